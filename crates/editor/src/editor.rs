@@ -101,6 +101,9 @@ impl Editor {
     /// As [`Editor::sync`], for whoever has taken the damage already.
     pub fn catch_up(&mut self, board: &Board, damage: &[Damage]) {
         self.index.sync(board.project(), board.page(), damage, &self.fonts);
+        if damage.iter().any(|it| matches!(it, Damage::Cells(..))) {
+            self.cells.put_down();
+        }
         let has_turned = self.page != *board.focus().page();
         if has_turned {
             self.turn_page(board);

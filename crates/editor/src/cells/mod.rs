@@ -51,6 +51,11 @@ impl CellMode {
     pub fn cursor(&self) -> CellPoint {
         self.cursor
     }
+
+    /// Forgets what moved cells cover, which is no longer known once the page's cells change.
+    pub(crate) fn put_down(&mut self) {
+        self.floating = None;
+    }
 }
 
 impl Editor {

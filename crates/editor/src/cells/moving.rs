@@ -6,14 +6,13 @@ use inkgate_cells::{CellRect, Grid, Patch};
 use crate::Editor;
 use crate::desk::Desk;
 
-/// Selected cells that have been moved, and are not put down yet.
+/// Selected cells that have been moved, and are not put down yet. Any other change to the cells
+/// puts them down.
 #[derive(Debug)]
 pub(super) struct Floating {
     cells: Grid,
     /// The cells that they cover.
     beneath: Grid,
-    /// [`Editor::revision`] after the move. Any other edit puts them down.
-    revision: u64,
 }
 
 /// What moving the selection would do.
@@ -28,8 +27,7 @@ impl Desk<'_> {
     /// Moves the selection, or a copy of it, by as much of `(columns, rows)` as there is room for.
     pub(super) fn moved_cells(self, (columns, rows): (i64, i64), is_copy: bool) -> Option<Move> {
         let (from, grid, room) = (self.board.focus().cells()?, self.grid(), self.cell_room());
-        let floating =
-            self.editor.cells.floating.as_ref().filter(|it| it.revision == self.editor.revision());
+        let floating = self.editor.cells.floating.as_ref();
         let cells =
             floating.map_or_else(|| grid.runs_touching(from).collect(), |it| it.cells.clone());
         // A wide cell on the edge comes along whole.
@@ -69,12 +67,12 @@ impl Editor {
         else {
             return;
         };
-        let revision = self.revision();
+
         let mode = &mut self.cells;
         for corner in [&mut mode.anchor, &mut mode.cursor] {
             *corner = corner.offset(to.x - from.x, to.y - from.y);
         }
-        mode.floating = Some(Floating { cells, beneath, revision });
+        mode.floating = Some(Floating { cells, beneath });
         board.select_cells(Some(to));
     }
 }

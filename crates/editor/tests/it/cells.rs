@@ -120,6 +120,24 @@ fn what_a_selection_passes_over_comes_back() {
 }
 
 #[test]
+fn what_a_drag_covers_comes_back_with_the_next_drag() {
+    let mut person = typist();
+    person.types("ab cd").double_click(cell(10, 10));
+    assert_eq!(person.drag(cell(10, 10), cell(13, 10)).text(), "ab");
+    assert_eq!(person.drag(cell(13, 10), cell(13, 11)).text(), "cd\nab");
+}
+
+#[test]
+fn what_a_client_erases_under_moved_cells_stays_erased() {
+    let mut person = typist();
+    person.types("ab cd").double_click(cell(10, 10)).drag(cell(10, 10), cell(13, 10));
+    let page = person.board.page();
+    let (id, erasure) = (page.id().clone(), page.cells().erasing(CellRect::EVERYTHING));
+    person.meanwhile(|draft| draft.cells(&id, erasure));
+    assert_eq!(person.drag(cell(13, 10), cell(13, 11)).text(), "");
+}
+
+#[test]
 fn a_style_goes_to_the_selection_or_else_to_what_is_typed_next() {
     let mut person = typist();
     person.types("a").cell_keys("Ctrl+B").types(" b").cell_keys("Ctrl+A Ctrl+U");
