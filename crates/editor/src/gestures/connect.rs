@@ -45,7 +45,10 @@ impl Gesture for Connect {
     fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
         let from = desk.tidy_point(self.start);
         let to = steadied(desk.tidy_point(self.last()), desk.tidy_point(drag.to), drag.modifiers);
-        let is_seen = (drag.has_moved || self.is_clicked) && (from != to || !self.bends.is_empty());
+        // The second click of two lands a little beside the first, and means no line.
+        let shortest = if self.is_clicked { desk.reach() } else { 0.0 };
+        let has_length = from.distance(to) > shortest || !self.bends.is_empty();
+        let is_seen = (drag.has_moved || self.is_clicked) && has_length;
         let made = desk.make(self.tool, self.id.clone(), from, to);
         let Some(mut object) = made.filter(|_| is_seen) else { return };
         if let Geometry::Connector(connector) = &mut object.geometry {

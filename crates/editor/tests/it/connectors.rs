@@ -145,6 +145,11 @@ fn a_single_click_leaves_no_line() {
 }
 
 #[test]
+fn a_double_click_that_wobbles_leaves_no_line() {
+    assert!(Person::new().keys("A").click((100, 100)).click((102, 101)).ids().is_empty());
+}
+
+#[test]
 fn shift_keeps_a_line_level() {
     let mut person = Person::new();
     let line = person.hold("Shift").draw("L", (100, 100), (400, 112));
