@@ -48,10 +48,11 @@ impl Editor {
 
     /// Inserts words as a text object under the pointer. Long lines wrap.
     pub fn insert_text(&mut self, board: &mut Board, words: &str) {
+        let words = words.trim_start_matches('\u{feff}');
         let blank = self.desk(board).make(Tool::Text, Id::default(), Point::ZERO, Point::ZERO);
         let Some(mut object) = blank.filter(|_| !words.trim().is_empty()) else { return };
         if let Geometry::Text(text) = &mut object.geometry {
-            text.text = words.trim_end().replace("\r\n", "\n");
+            text.text = words.trim_end().replace("\r\n", "\n").replace('\r', "\n");
             text.max_width = Some(text.font_size * PASTED_LINE);
         }
         self.insert(board, vec![object], Vec::new(), None);

@@ -49,8 +49,10 @@ fn a_damaged_clipping_is_named_and_changes_nothing() {
 #[test]
 fn words_from_any_system_paste_as_the_same_text() {
     let mut person = Person::new();
-    person.editor.insert_text(&mut person.board, "one\r\ntwo\r\n");
-    assert_eq!(person.front().text(), Some("one\ntwo"));
+    for words in ["one\r\ntwo\r\n", "one\rtwo\r", "\u{feff}one\ntwo"] {
+        person.editor.insert_text(&mut person.board, words);
+        assert_eq!(person.front().text(), Some("one\ntwo"), "{words:?}");
+    }
 }
 
 #[test]
