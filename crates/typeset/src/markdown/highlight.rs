@@ -91,7 +91,9 @@ impl Syntax {
     }
 
     fn next_token(&self, code: &str, keywords: &[&str]) -> (Kind, usize) {
-        let through = |end: &str| code[1..].find(end).map_or(code.len(), |at| 1 + at + end.len());
+        let between = |open: &str, close: &str| {
+            code[open.len()..].find(close).map_or(code.len(), |at| open.len() + at + close.len())
+        };
         // All that is not ASCII counts as a letter, so that no token ends inside a cluster.
         let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii();
         let word = &code[..code.find(|c| !is_in_word(c)).unwrap_or(code.len())];
@@ -99,9 +101,11 @@ impl Syntax {
             *keyword == word || self.ignores_case && keyword.eq_ignore_ascii_case(word)
         };
         match code.as_bytes() {
-            _ if code.starts_with(self.line_comment) => (Kind::Comment, through("\n")),
-            [b'/', b'*', ..] => (Kind::Comment, through("*/")),
-            [b'`', ..] => (Kind::String, through("`")),
+            _ if code.starts_with(self.line_comment) => {
+                (Kind::Comment, between(self.line_comment, "\n"))
+            }
+            [b'/', b'*', ..] => (Kind::Comment, between("/*", "*/")),
+            [b'`', ..] => (Kind::String, between("`", "`")),
             [b'"' | b'\'', ..] => (Kind::String, quoted_length(code.as_bytes())),
             _ if word.is_empty() => (Kind::Plain, 1),
             [b'0'..=b'9', ..] => (Kind::Number, word.len()),

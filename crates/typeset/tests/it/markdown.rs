@@ -100,6 +100,13 @@ fn code_is_highlighted_and_never_wrapped() {
 }
 
 #[test]
+fn the_star_that_opens_a_comment_does_not_close_it() {
+    let cells = markdown("```c\n/*/ int */ int\n```", 80).cells;
+    let [opening, inside, after] = [1, 5, 12].map(|x| color_at(&cells, x, 0));
+    assert!(inside == opening && after != opening);
+}
+
+#[test]
 fn what_cannot_be_drawn_stays_with_a_diagnostic() {
     let typeset = markdown("<!-- hidden -->\n\n<div>a</div>\n\n![logo](a.png)", 80);
     assert_eq!(text(&typeset.cells), " <div>a</div>\n\n[image: logo]");
