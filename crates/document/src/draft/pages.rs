@@ -72,7 +72,8 @@ impl Draft<'_> {
         let copies: FxHashMap<Id, &Id> = objects.iter().map(|it| it.id.clone()).zip(&ids).collect();
         let mut groups = FxHashMap::default();
         for (mut object, id) in objects.into_iter().zip(&ids) {
-            object.id = id.clone();
+            // No diagram drew the copy, and the record would carry its original's first words along.
+            (object.id, object.drawn) = (id.clone(), None);
             object.group_id = (object.group_id)
                 .map(|group| groups.entry(group).or_insert_with(&mut new_id).clone());
             if let Geometry::Connector(connector) = &mut object.geometry {
