@@ -84,10 +84,7 @@ impl Board {
             Change::Remove(id) => {
                 self.project.get(id).map(|it| (&it.page, it.object.bounds(self.fonts())))
             }
-            Change::Cells(page, patch) => {
-                let [left, top, right, bottom] = patch.bounds()?.pixels();
-                Some((page, Rect::new(left, top, right, bottom)))
-            }
+            Change::Cells(page, patch) => Some((page, patch.bounds()?.frame())),
             _ => None,
         });
         let (page, first) = drawn.next()?;

@@ -63,7 +63,7 @@ impl Grid {
 
     /// The cell that covers `point`. If it is wide, it may start one column earlier.
     pub fn cell(&self, point: CellPoint) -> Option<Cell<'_>> {
-        self.runs_touching(CellRect::spanning(point, point)).flat_map(Run::cells).next()
+        self.runs_touching(point.rect()).flat_map(Run::cells).next()
     }
 
     /// A grid of just the cells that lie wholly in `rect`.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use kurbo::{Point, Rect};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
@@ -41,8 +42,13 @@ impl CellPoint {
     }
 
     /// The cell under a point in pixels, or the nearest one that exists.
-    pub fn at_pixel(x: f64, y: f64) -> Self {
+    pub fn at_pixel(Point { x, y }: Point) -> Self {
         Self::default().offset((x / CELL_WIDTH).floor() as i64, (y / CELL_HEIGHT).floor() as i64)
+    }
+
+    /// The rectangle of just this cell.
+    pub fn rect(self) -> CellRect {
+        CellRect::new(self.x, self.y, 1, 1)
     }
 
     /// This point moved, as far as the grid reaches.
@@ -81,15 +87,21 @@ impl CellRect {
         Self::new(a.x.min(b.x), a.y.min(b.y), (a.x - b.x).abs() + 1, (a.y - b.y).abs() + 1)
     }
 
-    /// The cells that a box in pixels, `[left, top, right, bottom]`, touches.
-    pub fn covering_pixels([left, top, right, bottom]: [f64; 4]) -> Self {
-        Self::spanning(CellPoint::at_pixel(left, top), CellPoint::at_pixel(right, bottom))
+    /// The cells that a box in pixels touches.
+    pub fn covering_pixels(Rect { x0, y0, x1, y1 }: Rect) -> Self {
+        Self::spanning(CellPoint::at_pixel((x0, y0).into()), CellPoint::at_pixel((x1, y1).into()))
     }
 
-    /// Its box in pixels: `[left, top, right, bottom]`.
+    /// The sides of [`Self::frame`]: `[left, top, right, bottom]`.
     pub fn pixels(self) -> [f64; 4] {
+        let Rect { x0, y0, x1, y1 } = self.frame();
+        [x0, y0, x1, y1]
+    }
+
+    /// Its box in pixels.
+    pub fn frame(self) -> Rect {
         let (x, y) = (|x| x as f64 * CELL_WIDTH, |y| y as f64 * CELL_HEIGHT);
-        [x(self.x), y(self.y), x(self.right()), y(self.bottom())]
+        Rect::new(x(self.x), y(self.y), x(self.right()), y(self.bottom()))
     }
 
     /// Its first cell.
@@ -157,7 +169,7 @@ impl TryFrom<[i64; 2]> for CellPoint {
     type Error = InvalidRect;
 
     fn try_from([x, y]: [i64; 2]) -> Result<Self, InvalidRect> {
-        CellRect::new(x, y, 1, 1).checked().map(CellRect::origin)
+        Self::new(x, y).rect().checked().map(CellRect::origin)
     }
 }
 

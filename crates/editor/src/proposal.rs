@@ -1,7 +1,7 @@
 //! Showing a client's edit before it is applied.
 
 use inkgate_board::Board;
-use inkgate_cells::{CellRect, Patch};
+use inkgate_cells::Patch;
 use inkgate_document::{Change, Edit};
 use kurbo::{Rect, Vec2};
 
@@ -58,6 +58,5 @@ impl Editor {
 
 fn cell_box(patch: &Patch) -> Option<(Ink, Rect)> {
     let ink = if patch.written().is_empty() { Ink::Removed } else { Ink::Added };
-    let [left, top, right, bottom] = patch.bounds().map(CellRect::pixels)?;
-    Some((ink, Rect::new(left, top, right, bottom)))
+    Some((ink, patch.bounds()?.frame()))
 }

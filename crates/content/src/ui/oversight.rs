@@ -2,10 +2,10 @@
 
 use inkgate_access::ClientId;
 use inkgate_board::{Reverted, Trace};
+use inkgate_cells::CellRect;
 use inkgate_consent::Oversight;
 use inkgate_editor::{Command, Tool};
 use inkgate_protocol::activity::Operation;
-use kurbo::Rect;
 
 use super::Studio;
 
@@ -26,8 +26,7 @@ impl Oversight for Studio {
         self.act(move |editor, board| {
             let drawn = objects.iter().filter_map(|id| board.project().get(id));
             let drawn = drawn.map(|placed| placed.object.bounds(board.fonts()));
-            let written =
-                cells.map(|cells| cells.pixels()).map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1));
+            let written = cells.map(CellRect::frame);
             if let Some(bounds) = drawn.chain(written).reduce(|all, next| all.union(next)) {
                 editor.show(board, &page, bounds);
             }

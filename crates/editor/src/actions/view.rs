@@ -1,6 +1,7 @@
 //! Commands that move the camera.
 
 use inkgate_board::Board;
+use inkgate_cells::CellRect;
 use inkgate_document::PageId;
 use kurbo::{Point, Rect, Size, Vec2};
 
@@ -65,10 +66,10 @@ impl Editor {
 
     /// Whether the page has artwork, and none of it is in view.
     pub fn is_lost(&self, board: &Board) -> bool {
-        let view = self.camera.visible();
-        let has_cells_in_view = cell_bounds(board).is_some_and(|cells| cells.overlaps(view));
-        let has_artwork = self.index.bounds().or(cell_bounds(board)).is_some();
-        has_artwork && !has_cells_in_view && self.desk(board).near(view).next().is_none()
+        let (view, cells) = (self.camera.visible(), board.page().cells());
+        (self.index.bounds().is_some() || !cells.is_empty())
+            && self.desk(board).near(view).next().is_none()
+            && cells.runs_touching(CellRect::covering_pixels(view)).next().is_none()
     }
 
     /// The view that a page has when it is first shown.
@@ -93,7 +94,8 @@ impl Editor {
                 let settings = board.page().settings();
                 let slide = settings.slide.map(|_| settings.canvas.frame());
                 let reference = settings.reference.as_ref().map(|it| it.image.frame());
-                let parts = [self.index.bounds(), cell_bounds(board), slide, reference];
+                let cells = board.page().cells().bounds().map(CellRect::frame);
+                let parts = [self.index.bounds(), cells, slide, reference];
                 match parts.into_iter().flatten().reduce(|all, one| all.union(one)) {
                     Some(all) => {
                         self.camera.fit(airy(all), if slide.is_some() { 2.0 } else { 1.0 });
@@ -102,8 +104,9 @@ impl Editor {
                 }
             }
             Command::ZoomToSelection => {
-                let bounds = self.selection_bounds(board);
-                bounds.into_iter().for_each(|bounds| self.camera.fit(airy(bounds), 4.0));
+                if let Some(bounds) = self.selection_bounds(board) {
+                    self.camera.fit(airy(bounds), 4.0);
+                }
             }
             Command::Scroll(direction) => {
                 let Vec2 { x, y } = direction.unit() * -0.8;
@@ -121,9 +124,4 @@ impl Editor {
 fn airy(area: Rect) -> Rect {
     let air = area.size().max_side().max(1.0) * AIR;
     area.inflate(air, air)
-}
-
-fn cell_bounds(board: &Board) -> Option<Rect> {
-    let [left, top, right, bottom] = board.page().cells().bounds()?.pixels();
-    Some(Rect::new(left, top, right, bottom))
 }

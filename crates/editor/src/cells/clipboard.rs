@@ -48,8 +48,7 @@ impl Editor {
     /// pointer. On a slide they move as far as they must to fit.
     pub fn insert_cells(&mut self, board: &mut Board, cells: &Grid, at: Option<Point>) {
         let Some(bounds) = cells.bounds() else { return };
-        let Point { x, y } = self.camera.to_page(at.unwrap_or(self.aim()));
-        let mut corner = CellPoint::at_pixel(x, y);
+        let mut corner = CellPoint::at_pixel(self.camera.to_page(at.unwrap_or(self.aim())));
         if let Some(slide) = board.page().settings().slide_rect() {
             corner.x = corner.x.min(slide.width - bounds.width).max(0);
             corner.y = corner.y.min(slide.height - bounds.height).max(0);

@@ -2,8 +2,8 @@
 
 use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, Figure, Grid};
+use kurbo::Point;
 
-use super::pixels;
 use crate::desk::Desk;
 use crate::gestures::{Drag, Gesture, Plan};
 use crate::{Cursor, Editor, Ink};
@@ -25,12 +25,12 @@ impl Desk<'_> {
     }
 
     /// The pointer's shape over a point of the page.
-    pub(crate) fn cell_pointer(self, at: kurbo::Point) -> Cursor {
+    pub(crate) fn cell_pointer(self, at: Point) -> Cursor {
         self.cell_drag_at(at, false).cursor(&Drag::click(at))
     }
 
-    fn cell_drag_at(self, at: kurbo::Point, extends: bool) -> CellDrag {
-        let is_selected = self.board.focus().cells().is_some_and(|it| pixels(it).contains(at));
+    fn cell_drag_at(self, at: Point, extends: bool) -> CellDrag {
+        let is_selected = self.board.focus().cells().is_some_and(|it| it.frame().contains(at));
         match self.editor.cells.figure {
             _ if extends || self.board.is_read_only() => CellDrag::Select,
             Some(_) => CellDrag::Draw,
@@ -41,7 +41,7 @@ impl Desk<'_> {
 
     /// The cells under both ends of a drag.
     fn ends(self, drag: &Drag) -> [CellPoint; 2] {
-        [drag.from, drag.to].map(|at| self.nearest_cell(CellPoint::at_pixel(at.x, at.y)))
+        [drag.from, drag.to].map(|at| self.nearest_cell(CellPoint::at_pixel(at)))
     }
 
     /// The corners that a drag selects. With Shift it goes on from the present selection.
@@ -76,7 +76,7 @@ impl Desk<'_> {
 
 /// How many columns and rows the pointer has moved.
 fn distance(drag: &Drag) -> (i64, i64) {
-    let [from, to] = [drag.from, drag.to].map(|at| CellPoint::at_pixel(at.x, at.y));
+    let [from, to] = [drag.from, drag.to].map(CellPoint::at_pixel);
     (to.x - from.x, to.y - from.y)
 }
 
@@ -89,19 +89,20 @@ impl Gesture for CellDrag {
         match self {
             Self::Move => {
                 let moved = desk.moved_cells(distance(drag), drag.modifiers.alt);
-                let place = moved.as_ref().map(|it| it.to).or(desk.board.focus().cells());
-                place.into_iter().for_each(|it| plan.overlay.draw(Ink::Marquee, &pixels(it)));
+                if let Some(place) = moved.as_ref().map(|it| it.to).or(desk.board.focus().cells()) {
+                    plan.overlay.draw(Ink::Marquee, &place.frame());
+                }
                 plan.cells = moved.map(|it| it.patch).unwrap_or_default();
             }
             _ if is_click(drag) => {
-                plan.overlay.draw(Ink::Caret, &pixels(desk.cell_box(desk.ends(drag)[0])));
+                plan.overlay.draw(Ink::Caret, &desk.cell_box(desk.ends(drag)[0]).frame());
             }
             Self::Draw => plan.cells = desk.figure(desk.ends(drag)).into(),
             Self::Select => {
                 let [anchor, cursor] = desk.selected_corners(drag);
                 plan.overlay.draw(
                     Ink::Marquee,
-                    &pixels(desk.whole_cells(CellRect::spanning(anchor, cursor))),
+                    &desk.whole_cells(CellRect::spanning(anchor, cursor)).frame(),
                 );
             }
         }

@@ -120,7 +120,7 @@ impl Editor {
             }
             (CellCommand::Backspace, None) => self.erase_backward(board),
             (CellCommand::Backspace | CellCommand::Delete, _) => {
-                let rect = selection.unwrap_or(CellRect::spanning(cursor, cursor));
+                let rect = selection.unwrap_or(cursor.rect());
                 self.commit_cells(board, None, board.page().cells().erasing(rect));
             }
             (CellCommand::SelectAll, _) => {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, Figure, Grid, LineKind, Patch, Style, StyleChange};
-use kurbo::Rect;
+use kurbo::Point;
 
 pub use keys::{CellCommand, Motion};
 
@@ -73,13 +73,12 @@ impl Editor {
 
     /// The link under the cursor, if it is safe to open.
     pub fn link_at_cursor<'a>(&self, board: &'a Board) -> Option<&'a str> {
-        board.page().cells().cell(self.cell_mode()?.cursor)?.style.link.as_ref()?.openable()
+        link(board, self.cell_mode()?.cursor)
     }
 
     /// The link under a point of the viewport, if it is safe to open.
-    pub fn link_at<'a>(&self, board: &'a Board, point: kurbo::Point) -> Option<&'a str> {
-        let at = self.camera.to_page(point);
-        board.page().cells().cell(CellPoint::at_pixel(at.x, at.y))?.style.link.as_ref()?.openable()
+    pub fn link_at<'a>(&self, board: &'a Board, point: Point) -> Option<&'a str> {
+        link(board, CellPoint::at_pixel(self.camera.to_page(point)))
     }
 
     /// Restyles the selection, or with none, what is typed and drawn from now on.
@@ -103,15 +102,14 @@ impl Editor {
         // Panels cover the edges of the view.
         let clear = view.inflate(-0.18 * view.width(), -0.12 * view.height());
         let start = clear.origin().midpoint(clear.center());
-        let is_seen = clear.overlaps(pixels(CellRect::spanning(cursor, cursor)));
-        let at = if is_seen { cursor } else { CellPoint::at_pixel(start.x, start.y) };
+        let is_seen = clear.overlaps(cursor.rect().frame());
+        let at = if is_seen { cursor } else { CellPoint::at_pixel(start) };
         self.restart_at(board, at);
     }
 
     /// Puts the cursor under a point of the viewport, unless that is in the selection.
-    pub(crate) fn choose_cell_at(&mut self, board: &mut Board, point: kurbo::Point) {
-        let at = self.camera.to_page(point);
-        let cell = CellPoint::at_pixel(at.x, at.y);
+    pub(crate) fn choose_cell_at(&mut self, board: &mut Board, point: Point) {
+        let cell = CellPoint::at_pixel(self.camera.to_page(point));
         if !board.focus().cells().is_some_and(|selection| selection.contains(cell)) {
             self.place_cursor(board, cell);
         }
@@ -148,7 +146,7 @@ impl Editor {
 
     fn reveal_cursor(&mut self) {
         let cursor = self.cells.cursor;
-        self.camera.reveal(pixels(CellRect::spanning(cursor.offset(-2, -1), cursor.offset(2, 1))));
+        self.camera.reveal(CellRect::spanning(cursor.offset(-2, -1), cursor.offset(2, 1)).frame());
     }
 
     /// Commits a patch, in the undo step of its `kind` or in one of its own.
@@ -192,7 +190,7 @@ impl<'a> Desk<'a> {
 
     /// The columns of the cell at a point, or that one column if it is empty.
     fn cell_box(self, at: CellPoint) -> CellRect {
-        self.grid().cell(at).map_or(CellRect::spanning(at, at), |cell| cell.rect())
+        self.grid().cell(at).map_or(at.rect(), |cell| cell.rect())
     }
 
     /// A selection that is one row high never cuts a wide cell. A taller one keeps straight edges.
@@ -206,17 +204,16 @@ impl<'a> Desk<'a> {
         let Some(mode) = self.editor.cell_mode() else { return Patch::default() };
         let (composed, after) = self.composed();
         match self.board.focus().cells().filter(|_| composed.is_empty()) {
-            Some(selection) => overlay.draw(Ink::Marquee, &pixels(selection)),
+            Some(selection) => overlay.draw(Ink::Marquee, &selection.frame()),
             None if composed.is_empty() => {
-                overlay.draw(Ink::Caret, &pixels(self.cell_box(mode.cursor)));
+                overlay.draw(Ink::Caret, &self.cell_box(mode.cursor).frame());
             }
-            None => overlay.draw(Ink::Caret, &pixels(CellRect::spanning(after, after))),
+            None => overlay.draw(Ink::Caret, &after.rect().frame()),
         }
         composed
     }
 }
 
-fn pixels(cells: CellRect) -> Rect {
-    let [left, top, right, bottom] = cells.pixels();
-    Rect::new(left, top, right, bottom)
+fn link(board: &Board, at: CellPoint) -> Option<&str> {
+    board.page().cells().cell(at)?.style.link.as_ref()?.openable()
 }

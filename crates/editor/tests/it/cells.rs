@@ -174,6 +174,19 @@ fn escape_steps_out_and_another_tool_drops_the_selection() {
 }
 
 #[test]
+fn the_view_is_lost_in_the_gap_between_cells() {
+    let mut person = typist();
+    person
+        .types("top")
+        .keys("PageDown PageDown PageDown PageDown")
+        .click(cell(10, 10))
+        .types("end");
+    assert!(!person.editor.is_lost(&person.board));
+    person.keys("PageUp PageUp");
+    assert!(person.editor.is_lost(&person.board));
+}
+
+#[test]
 fn nothing_leaves_a_slide() {
     let mut person = Person::at(board(Project::slides("Talk")), Setting::OwnTab);
     person.keys("C").click((1279, 799)).types("ab");
