@@ -88,17 +88,13 @@ fn switch_pen<'a>(text: &mut String, pen: &mut &'a Style, next: &'a Style) {
             _ = write!(text, ";{code}");
         }
         for (code, color) in [(38, &next.color), (48, &next.background)] {
-            if let Some([red, green, blue]) = color.as_ref().map(on_paper) {
+            if let Some(color) = color {
+                // Terminals know no transparency, so a colour goes out as it looks on the board.
+                let [red, green, blue, _] = color.over(&Color::PAPER, 1.0).rgba();
                 _ = write!(text, ";{code};2;{red};{green};{blue}");
             }
         }
         text.push('m');
     }
     *pen = next;
-}
-
-/// Terminals know no transparency, so a colour goes out as it looks on the board.
-fn on_paper(color: &Color) -> [u8; 3] {
-    let ([channels @ .., alpha], paper) = (color.rgba().map(u32::from), Color::PAPER.rgba());
-    [0, 1, 2].map(|i| ((channels[i] * alpha + u32::from(paper[i]) * (255 - alpha)) / 255) as u8)
 }

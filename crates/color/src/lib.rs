@@ -41,6 +41,11 @@ impl Color {
         Self { css, rgba }
     }
 
+    /// The opaque colour `0xrrggbb`.
+    pub fn from_rgb(rgb: u32) -> Self {
+        Self::from_rgba((rgb << 8 | 0xff).to_be_bytes())
+    }
+
     /// The sRGB value, with straight alpha.
     pub fn rgba(&self) -> [u8; 4] {
         self.rgba
@@ -64,10 +69,22 @@ impl Color {
         }
     }
 
+    /// What shows where this colour, at `opacity`, lies on the opaque colour `under`.
+    #[must_use]
+    pub fn over(&self, under: &Self, opacity: f64) -> Self {
+        let [red, green, blue] = self.blend(under, opacity);
+        Self::from_rgba([red, green, blue, u8::MAX])
+    }
+
+    fn blend(&self, under: &Self, opacity: f64) -> [u8; 3] {
+        let (over, under) = (self.rgba.map(f64::from), under.rgba.map(f64::from));
+        let alpha = opacity * over[3] / 255.0;
+        [0, 1, 2].map(|at| (over[at] * alpha + under[at] * (1.0 - alpha)).round() as u8)
+    }
+
     fn luminance(&self) -> f32 {
-        let [red, green, blue, alpha] = self.rgba.map(|channel| f32::from(channel) / 255.0);
-        let on_paper = [red, green, blue].map(|channel| channel * alpha + 1.0 - alpha);
-        color::OpaqueColor::<color::Srgb>::new(on_paper).relative_luminance()
+        let [red, green, blue] = self.blend(&Self::PAPER, 1.0);
+        color::OpaqueColor::from_rgb8(red, green, blue).relative_luminance()
     }
 
     /// The colour as its author spelled it.
@@ -139,6 +156,12 @@ mod tests {
         for color in [Color::INK, Color::PAPER, Color::from_rgba([1, 2, 3, 4])] {
             assert_eq!(color.as_str().parse(), Ok(color.clone()));
         }
+    }
+
+    #[test]
+    fn alpha_and_opacity_both_let_what_is_under_show() {
+        let shade = Color::from_rgba([0, 0, 0, 102]).over(&Color::from_rgb(0xff_64_00), 0.5);
+        assert_eq!(shade.as_str(), "#cc5000");
     }
 
     #[test]

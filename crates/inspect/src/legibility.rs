@@ -46,13 +46,13 @@ pub(crate) fn faint_text<'a>(
             (_, Some(fill)) => {
                 let is_opaque = fill.rgba()[3] == u8::MAX && figure.object.opacity == 1.0;
                 let under = backdrop.or(is_opaque.then_some(Color::PAPER));
-                backdrop = under.map(|under| blend(fill, figure.object.opacity, &under));
+                backdrop = under.map(|under| fill.over(&under, figure.object.opacity));
                 owner = Some(figure).filter(|it| it.object.id != text.object.id);
             }
         }
     }
     let backdrop = backdrop?;
-    let ink = blend(&text.object.text_color(), text.object.opacity, &backdrop);
+    let ink = text.object.text_color().over(&backdrop, text.object.opacity);
     (ink.contrast(&backdrop) < MIN_CONTRAST).then(|| {
         let message = format!(
             "The text of {text} ({ink}) cannot be read on {backdrop}. Change style.textColor or \
@@ -76,12 +76,4 @@ fn lies_under(figure: &Figure<'_>, text: &Figure<'_>) -> bool {
         }
         _ => figure.body().zip(text.words()).is_some_and(|(body, words)| body.holds(words)),
     }
-}
-
-fn blend(color: &Color, opacity: f64, under: &Color) -> Color {
-    let (over, under) = (color.rgba().map(f64::from), under.rgba().map(f64::from));
-    let alpha = opacity * over[3] / 255.0;
-    let [red, green, blue] =
-        [0, 1, 2].map(|at| (over[at] * alpha + under[at] * (1.0 - alpha)).round() as u8);
-    Color::from_rgba([red, green, blue, u8::MAX])
 }

@@ -59,7 +59,8 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
         (shape.font_size, style.stroke_width) = (Some(SMALL_TEXT), 1.0);
     }
     if matches!(symbol, Symbol::Zone | Symbol::Fragment | Symbol::Tag) {
-        (style.stroke, style.text_color, style.bold) = (paint(border), Some(color(ink)), true);
+        (style.stroke, style.text_color, style.bold) =
+            (paint(border), Some(Color::from_rgb(ink)), true);
     }
     match symbol {
         Symbol::Box => shape.radius = 4.0,
@@ -109,7 +110,7 @@ pub(super) fn wire(label: &Label, text_beside: bool) -> Object {
     };
     let mut style = Style { stroke: paint(LINE), stroke_width: LINE_WIDTH, ..Style::default() };
     restyle(&mut style, &Look { fill: None, ..label.look.clone() });
-    style.text_color = label.look.text.clone().or(Some(color(SLATE.0[0])));
+    style.text_color = label.look.text.clone().or(Some(Color::from_rgb(SLATE.0[0])));
     Object { style, ..Object::new("", Geometry::Connector(connector.into())) }
 }
 
@@ -133,10 +134,6 @@ fn restyle(style: &mut Style, look: &Look) {
     style.italic = look.italic.unwrap_or(style.italic);
 }
 
-fn color(rgb: u32) -> Color {
-    Color::from_rgba((rgb << 8 | 0xff).to_be_bytes())
-}
-
 fn paint(rgb: u32) -> Paint {
-    Paint(Some(color(rgb)))
+    Paint(Some(Color::from_rgb(rgb)))
 }

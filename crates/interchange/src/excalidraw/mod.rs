@@ -163,7 +163,7 @@ impl<'a> Reader<'a, '_> {
 
     /// A frame is a grey outline with its name above it.
     fn frame(&mut self, element: &'a Element) {
-        let grey = Paint(Some(Color::from_rgba([153, 153, 153, u8::MAX])));
+        let grey = Paint(Some(Color::from_rgb(0x999999)));
         let name: String =
             element.name.as_deref().unwrap_or("Frame").chars().take(limits::NAME_LENGTH).collect();
         let outline = Shape { radius: 8.0, ..Shape::new(element.frame()) };

@@ -146,7 +146,7 @@ impl Default for Style {
         Self {
             size: 16.0 * NARROWER,
             line_height: 1.2,
-            color: Color::from_rgba([0, 0, 0, u8::MAX]),
+            color: Color::from_rgb(0x000000),
             background: None,
             mono: false,
             bold: false,

@@ -115,11 +115,10 @@ impl Pen {
             (None, Some(background)) if is_dark(background) => Some(COLORS[15]),
             (None, _) => self.is_dim.then_some(DIM),
         };
-        let with_alpha = |rgb: u32, alpha: u32| Color::from_rgba((rgb << 8 | alpha).to_be_bytes());
-        let opaque = |rgb| with_alpha(rgb, 0xff);
+        let transparent = || Color::from_rgba([0; 4]);
         Style {
-            color: if self.is_concealed { Some(with_alpha(0, 0)) } else { color.map(opaque) },
-            background: background.map(opaque),
+            color: self.is_concealed.then(transparent).or(color.map(Color::from_rgb)),
+            background: background.map(Color::from_rgb),
             link: self.link.map(|index| links[index as usize].clone()),
             attributes: self.attributes,
         }

@@ -16,7 +16,7 @@ pub(super) const PURPLE: u32 = 0x6639ba;
 pub(super) const RED: u32 = 0xcf222e;
 
 pub(super) fn color(rgb: u32) -> Option<Color> {
-    Some(Color::from_rgba((rgb << 8 | 0xff).to_be_bytes()))
+    Some(Color::from_rgb(rgb))
 }
 
 pub(super) fn colored(rgb: u32) -> Arc<Style> {
