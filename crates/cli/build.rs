@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+const WASM: &str = "wasm32-unknown-unknown";
+
 fn main() {
     println!("cargo::rerun-if-env-changed=INKGATE_BUNDLE");
     match bundle() {
@@ -31,6 +33,7 @@ fn bundle() -> io::Result<PathBuf> {
 
 /// Builds in a `target` folder of its own, since the cargo that runs this script has locked the usual one.
 fn build_extension(bundle: &Path, target: &Path) -> io::Result<()> {
+    check_wasm_target()?;
     let root = variable("CARGO_MANIFEST_DIR")?.join("../..");
     for input in ["Cargo.lock", "assets", "crates", "extension", "manifest"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
@@ -47,6 +50,17 @@ fn build_extension(bundle: &Path, target: &Path) -> io::Result<()> {
         .env_remove("CARGO_BUILD_TARGET")
         .status()?;
     if status.success() { Ok(()) } else { Err(io::Error::other("the extension failed to build")) }
+}
+
+/// Cargo would say so too, but only after it has built the build tool.
+fn check_wasm_target() -> io::Result<()> {
+    let mut rustc = Command::new(variable("RUSTC")?);
+    let folder = rustc.args(["--print", "target-libdir", "--target", WASM]).output()?.stdout;
+    if Path::new(String::from_utf8_lossy(&folder).trim()).is_dir() {
+        return Ok(());
+    }
+    let advice = format!("Inkgate needs Rust's wasm32 target. Run: rustup target add {WASM}");
+    Err(io::Error::other(advice))
 }
 
 fn variable(name: &str) -> io::Result<PathBuf> {
