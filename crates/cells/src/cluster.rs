@@ -18,7 +18,7 @@ pub struct Cluster<'a> {
 impl Cluster<'_> {
     /// Whether it is whitespace, of any script.
     #[inline]
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         self.text.chars().all(char::is_whitespace)
     }
 }

@@ -54,14 +54,6 @@ fn switch<'de, D: Deserializer<'de>>(field: D) -> Result<Option<bool>, D::Error>
 }
 
 impl StyleChange {
-    /// The change that makes any style plain.
-    pub const CLEAR: Self = Self {
-        color: Some(None),
-        background: Some(None),
-        link: Some(None),
-        attributes: Some(None),
-    };
-
     /// What `style` becomes.
     pub fn apply(&self, style: &Style) -> Style {
         let old = style.attributes;

@@ -140,6 +140,11 @@ pub(crate) fn centred(middle: Point, size: Size) -> Rect {
     Rect::from_origin_size((middle.x - half(size.width), middle.y - half(size.height)), size)
 }
 
+/// The box around each straight piece of a line.
+pub(crate) fn pieces(points: &[Point]) -> impl Iterator<Item = Rect> {
+    points.array_windows().map(|&[from, to]| Rect::from_points(from, to))
+}
+
 /// `points` without those at which a line that runs only across and down does not turn.
 pub(crate) fn corners(points: impl IntoIterator<Item = Point>) -> Vec<Point> {
     let mut corners: Vec<Point> = Vec::new();

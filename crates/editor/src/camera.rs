@@ -53,41 +53,41 @@ impl Camera {
     }
 
     /// Follows the window's size.
-    pub fn resize(&mut self, viewport: Size) {
+    pub(crate) fn resize(&mut self, viewport: Size) {
         self.viewport = viewport;
     }
 
     /// Slides the page by a distance in the viewport, as far as objects can lie.
-    pub fn pan(&mut self, by: Vec2) {
+    pub(crate) fn pan(&mut self, by: Vec2) {
         let (Vec2 { x, y }, limit) = (self.origin + by, COORDINATE * self.zoom);
         self.origin = Vec2::new(x.clamp(-limit, limit), y.clamp(-limit, limit));
     }
 
     /// Zooms, keeping what is under `fixed` there.
-    pub fn zoom_about(&mut self, fixed: Point, zoom: f64) {
+    pub(crate) fn zoom_about(&mut self, fixed: Point, zoom: f64) {
         let held = self.to_page(fixed);
         self.zoom = zoom.clamp(MIN_ZOOM, MAX_ZOOM);
         self.pan(fixed - self.transform() * held);
     }
 
     /// Zooms about the middle of the view.
-    pub fn zoom_to(&mut self, zoom: f64) {
+    pub(crate) fn zoom_to(&mut self, zoom: f64) {
         self.zoom_about(self.viewport.to_rect().center(), zoom);
         self.origin = self.origin.round();
     }
 
     /// Zooms in to the next round figure.
-    pub fn zoom_in(&mut self) {
+    pub(crate) fn zoom_in(&mut self) {
         self.zoom_to(STOPS.into_iter().find(|stop| *stop > self.zoom * 1.01).unwrap_or(MAX_ZOOM));
     }
 
     /// Zooms out to the next round figure.
-    pub fn zoom_out(&mut self) {
+    pub(crate) fn zoom_out(&mut self) {
         self.zoom_to(STOPS.into_iter().rfind(|stop| *stop < self.zoom / 1.01).unwrap_or(MIN_ZOOM));
     }
 
     /// Shows all of `area`, in the middle and clear of the controls, at `max_zoom` or less.
-    pub fn fit(&mut self, area: Rect, max_zoom: f64) {
+    pub(crate) fn fit(&mut self, area: Rect, max_zoom: f64) {
         self.fit_into(self.room(), area, max_zoom);
     }
 
@@ -99,7 +99,7 @@ impl Camera {
     }
 
     /// Moves as little as it must to show all of `area`.
-    pub fn reveal(&mut self, area: Rect) {
+    pub(crate) fn reveal(&mut self, area: Rect) {
         let (room, shown) = (self.room(), self.transform() * area);
         if shown.width() > room.width() || shown.height() > room.height() {
             return self.fit(area, self.zoom);

@@ -142,11 +142,6 @@ impl Editor {
         &self.camera
     }
 
-    /// The view, to be moved.
-    pub fn camera_mut(&mut self) -> &mut Camera {
-        &mut self.camera
-    }
-
     /// The page's objects by place, which the screen paints from.
     pub fn index_mut(&mut self) -> &mut Index {
         &mut self.index

@@ -60,7 +60,7 @@ impl Tool {
     }
 
     /// Whether it changes the board, which a read-only one refuses.
-    pub fn edits(self) -> bool {
+    pub(crate) fn edits(self) -> bool {
         !matches!(self, Self::Select | Self::Hand | Self::Cells)
     }
 

@@ -39,12 +39,22 @@ impl ExportFormat {
 
     /// The usual extension, with no dot.
     pub fn extension(self) -> &'static str {
-        ["png", "svg", "txt", "ansi"][self as usize]
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Text => "txt",
+            Self::Ansi => "ansi",
+        }
     }
 
     /// The media type.
     pub fn mime_type(self) -> &'static str {
-        ["image/png", "image/svg+xml", "text/plain", "application/octet-stream"][self as usize]
+        match self {
+            Self::Png => "image/png",
+            Self::Svg => "image/svg+xml",
+            Self::Text => "text/plain",
+            Self::Ansi => "application/octet-stream",
+        }
     }
 }
 
@@ -173,10 +183,7 @@ impl<'a> Export<'a> {
     fn text(&self, format: TextFormat) -> Result<Exported, ExportError> {
         let cells = self.cells().map(|within| self.page.cells().crop(within));
         let cells = cells.filter(|cells| !cells.is_empty()).ok_or(ExportError::NoCells)?;
-        let mut text = cells.to_text(format, "")?;
-        if !text.ends_with('\n') {
-            text.push('\n');
-        }
+        let text = cells.to_text(format, "")?;
         let notes = match self.objects().count() {
             0 => Vec::new(),
             count => vec![format!("Text holds only cells, so objects were left out ({count}).")],

@@ -29,8 +29,7 @@ struct Note {
 
 impl<'a> Sketch<'a> {
     pub(crate) fn new(name: &str, fonts: &'a Fonts) -> Self {
-        let name = if name.is_empty() { "Untitled" } else { name };
-        let name = name.chars().take(limits::NAME_LENGTH).collect();
+        let name = if name.is_empty() { "Untitled" } else { name }.to_owned();
         let (objects, cells, assets, notes) = Default::default();
         Self { fonts, objects, cells, name, assets, notes }
     }

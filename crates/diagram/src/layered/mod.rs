@@ -20,7 +20,7 @@ use kurbo::{Insets, Rect, Size};
 
 use crate::error::Result;
 use crate::pace::Pace;
-use crate::plan::half;
+use crate::plan::{half, pieces};
 use grid::Grid;
 pub(crate) use nest::lay_out;
 use problem::{Problem, Solution};
@@ -43,7 +43,8 @@ async fn solve(problem: &Problem, pace: &mut Pace) -> Result<Solution> {
             paddings.iter().map(|it| problem.direction.upright_insets(*it)).collect();
         grid.place(&upright, pace).await;
         let mut solution = grid.trace(&upright, pace).await;
-        let (mut is_settled, pieces) = (true, pieces(&solution));
+        let pieces: Vec<_> = solution.routes.iter().flat_map(|it| pieces(&it.points)).collect();
+        let mut is_settled = true;
         tries += 1;
         for zone in (0..paddings.len()).filter(|part| problem.is_open(*part)) {
             let (frame, title, padding) =
@@ -69,12 +70,6 @@ async fn solve(problem: &Problem, pace: &mut Pace) -> Result<Solution> {
 /// From a zone's top to what it holds.
 fn padding_under(title: Size, padding: f64) -> f64 {
     padding.max(title.height + half(padding))
-}
-
-/// The box around each straight piece of each line.
-fn pieces(solution: &Solution) -> Vec<Rect> {
-    let pieces = solution.routes.iter().flat_map(|route| route.points.array_windows());
-    pieces.map(|&[from, to]| Rect::from_points(from, to)).collect()
 }
 
 /// Where along a zone's top its title fits and meets no line.

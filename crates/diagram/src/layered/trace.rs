@@ -10,7 +10,7 @@ use super::grid::{Grid, Item, Role};
 use super::ports::Ports;
 use super::problem::{Kind, Route, Solution};
 use crate::pace::Pace;
-use crate::plan::{centred, corners, half};
+use crate::plan::{centred, corners, half, pieces};
 
 /// What is known once the rows have their places.
 struct Heights {
@@ -188,12 +188,10 @@ impl Grid<'_> {
         for end in [1, 0] {
             if self.problem.is_open(ends[end]) {
                 let frame = frames[ends[end]];
-                match self.problem.lies_in(ends[1 - end], ends[end]) {
-                    true => points
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|last| last.y = [frame.y0, frame.y1][end]),
-                    false => stop_at(&mut points, frame),
+                if !self.problem.lies_in(ends[1 - end], ends[end]) {
+                    stop_at(&mut points, frame);
+                } else if let Some(last) = points.last_mut() {
+                    last.y = [frame.y0, frame.y1][end];
                 }
             }
             points.reverse();
@@ -212,8 +210,8 @@ impl Grid<'_> {
 
 /// Ends a line where it first meets `frame`.
 fn stop_at(points: &mut Vec<Point>, frame: Rect) {
-    let meets = |&[from, to]: &[Point; 2]| Rect::from_points(from, to).overlaps(frame);
-    if let Some(index) = points.array_windows().position(meets) {
+    let first_met = pieces(points).position(|piece| piece.overlaps(frame));
+    if let Some(index) = first_met {
         let Point { x, y } = points[index];
         points.truncate(index + 1);
         points.push(Point::new(x.clamp(frame.x0, frame.x1), y.clamp(frame.y0, frame.y1)));

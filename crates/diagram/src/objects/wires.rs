@@ -6,6 +6,7 @@ use kurbo::{Point, Rect, Vec2};
 use super::blocks::is_solid;
 use super::merge::merged;
 use super::{Member, Piece, palette};
+use crate::plan::pieces;
 use crate::{Plan, Wire};
 
 /// How many connectors at most get a new way around blocks that were moved.
@@ -188,10 +189,6 @@ fn edit(object: &mut Object, change: impl FnOnce(&mut Connector)) {
     if let Geometry::Connector(connector) = &mut object.geometry {
         change(connector);
     }
-}
-
-fn pieces(points: &[Point]) -> impl Iterator<Item = Rect> {
-    points.array_windows().map(|&[from, to]| Rect::from_points(from, to))
 }
 
 fn is_same(one: Rect, other: Rect) -> bool {

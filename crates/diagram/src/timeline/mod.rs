@@ -77,22 +77,26 @@ impl Timeline<'_> {
                 self.y += self.lanes[*lane].head.height;
             }
             Event::Destroy(_) => {}
-            Event::Open(heading) | Event::Divide(heading) => {
-                if matches!(event, Event::Open(_)) {
-                    self.open.push(Fragment { branches: Vec::new(), extent: None });
-                }
-                self.y += line.height;
-                self.open
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|open| open.branches.push((self.y, heading.clone())));
-                self.y += self.tag_size(heading).height;
+            Event::Open(heading) => {
+                self.open.push(Fragment { branches: Vec::new(), extent: None });
+                self.branch(heading);
             }
+            Event::Divide(heading) => self.branch(heading),
             Event::Close => {
                 self.y += line.height;
-                self.open.pop().into_iter().for_each(|fragment| self.close(fragment));
+                if let Some(fragment) = self.open.pop() {
+                    self.close(fragment);
+                }
             }
         }
+    }
+
+    fn branch(&mut self, heading: &Label) {
+        self.y += self.spacing.line.height;
+        if let Some(open) = self.open.last_mut() {
+            open.branches.push((self.y, heading.clone()));
+        }
+        self.y += self.tag_size(heading).height;
     }
 
     fn add(&mut self, name: &str, symbol: Symbol, label: Label, frame: Rect) -> usize {
@@ -133,7 +137,19 @@ impl Timeline<'_> {
         }
     }
 
-    fn message(&mut self, &Message { from, to, ref label, tips, creates, activates }: &Message) {
+    fn add_wire(
+        &mut self,
+        message: &Message,
+        ends: [usize; 2],
+        points: Vec<Point>,
+        text_at: Point,
+    ) {
+        let (label, tips) = (message.label.clone(), message.tips);
+        self.plan.wires.push(Wire { ends, points, label, text_at, text_beside: true, tips });
+    }
+
+    fn message(&mut self, message: &Message) {
+        let Message { from, to, ref label, creates, activates, .. } = *message;
         let (line, caption) = (self.spacing.line.height, self.caption(label));
         let creates = creates && self.lanes[to].gone.is_none();
         let head = if creates { self.lanes[to].head } else { Size::ZERO };
@@ -155,21 +171,12 @@ impl Timeline<'_> {
         let next = if from < to { from + 1 } else { from - 1 };
         let text_at =
             Point::new(half(start + if next == to { end } else { self.lanes[next].x }), y);
-        let (points, label) = (vec![Point::new(start, y), Point::new(end, y)], label.clone());
-        self.plan.wires.push(Wire {
-            ends: [sender, receiver],
-            points,
-            label,
-            text_at,
-            text_beside: true,
-            tips,
-        });
+        let points = vec![Point::new(start, y), Point::new(end, y)];
+        self.add_wire(message, [sender, receiver], points, text_at);
     }
 
-    fn message_to_self(
-        &mut self,
-        &Message { from: lane, ref label, tips, activates, .. }: &Message,
-    ) {
+    fn message_to_self(&mut self, message: &Message) {
+        let Message { from: lane, ref label, activates, .. } = *message;
         let (Spacing { line, clearance, .. }, caption) = (self.spacing, self.caption(label));
         let top = self.y + clearance.height;
         self.y = top + (caption.height - line.height).max(2.0 * line.height);
@@ -182,15 +189,7 @@ impl Timeline<'_> {
         self.hold(start, out + caption.width);
         let points =
             [(start, top), (out, top), (out, self.y), (end, self.y)].map(Point::from).into();
-        let (text_at, label) = (Point::new(out, half(top + self.y)), label.clone());
-        self.plan.wires.push(Wire {
-            ends: [sender, receiver],
-            points,
-            label,
-            text_at,
-            text_beside: true,
-            tips,
-        });
+        self.add_wire(message, [sender, receiver], points, Point::new(out, half(top + self.y)));
     }
 
     fn note(&mut self, side: Side, [first, last]: [usize; 2], label: &Label) {

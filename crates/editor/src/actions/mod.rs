@@ -29,13 +29,19 @@ pub enum Direction {
 }
 
 impl Direction {
-    fn unit(self) -> Vec2 {
+    /// One column or one row that way.
+    pub(crate) fn step(self) -> (i64, i64) {
         match self {
-            Self::Left => Vec2::new(-1.0, 0.0),
-            Self::Right => Vec2::new(1.0, 0.0),
-            Self::Up => Vec2::new(0.0, -1.0),
-            Self::Down => Vec2::new(0.0, 1.0),
+            Self::Left => (-1, 0),
+            Self::Right => (1, 0),
+            Self::Up => (0, -1),
+            Self::Down => (0, 1),
         }
+    }
+
+    fn unit(self) -> Vec2 {
+        let (x, y) = self.step();
+        Vec2::new(x as f64, y as f64)
     }
 }
 
@@ -72,13 +78,8 @@ impl Editor {
             Command::Redo => self.travel(board, Board::redo),
             Command::SelectAll => self.select_all(board),
             Command::SelectNext(direction) => self.select_next(board, direction),
-            Command::Delete => drop(self.edit(board, |desk, draft| {
-                desk.editable().for_each(|object| draft.remove(&object.id));
-            })),
-            Command::Duplicate => {
-                let copies = self.edit(board, |desk, draft| desk.duplicate(draft, BESIDE));
-                copies.into_iter().for_each(|copies| self.select(board, copies));
-            }
+            Command::Delete => self.delete(board),
+            Command::Duplicate => self.duplicate(board),
             Command::Extend(direction) => self.extend(board, direction),
             Command::ToggleLock => self.toggle_lock(board),
             Command::ToggleHidden => self.toggle_hidden(board),
@@ -131,6 +132,16 @@ impl Editor {
             self.reset_cell_mode(board);
         }
         board.select_cells(None);
+    }
+
+    fn delete(&mut self, board: &mut Board) {
+        self.edit(board, |desk, draft| desk.editable().for_each(|object| draft.remove(&object.id)));
+    }
+
+    fn duplicate(&mut self, board: &mut Board) {
+        if let Some(copies) = self.edit(board, |desk, draft| desk.duplicate(draft, BESIDE)) {
+            self.select(board, copies);
+        }
     }
 
     /// Uses the tool in the middle of the view, for people who have no pointer.

@@ -50,17 +50,6 @@ pub enum Motion {
     End,
 }
 
-impl Direction {
-    pub(super) fn cells(self) -> (i64, i64) {
-        match self {
-            Self::Left => (-1, 0),
-            Self::Right => (1, 0),
-            Self::Up => (0, -1),
-            Self::Down => (0, 1),
-        }
-    }
-}
-
 impl CellCommand {
     /// The command that a key asks for. Keys that type, or belong to an input method, ask for none.
     pub fn of(key: &Key) -> Option<Self> {
@@ -111,7 +100,7 @@ impl Editor {
                     selection.map_or(self.desk(board).nearest_cell(cursor), |_| self.cells.anchor);
                 self.select_cells(board, anchor, self.desk(board).after(motion));
             }
-            (CellCommand::Carry(direction), _) => self.nudge_cells(board, direction.cells()),
+            (CellCommand::Carry(direction), _) => self.nudge_cells(board, direction.step()),
             (CellCommand::Enter, Some(_)) if self.cells.figure.is_some() => {
                 self.draw_figure(board, [self.cells.anchor, cursor]);
             }
@@ -124,12 +113,9 @@ impl Editor {
                 self.commit_cells(board, None, board.page().cells().erasing(rect));
             }
             (CellCommand::SelectAll, _) => {
-                board
-                    .page()
-                    .cells()
-                    .bounds()
-                    .into_iter()
-                    .for_each(|all| self.select_rect(board, all));
+                if let Some(all) = board.page().cells().bounds() {
+                    self.select_rect(board, all);
+                }
             }
             (CellCommand::Cancel, Some(_)) => self.place_cursor(board, cursor),
             (CellCommand::Cancel, None) if self.cells.figure.is_some() => self.cells.figure = None,
@@ -174,7 +160,10 @@ impl Desk<'_> {
         let in_column = |x: Option<i64>| CellPoint::new(x.unwrap_or(cursor.x), cursor.y);
         self.nearest_cell(match motion {
             Motion::Step(Direction::Right) => in_column(Some(self.cell_box(cursor).right())),
-            Motion::Step(direction) => cursor.offset(direction.cells().0, direction.cells().1),
+            Motion::Step(direction) => {
+                let (columns, rows) = direction.step();
+                cursor.offset(columns, rows)
+            }
             Motion::Home => in_column(row.next().map(|first| first.x)),
             Motion::End => in_column(row.last().map(|last| last.right())),
         })

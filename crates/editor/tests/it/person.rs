@@ -6,7 +6,7 @@ use inkgate_access::ProjectId;
 use inkgate_board::{Board, Identity};
 use inkgate_document::{Connector, Draft, Id, Object, Project};
 use inkgate_editor::{
-    Button, Camera, Command, Device, Editor, Ink, Input, Key, Modifiers, Pointer, Preview, Setting,
+    Button, Command, Device, Editor, Ink, Input, Key, Modifiers, Pointer, Preview, Setting,
 };
 use inkgate_render::{Fonts, Placeholders};
 use kurbo::{Point, Rect, Size};
@@ -42,7 +42,7 @@ fn modifiers(held: &str) -> Modifiers {
 impl Person {
     pub(crate) fn new() -> Self {
         let mut person = Self::at(board(Project::freeform("Test")), Setting::OwnTab);
-        *person.editor.camera_mut() = Camera::new(VIEWPORT);
+        person.editor.follow_scroll(&person.board, Point::ZERO);
         person
     }
 
