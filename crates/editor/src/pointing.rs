@@ -68,8 +68,12 @@ impl Editor {
             }
             Input::Wheel { at, by, modifiers } => self.wheel(board, at, by, modifiers),
             Input::Modifiers(modifiers) => {
-                self.pointing.last.iter_mut().for_each(|last| last.modifiers = modifiers);
-                self.pointing.active.iter_mut().for_each(|it| it.drag.modifiers = modifiers);
+                if let Some(last) = &mut self.pointing.last {
+                    last.modifiers = modifiers;
+                }
+                if let Some(active) = &mut self.pointing.active {
+                    active.drag.modifiers = modifiers;
+                }
             }
             Input::Space(is_down) => self.pointing.is_space_down = is_down,
         }

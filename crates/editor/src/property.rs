@@ -68,7 +68,9 @@ impl Property {
             (Self::FontSize(size), Geometry::Text(text)) => text.font_size = *size,
             (Self::FontSize(size), Geometry::Connector(line)) => line.font_size = Some(*size),
             (Self::FontSize(size), geometry) => {
-                geometry.as_shape_mut().into_iter().for_each(|it| it.font_size = Some(*size));
+                if let Some(shape) = geometry.as_shape_mut() {
+                    shape.font_size = Some(*size);
+                }
             }
             (Self::Font(font), _) if has_text => style.font = *font,
             (Self::Bold(bold), _) if has_text => style.bold = *bold,
@@ -231,6 +233,10 @@ fn realign(object: &mut Object, align: Align, fonts: &dyn Measure) {
             text.x += (align.fraction() - text.align.fraction()) * width;
             text.align = align;
         }
-        other => other.as_shape_mut().into_iter().for_each(|shape| shape.align = Some(align)),
+        other => {
+            if let Some(shape) = other.as_shape_mut() {
+                shape.align = Some(align);
+            }
+        }
     }
 }

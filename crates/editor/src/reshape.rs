@@ -100,12 +100,10 @@ impl Stretch {
                 Geometry::Text(text) => {
                     text.max_width = text.max_width.map(|width| (width * x.abs()).max(1.0));
                 }
-                other => {
-                    other
-                        .as_shape_mut()
-                        .into_iter()
-                        .for_each(|it| scale(&mut it.width, &mut it.height));
+                Geometry::Rect(shape) | Geometry::Ellipse(shape) | Geometry::Diamond(shape) => {
+                    scale(&mut shape.width, &mut shape.height);
                 }
+                Geometry::Marker(_) => {}
             }
             object.fit_text(fonts);
         });

@@ -95,7 +95,9 @@ impl Editor {
     pub fn type_text(&mut self, board: &mut Board, text: &str) {
         let text: String = text.chars().take(limits::TEXT_LENGTH).collect();
         self.change_typed(board, |object| {
-            object.text_mut().into_iter().for_each(|it| it.clone_from(&text));
+            if let Some(words) = object.text_mut() {
+                *words = text;
+            }
         });
     }
 

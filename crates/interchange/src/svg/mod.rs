@@ -20,6 +20,7 @@ use crate::{ImportError, read_picture};
 const CLIP_SLACK: f64 = 0.75;
 /// The pixels of all the pictures that are made of one file's parts.
 const SNAPSHOT_BUDGET: f64 = 64e6;
+const UNREADABLE: &str = "Pictures that could not be read were left out";
 
 pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
     let tree = parse::parse(source, sketch)?;
@@ -78,7 +79,7 @@ impl Reader<'_, '_> {
             }
             Node::Image(image) if image.is_visible() => {
                 if (is_cut || !self.image(image, place)) && !self.snapshot(node, place) {
-                    self.sketch.note("Pictures that could not be read were left out");
+                    self.sketch.note(UNREADABLE);
                 }
             }
             Node::Path(_) | Node::Image(_) => {}
@@ -94,12 +95,9 @@ impl Reader<'_, '_> {
             }),
             group.mask().map(|mask| {
                 lone_box(mask.root(), transform, |fill| {
-                    let (color, is_flat) = (
-                        flat_color(fill.paint(), fill.opacity()),
-                        !path::is_gradient(fill.paint()),
-                    );
+                    let color = flat_color(fill.paint(), fill.opacity());
                     let shown = if mask.kind() == MaskType::Alpha { 3 } else { 0 };
-                    is_flat
+                    path::is_flat(fill.paint())
                         && mask.mask().is_none()
                         && color.rgba()[shown..].iter().all(|&it| it == u8::MAX)
                 })
@@ -138,7 +136,7 @@ impl Reader<'_, '_> {
             return false;
         }
         let Ok(asset) = read_picture(file) else {
-            self.sketch.note("Pictures that could not be read were left out");
+            self.sketch.note(UNREADABLE);
             return true;
         };
         let shown = (size.width * a.hypot(b), size.height * c.hypot(d));

@@ -64,11 +64,11 @@ impl Reader<'_, '_> {
 /// Whether a path is painted with anything but flat colours.
 pub(super) fn is_shaded(path: &usvg::Path) -> bool {
     let paints = [path.fill().map(usvg::Fill::paint), path.stroke().map(usvg::Stroke::paint)];
-    paints.into_iter().flatten().any(is_gradient)
+    !paints.into_iter().flatten().all(is_flat)
 }
 
-pub(super) fn is_gradient(paint: &usvg::Paint) -> bool {
-    !matches!(paint, usvg::Paint::Color(_))
+pub(super) fn is_flat(paint: &usvg::Paint) -> bool {
+    matches!(paint, usvg::Paint::Color(_))
 }
 
 pub(super) fn outline(path: &tiny_skia::Path) -> BezPath {

@@ -11,6 +11,8 @@ use resvg::usvg::{
 use super::parse::nearest_face;
 use super::{Place, Reader, flat_color, tidy};
 
+const SET_STRAIGHT: &str = "Vertical text, curved text and turned letters were set straight";
+
 /// Neighbouring characters that look alike and follow each other on one baseline.
 struct Piece {
     text: String,
@@ -19,7 +21,7 @@ struct Piece {
     /// Moves the pen before this piece, and so all that follows.
     jump: Vec2,
     /// Lowers just this piece.
-    drop: f64,
+    offset: f64,
 }
 
 impl Reader<'_, '_> {
@@ -27,7 +29,7 @@ impl Reader<'_, '_> {
         if text.writing_mode() != WritingMode::LeftToRight
             || text.rotate().iter().any(|turn| *turn != 0.0)
         {
-            self.sketch.note("Vertical text, curved text and turned letters were set straight");
+            self.sketch.note(SET_STRAIGHT);
         }
         let jump = |index: usize| {
             let at = |list: &[f32]| list.get(index).copied().map_or(0.0, f64::from);
@@ -38,7 +40,7 @@ impl Reader<'_, '_> {
             pen =
                 Point::new(chunk.x().map_or(pen.x, f64::from), chunk.y().map_or(pen.y, f64::from));
             if let TextFlow::Path(path) = chunk.text_flow() {
-                self.sketch.note("Vertical text, curved text and turned letters were set straight");
+                self.sketch.note(SET_STRAIGHT);
                 pen = path
                     .path()
                     .points()
@@ -57,7 +59,8 @@ impl Reader<'_, '_> {
             if span.decoration().underline().or(span.decoration().line_through()).is_some() {
                 self.sketch.note("Lines under and through words were dropped");
             }
-            let (style, size, drop) = (style(span), f64::from(span.font_size().get()), drop(span));
+            let (style, size, offset) =
+                (style(span), f64::from(span.font_size().get()), baseline_offset(span));
             for character in chunk.text().get(span.start()..span.end()).unwrap_or_default().chars()
             {
                 let jump = jump(index);
@@ -67,7 +70,7 @@ impl Reader<'_, '_> {
                 match pieces.last_mut() {
                     Some(last)
                         if follows
-                            && (last.size, last.drop) == (size, drop)
+                            && (last.size, last.offset) == (size, offset)
                             && last.style == style =>
                     {
                         last.text.push(character);
@@ -77,7 +80,7 @@ impl Reader<'_, '_> {
                         style: style.clone(),
                         size,
                         jump,
-                        drop,
+                        offset,
                     }),
                 }
             }
@@ -114,11 +117,11 @@ impl Reader<'_, '_> {
     }
 
     fn add_piece(&mut self, piece: Piece, anchor: Point, align: Align, place: Place) {
-        let Piece { text, style, size, drop, .. } = piece;
+        let Piece { text, style, size, offset, .. } = piece;
         if text.trim().is_empty() || style.fill == Paint::NONE {
             return;
         }
-        let anchor = place.transform * (anchor + (0.0, drop));
+        let anchor = place.transform * (anchor + (0.0, offset));
         let font_size = tidy(size * magnification(place.transform));
         let text =
             Text { x: tidy(anchor.x), y: tidy(anchor.y), text, font_size, align, max_width: None };
@@ -171,7 +174,7 @@ fn style(span: &TextSpan) -> Style {
 }
 
 /// How far below the pen the span's alphabetic baseline lies.
-fn drop(span: &TextSpan) -> f64 {
+fn baseline_offset(span: &TextSpan) -> f64 {
     use {AlignmentBaseline as Own, DominantBaseline as Inherited};
     let size = f64::from(span.font_size().get());
     let ems = match (span.alignment_baseline(), span.dominant_baseline()) {
