@@ -6,6 +6,7 @@
 mod builder;
 mod cluster;
 mod export;
+mod figure;
 mod form;
 mod grid;
 mod lines;
@@ -22,8 +23,9 @@ mod wiring;
 pub use builder::GridBuilder;
 pub use cluster::{Cluster, MAX_CLUSTER_BYTES, clusters, text_width};
 pub use export::{TextFormat, TooSparse};
+pub use figure::Figure;
 pub use grid::Grid;
-pub use lines::{Figure, LineKind};
+pub use lines::LineKind;
 pub use patch::Patch;
 pub use rect::{CellPoint, CellRect, InvalidRect, MAX_COORDINATE};
 pub use restyle::{AttributeChange, StyleChange};

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use crate::desk::Desk;
 use crate::frame::Frame;
+use crate::palette::Palette;
 use crate::pointing::Pointing;
-use crate::property::Palette;
 use crate::typing::Typing;
 use crate::{Camera, CellMode, Properties, Tool};
 

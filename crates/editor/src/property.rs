@@ -2,18 +2,12 @@
 
 use std::mem::discriminant;
 
-use inkgate_color::Color;
 use inkgate_document::{
     Align, Arrowheads, Dash, FontFamily, Geometry, Measure, Object, Paint, Route, Text,
 };
 use kurbo::PathEl;
 
-use crate::{Setting, Tool};
-
 const CORNER_RADIUS: f64 = 12.0;
-/// At least 4:1 against both white and black, since a page may be either.
-const ON_ANY_PAGE: [u8; 4] = [0xe0, 0x31, 0x31, 0xff];
-const HIGHLIGHT: [u8; 4] = [0xff, 0xd4, 0x3b, 0xff];
 
 /// One choice about how an object looks.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +89,7 @@ impl Property {
 
 /// The properties of some objects. A kind that they differ in has several values.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(Vec<Property>);
+pub struct Properties(pub(crate) Vec<Property>);
 
 impl Properties {
     /// Each value that some object has.
@@ -137,37 +131,6 @@ impl Properties {
 
     pub(crate) fn apply(&self, object: &mut Object, fonts: &dyn Measure) {
         self.0.iter().for_each(|property| property.apply(object, fonts));
-    }
-}
-
-/// The style of new objects. A highlighter is no use in a pen's style, so it has its own.
-#[derive(Debug)]
-pub(crate) struct Palette {
-    ink: Properties,
-    highlighter: Properties,
-}
-
-impl Palette {
-    pub(crate) fn new(setting: Setting) -> Self {
-        let stroke = |rgba| Property::Stroke(Paint(Some(Color::from_rgba(rgba))));
-        let mut ink = vec![Property::Rounded(true), Property::FontSize(20.0)];
-        ink.extend((setting == Setting::OverPage).then(|| stroke(ON_ANY_PAGE)));
-        let highlighter =
-            vec![stroke(HIGHLIGHT), Property::StrokeWidth(20.0), Property::Opacity(40)];
-        Self { ink: Properties(ink), highlighter: Properties(highlighter) }
-    }
-
-    pub(crate) fn of(&self, tool: Tool) -> &Properties {
-        if tool == Tool::Highlighter { &self.highlighter } else { &self.ink }
-    }
-
-    /// Keeps a choice for later objects, unless it would make them invisible or headless.
-    pub(crate) fn remember(&mut self, tool: Tool, property: Property) {
-        use Property::{Arrowheads as Heads, Opacity, Stroke};
-        if !matches!(property, Stroke(Paint(None)) | Opacity(0) | Heads(Arrowheads::None)) {
-            if tool == Tool::Highlighter { &mut self.highlighter } else { &mut self.ink }
-                .set(property);
-        }
     }
 }
 

@@ -1,0 +1,118 @@
+//! Labels in `foreignObject`, laid out as far as diagram tools use HTML: one box of styled lines.
+
+mod line;
+mod style;
+
+use std::fmt::Write;
+
+use inkgate_color::Color;
+use inkgate_render::escape_xml;
+use kurbo::Rect;
+use resvg::usvg::roxmltree::Node;
+
+use self::line::Line;
+use self::style::{Style, pixels, property};
+use super::parse::MAX_DEPTH;
+use crate::sketch::Sketch;
+
+/// SVG elements that look as the label does.
+pub(super) fn to_svg(label: Node<'_, '_>, sketch: &mut Sketch<'_>) -> String {
+    let mut paragraphs = vec![Line::default()];
+    collect(label, &Style::default(), 0, &mut paragraphs, sketch);
+    if paragraphs.last().is_some_and(|last| last.text.is_empty()) {
+        paragraphs.pop();
+    }
+    let (frame, across, down) = frame(label);
+    let lines: Vec<Line> =
+        paragraphs.iter().flat_map(|it| it.wrap(frame.width(), sketch)).collect();
+    let widths: Vec<f64> = lines.iter().map(|line| line.width(sketch)).collect();
+    // A flex box shrinks around its text; any other is as wide as its frame.
+    let width = across.map_or(frame.width(), |_| widths.iter().copied().fold(0.0, f64::max));
+    let left = frame.x0 + across.unwrap_or(0.0) * (frame.width() - width);
+    let mut top = frame.y0 + down * (frame.height() - lines.iter().map(Line::height).sum::<f64>());
+
+    let (mut backgrounds, mut words) = (String::new(), String::new());
+    for (line, own_width) in lines.iter().zip(widths) {
+        let (Some((_, style)), height) = (line.runs.first(), line.height()) else { continue };
+        let x = left + style.align.fraction() * width;
+        if let Some(color) = &style.background {
+            let (x, fill) =
+                (x - style.align.fraction() * own_width, Color::from_rgba(color.rgba()));
+            let _ = write!(
+                backgrounds,
+                r#"<rect x="{x}" y="{top}" width="{own_width}" height="{height}" style="fill:{fill};stroke:none;opacity:1"/>"#
+            );
+        }
+        words += &line.to_svg(x, top + height / 2.0 + 0.35 * line.size(), style.align);
+        top += height;
+    }
+    let transform = escape_xml(label.attribute("transform").unwrap_or_default());
+    format!(r#"<g transform="{transform}">{backgrounds}{words}</g>"#)
+}
+
+/// The label's box, how far across it a flex box puts the text, and how far down.
+fn frame(label: Node<'_, '_>) -> (Rect, Option<f64>, f64) {
+    let [x, y, width, height] =
+        ["x", "y", "width", "height"].map(|name| label.attribute(name).and_then(pixels));
+    let own = Rect::from_origin_size(
+        (x.unwrap_or(0.0), y.unwrap_or(0.0)),
+        (width.unwrap_or(0.0), height.unwrap_or(0.0)),
+    );
+    let Some(flex) =
+        label.first_element_child().filter(|&it| property(it, "display") == Some("flex"))
+    else {
+        return (own, None, 0.0);
+    };
+    let length = |name, otherwise| property(flex, name).and_then(pixels).unwrap_or(otherwise);
+    let share = |name| match property(flex, name).unwrap_or_default() {
+        value if value.ends_with("center") => 0.5,
+        value if value.ends_with("end") => 1.0,
+        _ => 0.0,
+    };
+    let corner = (own.x0 + length("margin-left", 0.0), own.y0 + length("padding-top", 0.0));
+    let size = (length("width", own.width()), length("height", own.height()));
+    (Rect::from_origin_size(corner, size), Some(share("justify-content")), share("align-items"))
+}
+
+fn collect(
+    parent: Node<'_, '_>,
+    style: &Style,
+    depth: u32,
+    lines: &mut Vec<Line>,
+    sketch: &mut Sketch<'_>,
+) {
+    let end_line = |lines: &mut Vec<Line>| {
+        if lines.last().is_some_and(|last| !last.text.is_empty()) {
+            lines.push(Line::default());
+        }
+    };
+    for node in parent.children() {
+        match (node.tag_name().name(), lines.last_mut()) {
+            (_, Some(line)) if node.is_text() => line.push(node.text().unwrap_or_default(), style),
+            ("br", Some(line)) => {
+                line.runs.push((line.text.len()..line.text.len(), style.clone()));
+                lines.push(Line::default());
+            }
+            ("style" | "script", _) => {}
+            (name, _)
+                if depth > MAX_DEPTH
+                    || matches!(name, "img" | "svg" | "canvas" | "video" | "hr") =>
+            {
+                sketch.note("Pictures and rules inside HTML labels were left out");
+            }
+            (name, _) => {
+                let is_block =
+                    matches!(name, "div" | "p" | "li" | "tr" | "pre" | "h1" | "h2" | "h3" | "h4");
+                if is_block {
+                    end_line(lines);
+                }
+                collect(node, &style.inside(node), depth + 1, lines, sketch);
+                if is_block {
+                    end_line(lines);
+                } else if let ("td" | "th", Some(line)) = (name, lines.last_mut()) {
+                    line.push(" ", style);
+                }
+            }
+        }
+    }
+}
