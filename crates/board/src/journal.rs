@@ -93,6 +93,7 @@ impl Board {
             }
         }
         board.project.drop_unused_assets();
+        board.lead_connectors_to_marks();
         Ok(board)
     }
 

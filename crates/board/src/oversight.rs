@@ -59,7 +59,7 @@ impl Board {
         let mut outcome = Reverted::default();
         for operation in operations {
             let Some((inverse, later)) = self.history.find(operation) else { continue };
-            outcome.kept |= inverse.collides(later.iter().copied());
+            outcome.kept |= inverse.collides(later.iter().flat_map(|edit| edit.changes()));
             let mut draft = self.draft();
             draft.include(&inverse.without(&later));
             let edit = draft.finish();

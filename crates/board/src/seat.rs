@@ -8,6 +8,7 @@ use inkgate_document::{Applied, Change, Geometry, Id, Object, PageId, Placed};
 use serde::{Deserialize, Serialize};
 
 use crate::Board;
+use crate::granted::drift;
 use crate::journal::Entry;
 use crate::receipts::Receipts;
 
@@ -37,9 +38,16 @@ pub(crate) struct Seat {
     pub(crate) receipts: Receipts,
     /// Orders the seats by when their grant ended.
     left_at: u64,
-    /// Ids that changed, each with the revision that it led to. A reload makes every batch stale.
+    /// The grant that ended last, and its version.
+    #[serde(skip)]
+    ended: Option<(GrantId, u32)>,
+    /// Ids that changed, each with the revision that it led to.
     #[serde(skip)]
     changes: VecDeque<(u64, Id)>,
+    /// The revision from which `changes` may be told: they are whole, and the grant as it is now
+    /// showed them all.
+    #[serde(skip)]
+    changes_from: Option<u64>,
 }
 
 impl Reach {
@@ -108,7 +116,7 @@ impl Seat {
 
     /// The ids that changed after `revision`, if they are all still known.
     pub(crate) fn changed_since(&self, revision: u64) -> Option<BTreeSet<&Id>> {
-        let known = self.changes.len() < MAX_CHANGES || self.changes[0].0 <= revision;
+        let known = self.changes_from.is_some_and(|first| first <= revision);
         let later = self.changes.iter().filter(|(led_to, _)| *led_to > revision);
         known.then(|| later.map(|(_, id)| id).collect())
     }
@@ -131,7 +139,8 @@ impl Seat {
                 Some(object) => {
                     counts = true;
                     if self.changes.len() == MAX_CHANGES {
-                        self.changes.pop_front();
+                        let dropped = self.changes.pop_front().map(|(led_to, _)| led_to);
+                        self.changes_from = self.changes_from.and(self.changes_from.max(dropped));
                     }
                     self.changes.push_back((self.revision + 1, object.id.clone()));
                 }
@@ -143,11 +152,13 @@ impl Seat {
     }
 }
 
-/// Whether a step ties or unties an object, and leaves the rest of it alone.
+/// Whether a step ties or unties an object, and leaves it where it rests.
 fn only_anchors(before: &Change, after: &Change) -> bool {
     before.placed().zip(after.placed()).is_some_and(|(before, after)| {
         let (was, now) = (&*before.object, &*after.object);
-        was.anchor != now.anchor && Object { anchor: now.anchor.clone(), ..was.clone() } == *now
+        was.anchor != now.anchor
+            && drift(was) == drift(now)
+            && Object { anchor: now.anchor.clone(), ..was.clone() } == *now
     })
 }
 
@@ -168,20 +179,27 @@ impl Board {
 
     /// Seats a grant. The first time that it sees a version is the moment of Allow.
     pub fn admit(&mut self, grant: &BoardGrant) {
+        let permissions = grant.permissions;
+        if let Some(seat) = self.seats.get_mut(&grant.client) {
+            seat.changes_from.get_or_insert(seat.revision);
+        }
         let seat = self.seats.get(&grant.client);
         let old = seat.and_then(|seat| seat.reach.as_ref()).filter(|old| old.grant == grant.id);
-        if old.is_some_and(|old| old.version >= grant.version) {
+        if old.is_some_and(|old| (old.version, old.permissions) == (grant.version, permissions)) {
             return;
         }
-        let permissions = grant.permissions;
-        // Taking a permission away must not hand over whatever happens to be selected by now.
-        let (selected, cells) = match old.filter(|old| permissions.is_less_than(old.permissions)) {
-            Some(old) => (old.selected.clone(), old.cells.clone()),
-            None => {
-                let objects = self.focus.objects().iter().filter_map(|id| self.project.get(id));
-                let cells = self.focus.cells().map(|rect| (self.focus.page().clone(), rect));
-                (objects.map(|placed| placed.serial).collect(), cells)
-            }
+        // A background that stopped before it had stored a change goes back to the grant before it.
+        let ended = seat.and_then(|seat| seat.ended.as_ref()).filter(|(id, _)| *id == grant.id);
+        let seen = old.map(|old| old.version).or(ended.map(|(_, version)| *version));
+        let is_back = seen.is_some_and(|seen| grant.version <= seen);
+        let is_less = old.is_some_and(|old| permissions.is_less_than(old.permissions));
+        // Neither may hand over whatever happens to be selected by now.
+        let (selected, cells) = if is_back || is_less {
+            old.map(|old| (old.selected.clone(), old.cells.clone())).unwrap_or_default()
+        } else {
+            let objects = self.focus.objects().iter().filter_map(|id| self.project.get(id));
+            let cells = self.focus.cells().map(|rect| (self.focus.page().clone(), rect));
+            (objects.map(|placed| placed.serial).collect(), cells)
         };
         let created = old.filter(|_| permissions.create).map(|old| old.created.clone());
         let reach = Reach {
@@ -197,7 +215,8 @@ impl Board {
 
     fn reseat(&mut self, client: ClientId, reach: Option<Reach>) {
         self.write(&Entry::Seat { client: client.clone(), reach: reach.clone() });
-        self.seat(client, reach);
+        self.seat(client.clone(), reach);
+        self.seats.entry(client).and_modify(|seat| seat.changes_from = Some(seat.revision));
     }
 
     pub(crate) fn seat(&mut self, client: ClientId, reach: Option<Reach>) {
@@ -205,7 +224,8 @@ impl Board {
         let seat = self.seats.entry(client).or_default();
         seat.context_revision += u64::from(reach.is_some());
         let next_grant = reach.as_ref().map(|reach| &reach.grant);
-        if seat.reach.as_ref().is_some_and(|old| Some(&old.grant) != next_grant) {
+        if let Some(old) = seat.reach.take_if(|old| Some(&old.grant) != next_grant) {
+            seat.ended = Some((old.grant, old.version));
             // Edits go uncounted from here, so no revision that the client holds may stay current.
             seat.revision += 1;
             seat.left_at = now;

@@ -64,11 +64,17 @@ impl Edit {
         self
     }
 
+    /// The edit of what `rewrite` makes of each change.
+    #[must_use]
+    pub fn rewritten(&self, rewrite: impl FnMut(&Change) -> Option<Change>) -> Self {
+        Self(self.0.iter().filter_map(rewrite).collect())
+    }
+
     /// Whether any of `others` sets an object, a cell, a page or the name that this edit sets.
-    pub fn collides<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> bool {
+    pub fn collides<'a>(&self, others: impl IntoIterator<Item = &'a Change>) -> bool {
         let objects: FxHashSet<_> = self.0.iter().filter_map(Change::object).collect();
         let rest: Vec<_> = self.0.iter().filter(|change| change.object().is_none()).collect();
-        others.into_iter().flat_map(Self::changes).any(|theirs| {
+        others.into_iter().any(|theirs| {
             theirs.object().is_some_and(|id| objects.contains(id))
                 || rest.iter().any(|ours| ours.collides(theirs))
         })

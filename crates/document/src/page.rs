@@ -16,7 +16,7 @@ pub struct Page {
     pub(crate) id: PageId,
     pub(crate) rank: Rank,
     pub(crate) settings: PageSettings,
-    /// The id settles ties, which undo can cause by bringing back a rank that was given out again.
+    /// The id settles ties, which a stored project may hold.
     pub(crate) stack: BTreeMap<(Rank, Id), Arc<Object>>,
     pub(crate) cells: Grid,
 }
@@ -25,6 +25,11 @@ impl Page {
     /// Its id.
     pub fn id(&self) -> &PageId {
         &self.id
+    }
+
+    /// Its place among the pages.
+    pub fn rank(&self) -> &Rank {
+        &self.rank
     }
 
     /// Its name, size and reference image.

@@ -20,6 +20,10 @@ pub struct Project {
     objects: FxHashMap<Id, Placed>,
     /// Pairs of an object and a connector that is bound to it.
     bindings: BTreeSet<(Id, Id)>,
+    /// The objects that are tied to an element of a web page.
+    anchored: BTreeSet<Id>,
+    /// Ranks that objects have left, and that undo may take them back to.
+    pub(crate) vacated: BTreeSet<Rank>,
     next_serial: u64,
 }
 
@@ -54,6 +58,8 @@ impl Project {
             assets: BTreeMap::new(),
             objects: FxHashMap::default(),
             bindings: BTreeSet::new(),
+            anchored: BTreeSet::new(),
+            vacated: BTreeSet::new(),
             next_serial: 0,
         }
     }
@@ -134,6 +140,11 @@ impl Project {
     pub fn connectors_of<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = &'a Id> {
         let from_here = self.bindings.range((id.clone(), Id::default())..);
         from_here.take_while(move |(object, _)| object == id).map(|(_, connector)| connector)
+    }
+
+    /// The objects that are tied to an element of a web page.
+    pub fn anchored(&self) -> impl Iterator<Item = &Placed> {
+        self.anchored.iter().filter_map(|id| self.get(id))
     }
 
     /// Lets go of pictures that nothing shows. Undo may need them, so this is for a project that
@@ -234,9 +245,14 @@ impl Project {
                 let id = &placed.object.id;
                 let before = self.remove_object(id);
                 self.insert_object(placed)?;
+                if let Some(moved) = before.as_ref().filter(|it| it.rank != placed.rank) {
+                    self.vacate(moved);
+                }
                 before.map_or_else(|| Change::Remove(id.clone()), Change::Put)
             }
-            Change::Remove(id) => Change::Put(self.remove_object(id)?),
+            Change::Remove(id) => {
+                Change::Put(self.remove_object(id).inspect(|it| self.vacate(it))?)
+            }
             Change::Cells(id, patch) => {
                 Change::Cells(id.clone(), self.page_mut(id)?.cells.apply(patch))
             }
@@ -260,6 +276,7 @@ impl Project {
         self.reserve_serials(serial + 1);
         self.page_mut(page)?.stack.insert((rank.clone(), object.id.clone()), object.clone());
         self.bindings.extend(object.bindings().map(|bound| (bound.clone(), object.id.clone())));
+        self.anchored.extend(object.anchor.is_some().then(|| object.id.clone()));
         self.objects.insert(object.id.clone(), placed.clone());
         Some(())
     }
@@ -270,7 +287,15 @@ impl Project {
         for bound in placed.object.bindings() {
             self.bindings.remove(&(bound.clone(), id.clone()));
         }
+        self.anchored.remove(id);
         Some(placed)
+    }
+
+    fn vacate(&mut self, placed: &Placed) {
+        if self.vacated.len() == limits::OBJECTS {
+            self.vacated.clear();
+        }
+        self.vacated.insert(placed.rank.clone());
     }
 
     fn put_page(&mut self, id: PageId, rank: Rank, settings: PageSettings) -> Change {

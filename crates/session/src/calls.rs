@@ -3,6 +3,7 @@
 use inkgate_access::{BoardGrant, GrantId};
 use inkgate_anchor::PageQuestion;
 use inkgate_board::{Board, Outcome, Proposal};
+use inkgate_document::Edit;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
@@ -13,8 +14,10 @@ pub(crate) struct Call {
     pub(crate) id: CallId,
     pub(crate) grant: BoardGrant,
     pub(crate) fingerprint: u64,
-    /// The edit that the person saw and accepted, when the call runs again for that reason.
-    pub(crate) accepted: Option<Box<Proposal>>,
+    /// Whether it runs again because the person accepted its edit.
+    pub(crate) accepted: bool,
+    /// The gist of the edit that was put to the person.
+    proposed: Option<Edit>,
     /// Whether no client waits for the answer, which is then kept for the same request again.
     pub(crate) unattended: bool,
     pub(crate) tool: Tool,
@@ -38,7 +41,8 @@ impl Call {
         let tool = Tool::from_name(tool).ok_or_else(no_such_tool)?;
         let arguments = Arguments::new(json)?;
         let fingerprint = arguments.fingerprint(tool);
-        Ok(Self { id, grant, fingerprint, accepted: None, unattended: false, tool, arguments })
+        let (accepted, proposed, unattended) = Default::default();
+        Ok(Self { id, grant, fingerprint, accepted, proposed, unattended, tool, arguments })
     }
 
     /// Whether this call asks for an edit, and is the request with this grant and fingerprint.
@@ -50,26 +54,36 @@ impl Call {
         matches!(message, ToBoard::Grants { grants } if grants.iter().all(|it| it.id != self.grant.id))
     }
 
-    pub(crate) fn start(&self, board: &Board, fonts: &Fonts) -> Turn {
-        self.advance(board, fonts, |context| {
-            self.tool.run(&self.arguments, context).ok_or_else(no_such_tool)?
-        })
-    }
-
+    /// Runs the tool from its start, or the `rest` of it.
     pub(crate) fn advance(
-        &self,
-        board: &Board,
+        &mut self,
+        board: &mut Board,
         fonts: &Fonts,
-        work: impl FnOnce(Context<'_>) -> ToolResult<Step>,
+        rest: Option<Continuation>,
     ) -> Turn {
-        let (fingerprint, accepted) = (self.fingerprint, self.accepted.is_some());
-        let view = board.granted(&self.grant).ok_or_else(stopped);
-        match view.and_then(|board| work(Context { board, fonts, fingerprint, accepted })) {
+        let (fingerprint, accepted) = (self.fingerprint, self.accepted);
+        let mut gist = None;
+        let step = board.granted(&self.grant, |board| {
+            let context = Context { board, fonts, fingerprint, accepted };
+            let step = match rest {
+                Some(rest) => rest(context),
+                None => self.tool.run(&self.arguments, context).ok_or_else(no_such_tool)?,
+            };
+            if let Ok(Step::Done(Outcome::Edit(proposal))) = &step {
+                gist = (accepted || self.grant.permissions.review).then(|| board.gist(proposal));
+            }
+            step
+        });
+        match step.unwrap_or_else(|| Err(stopped())) {
             Ok(Step::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
-            Ok(Step::Done(Outcome::Edit(proposal))) => match &self.accepted {
-                Some(seen) if !seen.looks_like(&proposal) => Turn::Answered(outdated().envelope()),
-                _ => Turn::Edits(proposal),
-            },
+            Ok(Step::Done(Outcome::Edit(_))) if accepted && gist != self.proposed => {
+                Turn::Answered(outdated().envelope())
+            }
+            Ok(Step::Done(Outcome::Edit(mut proposal))) => {
+                self.proposed = gist;
+                board.catch_up(&self.grant, &mut proposal);
+                Turn::Edits(proposal)
+            }
             Ok(Step::Pause(rest)) => Turn::Paused(rest),
             Ok(Step::Ask(question, inquiry)) => Turn::Asks(question, inquiry),
             Err(error) => Turn::Answered(error.envelope()),

@@ -117,7 +117,7 @@ impl Open {
             Ok(call) => match (self.reviews.collect(&call), self.reviews.earlier(&call)) {
                 (Some(outcome), _) => self.answer(&call, outcome, None),
                 (_, Some(proposal)) => self.await_review(id, proposal),
-                _ => return self.take_turn(call.start(&self.board, &self.fonts), call),
+                _ => return self.advance(call, None),
             },
         }
         Progress::Worked
@@ -135,8 +135,8 @@ impl Open {
         };
         (call.id, call.grant, call.unattended) = (id, grant, verdict.unattended);
         if verdict.accepted {
-            call.accepted = Some(proposal);
-            self.take_turn(call.start(&self.board, &self.fonts), call)
+            call.accepted = true;
+            self.advance(call, None)
         } else {
             self.take_turn(Turn::Edits(proposal.into_rejection().into()), call)
         }
@@ -164,15 +164,19 @@ impl Open {
         let paused = self.running.take_if(|(_, running)| matches!(running, Running::Paused(_)));
         let (call, Running::Paused(rest)) = paused? else { return None };
         // Frames keep their order, but long work need not go on once its end is known.
-        let turn = match waiting.iter().any(|frame| call.is_ended_by(&frame.message)) {
-            true => Turn::Answered(stopped().envelope()),
-            false => call.advance(&self.board, &self.fonts, rest),
-        };
-        Some(self.take_turn(turn, call))
+        Some(match waiting.iter().any(|frame| call.is_ended_by(&frame.message)) {
+            true => self.take_turn(Turn::Answered(stopped().envelope()), call),
+            false => self.advance(call, Some(rest)),
+        })
+    }
+
+    fn advance(&mut self, mut call: Call, rest: Option<Continuation>) -> Progress {
+        let turn = call.advance(&mut self.board, &self.fonts, rest);
+        self.take_turn(turn, call)
     }
 
     fn take_turn(&mut self, turn: Turn, call: Call) -> Progress {
-        let needs_review = call.grant.permissions.review && call.accepted.is_none();
+        let needs_review = call.grant.permissions.review && !call.accepted;
         match turn {
             Turn::Answered(envelope) => self.answer(&call, envelope, None),
             Turn::Edits(proposal) if needs_review && !proposal.edit().is_empty() => {

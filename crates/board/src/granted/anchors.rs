@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use inkgate_anchor::{Element, Target};
 use inkgate_document::{Anchor, Asset, Object, Presence};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use kurbo::Vec2;
 
 use super::{GrantedBoard, denied};
 
@@ -19,7 +18,7 @@ impl GrantedBoard<'_> {
         self.sees_page().then_some(()).ok_or_else(|| denied(what, "See the page"))
     }
 
-    fn sees_page(self) -> bool {
+    pub(super) fn sees_page(self) -> bool {
         self.reach.permissions.page_read
     }
 
@@ -28,17 +27,12 @@ impl GrantedBoard<'_> {
         !(self.grant.client.is_page() && asset.shows_a_web_page())
     }
 
-    /// Without "See the page" an object reads as if its element had never moved. So it tells
-    /// nothing of the page, and one revision always reads the same.
+    /// Without "See the page" an object reads as if it had no anchor.
     pub(super) fn redact_anchor(self, read: &mut Cow<'_, Object>) {
-        if read.anchor.is_none() {
-            return;
-        }
-        let (lost, drift) = (read.presence() == Presence::Lost, drift(read));
-        let object = read.to_mut();
-        match object.anchor.take().filter(|_| self.sees_page()) {
-            Some(anchor) => object.anchor = Some(Anchor { lost, hold: None, ..*anchor }.into()),
-            None => object.translate(-drift),
+        if read.anchor.is_some() {
+            let lost = read.presence() == Presence::Lost;
+            let anchor = read.to_mut().anchor.take().filter(|_| self.sees_page());
+            read.to_mut().anchor = anchor.map(|it| Anchor { lost, hold: None, ..*it }.into());
         }
     }
 
@@ -51,7 +45,6 @@ impl GrantedBoard<'_> {
     ) -> ToolResult<()> {
         let Some(written) = object.anchor.take() else {
             if let Some(old) = old.filter(|old| old.anchor.is_some() && !self.sees_page()) {
-                object.translate(drift(old));
                 object.anchor.clone_from(&old.anchor);
             }
             return Ok(());
@@ -71,8 +64,4 @@ impl GrantedBoard<'_> {
         object.anchor = Some(element.anchor(Target::of(object, self.fonts()).spot).into());
         Ok(())
     }
-}
-
-fn drift(object: &Object) -> Vec2 {
-    object.hold().map(|hold| hold.drift.into()).unwrap_or_default()
 }

@@ -118,10 +118,6 @@ impl<'a> GrantedDraft<'a> {
         drawn: Option<Drawn>,
     ) -> Result<(), Rejection> {
         let old = self.target(&object.id)?.clone();
-        // Taking an element's drift off and putting it on again could change the last digit.
-        if old.object.anchor.is_some() && object == self.read(&old.object) {
-            return Ok(());
-        }
         self.resolve(&mut object, Some(&old))?;
         let drawn = drawn.map(Arc::new).or_else(|| old.object.drawn.clone());
         self.draft.replace(Object { drawn, ..object });

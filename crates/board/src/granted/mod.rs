@@ -9,6 +9,7 @@ mod draft;
 mod outline;
 mod page;
 mod proposal;
+mod rest;
 mod undo;
 mod warnings;
 
@@ -25,6 +26,7 @@ pub use draft::{GrantedDraft, Rejection};
 pub use outline::{Outline, PageSummary};
 pub use page::GrantedPage;
 pub use proposal::{GrantedEdit, Outcome, Proposal, Touched};
+pub(crate) use rest::drift;
 pub(crate) use warnings::Places;
 
 use crate::seat::{Reach, Seat};
@@ -40,8 +42,18 @@ pub struct GrantedBoard<'a> {
 }
 
 impl Board {
-    /// The board as `grant` shows it. `None` unless that is the client's seated grant.
-    pub fn granted<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
+    /// Runs `work` on the board as `grant` shows it. `None` unless that is the client's seated
+    /// grant. An edit that comes of it has to [catch up](Board::catch_up) with the web page.
+    pub fn granted<T>(
+        &mut self,
+        grant: &BoardGrant,
+        work: impl FnOnce(GrantedBoard<'_>) -> T,
+    ) -> Option<T> {
+        let run = |board: &Self| board.view(grant).map(work);
+        if self.view(grant)?.sees_page() { run(self) } else { self.at_rest(run) }
+    }
+
+    fn view<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
         let seat = self.seats.get(&grant.client)?;
         let reach = seat.reach.as_ref().filter(|reach| reach.grant == grant.id)?;
         Some(GrantedBoard { board: self, grant, seat, reach })
@@ -84,7 +96,7 @@ impl<'a> GrantedBoard<'a> {
         self.seat.context_revision
     }
 
-    /// The objects that changed after `revision`, unless there were too many to keep.
+    /// The objects that changed after `revision`, unless they are no longer known.
     pub fn changed_since(self, revision: u64) -> Option<BTreeSet<&'a Id>> {
         self.seat.changed_since(revision)
     }

@@ -1,9 +1,10 @@
 //! The project's name and its list of pages, under a grant.
 
 use inkgate_access::CellAccess;
-use inkgate_document::{Draft, Geometry, Object, Page, PageId, PageSettings};
+use inkgate_document::{Draft, EditError, Geometry, Object, PageId, PageSettings};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::cells::CHECKBOX;
 use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
@@ -99,13 +100,14 @@ impl<'a> Outline<'a> {
     ) -> ToolResult<(GrantedEdit, PageId)> {
         self.takes_more_pages()?;
         let is_copied = |it: &Object| it.visible && !matches!(it.geometry, Geometry::Marker(_));
-        self.may_edit_objects("Copying", page, is_copied)?;
+        if page.objects().any(|object| is_copied(object)) {
+            self.check_edit_all("Copying")?;
+        }
         let mut settings = page.settings_for_copy();
         settings.name = name.map_or(settings.name, str::to_owned);
         settings.reference.take_if(|_| !self.view.reach.permissions.reference_read);
         // The board's own ids come from a count of all that anyone has made.
-        let stem = format!("{}-{}", self.view.identity().session, self.view.revision());
-        let seed = xxhash_rust::xxh3::xxh3_64([&stem, &*self.view.grant.id.0].concat().as_bytes());
+        let seed = xxh3_64_with_seed(self.view.grant.id.0.as_bytes(), self.view.revision());
         let mut count = 0;
         let new_id = || {
             count += 1;
@@ -116,10 +118,17 @@ impl<'a> Outline<'a> {
 
     /// Deletes a page with all that is on it.
     pub fn delete_page(self, GrantedPage { page, .. }: GrantedPage<'a>) -> ToolResult<GrantedEdit> {
-        self.may_edit_objects("Deleting", page, |_| true)?;
-        if page.objects().any(|object| object.locked || !object.visible) {
-            let message =
-                "The page has locked or hidden objects, so only the person can delete it.";
+        // First, so that a page that could not go anyway tells nothing of what is on it.
+        if self.view.board.project.pages().len() == 1 {
+            return Err(Refusal::Edit(EditError::LastPage).into());
+        }
+        let has_reference = page.settings().reference.is_some();
+        if has_reference || page.objects().next().is_some() {
+            self.check_edit_all("Deleting")?;
+        }
+        if has_reference || page.objects().any(|object| object.locked || !object.visible) {
+            let message = "The page has locked or hidden objects, or a reference image, so only \
+                the person can delete it.";
             return Err(ToolError::new(ErrorCode::ObjectLocked, message));
         }
         Ok(self.edit(|draft| draft.remove_page(page))?.0)
@@ -137,15 +146,8 @@ impl<'a> Outline<'a> {
         allowed.ok_or_else(|| ToolError::new(ErrorCode::InvalidInput, message))
     }
 
-    fn may_edit_objects(
-        self,
-        action: &str,
-        page: &Page,
-        counts: fn(&Object) -> bool,
-    ) -> ToolResult<()> {
-        if self.view.reach.permissions.edit_all || !page.objects().any(|object| counts(object)) {
-            return Ok(());
-        }
-        Err(denied(&format!("{action} a page with objects"), "Edit all objects"))
+    fn check_edit_all(self, action: &str) -> ToolResult<()> {
+        let allowed = self.view.reach.permissions.edit_all.then_some(());
+        allowed.ok_or_else(|| denied(&format!("{action} a page with objects"), "Edit all objects"))
     }
 }

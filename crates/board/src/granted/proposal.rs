@@ -1,7 +1,7 @@
 //! What a tool hands back: an answer, or an edit with the answer that it will have earned.
 
 use inkgate_access::ProjectId;
-use inkgate_document::{Change, Edit, Id};
+use inkgate_document::{Change, Edit, Id, Placed, Rank};
 use inkgate_protocol::activity::{Edited, Operation, Tally};
 use inkgate_protocol::{ToolResult, success};
 use serde::Serialize;
@@ -70,19 +70,6 @@ impl Proposal {
         self.edited.tally
     }
 
-    /// Whether the person could not tell the two apart. New objects are placed after whatever was
-    /// drawn meanwhile, so ranks and serials do not count.
-    pub fn looks_like(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.edit.changes(), other.edit.changes());
-        ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|pair| match pair {
-                (Change::Put(ours), Change::Put(theirs)) => {
-                    (&ours.page, &ours.object) == (&theirs.page, &theirs.object)
-                }
-                (ours, theirs) => ours == theirs,
-            })
-    }
-
     /// What remembers that the person said no: an edit of nothing, with that answer as its receipt.
     #[must_use]
     pub fn into_rejection(mut self) -> Self {
@@ -117,6 +104,31 @@ impl GrantedBoard<'_> {
             }
         }
         touched
+    }
+
+    /// What must be the same for an edit to be the one that the person accepted: all that the
+    /// grant shows of it. New objects are placed after whatever was drawn meanwhile, so ranks and
+    /// serials do not count.
+    pub fn gist(self, proposal: &Proposal) -> Edit {
+        let is_outside =
+            |id: &Id| self.board.project.get(id).is_some_and(|it| !self.reach.shows(it));
+        proposal.edit.rewritten(|change| match change.clone() {
+            Change::Put(placed) if is_outside(&placed.object.id) => None,
+            Change::Put(Placed { page, object, .. }) => {
+                let object = self.read(&object).into_owned().into();
+                Some(Change::Put(Placed {
+                    page,
+                    rank: Rank::between(None, None),
+                    serial: 0,
+                    object,
+                }))
+            }
+            Change::PutPage(id, rank, mut settings) => {
+                settings.reference.take_if(|_| !self.reach.permissions.reference_read);
+                Some(Change::PutPage(id, rank, settings))
+            }
+            change => Some(change),
+        })
     }
 
     /// Ends a tool with an edit. The answer is `fields` beside `canvasId`, `revision` and

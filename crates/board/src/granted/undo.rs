@@ -1,9 +1,10 @@
 //! Taking back one of a client's own edits, with later ones on top.
 
 use inkgate_access::CellAccess;
-use inkgate_document::{Change, Page, Placed};
+use inkgate_document::{Change, Edit, Geometry, Object, Page, PageSettings, Placed};
 use inkgate_protocol::activity::Operation;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use rustc_hash::FxHashSet;
 
 use super::{GrantedBoard, GrantedEdit};
 
@@ -20,11 +21,9 @@ impl GrantedBoard<'_> {
         let revision = operation_id.strip_prefix(PREFIX).and_then(|number| number.parse().ok());
         let operation =
             revision.map(|revision| Operation { grant: self.grant.id.clone(), revision });
-        let inverse = (operation.as_ref())
+        let edit = (operation.as_ref())
             .and_then(|operation| self.board.history.find(operation))
-            .and_then(|(inverse, later)| (!inverse.collides(later)).then_some(inverse))
-            .filter(|inverse| inverse.changes().iter().all(|change| self.may_restore(change)))
-            .filter(|inverse| self.pages_allow(inverse.changes()))
+            .and_then(|(inverse, later)| self.taking_back(inverse, &later))
             .ok_or_else(|| {
                 ToolError::new(
                     ErrorCode::OperationNotUndoable,
@@ -33,9 +32,55 @@ impl GrantedBoard<'_> {
                      Read the board and make a new edit instead.",
                 )
             })?;
+        Ok(GrantedEdit { reverts: operation, ..GrantedEdit::new(self, edit)? })
+    }
+
+    /// Only the client's own part of `inverse` decides whether it can be undone: a refusal for
+    /// the sake of anything else would tell of work outside the grant.
+    fn taking_back(self, inverse: &Edit, later: &[&Edit]) -> Option<Edit> {
+        let later = || later.iter().flat_map(|edit| edit.changes());
+        let changed: FxHashSet<_> = inverse.changes().iter().filter_map(Change::object).collect();
+        let followed = |placed: &Placed| {
+            (placed.object.locked || !self.reach.covers(placed))
+                && placed.object.bindings().any(|shape| changed.contains(shape))
+        };
+        let own = inverse.rewritten(|change| match change {
+            Change::Put(placed) if followed(placed) => None,
+            Change::PutPage(id, rank, settings) if let Some(page) = self.board.project.page(id) => {
+                Some(Change::PutPage(
+                    id.clone(),
+                    rank.clone(),
+                    with_reference(settings, page).into(),
+                ))
+            }
+            _ => Some(change.clone()),
+        });
+        if own.collides(later().filter(|change| !self.sets_only_a_reference(change, &own)))
+            || !own.changes().iter().all(|change| self.may_restore(change))
+            || !self.pages_allow(own.changes())
+        {
+            return None;
+        }
         let mut draft = self.board.draft();
-        draft.include(inverse);
-        Ok(GrantedEdit { reverts: operation, ..GrantedEdit::new(self, draft.finish())? })
+        draft.include(&own);
+        let edited_since: FxHashSet<_> = later().filter_map(Change::object).collect();
+        for placed in inverse.changes().iter().filter_map(Change::placed) {
+            if followed(placed) && !edited_since.contains(&placed.object.id) {
+                draft.update(&placed.object.id, |now| restore_way(now, &placed.object));
+            }
+        }
+        Some(draft.finish())
+    }
+
+    /// Whether a later step, given as what takes it back, changed nothing of a page but its
+    /// reference image, and `own` leaves that image alone.
+    fn sets_only_a_reference(self, later: &Change, own: &Edit) -> bool {
+        let Change::PutPage(id, rank, settings) = later else { return false };
+        self.board.project.page(id).is_some_and(|page| {
+            let loses_it = page.settings().reference.is_some()
+                && own.changes().contains(&Change::RemovePage(id.clone()));
+            !loses_it && rank == page.rank() && with_reference(settings, page) == *page.settings()
+        })
     }
 
     /// Later edits may have removed a page that `changes` need, or filled one that they remove.
@@ -66,15 +111,9 @@ impl GrantedBoard<'_> {
 
     /// The grant may have shrunk since the edit was made.
     fn may_restore(self, change: &Change) -> bool {
-        // A connector outside the grant is in the edit because it followed a shape inside.
-        let allowed = |placed: &Placed| {
-            self.reach.covers(placed) || placed.object.bindings().next().is_some()
-        };
         let unlocked = |id| self.board.project.get(id).is_none_or(|now| !now.object.locked);
         match change {
-            Change::Put(placed) => {
-                allowed(placed) && (unlocked(&placed.object.id) || placed.object.locked)
-            }
+            Change::Put(placed) => unlocked(&placed.object.id) && self.reach.covers(placed),
             Change::Remove(id) => {
                 unlocked(id) && self.board.project.get(id).is_some_and(|it| self.reach.covers(it))
             }
@@ -82,5 +121,20 @@ impl GrantedBoard<'_> {
                 .is_some_and(|rect| patch.bounds().is_none_or(|it| rect.contains_rect(it))),
             _ => self.reach.permissions.cells == Some(CellAccess::All),
         }
+    }
+}
+
+/// `settings`, with the reference image that `page` has now.
+fn with_reference(settings: &PageSettings, page: &Page) -> PageSettings {
+    PageSettings { reference: page.settings().reference.clone(), ..settings.clone() }
+}
+
+/// Gives a connector back all that following its shapes can change, and nothing else.
+fn restore_way(now: &mut Object, then: &Object) {
+    if let Geometry::Connector(now) = &mut now.geometry
+        && let Some(then) = then.geometry.as_connector()
+    {
+        (now.from, now.to) = (then.from.clone(), then.to.clone());
+        (now.via, now.text_at) = (then.via.clone(), then.text_at);
     }
 }

@@ -86,6 +86,13 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Works out the connectors that are bound to an object anew, although it has not changed.
+    pub fn reroute(&mut self, id: &Id) {
+        if let Some(placed) = self.get(id).cloned() {
+            self.put(placed);
+        }
+    }
+
     /// Removes an object. Connectors that were bound to it keep their place.
     pub fn remove(&mut self, id: &Id) {
         if let Some(placed) = self.get(id) {
@@ -194,7 +201,7 @@ impl<'a> Draft<'a> {
     }
 
     fn put_in_front(&mut self, page: &PageId, object: Object) {
-        let rank = Rank::between(self.below(page, None).next().map(|(rank, _)| rank), None);
+        let rank = self.rank_under(page, None);
         let serial = self.next_serial;
         self.next_serial += 1;
         self.put(Placed { page: page.clone(), rank, serial, object: object.into() });

@@ -32,22 +32,42 @@ impl Draft<'_> {
         let counts = |(rank, id): &&Place| {
             self.get(id).is_some_and(|other| other.rank == *rank && counts(other))
         };
-        let neighbours = match order {
-            Order::Front => Some((self.below(page, None).next(), None)),
-            Order::Back => Some((None, self.above(page, None).next())),
+        let rank = match order {
+            Order::Front => Some(self.rank_under(page, None)),
+            Order::Back => Some(self.rank_over(page, None)),
             Order::Forward => (self.above(page, Some(&here)).find(counts))
-                .map(|passed| (Some(passed), self.above(page, Some(passed)).next())),
+                .map(|passed| self.rank_over(page, Some(passed))),
             Order::Backward => (self.below(page, Some(&here)).find(counts))
-                .map(|passed| (self.below(page, Some(passed)).next(), Some(passed))),
+                .map(|passed| self.rank_under(page, Some(passed))),
         };
-        if let Some((below, above)) = neighbours {
-            let rank = Rank::between(below.map(|(rank, _)| rank), above.map(|(rank, _)| rank));
+        if let Some(rank) = rank {
             self.put(Placed { rank, ..placed.clone() });
         }
     }
 
+    /// A rank right under `place`, or at the very front.
+    ///
+    /// It is nearer than any rank that undo may bring an object back to. Otherwise the order of
+    /// those two would depend on what else is in the stack, and tell a client of that.
+    pub(super) fn rank_under(&self, page: &PageId, place: Option<&Place>) -> Rank {
+        let limit = place.map(|(rank, _)| rank);
+        let held = self.below(page, place).next().map(|(rank, _)| rank);
+        let mut vacated =
+            self.project.vacated.range((Unbounded, limit.map_or(Unbounded, Excluded)));
+        Rank::between(held.into_iter().chain(vacated.next_back()).max(), limit)
+    }
+
+    /// Likewise right over `place`, or at the very back.
+    fn rank_over(&self, page: &PageId, place: Option<&Place>) -> Rank {
+        let limit = place.map(|(rank, _)| rank);
+        let held = self.above(page, place).next().map(|(rank, _)| rank);
+        let mut vacated =
+            self.project.vacated.range((limit.map_or(Unbounded, Excluded), Unbounded));
+        Rank::between(limit, held.into_iter().chain(vacated.next()).min())
+    }
+
     /// The places under `start`, or from the very front, nearest first.
-    pub(super) fn below<'s>(
+    fn below<'s>(
         &'s self,
         page: &PageId,
         start: Option<&Place>,
