@@ -140,6 +140,7 @@ impl Hub {
             .chain(session.requests.iter().map(|request| request.lapses_at))
             .chain(session.approvals.iter().map(|approval| approval.lapses_at))
             .chain(session.tabs.values().filter_map(|tab| tab.document_due))
+            .chain(session.tabs.values().filter_map(|tab| tab.address_due))
             .chain(session.access.next_deadline())
             .chain(self.host.restart_at())
             .chain(self.settle_at)

@@ -45,6 +45,10 @@ pub(crate) struct Tab {
     /// The browser no longer shows the tab's address. Firefox hides it at a mere route change, so
     /// the tab has left only once its document has gone too.
     hidden: bool,
+    /// Until then, a hidden address may only be on its way: Firefox shows none between two
+    /// documents, even of one site.
+    #[serde(skip)]
+    pub(crate) address_due: Option<Time>,
 }
 
 impl Tab {
@@ -54,6 +58,11 @@ impl Tab {
 
     pub(crate) fn project(&self) -> Option<&ProjectId> {
         self.board.as_ref()?.project.as_ref()
+    }
+
+    /// Whether nothing vouches any longer that it shows its site.
+    pub(crate) fn is_out_of_sight(&self) -> bool {
+        self.hidden && !self.frames.contains_key(&FrameId::TOP)
     }
 
     pub(crate) fn set_title(&mut self, title: &str) {
@@ -129,6 +138,8 @@ impl Hub {
             return;
         }
         tab.hidden = info.location.is_none() && tab.location.is_some();
+        let is_awaited = tab.hidden && info.status == TabStatus::Loading;
+        tab.address_due = is_awaited.then(|| tab.address_due.unwrap_or(now + PAGE_RETURN));
         if tab.hidden {
             return;
         }
@@ -145,7 +156,8 @@ impl Hub {
         for (id, tab) in &mut self.session.tabs {
             let is_connected = tab.frames.contains_key(&FrameId::TOP);
             tab.document_due.take_if(|due| is_connected || *due <= self.now);
-            if tab.hidden && !is_connected && tab.document_due.is_none() {
+            tab.address_due.take_if(|due| *due <= self.now);
+            if tab.is_out_of_sight() && tab.document_due.or(tab.address_due).is_none() {
                 lost.push(*id);
             }
         }

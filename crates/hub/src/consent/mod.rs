@@ -112,6 +112,10 @@ impl Hub {
             held.is_some_and(|grant| grant.choice.tools.contains_key(key))
                 || self.offered(tab).any(|offered| offered.tool.key == *key)
         });
+        if held.is_some() {
+            // It may take a permission away, which no restart may bring back once that shows.
+            self.published.press_stop();
+        }
         if let Some(emptied) = held.filter(|_| choice.is_empty()).map(|grant| grant.id.clone()) {
             self.stop(&emptied);
         }

@@ -75,6 +75,7 @@ impl Hub {
     fn unshare(&mut self, origin: &Origin) {
         if self.memory.shared.remove(origin) {
             self.session.access.end(Ending::Unshared(origin));
+            self.published.press_stop();
             self.sharing_changed();
         }
     }

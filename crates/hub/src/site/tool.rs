@@ -69,7 +69,9 @@ pub(super) fn digest(text: &str) -> String {
 impl Hub {
     /// The tools that a tab shares now, top frame first.
     pub(crate) fn offered(&self, tab: TabId) -> impl Iterator<Item = Offered<'_>> {
-        let frames = self.tab(tab).into_iter().flat_map(|tab| &tab.frames);
+        // Frames under a page that the extension cannot see may be any site's guests.
+        let in_sight = self.tab(tab).filter(|tab| !tab.is_out_of_sight());
+        let frames = in_sight.into_iter().flat_map(|tab| &tab.frames);
         frames.filter(move |(_, frame)| self.shares(tab, &frame.origin)).flat_map(
             move |(id, frame)| {
                 let (port, origin) = (frame.port, &frame.origin);
