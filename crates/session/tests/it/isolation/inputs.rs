@@ -4,19 +4,13 @@ use inkgate_tools::Tool;
 use serde_json::{Map, Value, json};
 
 use super::Dice;
+use super::shared::{ASSETS, picture};
+use super::twins::Twins;
 
-/// Ids that a call may name: granted, the client's own, secret, and those of nothing.
-const IDS: [&str; 9] = [
-    "shared-0",
-    "shared-1",
-    "new-0",
-    "new-1",
-    "new-2",
-    "secret-0",
-    "secret-1",
-    "secret-hidden",
-    "none",
-];
+/// That a taken id cannot be created is a stated exception, so no secret has one of these.
+const NEW_IDS: [&str; 5] = ["new-0", "new-1", "new-2", "new-3", "shared-0"];
+/// The ids of secrets, and of nothing.
+const OTHER_IDS: [&str; 4] = ["secret-0", "secret-1", "secret-2", "none"];
 
 pub(super) struct Inputs {
     schemas: Value,
@@ -27,15 +21,28 @@ impl Inputs {
         Self { schemas: inkgate_tools::schemas().remove("tools").unwrap() }
     }
 
-    pub(super) fn draw(&self, tool: Tool, dice: &mut Dice) -> Value {
+    pub(super) fn draw(&self, tool: Tool, twins: &mut Twins) -> Value {
         let root = &self.schemas[tool.name()];
-        Drawing { root, dice }.value("", root)
+        let mut ids: Vec<Value> = twins.shared_ids(false).iter().map(|id| json!(id)).collect();
+        ids.extend(twins.state["editableIds"].as_array().unwrap().iter().cloned());
+        let (state, is_tied) = (&twins.state, twins.tracker.is_some());
+        let mut drawing = Drawing { root, dice: &mut twins.dice, state, ids, is_tied };
+        let mut input = drawing.value("", root);
+        if tool == Tool::CanvasManage {
+            drawing.fit_to_action(input.as_object_mut().unwrap());
+        }
+        input
     }
 }
 
 struct Drawing<'a> {
     root: &'a Value,
     dice: &'a mut Dice,
+    state: &'a Value,
+    ids: Vec<Value>,
+    /// Whether a mark follows an element. Rounding would then tell the boards apart once a client
+    /// lines it up, and an elbow's way is not the same after going there and back.
+    is_tied: bool,
 }
 
 impl Drawing<'_> {
@@ -66,12 +73,12 @@ impl Drawing<'_> {
             },
             Some("array") => {
                 let count =
-                    schema["minItems"].as_u64().map_or(1 + self.dice.below(3), |it| it as usize);
+                    schema["minItems"].as_u64().map_or(1 + self.dice.below(2), |it| it as usize);
                 let item = schema["prefixItems"].get(0).unwrap_or(&schema["items"]);
                 (0..count).map(|_| self.value(field.trim_end_matches('s'), item)).collect()
             }
             Some("boolean") => self.dice.one_in(2).into(),
-            Some("integer") => self.dice.below(12).into(),
+            Some("integer") => (1 + self.dice.below(10)).into(),
             Some("number") => (1 + self.dice.below(300)).into(),
             _ => self.dice.pick(&["a", "SECRET", "認証 b", "S"]).into(),
         }
@@ -83,7 +90,11 @@ impl Drawing<'_> {
         let is_wanted = |name: &str| ["content", "source", "mermaid", "maxSize"].contains(&name);
         let mut fields = Map::new();
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-            if is_required(name) || is_wanted(name) || self.dice.one_in(5) {
+            let is_barred = name == "sourceRef" || (self.is_tied && name == "via");
+            // Some fields exclude each other, so one that is not wanted must be rare.
+            let rarity =
+                if field["type"] == "array" || field["type"][0] == "array" { 9 } else { 5 };
+            if is_required(name) || is_wanted(name) || (!is_barred && self.dice.one_in(rarity)) {
                 fields.insert(name.clone(), self.value(name, field));
             }
         }
@@ -92,35 +103,60 @@ impl Drawing<'_> {
 
     /// A value that a field of this name accepts, where its type alone would seldom find one.
     fn word(&mut self, field: &str) -> Option<Value> {
-        let dice = &mut *self.dice;
+        let (dice, revision) = (&mut *self.dice, self.state["revision"].as_u64().unwrap() as usize);
         Some(match field {
-            "id" => dice.pick(&IDS).into(),
+            "id" if self.root["properties"]["mermaid"].is_object() => {
+                format!("diagram-{}", dice.below(2)).into()
+            }
+            "id" if self.ids.is_empty() || dice.one_in(4) => dice.pick(&OTHER_IDS).into(),
+            "id" => dice.pick(&self.ids),
+            "index" => dice.below(3).into(),
+            "protocolVersion" => 1.into(),
+            "canvasId" | "documentId" => self.state["documentId"].clone(),
+            "grantId" => self.state["grant"]["id"].clone(),
+            "contextRevision" => self.state[field].clone(),
+            "expectedRevision" if dice.one_in(10) => dice.below(revision + 1).into(),
+            "expectedRevision" => revision.into(),
+            "viewport" => dice.pick(&[[0, 0, 20, 9], [1, 6, 4, 3], [0, 0, 5_000, 5]]).into(),
             "groupId" => dice.pick(&["shared-group", "secret-group"]).into(),
-            "asset" => dice
-                .pick(
-                    &super::worlds::ASSETS
-                        .map(|shade| super::worlds::picture(shade).id().to_string()),
-                )
-                .into(),
-            "pageId" => dice.pick(&["page-1", "page-1", "page-2", "page-3"]).into(),
-            "operationId" => format!("op-{}", 1 + dice.below(3)).into(),
+            "asset" => json!(picture(dice.pick(&ASSETS)).id()),
+            "pageId" => dice.pick(&["page-1", "page-2", "page-2", "page-3"]).into(),
+            "operationId" => format!("op-{}", revision.saturating_sub(dice.below(3))).into(),
             "requestId" => format!("request-{}", dice.below(200)).into(),
             "stroke" | "fill" | "color" | "bgColor" | "textColor" => {
                 dice.pick(&["red", "navy"]).into()
             }
             "opacity" | "scale" => 0.5.into(),
-            "maxSize" => 48.into(),
+            "maxSize" => 32.into(),
             "commands" | "course" => json!([["M", 0, 0], ["L", dice.below(300), 90]]),
-            "mermaid" => "flowchart LR\na --> b".into(),
+            "mermaid" => dice.pick(&["flowchart LR\na --> b", "flowchart TD\na"]).into(),
             "operation" => return Some(self.operation()),
             _ => return None,
         })
     }
 
+    /// An action refuses the fields of the others.
+    fn fit_to_action(&mut self, input: &mut Map<String, Value>) {
+        let fields: &[&str] = match input["action"].as_str().unwrap() {
+            "rename" | "rename_page" => &["name"],
+            "create_page" | "reorder_page" => &["index"],
+            _ => &[],
+        };
+        for field in ["name", "index", "size"] {
+            input.remove(field);
+        }
+        for &field in fields {
+            input.insert(field.to_owned(), self.value(field, &self.root["properties"][field]));
+        }
+    }
+
     /// The schema lists every operation's fields side by side, and each takes only its own.
     fn operation(&mut self) -> Value {
         let schema = &self.root["$defs"]["Operation"]["properties"];
-        let op = self.value("op", &schema["op"]);
+        let op = match self.value("op", &schema["op"]) {
+            op if self.is_tied && op == "arrange" => "create".into(),
+            op => op,
+        };
         let fields: &[&str] = match op.as_str().unwrap() {
             "create" | "replace" => &["object"],
             "update" => &["id", "object"],
@@ -134,8 +170,7 @@ impl Drawing<'_> {
             operation[field] = self.value(field, &schema[field]);
         }
         if op == "create" {
-            // That a taken id cannot be created is one of the stated exceptions.
-            operation["object"]["id"] = self.dice.pick(&IDS[..5]).into();
+            operation["object"]["id"] = self.dice.pick(&NEW_IDS).into();
         } else if op == "update" {
             let mut changes = operation.as_object_mut().unwrap().remove("object").unwrap();
             changes

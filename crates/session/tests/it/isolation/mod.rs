@@ -1,24 +1,27 @@
 //! Nothing outside a grant shows, and nothing outside it changes.
 //!
-//! Two boards differ only outside a grant, and the person goes on working there. The same calls go
-//! to both, drawn from the schema of every tool in the table, so a new tool is covered by itself.
-//! `ISOLATION_RUNS` sets how many pairs of boards are tried, and `PROPTEST_RNG_SEED` which.
+//! Two boards differ only outside a grant, and work goes on there. The same calls go to both, drawn
+//! from the schema of every tool in the table, so a new tool is covered by itself.
+//! `ISOLATION_RUNS` sets how many sequences of calls are tried, and `PROPTEST_RNG_SEED` which.
 
+mod edges;
 mod inputs;
-mod worlds;
+mod reach;
+mod secrets;
+mod shared;
+mod twins;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use inkgate_tools::{Route, Tool};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use serde_json::Value;
 
 use self::inputs::Inputs;
-use self::worlds::World;
+use self::twins::Twins;
 use crate::rig::code;
 
-const CALLS: usize = 25;
+const CALLS: usize = 20;
 
 /// Seeded choices.
 struct Dice(TestRng);
@@ -41,6 +44,14 @@ impl Dice {
     }
 }
 
+/// How one tool's calls went.
+#[derive(Debug, Default)]
+struct Tally {
+    calls: u64,
+    worked: u64,
+    edited: u64,
+}
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
@@ -49,21 +60,39 @@ fn setting(name: &str, default: u64) -> u64 {
 fn what_lies_outside_a_grant_neither_shows_nor_changes() {
     let tools: Vec<_> = Tool::ALL.iter().copied().filter(|it| it.route() == Route::Board).collect();
     let inputs = Inputs::new();
-    let mut worked = BTreeSet::new();
+    let mut tallies = BTreeMap::<_, Tally>::new();
     let first = setting("PROPTEST_RNG_SEED", 0) << 32;
-    for seed in first..first + setting("ISOLATION_RUNS", 100) {
-        let mut dice = Dice::new(seed);
-        let mut worlds = World::pair(&mut dice);
+    for seed in first..first + setting("ISOLATION_RUNS", 150) {
+        let mut twins = Twins::new(seed);
+        let mut last = None;
         for _ in 0..CALLS {
-            // Batches have by far the most ways to go wrong.
-            let tool = if dice.one_in(3) { Tool::ApplyBatch } else { dice.pick(&tools) };
-            let input = inputs.draw(tool, &mut dice);
-            let [plain, rich]: [Value; 2] = worlds.each_mut().map(|it| it.call(tool, &input));
-            assert!(plain == rich, "seed {seed}: {} {input}\n{plain:#}\n{rich:#}", tool.name());
-            worked.extend((code(&plain) == "ok" && plain["valid"] != false).then(|| tool.name()));
-            worlds[1].work_in_secret(&mut dice);
+            let (tool, input) =
+                last.take().filter(|_| twins.dice.one_in(12)).unwrap_or_else(|| {
+                    // These have by far the most ways to go wrong.
+                    let (batch, any) = (Tool::ApplyBatch, twins.dice.pick(&tools));
+                    let often = twins.dice.pick(&[
+                        batch,
+                        batch,
+                        batch,
+                        Tool::CanvasUndo,
+                        Tool::CanvasManage,
+                    ]);
+                    let tool = if twins.dice.one_in(2) { often } else { any };
+                    (tool, inputs.draw(tool, &mut twins))
+                });
+            let Some(reply) = twins.call(tool, &input) else { break };
+            let (tally, edited) = (tallies.entry(tool.name()).or_default(), &reply["operationId"]);
+            tally.calls += 1;
+            tally.worked += u64::from(code(&reply) == "ok" && reply["valid"] != false);
+            tally.edited += u64::from(edited.is_string());
+            twins.between_calls();
+            last = Some((tool, input));
         }
     }
-    let untried: Vec<_> = tools.iter().filter(|tool| !worked.contains(tool.name())).collect();
-    assert!(untried.is_empty(), "no call of {untried:?} worked, so add words for their fields");
+    for tool in tools {
+        let (name, tally) = (tool.name(), tallies.remove(tool.name()).unwrap_or_default());
+        println!("{name}: {tally:?}");
+        let useful = if tool.edits() { tally.edited } else { tally.worked };
+        assert!(useful > 0, "no call of {name} worked, so add words for its fields");
+    }
 }
