@@ -3,6 +3,7 @@
 
 mod boards;
 mod calls;
+mod gate;
 mod model;
 mod page_tools;
 mod requests;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use inkgate_access::{Choice, ClientId, Origin, Permissions, TabId, ToolAccess};
-use inkgate_hub::{Event, FrameId, PortId};
+use inkgate_hub::{Event, FrameId, PortId, TabStatus};
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
 use inkgate_protocol::page::{FromPage, RunOutcome};
@@ -60,10 +60,10 @@ impl World {
     /// Opens a tab in front.
     pub(crate) fn open(&mut self, address: &str) -> TabId {
         let (id, document) = (TabId(self.number().cast_signed()), self.number());
-        let (location, frames) = (location(address), BTreeMap::new());
+        let (location, frames, status) = (location(address), BTreeMap::new(), TabStatus::Loaded);
         self.tabs.insert(
             id,
-            Tab { location, private: false, hidden: false, document, frames, board: None },
+            Tab { location, private: false, hidden: false, status, document, frames, board: None },
         );
         self.front = Some(id);
         id
@@ -125,6 +125,14 @@ impl World {
         (self.tab(id).location, self.tab(id).document) = (location(address), document);
         self.unload(id);
         self.send(Event::TabUpdated(self.info(id)));
+    }
+
+    /// Leaves the document for one whose address the browser does not show.
+    pub(crate) fn go_out_of_sight(&mut self, id: TabId, status: TabStatus) {
+        (self.tab(id).hidden, self.tab(id).status) = (true, status);
+        self.unload(id);
+        self.send(Event::TabUpdated(self.info(id)));
+        (self.tab(id).hidden, self.tab(id).status) = (false, TabStatus::Loaded);
     }
 
     pub(crate) fn reload(&mut self, id: TabId) {
@@ -212,9 +220,22 @@ impl World {
         client
     }
 
+    /// Opens a port of the one sidebar extension.
+    pub(crate) fn connect_sidebar(&mut self) -> Client {
+        let port = PortId(self.number());
+        self.send(Event::SidebarConnected(port, "sidebar".to_owned()));
+        let params = json!({ "clientInfo": { "name": "Sidebar" } });
+        let message = json!({ "id": "first", "method": "initialize", "params": params });
+        self.send(Event::Sidebar(port, message.to_string()));
+        Client::Sidebar(port)
+    }
+
     pub(crate) fn exit(&mut self, client: Client) {
         self.clients.retain(|other| *other != client);
-        self.send(Event::Host(FromHost::Closed(client.link()).into()));
+        self.send(match client {
+            Client::Sidebar(port) => Event::Closed(port),
+            _ => Event::Host(FromHost::Closed(client.link()).into()),
+        });
     }
 
     /// The process dies while the background cannot hear of it.
@@ -238,7 +259,12 @@ impl World {
             Client::Page(tab) => {
                 self.page_says(tab, FrameId::TOP, FromPage::Call { call, tool }, body);
             }
-            _ => self.send(client.says(FromClient::Call { call, tool }, body)),
+            Client::Sidebar(port) => {
+                let params = json!({ "name": tool, "arguments": arguments });
+                let message = json!({ "id": call, "method": "tools/call", "params": params });
+                self.send(Event::Sidebar(port, message.to_string()));
+            }
+            Client::Local(_) => self.send(client.says(FromClient::Call { call, tool }, body)),
         }
     }
 

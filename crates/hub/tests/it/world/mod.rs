@@ -7,11 +7,11 @@ mod store;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use inkgate_access::{Origin, ProjectId, TabId, Time};
+use inkgate_access::{BoardGrant, Origin, ProjectId, TabId, Time};
 use inkgate_hub::{
     Badge, Browser, Effect, Event, FrameId, Hub, Location, PortId, Sender, TabInfo, TabStatus,
 };
-use inkgate_protocol::board::{FromBoard, SaveFailure, Storage, ToBoard};
+use inkgate_protocol::board::{FromBoard, SaveFailure, Storage, ToBoard, Verdict};
 use inkgate_protocol::client::{FromHost, Holdings, LinkId, ToClient, ToHost};
 use inkgate_protocol::page::{FromPage, ToPage};
 use inkgate_protocol::popup::Overview;
@@ -49,6 +49,7 @@ pub(crate) struct Tab {
     pub(crate) private: bool,
     /// The browser does not show its address.
     pub(crate) hidden: bool,
+    pub(crate) status: TabStatus,
     document: u32,
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
     pub(crate) board: Option<Board>,
@@ -74,6 +75,9 @@ pub(crate) struct Board {
     pub(crate) busy: Option<ProjectId>,
     pub(crate) offer: Option<ProjectId>,
     pub(crate) calls: VecDeque<(CallId, String)>,
+    /// The grant that each call came with.
+    pub(crate) passes: BTreeMap<CallId, BoardGrant>,
+    pub(crate) verdict: Option<(CallId, BoardGrant, Verdict)>,
     pub(crate) saved: Option<Result<(), SaveFailure>>,
     pub(crate) answer: Option<Result<String, String>>,
 }
@@ -175,10 +179,10 @@ impl World {
     }
 
     pub(crate) fn info(&self, id: TabId) -> TabInfo {
-        let Tab { location, private, hidden, .. } = &self.tabs[&id];
+        let Tab { location, private, hidden, status, .. } = &self.tabs[&id];
         let (location, title) =
             ((!hidden).then(|| location.clone()), Some(format!("Tab {}", id.0)));
-        TabInfo { id, location, title, private: *private, status: TabStatus::Loaded }
+        TabInfo { id, location, title, private: *private, status: *status }
     }
 
     /// Queues the opening of a port from a document at `location`.
@@ -234,7 +238,12 @@ impl World {
             Effect::Page(port, frame) => self.page_hears(port, frame),
             Effect::Popup(port, overview) => drop(self.overviews.insert(port, *overview)),
             Effect::Sidebar(_, json) => {
-                self.sidebar_inbox.push(serde_json::from_str(&json).unwrap());
+                let message: Value = serde_json::from_str(&json).unwrap();
+                let envelope = message["result"]["content"][0]["text"].as_str();
+                if let Some((call, envelope)) = message["id"].as_u64().zip(envelope) {
+                    self.record_reply(CallId(call), envelope);
+                }
+                self.sidebar_inbox.push(message);
             }
             Effect::Host(Frame { message: ToHost(link, message), body }) => match message {
                 ToClient::Reply { call } => self.record_reply(call, &body),
@@ -296,7 +305,13 @@ impl World {
             ToBoard::Offer { project } => {
                 board.offer = Some(project).filter(|it| Some(it) != board.project.as_ref());
             }
-            ToBoard::Call { call, .. } => board.calls.push_back((call, body)),
+            ToBoard::Call { call, grant, .. } => {
+                board.passes.insert(call, grant);
+                board.calls.push_back((call, body));
+            }
+            ToBoard::Decided { call, grant, verdict } => {
+                board.verdict = Some((call, grant, verdict))
+            }
             ToBoard::Saved { failure, .. } => board.saved = Some(failure.map_or(Ok(()), Err)),
             ToBoard::Source { .. } => board.text = body,
             ToBoard::Answer { error, .. } => board.answer = Some(error.map_or(Ok(body), Err)),
@@ -331,7 +346,7 @@ impl World {
         if self.tab(tab).board.as_ref().is_none_or(|board| board.ticket != ticket) {
             let (project, storage, text, sequence, busy, offer, calls, saved, answer) =
                 Default::default();
-            let port = PortId(0);
+            let (port, passes, verdict) = (PortId(0), BTreeMap::new(), None);
             self.tab(tab).board = Some(Board {
                 port,
                 ticket,
@@ -342,6 +357,8 @@ impl World {
                 busy,
                 offer,
                 calls,
+                passes,
+                verdict,
                 saved,
                 answer,
             });
