@@ -20,5 +20,5 @@ for (const name of chosen) {
 }
 
 const machine = `${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`;
-console.log(`\n${report.table()}\n\nOn ${machine}.`);
-writeFileSync(join(ROOT, "dist/bench.json"), JSON.stringify({ machine, rows: report.rows }, null, 2));
+console.log(`\n${report.tables()}\n\nOn ${machine}.`);
+writeFileSync(join(ROOT, "dist/bench.json"), JSON.stringify({ machine, ...report }, null, 2));

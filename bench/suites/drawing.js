@@ -28,7 +28,7 @@ export default async function (report) {
     );
     let turn = 0;
     const recolour = (board) => board.recolour(`object-${5_040 + 4 * turn++}`, "#e03131");
-    await both({ work: "Change 1 of 10,000, all visible", ratio: 6 }, recolour);
+    await both({ work: "Change 1 of 10,000, all visible", ratio: 6, runs: 13 }, recolour);
     await both({ work: "Pan a frame, 10,000 visible", limit: 17, runs: 3 }, (board) => board.pan());
 
     for (const [count, ratio] of [
@@ -62,7 +62,8 @@ export default async function (report) {
     });
     await report.measure({
       work: "Change 1 of 100,000, all visible",
-      runs: 5,
+      limit: 17,
+      runs: 13,
       ours: () => recolour(inkgate),
     });
   } finally {

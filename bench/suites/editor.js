@@ -1,20 +1,7 @@
-// The editor's own work for one input: its event handlers and the frame that follows, all in view.
-import { PageAgent, Session } from "../../tests/support/index.js";
-
-const FRAME = 16.7;
-const BATCH = 10_000;
-
-function create(index, columns) {
-  const [x, y] = [(index % columns) * 100, Math.floor(index / columns) * 80];
-  const box = { x, y, width: 70, height: 50 };
-  const [type, geometry] = [
-    ["rect", box],
-    ["ellipse", box],
-    ["connector", { from: { x, y }, to: { x: x + 70, y: y + 50 } }],
-    ["text", { x, y: y + 30, text: `Item ${index}` }],
-  ][index % 4];
-  return { op: "create", object: { id: `o${index}`, type, geometry, style: { fill: "#74a9e8" } } };
-}
+// The editor's own work for one input: its event handlers and the frame that follows. The board has
+// 10,000 objects, all in view.
+import { create, grantedBoard, growthSuite } from "../support/growth.js";
+import { shapes } from "../support/scene.js";
 
 /** Runs in the board. Sends the events, and resolves to the time they and the next frame took. */
 async function work(events) {
@@ -38,44 +25,33 @@ async function work(events) {
   return result;
 }
 
-export default async function (report) {
-  const session = await Session.launch("chromium", { host: false });
-  try {
-    for (const count of [10_000, 100_000]) await measure(report, session, count);
-  } finally {
-    await session.close();
-  }
-}
-
-async function measure(report, session, count) {
-  const page = await session.open();
-  const board = await session.drawOn(page);
-  await session.grant(board, ["Create objects"]);
-  const agent = await PageAgent.of(page);
-  const columns = Math.round(Math.sqrt(count * 1.3));
-  for (let first = 0; first < count; first += BATCH) {
-    const result = await agent.apply(Array.from({ length: BATCH }, (_, at) => create(first + at, columns)));
-    if (!result.ok) throw new Error(result.error.message);
-  }
+export default growthSuite(async ({ session, scale, row }) => {
+  const { client, board } = await grantedBoard(session);
+  await create(client, shapes(10_000 * scale));
   const send = (...events) => board.evaluate(work, events);
   const key = (key, more) => ["keydown", { key, ...more }];
-  const pointer = (type, clientX, clientY) => [`pointer${type}`, { clientX, clientY }];
+  const pointer = (type, clientX, clientY) => [
+    `pointer${type}`,
+    { clientX, clientY, buttons: Number(type !== "up") },
+  ];
   let step = 0;
-  const wander = () => pointer("move", 1100 + (step++ % 2) * 40, 700);
-  const row = (name, ours, limit) =>
-    report.measure({ work: `${name}, ${count.toLocaleString("en")} objects in view`, ours, limit });
+  const wander = () => pointer("move", 900 + (step++ % 2) * 40, 600);
+  const time = (name, sample) => row(name, sample, { runs: 5, warmUp: 1 });
 
   await send(key("v"), key("!", { code: "Digit1", shiftKey: true }));
-  await row("Hover", () => send(pointer("move", 600 + step++, 400)), FRAME);
+  await time("Hover", () => send(["pointermove", { clientX: 600 + step++, clientY: 400 }]));
   const click = (x) => [pointer("down", x, 400), pointer("up", x, 400)];
-  await row("Click to select", () => send(...click(400 + 20 * (step++ % 20))), FRAME);
-  await send(key("Escape"), pointer("down", 4, 70));
-  await row("A frame of a marquee", () => send(wander()), FRAME);
+  await time("Click to select", () => send(...click(500 + 20 * (step++ % 10))));
+  await time("Move it by a key", () => send(key("ArrowRight")));
+  await time("Undo that", async () => (await send(key("Delete")), send(key("z", { ctrlKey: true }))));
+  await send(key("Escape"), pointer("down", 640, 400));
+  await time("A frame of dragging one", () => send(wander()));
+  await send(key("Escape"), key("Escape"), pointer("down", 4, 70));
+  await time("A frame of a marquee over half", () => send(wander()));
   await send(key("Escape"));
-  await row("Select all", async () => (await send(key("Escape")), send(key("a", { ctrlKey: true }))));
+  await time("Select all", async () => (await send(key("Escape")), send(key("a", { ctrlKey: true }))));
   await send(pointer("down", 640, 400));
-  await row("A frame of dragging everything", () => send(wander()), FRAME);
-  await send(key("Escape"), key("Escape"), pointer("down", 640, 400));
-  await row("A frame of dragging one", () => send(wander()), FRAME);
-  await page.close();
-}
+  await time("A frame of dragging all", () => send(wander()));
+  await send(key("Escape"), key("Escape"), key("p"), pointer("down", 300, 300));
+  await time("A frame of a pen stroke", () => send(wander()));
+});

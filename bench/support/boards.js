@@ -24,6 +24,9 @@ async function untilPainted(change) {
     );
   let [seen, painted, quiet, done] = [signature(), undefined, 0, false];
   await frameEnd();
+  // A change can come at any moment between two frames, so samples go through them evenly.
+  window.phase = ((window.phase ?? 0) + 0.618) % 1;
+  await new Promise((resolve) => setTimeout(resolve, (window.phase * 1000) / 60));
   const start = performance.now();
   const changed = Promise.resolve(change()).finally(() => (done = true));
   while (quiet < (painted ? 10 : 120)) {
@@ -57,11 +60,14 @@ async function panFrame() {
 /** Notes when the first frame with `selector` in it is done. It runs before the page's scripts. */
 function noteOpening(selector) {
   window.opened = new Promise((resolve) => {
-    const look = () =>
-      document.querySelector(selector)
-        ? setTimeout(() => resolve(performance.now()))
-        : requestAnimationFrame(look);
-    requestAnimationFrame(look);
+    const added = new MutationObserver(() => {
+      const element = document.querySelector(selector);
+      if (!element) return;
+      added.disconnect();
+      // It is told in the frame that first lays the element out, even one that has already begun.
+      new ResizeObserver(() => setTimeout(() => resolve(performance.now()))).observe(element);
+    });
+    added.observe(document, { childList: true, subtree: true });
   });
 }
 

@@ -8,6 +8,8 @@ import { interleave, median } from "./measure.js";
  */
 export class Report {
   rows = [];
+  /** Work with no peer, by its name: its time in each browser, at the usual size and ten times it. */
+  growth = {};
 
   /** Adds a row whose figures are already measured. */
   add(row) {
@@ -21,14 +23,36 @@ export class Report {
     this.add({ ...row, ours: median(samples.ours), peer: peer && median(samples.peer) });
   }
 
-  /** The rows as a Markdown table. */
-  table() {
-    const lines = [["Work", "Inkgate", "Peer", "Ratio", "Target"], ...this.rows.map(cells)];
-    const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
-    const rule = widths.map((width) => "-".repeat(width));
-    const format = (line) => `| ${line.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
-    return [lines[0], rule, ...lines.slice(1)].map(format).join("\n");
+  /** Measures one figure of the second table. `column` is one of `COLUMNS`. */
+  async grow(column, work, ours, { runs = 3, warmUp = 0 } = {}) {
+    const figure = median((await interleave({ ours }, { runs, warmUp })).ours);
+    (this.growth[work] ??= {})[column] = figure;
+    console.error([work, column, `${rounded(figure)} ms`].join("  ·  "));
   }
+
+  /** All of it as Markdown tables. */
+  tables() {
+    const times = Object.entries(this.growth).map(([work, figures]) => [
+      work,
+      ...COLUMNS.map((column) => (column in figures ? rounded(figures[column]) : "")),
+    ]);
+    return [
+      [["Work", "Inkgate", "Peer", "Ratio", "Target"], ...this.rows.map(cells)],
+      [["Work (ms)", ...COLUMNS], ...times],
+    ]
+      .filter((lines) => lines.length > 1)
+      .map(table)
+      .join("\n\n");
+  }
+}
+
+const COLUMNS = ["chromium ×1", "chromium ×10", "firefox ×1", "firefox ×10"];
+
+function table(lines) {
+  const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
+  const rule = widths.map((width) => "-".repeat(width));
+  const format = (line) => `| ${line.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  return [lines[0], rule, ...lines.slice(1)].map(format).join("\n");
 }
 
 function cells({ work, unit, ours, peer, peerName, ratio, limit }) {

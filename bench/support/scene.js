@@ -37,3 +37,50 @@ export function excalidrawSkeleton({ id, kind, x, y, text }) {
     backgroundColor: "#a5d8ff",
   };
 }
+
+/** That scene as Inkgate's objects. */
+export const shapes = (count) => places(count).map(inkgateObject);
+
+/** Pen strokes of 500 points each, with pressure. */
+export function strokes(count) {
+  return places(count).map(({ id, x, y }, n) => {
+    const steps = Array.from({ length: 500 }, (_, step) => step / 12);
+    const round = (value) => Math.round(value * 10) / 10;
+    const commands = steps.map((turn) => [
+      turn ? "L" : "M",
+      round(x + 4 * turn + 30 * Math.cos(turn + n)),
+      round(y + 30 * Math.sin(1.3 * turn)),
+    ]);
+    return {
+      id,
+      type: "path",
+      geometry: { commands, pressure: steps.map((turn) => round(0.5 + Math.sin(turn) / 3)) },
+    };
+  });
+}
+
+/** Labelled boxes, each joined to the one before it by a bound elbow connector. */
+export function network(count) {
+  return places(count / 2).flatMap(({ id, x, y, text }, n) => [
+    { id, type: "rect", geometry: { x: 2 * x, y: 2 * y + (n % 3) * 20, width: 110, height: 50, text } },
+    ...(n
+      ? [
+          {
+            id: `link-${n}`,
+            type: "connector",
+            geometry: { from: { id: `object-${n - 1}` }, to: { id }, route: "elbow" },
+          },
+        ]
+      : []),
+  ]);
+}
+
+/** Boxes of 40 ideographs each, out of 3,000 different ones. */
+export function ideographs(count) {
+  return places(count).map(({ id, x, y }, n) => {
+    const text = String.fromCodePoint(
+      ...Array.from({ length: 40 }, (_, at) => 0x4e00 + ((n * 131 + at * 17) % 3000)),
+    );
+    return { id, type: "rect", geometry: { x: 2 * x, y: 2 * y, width: 180, height: 130, text } };
+  });
+}

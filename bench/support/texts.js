@@ -68,3 +68,34 @@ export function manual(bytes) {
     ].join("\n\n");
   return fill(bytes, section);
 }
+
+const SERVICES = [
+  "Orders",
+  "Session cache",
+  "认证服务",
+  "Billing and invoices",
+  "Search index",
+  "Queue",
+  "Audit log",
+];
+
+/** Mermaid for zones of ten services, with three calls to every two services and a label on every third call. */
+export function architecture(count) {
+  let state = count;
+  const below = (limit) => (state = (state * 48_271) % 2_147_483_647) % limit;
+  const lines = ["flowchart TB"];
+  for (let node = 0; node < count; node++) {
+    if (node % 10 === 0) lines.push(`subgraph zone${node} [Zone ${node / 10 + 1}]`);
+    lines.push(`n${node}[${SERVICES[below(SERVICES.length)]} ${node}]`);
+    if (node % 10 === 9) lines.push("end");
+  }
+  for (let node = 1; node < count; node++) {
+    // The first service of a zone is called from any earlier one, and the rest from near by.
+    const reach = node % 10 === 0 ? node : node % 10;
+    for (let call = 0; call <= node % 2; call++) {
+      const label = below(3) === 0 ? `|call ${node}|` : "";
+      lines.push(`n${node - 1 - below(call === 0 ? reach : Math.min(node, 15))} -->${label} n${node}`);
+    }
+  }
+  return lines.join("\n");
+}
