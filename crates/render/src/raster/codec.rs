@@ -51,12 +51,15 @@ pub(super) fn decode_to_fit(file: &[u8], [width, height]: [u32; 2]) -> Option<Pi
     Pixmap::from_vec(image.into_raw(), IntSize::from_wh(width, height)?)
 }
 
-/// A PNG file of these pixels, compressed for speed.
+/// A PNG file of these pixels, quickly made.
 pub fn encode_png(pixmap: Pixmap) -> Result<Vec<u8>, ImageError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fastest);
+    // Drawings repeat themselves, so matching finds far more than a filter does. The file is a third
+    // to a tenth of the fastest setting's, and carrying it to a client costs more than making it.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::NoFilter);
     let is_opaque =
         pixmap.pixels().iter().fold(u8::MAX, |all, pixel| all & pixel.alpha()) == u8::MAX;
     let pixels = if is_opaque { pixmap.take() } else { pixmap.take_demultiplied() };

@@ -6,6 +6,7 @@ mod pixels;
 mod text;
 
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use inkgate_document::Asset;
 use kurbo::{Affine, BezPath, PathEl, Rect};
@@ -21,18 +22,18 @@ use crate::cache::Cache;
 use crate::mark::magnification;
 use crate::{Figure, Fonts, Mark, Rgba, Stroke, Surface};
 
-const IMAGE_CACHE_BYTES: usize = 64 << 20;
+/// Decoded pictures, by the address of the file and the size. The weak pointer keeps that address
+/// from being used again.
+pub(crate) type Pictures = Cache<(usize, [u32; 2]), (Weak<[u8]>, Option<Rc<Pixmap>>)>;
 
 pub(crate) struct Raster<'a> {
     pub(crate) pixmap: Pixmap,
     fonts: &'a Fonts,
-    /// By the address of the file, which outlives the surface, and the size it is decoded to.
-    images: Cache<(usize, [u32; 2]), Option<Rc<Pixmap>>>,
 }
 
 impl<'a> Raster<'a> {
     pub(crate) fn new(pixmap: Pixmap, fonts: &'a Fonts) -> Self {
-        Self { pixmap, fonts, images: Cache::new(IMAGE_CACHE_BYTES) }
+        Self { pixmap, fonts }
     }
 
     fn shape(
@@ -71,10 +72,11 @@ impl<'a> Raster<'a> {
         let shown = frame.size() * magnification(transform);
         let size = [shown.width, shown.height]
             .map(|side| (side.ceil().min(f64::from(1 << 14)) as u32).next_power_of_two());
-        let image = self.images.get_or_make(&(asset.data.as_ptr().addr(), size), || {
+        let key = (asset.data.as_ptr().addr(), size);
+        let (_, image) = self.fonts.stamps.pictures.get_or_make(&key, || {
             let image = codec::decode_to_fit(&asset.data, size).map(Rc::new);
             let bytes = image.as_ref().map_or(0, |image| image.data().len());
-            (image, bytes)
+            ((Arc::downgrade(&asset.data), image), bytes + asset.data.len())
         });
         if let Some(image) = image {
             let stretch = Affine::scale_non_uniform(

@@ -6,7 +6,7 @@ use kurbo::{Affine, Point, Rect};
 use tiny_skia::{FillRule, Mask, Path, Transform};
 
 use super::pixels::{Ink, rows};
-use super::{Raster, paint, to_transform};
+use super::{Pictures, Raster, paint, to_transform};
 use crate::cache::Cache;
 use crate::mark::magnification;
 use crate::text::SLANT;
@@ -23,11 +23,12 @@ const PHASES: f64 = 4.0;
 /// Sizes are rounded to this fraction of a pixel, so that near ones share stamps.
 const SIZE_STEPS: f64 = 8.0;
 
-/// What has been drawn of the fonts.
+/// What has been drawn of the fonts and pictures, for the next surface to use again.
 pub(crate) struct Stamps {
     outlines: Cache<(Face, u32), Option<Rc<Path>>>,
     masks: Cache<StampKey, Option<Rc<Stamp>>>,
     sprites: Cache<(Snippet, u32, Rgba), Option<Rc<Sprite>>>,
+    pub(super) pictures: Pictures,
 }
 
 impl Stamps {
@@ -36,6 +37,7 @@ impl Stamps {
             outlines: Cache::new(1 << 20),
             masks: Cache::new(1 << 20),
             sprites: Cache::new(8 << 20),
+            pictures: Cache::new(32 << 20),
         }
     }
 }
