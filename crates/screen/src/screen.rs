@@ -81,23 +81,30 @@ impl Screen {
             Artwork { shot, cells: shot.page.cells(), index, fonts: &fonts, bitmaps: &bitmaps };
 
         let (visible, near) = (layer.places(&view, 0), layer.places(&view, 1));
-        let was_current = visible.iter().all(|&place| layer.is_fresh(place));
+        let outdated: Vec<_> =
+            visible.iter().copied().filter(|&place| !layer.is_fresh(place)).collect();
         let page_to_surface = view.page_to_surface();
         let is_moving = self.shown.is_some_and(|shown| shown.page_to_surface != page_to_surface);
         let budget = if is_moving { MOVING_BUDGET } else { RESTING_BUDGET };
         layer.keep_only(&layer.places(&view, 2), &mut self.spare);
         let is_complete = self.refresh(&mut layer, &visible, &artwork, budget)?;
         // Tiles just outside the view are made ready for a pan, in frames with time to spare.
-        let is_ready =
-            was_current && self.refresh(&mut layer, &near, &artwork, MOVING_BUDGET / 2.0)?;
+        let is_ready = outdated.is_empty()
+            && self.refresh(&mut layer, &near, &artwork, MOVING_BUDGET / 2.0)?;
 
         let (over_page, has_live) =
             (shot.over_page, !shot.live.is_empty() || !shot.live_cells.is_empty());
         let shown = Shown { page_to_surface, clip: view.clip, over_page, has_live, is_complete };
-        if self.shown.replace(shown) != Some(shown) || has_live || !was_current {
+        if self.shown.replace(shown) != Some(shown) || has_live {
+            self.canvas.clear(view.clip)?;
             self.compose(&layer, &visible, &view)?;
             self.paint_live_cells(&artwork, view)?;
             self.paint_live(&artwork, view)?;
+        } else {
+            for &place in &outdated {
+                self.canvas.clear(layer.area(place, &view).round())?;
+            }
+            self.compose(&layer, &outdated, &view)?;
         }
         if let Some(mut backdrop) = self.backdrop.take_if(|_| is_complete) {
             backdrop.keep_only(&[], &mut self.spare);
@@ -178,9 +185,8 @@ impl Screen {
         Ok(true)
     }
 
-    fn compose(&mut self, layer: &Layer, visible: &[Place], view: &View) -> Result<(), JsValue> {
-        self.canvas.clear(view.clip)?;
-        for &place in visible {
+    fn compose(&mut self, layer: &Layer, places: &[Place], view: &View) -> Result<(), JsValue> {
+        for &place in places {
             match &self.backdrop {
                 Some(backdrop) if !layer.has(place) => {
                     let hole = View { clip: layer.area(place, view).round(), ..*view };
