@@ -19,6 +19,7 @@ pub struct Placed {
     /// again once it is free, so only this tells one object from its namesake.
     pub serial: u64,
     /// The object.
+    #[serde(serialize_with = "Object::serialize_tersely")]
     pub object: Arc<Object>,
 }
 

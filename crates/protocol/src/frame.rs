@@ -32,9 +32,14 @@ impl<Message> From<Message> for Frame<Message> {
 }
 
 impl<Message: Serialize> Frame<Message> {
-    /// The frame as text. Compact JSON holds no newline, so the first one ends the header.
+    /// The frame as text.
     pub fn encode(&self) -> String {
-        [&crate::envelope::to_json(&self.message), "\n", &self.body].concat()
+        self.header() + &self.body
+    }
+
+    /// What comes before the body. Compact JSON holds no newline, so the first one ends it.
+    pub fn header(&self) -> String {
+        crate::envelope::to_json(&self.message) + "\n"
     }
 }
 

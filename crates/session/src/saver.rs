@@ -17,6 +17,17 @@ struct Lines {
     replace: bool,
 }
 
+impl Lines {
+    /// Lines can be many megabytes, and most often follow none, so then they are not copied.
+    fn append(&mut self, lines: String) {
+        if self.text.is_empty() {
+            self.text = lines;
+        } else {
+            self.text += &lines;
+        }
+    }
+}
+
 /// A save that is sent and not answered.
 #[derive(Debug)]
 struct Save {
@@ -68,7 +79,7 @@ impl Saver {
             self.start_over(board);
         } else {
             self.appended_bytes += lines.len() + RECORD_COST;
-            self.waiting.text += &lines;
+            self.waiting.append(lines);
         }
     }
 
@@ -95,7 +106,7 @@ impl Saver {
         let call = edit.map(|(call, line)| {
             let start = lines.text.len();
             self.appended_bytes += line.len() + RECORD_COST;
-            lines.text += &line;
+            lines.append(line);
             (call, start)
         });
         self.sent = Some(Save { lines, call, name: board.project().name().to_owned() });

@@ -1,7 +1,7 @@
 //! Ports that carry [`Frame`]s, in pieces.
 
 use inkgate_protocol::{Assembler, Frame, FrameError, Piece};
-use js_sys::Array;
+use js_sys::{Array, JsString};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -38,6 +38,15 @@ extern "C" {
 
     #[wasm_bindgen(method, catch)]
     fn disconnect(this: &Port) -> Result<(), JsValue>;
+
+    #[derive(Debug)]
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Vec<u8>;
 }
 
 impl Port {
@@ -48,9 +57,13 @@ impl Port {
 
     /// Sends a frame. It fails if the port is closed.
     pub fn send(&self, frame: &Frame<impl Serialize>) -> BrowserResult<()> {
-        Piece::split(&frame.encode(), PIECE_BYTES).try_for_each(|piece| match piece {
-            Piece::Last(text) => self.post(&text.as_ref().into()),
-            Piece::More([text]) => self.post(&Array::of1(&text.as_ref().into())),
+        // Joined in JavaScript, since a copy made here would enlarge the wasm's memory for good.
+        let mut header = Some(frame.header());
+        let mut text =
+            |text: &str| JsString::from(header.take().unwrap_or_default()).concat(&text.into());
+        Piece::split(&frame.body, PIECE_BYTES).try_for_each(|piece| match piece {
+            Piece::Last(last) => self.post(&text(&last)),
+            Piece::More([more]) => self.post(&Array::of1(&text(&more))),
         })
     }
 
@@ -62,12 +75,17 @@ impl Port {
 
 /// Joins the messages of one port into frames.
 #[derive(Debug)]
-pub struct Reader(Assembler);
+pub struct Reader {
+    assembler: Assembler,
+    /// The bindings' own way of reading a string goes a character at a time, and triples the
+    /// memory for one that is not ASCII.
+    encoder: TextEncoder,
+}
 
 impl Reader {
     /// A reader for frames of up to `limit` bytes.
     pub fn new(limit: usize) -> Self {
-        Self(Assembler::new(limit))
+        Self { assembler: Assembler::new(limit), encoder: TextEncoder::new() }
     }
 
     /// Returns the frame that `message` completes. After an error, close the port.
@@ -76,11 +94,14 @@ impl Reader {
         message: &JsValue,
     ) -> Result<Option<Frame<Message>>, FrameError> {
         // Anything but a piece reads as empty text, which is no frame.
-        let text = |value: &JsValue| value.as_string().unwrap_or_default().into();
+        let text = |value: &JsValue| {
+            let bytes = value.dyn_ref().map(|text| self.encoder.encode(text));
+            String::from_utf8(bytes.unwrap_or_default()).unwrap_or_default().into()
+        };
         let piece = match message.dyn_ref::<Array>() {
             Some(array) => Piece::More([text(&array.get(0))]),
             None => Piece::Last(text(message)),
         };
-        self.0.push(piece)?.map(Frame::decode).transpose()
+        self.assembler.push(piece)?.map(Frame::decode).transpose()
     }
 }

@@ -13,6 +13,7 @@ mod read;
 mod route;
 mod steer;
 mod style;
+mod terse;
 mod text;
 
 use std::sync::Arc;
