@@ -1,7 +1,5 @@
 // Loads the wasm for one of the extension's pages, and speaks for it when it cannot.
 
-import init, { start_board, start_popup } from "./wasm/content.js";
-
 /**
  * Replaces the page with a message and a way to start again from the saved work.
  * @param {unknown} cause
@@ -30,8 +28,12 @@ const pagePort = new Promise((resolve) => {
 });
 
 try {
-  await init();
-  await (document.body.dataset.start === "popup" ? start_popup() : start_board(pagePort));
+  const isPopup = location.pathname === "/popup.html";
+  // Nothing else takes as long, so it starts first.
+  const binary = fetch(`wasm/${isPopup ? "popup" : "content"}_bg.wasm`);
+  const wasm = await (isPopup ? import("./wasm/popup.js") : import("./wasm/content.js"));
+  await wasm.default({ module_or_path: binary });
+  await wasm.start(pagePort);
 } catch (error) {
   showFailure(error);
 }

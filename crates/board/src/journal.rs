@@ -50,7 +50,10 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn to_line(&self) -> String {
-        to_json(self) + "\n"
+        let mut line = to_json(self) + "\n";
+        // It is kept until it is stored, and growing it may have reserved as much again.
+        line.shrink_to_fit();
+        line
     }
 }
 
@@ -68,6 +71,43 @@ pub enum JournalError {
     Invalid(#[from] EditError),
 }
 
+/// A journal that holds `project`, and knows of no client.
+pub fn journal_of(project: &Project) -> String {
+    snapshot(project, &BTreeMap::new())
+}
+
+/// The project that a journal holds.
+pub fn project_of(journal: &str) -> Result<Project, JournalError> {
+    let (snapshot, entries) = read(journal)?;
+    let mut project = Project::from_edit(snapshot.project)?;
+    for entry in entries {
+        if let Entry::Edit { edit, .. } = entry? {
+            project.apply(edit.into_owned())?;
+        }
+    }
+    project.drop_unused_assets();
+    Ok(project)
+}
+
+fn snapshot(project: &Project, seats: &BTreeMap<ClientId, Seat>) -> String {
+    let (next_serial, seats) = (project.next_serial(), Cow::Borrowed(seats));
+    let mut journal = to_json(&Snapshot { project: project.to_edit(), next_serial, seats });
+    // In place: a journal can be the largest thing in the board's memory.
+    journal.insert_str(0, &format!("{HEADER}\n"));
+    journal + "\n"
+}
+
+fn read(
+    journal: &str,
+) -> Result<(Snapshot<'_>, impl Iterator<Item = serde_json::Result<Entry<'_>>>), JournalError> {
+    let mut lines = journal.lines();
+    if lines.next() != Some(HEADER) {
+        return Err(JournalError::Newer);
+    }
+    let snapshot = serde_json::from_str(lines.next().unwrap_or_default())?;
+    Ok((snapshot, lines.filter(|line| !line.is_empty()).map(serde_json::from_str)))
+}
+
 impl Board {
     /// Opens a stored project.
     pub fn from_journal(
@@ -75,16 +115,12 @@ impl Board {
         journal: &str,
         fonts: Rc<dyn Measure>,
     ) -> Result<Self, JournalError> {
-        let mut lines = journal.lines();
-        if lines.next() != Some(HEADER) {
-            return Err(JournalError::Newer);
-        }
-        let snapshot: Snapshot = serde_json::from_str(lines.next().unwrap_or_default())?;
+        let (snapshot, entries) = read(journal)?;
         let mut board = Self::new(identity, Project::from_edit(snapshot.project)?, fonts);
         board.project.reserve_serials(snapshot.next_serial);
         board.seats = snapshot.seats.into_owned();
-        for line in lines.filter(|line| !line.is_empty()) {
-            match serde_json::from_str(line)? {
+        for entry in entries {
+            match entry? {
                 Entry::Edit { edit, by } => {
                     let applied = board.project.apply(edit.into_owned())?;
                     board.record(&applied, by.map(Cow::into_owned));
@@ -100,17 +136,12 @@ impl Board {
     /// Takes on the name that the projects list has, where it can change while the project is
     /// closed. It is no edit.
     pub fn adopt_name(&mut self, name: &str) {
-        let mut draft = self.draft();
-        draft.rename(name);
-        // A name that is too long leaves the stored one.
-        self.project.apply(draft.finish()).ok();
+        self.project.adopt_name(name);
     }
 
     /// A journal that holds all of this board, and so takes the place of every line before it.
     pub fn snapshot(&self) -> String {
-        let (project, next_serial) = (self.project.to_edit(), self.project.next_serial());
-        let snapshot = Snapshot { project, next_serial, seats: Cow::Borrowed(&self.seats) };
-        format!("{HEADER}\n{}\n", to_json(&snapshot))
+        snapshot(&self.project, &self.seats)
     }
 
     /// The lines to add to the journal since the last call.

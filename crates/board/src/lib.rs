@@ -22,7 +22,7 @@ pub use granted::{
     Outcome, Outline, PageSummary, Proposal, Rejection, Touched,
 };
 pub use inkgate_document::Damage;
-pub use journal::JournalError;
+pub use journal::{JournalError, journal_of, project_of};
 pub use oversight::{Reverted, Trace};
 pub use receipts::Request;
 pub use staging::{Notice, Staged};

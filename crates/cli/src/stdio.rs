@@ -8,6 +8,10 @@ pub(crate) type Output = Box<dyn AsyncWrite + Send + Unpin>;
 /// Tokio's own handles pass every read and write to another thread and back, which costs more
 /// than the rest of a relayed message.
 pub(crate) fn open() -> (Input, Output) {
+    // Chromium spins while a pipe is full, and the usual one holds only 64 kB. If this is no pipe,
+    // or may not grow, it works as it is.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 20);
     // Node.js, and so most MCP clients, gives its children sockets in place of pipes.
     #[cfg(unix)]
     if let Some((input, output)) = socket(std::io::stdin()).zip(socket(std::io::stdout()))

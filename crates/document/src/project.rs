@@ -46,7 +46,7 @@ impl Project {
 
     fn with_page(name: &str, settings: PageSettings) -> Self {
         let mut project = Self::without_pages();
-        project.name = name.chars().take(limits::NAME_LENGTH).collect();
+        project.adopt_name(name);
         project.put_page("page-1".into(), Rank::between(None, None), settings);
         project
     }
@@ -89,6 +89,11 @@ impl Project {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Takes another name without an edit, for a project that has no history.
+    pub fn adopt_name(&mut self, name: &str) {
+        self.name = name.chars().take(limits::NAME_LENGTH).collect();
     }
 
     /// Whether its pages are slides.

@@ -4,6 +4,7 @@ use inkgate_cells::{CellRect, TextFormat, TooSparse};
 use inkgate_document::{AssetId, Id, Object, Page, Project};
 use inkgate_render::{Fonts, Frame, ImageError, Picture, PictureOptions, Scene};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::import::extension;
 
@@ -13,7 +14,7 @@ const MARGIN: f64 = 16.0;
 const MAX_SIDE: u32 = 8192;
 
 /// What a page can be exported as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExportFormat {
     /// Pixels.
     Png,

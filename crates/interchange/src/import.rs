@@ -6,6 +6,7 @@ use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project};
 use inkgate_render::{Fonts, ImageError};
 use inkgate_typeset::{Format, TypesetError};
 use kurbo::Size;
+use serde::{Deserialize, Serialize};
 
 use crate::sketch::Sketch;
 use crate::{excalidraw, read_picture, svg};
@@ -25,7 +26,7 @@ pub struct Imported {
 }
 
 /// The kinds of file that are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     /// An `.inkgate` file.
     Project,

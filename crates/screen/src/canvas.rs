@@ -10,7 +10,7 @@ use kurbo::{Affine, PathEl, Rect, Size};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     CanvasRenderingContext2d, CanvasWindingRule, ContextAttributes2d, HtmlCanvasElement,
-    ImageBitmap,
+    ImageBitmap, OffscreenCanvas,
 };
 
 use crate::document;
@@ -58,7 +58,8 @@ impl Canvas {
     pub(crate) fn readable() -> Result<Self, JsValue> {
         let options = ContextAttributes2d::new();
         options.set_will_read_frequently(true);
-        Self::with_options(document()?.create_element("canvas")?.unchecked_into(), &options)
+        // A worker has no elements. An offscreen canvas has all the members that are used here.
+        Self::with_options(OffscreenCanvas::new(1, 1)?.unchecked_into(), &options)
     }
 
     fn with_options(

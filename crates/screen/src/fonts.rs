@@ -6,25 +6,30 @@ use std::sync::Arc;
 use futures::future::try_join4;
 use inkgate_document::Align;
 use inkgate_render::{Face, Fallback, FontBytes, Fonts, Lettering, Rgba, Snippet, Sprite};
-use js_sys::{ArrayBuffer, Uint8Array};
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use kurbo::{Affine, Point};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{FontFace, FontFaceDescriptors, Response};
+use web_sys::{FontFace, FontFaceDescriptors, FontFaceSet, Response};
 
 use crate::canvas::Canvas;
-use crate::{document, window};
 
-/// Fetches the bundled fonts, and offers them to CSS as [`Face::family`].
-pub async fn load_fonts() -> Result<Rc<Fonts>, JsValue> {
-    let [first, second, third, fourth] = Face::ALL.map(load);
+#[wasm_bindgen]
+extern "C" {
+    /// The global one, which windows and workers both have.
+    fn fetch(url: &str) -> Promise;
+}
+
+/// Fetches the bundled fonts, and adds each to `faces` as its [`Face::family`].
+pub async fn load_fonts(faces: &FontFaceSet) -> Result<Rc<Fonts>, JsValue> {
+    let [first, second, third, fourth] = Face::ALL.map(|face| load(face, faces));
     let files = try_join4(first, second, third, fourth).await?.into();
     let fonts = Fonts::new(&files, BrowserFonts(Canvas::readable()?.into()));
     fonts.map(Rc::new).map_err(|error| error.to_string().into())
 }
 
-async fn load(face: Face) -> Result<FontBytes, JsValue> {
-    let request = window()?.fetch_with_str(&format!("/fonts/{}", face.file_name()));
+async fn load(face: Face, faces: &FontFaceSet) -> Result<FontBytes, JsValue> {
+    let request = fetch(&format!("/fonts/{}", face.file_name()));
     let response: Response = JsFuture::from(request).await?.unchecked_into();
     let file: ArrayBuffer = JsFuture::from(response.array_buffer()?).await?.unchecked_into();
     // Told the weight only afterwards, Firefox thickens the bold face once more.
@@ -32,7 +37,7 @@ async fn load(face: Face) -> Result<FontBytes, JsValue> {
     traits.set_weight(if face.is_bold() { "bold" } else { "normal" });
     let font = FontFace::new_with_array_buffer_and_descriptors(face.family(), &file, &traits)?;
     JsFuture::from(font.load()?).await?;
-    document()?.fonts().add(&font)?;
+    faces.add(&font)?;
     Ok(Arc::new(Uint8Array::new(&file).to_vec()))
 }
 

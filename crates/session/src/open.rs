@@ -58,6 +58,10 @@ impl Open {
         matches!(self.running, Some((_, Running::Saving(_))))
     }
 
+    pub(crate) fn is_paused(&self) -> bool {
+        matches!(self.running, Some((_, Running::Paused(_))))
+    }
+
     pub(crate) fn has_unsaved(&self) -> bool {
         self.saver.is_busy() || self.saver.has_waiting()
     }

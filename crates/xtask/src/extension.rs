@@ -15,7 +15,7 @@ use crate::{
     cargo::{Profile, Workspace},
     files::{Files, write_if_changed},
     manifest::{self, Browser, Manifest},
-    page_scripts, tools, wasm,
+    page_scripts, styles, tools, wasm,
 };
 
 const ICON_SIZES: [u16; 4] = [16, 32, 48, 128];
@@ -32,6 +32,7 @@ impl Extension {
         let mut files = Files::default();
         files.add_folder("", &root.join("extension"))?;
         page_scripts::add(&root.join("extension/page"), &mut files)?;
+        styles::add(&root.join("extension"), &mut files)?;
         files.add_folder("fonts/", &root.join("assets/fonts"))?;
         files.add_folder("", &tools::folder(workspace))?;
         for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {

@@ -6,6 +6,7 @@ mod extension;
 mod files;
 mod manifest;
 mod page_scripts;
+mod styles;
 mod tools;
 mod wasm;
 

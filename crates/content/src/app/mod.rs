@@ -11,8 +11,10 @@ use std::rc::Rc;
 use futures::StreamExt;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
+use gloo_timers::future::TimeoutFuture;
 use inkgate_board::{Board, Damage, Notice};
 use inkgate_document::Edit;
+use inkgate_protocol::Frame;
 use inkgate_protocol::board::{FromBoard, ToBoard};
 use inkgate_render::Fonts;
 use inkgate_session::{Progress, Session, Status};
@@ -21,10 +23,15 @@ use sycamore::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 pub(crate) use connection::Connection;
+pub(crate) use store::Answer;
 use store::Questions;
 
 /// How long the board must be left alone before it tidies its storage or tries a save again.
 const REST_MS: u32 = 2_000;
+/// A journal of this many bytes takes long enough to open that the person is told.
+const LONG_JOURNAL: usize = 4 << 20;
+/// Time for the browser to paint that notice.
+const PAINT_MS: u32 = 40;
 
 type Update = Box<dyn FnOnce(&mut Board)>;
 
@@ -36,6 +43,8 @@ pub(crate) struct App {
     pub(crate) changed: Signal<()>,
     /// What the person should know about their work. `loads` rises with each new project.
     pub(crate) status: Signal<Status>,
+    /// Whether a large project is being opened.
+    pub(crate) is_opening: Signal<bool>,
     /// Notified when the person presses the browser-wide shortcut.
     pub(crate) shortcut: Signal<()>,
 }
@@ -78,13 +87,21 @@ impl App {
             shared,
             changed: create_signal(()),
             status: create_signal(Status::default()),
+            is_opening: create_signal(false),
             shortcut: create_signal(()),
         };
         app.warn_before_losing_work();
         let driver = app.clone();
         spawn_local(async move {
             while let Some(event) = events.next().await {
-                driver.handle(event);
+                match event {
+                    LinkEvent::Frame(Frame { message: ToBoard::Load { .. }, ref body })
+                        if body.len() > LONG_JOURNAL =>
+                    {
+                        driver.handle_with_notice(event).await;
+                    }
+                    _ => driver.handle(event),
+                }
             }
         });
         app
@@ -142,6 +159,13 @@ impl App {
     pub(crate) fn dismiss(&self) {
         self.shared.session.borrow_mut().dismiss();
         self.pump();
+    }
+
+    async fn handle_with_notice(&self, event: LinkEvent<ToBoard>) {
+        self.shared.scope.run_in(|| self.is_opening.set(true));
+        TimeoutFuture::new(PAINT_MS).await;
+        self.handle(event);
+        self.shared.scope.run_in(|| self.is_opening.set(false));
     }
 
     fn handle(&self, event: LinkEvent<ToBoard>) {

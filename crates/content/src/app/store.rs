@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use futures::channel::oneshot;
 use inkgate_access::ProjectId;
-use inkgate_board::{Board, Identity};
+use inkgate_board::project_of;
 use inkgate_cells::CellRect;
 use inkgate_document::Project;
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{PictureOptions, Scene};
-use inkgate_webext::random_id;
 
 use super::App;
 
@@ -59,19 +58,14 @@ impl App {
         self.shared.link.send(FromBoard::ShowProjects);
     }
 
-    /// Stores `project` as a new one. It replaces nothing.
-    pub(crate) async fn add_project(&self, project: Project) -> Answer<ProjectId> {
-        self.add_project_at(project, None).await
-    }
-
-    /// As [`App::add_project`], and makes it the board of the page at `address`.
-    pub(crate) async fn add_project_at(
+    /// Stores a journal as a new project, and as the board of the page at `address`, if one is
+    /// given. It replaces nothing.
+    pub(crate) async fn add_project(
         &self,
-        project: Project,
+        name: String,
+        journal: String,
         address: Option<String>,
     ) -> Answer<ProjectId> {
-        let name = project.name().to_owned();
-        let journal = Board::new(unopened(), project, self.fonts().clone()).snapshot();
         self.ask(Question::Add { name, address }, journal).await.map(|id| ProjectId(id.into()))
     }
 
@@ -84,10 +78,9 @@ impl App {
     /// A stored project as it is now.
     pub(crate) async fn stored_project(&self, summary: &ProjectSummary) -> Answer<Project> {
         let journal = self.ask(Question::Read(summary.id.clone()), String::new()).await?;
-        let mut board = Board::from_journal(unopened(), &journal, self.fonts().clone())
-            .map_err(|error| error.to_string())?;
-        board.adopt_name(&summary.name);
-        Ok(board.project().clone())
+        let mut project = project_of(&journal).map_err(|error| error.to_string())?;
+        project.adopt_name(&summary.name);
+        Ok(project)
     }
 
     /// Asks the store.
@@ -127,9 +120,4 @@ impl App {
                 .send(Frame { message: FromBoard::Thumbnail, body: picture.data_url() });
         }
     }
-}
-
-/// The identity of a board that only carries a project to or from its journal.
-fn unopened() -> Identity {
-    Identity { project: ProjectId(random_id()), session: random_id() }
 }

@@ -1,23 +1,22 @@
 //! The dialog that exports a page as a picture or as text.
 
-use inkgate_interchange::{Export, ExportError, ExportFormat, Exported};
-use inkgate_render::Fonts;
+use futures::future::abortable;
+use futures::{FutureExt, TryFutureExt};
+use inkgate_board::Board;
+use inkgate_interchange::{ExportFormat, Order};
 use js_sys::{Array, Object, Promise, Reflect};
 use sycamore::prelude::*;
 use sycamore::web::bind;
 use sycamore::web::tags::{div, img, label, option, p, select};
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::ClipboardItem;
+use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
+use web_sys::{Blob, ClipboardItem, Url};
 
-use super::download;
 use super::save::checkbox;
-use super::transfer::blob;
+use super::transfer::hand_over;
+use super::workshop;
 use crate::ui::Studio;
 use crate::ui::parts::button;
-
-/// The longer side of the dialog's picture, in pixels.
-const PREVIEW_SIDE: u32 = 880;
 
 /// What the person has chosen in the dialog.
 #[derive(Clone, Copy)]
@@ -41,20 +40,16 @@ fn form(studio: Studio) -> View {
         transparent: create_signal(false),
         scale: create_signal("2".to_owned()),
     };
-    let preview = move || {
-        form.with(|export, fonts| export.preview(PREVIEW_SIDE, fonts).ok())
-            .flatten()
-            .map(|it| it.data_url())
-    };
+    let preview = form.preview();
     let scales = ["1", "2", "4"].map(|scale| {
         option().value(scale).selected(scale == "2").children(format!("{scale}×")).into()
     });
-    let has_cells = move || form.with(|export, _| export.has_cells()) == Some(true);
+    let has_cells = move || form.has_cells();
     let saves = |name, format| button(name, move || form.save(format));
     div()
         .class("file-form export")
         .children((
-            img().class("file-picture").alt("The picture that will be exported").attr("src", preview),
+            img().class("file-picture").alt("The picture that will be exported").attr("src", move || preview.get_clone()),
             div().class("file-options").children((
                 (has_selection == Some(true)).then(|| checkbox("Only the selection", form.selection_only)),
                 checkbox("Transparent background", form.transparent),
@@ -73,53 +68,81 @@ fn form(studio: Studio) -> View {
 }
 
 impl Form {
-    fn with<T>(self, work: impl FnOnce(Export<'_>, &Fonts) -> T) -> Option<T> {
-        let (selection_only, transparent) = (self.selection_only.get(), self.transparent.get());
-        let scale = untrack(|| self.scale.with(|scale| scale.parse())).ok()?;
-        self.studio.read(|_, board| {
-            let ids: Vec<_> = board.focus().objects().iter().cloned().collect();
-            let selection = selection_only.then_some((&*ids, board.focus().cells()));
-            let export = Export {
-                selection,
-                scale,
-                transparent,
-                ..Export::of(board.project(), board.page())
-            };
-            work(export, self.studio.app().fonts())
-        })
+    fn order(self, board: &Board, format: Option<ExportFormat>) -> Order {
+        let selection =
+            || (board.focus().objects().iter().cloned().collect(), board.focus().cells());
+        Order {
+            page: board.page().id().clone(),
+            selection: self.selection_only.get().then(selection),
+            scale: self.scale.with_untracked(|scale| scale.parse()).unwrap_or(1.0),
+            transparent: self.transparent.get(),
+            format,
+        }
     }
 
-    /// Makes the file and closes the dialog. Gives the file's title too.
-    fn finish(self, format: ExportFormat) -> Option<(String, Exported)> {
-        let made = self.with(|export, fonts| {
-            Ok::<_, ExportError>((export.title(), export.write(format, fonts)?))
-        })?;
+    fn has_cells(self) -> bool {
+        let has_cells =
+            |board: &Board| Some(self.order(board, None).of(board.project())?.has_cells());
+        self.studio.app().read(has_cells) == Some(Some(true))
+    }
+
+    /// The address of a picture that follows the choices.
+    fn preview(self) -> Signal<Option<String>> {
+        let address = create_signal(None::<String>);
+        create_effect(move || {
+            let work = |board: &Board| workshop::export(board.project(), self.order(board, None));
+            let Some(work) = self.studio.app().read(work) else { return };
+            let (work, cancel) = abortable(work.map_ok(move |(_, picture)| {
+                address.set(Url::create_object_url_with_blob(&picture).ok());
+            }));
+            spawn_local(work.map(drop));
+            on_cleanup(move || cancel.abort());
+        });
+        create_effect(move || {
+            let shown = address.get_clone();
+            on_cleanup(move || drop(shown.as_deref().map(Url::revoke_object_url)));
+        });
+        address
+    }
+
+    /// Closes the dialog, and makes the file. Gives its title too, and whether it is whole.
+    fn finish(self, format: ExportFormat) -> impl Future<Output = Option<(String, Blob, bool)>> {
         let studio = self.studio;
+        let work =
+            |board: &Board| workshop::export(board.project(), self.order(board, Some(format)));
+        let work = studio.app().read(work);
         studio.close_dialog();
-        match &made {
-            Ok((_, exported)) if exported.notes.is_empty() => {}
-            Ok((_, exported)) => studio.warn(exported.notes.join(" ")),
-            Err(why) => studio.warn(format!("Nothing was exported: {why}.")),
+        async move {
+            let made = studio.busy("Exporting…".to_owned(), work?).await?;
+            match &made {
+                Ok((report, _)) if report.notes.is_empty() => {}
+                Ok((report, _)) => studio.warn(report.notes.join(" ")),
+                Err(why) => studio.warn(format!("Nothing was exported: {why}.")),
+            }
+            made.ok().map(|(report, file)| (report.title, file, report.notes.is_empty()))
         }
-        made.ok()
     }
 
     fn save(self, format: ExportFormat) {
-        if let Some((title, exported)) = self.finish(format)
-            && download(&title, format.extension(), format.mime_type(), &exported.file).is_err()
-        {
-            self.studio.warn("The browser could not make the file. It may be short of memory.");
-        }
+        let (studio, made) = (self.studio, self.finish(format));
+        spawn_local(async move {
+            if let Some((title, file, _)) = made.await
+                && hand_over(&title, format.extension(), &file).is_err()
+            {
+                studio.warn("The browser could not make the file. It may be short of memory.");
+            }
+        });
     }
 
     fn copy(self) {
-        let Some((_, exported)) = self.finish(ExportFormat::Png) else { return };
-        let (studio, writing) = (self.studio, write_to_clipboard(&exported.file));
+        let (studio, made) = (self.studio, self.finish(ExportFormat::Png).shared());
+        // The clipboard must be asked during the click, and can then wait for the picture.
+        let picture = made.clone().map(|made| Ok(made.ok_or(JsValue::NULL)?.1.into()));
+        let writing = write_to_clipboard(&future_to_promise(picture));
         spawn_local(async move {
+            let Some((_, _, is_whole)) = made.await else { return };
             match async { JsFuture::from(writing?).await }.await {
-                Ok(_) if exported.notes.is_empty() => {
-                    studio.toast("The picture is on the clipboard.");
-                }
+                Ok(_) if is_whole => studio.toast("The picture is on the clipboard."),
                 Ok(_) => {}
                 Err(_) => studio.warn(
                     "The browser keeps the clipboard from this board. Export a PNG file instead.",
@@ -129,13 +152,9 @@ impl Form {
     }
 }
 
-fn write_to_clipboard(png: &[u8]) -> Result<Promise, JsValue> {
-    let (mime_type, parts) = (ExportFormat::Png.mime_type(), Object::new());
-    Reflect::set(
-        &parts,
-        &mime_type.into(),
-        &Promise::resolve(&JsValue::from(blob(png, mime_type)?)),
-    )?;
+fn write_to_clipboard(png: &Promise) -> Result<Promise, JsValue> {
+    let parts = Object::new();
+    Reflect::set(&parts, &ExportFormat::Png.mime_type().into(), png)?;
     let item = ClipboardItem::new_with_record_from_str_to_blob_promise(&parts)?;
     Ok(window().navigator().clipboard().write(&Array::of1(&item)))
 }

@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 use gloo_events::{EventListener, EventListenerOptions};
-use inkgate_interchange::{Imported, Source, import};
+use inkgate_document::{PageId, Project};
+use inkgate_interchange::Source;
 use kurbo::{Point, Vec2};
+use smol_str::SmolStr;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DataTransfer, DragEvent, Event, File};
+use web_sys::{Blob, DataTransfer, DragEvent, Event, File};
 
-use super::transfer::{choose, list, read};
+use super::transfer::{blob, choose, list};
+use super::workshop;
+use crate::app::Answer;
 use crate::ui::Studio;
 
 /// Between files that arrive together, so that none hides another wholly.
@@ -61,12 +65,16 @@ pub(crate) fn paste_files(studio: Studio, data: &DataTransfer) -> bool {
 pub(crate) fn paste_text(studio: Studio, text: &str) -> bool {
     let is_drawing = !matches!(Source::of_text("", text), Source::Text | Source::Project);
     let is_ours = is_drawing || text.contains('\x1b');
-    if is_ours {
-        let notes = match import("", text.as_bytes(), studio.app().fonts()) {
-            Ok(imported) => insert(studio, imported, None),
-            Err(why) => vec![format!("Nothing was pasted: {why}.")],
-        };
-        tell(studio, &notes);
+    if is_ours && let Ok(file) = blob(text.as_bytes()) {
+        let place = place(studio);
+        spawn_local(async move {
+            let work = take_in(studio, String::new(), &file, Destination::Page(None), &place);
+            match studio.busy("Pasting…".to_owned(), work).await {
+                Some(Ok(notes)) => tell(studio, &notes),
+                Some(Err(why)) => tell(studio, &[format!("Nothing was pasted: {why}.")]),
+                None => {}
+            }
+        });
     }
     is_ours
 }
@@ -78,54 +86,66 @@ enum Destination {
     Page(Option<Point>),
 }
 
+/// The project and the page that are open.
+type Place = Option<(SmolStr, PageId)>;
+
+fn place(studio: Studio) -> Place {
+    studio.read(|_, board| (board.identity().session.clone(), board.focus().page().clone()))
+}
+
 fn receive(studio: Studio, files: Vec<File>, mut destination: Destination) {
-    let place = move || {
-        studio.read(|_, board| (board.identity().session.clone(), board.focus().page().clone()))
-    };
-    let meant_for = place();
+    let meant_for = place(studio);
     spawn_local(async move {
         let mut messages = Vec::new();
-        for file in files {
-            let (name, fonts) = (file.name(), studio.app().fonts());
-            let bytes = read(&file).await;
-            let imported =
-                bytes.and_then(|bytes| import(&name, &bytes, fonts).map_err(|why| why.to_string()));
-            let notes = match (imported, &mut destination) {
-                (Ok(imported), Destination::Page(at)) if imported.source != Source::Project => {
-                    let here = *at;
-                    *at = at.map(|at| at + CASCADE);
-                    match place() == meant_for {
-                        true => Ok(insert(studio, imported, here)),
-                        false => Err("another page is open now".to_owned()),
-                    }
-                }
-                (Ok(imported), _) => open(studio, imported).await,
-                (Err(why), _) => Err(why),
+        for (number, file) in (1..).zip(&files) {
+            let name = file.name();
+            let words = match files.len() {
+                1 => format!("Opening {name}…"),
+                count => format!("Opening {name} ({number} of {count})…"),
             };
-            match notes {
-                Ok(notes) if notes.is_empty() => {}
-                Ok(notes) => {
+            let work = take_in(studio, name.clone(), file, destination, &meant_for);
+            match studio.busy(words, work).await {
+                None => break,
+                Some(Ok(notes)) if notes.is_empty() => {}
+                Some(Ok(notes)) => {
                     messages.push(format!("Not all of {name} could be kept. {}", notes.join(" ")));
                 }
-                Err(why) => messages.push(format!("{name} could not be opened: {why}.")),
+                Some(Err(why)) => messages.push(format!("{name} could not be opened: {why}.")),
+            }
+            if let Destination::Page(Some(at)) = &mut destination {
+                *at += CASCADE;
             }
         }
         tell(studio, &messages);
     });
 }
 
-/// The project that was open stays stored, and in the list of projects.
-async fn open(studio: Studio, imported: Imported) -> Result<Vec<String>, String> {
-    let app = studio.app();
-    app.open_project(app.add_project(imported.project).await?, false);
-    Ok(imported.notes)
+/// Reads a file into its place, and gives the notes of what could not be kept.
+async fn take_in(
+    studio: Studio,
+    name: String,
+    file: &Blob,
+    destination: Destination,
+    meant_for: &Place,
+) -> Answer<Vec<String>> {
+    let read = workshop::import(name, file).await?;
+    match destination {
+        Destination::Page(at) if read.report.source != Some(Source::Project) => {
+            if place(studio) != *meant_for {
+                return Err("another page is open now".to_owned());
+            }
+            insert(studio, read.project()?, at);
+        }
+        // The project that was open stays stored, and in the list of projects.
+        _ => {
+            let app = studio.app();
+            app.open_project(app.add_project(read.report.title, read.journal, None).await?, false);
+        }
+    }
+    Ok(read.report.notes)
 }
 
-fn insert(
-    studio: Studio,
-    Imported { project, notes, .. }: Imported,
-    at: Option<Point>,
-) -> Vec<String> {
+fn insert(studio: Studio, project: Project, at: Option<Point>) {
     studio.act(move |editor, board| {
         let page = project.first_page();
         if page.cells().is_empty() {
@@ -137,7 +157,6 @@ fn insert(
             editor.insert_cells(board, page.cells(), at);
         }
     });
-    notes
 }
 
 fn tell(studio: Studio, messages: &[String]) {

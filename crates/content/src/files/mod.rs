@@ -5,6 +5,7 @@ mod incoming;
 mod reference;
 mod save;
 mod transfer;
+mod workshop;
 
 use sycamore::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The dialog for the picture that lies under a page, to trace over.
 
 use gloo_events::{EventListener, EventListenerOptions};
-use inkgate_document::AssetId;
-use inkgate_interchange::read_picture;
+use inkgate_document::{Asset, AssetId};
+use inkgate_interchange::ImportError;
 use inkgate_render::{PictureOptions, Scene};
 use sycamore::prelude::*;
 use sycamore::web::events;
@@ -11,7 +11,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, File, HtmlInputElement};
 
-use super::transfer::{choose, list, read};
+use super::transfer::{choose, list};
+use super::workshop;
+use crate::app::Answer;
 use crate::ui::Studio;
 use crate::ui::parts::{button, follow, shortcut_text, when};
 
@@ -113,15 +115,21 @@ fn thumbnail(studio: Studio) -> Option<String> {
 
 fn set(studio: Studio, file: File, complaint: Signal<String>) {
     spawn_local(async move {
-        match read(&file)
-            .await
-            .and_then(|bytes| read_picture(&bytes).map_err(|why| why.to_string()))
-        {
-            Ok(asset) => {
+        match studio.busy(format!("Opening {}…", file.name()), picture_in(&file)).await {
+            Some(Ok(asset)) => {
                 complaint.set(String::new());
                 studio.act(|editor, board| editor.set_reference(board, asset));
             }
-            Err(why) => complaint.set(format!("{} could not be opened: {why}.", file.name())),
+            Some(Err(why)) => complaint.set(format!("{} could not be opened: {why}.", file.name())),
+            None => {}
         }
     });
+}
+
+async fn picture_in(file: &File) -> Answer<Asset> {
+    // Under this name, whatever is no picture is refused as that.
+    let project = workshop::import("reference.png".to_owned(), file).await?.project()?;
+    let mut objects = project.first_page().objects();
+    let asset = objects.find_map(|object| project.asset(object.geometry.asset()?));
+    asset.cloned().ok_or_else(|| ImportError::NoPicture.to_string())
 }

@@ -2,12 +2,10 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use inkgate_interchange::{ImportError, MAX_FILE_BYTES};
 use js_sys::{Array, Uint8Array};
 use sycamore::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, File, FileList, HtmlAnchorElement, HtmlInputElement, Url};
+use web_sys::{Blob, File, FileList, HtmlAnchorElement, HtmlInputElement, Url};
 
 const PICKER_ID: &str = "file-picker";
 /// How long a download has to start reading its file, in milliseconds.
@@ -37,31 +35,29 @@ pub(super) fn list(files: Option<FileList>) -> Vec<File> {
         .map_or_else(Vec::new, |files| (0..files.length()).filter_map(|at| files.get(at)).collect())
 }
 
-/// The bytes of a file, or why not, in words that follow "NAME could not be opened: ".
-pub(crate) async fn read(file: &File) -> Result<Vec<u8>, String> {
-    if file.size() > MAX_FILE_BYTES as f64 {
-        return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
-    }
-    let bytes = JsFuture::from(file.array_buffer()).await;
-    let bytes = bytes.map_err(|_| "the browser could not read it; it may be a folder")?;
-    Ok(Uint8Array::new(&bytes).to_vec())
+pub(super) fn blob(bytes: &[u8]) -> Result<Blob, JsValue> {
+    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
 }
 
-pub(super) fn blob(bytes: &[u8], mime_type: &str) -> Result<Blob, JsValue> {
-    let options = BlobPropertyBag::new();
-    options.set_type(mime_type);
-    Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options)
+/// The same bytes, as a file of this media type.
+pub(super) fn typed(file: &Blob, mime_type: &str) -> Result<Blob, JsValue> {
+    file.slice_with_f64_and_f64_and_content_type(0.0, file.size(), mime_type)
 }
 
-/// Hands the person a file named after `title`. The browser replaces what no file name can hold.
+/// As [`hand_over`], for a file that is still in the wasm's memory.
 pub(crate) fn download(
     title: &str,
     extension: &str,
     mime_type: &str,
     bytes: &[u8],
 ) -> Result<(), JsValue> {
+    hand_over(title, extension, &typed(&blob(bytes)?, mime_type)?)
+}
+
+/// Hands the person a file named after `title`. The browser replaces what no file name can hold.
+pub(super) fn hand_over(title: &str, extension: &str, file: &Blob) -> Result<(), JsValue> {
     let stem: String = title.trim().chars().take(MAX_STEM).collect();
-    let url = Url::create_object_url_with_blob(&blob(bytes, mime_type)?)?;
+    let url = Url::create_object_url_with_blob(file)?;
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&url);
     link.set_download(&format!("{}.{extension}", if stem.is_empty() { "Untitled" } else { &stem }));

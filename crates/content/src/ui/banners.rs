@@ -11,8 +11,12 @@ use crate::files;
 
 pub(super) fn banners(studio: Studio) -> View {
     // Saves come and go all the time, and must not build a banner again under the pointer.
-    let status =
-        move || Status { unsaved: false, proposal: None, ..studio.app().status.get_clone() };
+    let status = move || Status {
+        unsaved: false,
+        is_drawing: false,
+        proposal: None,
+        ..studio.app().status.get_clone()
+    };
     let all = move |status: Status| {
         [
             save_failed(studio, &status),

@@ -57,7 +57,11 @@ pub(crate) fn board(page_port: js_sys::Promise) -> View {
         page::lost_marks(studio),
         hint::hint(studio),
     ));
-    let messages = div().class("messages").children((jump::offers(studio), parts::toasts(studio)));
+    let messages = div().class("messages").children((
+        jump::offers(studio),
+        parts::progress(studio),
+        parts::toasts(studio),
+    ));
     let controls = pointers::zooming(studio, div().class("controls")).children((
         div().class("top-left").children(keeps_focus(menus)),
         div().class("top").children(toolbar::toolbar(studio)),

@@ -9,7 +9,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::parts::{Dialog, Menu, Toast};
+use super::parts::{Chore, Dialog, Menu, Toast};
 use crate::app::App;
 use crate::page::Surface;
 
@@ -29,6 +29,7 @@ pub(crate) struct Studio {
     pub(super) menu: Signal<Option<Menu>>,
     pub(super) dialog: Signal<Option<Dialog>>,
     pub(super) toast: Signal<Option<Toast>>,
+    pub(super) chores: Signal<Vec<Chore>>,
     /// The element that takes the pointer and the keys.
     pub(crate) stage: NodeRef,
     /// What takes the keys in its place, while the cell mode is on.
@@ -58,6 +59,7 @@ impl Studio {
             menu: create_signal(None),
             dialog: create_signal(None),
             toast: create_signal(None),
+            chores: create_signal(Vec::new()),
             stage: create_node_ref(),
             cell_field: create_node_ref(),
             comment_prefix: create_signal(String::new()),

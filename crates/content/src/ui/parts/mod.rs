@@ -5,6 +5,7 @@ mod dialog;
 mod focus;
 pub(crate) mod icons;
 mod menu;
+mod progress;
 mod toast;
 
 pub(crate) use button::{
@@ -16,5 +17,7 @@ pub(crate) use focus::{comes_from, keeps_focus, step_focus, toolbar};
 pub(crate) use inkgate_consent::{follow, icon, when};
 pub(super) use menu::menus;
 pub(crate) use menu::{Item, Menu, separator};
+pub(crate) use progress::Chore;
+pub(super) use progress::progress;
 pub(crate) use toast::Toast;
 pub(super) use toast::toasts;

@@ -1,5 +1,6 @@
 //! Exporting every project to one file, and restoring them from it.
 
+use inkgate_board::journal_of;
 use inkgate_consent::wording::count;
 use inkgate_document::Project;
 use inkgate_interchange::{BACKUP_EXTENSION, BackedUp};
@@ -56,7 +57,7 @@ async fn restore_from(app: &App, file: File) -> Result<String, String> {
                 // A page that has a board by now keeps it.
                 let address =
                     address.filter(|it| stored.iter().all(|old| old.address.as_ref() != Some(it)));
-                app.add_project_at(project, address).await?;
+                app.add_project(project.name().to_owned(), journal_of(&project), address).await?;
                 added += 1;
             }
             Err(fault) => faults.push(fault),

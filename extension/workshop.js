@@ -1,0 +1,15 @@
+// A worker that does one errand for a board, which then ends it.
+
+import init, { run } from "./wasm/workshop.js";
+
+const ready = init();
+
+/** @param {MessageEvent<[errand: string, input: Blob]>} message */
+async function work({ data: [errand, input] }) {
+  const [bytes] = await Promise.all([input.bytes(), ready]);
+  const [report, output] = await run(errand, bytes, Reflect.get(self, "fonts"));
+  postMessage([report, new Blob([output])]);
+}
+
+// The board hears of an error, but would never hear of a rejected promise.
+addEventListener("message", (message) => work(message).catch(reportError));
