@@ -1,5 +1,6 @@
 // The editor's own work for one input: its event handlers and the frame that follows. The board has
 // 10,000 objects, all in view.
+import assert from "node:assert/strict";
 import { create, grantedBoard, growthSuite } from "../support/growth.js";
 import { shapes } from "../support/scene.js";
 
@@ -38,20 +39,30 @@ export default growthSuite(async ({ session, scale, row }) => {
   const wander = () => pointer("move", 900 + (step++ % 2) * 40, 600);
   const time = (name, sample) => row(name, sample, { runs: 5, warmUp: 1 });
 
+  const state = () => client.call("draw_get_state", { limit: 1 });
+  /** Times the frames of a drag and its end, which must change what `outcome` reads of the state. */
+  const drag = async (name, [x, y], outcome) => {
+    const before = await state();
+    await send(pointer("down", x, y));
+    await time(`A frame of ${name}`, () => send(wander()));
+    await row(`The end of ${name}`, () => send(pointer("up", 900, 600)), { runs: 1 });
+    assert.notDeepEqual(outcome(await state()), outcome(before), name);
+  };
+  const [revision, selection] = [(it) => it.revision, (it) => it.selection];
+  const undo = key("z", { ctrlKey: true });
+
   await send(key("v"), key("!", { code: "Digit1", shiftKey: true }));
   await time("Hover", () => send(["pointermove", { clientX: 600 + step++, clientY: 400 }]));
   const click = (x) => [pointer("down", x, 400), pointer("up", x, 400)];
   await time("Click to select", () => send(...click(500 + 20 * (step++ % 10))));
   await time("Move it by a key", () => send(key("ArrowRight")));
-  await time("Undo that", async () => (await send(key("Delete")), send(key("z", { ctrlKey: true }))));
-  await send(key("Escape"), pointer("down", 640, 400));
-  await time("A frame of dragging one", () => send(wander()));
-  await send(key("Escape"), key("Escape"), pointer("down", 4, 70));
-  await time("A frame of a marquee over half", () => send(wander()));
+  await time("Undo its deletion", async () => (await send(key("Delete")), send(undo)));
   await send(key("Escape"));
+  await drag("dragging one", [640, 400], revision);
+  await send(key("Escape"));
+  await drag("a marquee over half", [4, 70], selection);
   await time("Select all", async () => (await send(key("Escape")), send(key("a", { ctrlKey: true }))));
-  await send(pointer("down", 640, 400));
-  await time("A frame of dragging all", () => send(wander()));
-  await send(key("Escape"), key("Escape"), key("p"), pointer("down", 300, 300));
-  await time("A frame of a pen stroke", () => send(wander()));
+  await drag("dragging all", [640, 400], revision);
+  await send(key("Escape"), key("p"));
+  await drag("a pen stroke", [300, 300], revision);
 });

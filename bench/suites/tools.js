@@ -18,7 +18,7 @@ export default growthSuite(async ({ session, scale, row }) => {
   const timed = (work) => time(async () => (reply = succeeded(await work())));
   const undo = async () => succeeded(await client.call("canvas_undo", { operationId: reply.operationId }));
   const read = (work, tool, input) => row(work, () => timed(() => client.call(tool, input)));
-  const edit = (work, act) => row(work, () => timed(act).finally(undo));
+  const edit = (work, act) => row(work, () => timed(act).then((elapsed) => undo().then(() => elapsed)));
 
   for (const [name, scene, count] of SCENES) {
     const objects = scene(count * scale);

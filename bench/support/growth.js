@@ -1,5 +1,5 @@
 // Runs the same work in each browser, at its usual size and at ten times that.
-import { BROWSERS, Session } from "../../tests/support/index.js";
+import { BROWSERS, Session, click } from "../../tests/support/index.js";
 
 /**
  * A suite that calls `measure({session, scale, row})` four times. `row(work, sample, options)`
@@ -21,10 +21,12 @@ export function growthSuite(measure) {
   };
 }
 
-/** Opens a board in a tab, on which an MCP client may do everything. */
+/** Opens a blank board in a tab, on which an MCP client may do everything. */
 export async function grantedBoard(session) {
   const client = await session.mcp({ name: "Bench" });
   const board = await session.openBoard();
+  await click(board, "button", "Menu");
+  await click(board, "menuitem", "New project");
   await session.request(client, { permissions: ["editAll", "create", "canvasRead", "cells"] });
   await board.bringToFront();
   return { client, board };
