@@ -59,10 +59,9 @@ fn client_lines(home: &Home) -> Result<String> {
         flags = format!(" --env {}", quote(&format!("INKGATE_HOME={folder}"))?);
     }
     let command = format!("inkgate{flags} -- {} mcp", quote(&program)?);
-    let (servers, code) = (
-        json!({ "mcpServers": { "inkgate": server } }),
-        json!({ "servers": { "inkgate": server } }),
-    );
+    let servers = json!({ "mcpServers": { "inkgate": server } });
+    let mut code = json!({ "servers": { "inkgate": server } });
+    code["servers"]["inkgate"]["type"] = "stdio".into();
     Ok(format!(
         "   Claude Code
      claude mcp add --scope user {command}

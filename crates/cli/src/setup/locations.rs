@@ -93,10 +93,9 @@ impl System {
         } else if cfg!(target_os = "macos") {
             Self::MacOs { user }
         } else {
-            let chosen = env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
-            let configuration =
-                chosen.filter(|it| it.is_absolute()).unwrap_or_else(|| user.join(".config"));
-            Self::Linux { user, configuration }
+            let folder = |name| env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+            let chosen = folder("CHROME_CONFIG_HOME").or_else(|| folder("XDG_CONFIG_HOME"));
+            Self::Linux { configuration: chosen.unwrap_or_else(|| user.join(".config")), user }
         })
     }
 

@@ -64,6 +64,17 @@ fn the_lines_to_paste_carry_a_home_of_any_name() {
     assert!(words.contains(&format!("INKGATE_HOME={}", folder.display())));
     let servers: Value = serde_json::from_str(line(r#"{"mcpServers""#)).unwrap();
     assert_eq!(servers["mcpServers"]["inkgate"]["env"], json!({ "INKGATE_HOME": folder }));
+    let code: Value = serde_json::from_str(line(r#"{"servers""#)).unwrap();
+    assert_eq!(code["servers"]["inkgate"]["type"], "stdio");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn chromium_s_own_variable_outranks_the_common_one() {
+    let home = Home::new();
+    let folders = [("CHROME_CONFIG_HOME", home.join("own")), ("XDG_CONFIG_HOME", home.join("all"))];
+    assert!(home.command(&["setup"]).envs(folders).output().unwrap().status.success());
+    assert!(home.join("own/chromium/NativeMessagingHosts/inkgate.host.json").exists());
 }
 
 #[test]
