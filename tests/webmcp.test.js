@@ -1,7 +1,7 @@
 // One set of cases for `document.modelContext`: Chromium's own, and the stand-in in both browsers.
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { inBrowsers } from "./support/index.js";
+import { findText, inBrowsers } from "./support/index.js";
 import { shareSite } from "./support/page-tools.js";
 
 /* global context, add, listed, run, outcome, form */
@@ -317,4 +317,18 @@ function declare(session, { native }) {
 }
 
 inBrowsers((session) => declare(session, { native: true }), { only: "chromium", webmcp: true, host: false });
-inBrowsers((session) => declare(session, { native: false }), { host: false });
+inBrowsers(
+  (session) => {
+    declare(session, { native: false });
+
+    test("a context that arrives after the stand-in, as in an origin trial, keeps its forms", async () => {
+      const page = await session.open(`<!doctype html><script>
+        const own = { ontoolchange: null, getTools: async () => [{ name: "own", description: "d" }] };
+        Object.defineProperty(Document.prototype, "modelContext", { get: () => own });
+        SubmitEvent.prototype.respondWith = () => "own";</script>${FORM}`);
+      await session.inPopup(page, (popup) => findText(popup, "1 tool found"));
+      assert.equal(await page.evaluate(() => new SubmitEvent("submit").respondWith()), "own");
+    });
+  },
+  { host: false },
+);

@@ -78,7 +78,9 @@
 
   function lookAgain() {
     if (!sharing) return;
-    if (channel.standIn && !channel.loaded.has("forms") && document.querySelector("form[toolname]")) {
+    // An origin trial's token brings the browser's own WebMCP, forms included, after the stand-in.
+    const standsIn = channel.standIn && channel.standIn.context === document.modelContext;
+    if (standsIn && !channel.loaded.has("forms") && document.querySelector("form[toolname]")) {
       channel.send({ type: "forms" });
     }
     const silent = (/** @type {AnyModelContext} */ context) => !("ontoolchange" in context);
