@@ -12,7 +12,7 @@ export class Inkgate extends EventTarget {
   #lastId = 0;
 
   /**
-   * Sends a request, and connects first if need be. Inkgate's background sleeps when it is idle,
+   * Sends a request, and connects first if need be. The browser may stop Inkgate's background,
    * which closes the port. Grants outlast that, since they belong to this extension's id.
    * @param {string} method
    * @param {object} params

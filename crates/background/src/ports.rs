@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use gloo_timers::callback::Interval;
 use inkgate_hub::{Event, PortId};
 use inkgate_protocol::client::{HOST_NAME, ToHost};
 use inkgate_protocol::{Frame, FrameError, board, page, popup};
@@ -15,6 +16,8 @@ use crate::driver::Driver;
 
 /// The name of the port that other extensions open.
 const MCP_PORT: &str = "mcp";
+/// Browsers stop a background after 30 s without an event or a call, whatever ports are open.
+const HEARTBEAT_MS: u32 = 20_000;
 /// Room for the largest project's journal.
 const LARGEST_FRAME: usize = 1 << 30;
 
@@ -28,6 +31,8 @@ struct Open {
     port: Port,
     kind: Kind,
     reader: Reader,
+    /// An MCP client takes a closed port for the end, where the extension's own parts reconnect.
+    _heartbeat: Option<Interval>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +85,9 @@ impl Driver {
     }
 
     fn admit(&self, id: PortId, port: Port, kind: Kind) {
-        let open = Open { port, kind, reader: Reader::new(LARGEST_FRAME) };
+        let heartbeat =
+            matches!(kind, Kind::Sidebar).then(|| Interval::new(HEARTBEAT_MS, runtime::stay_awake));
+        let open = Open { port, kind, reader: Reader::new(LARGEST_FRAME), _heartbeat: heartbeat };
         self.ports.borrow_mut().open.insert(id, open);
     }
 
