@@ -3,10 +3,14 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use gloo_timers::future::TimeoutFuture;
 use inkgate_access::TabId;
 use inkgate_webext::tabs;
 
 const BEHIND: &str = "its tab is not in front, or did not stay there";
+/// Chromium's refusal of a third picture within one second, counted over all windows.
+const OVER_QUOTA: &str = "MAX_CAPTURE_VISIBLE_TAB_CALLS_PER_SECOND";
+const QUOTA_PERIOD_MS: u32 = 1_000;
 
 /// A `data:` URL, or why there is none.
 pub(crate) async fn picture_of(tab: TabId) -> Result<String, String> {
@@ -15,7 +19,11 @@ pub(crate) async fn picture_of(tab: TabId) -> Result<String, String> {
     let note = Rc::clone(&switched);
     let _listener = tabs::on_activated().listen(move |_| note.set(true));
     let window = front_window(tab).await.ok_or(BEHIND)?;
-    let picture = tabs::capture(window).await;
+    let mut picture = tabs::capture(window).await;
+    if picture.as_ref().is_err_and(|error| error.0.contains(OVER_QUOTA)) {
+        TimeoutFuture::new(QUOTA_PERIOD_MS).await;
+        picture = tabs::capture(window).await;
+    }
     if front_window(tab).await != Some(window) || switched.get() {
         return Err(BEHIND.to_owned());
     }
