@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
@@ -13,8 +14,14 @@ pub const INSTRUCTIONS: &str = "Inkgate puts a drawing board over the person's b
     calls that page's own tools. Nothing is readable until the person allows it: call \
     request_access first. They can stop access at any time.";
 
+/// Azure OpenAI refuses a request over a tool with a longer description. A schema's has no limit.
+pub const LONGEST_DESCRIPTION: usize = 1024;
+
 /// The official client drops its link at 10 MiB; this leaves room for the rest of a reply.
 const MAX_RESULT_BYTES: usize = (9 << 20) - (16 << 10);
+
+/// Models' providers refuse a whole conversation over a picture in any other format.
+const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// The fields of an envelope that can become something other than text.
 #[derive(Deserialize)]
@@ -43,7 +50,37 @@ enum Block {
     Image { data: String, mime_type: String },
     Audio { data: String, mime_type: String },
     Resource { resource: Resource },
-    ResourceLink { uri: String, name: String },
+    ResourceLink(Link),
+}
+
+impl Block {
+    /// A client throws away the whole result over one block that it cannot read.
+    fn is_readable_in(&self, revision: &str) -> bool {
+        let is_base64 = |data| BASE64_STANDARD.decode(data).is_ok();
+        // Revisions are dates, which compare as text.
+        match self {
+            Self::Text { .. } | Self::Resource { resource: Resource::Text { .. } } => true,
+            Self::Image { data, mime_type } => {
+                PICTURE_TYPES.contains(&mime_type.as_str()) && is_base64(data)
+            }
+            Self::Audio { data, .. } => revision >= "2025-03-26" && is_base64(data),
+            Self::Resource { resource: Resource::Blob { blob, .. } } => is_base64(blob),
+            Self::ResourceLink(_) => revision >= "2025-06-18",
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Link {
+    uri: String,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mime_type: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,18 +100,24 @@ enum Resource {
     },
 }
 
-/// A tool's envelope as the result of `tools/call`.
+/// The message of the protocol error for a name that the client was never offered.
+pub fn unknown_tool(name: &str) -> String {
+    format!("Unknown tool: {name:.128}. For a page's tools, call page_tools_list.")
+}
+
+/// A tool's envelope as the result of `tools/call`, for a client on this `revision` of MCP.
 ///
 /// The envelope is the text. A picture becomes an image block, since as base64 text it would fill
 /// the model's context. A page's tool that already answers in MCP's form is passed through.
-pub fn tool_result(envelope: String) -> Value {
+pub fn tool_result(envelope: String, revision: &str) -> Value {
     if escaped_length(&envelope) > MAX_RESULT_BYTES {
         let message = "The result is over 9 MiB, which MCP clients cannot take. Ask for less: a \
             smaller limit, viewport or maxSize.";
-        return tool_result(ToolError::new(ErrorCode::LimitExceeded, message).envelope());
+        return tool_result(ToolError::new(ErrorCode::LimitExceeded, message).envelope(), revision);
     }
     let fields = serde_json::from_str::<Envelope<'_>>(&envelope).ok();
-    match fields.as_ref().and_then(|fields| fields.with_blocks(&envelope)) {
+    let blocks = fields.as_ref().and_then(|fields| fields.with_blocks(&envelope));
+    match blocks.filter(|it| it.content.iter().all(|block| block.is_readable_in(revision))) {
         Some(result) => json!(result),
         None => {
             let is_error = !fields.is_some_and(|fields| fields.ok);
@@ -102,10 +145,6 @@ impl Envelope<'_> {
 
 fn with_picture(envelope: &str, field: &str, url: &str) -> Option<CallResult> {
     let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
-    // Models' providers refuse a whole conversation over a picture in any other format.
-    if !matches!(mime_type, "image/png" | "image/jpeg" | "image/gif" | "image/webp") {
-        return None;
-    }
     let mut rest: BTreeMap<&str, &RawValue> = serde_json::from_str(envelope).ok()?;
     rest.remove(field);
     let content = vec![
@@ -137,8 +176,14 @@ fn escaped_length(json: &str) -> usize {
 mod tests {
     use super::*;
 
+    const REVISION: &str = "2025-11-25";
+
+    fn envelope_of(value: &Value) -> String {
+        json!({ "ok": true, "result": value }).to_string()
+    }
+
     fn of_page_value(value: &Value) -> Value {
-        tool_result(json!({ "ok": true, "result": value }).to_string())
+        tool_result(envelope_of(value), REVISION)
     }
 
     #[test]
@@ -146,13 +191,15 @@ mod tests {
         let envelope = ToolError::new(ErrorCode::InvalidInput, "No.").envelope();
         let expected =
             json!({ "content": [{ "type": "text", "text": envelope }], "isError": true });
-        assert_eq!(tool_result(envelope), expected);
+        assert_eq!(tool_result(envelope, REVISION), expected);
     }
 
     #[test]
     fn a_picture_is_an_image_block_and_not_text() {
-        let result =
-            tool_result(r#"{"ok":true,"dataUrl":"data:image/png;base64,AAAA","width":3}"#.into());
+        let result = tool_result(
+            r#"{"ok":true,"dataUrl":"data:image/png;base64,AAAA","width":3}"#.into(),
+            REVISION,
+        );
         let image = json!({ "type": "image", "data": "AAAA", "mimeType": "image/png" });
         let text = json!({ "type": "text", "text": r#"{"ok":true,"width":3}"# });
         assert_eq!(result["content"], json!([text, image]));
@@ -163,6 +210,32 @@ mod tests {
     fn a_page_s_own_mcp_result_passes_through() {
         let own = json!({ "content": [{ "type": "text", "text": "Sold out" }], "isError": true });
         assert_eq!(of_page_value(&own), own);
+    }
+
+    #[test]
+    fn a_block_passes_through_from_the_revision_that_has_it() {
+        let audio = json!({ "type": "audio", "data": "AAAA", "mimeType": "audio/wav" });
+        let link =
+            json!({ "type": "resource_link", "uri": "a:b", "name": "c", "description": "d" });
+        for (block, without, with) in
+            [(audio, "2024-11-05", "2025-03-26"), (link, "2025-03-26", "2025-06-18")]
+        {
+            let envelope = envelope_of(&json!({ "content": [block] }));
+            assert_eq!(tool_result(envelope.clone(), with)["content"][0], block);
+            assert_eq!(tool_result(envelope.clone(), without)["content"][0]["text"], envelope);
+        }
+    }
+
+    #[test]
+    fn a_picture_that_clients_would_refuse_stays_text() {
+        let image = |data, kind| json!({ "content": [{ "type": "image", "data": data, "mimeType": kind }] });
+        for value in [
+            image("AAAA", "image/svg+xml"),
+            image("data:image/png;base64,AAAA", "image/png"),
+            json!("data:image/png;base64,not base64"),
+        ] {
+            assert_eq!(of_page_value(&value)["content"][0]["text"], envelope_of(&value));
+        }
     }
 
     #[test]

@@ -1,20 +1,23 @@
 //! The MCP methods, on both lifecycles: with `initialize`, and from 2026-07-28 on without.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use inkgate_protocol::client::FromClient;
 use inkgate_protocol::{ToolDefinition, ToolResult, mcp};
 use inkgate_tools::{Audience, Route, Tool};
+use rmcp::handler::server::common::reject_cursor;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult, Implementation,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
+    ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::sync::Mutex;
 use uuid::Uuid;
 
 use super::arguments::Arguments;
@@ -29,11 +32,13 @@ pub(super) struct Server {
     roots: Roots,
     /// Started once the client has given its name, since that is what the person will see.
     browsers: OnceLock<Arc<Browsers>>,
+    /// Every page tool that the client has been offered, also under a grant that has ended.
+    offered: Mutex<BTreeSet<String>>,
 }
 
 impl Server {
     pub(super) fn new(sockets: PathBuf, roots: Roots) -> Self {
-        Self { sockets, roots, browsers: OnceLock::new() }
+        Self { sockets, roots, browsers: OnceLock::new(), offered: Mutex::default() }
     }
 
     fn browsers(&self, client: impl FnOnce() -> Option<Implementation>) -> &Arc<Browsers> {
@@ -46,6 +51,18 @@ impl Server {
             };
             Browsers::start(self.sockets.clone(), hello)
         })
+    }
+
+    /// The page tools that the client holds now.
+    async fn offer(&self, context: &RequestContext<RoleServer>) -> Vec<ToolDefinition> {
+        let tools = page_tools(&self.browsers(|| context.client_info()).settled().await);
+        self.offered.lock().await.extend(tools.iter().map(|tool| tool.name.clone()));
+        tools
+    }
+
+    async fn knows(&self, name: &str, context: &RequestContext<RoleServer>) -> bool {
+        let is_known = Tool::from_name(name).is_some() || self.offered.lock().await.contains(name);
+        is_known || self.offer(context).await.iter().any(|tool| tool.name == name)
     }
 
     async fn run(&self, name: &str, context: &RequestContext<RoleServer>) -> ToolResult<String> {
@@ -68,9 +85,13 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
-        ServerConfig::new(tools.build())
-            .with_server_info(Implementation::new("inkgate", VERSION).with_title("Inkgate"))
-            .with_instructions(mcp::INSTRUCTIONS)
+        configuration(tools.build())
+    }
+
+    /// Without `listChanged`: in the revisions that discover, the list is fixed.
+    async fn discover(&self, _: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
+        let fixed = configuration(ServerCapabilities::builder().enable_tools().build());
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), fixed))
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -80,16 +101,21 @@ impl ServerHandler for Server {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        page: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let browsers = self.browsers(|| context.client_info());
+        reject_cursor(page.as_ref())?;
+        // The person can choose a client in the popup from now on.
+        self.browsers(|| context.client_info());
+        let revision = context.protocol_version().unwrap_or_default();
         let mut tools = inkgate_tools::definitions(Audience::Local);
         // Later revisions forbid a list that differs from one connection to another.
-        if context.protocol_version().is_none_or(|version| version.has_initialize()) {
-            tools.extend(page_tools(&browsers.settled().await));
+        if revision.has_initialize() {
+            tools.extend(self.offer(&context).await);
         }
-        Ok(ListToolsResult::with_all_items(convert(json!(tools))?))
+        let mut result = ListToolsResult::with_all_items(convert(json!(tools))?);
+        result.meta = signature(&revision);
+        Ok(result)
     }
 
     async fn call_tool(
@@ -97,13 +123,38 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if !self.knows(&request.name, &context).await {
+            return Err(ErrorData::invalid_params(mcp::unknown_tool(&request.name), None));
+        }
         let run = self.run(&request.name, &context);
         let Some(outcome) = context.ct.run_until_cancelled(run).await else {
             return Err(ErrorData::internal_error("The call was cancelled.", None));
         };
         let envelope = outcome.unwrap_or_else(|error| error.envelope());
-        convert::<CallToolResult>(mcp::tool_result(envelope)).map(Into::into)
+        let revision = context.protocol_version().unwrap_or_default();
+        let mut result: CallToolResult = convert(mcp::tool_result(envelope, revision.as_str()))?;
+        result.meta = signature(&revision);
+        Ok(result.into())
     }
+}
+
+fn implementation() -> Implementation {
+    Implementation::new("inkgate", VERSION).with_title("Inkgate")
+}
+
+fn configuration(capabilities: ServerCapabilities) -> ServerConfig {
+    ServerConfig::new(capabilities)
+        .with_server_info(implementation())
+        .with_instructions(mcp::INSTRUCTIONS)
+}
+
+/// Where there is no `initialize`, each result names its server.
+fn signature(revision: &ProtocolVersion) -> Option<MetaObject> {
+    (!revision.has_initialize()).then(|| {
+        let mut meta = MetaObject::default();
+        meta.insert("io.modelcontextprotocol/serverInfo".to_owned(), json!(implementation()));
+        meta
+    })
 }
 
 /// The granted page tools of every browser, each name once.

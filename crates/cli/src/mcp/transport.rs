@@ -50,13 +50,15 @@ impl Transport<RoleServer> for Lines {
         loop {
             self.input.read_until(b'\n', &mut self.line).await.ok()?;
             let line = Some(std::mem::take(&mut self.line)).filter(|line| !line.is_empty())?;
-            match parse(&well_formed(&encoding_rs::UTF_8.decode(&line).0)) {
+            let line = encoding_rs::UTF_8.decode(&line).0;
+            let line = well_formed(&line);
+            match parse(&line) {
                 Ok(message) => return Some(message),
-                Err(Some((id, cause))) => {
-                    let error = ErrorData::invalid_request(cause.to_string(), None);
-                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, Some(id))));
+                Err(cause) => {
+                    if let Some(refusal) = refusal(&line, &cause) {
+                        tokio::spawn(self.send(refusal));
+                    }
                 }
-                Err(None) => {}
             }
         }
     }
@@ -68,7 +70,6 @@ impl Transport<RoleServer> for Lines {
 
 #[derive(Deserialize)]
 struct Outline<'a> {
-    id: Option<RequestId>,
     #[serde(borrow)]
     params: Option<Params<'a>>,
 }
@@ -79,18 +80,32 @@ struct Params<'a> {
     arguments: Option<&'a RawValue>,
 }
 
-/// The error holds a request's id and what is wrong with it, or nothing if nobody awaits a reply.
-fn parse(line: &str) -> Result<ClientJsonRpcMessage, Option<(RequestId, serde_json::Error)>> {
-    let Outline { id, params } = serde_json::from_str(line).map_err(|_| None)?;
+fn parse(line: &str) -> serde_json::Result<ClientJsonRpcMessage> {
+    let Outline { params } = serde_json::from_str(line)?;
     let arguments = params.and_then(|params| params.arguments).map(RawValue::get);
     let Some(arguments) = arguments.filter(|json| json.starts_with('{')) else {
-        return serde_json::from_str(line).map_err(|cause| id.zip(Some(cause)));
+        return serde_json::from_str(line);
     };
     let start = arguments.as_ptr().addr() - line.as_ptr().addr();
     let rest = [&line[..start], "{}", &line[start + arguments.len()..]].concat();
-    let mut message = serde_json::from_str(&rest).map_err(|cause| id.zip(Some(cause)))?;
+    let mut message = serde_json::from_str(&rest)?;
     if let ClientJsonRpcMessage::Request(call) = &mut message {
         call.request.extensions_mut().insert(RawArguments(arguments.into()));
     }
     Ok(message)
+}
+
+/// The answer to a line that is no message, if somebody awaits one. Like the official SDKs, this
+/// passes over what is not JSON.
+fn refusal(line: &str, cause: &serde_json::Error) -> Option<ServerJsonRpcMessage> {
+    #[derive(Deserialize)]
+    struct Request {
+        id: RequestId,
+    }
+    let (message, id) = if serde_json::from_str::<Vec<&RawValue>>(line).is_ok() {
+        ("Batches are not served. Send one message on each line.".to_owned(), None)
+    } else {
+        (cause.to_string(), Some(serde_json::from_str::<Request>(line).ok()?.id))
+    };
+    Some(ServerJsonRpcMessage::error(ErrorData::invalid_request(message, None), id))
 }

@@ -114,6 +114,49 @@ fn a_change_of_page_tools_is_announced_and_listed() {
     browser.grant(link, json!({}));
     assert_eq!(client.hear()["method"], "notifications/tools/list_changed");
     assert!(!listed(&mut client).contains(&json!("add_todo")));
+    // The browser says why a tool has gone, in a result that the model sees.
+    client.call("add_todo", &json!({}));
+    assert_eq!(browser.take_call().tool, "add_todo");
+}
+
+#[test]
+fn a_bad_request_gets_the_protocol_s_error_under_its_own_id() {
+    let home = Home::new();
+    let mut client = Client::start(&home);
+    for (method, params, code) in [
+        ("tools/call", json!({ "name": "never_offered" }), -32602),
+        ("tools/call", json!({}), -32602),
+        ("tools/call", json!({ "name": "list_access", "arguments": 5 }), -32602),
+        ("tools/call", json!(5), -32600),
+        ("tools/list", json!({ "cursor": "made up" }), -32602),
+        ("resources/list", json!({}), -32601),
+    ] {
+        client.ask(method, &params);
+        let answer = client.hear();
+        assert_eq!(answer["id"], client.last_id, "{params}");
+        assert_eq!(answer["error"]["code"], code, "{params}");
+    }
+    client.send_line(r#"[{"jsonrpc":"2.0","id":9,"method":"ping"}]"#);
+    assert_eq!(client.hear()["error"]["code"], -32600);
+}
+
+#[test]
+fn without_initialize_it_promises_no_notices_and_names_itself_in_each_result() {
+    let home = Home::new();
+    let mut client = Client::silent(&mut home.command(&["mcp"]));
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let results = ["server/discover", "tools/list", "tools/call"].map(|method| {
+        client.ask(method, &json!({ "_meta": meta, "name": "draw_describe" }));
+        client.hear()["result"].take()
+    });
+    assert_eq!(results[0]["capabilities"]["tools"], json!({}));
+    for result in results {
+        assert_eq!(result["resultType"], "complete");
+        assert_eq!(result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "inkgate");
+    }
 }
 
 #[test]

@@ -155,10 +155,15 @@ impl Client {
         Self::with(&mut home.command(&["mcp"]), &json!({}))
     }
 
-    pub(crate) fn with(command: &mut Command, capabilities: &Value) -> Self {
+    /// A client that has said nothing yet.
+    pub(crate) fn silent(command: &mut Command) -> Self {
         let mut server = Process::start(command);
         let output = BufReader::new(server.0.stdout.take().unwrap());
-        let mut client = Self { server, output, last_id: 0 };
+        Self { server, output, last_id: 0 }
+    }
+
+    pub(crate) fn with(command: &mut Command, capabilities: &Value) -> Self {
+        let mut client = Self::silent(command);
         let about = json!({ "name": "Tester", "version": "1" });
         let params = json!({ "protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": about });
         client.ask("initialize", &params);

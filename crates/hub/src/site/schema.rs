@@ -3,16 +3,19 @@
 //! A provider refuses a whole request over one tool's schema, so only widely known keywords are
 //! kept. The result may accept more than the original, which `page_tools_list` still gives.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 type Object = Map<String, Value>;
 
 const DEEPEST: usize = 12;
+const LONGEST_PROPERTY_NAME: usize = 64;
 /// References are written out in place, up to this many bytes: one may be recursive, or multiply.
 const MOST_REFERENCED: usize = 16 << 10;
 
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "object", "array", "null"];
-const TEXT_KEYWORDS: [&str; 4] = ["title", "description", "pattern", "format"];
+const TEXT_KEYWORDS: [&str; 3] = ["title", "description", "format"];
 const NUMBER_KEYWORDS: [&str; 4] = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
 const COUNT_KEYWORDS: [&str; 4] = ["minLength", "maxLength", "minItems", "maxItems"];
 
@@ -25,7 +28,38 @@ pub(super) fn portable(schema: &Value) -> Value {
         add_properties(&mut top, &rewriter.flatten(&branch, 1));
     }
     top.retain(|keyword, _| ["properties", "required", "description"].contains(&keyword.as_str()));
-    rewriter.typed(&top, "object", 0)
+    let mut portable = rewriter.typed(&top, "object", 0);
+    describe_odd_names(&mut portable);
+    portable
+}
+
+/// Anthropic's API refuses a top-level property with a name like a form's `user[name]`. A model
+/// that is told of it in words can still pass it.
+fn describe_odd_names(schema: &mut Value) {
+    let is_plain = |name: &str| {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+        (1..=LONGEST_PROPERTY_NAME).contains(&name.len()) && name.bytes().all(is_allowed)
+    };
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let odd: Vec<_> = properties.map(|(name, _)| name.clone()).filter(|it| !is_plain(it)).collect();
+    if odd.is_empty() {
+        return;
+    }
+    let mut moved = json!({});
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        moved["properties"] = odd.iter().filter_map(|it| properties.remove_entry(it)).collect();
+    }
+    if let Some(Value::Array(required)) = schema.get_mut("required") {
+        moved["required"] =
+            required.extract_if(.., |it| !it.as_str().is_some_and(is_plain)).collect();
+    }
+    add_words(schema, &format!("It also takes, beside the others: {moved}"));
+}
+
+/// Adds to a schema's description.
+pub(super) fn add_words(schema: &mut Value, words: &str) {
+    let own = schema["description"].as_str();
+    schema["description"] = own.map_or(words.to_owned(), |own| format!("{own} {words}")).into();
 }
 
 struct Rewriter<'a> {
@@ -78,6 +112,10 @@ impl Rewriter<'_> {
         if let Some(description) = schema.get("description").filter(|it| it.is_string()) {
             rewritten["description"] = description.clone();
         }
+        // Each provider compiles a pattern in a dialect of its own, and refuses what that lacks.
+        if let Some(pattern) = schema.get("pattern").and_then(Value::as_str) {
+            add_words(&mut rewritten, &format!("Pattern: {pattern}"));
+        }
         if let Some(default) = schema.get("default") {
             rewritten["default"] = default.clone();
         }
@@ -96,7 +134,10 @@ impl Rewriter<'_> {
             }
         }
         let fits = |value: &&Value| type_of(value) == name || (name == "integer" && value.is_i64());
-        let values: Vec<_> = listed_values(schema).filter(fits).collect();
+        // A form's options can share a value, which older drafts of JSON Schema forbid in a list.
+        let mut seen = BTreeSet::new();
+        let values = listed_values(schema).filter(fits);
+        let values: Vec<_> = values.filter(|value| seen.insert(value.to_string())).collect();
         if !values.is_empty() {
             typed["enum"] = json!(values);
         }
@@ -240,6 +281,27 @@ mod tests {
         let kind = json!({ "type": "string", "enum": ["a", "b", "c"] });
         let properties = json!({ "kind": kind, "x": number, "y": number });
         assert_eq!(portable(&schema), json!({ "type": "object", "properties": properties }));
+    }
+
+    #[test]
+    fn what_a_provider_would_refuse_in_a_form_s_schema_is_put_in_words() {
+        let properties = json!({
+            "city": { "type": "string", "description": "Where.", "pattern": r"\p{L}+" },
+            "seat": { "type": "string", "enum": ["", "in", ""] },
+            "user[age]": { "type": "number" },
+        });
+        let schema = json!({ "properties": properties, "required": ["city", "user[age]"] });
+        let moved = json!({ "properties": { "user[age]": { "type": "number" } }, "required": ["user[age]"] });
+        let expected = json!({
+            "type": "object",
+            "description": format!("It also takes, beside the others: {moved}"),
+            "properties": {
+                "city": { "type": "string", "description": r"Where. Pattern: \p{L}+" },
+                "seat": { "type": "string", "enum": ["", "in"] },
+            },
+            "required": ["city"],
+        });
+        assert_eq!(portable(&schema), expected);
     }
 
     #[test]

@@ -38,7 +38,7 @@ fn an_extension_without_a_grant_hears_the_same_whatever_is_open() {
         let calls = ["list_access", "page_tools_list", "draw_get_state", "draw_describe", "find"];
         (
             send(world, port, "tools/list", &json!({})),
-            calls.map(|name| call(world, port, name, &json!({}))),
+            calls.map(|name| send(world, port, "tools/call", &json!({ "name": name }))),
         )
     };
     let mut busy = World::new();
@@ -91,15 +91,56 @@ fn granted_page_tools_are_announced_and_listed() {
 }
 
 #[test]
+fn no_description_is_longer_than_providers_take_and_none_loses_its_end() {
+    let mut world = World::new();
+    let mut wordy = tool("find");
+    wordy["description"] = format!("{}The end.", "é".repeat(2000)).into();
+    let tab = world.open_shared("https://a.test/", &[wordy]);
+    let port = initialized(&mut world, 900, "side");
+    world.allow_tools(Client::Sidebar(port), tab, ToolAccess::Allow);
+    let list = send(&mut world, port, "tools/list", &json!({}));
+    let tools = list["result"]["tools"].as_array().unwrap();
+    for tool in tools {
+        assert!(tool["description"].as_str().unwrap().len() <= 1024, "{}", tool["name"]);
+    }
+    let rest = tools.last().unwrap()["inputSchema"]["description"].as_str().unwrap();
+    assert!(rest.ends_with("The end."));
+}
+
+#[test]
 fn a_bad_request_gets_a_json_rpc_error_under_its_own_id() {
     let mut world = World::new();
     let port = connect(&mut world, 900, "side");
     for (method, params, code) in [
         ("resources/list", json!({}), -32601),
         ("tools/call", json!({}), -32602),
-        ("tools/call", json!({ "name": 5 }), -32600),
+        ("tools/call", json!({ "name": 5 }), -32602),
+        ("tools/call", json!({ "name": "never_offered" }), -32602),
+        ("tools/list", json!({ "cursor": "made up" }), -32602),
     ] {
         let answer = send(&mut world, port, method, &params);
         assert_eq!((&answer["id"], &answer["error"]["code"]), (&json!("x"), &json!(code)));
     }
+}
+
+#[test]
+fn a_bad_notification_gets_no_answer_and_an_unreadable_request_one_without_an_id() {
+    let mut world = World::new();
+    let port = connect(&mut world, 900, "side");
+    let notification = json!({ "method": "notifications/cancelled", "params": 5 });
+    for message in [notification, json!([{ "id": 1, "method": "ping" }])] {
+        world.send(Event::Sidebar(port, message.to_string()));
+    }
+    let [answer] = &world.sidebar_inbox[..] else { panic!("{:?}", world.sidebar_inbox) };
+    assert_eq!((answer.get("id"), &answer["error"]["code"]), (None, &json!(-32600)));
+}
+
+#[test]
+fn a_tool_whose_grant_has_ended_is_refused_in_words_that_a_model_sees() {
+    let mut world = World::new();
+    let tab = world.open_shared("https://a.test/", &[tool("find")]);
+    let port = initialized(&mut world, 900, "side");
+    world.allow_tools(Client::Sidebar(port), tab, ToolAccess::Allow);
+    world.send(Event::TabClosed(tab));
+    assert_eq!(call(&mut world, port, "find", &json!({}))["error"]["code"], "access_not_granted");
 }

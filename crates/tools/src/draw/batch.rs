@@ -29,6 +29,8 @@ struct Batch {
     expected_revision: u64,
     context_revision: u64,
     grant_id: String,
+    /// create/replace {object}; update {id, changes: partial object}; delete {id};
+    /// reorder {id, to}; arrange {ids, how}
     #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]
     operations: Vec<Box<RawValue>>,
     page_id: Option<PageId>,
@@ -57,8 +59,6 @@ impl Definition for ApplyBatch {
         take documentId, sessionId, contextRevision, grantId (grant.id) and expectedRevision \
         (revision; or the last edit's). protocolVersion is 1. Use a new requestId for each edit; \
         after outcome_unknown resend the same batch. Mend the warnings it returns.\n\
-        Operations: create/replace {object}; update {id, changes: partial object}; delete {id}; \
-        reorder {id, to}; arrange {ids, how}.\n\
         Object: {id, type, geometry, style?: {stroke, fill (CSS colour or \"none\"), strokeWidth, \
         dash: dashed|dotted, textColor, bold, font: mono}, transform?: {x, y, scale, rotation \
         (degrees)}, opacity? (0-1), groupId?, label? (not drawn)}. Geometry by type, in px, y down:\n\
