@@ -289,6 +289,12 @@ inBrowsers((session) => {
       "the popup to return",
     );
 
+    // Boards in other windows can use up Chromium's two pictures a second.
+    await session.driver.inWorker?.(
+      "for (const _ of [1, 2, 3]) chrome.tabs.captureVisibleTab().catch(String)",
+    );
+    assert.equal((await preview()).error, undefined);
+
     await other.bringToFront();
     assert.equal((await preview()).error.code, "capture_unavailable");
     for (let round = 0; round < 3; round++) {
