@@ -6,8 +6,8 @@ const ready = init();
 
 /** @param {MessageEvent<[errand: string, input: Blob]>} message */
 async function work({ data: [errand, input] }) {
-  const [bytes] = await Promise.all([input.bytes(), ready]);
-  const [report, output] = await run(errand, bytes, Reflect.get(self, "fonts"));
+  const [buffer] = await Promise.all([input.arrayBuffer(), ready]);
+  const [report, output] = await run(errand, new Uint8Array(buffer), Reflect.get(self, "fonts"));
   postMessage([report, new Blob([output])]);
 }
 
