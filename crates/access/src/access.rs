@@ -143,7 +143,11 @@ impl Access {
         if choice.is_empty() {
             return None;
         }
-        let (id, version) = earlier.map_or((unused_id, 1), |grant| (grant.id, grant.version + 1));
+        let (id, version) = earlier.map_or((unused_id, 1), |earlier| {
+            // At a new version the board would hand over whatever happens to be selected by now.
+            let is_new = !choice.only_drops_tools_of(&earlier.choice);
+            (earlier.id, earlier.version + u32::from(is_new))
+        });
         let mut grant =
             Grant { id, version, client: client.clone(), scope, choice, expires_at: None };
         grant.start_clock(now);
@@ -215,7 +219,7 @@ impl Access {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ProjectId;
+    use crate::{ClientKind, ProjectId, ToolAccess};
 
     #[test]
     fn this_page_is_never_granted_sight_of_the_page() {
@@ -228,5 +232,25 @@ mod tests {
         let granted = access.allow(&client, scope, choice, Time(0), GrantId("grant".into()));
         let expected = Permissions { page_read: false, ..permissions };
         assert_eq!(granted.map(|grant| grant.choice.permissions), Some(expected));
+    }
+
+    #[test]
+    fn taking_a_page_tool_away_does_not_capture_the_selection_again() {
+        let (mut access, client) = (Access::default(), ClientId("editor".into()));
+        access.admit(&client, Identity::claimed("Editor", ClientKind::Local(None)), None);
+        let mut version_with = |tools: &[&str]| {
+            let (origin, project) = (Origin("https://a.test".into()), ProjectId("project".into()));
+            let scope = Scope { tab: TabId(1), origin, project: Some(project) };
+            let choice = Choice {
+                permissions: Permissions { edit_selected: true, ..Permissions::default() },
+                tools: tools.iter().map(|key| (key.to_string(), ToolAccess::Allow)).collect(),
+                ..Choice::default()
+            };
+            access.allow(&client, scope, choice, Time(0), GrantId("grant".into())).unwrap().version
+        };
+        assert_eq!(version_with(&["search", "buy"]), 1);
+        assert_eq!(version_with(&["search"]), 1);
+        assert_eq!(version_with(&["search"]), 2, "the same form again is for a new selection");
+        assert_eq!(version_with(&["search", "buy"]), 3);
     }
 }

@@ -24,6 +24,13 @@ impl Choice {
     pub fn is_empty(&self) -> bool {
         self.permissions.is_empty() && self.tools.is_empty()
     }
+
+    /// Whether it has the board permissions of `earlier`, and some of its page tools but not all.
+    pub(crate) fn only_drops_tools_of(&self, earlier: &Self) -> bool {
+        self.permissions == earlier.permissions
+            && self.tools.len() < earlier.tools.len()
+            && self.tools.keys().all(|key| earlier.tools.contains_key(key))
+    }
 }
 
 /// How a granted page tool runs.

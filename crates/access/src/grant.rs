@@ -23,7 +23,7 @@ pub struct Scope {
 pub struct Grant {
     /// Stays the same when the person changes it.
     pub id: GrantId,
-    /// Rises with each Allow.
+    /// Rises with each Allow, but for one that only takes page tools away.
     pub version: u32,
     /// Who holds it.
     pub client: ClientId,
@@ -50,7 +50,7 @@ impl Grant {
 pub struct BoardGrant {
     /// Stays the same when the person changes a live grant.
     pub id: GrantId,
-    /// Rises with each Allow. The board captures the selection when it first sees a version.
+    /// As [`Grant::version`]. The board captures the selection when it first sees a version.
     pub version: u32,
     /// Who holds the grant.
     pub client: ClientId,
