@@ -39,7 +39,7 @@ impl Identity {
     pub fn claimed(name: &str, kind: ClientKind) -> Self {
         let name = match one_line(name, LONGEST_NAME) {
             name if name.is_empty() => "Unnamed client".to_owned(),
-            name if name.eq_ignore_ascii_case(&Self::page().name) => format!("A client: {name}"),
+            name if letters(&name).eq(letters(&Self::page().name)) => format!("A client: {name}"),
             name => name,
         };
         Self { name, kind }
@@ -68,8 +68,19 @@ impl ClientId {
 pub fn one_line(text: &str, limit: usize) -> String {
     let reorders =
         |letter: &char| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let letters = text.trim().chars().filter(|letter| !reorders(letter));
-    letters.map(|letter| if letter.is_control() { ' ' } else { letter }).take(limit).collect()
+    let plain = |letter: char| match letter {
+        '\u{2028}' | '\u{2029}' => ' ',
+        _ if letter.is_control() => ' ',
+        _ => letter,
+    };
+    let shown = text.chars().filter(|letter| !reorders(letter)).map(plain);
+    let line: String = shown.skip_while(|letter| letter.is_whitespace()).take(limit).collect();
+    line.trim_end().to_owned()
+}
+
+/// What tells one name from another at a glance, which spacing and unseen characters do not.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 #[cfg(test)]
@@ -84,11 +95,14 @@ mod tests {
     fn a_claimed_name_is_one_short_line() {
         assert_eq!(shown(" a\nb\u{202e}c "), "a bc");
         assert_eq!(shown(&"語".repeat(1000)).chars().count(), LONGEST_NAME);
-        assert_eq!(shown("\n"), "Unnamed client");
+        assert_eq!(shown("a\u{2028}b"), "a b");
+        assert_eq!(shown("\n\u{7}"), "Unnamed client");
     }
 
     #[test]
     fn no_outside_client_is_shown_as_this_page() {
-        assert_ne!(shown("This page"), Identity::page().name);
+        for name in ["This page", "This page\u{7}", "This  page", "\u{200b}this\u{a0}page"] {
+            assert!(shown(name).starts_with("A client: "), "{name:?}");
+        }
     }
 }
