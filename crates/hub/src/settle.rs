@@ -55,10 +55,10 @@ impl Hub {
         self.review_tabs();
         self.publish_holdings();
         self.publish_board_grants();
-        self.review_requests();
-        self.review_approvals();
-        self.review_calls();
-        self.review_prompt_windows();
+        self.decline_lapsed_requests();
+        self.drop_void_approvals();
+        self.end_hopeless_calls();
+        self.open_and_close_prompt_windows();
         self.forget_the_departed();
         self.keep(Slot::Session, to_json(&self.session));
         self.keep(Slot::Memory, to_json(&self.memory));

@@ -24,7 +24,7 @@ pub enum FromBoard {
         /// background issued for its tab; a board in a tab of its own needs none.
         ticket: Option<String>,
         /// The project that it already shows, when it connects again after a worker restart.
-        /// It then gets [`ToBoard::Resumed`], and sends unanswered saves again.
+        /// It then gets no [`ToBoard::Load`], and sends its unanswered save again.
         project: Option<ProjectId>,
     },
     /// Replace the project with a new one.
@@ -150,8 +150,6 @@ pub enum ToBoard {
         /// Whether and where it is kept.
         storage: Storage,
     },
-    /// The board still holds the project that it named in its hello.
-    Resumed,
     /// Another tab is the project's one writer. The board offers to take it over.
     /// If the board was showing that very project, it has been taken from it.
     Busy {
@@ -171,7 +169,7 @@ pub enum ToBoard {
         /// Why nothing was stored.
         failure: Option<SaveFailure>,
     },
-    /// The live grants on this board. Sent after `Load` and `Resumed`, and on each change.
+    /// The live grants on this board. Sent once it has its project, and on each change.
     Grants {
         /// All of them.
         grants: Vec<BoardGrant>,
@@ -196,18 +194,16 @@ pub enum ToBoard {
     },
     /// The person pressed the keyboard shortcut while the board was open.
     Shortcut,
-    /// Show the permission popup: a client is asking.
-    Prompt,
     /// The body is the current text of the file that this board follows.
     Source {
         /// The file's name, whose ending gives its format.
         name: String,
     },
-    /// The body answers [`FromBoard::Ask`].
+    /// The body answers [`FromBoard::Ask`] or [`FromBoard::Capture`].
     Answer {
         /// Which question.
         id: CallId,
-        /// Why the store could not answer.
+        /// Why there is no answer.
         error: Option<String>,
     },
 }

@@ -1,6 +1,6 @@
 //! Calls, from their arrival to their one answer.
 
-mod review;
+mod endings;
 mod to_board;
 
 use std::collections::BTreeMap;

@@ -125,7 +125,7 @@ impl Hub {
         self.take_step(call_id, call.caller, step);
     }
 
-    pub(crate) fn review_approvals(&mut self) {
+    pub(crate) fn drop_void_approvals(&mut self) {
         let session = &mut self.session;
         session.approvals.retain(|approval| {
             let grant = session.access.grant(&approval.client, approval.tab);

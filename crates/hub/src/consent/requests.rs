@@ -231,7 +231,7 @@ impl Hub {
         }
     }
 
-    pub(crate) fn review_requests(&mut self) {
+    pub(crate) fn decline_lapsed_requests(&mut self) {
         let lapsed = self.session.requests.iter().filter(|request| {
             request.lapses_at <= self.now || self.session.access.identity(&request.client).is_none()
         });

@@ -93,7 +93,7 @@ impl Hub {
         }
     }
 
-    pub(crate) fn review_prompt_windows(&mut self) {
+    pub(crate) fn open_and_close_prompt_windows(&mut self) {
         let session = &mut self.session;
         for tab in session.tabs.values_mut() {
             let is_stale = |draft: &mut Draft| {

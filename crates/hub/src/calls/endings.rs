@@ -12,7 +12,7 @@ use crate::tab::Tab;
 use crate::{Hub, PortId};
 
 impl Hub {
-    pub(crate) fn review_calls(&mut self) {
+    pub(crate) fn end_hopeless_calls(&mut self) {
         let ended: Vec<_> =
             self.calls.iter().filter_map(|(id, call)| Some((*id, self.last_word(call)?))).collect();
         for (id, envelope) in ended {

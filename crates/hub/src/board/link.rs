@@ -1,0 +1,124 @@
+//! The link to a board: its hello, what it says, and what it is told.
+
+use inkgate_access::{BoardGrant, ProjectId, TabId};
+use inkgate_protocol::Frame;
+use inkgate_protocol::board::{FromBoard, PROJECTS_QUERY, ToBoard};
+use inkgate_protocol::page::Manner;
+
+use super::saves;
+use crate::consent::Shown;
+use crate::link::{BOARD_PAGE, Home, Peer};
+use crate::{Effect, Hub, JobId, PortId};
+
+/// A board that has said hello.
+pub(crate) struct BoardLink {
+    pub(crate) port: PortId,
+    /// Whether it has been sent the board's project.
+    pub(crate) loaded: bool,
+    /// The job that it waits for. Any earlier one is out of date.
+    pub(crate) job: Option<JobId>,
+    pub(crate) selected_objects: usize,
+    pub(crate) selected_cells: Option<[i64; 2]>,
+    pub(crate) proposal: Option<Shown>,
+    pub(super) grants_sent: Option<Vec<BoardGrant>>,
+    /// A project that was added in a private window: its id, name and journal.
+    pub(super) unstored: Option<(ProjectId, String, String)>,
+}
+
+impl Hub {
+    pub(crate) fn board_closed(&mut self, port: PortId, home: Home) {
+        self.writers.retain(|_, writer| writer.port != port);
+        if let Some(board) = home.tab().and_then(|tab| self.board_mut(tab)) {
+            board.link.take_if(|link| link.port == port);
+        }
+    }
+
+    pub(crate) fn hear_board(&mut self, port: PortId, Frame { message, body }: Frame<FromBoard>) {
+        let Some(&Peer::Board(home)) = self.peers.get(&port) else { return };
+        let Some(tab) = home.tab() else { return };
+        let is_current = self.link_mut(tab).is_some_and(|link| link.port == port);
+        match message {
+            FromBoard::Hello { ticket, project } => {
+                if self.admits(home, ticket.as_deref()) && self.link_mut(tab).is_none() {
+                    self.board_greeted(tab, port, project.as_ref());
+                } else {
+                    self.refuse(port);
+                }
+            }
+            // The last strokes before a reload arrive when their board is no longer the tab's.
+            FromBoard::Save { project, sequence, call, replace, name } => {
+                let header = saves::Header { project, sequence, call, replace, name };
+                self.save(port, header, body);
+            }
+            _ if !is_current => {}
+            FromBoard::Reply { call, edited } => self.board_replied(port, call, body, edited),
+            FromBoard::Reviewing { call, proposal } => self.await_verdict(port, call, proposal),
+            FromBoard::Proposal { proposal } => self.proposal_shown(tab, proposal),
+            FromBoard::New { kind } => self.new_project(tab, kind),
+            FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
+            FromBoard::Thumbnail => self.keep_thumbnail(tab, body),
+            FromBoard::Ask { id, question } => self.ask_store(home, port, id, question, body),
+            FromBoard::Selection { objects, cells } => {
+                if let Some(link) = self.link_mut(tab) {
+                    (link.selected_objects, link.selected_cells) = (objects, cells);
+                }
+            }
+            FromBoard::Title { name, kind } => {
+                if let Some(board) = self.board_mut(tab).filter(|it| it.ready_port().is_some()) {
+                    (board.name, board.kind) = (name, kind);
+                }
+            }
+            FromBoard::ShowProjects => {
+                let (origin, route) = (self.browser.own_origin.clone(), self.random_id());
+                self.effects.push(Effect::OpenTab(format!(
+                    "{origin}{BOARD_PAGE}{PROJECTS_QUERY}#/{route}"
+                )));
+            }
+            FromBoard::Capture { id } => self.effects.push(Effect::Capture(tab, port, id)),
+            FromBoard::Browsing { on } => {
+                self.set_manner(tab, if on { Manner::Browsing } else { Manner::Quiet });
+            }
+            FromBoard::Close => self.dismiss_board(tab),
+        }
+    }
+
+    fn board_greeted(&mut self, tab: TabId, port: PortId, shown: Option<&ProjectId>) {
+        let Some(board) = self.board_mut(tab) else { return };
+        let resumes = shown.is_some() && shown == board.project.as_ref();
+        board.link = Some(BoardLink {
+            port,
+            loaded: resumes,
+            job: None,
+            selected_objects: 0,
+            selected_cells: None,
+            proposal: None,
+            grants_sent: None,
+            unstored: None,
+        });
+        if let Some(shown) = shown.filter(|_| resumes || shown == board.former.as_ref()) {
+            self.appoint_writer(tab, shown.clone());
+        }
+        self.follow_address(tab);
+    }
+
+    pub(super) fn tell_board(&mut self, tab: TabId, frame: Frame<ToBoard>) {
+        if let Some(port) = self.link_mut(tab).map(|link| link.port) {
+            self.effects.push(Effect::Board(port, frame));
+        }
+    }
+
+    /// Tells each board of its live grants, if they have changed.
+    pub(crate) fn publish_board_grants(&mut self) {
+        let access = &self.session.access;
+        for (id, tab) in &mut self.session.tabs {
+            let link = tab.board.as_mut().and_then(|board| board.link.as_mut());
+            let Some(link) = link.filter(|link| link.loaded) else { continue };
+            let here = access.grants().iter().filter(|grant| grant.scope.tab == *id);
+            let grants: Vec<_> = here.filter_map(|grant| access.for_board(grant)).collect();
+            if link.grants_sent.as_ref() != Some(&grants) {
+                link.grants_sent = Some(grants.clone());
+                self.effects.push(Effect::Board(link.port, ToBoard::Grants { grants }.into()));
+            }
+        }
+    }
+}
