@@ -36,6 +36,20 @@ inBrowsers((session) => {
     assert.equal((await agent.call("getState")).objects[0].id, "kept");
   });
 
+  test("a project keeps the name that it was given while another tab had it open", async () => {
+    const held = await drawnPage("Draft");
+    const { page, board } = await drawnPage("Other");
+    await openList(board);
+    await click(board, "button", "Rename Draft");
+    await find(board, "textbox", "Project name");
+    await page.keyboard.type("Final\n");
+    await find(board, "button", "Open Final");
+    await click(board, "button", "Close");
+    assert.ok((await held.agent.apply([createRect("later")])).ok);
+    await openList(board);
+    await find(board, "button", "Open Final");
+  });
+
   test("Stop works at the first press while the list is open", async () => {
     const { page, board, agent } = await drawnPage("Busy");
     const { x, y } = await (await find(board, "button", "Stop")).clickablePoint();

@@ -162,6 +162,11 @@ pub enum ToBoard {
         /// That project.
         project: ProjectId,
     },
+    /// Another tab has renamed this board's project in the list.
+    Renamed {
+        /// Its new name.
+        name: String,
+    },
     /// The outcome of a save.
     Saved {
         /// Which save.

@@ -216,6 +216,7 @@ impl Session {
                 let error = crate::source::show(board, &name, &body).err();
                 self.status.load_error = error.map(|it| format!("“{name}” cannot be shown: {it}."));
             }
+            (ToBoard::Renamed { name }, Some(open)) => open.board.adopt_name(&name),
             (ToBoard::Grants { grants }, Some(open)) => open.set_grants(&grants),
             (ToBoard::Call { call, grant, tool }, Some(open)) => {
                 return open.call(call, grant, &tool, body);

@@ -24,7 +24,15 @@ impl Hub {
         let job = match question {
             Question::List => Job::List,
             Question::Read(project) => Job::Read(project),
-            Question::Rename(project, name) => Job::Rename(project, name),
+            Question::Rename(project, name) => {
+                // Each save carries the name, so a board that was not told would put the old one back.
+                let holder = self.holder_of(&project).filter(|holder| *holder != tab);
+                if let Some(port) = holder.and_then(|holder| self.board(holder)?.ready_port()) {
+                    let renamed = ToBoard::Renamed { name: name.clone() };
+                    self.effects.push(Effect::Board(port, renamed.into()));
+                }
+                Job::Rename(project, name)
+            }
             Question::Add { name, address } => {
                 let project = ProjectId(self.random_id());
                 body = project.0.to_string();
