@@ -1,5 +1,6 @@
 //! What every tool resolves to: `{ok: true, …}` or `{ok: false, error: {code, message, …}}`.
 
+use std::fmt::Display;
 use std::io;
 
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,12 @@ impl ToolError {
     /// An error whose `message` names the cause and the next step.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), details: Map::new() }
+    }
+
+    /// The error for one top-level field of the arguments.
+    pub fn invalid(field: &str, problem: impl Display) -> Self {
+        let path = format!("/{field}");
+        Self::new(ErrorCode::InvalidInput, format!("{path}: {problem}.")).with("path", path)
     }
 
     /// Adds a field beside the code and the message.

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::fmt;
 
-use inkgate_document::{Fault, FaultKind, Faults};
+use inkgate_document::Faults;
 use inkgate_protocol::{ErrorCode, MAX_MESSAGE_BYTES, ToolError, ToolResult};
-use serde::Serialize;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Tool;
+use crate::diagnostic::refusal;
 
 /// How many levels of arrays and objects a request may have.
 pub(crate) const MAX_DEPTH: u64 = 64;
@@ -64,35 +64,6 @@ impl<Json: AsRef<str>> Arguments<Json> {
 
 fn or_empty(json: &str) -> &str {
     if matches!(json, "" | "null") { "{}" } else { json }
-}
-
-/// One fault of a call, and its place.
-#[derive(Debug, Serialize)]
-pub(crate) struct Diagnostic {
-    /// A JSON Pointer into the arguments.
-    pub(crate) path: String,
-    #[serde(flatten)]
-    pub(crate) error: ToolError,
-}
-
-impl From<Fault> for Diagnostic {
-    fn from(Fault { kind, path, message }: Fault) -> Self {
-        let code = match kind {
-            FaultKind::Invalid => ErrorCode::InvalidInput,
-            FaultKind::TooLarge => ErrorCode::LimitExceeded,
-        };
-        Self { path, error: ToolError::new(code, message) }
-    }
-}
-
-/// The error of a call with these faults: the first one's, with all of them beside it.
-pub(crate) fn refusal(diagnostics: Vec<Diagnostic>) -> ToolError {
-    let Some(Diagnostic { path, error }) = diagnostics.first() else {
-        return ToolError::new(ErrorCode::InvalidInput, "The arguments are not valid.");
-    };
-    let separator = if path.is_empty() { "" } else { ": " };
-    let message = format!("{path}{separator}{}", error.message);
-    ToolError { message, ..error.clone() }.with("path", path).with("diagnostics", diagnostics)
 }
 
 /// Hashes a JSON value as it is parsed, without building it.

@@ -2,7 +2,7 @@
 
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::{GrantedBoard, Outcome, Request};
-use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
+use inkgate_protocol::{ToolError, ToolResult, success};
 use inkgate_render::Fonts;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -58,8 +58,8 @@ impl Context<'_> {
     /// This call as a request that may come again.
     pub(crate) fn request(self, id: &str, guarded: bool) -> ToolResult<Request> {
         if id.is_empty() || id.len() > MAX_REQUEST_ID {
-            let message = format!("/requestId: must have 1 to {MAX_REQUEST_ID} characters.");
-            return Err(ToolError::new(ErrorCode::InvalidInput, message).with("path", "/requestId"));
+            let problem = format!("must have 1 to {MAX_REQUEST_ID} characters");
+            return Err(ToolError::invalid("requestId", problem));
         }
         Ok(Request { id: id.to_owned(), fingerprint: self.fingerprint, guarded })
     }

@@ -8,10 +8,12 @@ pub mod bridge;
 mod arguments;
 mod cells;
 mod definition;
+mod diagnostic;
 mod draw;
 mod listing;
 mod page;
 mod table;
+mod target;
 
 pub use arguments::{Arguments, read_arguments};
 pub use definition::{Context, Continuation, Inquiry, Route, Step};

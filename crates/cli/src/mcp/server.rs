@@ -73,9 +73,10 @@ impl Server {
             return inkgate_tools::describe(json);
         }
         let mut arguments = Arguments::parse(json)?;
-        if let Some(reference) = source::Reference::take(name, &mut arguments)? {
+        if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
-            route::succeed(browsers, source::PROBE_TOOL, &source::probe(&arguments)?).await?;
+            route::succeed(browsers, source::PROBE_TOOL.name(), &source::probe(&arguments)?)
+                .await?;
             reference.insert(&self.roots.for_client(context).await, &mut arguments)?;
         }
         route::call(browsers, name, &arguments).await

@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use inkgate_protocol::{ToolError, ToolResult};
+use inkgate_tools::Tool;
 use serde_json::Value;
 
 use super::arguments::Arguments;
 use crate::text_file;
 
 const FIELD: &str = "sourceRef";
-/// The tools that take it, each with the field that it stands in for.
-const INLINE_FIELDS: [(&str, &str); 2] = [("canvas_write", "content"), ("canvas_render", "source")];
 
 /// The tool that [`probe`] gives the arguments of.
-pub(super) const PROBE_TOOL: &str = "canvas_write";
+pub(super) const PROBE_TOOL: Tool = Tool::CanvasWrite;
 
 /// An empty write to the place that `arguments` name. It changes nothing, and succeeds only under
 /// a grant that lets the caller write cells there.
@@ -31,10 +30,11 @@ pub(super) struct Reference {
 
 impl Reference {
     /// Takes the reference out of a call's arguments, if it has one.
-    pub(super) fn take(tool: &str, arguments: &mut Arguments) -> ToolResult<Option<Self>> {
-        let Some((_, inline_field)) = INLINE_FIELDS.into_iter().find(|(name, _)| *name == tool)
-        else {
-            return Ok(None);
+    pub(super) fn take(tool: Option<Tool>, arguments: &mut Arguments) -> ToolResult<Option<Self>> {
+        let inline_field = match tool {
+            Some(Tool::CanvasWrite) => "content",
+            Some(Tool::CanvasRender) => "source",
+            _ => return Ok(None),
         };
         let path = arguments.get(FIELD);
         arguments.remove(FIELD);
@@ -87,6 +87,5 @@ fn is_on_network(path: &Path) -> bool {
 }
 
 fn invalid(cause: &str) -> ToolError {
-    ToolError::new(ErrorCode::InvalidInput, format!("/{FIELD}: {cause}."))
-        .with("path", format!("/{FIELD}"))
+    ToolError::invalid(FIELD, cause)
 }

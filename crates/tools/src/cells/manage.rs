@@ -2,15 +2,14 @@
 
 use inkgate_board::{GrantedBoard, GrantedEdit, GrantedPage};
 use inkgate_document::PageId;
-use inkgate_protocol::ToolResult;
 use inkgate_protocol::board::ProjectKind;
+use inkgate_protocol::{ToolError, ToolResult};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::invalid;
-use super::target::find_page;
 use crate::definition::{BoardTool, Definition};
+use crate::target::find_page;
 use crate::{Context, Step};
 
 edit_input! {
@@ -80,7 +79,7 @@ impl CanvasManage {
         page: GrantedPage<'a>,
     ) -> ToolResult<(GrantedEdit, Option<PageId>)> {
         let (outline, name) = (board.outline()?, self.name.as_deref());
-        let new_name = || name.ok_or_else(|| invalid("name", "give the new name"));
+        let new_name = || name.ok_or_else(|| ToolError::invalid("name", "give the new name"));
         let same = |edit| (edit, page.id().clone());
         let (edit, page_id) = match self.action {
             Action::CreatePage => {
@@ -89,7 +88,8 @@ impl CanvasManage {
             Action::DuplicatePage => outline.duplicate_page(page, name)?,
             Action::RenamePage => same(outline.rename_page(page, new_name()?)?),
             Action::ReorderPage => {
-                let index = self.index.ok_or_else(|| invalid("index", "give the new place"))?;
+                let index =
+                    self.index.ok_or_else(|| ToolError::invalid("index", "give the new place"))?;
                 same(outline.reorder_page(page, index)?)
             }
             Action::DeletePage => same(outline.delete_page(page)?),
@@ -102,7 +102,7 @@ impl CanvasManage {
     fn refuse_idle_fields(&self) -> ToolResult<()> {
         use Action::{CreatePage, DuplicatePage, Rename, RenamePage, ReorderPage};
         if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
-            return Err(invalid("name", "must not be blank"));
+            return Err(ToolError::invalid("name", "must not be blank"));
         }
         let uses = |actions: &[Action]| actions.contains(&self.action);
         let idle = [
@@ -115,6 +115,8 @@ impl CanvasManage {
             ("pageId", self.page_id.is_some() && uses(&[Rename])),
         ];
         let first = idle.iter().find(|(_, is_idle)| *is_idle);
-        first.map_or(Ok(()), |(field, _)| Err(invalid(field, "this action has no use for it")))
+        first.map_or(Ok(()), |(field, _)| {
+            Err(ToolError::invalid(field, "this action has no use for it"))
+        })
     }
 }

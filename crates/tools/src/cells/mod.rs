@@ -16,8 +16,8 @@ macro_rules! edit_input {
         }
 
         impl $name {
-            fn target(&self) -> $crate::cells::target::Target {
-                $crate::cells::target::Target {
+            fn target(&self) -> $crate::target::Target {
+                $crate::target::Target {
                     page: self.page_id.clone(),
                     canvas: self.canvas_id.clone(),
                     request: self.request_id.clone(),
@@ -32,11 +32,8 @@ mod manage;
 mod read;
 mod rectangle;
 mod search;
-mod target;
 mod undo;
 mod write;
-
-use inkgate_protocol::{ErrorCode, ToolError};
 
 pub(crate) use manage::CanvasManage;
 pub(crate) use read::CanvasRead;
@@ -44,9 +41,3 @@ pub(crate) use rectangle::{CanvasErase, CanvasFill};
 pub(crate) use search::CanvasSearch;
 pub(crate) use undo::CanvasUndo;
 pub(crate) use write::{CanvasRender, CanvasWrite};
-
-/// The error for the field with this name.
-fn invalid(field: &str, problem: impl std::fmt::Display) -> ToolError {
-    let path = format!("/{field}");
-    ToolError::new(ErrorCode::InvalidInput, format!("{path}: {problem}.")).with("path", path)
-}

@@ -11,8 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::target::find_page;
 use crate::definition::{BoardTool, Definition};
+use crate::target::find_page;
 use crate::{Context, Step};
 
 /// A list of cells up to this size fits in one MCP message even escaped.

@@ -2,10 +2,9 @@
 
 use inkgate_board::GrantedEdit;
 use inkgate_cells::{CellPoint, CellRect, Patch, StyleChange};
-use inkgate_protocol::ToolResult;
+use inkgate_protocol::{ToolError, ToolResult};
 use serde_json::json;
 
-use super::invalid;
 use crate::definition::{BoardTool, Definition};
 use crate::{Context, Step};
 
@@ -61,7 +60,9 @@ impl BoardTool for CanvasFill {
 }
 
 fn rectangle(at: CellPoint, [width, height]: [i64; 2]) -> ToolResult<CellRect> {
-    CellRect::new(at.x, at.y, width, height).checked().map_err(|error| invalid("size", error))
+    CellRect::new(at.x, at.y, width, height)
+        .checked()
+        .map_err(|error| ToolError::invalid("size", error))
 }
 
 /// The edit, with the number of columns that it affects and the box around them.

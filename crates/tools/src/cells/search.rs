@@ -2,13 +2,12 @@
 
 use inkgate_cells::{CellPoint, CellRect, Match, Query};
 use inkgate_document::PageId;
-use inkgate_protocol::ToolResult;
+use inkgate_protocol::{ToolError, ToolResult};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::invalid;
-use super::target::find_page;
 use crate::definition::{BoardTool, Definition};
+use crate::target::find_page;
 use crate::{Context, Step};
 
 const MATCHES_AT_A_TIME: usize = 20;
@@ -65,7 +64,7 @@ impl BoardTool for CanvasSearch {
         let viewport = self.viewport.unwrap_or(CellRect::EVERYTHING);
         let mut matches = Query::new(&self.query, self.regex, self.ignore_case)
             .and_then(|query| cells.search(&query, viewport, self.after, MATCHES_AT_A_TIME + 1))
-            .map_err(|error| invalid("query", error))?;
+            .map_err(|error| ToolError::invalid("query", error))?;
         let has_more = matches.len() > MATCHES_AT_A_TIME;
         matches.truncate(MATCHES_AT_A_TIME);
         let next = matches.last().filter(|_| has_more).map(|last| last.bounds.origin());

@@ -6,9 +6,8 @@ use inkgate_typeset::{Diagnostic, Format, Typeset, TypesetError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::invalid;
-use super::target::Target;
 use crate::definition::{BoardTool, Definition};
+use crate::target::Target;
 use crate::{Context, Step};
 
 edit_input! {
@@ -140,13 +139,14 @@ impl Stroke {
 fn inline_text(field: &str, text: Option<String>, has_source_ref: bool) -> ToolResult<String> {
     match (text, has_source_ref) {
         (Some(text), false) => Ok(text),
-        (None, false) => Err(invalid(field, "give the text here")),
+        (None, false) => Err(ToolError::invalid(field, "give the text here")),
         (Some(_), true) => {
-            Err(invalid("sourceRef", format!("give {field} or sourceRef, not both")))
+            Err(ToolError::invalid("sourceRef", format!("give {field} or sourceRef, not both")))
         }
-        (None, true) => {
-            Err(invalid("sourceRef", format!("only inkgate mcp reads files; give {field}")))
-        }
+        (None, true) => Err(ToolError::invalid(
+            "sourceRef",
+            format!("only inkgate mcp reads files; give {field}"),
+        )),
     }
 }
 
@@ -154,10 +154,12 @@ fn explain(error: &TypesetError, field: &str) -> ToolError {
     match error {
         TypesetError::Control { line, column, .. } => {
             let advice = "For terminal output use canvas_render with format \"ansi\"";
-            invalid(field, format!("{error}. {advice}")).with("line", line).with("column", column)
+            ToolError::invalid(field, format!("{error}. {advice}"))
+                .with("line", line)
+                .with("column", column)
         }
-        TypesetError::Width => invalid("width", error),
-        TypesetError::Position(_) => invalid("at", error),
+        TypesetError::Width => ToolError::invalid("width", error),
+        TypesetError::Position(_) => ToolError::invalid("at", error),
         TypesetError::TooManyCells => {
             ToolError::new(ErrorCode::LimitExceeded, format!("Nothing was written: {error}."))
         }

@@ -1,6 +1,6 @@
 //! `validateBatch` and `applyBatch`, which run the same checks.
 
-use inkgate_board::{Elements, GrantedBoard, GrantedEdit, Outcome, Request, Touched};
+use inkgate_board::{Elements, GrantedEdit, Outcome, Request, Touched};
 use inkgate_document::PageId;
 use inkgate_inspect::Warning;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -10,8 +10,9 @@ use serde_json::value::RawValue;
 
 use super::PROTOCOL_VERSION;
 use super::operation::{Operation, perform};
-use crate::arguments::{Diagnostic, refusal};
 use crate::definition::{BoardTool, Definition};
+use crate::diagnostic::{Diagnostic, refusal};
+use crate::target::{check_revision, with_current_values};
 use crate::{Context, Step, page};
 
 pub(super) const MAX_OPERATIONS: usize = 10_000;
@@ -212,25 +213,4 @@ impl Batch {
         };
         vec![other]
     }
-}
-
-/// Refuses an edit that was written for another revision.
-pub(crate) fn check_revision(board: GrantedBoard<'_>, expected: u64) -> ToolResult<()> {
-    if expected == board.revision() {
-        return Ok(());
-    }
-    let message = format!(
-        "The board is at revision {}, not {expected}. Read what changed (changedIds), then send \
-         the edit with that revision and a new requestId.",
-        board.revision()
-    );
-    Err(with_current_values(ToolError::new(ErrorCode::RevisionConflict, message), board, expected))
-}
-
-/// Adds what a retry needs, so that it can do without a full read.
-fn with_current_values(error: ToolError, board: GrantedBoard<'_>, expected: u64) -> ToolError {
-    error
-        .with("revision", board.revision())
-        .with("contextRevision", board.context_revision())
-        .with("changedIds", board.changed_since(expected))
 }

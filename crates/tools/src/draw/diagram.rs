@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_board::{GrantedEdit, GrantedPage, Outcome, Rejection, Request, Touched};
+use inkgate_board::{GrantedEdit, GrantedPage, Rejection, Request, Touched};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
     Diagram, DiagramError, Direction, Drawing, EdgeOutline, GroupOutline, Member, NodeOutline,
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::definition::{BoardTool, Definition};
+use crate::target::Target;
 use crate::{Context, Step};
 
 /// Cells further from the origin than this many columns or rows are in no diagram's way.
@@ -38,8 +39,7 @@ pub(crate) struct DrawDiagram {
     id: Option<String>,
     request_id: Option<String>,
     page_id: Option<PageId>,
-    #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
+    canvas_id: Option<String>,
 }
 
 /// Cells are placed by a pair and objects by `x` and `y`, so a client may well write either.
@@ -89,22 +89,37 @@ struct Bounds {
 }
 
 impl BoardTool for DrawDiagram {
-    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<Step> {
-        let request = self.request_id.as_ref().map(|id| context.request(id, false)).transpose()?;
-        if let Some(reply) = request.as_ref().map(|it| board.receipt(it)).transpose()?.flatten() {
-            return Ok(Step::Done(Outcome::Answer(reply.to_owned())));
-        }
-        let page = board.page(self.page_id.as_ref())?;
+    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+        let target = Target {
+            page: self.page_id.clone(),
+            canvas: self.canvas_id.clone(),
+            request: self.request_id.clone(),
+            revision: None,
+        };
+        target.guard(context, |page, request| self.start(page, request, context))
+    }
+}
+
+impl DrawDiagram {
+    fn start(
+        self,
+        page: GrantedPage<'_>,
+        request: Option<Request>,
+        context @ Context { board, .. }: Context<'_>,
+    ) -> ToolResult<Step> {
         page.check_create()?;
         if self.id.as_ref().is_some_and(|id| id.is_empty() || id.len() > limits::ID_LENGTH) {
-            return Err(invalid(
-                "/id",
-                &format!("must have 1 to {} characters", limits::ID_LENGTH),
+            return Err(ToolError::invalid(
+                "id",
+                format!("must have 1 to {} characters", limits::ID_LENGTH),
             ));
         }
         let at = self.at.map(|(Corner::Pair([x, y]) | Corner::Named { x, y })| Point::new(x, y));
         if at.is_some_and(|at| at.x.abs().max(at.y.abs()) > limits::COORDINATE) {
-            return Err(invalid("/at", &format!("must be within ±{}", limits::COORDINATE)));
+            return Err(ToolError::invalid(
+                "at",
+                format!("must be within ±{}", limits::COORDINATE),
+            ));
         }
         let mut diagram = self.diagram()?;
         if let Some(stamp) = self.id.as_ref().map(|id| Stamp::new(&board.grant().client.0, id)) {
@@ -113,9 +128,7 @@ impl BoardTool for DrawDiagram {
         let layout = diagram.lay_out(&Pixels(board.fonts()));
         Commission { id: self.id, at, page: page.id().clone(), request }.carry_on(layout, context)
     }
-}
 
-impl DrawDiagram {
     fn diagram(&self) -> ToolResult<Diagram> {
         let (nodes, edges, groups) =
             (self.nodes.as_deref(), self.edges.as_deref(), self.groups.as_deref());
@@ -126,8 +139,8 @@ impl DrawDiagram {
             (Some(mermaid), 0) => Diagram::from_mermaid(mermaid),
             (None | Some(""), 1..) => Diagram::from_outline(nodes, edges, groups),
             _ => {
-                return Err(invalid(
-                    "/mermaid",
+                return Err(ToolError::invalid(
+                    "mermaid",
                     "give either mermaid, or nodes with edges and groups",
                 ));
             }
@@ -222,10 +235,6 @@ fn edit(page: GrantedPage<'_>, drawing: Drawing) -> ToolResult<GrantedEdit> {
     };
     changes().map_err(|rejection| rejection.error)?;
     draft.finish()
-}
-
-fn invalid(path: &str, cause: &str) -> ToolError {
-    ToolError::new(ErrorCode::InvalidInput, format!("{path}: {cause}.")).with("path", path)
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to map_err")]

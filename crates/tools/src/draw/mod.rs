@@ -9,7 +9,7 @@ mod state;
 
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
-pub(crate) use batch::{ApplyBatch, ValidateBatch, check_revision};
+pub(crate) use batch::{ApplyBatch, ValidateBatch};
 pub(crate) use describe::Describe;
 pub use describe::describe;
 pub(crate) use diagram::DrawDiagram;

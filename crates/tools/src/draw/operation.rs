@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use crate::arguments::Diagnostic;
+use crate::diagnostic::Diagnostic;
 
 /// `create` and `replace` take `object`; `update` takes `id` and `changes`; `delete` takes `id`;
 /// `reorder` takes `id` and `to`; `arrange` takes `ids` and `how`.

@@ -5,20 +5,19 @@ use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
-use crate::draw::check_revision;
 use crate::{Context, Step};
 
 #[derive(Clone)]
-pub(super) struct Target {
-    pub(super) page: Option<PageId>,
-    pub(super) canvas: Option<String>,
-    pub(super) request: Option<String>,
-    pub(super) revision: Option<u64>,
+pub(crate) struct Target {
+    pub(crate) page: Option<PageId>,
+    pub(crate) canvas: Option<String>,
+    pub(crate) request: Option<String>,
+    pub(crate) revision: Option<u64>,
 }
 
 impl Target {
     /// Runs `rest` if the call is new and current. A repeated call gets its first answer.
-    pub(super) fn guard<'a>(
+    pub(crate) fn guard<'a>(
         &self,
         context @ Context { board, .. }: Context<'a>,
         rest: impl FnOnce(GrantedPage<'a>, Option<Request>) -> ToolResult<Step>,
@@ -35,7 +34,7 @@ impl Target {
     }
 
     /// Ends a tool with the edit and the answer that `prepare` makes.
-    pub(super) fn edit<'a, Fields: Serialize>(
+    pub(crate) fn edit<'a, Fields: Serialize>(
         &self,
         context: Context<'a>,
         prepare: impl FnOnce(GrantedPage<'a>) -> ToolResult<(GrantedEdit, Fields)>,
@@ -48,7 +47,7 @@ impl Target {
 }
 
 /// The page that a call names, or the active one.
-pub(super) fn find_page<'a>(
+pub(crate) fn find_page<'a>(
     board: GrantedBoard<'a>,
     canvas: Option<&str>,
     page: Option<&PageId>,
@@ -58,4 +57,29 @@ pub(super) fn find_page<'a>(
         return Err(ToolError::new(ErrorCode::CanvasNotFound, message));
     }
     board.page(page)
+}
+
+/// Refuses an edit that was written for another revision.
+pub(crate) fn check_revision(board: GrantedBoard<'_>, expected: u64) -> ToolResult<()> {
+    if expected == board.revision() {
+        return Ok(());
+    }
+    let message = format!(
+        "The board is at revision {}, not {expected}. Read what changed (changedIds), then send \
+         the edit with that revision and a new requestId.",
+        board.revision()
+    );
+    Err(with_current_values(ToolError::new(ErrorCode::RevisionConflict, message), board, expected))
+}
+
+/// Adds what a retry needs, so that it can do without a full read.
+pub(crate) fn with_current_values(
+    error: ToolError,
+    board: GrantedBoard<'_>,
+    expected: u64,
+) -> ToolError {
+    error
+        .with("revision", board.revision())
+        .with("contextRevision", board.context_revision())
+        .with("changedIds", board.changed_since(expected))
 }
