@@ -43,6 +43,13 @@ pub enum ToolAccess {
     Allow,
 }
 
+impl ToolAccess {
+    /// How a tool runs unless the person chooses otherwise.
+    pub fn usual(claims_read_only: bool) -> Self {
+        if claims_read_only { Self::Allow } else { Self::Ask }
+    }
+}
+
 /// The board checkboxes of the permission popup. The default allows nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

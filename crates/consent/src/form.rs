@@ -5,10 +5,11 @@ use inkgate_protocol::popup::{
     ClientKind, ClientView, Decision, GrantView, Overview, Prompt, TabView,
 };
 
-/// One of the board's checkboxes.
+/// One of the board's checkboxes. These are not what a client can ask for by name: it cannot ask
+/// for review, and page tools each have a checkbox of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is the field of that name in `Permissions`")]
-pub enum Permission {
+pub enum Checkbox {
     EditSelected,
     EditAll,
     Create,
@@ -19,7 +20,7 @@ pub enum Permission {
     Review,
 }
 
-impl Permission {
+impl Checkbox {
     /// All of them, in the form's order.
     pub const ALL: [Self; 8] = [
         Self::Create,
@@ -146,7 +147,7 @@ impl Form {
         if !tab.board {
             choice.permissions = Permissions::default();
         }
-        choice.permissions.page_read &= Permission::PageRead.is_offered(&client.kind, tab);
+        choice.permissions.page_read &= Checkbox::PageRead.is_offered(&client.kind, tab);
         let outside = client.kind != ClientKind::Page;
         choice.tools.retain(|key, _| outside && tab.tools.iter().any(|tool| tool.key == *key));
         choice.remember &= !choice.tools.is_empty();
@@ -267,11 +268,11 @@ mod tests {
 
     #[test]
     fn each_box_sets_its_own_permission_alone() {
-        for permission in Permission::ALL {
+        for checkbox in Checkbox::ALL {
             let mut permissions = Permissions::default();
-            permission.set(&mut permissions, true, &tab());
-            let ticked = Permission::ALL.into_iter().filter(|other| other.is_in(permissions));
-            assert_eq!(ticked.collect::<Vec<_>>(), [permission]);
+            checkbox.set(&mut permissions, true, &tab());
+            let ticked = Checkbox::ALL.into_iter().filter(|other| other.is_in(permissions));
+            assert_eq!(ticked.collect::<Vec<_>>(), [checkbox]);
         }
     }
 
@@ -279,7 +280,7 @@ mod tests {
     fn cells_start_with_the_selection_if_there_is_one() {
         let mut permissions = Permissions::default();
         let tab = TabView { selected_cells: Some([4, 2]), ..tab() };
-        Permission::Cells.set(&mut permissions, true, &tab);
+        Checkbox::Cells.set(&mut permissions, true, &tab);
         assert_eq!(permissions.cells, Some(CellAccess::Selected));
     }
 }

@@ -11,7 +11,7 @@ mod trust;
 #[cfg(target_arch = "wasm32")]
 mod ui;
 
-pub use form::{Form, Permission};
+pub use form::{Checkbox, Form};
 pub use trust::{Place, STEADY_MS, Verdict, Vigil};
 #[cfg(target_arch = "wasm32")]
 pub use ui::{AccessControl, Oversight, follow, icon, start_popup, when};

@@ -4,7 +4,7 @@ use inkgate_access::{Choice, Lifetime, ToolAccess};
 use inkgate_protocol::popup::{ClientKind, TabView};
 use serde_json::Value;
 
-use crate::Permission;
+use crate::Checkbox;
 
 /// How much of a call's arguments is shown.
 const LONGEST_ARGUMENTS: usize = 20_000;
@@ -25,19 +25,19 @@ pub fn client_kind(kind: &ClientKind) -> String {
 }
 
 /// What a checkbox lets a client do.
-pub fn permission_hint(permission: Permission, tab: &TabView) -> String {
-    match (permission, tab.selected_objects) {
-        (Permission::Create, _) => "Draw, and change what it drew".to_owned(),
-        (Permission::EditSelected, 0) => "Nothing is selected now".to_owned(),
-        (Permission::EditSelected, selected) => {
+pub fn checkbox_hint(checkbox: Checkbox, tab: &TabView) -> String {
+    match (checkbox, tab.selected_objects) {
+        (Checkbox::Create, _) => "Draw, and change what it drew".to_owned(),
+        (Checkbox::EditSelected, 0) => "Nothing is selected now".to_owned(),
+        (Checkbox::EditSelected, selected) => {
             format!("See and change the {} selected now", count(selected, "object"))
         }
-        (Permission::EditAll, _) => "See, change and delete anything visible".to_owned(),
-        (Permission::CanvasRead, _) => "See everything visible on the board".to_owned(),
-        (Permission::ReferenceRead, _) => "See the picture behind your drawing".to_owned(),
-        (Permission::Cells, _) => "The board's grid of text".to_owned(),
-        (Permission::PageRead, _) => "Its text and controls, and pictures of this tab".to_owned(),
-        (Permission::Review, _) => "You see each edit first, and accept or reject it".to_owned(),
+        (Checkbox::EditAll, _) => "See, change and delete anything visible".to_owned(),
+        (Checkbox::CanvasRead, _) => "See everything visible on the board".to_owned(),
+        (Checkbox::ReferenceRead, _) => "See the picture behind your drawing".to_owned(),
+        (Checkbox::Cells, _) => "The board's grid of text".to_owned(),
+        (Checkbox::PageRead, _) => "Its text and controls, and pictures of this tab".to_owned(),
+        (Checkbox::Review, _) => "You see each edit first, and accept or reject it".to_owned(),
     }
 }
 
@@ -54,7 +54,7 @@ pub fn lifetime(lifetime: Lifetime, kind: &ClientKind) -> String {
 
 /// All that a choice allows, on one line.
 pub fn summary(choice: &Choice, tab: &TabView, kind: &ClientKind) -> String {
-    let board = Permission::ALL.into_iter().filter(|each| each.is_in(choice.permissions));
+    let board = Checkbox::ALL.into_iter().filter(|each| each.is_in(choice.permissions));
     let tools = tab.tools.iter().filter(|tool| choice.tools.contains_key(&tool.key));
     let names = board.map(|each| each.name()).chain(tools.map(|tool| &*tool.name));
     format!("{}. Ends {}.", names.collect::<Vec<_>>().join(", "), lifetime(choice.lifetime, kind))

@@ -8,12 +8,12 @@ use web_sys::Event;
 
 use super::controls::{button, follow, foreign, hint, tick, time_of_day, when};
 use super::popup::Popup;
-use crate::{Permission, wording};
+use crate::{Checkbox, wording};
 
 /// One thing that a grant allows.
 #[derive(Clone, PartialEq)]
 enum Part {
-    Board(Permission),
+    Board(Checkbox),
     Tool { key: String, name: String },
 }
 
@@ -21,15 +21,15 @@ impl Part {
     fn all(grant: &GrantView) -> Vec<Self> {
         let tools = grant.tab.tools.iter();
         let tools = tools.map(|tool| Self::Tool { key: tool.key.clone(), name: tool.name.clone() });
-        let parts = Permission::ALL.into_iter().map(Self::Board).chain(tools);
-        let review = Self::Board(Permission::Review);
+        let parts = Checkbox::ALL.into_iter().map(Self::Board).chain(tools);
+        let review = Self::Board(Checkbox::Review);
         let on_a_board = !grant.choice.permissions.is_empty();
         parts.filter(|part| part.is_in(&grant.choice) || (*part == review && on_a_board)).collect()
     }
 
     fn is_in(&self, choice: &Choice) -> bool {
         match self {
-            Self::Board(permission) => permission.is_in(choice.permissions),
+            Self::Board(checkbox) => checkbox.is_in(choice.permissions),
             Self::Tool { key, .. } => choice.tools.contains_key(key),
         }
     }
@@ -87,10 +87,10 @@ fn card(popup: Popup, id: &GrantId) -> Option<View> {
 
 fn switch(popup: Popup, grant: ReadSignal<GrantView>, part: Part, original: Choice) -> View {
     let name = match &part {
-        Part::Board(permission) => permission.name().to_owned(),
+        Part::Board(checkbox) => checkbox.name().to_owned(),
         Part::Tool { name, .. } => name.clone(),
     };
-    let is_review = part == Part::Board(Permission::Review);
+    let is_review = part == Part::Board(Checkbox::Review);
     let part = create_signal(part);
     let is_on = move || grant.with(|grant| part.with(|part| part.is_in(&grant.choice)));
     // Adding to a grant captures the selection anew, which only the form shows.
@@ -99,10 +99,10 @@ fn switch(popup: Popup, grant: ReadSignal<GrantView>, part: Part, original: Choi
     let turn = move |on: bool, event: &Event| {
         let GrantView { id, client, tab, mut choice, .. } = grant.get_clone();
         match part.get_clone() {
-            Part::Board(Permission::Cells) => {
+            Part::Board(Checkbox::Cells) => {
                 choice.permissions.cells = original.permissions.cells.filter(|_| on);
             }
-            Part::Board(permission) => permission.set(&mut choice.permissions, on, &tab),
+            Part::Board(checkbox) => checkbox.set(&mut choice.permissions, on, &tab),
             Part::Tool { key, .. } if on => {
                 choice.tools.extend(original.tools.get(&key).map(|how| (key, *how)));
             }

@@ -9,7 +9,7 @@ use web_sys::Event;
 use super::controls::{button, follow, foreign, hint, menu, row, tick, when};
 use super::popup::Popup;
 use super::site_tools;
-use crate::{Form, Permission, wording};
+use crate::{Checkbox, Form, wording};
 
 const LIFETIMES: [Lifetime; 5] = [
     Lifetime::Minutes(5),
@@ -21,8 +21,8 @@ const LIFETIMES: [Lifetime; 5] = [
 
 pub(super) fn view(popup: Popup) -> View {
     let board = move || {
-        let rows = Permission::ALL.map(|permission| {
-            when(move || is_offered(popup, permission), move || permission_row(popup, permission))
+        let rows = Checkbox::ALL.map(|checkbox| {
+            when(move || is_offered(popup, checkbox), move || checkbox_row(popup, checkbox))
         });
         fieldset().children((legend().children("On this board"), Vec::from(rows)))
     };
@@ -129,22 +129,21 @@ fn last_time(popup: Popup) -> View {
     })
 }
 
-fn is_offered(popup: Popup, permission: Permission) -> bool {
+fn is_offered(popup: Popup, checkbox: Checkbox) -> bool {
     popup.read(|form, overview| {
         let chosen = form.client(overview).zip(overview.tab.as_ref());
-        chosen.is_none_or(|(client, tab)| permission.is_offered(&client.kind, tab))
+        chosen.is_none_or(|(client, tab)| checkbox.is_offered(&client.kind, tab))
     })
 }
 
-fn permission_row(popup: Popup, permission: Permission) -> View {
-    let ticked = move || popup.form.with(|form| permission.is_in(form.choice.permissions));
-    let checkbox = tick("checkbox", ticked, move |on, _| {
-        popup.edit(|choice, tab| permission.set(&mut choice.permissions, on, tab));
+fn checkbox_row(popup: Popup, checkbox: Checkbox) -> View {
+    let ticked = move || popup.form.with(|form| checkbox.is_in(form.choice.permissions));
+    let control = tick("checkbox", ticked, move |on, _| {
+        popup.edit(|choice, tab| checkbox.set(&mut choice.permissions, on, tab));
     });
-    let explain = move || popup.tab(|tab| wording::permission_hint(permission, tab));
-    let reach =
-        when(move || permission == Permission::Cells && ticked(), move || cell_reach(popup));
-    row(checkbox, permission.name(), explain, reach)
+    let explain = move || popup.tab(|tab| wording::checkbox_hint(checkbox, tab));
+    let reach = when(move || checkbox == Checkbox::Cells && ticked(), move || cell_reach(popup));
+    row(control, checkbox.name(), explain, reach)
 }
 
 fn cell_reach(popup: Popup) -> View {

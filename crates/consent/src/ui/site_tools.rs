@@ -59,7 +59,7 @@ fn tool_row(popup: Popup, tool: PageToolView, site: Option<&str>) -> View {
             };
         });
     };
-    let first = if read_only { ToolAccess::Allow } else { ToolAccess::Ask };
+    let first = ToolAccess::usual(read_only);
     let checkbox =
         tick("checkbox", move || access().is_some(), move |on, _| set(on.then_some(first)));
     let how = format!("How {name} runs");

@@ -198,8 +198,7 @@ impl Hub {
         let remembered = who.and_then(|who| self.memory.recall(self.site(tab)?, &who));
         choice.remember |= remembered.is_some();
         for tool in self.offered(tab).map(|offered| offered.tool) {
-            let read_only = tool.definition.annotations.read_only_hint;
-            let usual = if read_only { ToolAccess::Allow } else { ToolAccess::Ask };
+            let usual = ToolAccess::usual(tool.definition.annotations.read_only_hint);
             let access = remembered.and_then(|it| it.tools.get(&tool.key).copied());
             choice.tools.entry(tool.key.clone()).or_insert(access.unwrap_or(usual));
         }
