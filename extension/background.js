@@ -1,7 +1,6 @@
 // A browser wakes a stopped background only for listeners that are added as this script starts,
 // which is before the wasm can be. Events wait for it, in order.
 
-import "./policy-headers.js";
 import init, { Background } from "./wasm/background.js";
 
 const ready = init().then(() => Background.start());
@@ -46,3 +45,13 @@ for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) 
 for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm]) {
   event.addListener(() => ready.then((it) => it.woken()));
 }
+chrome.webRequest.onHeadersReceived.addListener(
+  (response) => void ready.then((it) => it.responded(response)),
+  { urls: ["*://*/*"], types: ["main_frame", "sub_frame"] },
+  ["responseHeaders"],
+);
+chrome.runtime.onMessage.addListener((question, asker, answer) => {
+  if (question?.type !== "permissionsPolicy") return false;
+  ready.then((it) => it.policy_of(asker, question.loading)).then(answer);
+  return true;
+});

@@ -132,14 +132,18 @@ function declare(session, { native }) {
       frame(toolPage(`${WHO} tool("inner", () => 1, reads)`), { query: "?inner" }) +
         frame(offering("let_in"), { host: "localhost", attributes: "allow=tools" }) +
         frame(offering("kept_out"), { host: "localhost" }) +
+        frame(offering("unlisted"), {
+          host: "localhost",
+          attributes: "allow='tools https://*.example.com'",
+        }) +
         frame(offering("forbidden"), { headers: { "permissions-policy": "tools=()" } }),
     );
   const ALL = ["cart", "inner", "leave", "let_in", "who", "who"];
 
   onPage("the list", framed, ALL, () => {
     test("a frame has tools only if the permissions policy lets it", async () => {
-      await until(() => page.evaluate(() => window.refusals.length === 2));
-      assert.deepEqual(await page.evaluate(() => window.refusals), ["NotAllowedError", "NotAllowedError"]);
+      await until(() => page.evaluate(() => window.refusals.length === 3));
+      assert.deepEqual(await page.evaluate(() => window.refusals), Array(3).fill("NotAllowedError"));
       const tools = await listed(client, ALL);
       assert.equal(tools.find(({ name }) => name === "let_in").origin, session.site.origin("localhost"));
     });

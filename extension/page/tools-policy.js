@@ -20,10 +20,18 @@
     return (await headerAllows(origin)) && (window === top || parentAllows());
   }
 
+  /** @type {(allowlist: string, site: string) => boolean} */
+  const lists = (allowlist, site) =>
+    allowlist.split(/[\s()"';]+/).some((entry) => {
+      const [start, end] = entry.split("*");
+      if (end !== undefined) return site.startsWith(start) && site.endsWith(end);
+      return site === (entry === "self" ? origin : URL.parse(entry)?.origin);
+    });
+
   /** @param {string} site */
   async function headerAllows(site) {
     const list = (await header).match(/(?:^|,)\s*tools=([^,]*)/)?.[1];
-    return !list || list.includes("*") || list.includes(site) || (site === origin && /\bself\b/.test(list));
+    return !list || lists(list, site);
   }
 
   /** @returns {Promise<boolean>} */
@@ -41,7 +49,7 @@
     const frame = [...document.querySelectorAll("iframe")].find((frame) => frame.contentWindow === source);
     const list = frame?.allow.match(/(?:^|;)\s*tools\b([^;]*)/)?.[1].trim();
     if (list === undefined) return site === origin;
-    return /^$|\*|'src'/.test(list) || list.includes(site) || (site === origin && list.includes("'self'"));
+    return list === "" || list.includes("'src'") || lists(list, site);
   }
 
   addEventListener("message", async (event) => {

@@ -10,6 +10,7 @@ use inkgate_hub::{Event, Hub};
 use inkgate_webext::now;
 
 use crate::describe;
+use crate::policy::Policies;
 use crate::ports::Ports;
 use crate::store::Store;
 
@@ -20,6 +21,7 @@ pub(crate) struct Driver {
     hub: RefCell<Hub>,
     pub(crate) ports: RefCell<Ports>,
     pub(crate) store: Store,
+    pub(crate) policies: Policies,
     /// The match patterns to register next. Registrations must not overlap, and only the latest counts.
     pub(crate) patterns: Cell<Option<Vec<String>>>,
     pub(crate) registering: Mutex<()>,
@@ -33,6 +35,7 @@ impl Driver {
             hub: Hub::new(describe::browser(), &restored, now()).into(),
             ports: RefCell::default(),
             store,
+            policies: Policies::default(),
             patterns: Cell::default(),
             registering: Mutex::default(),
             timer: RefCell::default(),

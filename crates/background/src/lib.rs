@@ -7,6 +7,7 @@ mod database;
 mod describe;
 mod driver;
 mod effects;
+mod policy;
 mod ports;
 mod scripts;
 mod store;
@@ -89,6 +90,22 @@ impl Background {
     /// The extension gained or lost a permission.
     pub fn permissions_changed(&self) {
         self.0.handle(Event::HostPermissionsChanged);
+    }
+
+    /// A frame of a site that the extension has access to got the response with its document.
+    pub fn responded(&self, response: &JsValue) {
+        if let Ok(response) = from_js(response) {
+            self.0.policies.note(response);
+        }
+    }
+
+    /// Resolves to the `Permissions-Policy` header of the frame that asks.
+    pub fn policy_of(&self, asker: &JsValue, is_loading: bool) -> js_sys::Promise {
+        let (driver, asker) = (Rc::clone(&self.0), from_js(asker));
+        wasm_bindgen_futures::future_to_promise(async move {
+            let Ok(asker) = asker else { return Ok("".into()) };
+            Ok(driver.policies.of(asker, is_loading).await.into())
+        })
     }
 
     /// The browser woke the background.
