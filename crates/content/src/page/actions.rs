@@ -3,22 +3,18 @@
 use std::sync::Arc;
 
 use inkgate_anchor::{PageReport, notes};
-use inkgate_board::Board;
 use inkgate_cells::CellRect;
-use inkgate_document::{Area, Asset, Geometry};
+use inkgate_document::{Area, Asset};
 use inkgate_render::Scene;
 use sycamore::prelude::*;
-use sycamore::web::tags::{div, p};
 use wasm_bindgen_futures::spawn_local;
 
 use crate::files::download;
-use crate::ui::parts::{Item, button, follow, icons, keeps_focus};
+use crate::ui::parts::{Item, icons};
 use crate::ui::{Studio, clipboard};
 
 /// No screen has more pixels on a side, so an export keeps them all.
 const LONGEST_SIDE: u32 = 8_192;
-/// How many lost markers are named by their numbers.
-const MOST_NUMBERS: usize = 6;
 
 /// Their lines in the main menu.
 pub(crate) fn menu_items(studio: Studio) -> View {
@@ -73,37 +69,4 @@ fn export(studio: Studio, capture: Asset, view: Area) {
     if let Some(Err(why)) = saved {
         studio.warn(format!("The page was not exported: {why}."));
     }
-}
-
-/// Says which marks have lost their elements.
-pub(crate) fn lost_marks(studio: Studio) -> View {
-    let words = studio.watch(|_, board| lost_words(board));
-    // Only a read-only board could refuse, and that has no anchors.
-    let release = move || studio.act(|_, board| drop(board.release_lost_marks()));
-    let notice = move |words: Option<String>| {
-        words.map(|words| {
-            let parts = (p().children(words), button("Show where last seen", release));
-            View::from(keeps_focus(div().class("panel toast lost")).children(parts))
-        })
-    };
-    div().attr("role", "status").children(follow(move || words.get_clone(), notice)).into()
-}
-
-fn lost_words(board: &Board) -> Option<String> {
-    let lost: Vec<_> = (board.lost_marks())
-        .map(|object| match &object.geometry {
-            Geometry::Marker(marker) => Some(marker.number.to_string()),
-            _ => None,
-        })
-        .collect();
-    let numbers = lost.iter().cloned().collect::<Option<Vec<_>>>();
-    Some(
-        match (lost.len(), numbers.filter(|it| it.len() <= MOST_NUMBERS).map(|it| it.join(", "))) {
-            (0, _) => return None,
-            (1, Some(number)) => format!("Marker {number} lost its element."),
-            (1, None) => "A mark lost its element.".to_owned(),
-            (_, Some(numbers)) => format!("Markers {numbers} lost their elements."),
-            (count, None) => format!("{count} marks lost their elements."),
-        },
-    )
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod following;
+mod lost;
 mod mode;
 mod picker;
 mod questions;
@@ -19,7 +20,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageEvent, MessagePort};
 
-pub(crate) use actions::{lost_marks, menu_items};
+pub(crate) use actions::menu_items;
+pub(crate) use lost::lost_marks;
 pub(crate) use mode::mode_switch;
 pub(crate) use picker::picker;
 

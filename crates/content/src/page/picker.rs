@@ -8,7 +8,7 @@ use sycamore::web::tags::{b, bdi, div, span};
 use wasm_bindgen_futures::spawn_local;
 
 use super::Surface;
-use crate::ui::parts::follow;
+use crate::ui::parts::{follow, place};
 
 /// The room that the label needs above the box.
 const LABEL_HEIGHT: f64 = 28.0;
@@ -77,12 +77,11 @@ pub(crate) fn picker(surface: Surface) -> View {
 }
 
 fn outline(frame: Rect, role: String, text: String) -> View {
-    let (Rect { x0, y0, .. }, width, height) = (frame, frame.width(), frame.height());
     let label = span().children((b().children(role), " ", bdi().children(text)));
     div()
-        .class(if y0 < LABEL_HEIGHT { "picker low" } else { "picker" })
+        .class(if frame.y0 < LABEL_HEIGHT { "picker low" } else { "picker" })
         .attr("aria-hidden", "true")
-        .attr("style", format!("left:{x0}px;top:{y0}px;width:{width}px;height:{height}px"))
+        .attr("style", place(frame))
         .children(label)
         .into()
 }

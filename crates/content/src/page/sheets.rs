@@ -16,6 +16,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Document, HtmlCanvasElement, Window};
 
 use super::Surface;
+use crate::ui::parts;
 
 /// What is painted above and below the window, as a share of its height, for a scroll to reveal.
 const MARGIN: f64 = 0.5;
@@ -156,9 +157,6 @@ fn wake(canvas: &HtmlCanvasElement) {
     sheet.map(|sheet| sheet.request_animation_frame(nothing.unchecked_ref()));
 }
 
-fn lay(canvas: &HtmlCanvasElement, place: Rect) -> Result<(), JsValue> {
-    let (Rect { x0, y0, .. }, Size { width, height }) = (place, place.size());
-    let style =
-        format!("position:absolute;left:{x0}px;top:{y0}px;width:{width}px;height:{height}px");
-    canvas.set_attribute("style", &style)
+fn lay(canvas: &HtmlCanvasElement, area: Rect) -> Result<(), JsValue> {
+    canvas.set_attribute("style", &format!("position:absolute;{}", parts::place(area)))
 }

@@ -7,12 +7,11 @@ use gloo_events::EventListener;
 use inkgate_board::Board;
 use inkgate_editor::{Cursor, Editor, Ink, Overlay};
 use inkgate_screen::{Screen, Shot};
-use kurbo::Rect;
 use sycamore::prelude::*;
 use sycamore::web::tags::{self, div};
 use wasm_bindgen::prelude::*;
 
-use super::parts::follow;
+use super::parts::{follow, place};
 use super::studio::viewport;
 use super::{Studio, pointers, wording};
 
@@ -78,10 +77,7 @@ fn slide(studio: Studio) -> View {
         let settings = board.page().settings();
         settings.slide.map(|_| editor.camera().transform() * settings.canvas.frame())
     });
-    let style = move || {
-        let Rect { x0, y0, x1, y1 } = sheet.get().unwrap_or_default();
-        format!("left:{x0}px;top:{y0}px;width:{}px;height:{}px", x1 - x0, y1 - y0)
-    };
+    let style = move || place(sheet.get().unwrap_or_default());
     follow(
         move || sheet.get().is_some(),
         move |is_slide| is_slide.then(|| View::from(div().class("slide").attr("style", style))),

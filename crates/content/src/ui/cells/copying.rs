@@ -1,6 +1,7 @@
 //! Copying cells as Unicode, ASCII or ANSI.
 
 use inkgate_cells::TextFormat;
+use inkgate_consent::wording::count;
 use inkgate_editor::Command;
 use sycamore::prelude::*;
 
@@ -27,14 +28,8 @@ pub(super) fn copy_as(studio: Studio, format: TextFormat) {
     let prefix = studio.comment_prefix.get_clone();
     let spaced = if prefix.is_empty() || prefix.ends_with(' ') { prefix } else { prefix + " " };
     if let Some(text) = text(studio, format, &spaced) {
-        let lines = text.lines().count();
-        let done = move || {
-            studio.toast(if lines == 1 {
-                "Copied 1 line".into()
-            } else {
-                format!("Copied {lines} lines")
-            });
-        };
+        let lines = count(text.lines().count(), "line");
+        let done = move || studio.toast(format!("Copied {lines}"));
         clipboard::write(studio, text, done);
     }
 }

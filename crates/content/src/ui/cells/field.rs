@@ -10,7 +10,8 @@ use sycamore::web::{events, queue_microtask};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Event, HtmlTextAreaElement, InputEvent, KeyboardEvent};
 
-use super::{copying, place};
+use super::copying;
+use crate::ui::parts::place;
 use crate::ui::{Studio, context_menu, keyboard};
 
 const TEXT: &str = "text/plain";

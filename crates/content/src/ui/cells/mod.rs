@@ -18,7 +18,7 @@ pub(super) use copying::menu_items;
 pub(super) use panel::panel;
 
 use super::Studio;
-use super::parts::{comes_from, when};
+use super::parts::{comes_from, place, when};
 
 /// Further out, the grid's dots would merge into a tint.
 const SMALLEST_DOTTED_ZOOM: f64 = 0.7;
@@ -63,17 +63,6 @@ fn dots(studio: Studio) -> View {
         })
     });
     div().class("cell-dots").attr("style", move || style.get_clone()).into()
-}
-
-/// The CSS that puts an element on a box of the viewport.
-pub(super) fn place(area: kurbo::Rect) -> String {
-    format!(
-        "left:{}px;top:{}px;width:{}px;height:{}px",
-        area.x0,
-        area.y0,
-        area.width(),
-        area.height()
-    )
 }
 
 /// A plain click edits, so it takes Ctrl to follow a link, as in a code editor.

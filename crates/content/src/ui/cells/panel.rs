@@ -7,11 +7,11 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{HtmlInput, div, input, label, section, span};
 use sycamore::web::{bind, events};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, HtmlInputElement, KeyboardEvent};
+use web_sys::{Event, KeyboardEvent};
 
 use super::copying::{FORMATS, copy_as};
 use crate::ui::Studio;
-use crate::ui::parts::{button, icon_button, icons, keeps_focus, pressed, when};
+use crate::ui::parts::{button, icon_button, icons, keeps_focus, opaque, pressed, value_of, when};
 use crate::ui::style::{FILLS, STROKES, Swatch, row};
 
 const FIGURES: [(Option<Figure>, &str, &str); 4] = [
@@ -140,9 +140,7 @@ impl Panel {
             .into()
         });
         let shown = move || {
-            let [red, green, blue, _] =
-                self.style.with(|it| field(it).as_ref().unwrap_or(&Color::PAPER).rgba());
-            JsValue::from(Color::from_rgba([red, green, blue, u8::MAX]).as_str())
+            JsValue::from(self.style.with(|it| opaque(field(it).as_ref().unwrap_or(&Color::PAPER))))
         };
         let picker = input()
             .r#type("color")
@@ -231,11 +229,4 @@ impl Panel {
     fn restyle(self, change: StyleChange) {
         self.studio.act(move |editor, board| editor.restyle_cells(board, &change));
     }
-}
-
-fn value_of(event: &Event) -> String {
-    event
-        .target()
-        .map(|input| input.unchecked_into::<HtmlInputElement>().value())
-        .unwrap_or_default()
 }

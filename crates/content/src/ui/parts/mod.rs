@@ -2,6 +2,7 @@
 
 mod button;
 mod dialog;
+mod element;
 mod focus;
 pub(crate) mod icons;
 mod menu;
@@ -13,6 +14,7 @@ pub(crate) use button::{
 };
 pub(crate) use dialog::Dialog;
 pub(super) use dialog::dialogs;
+pub(crate) use element::{opaque, place, value_of};
 pub(crate) use focus::{comes_from, keeps_focus, step_focus, toolbar};
 pub(crate) use inkgate_consent::{follow, icon, when};
 pub(super) use menu::menus;

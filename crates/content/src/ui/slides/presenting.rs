@@ -7,7 +7,7 @@ use sycamore::web::tags::{div, span};
 use sycamore::web::{events, queue_microtask};
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use crate::ui::parts::{comes_from, icon_button, icons, keeps_focus, when};
+use crate::ui::parts::{comes_from, icon_button, icons, keeps_focus, place, when};
 use crate::ui::studio::focus;
 use crate::ui::{Studio, cells, keyboard};
 
@@ -44,7 +44,7 @@ fn mask(studio: Studio) -> View {
         queue_microtask(move || studio.focus_stage());
     });
     let window = studio.watch_view(|editor, board| {
-        cells::place(editor.camera().transform() * board.page().settings().canvas.frame())
+        place(editor.camera().transform() * board.page().settings().canvas.frame())
     });
     let count = studio.watch(|_, board| {
         let pages = board.project().pages();

@@ -6,10 +6,10 @@ use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{div, input, span};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, HtmlInputElement};
+use web_sys::Event;
 
 use super::Panel;
-use crate::ui::parts::{follow, icon, icon_button, icons, pressed};
+use crate::ui::parts::{follow, icon, icon_button, icons, pressed, value_of};
 
 const WIDTHS: [(&str, f64); 4] =
     [("Thin", 1.0), ("Regular", 2.0), ("Thick", 4.0), ("Very thick", 8.0)];
@@ -112,10 +112,9 @@ impl Panel {
             .attr("step", "5")
             .prop("value", move || JsValue::from(percent.get().unwrap_or(100)))
             .on(events::input, move |event: Event| {
-                let slider = event.target().map(JsCast::unchecked_into::<HtmlInputElement>);
-                slider
-                    .into_iter()
-                    .for_each(|it| self.slide(Property::Opacity(it.value_as_number() as u8)));
+                if let Ok(percent) = value_of(&event).parse() {
+                    self.slide(Property::Opacity(percent));
+                }
             })
             .on(events::pointerup, move |_| {
                 self.studio.act(|editor, _| editor.end_slide());

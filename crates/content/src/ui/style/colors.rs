@@ -1,15 +1,15 @@
 //! The stroke and the fill.
 
-use inkgate_color::Color;
 use inkgate_document::Paint;
 use inkgate_editor::Property;
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{input, span};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, HtmlInputElement};
+use web_sys::Event;
 
 use super::Panel;
+use crate::ui::parts::{follow, opaque, value_of};
 
 pub(in crate::ui) type Swatch = (&'static str, &'static str);
 
@@ -42,7 +42,7 @@ impl Panel {
     pub(super) fn colors(self) -> View {
         let strokes = move || {
             let swatches = move |is_wide| if is_wide { HIGHLIGHTS } else { STROKES };
-            super::parts::follow(
+            follow(
                 move || self.is_highlighter(),
                 move |is_wide| {
                     self.palette(Property::Stroke, swatches(is_wide), "Other stroke colour")
@@ -74,10 +74,7 @@ impl Panel {
                 it.as_ref().is_some_and(|it| swatches.iter().all(|(_, known)| known != it))
             })
         };
-        let picked = move |event: Event| {
-            let input = event.target().map(JsCast::unchecked_into::<HtmlInputElement>);
-            kind(paint(&input.map(|input| input.value()).unwrap_or_default()))
-        };
+        let picked = move |event: Event| kind(paint(&value_of(&event)));
         let picker = input()
             .r#type("color")
             .class(move || if is_other() { "chosen" } else { "" })
@@ -106,6 +103,5 @@ pub(super) fn css(property: &Property) -> Option<String> {
     let (Property::Stroke(Paint(color)) | Property::Fill(Paint(color))) = property else {
         return None;
     };
-    let [red, green, blue, _] = color.as_ref()?.rgba();
-    Some(Color::from_rgba([red, green, blue, u8::MAX]).as_str().to_owned())
+    color.as_ref().map(opaque)
 }
