@@ -93,6 +93,8 @@ inBrowsers(
       await page.keyboard.press("End");
       assert.equal(await focusedName(page), "Box 0");
       assert.ok((await page.$$(".objects li")).length < 50);
+      await hands.press("Enter", "Alt+o", "Alt+o");
+      assert.equal(await focusedName(page), "Box 0", "the list opens on the selection");
       await hands.press("Alt+o");
     });
 

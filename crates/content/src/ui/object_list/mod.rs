@@ -5,8 +5,8 @@ mod row;
 use inkgate_board::Board;
 use inkgate_document::Id;
 use sycamore::prelude::*;
-use sycamore::web::events;
 use sycamore::web::tags::{div, h2, p, section, span, ul};
+use sycamore::web::{events, queue_microtask};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
@@ -42,11 +42,14 @@ pub(super) fn toggle(studio: Studio) -> View {
 
 pub(super) fn open_or_close(studio: Studio) {
     studio.shows_objects.set(!studio.shows_objects.get());
-    let first = document().query_selector(".objects .name[aria-pressed=true], .objects .name");
-    match first.ok().flatten() {
-        Some(row) => drop(row.unchecked_into::<HtmlElement>().focus()),
-        None => studio.focus_stage(),
-    }
+    // By then the list has scrolled to the selection, and so has its row.
+    queue_microtask(move || {
+        let find = |selector| document().query_selector(selector).ok()?;
+        match find(".objects .name[aria-pressed=true]").or_else(|| find(".objects .name")) {
+            Some(row) => drop(row.unchecked_into::<HtmlElement>().focus()),
+            None => studio.focus_stage(),
+        }
+    });
 }
 
 pub(super) fn panel(studio: Studio) -> View {
