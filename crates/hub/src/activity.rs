@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use inkgate_access::TabId;
+use inkgate_access::{ClientId, TabId};
 use inkgate_protocol::ErrorCode;
 use inkgate_protocol::activity::{Activity, Edited};
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,12 @@ impl Hub {
     pub(crate) fn activity(&self, board: Option<TabId>) -> Vec<Activity> {
         let belongs = self.belongs_to(board);
         self.session.activity.0.iter().rev().filter(|entry| belongs(entry)).cloned().collect()
+    }
+
+    /// A client's last entry. A site's tabs share one id for "This page", so `tab` picks among them.
+    pub(crate) fn last_call(&self, client: &ClientId, tab: Option<TabId>) -> Option<&Activity> {
+        let mut entries = self.session.activity.0.iter();
+        entries.rfind(|entry| entry.client == *client && (!client.is_page() || entry.tab == tab))
     }
 
     pub(crate) fn clear_activity(&mut self, board: Option<TabId>) {

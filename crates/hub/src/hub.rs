@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 
 use crate::activity::Log;
 use crate::board::{View, Writer};
-use crate::calls::{Call, LastCalls};
+use crate::calls::Call;
 use crate::consent::{Approval, Pauses, Request};
 use crate::link::{Host, Peer};
 use crate::settle::Published;
@@ -54,7 +54,6 @@ pub(crate) struct Session {
     pub(crate) approvals: Vec<Approval>,
     pub(crate) pauses: Pauses,
     pub(crate) listed: ListedNames,
-    pub(crate) last_calls: LastCalls,
     pub(crate) activity: Log,
     pub(crate) views: Vec<View>,
     pub(crate) wanted_site: Option<WantedSite>,

@@ -52,7 +52,7 @@ impl Hub {
         if self.host.restart_at().is_some_and(|due| due <= self.now) {
             self.connect_host();
         }
-        self.review_tabs();
+        self.leave_lost_sites();
         self.publish_holdings();
         self.publish_board_grants();
         self.decline_lapsed_requests();
@@ -92,8 +92,7 @@ impl Hub {
     }
 
     fn forget_the_departed(&mut self) {
-        let Session { access, last_calls, pauses, listed, .. } = &mut self.session;
-        last_calls.retain(|client, _| access.identity(client).is_some());
+        let Session { access, pauses, listed, .. } = &mut self.session;
         listed.keep_granted(access);
         pauses.forget_old(self.now);
         self.forget_idle_tabs();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use inkgate_access::{Ending, Origin, ProjectId, TabId, Time, one_line};
-use inkgate_protocol::popup::LastCall;
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
@@ -31,8 +30,6 @@ pub(crate) struct Tab {
     pub(crate) board: Option<Board>,
     pub(crate) window: PromptWindow,
     pub(crate) draft: Option<Draft>,
-    /// The last call of "This page".
-    pub(crate) last_call: Option<LastCall>,
     /// The frames whose content script is connected.
     #[serde(skip)]
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
@@ -151,7 +148,7 @@ impl Hub {
     }
 
     /// A page that the extension cannot see counts as another origin.
-    pub(crate) fn review_tabs(&mut self) {
+    pub(crate) fn leave_lost_sites(&mut self) {
         let mut lost = Vec::new();
         for (id, tab) in &mut self.session.tabs {
             let is_connected = tab.frames.contains_key(&FrameId::TOP);
@@ -191,7 +188,7 @@ impl Hub {
         }
         if tab.document.is_some() {
             tab.epoch = epoch;
-            (tab.last_call, tab.hidden) = (None, false);
+            tab.hidden = false;
             tab.await_tools(now);
             if let Some(board) = &mut tab.board {
                 board.await_new_frame(ticket);

@@ -155,19 +155,8 @@ pub struct ClientView {
     pub kind: ClientKind,
     /// What the person last allowed a client of this name and kind.
     pub last_choice: Option<Choice>,
-    /// Its last call.
-    pub last_call: Option<LastCall>,
-}
-
-/// A client's last call.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LastCall {
-    /// The tool.
-    pub tool: String,
-    /// When it ended.
-    pub at: Time,
-    /// Its error, if it failed.
-    pub error: Option<crate::ErrorCode>,
+    /// Its last line in the activity list.
+    pub last_call: Option<Activity>,
 }
 
 /// A live grant as the popup shows it.

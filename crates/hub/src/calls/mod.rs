@@ -3,14 +3,12 @@
 mod endings;
 mod to_board;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use inkgate_access::{ClientId, Grant, GrantId, ProjectId, TabId, Time};
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::client::{LinkId, ToClient};
 use inkgate_protocol::page::ToPage;
-use inkgate_protocol::popup::LastCall;
 use inkgate_protocol::{CallId, ErrorCode, Frame, MAX_MESSAGE_BYTES, ToolError, ToolResult};
 use inkgate_tools::{Route, Tool};
 use serde::Deserialize;
@@ -25,9 +23,6 @@ use crate::{Effect, Hub, PortId};
 const MOST_CALLS: usize = 256;
 const MOST_BYTES: usize = 4 * MAX_MESSAGE_BYTES;
 const LONGEST_TOOL_NAME: usize = 128;
-
-/// Each outside client's last call.
-pub(crate) type LastCalls = BTreeMap<ClientId, LastCall>;
 
 /// Who made a call.
 pub(crate) struct Caller {
@@ -226,9 +221,7 @@ impl Hub {
         if envelope.len() > MAX_MESSAGE_BYTES {
             envelope = result_too_large().envelope();
         }
-        let error = code_in(&envelope);
-        self.note_last_call(caller, error);
-        self.log(caller, error, edited);
+        self.log(caller, code_in(&envelope), edited);
         match &caller.reply_to {
             &ReplyTo::Page(port, call) => {
                 let frame = Frame { message: ToPage::Reply { call }, body: envelope };
@@ -239,15 +232,6 @@ impl Hub {
             }
             ReplyTo::Sidebar(port, id) => self.answer_sidebar(*port, id, envelope),
             ReplyTo::Nobody => {}
-        }
-    }
-
-    fn note_last_call(&mut self, caller: &Caller, error: Option<ErrorCode>) {
-        let last = LastCall { tool: caller.tool.to_string(), at: self.now, error };
-        if !caller.client.is_page() {
-            self.session.last_calls.insert(caller.client.clone(), last);
-        } else if let Some(tab) = self.tab_of(caller).and_then(|tab| self.tab_mut(tab)) {
-            tab.last_call = Some(last);
         }
     }
 

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkgate_access::{ClientId, Identity, TabId};
-use inkgate_protocol::popup::{
-    ClientView, GrantView, LastCall, Overview, Prompt, Remembered, TabView,
-};
+use inkgate_protocol::popup::{ClientView, GrantView, Overview, Prompt, Remembered, TabView};
 
 use super::{Popup, PromptWindow};
 use crate::link::Peer;
@@ -75,20 +73,17 @@ impl Hub {
     }
 
     fn client_views(&self, about: Option<TabId>) -> Vec<ClientView> {
-        let view = |id: ClientId, identity: &Identity, last_call: Option<&LastCall>| ClientView {
+        let view = |id: ClientId, identity: &Identity| ClientView {
+            last_call: self.last_call(&id, about).cloned(),
             id,
             name: identity.name.clone(),
             kind: identity.kind.clone(),
             last_choice: self.memory.last_choice(identity).cloned(),
-            last_call: last_call.cloned(),
         };
         let with_board = about.and_then(|id| self.tab(id)).filter(|tab| tab.project().is_some());
-        let page = with_board.and_then(|tab| {
-            Some(view(ClientId::page(tab.origin()?), &Identity::page(), tab.last_call.as_ref()))
-        });
-        let outside = self.session.access.clients();
-        let outside =
-            outside.map(|(id, who)| view(id.clone(), who, self.session.last_calls.get(id)));
+        let page =
+            with_board.and_then(|tab| Some(view(ClientId::page(tab.origin()?), &Identity::page())));
+        let outside = self.session.access.clients().map(|(id, who)| view(id.clone(), who));
         page.into_iter().chain(outside).collect()
     }
 

@@ -210,3 +210,18 @@ fn a_page_cannot_use_the_grant_of_its_own_site_in_another_tab() {
     let neighbour = world.open_with_board("https://a.test/neighbour");
     assert_eq!(world.read(Client::Page(neighbour), tab), "access_not_granted");
 }
+
+#[test]
+fn a_popup_shows_the_last_call_of_its_own_page_and_of_each_outside_client() {
+    let mut world = World::new();
+    let client = world.start_client();
+    let [here, there] =
+        ["https://a.test/1", "https://a.test/2"].map(|it| world.open_with_board(it));
+    world.ask(Client::Page(here), "draw_describe", &json!({}));
+    world.ask(Client::Page(there), "draw_get_state", &json!({}));
+    world.ask(client, "canvas_read", &json!({}));
+    world.ask(client, "list_access", &json!({}));
+    let clients = world.overview(here).clients.into_iter();
+    let tools: Vec<_> = clients.map(|it| it.last_call.unwrap().tool).collect();
+    assert_eq!(tools, ["draw_describe", "list_access"]);
+}
