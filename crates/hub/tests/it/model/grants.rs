@@ -6,7 +6,7 @@ use inkgate_protocol::board::{FromBoard, ProjectKind};
 use inkgate_protocol::popup::FromPopup;
 
 use super::action::Journey;
-use super::{Allowed, Flight, Kind, LIFETIME, Model, OUTSIDERS, Pair};
+use super::{Allowed, Flight, Kind, LIFETIME, Model, OUTSIDERS, Pair, marked_call};
 
 impl Model {
     pub(super) fn allow(&mut self, pair: Pair, Allowed { board, tools }: Allowed) {
@@ -46,6 +46,8 @@ impl Model {
 
     pub(super) fn go(&mut self, index: usize, journey: Journey) {
         let (tab, site) = (self.tabs[index], format!("https://{}.test/", self.world.next_call().0));
+        let sent = self.world.board(tab).calls.iter().map(|(_, arguments)| marked_call(arguments));
+        let sent: Vec<_> = sent.collect();
         match journey {
             Journey::Reload => self.world.reload(tab),
             Journey::ReloadUnseen | Journey::Bounce => {
@@ -63,7 +65,11 @@ impl Model {
         }
         let stays = matches!(journey, Journey::Reload | Journey::ReloadUnseen);
         self.held.retain(|pair, _| pair.1 != index || (stays && pair.0 < OUTSIDERS));
-        self.flights_where(|it| it.pair.1 == index, |it| it.covered = false);
+        for (call, flight) in self.flights.iter_mut().filter(|(_, it)| it.pair.1 == index) {
+            // A call that was still waiting for its turn goes to the board that comes back.
+            let is_queued = flight.kind != Kind::PageTool && !flight.asks && !sent.contains(call);
+            flight.covered &= stays && is_queued;
+        }
         self.flights_where(|it| it.pair == (OUTSIDERS, index), |it| it.abandoned = true);
         self.proposals[index].clear();
         self.furnish(index);
