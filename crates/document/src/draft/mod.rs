@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use inkgate_cells::Patch;
 use kurbo::Rect;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use arrange::Arrangement;
 pub use order::Order;
@@ -35,6 +35,8 @@ pub struct Draft<'a> {
     stacks: FxHashMap<PageId, BTreeSet<(Rank, Id)>>,
     /// The last state of each removed object, where connectors bound to it come to rest.
     removed: FxHashMap<Id, Arc<Object>>,
+    /// The pictures that the draft has added.
+    assets: FxHashSet<AssetId>,
     /// Changes that objects may depend on.
     before: Vec<Change>,
     /// Changes that may depend on objects being gone.
@@ -52,6 +54,7 @@ impl<'a> Draft<'a> {
             touched: Vec::new(),
             stacks: FxHashMap::default(),
             removed: FxHashMap::default(),
+            assets: FxHashSet::default(),
             before: Vec::new(),
             after: Vec::new(),
             next_serial: project.next_serial(),
@@ -111,8 +114,8 @@ impl<'a> Draft<'a> {
     /// Adds a picture, unless the project has it.
     pub fn add_asset(&mut self, asset: Asset) -> AssetId {
         let id = asset.id();
-        let added = |change: &Change| matches!(change, Change::Asset(other, _) if *other == id);
-        if self.project.asset(&id).is_none() && !self.before.iter().any(added) {
+
+        if self.project.asset(&id).is_none() && self.assets.insert(id.clone()) {
             self.before.push(Change::Asset(id.clone(), Some(asset)));
         }
         id
