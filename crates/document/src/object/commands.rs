@@ -1,16 +1,48 @@
-//! Paths as JSON: arrays that start with `M`, `L`, `Q`, `C` or `Z`.
+//! Paths, and their JSON: arrays that start with `M`, `L`, `Q`, `C` or `Z`.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use kurbo::{BezPath, PathEl, Point};
+use kurbo::{BezPath, ParamCurve, ParamCurveArclen, ParamCurveNearest, PathEl, Point, Vec2};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// Of lengths along a path, in pixels.
+const ACCURACY: f64 = 0.1;
+
 /// A path in absolute coordinates.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Commands(pub BezPath);
+
+impl Commands {
+    /// The point at a fraction of the path's length, and the way that its segment runs.
+    pub fn at(&self, fraction: f64) -> (Point, Vec2) {
+        let mut left = fraction * self.0.segments().map(|part| part.arclen(ACCURACY)).sum::<f64>();
+        for part in self.0.segments() {
+            let length = part.arclen(ACCURACY);
+            if left < length {
+                return (part.eval(part.inv_arclen(left, ACCURACY)), part.end() - part.start());
+            }
+            left -= length;
+        }
+        (self.0.current_position().unwrap_or_default(), Vec2::ZERO)
+    }
+
+    /// The fraction of the path's length at which it comes nearest to `point`.
+    pub fn fraction_at(&self, point: Point) -> f64 {
+        let (mut walked, mut least, mut along) = (0.0, f64::INFINITY, 0.0);
+        for part in self.0.segments() {
+            let nearest = part.nearest(point, ACCURACY);
+            if nearest.distance_sq < least {
+                least = nearest.distance_sq;
+                along = walked + part.subsegment(0.0..nearest.t).arclen(ACCURACY);
+            }
+            walked += part.arclen(ACCURACY);
+        }
+        if walked > 0.0 { ((along / walked).min(1.0) * 1e6).round() / 1e6 } else { 0.5 }
+    }
+}
 
 struct Command(PathEl);
 

@@ -116,7 +116,7 @@ pub(super) fn follow(before: [Rect; 2], after: [Rect; 2], via: &[Point]) -> Vec<
         turns.iter_mut().for_each(|turn| *turn += start.pack_point(shift, 0.0).to_vec2());
         return turns;
     }
-    let is_direct = detour(after, &turns) <= detour(before, &old) + 2.0 * DETOUR;
+    let is_direct = excess_length(after, &turns) <= excess_length(before, &old) + 2.0 * DETOUR;
     if is_direct && is_clear(after, &turns, [start, end]) { turns } else { between(after, ports) }
 }
 
@@ -160,7 +160,7 @@ fn is_clear(frames: [Rect; 2], turns: &[Point], axes: [Axis; 2]) -> bool {
 }
 
 /// How much longer the line is than the shortest one could be.
-fn detour([from, to]: [Rect; 2], turns: &[Point]) -> f64 {
+fn excess_length([from, to]: [Rect; 2], turns: &[Point]) -> f64 {
     let length = |&[from, to]: &[Point; 2]| (to.x - from.x).abs() + (to.y - from.y).abs();
     let points = [&[from.center()], turns, &[to.center()]].concat();
     points.array_windows().map(length).sum::<f64>() - length(&[from.center(), to.center()])

@@ -2,11 +2,11 @@
 
 use std::f64::consts::SQRT_2;
 
-use kurbo::{Insets, ParamCurve, ParamCurveArclen, ParamCurveNearest, Point, Rect, Size, Vec2};
+use kurbo::{Insets, Point, Rect, Size};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Commands, FontFamily, Form, Geometry, Marker, Object, Shape, Text};
+use super::{FontFamily, Form, Geometry, Marker, Object, Shape, Text};
 
 /// From one baseline to the next, in font sizes.
 pub const LINE_HEIGHT: f64 = 1.2;
@@ -18,8 +18,6 @@ const PADDING: f64 = 6.0;
 /// The longest line of a connector's text or a marker's note, in font sizes.
 const LABEL_WIDTH: f64 = 16.0;
 const NOTE_SIZE: f64 = 14.0;
-/// Of lengths along a path, in pixels.
-const ACCURACY: f64 = 0.1;
 
 /// Knows the fonts, which the document does not.
 pub trait Measure {
@@ -222,39 +220,5 @@ impl Object {
         let style = &self.style;
         let (family, bold, italic) = (style.font, style.bold, style.italic);
         Some(TextBlock { text, size, family, bold, italic, max_width })
-    }
-}
-
-impl Commands {
-    /// The point half-way along the path.
-    pub fn middle(&self) -> Point {
-        self.at(0.5).0
-    }
-
-    /// The point at a fraction of the path's length, and the way that its segment runs.
-    pub fn at(&self, fraction: f64) -> (Point, Vec2) {
-        let mut left = fraction * self.0.segments().map(|part| part.arclen(ACCURACY)).sum::<f64>();
-        for part in self.0.segments() {
-            let length = part.arclen(ACCURACY);
-            if left < length {
-                return (part.eval(part.inv_arclen(left, ACCURACY)), part.end() - part.start());
-            }
-            left -= length;
-        }
-        (self.0.current_position().unwrap_or_default(), Vec2::ZERO)
-    }
-
-    /// The fraction of the path's length at which it comes nearest to `point`.
-    pub fn fraction_at(&self, point: Point) -> f64 {
-        let (mut walked, mut least, mut along) = (0.0, f64::INFINITY, 0.0);
-        for part in self.0.segments() {
-            let nearest = part.nearest(point, ACCURACY);
-            if nearest.distance_sq < least {
-                least = nearest.distance_sq;
-                along = walked + part.subsegment(0.0..nearest.t).arclen(ACCURACY);
-            }
-            walked += part.arclen(ACCURACY);
-        }
-        if walked > 0.0 { ((along / walked).min(1.0) * 1e6).round() / 1e6 } else { 0.5 }
     }
 }
