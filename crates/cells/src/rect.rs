@@ -92,12 +92,6 @@ impl CellRect {
         Self::spanning(CellPoint::at_pixel((x0, y0).into()), CellPoint::at_pixel((x1, y1).into()))
     }
 
-    /// The sides of [`Self::frame`]: `[left, top, right, bottom]`.
-    pub fn pixels(self) -> [f64; 4] {
-        let Rect { x0, y0, x1, y1 } = self.frame();
-        [x0, y0, x1, y1]
-    }
-
     /// Its box in pixels.
     pub fn frame(self) -> Rect {
         let (x, y) = (|x| x as f64 * CELL_WIDTH, |y| y as f64 * CELL_HEIGHT);

@@ -202,8 +202,7 @@ impl Screen {
     fn paint_live_cells(&mut self, artwork: &Artwork<'_>, view: View) -> Result<(), JsValue> {
         let Some(changed) = artwork.shot.live_cells.bounds() else { return Ok(()) };
         // The other half of a wide cell goes too, and glyphs lean over the edges of their cells.
-        let [left, top, right, bottom] = changed.pixels();
-        let bounds = Rect::new(left, top, right, bottom).inflate(2.0 * CELL_WIDTH, CELL_HEIGHT);
+        let bounds = changed.frame().inflate(2.0 * CELL_WIDTH, CELL_HEIGHT);
         let area = view.page_to_surface().transform_rect_bbox(bounds).expand();
         let view = View { clip: area.intersect(view.clip), ..view };
         let mut cells = artwork.cells.crop(Painter::cells_near(&view));

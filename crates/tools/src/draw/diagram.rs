@@ -12,7 +12,7 @@ use inkgate_document::{Id, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::ink_bounds;
-use kurbo::{Point, Rect};
+use kurbo::Point;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -216,8 +216,7 @@ fn site<'a>(
         CellPoint::new(CELL_REACH, CELL_REACH),
     );
     let runs = page.read_cells().into_iter().flat_map(|cells| cells.runs(near));
-    let cells = runs.map(|run| run.rect()).reduce(CellRect::union).map(CellRect::pixels);
-    taken.extend(cells.map(|[left, top, right, bottom]| Rect::new(left, top, right, bottom)));
+    taken.extend(runs.map(|run| run.rect()).reduce(CellRect::union).map(CellRect::frame));
     Site { stamp, salt: 0, at: None, canvas: page.canvas(), members, taken }
 }
 

@@ -1,9 +1,8 @@
 //! The unseen text field on the cursor. It takes the keys, the clipboard and the input method, whose
 //! list of candidates opens beside it.
 
-use inkgate_cells::{CellRect, Run, TextFormat};
+use inkgate_cells::{Run, TextFormat};
 use inkgate_editor::{CellCommand, Command};
-use kurbo::Rect;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, textarea};
 use sycamore::web::{events, queue_microtask};
@@ -35,8 +34,7 @@ pub(super) fn field(studio: Studio) -> View {
     };
     let style = studio.watch_view(|editor, _| {
         let cursor = editor.cell_mode()?.cursor();
-        let [left, top, right, bottom] = CellRect::spanning(cursor, cursor).pixels();
-        Some(place(editor.camera().transform() * Rect::new(left, top, right, bottom)))
+        Some(place(editor.camera().transform() * cursor.rect().frame()))
     });
     let input = textarea()
         .r#ref(studio.cell_field)
@@ -102,7 +100,7 @@ fn copy(studio: Studio, event: &Event) -> bool {
 fn announcement(studio: Studio) -> View {
     let words = studio.watch_view(|editor, board| {
         let cursor = editor.cell_mode()?.cursor();
-        let here = board.page().cells().runs_touching(CellRect::spanning(cursor, cursor));
+        let here = board.page().cells().runs_touching(cursor.rect());
         let what = match board.focus().cells() {
             Some(selection) => format!("{} by {} selected", selection.width, selection.height),
             None => here.flat_map(Run::cells).next().map_or("Blank", |cell| cell.text).to_owned(),
