@@ -154,18 +154,33 @@ impl Object {
     }
 
     /// Grows a shape until its text fits: downwards, and sideways only to make room for a word.
+    /// A badge grows both ways, and stays round.
     pub fn fit_text(&mut self, fonts: &dyn Measure) {
         let Some(block) = self.text_block().filter(|block| !block.text.is_empty()) else { return };
         let Some(shape) = self.geometry.as_shape() else { return };
-        // A narrow shape would otherwise turn its text into a column of single letters.
         let unwrapped = fonts.measure(&TextBlock { max_width: None, ..block });
+        if self.is_badge() {
+            let side = shape.width.max(self.size_around(unwrapped).max_side());
+            return self.resize_shape(side, side);
+        }
+        // A narrow shape would otherwise turn its text into a column of single letters.
         let narrowest = Size::new(unwrapped.width.min(3.0 * block.size), 0.0);
         let width = shape.width.max(self.size_around(narrowest).width);
         let max_width = Some(width / self.spread() - self.margins().x_value());
         let height = self.size_around(fonts.measure(&TextBlock { max_width, ..block })).height;
+        self.resize_shape(width, shape.height.max(height));
+    }
+
+    fn resize_shape(&mut self, width: f64, height: f64) {
         if let Some(shape) = self.geometry.as_shape_mut() {
-            (shape.width, shape.height) = (width, shape.height.max(height));
+            (shape.width, shape.height) = (width, height);
         }
+    }
+
+    /// A circle around a number or a sign. It is meant to be small, so it has no padding.
+    fn is_badge(&self) -> bool {
+        matches!(&self.geometry, Geometry::Ellipse(circle)
+            if circle.width == circle.height && (1..=2).contains(&circle.text.chars().take(3).count()))
     }
 
     /// The smallest that a shape of this kind can be with text of this size in it.
@@ -180,7 +195,9 @@ impl Object {
     }
 
     fn margins(&self) -> Insets {
-        let Some(shape) = self.geometry.as_shape() else { return Insets::ZERO };
+        let Some(shape) = self.geometry.as_shape().filter(|_| !self.is_badge()) else {
+            return Insets::ZERO;
+        };
         // Text at the top or the bottom has to clear the rounded corners.
         let corner = match shape.vertical_align {
             VerticalAlign::Middle => 0.0,

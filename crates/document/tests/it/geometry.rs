@@ -58,6 +58,18 @@ fn text_stays_inside_each_kind_of_shape() {
 }
 
 #[test]
+fn a_number_in_a_small_circle_leaves_it_round() {
+    for (text, font_size, side) in [("1", 14.0, 24.0), ("12", 14.0, 24.0), ("12", 20.0, 34.0)] {
+        let circle = Shape::new(Rect::new(0.0, 0.0, 24.0, 24.0));
+        let circle = Shape { text: text.into(), font_size: Some(font_size), ..circle };
+        let mut object = Object::new("a", Geometry::Ellipse(circle));
+        object.fit_text(&HalfEm);
+        let Shape { width, height, .. } = *object.geometry.as_shape().unwrap();
+        assert_eq!((width, height), (side, side));
+    }
+}
+
+#[test]
 fn text_on_a_dark_fill_turns_light() {
     let mut object = rect("a", 0.0, 0.0);
     assert_eq!(object.text_color(), Color::INK);
