@@ -209,6 +209,14 @@ fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
     }
 }
 
+#[test]
+fn a_mark_far_down_a_long_page_is_not_off_the_canvas() {
+    let mut rig = Rig::granting(&SEEING);
+    rig.page.groups = vec![vec![button("Save", 0.0, 9_000.0)]];
+    let mark = with(rect("mark", 0, 9_000), "anchor", json!({ "selector": "button" }));
+    assert_eq!(rig.apply(create([mark, rect("callout", 300, 9_000)]))["warnings"], json!([]));
+}
+
 fn marker() -> Value {
     let geometry = json!({ "x": 60, "y": 50, "number": 1, "note": "Too small\nand pale" });
     json!({ "id": "mark", "type": "marker", "geometry": geometry })
