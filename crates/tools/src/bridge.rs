@@ -40,7 +40,8 @@ impl Definition for RequestAccess {
         drawing over their browser tab) or that page's own tools; opens a board if there is none. \
         Ask only for what you need: create (draw, and edit what you drew), editSelected, editAll, \
         canvasRead (see everything), cells (canvas_* text grid), pageRead (see the web page), \
-        pageTools. Returns status: granted, denied or pending (check list_access later).";
+        pageTools. For those two the person must first open Inkgate on that page, from its toolbar \
+        button. Returns status: granted (perhaps less: see missing), denied or pending (call again).";
     const EDITS: bool = true;
     const UNTRUSTED: bool = true;
 }

@@ -215,7 +215,7 @@ impl<'a> GrantedDraft<'a> {
             Geometry::Marker(_) => Err(Rejection::new(
                 "/type",
                 ErrorCode::InvalidInput,
-                "Only the person sets markers.",
+                "Only the person sets markers. To number something, create a small ellipse with text.",
             )),
             Geometry::Image(image) => {
                 let kept = old.is_some_and(|old| old.object.geometry.asset() == Some(&image.asset));

@@ -107,8 +107,21 @@ impl<'a> GrantedBoard<'a> {
     }
 }
 
+/// The person knows a permission by its checkbox, and a client asks for it by another name.
+const REQUEST_NAMES: [(&str, &str); 6] = [
+    ("Create objects", "create"),
+    ("Edit all objects", "editAll"),
+    ("Read the whole canvas", "canvasRead"),
+    ("Read the reference image", "referenceRead"),
+    ("Read and write cells", "cells"),
+    ("See the page", "pageRead"),
+];
+
 /// The error for something that needs a checkbox that is off.
 fn denied(what: &str, checkbox: &str) -> ToolError {
-    let message = format!("{what} needs the permission \"{checkbox}\". Ask the person for it.");
+    let name = REQUEST_NAMES.iter().find(|(label, _)| *label == checkbox);
+    let name = name.map(|(_, name)| format!(" ({name} in request_access)")).unwrap_or_default();
+    let message =
+        format!("{what} needs the permission \"{checkbox}\"{name}. Ask the person for it.");
     ToolError::new(ErrorCode::PermissionDenied, message)
 }

@@ -1,6 +1,6 @@
 //! `list_access`: a client's own grants, and nothing of any other tab.
 
-use inkgate_access::{ClientId, Grant};
+use inkgate_access::{ClientId, Grant, Permissions};
 use inkgate_protocol::{ToolResult, success};
 use inkgate_tools::bridge::{ListAccess, Permission};
 use inkgate_tools::read_arguments;
@@ -17,25 +17,29 @@ impl Hub {
     }
 
     pub(super) fn describe_grant(&self, grant: &Grant) -> Value {
-        let (tab, held) = (grant.scope.tab, grant.choice.permissions);
-        let permissions = [
-            (held.edit_selected, Permission::EditSelected),
-            (held.edit_all, Permission::EditAll),
-            (held.create, Permission::Create),
-            (held.canvas_read, Permission::CanvasRead),
-            (held.reference_read, Permission::ReferenceRead),
-            (held.cells.is_some(), Permission::Cells),
-            (held.page_read, Permission::PageRead),
-            (!grant.choice.tools.is_empty(), Permission::PageTools),
-        ];
-        let permissions = permissions.into_iter().filter_map(|(on, name)| on.then_some(name));
+        let tab = grant.scope.tab;
         json!({
             "tabId": tab,
             "origin": self.site(tab),
             "title": self.tab(tab).map(|tab| &tab.title),
             "canvasId": grant.scope.project,
-            "permissions": permissions.collect::<Vec<_>>(),
+            "permissions": names(grant.choice.permissions, !grant.choice.tools.is_empty()),
             "expiresAt": grant.expires_at,
         })
     }
+}
+
+/// Permissions by the names that a client asks for them by.
+pub(super) fn names(board: Permissions, page_tools: bool) -> Vec<Permission> {
+    let all = [
+        (board.edit_selected, Permission::EditSelected),
+        (board.edit_all, Permission::EditAll),
+        (board.create, Permission::Create),
+        (board.canvas_read, Permission::CanvasRead),
+        (board.reference_read, Permission::ReferenceRead),
+        (board.cells.is_some(), Permission::Cells),
+        (board.page_read, Permission::PageRead),
+        (page_tools, Permission::PageTools),
+    ];
+    all.into_iter().filter_map(|(on, name)| on.then_some(name)).collect()
 }

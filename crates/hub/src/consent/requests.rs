@@ -14,6 +14,7 @@ use inkgate_tools::read_arguments;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::listing::names;
 use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
 use crate::calls::{Stage, Step};
 use crate::{Effect, Hub, TabInfo};
@@ -99,7 +100,7 @@ impl Hub {
         } else if let Some(grant) = self.covering_grant(&request, None)
             && self.request_of(client).is_some_and(|open| !open.asks_the_same_as(&request))
         {
-            return Ok(Step::Answer(self.granted(grant)));
+            return Ok(Step::Answer(self.granted(grant, &request)));
         }
         // Asking again only waits again: what the person is reading never changes under them.
         Ok(Step::Wait(Stage::Requesting, PERSON_PATIENCE))
@@ -141,7 +142,7 @@ impl Hub {
         let covered = self.covering_grant(&request, meant).map(|grant| grant.scope.tab);
         if let Some(tab) = covered.or_else(|| tools_alone.filter(|tab| self.recall(&client, *tab)))
         {
-            return self.answer_granted(&client, tab);
+            return self.answer_granted(&request, tab);
         }
         if self.session.pauses.seconds_left(&client, self.now).is_some() {
             return self.answer_denied(&client);
@@ -206,9 +207,10 @@ impl Hub {
     }
 
     pub(super) fn request_granted(&mut self, client: &ClientId, tab: TabId) {
-        if self.request_of(client).is_some_and(|request| request.tab() == Some(tab)) {
-            self.session.requests.retain(|request| request.client != *client);
-            self.answer_granted(client, tab);
+        let is_answered = |it: &mut Request| it.client == *client && it.tab() == Some(tab);
+        let answered = self.session.requests.extract_if(.., is_answered).next();
+        if let Some(request) = answered {
+            self.answer_granted(&request, tab);
         }
     }
 
@@ -239,15 +241,41 @@ impl Hub {
         }
     }
 
-    fn granted(&self, grant: &Grant) -> String {
+    fn granted(&self, grant: &Grant, request: &Request) -> String {
         let mut fields = self.describe_grant(grant);
         fields["status"] = json!("granted");
+        let held = names(grant.choice.permissions, !grant.choice.tools.is_empty());
+        let mut missing = names(request.permissions, request.page_tools);
+        missing.retain(|asked| !held.contains(asked));
+        if !missing.is_empty() {
+            fields["message"] = json!(self.way_to(&missing, grant.scope.tab));
+            fields["missing"] = json!(missing);
+        }
         success(&fields)
     }
 
-    fn answer_granted(&mut self, client: &ClientId, tab: TabId) {
+    /// Asking again is of no use for what the tab could not offer, so this says what is.
+    fn way_to(&self, missing: &[Permission], tab: TabId) -> String {
+        let steps = [
+            (Permission::PageRead, self.site(tab).is_some(), "choose \"Draw on this page\""),
+            (Permission::PageTools, self.is_shared(tab), "tick \"Share this site's tools\""),
+        ];
+        let steps = steps.iter().filter(|(name, offered, _)| !offered && missing.contains(name));
+        match steps.map(|(.., step)| *step).collect::<Vec<_>>().join(" and ").as_str() {
+            "" => {
+                "Go on with what was granted. Ask for the rest only if the person says so.".into()
+            }
+            steps => format!(
+                "Ask the person to go to the web page, press Inkgate's toolbar button, and {steps}. \
+                 Then call request_access again."
+            ),
+        }
+    }
+
+    fn answer_granted(&mut self, request: &Request, tab: TabId) {
+        let client = &request.client;
         let Some(grant) = self.session.access.grant(client, tab) else { return };
-        let envelope = self.granted(grant);
+        let envelope = self.granted(grant, request);
         // The client's next call is routed by what it holds, so that must reach it first.
         self.publish_holdings();
         self.answer_requests(client, &envelope);

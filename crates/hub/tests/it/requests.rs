@@ -94,6 +94,21 @@ fn with_nothing_to_ask_about_a_board_opens_once() {
 }
 
 #[test]
+fn a_grant_of_less_names_what_is_missing_and_the_way_to_it() {
+    let mut world = World::new();
+    let client = world.start_client();
+    world.open("https://plain.test/");
+    let asked = json!({ "permissions": ["create", "cells", "pageRead", "pageTools"] });
+    let call = world.call(client, "request_access", &asked);
+    world.allow(client, world.front.unwrap(), creating());
+    assert_eq!(world.replies[&call]["missing"], json!(["cells", "pageRead", "pageTools"]));
+    let message = world.replies[&call]["message"].as_str().unwrap();
+    assert!(message.contains("Draw on this page") && message.contains("Share this site's tools"));
+    let again = request(&mut world, client);
+    assert_eq!((world.outcome(again), world.replies[&again].get("missing")), ("granted", None));
+}
+
+#[test]
 fn a_client_with_one_board_can_ask_for_the_one_in_front() {
     let mut world = World::new();
     let (client, first) = (world.start_client(), world.open_with_board("https://a.test/"));

@@ -42,6 +42,21 @@ fn the_canvas_view_shows_all_that_is_visible() {
 }
 
 #[test]
+fn an_opacity_of_a_half_lets_half_of_the_paper_through() {
+    let mut rig = Rig::granting(&["create"]);
+    rig.apply(create([with(filled("veil", 0, "black"), "opacity", 0.5)]));
+    let preview = rig.call("draw_get_preview", json!({ "view": "selection" }));
+    assert!(matches!(colour_at(&preview, 50.0, 30.0), [127 | 128, 127 | 128, 127 | 128]));
+}
+
+#[test]
+fn a_refusal_names_the_permission_for_the_person_and_for_request_access() {
+    let refusal = Rig::granting(&["create"]).call("draw_get_preview", json!({ "view": "canvas" }));
+    let message = refusal["error"]["message"].as_str().unwrap();
+    assert!(message.contains("Read the whole canvas") && message.contains("canvasRead"));
+}
+
+#[test]
 fn each_view_needs_its_permission() {
     let mut rig = Rig::granting(&["editAll"]);
     for (input, expected) in [
@@ -51,5 +66,22 @@ fn each_view_needs_its_permission() {
         (json!({ "view": "selection", "maxSize": 4_097 }), "limit_exceeded"),
     ] {
         assert_eq!(code(&rig.call("draw_get_preview", input)), expected);
+    }
+}
+
+#[test]
+fn no_permission_brings_another_with_it() {
+    let all = ["canvasRead", "referenceRead", "create", "editAll"];
+    for held in all {
+        let mut rig = Rig::granting(&[held]);
+        let replies = [
+            rig.call("draw_get_preview", json!({ "view": "canvas" })),
+            rig.call("draw_get_preview", json!({ "view": "selection", "includeReference": true })),
+            rig.apply(create([rect("new", 0, 0)])),
+        ];
+        for (needed, reply) in all.into_iter().zip(replies) {
+            let expected = if needed == held { "ok" } else { "permission_denied" };
+            assert_eq!(code(&reply), expected, "{needed} with {held}");
+        }
     }
 }

@@ -57,7 +57,8 @@ impl Definition for CanvasWrite {
 
 impl Definition for CanvasRender {
     const NAME: &str = "canvas_render";
-    const DESCRIPTION: &str = "Typesets Markdown (aligned tables, highlighted code) or terminal \
+    const DESCRIPTION: &str = "Typesets Markdown (aligned tables, highlighted code; a mermaid \
+        fence becomes a text diagram, so prefer it to drawing boxes by hand) or terminal \
         output into cells at [x,y]. width: columns (Markdown 80, ANSI 400). replace clears the \
         footprint first.";
     const EDITS: bool = true;

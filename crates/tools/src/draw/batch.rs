@@ -62,7 +62,8 @@ impl Definition for ApplyBatch {
         after outcome_unknown resend the same batch. Mend the warnings it returns.\n\
         Object: {id, type, geometry, style?: {stroke, fill (CSS colour or \"none\"), strokeWidth, \
         dash: dashed|dotted, textColor, bold, font: mono}, transform?: {x, y, scale, rotation \
-        (degrees)}, opacity? (0-1), groupId?, label? (not drawn)}. Geometry by type, in px, y down:\n\
+        (degrees)}, opacity? (0-1), groupId?, label? (not drawn), \
+        anchor?: {selector}}. Geometry by type, in px, y down:\n\
         rect, ellipse, diamond: {x, y, width, height, text? (wraps, centred, grows the shape), \
         fontSize?, radius? (rect)}\n\
         text: {x, y (first baseline), text, fontSize, align?: left|center|right, maxWidth?}\n\

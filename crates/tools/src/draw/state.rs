@@ -37,8 +37,9 @@ impl Definition for GetState {
     const NAME: &str = "draw_get_state";
     const METHOD: Option<&str> = Some("getState");
     const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front, 100 at a time; \
-        go on from nextOffset), editableIds, the person's selection and numbered markers, the \
-        canvas size, and the ids and revisions that a batch needs.";
+        go on from nextOffset), editableIds, the person's selection and numbered markers (these \
+        need canvasRead; pageRead adds each one's element), the canvas size, and the ids and \
+        revisions that a batch needs.";
     const UNTRUSTED: bool = true;
 }
 
