@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use inkgate_document::{Keep, Project};
 use inkgate_interchange::{Export, ExportFormat, Exported, MAX_FILE_BYTES, import};
 use inkgate_render::Fonts;
@@ -50,7 +50,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let system = SystemFonts::default();
     let fonts = Fonts::bundled(system.clone())?;
     let imported = read(input)
-        .and_then(|file| Ok(import(&name(input), &file, &fonts)?))
+        // Its message has its cause already, which a chain of errors would say again.
+        .and_then(|file| import(&name(input), &file, &fonts).map_err(|error| anyhow!("{error}")))
         .with_context(|| format!("{} could not be opened", input.display()))?;
     let exported = export(&imported.project, format, options, &fonts)
         .and_then(|exported| Ok(fs::write(output, &exported.file).map(|()| exported)?))

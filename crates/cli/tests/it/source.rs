@@ -59,6 +59,16 @@ fn a_file_in_the_working_folder_is_sent_as_the_text() {
 }
 
 #[test]
+fn a_file_to_render_is_sent_as_the_source() {
+    let mut files = Files::in_work();
+    let input = json!({ "at": [0, 0], "format": "markdown", "sourceRef": ".out/a.txt" });
+    files.client.call("canvas_render", &input);
+    files.browser.answer(&ok());
+    let sent = files.browser.answer(&ok()).arguments;
+    assert_eq!(sent, json!({ "at": [0, 0], "format": "markdown", "source": "inside" }));
+}
+
+#[test]
 fn a_byte_order_mark_changes_nothing() {
     let mut files = Files::in_work();
     let marked = || "\u{feff}認証 🎉".encode_utf16();
