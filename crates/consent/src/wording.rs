@@ -35,7 +35,7 @@ pub fn checkbox_hint(checkbox: Checkbox, tab: &TabView) -> String {
         (Checkbox::EditAll, _) => "See, change and delete anything visible".to_owned(),
         (Checkbox::CanvasRead, _) => "See everything visible on the board".to_owned(),
         (Checkbox::ReferenceRead, _) => "See the picture behind your drawing".to_owned(),
-        (Checkbox::Cells, _) => "The board's grid of text".to_owned(),
+        (Checkbox::Cells, _) => "Text diagrams and tables, in a grid of characters".to_owned(),
         (Checkbox::PageRead, _) => "Its text and controls, and pictures of this tab".to_owned(),
         (Checkbox::Review, _) => "You see each edit first, and accept or reject it".to_owned(),
     }
@@ -78,6 +78,11 @@ pub fn site(tab: &TabView) -> String {
         None if tab.board => "Inkgate board".to_owned(),
         None => "Browser page".to_owned(),
     }
+}
+
+/// A web page's title. A board's own tab is named well enough by [`site`].
+pub fn title(tab: &TabView) -> String {
+    if tab.origin.is_none() && tab.board { String::new() } else { tab.title.clone() }
 }
 
 /// The mark on a board that these clients have access to: who, and the words after that.

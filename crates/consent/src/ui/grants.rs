@@ -75,7 +75,7 @@ fn card(popup: Popup, id: &GrantId) -> Option<View> {
             format!("{} · until {end}", wording::site(&grant.tab))
         })
     };
-    let title = div().class("muted consent-line").children(foreign(first.tab.title.clone()));
+    let title = div().class("muted consent-line").children(foreign(wording::title(&first.tab)));
     let who =
         div().children((strong().children(foreign(first.client_name.clone())), title, hint(place)));
     // A switch that was turned off stays, so that it can be turned on again.

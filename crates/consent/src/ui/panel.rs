@@ -55,12 +55,22 @@ fn header(popup: Popup, shows_activity: Signal<bool>) -> View {
 fn access(popup: Popup) -> View {
     let has_form = move || popup.overview.with(has_something_to_grant);
     let is_home = move || !popup.is_on_board() && !popup.is_asking();
+    // At home the form lies under other things, and Allow must not show without it.
+    let form = move |is_home: bool| -> View {
+        let form = permissions::view(popup);
+        match is_home {
+            true => {
+                div().class("consent-inset").children((form, permissions::footer(popup))).into()
+            }
+            false => form,
+        }
+    };
     let body = div().class("consent-body").children((
         when(is_home, move || (site::view(popup), grants::view(popup))),
-        when(has_form, move || permissions::view(popup)),
+        when(has_form, move || follow(is_home, form)),
         when(move || !popup.is_asking(), move || status::view(popup)),
     ));
-    (body, when(has_form, move || permissions::footer(popup))).into()
+    (body, when(move || has_form() && !is_home(), move || permissions::footer(popup))).into()
 }
 
 fn has_something_to_grant(overview: &Overview) -> bool {

@@ -1,6 +1,6 @@
 //! The permission form: who may do what, and for how long.
 
-use inkgate_access::{CellAccess, ClientId, Lifetime};
+use inkgate_access::{CellAccess, ClientId, Lifetime, Permissions};
 use inkgate_protocol::popup::{ClientKind, FromPopup, Prompt};
 use sycamore::prelude::*;
 use sycamore::web::tags::{blockquote, div, fieldset, h2, legend, p, section, span};
@@ -20,21 +20,50 @@ const LIFETIMES: [Lifetime; 5] = [
 ];
 
 pub(super) fn view(popup: Popup) -> View {
-    let board = move || {
-        let rows = Checkbox::ALL.map(|checkbox| {
-            when(move || is_offered(popup, checkbox), move || checkbox_row(popup, checkbox))
-        });
-        fieldset().children((legend().children("On this board"), Vec::from(rows)))
-    };
     let parts = (
         introduction(popup),
         clients(popup),
         reason(popup),
-        last_time(popup),
-        when(move || popup.tab(|tab| tab.board), board),
-        site_tools::view(popup),
+        follow(move || asked(popup), move |asked| choices(popup, asked)),
     );
     section().class("consent-form").children(parts).into()
+}
+
+/// What a request has ticked: the board's checkboxes, and whether any of the site's tools.
+fn asked(popup: Popup) -> (Permissions, bool) {
+    popup.overview.with(|overview| match &overview.prompt {
+        Some(Prompt::Access { choice, .. }) => (choice.permissions, !choice.tools.is_empty()),
+        _ => Default::default(),
+    })
+}
+
+/// What was asked for comes first, so that it is read before Allow with no scrolling.
+fn choices(popup: Popup, (asked, asks_for_tools): (Permissions, bool)) -> View {
+    let group = move |title: &'static str, is_asked: bool| {
+        let offered = move || {
+            let boxes = Checkbox::ALL.into_iter().filter(|it| it.is_in(asked) == is_asked);
+            boxes.filter(|it| popup.tab(|tab| tab.board) && is_offered(popup, *it)).collect()
+        };
+        follow(offered, move |boxes: Vec<_>| {
+            let rows: Vec<_> = boxes.into_iter().map(|it| checkbox_row(popup, it)).collect();
+            (!rows.is_empty())
+                .then(|| View::from(fieldset().children((legend().children(title), rows))))
+        })
+    };
+    let no_page = when(
+        move || asked.page_read && popup.tab(|tab| tab.origin.is_none()),
+        || {
+            p().class("consent-notice").children(
+                "It also asks to see a web page. For that, go to the page, choose “Draw on this \
+                 page” under Inkgate's toolbar button, and have it ask again.",
+            )
+        },
+    );
+    let is_request = !asked.is_empty() || asks_for_tools;
+    let tools =
+        |is_asked| View::from((asks_for_tools == is_asked).then(|| site_tools::view(popup)));
+    let others = group(if is_request { "Other choices" } else { "On this board" }, false);
+    (group("It asks to", true), no_page, tools(true), last_time(popup), others, tools(false)).into()
 }
 
 /// The client that is asking, and its reason.
@@ -48,7 +77,7 @@ fn request(popup: Popup) -> Option<(ClientId, Option<String>)> {
 fn introduction(popup: Popup) -> View {
     let words = move |asking: bool| -> View {
         if asking {
-            return (h2().children("Allow access to this tab?"), tab_line(popup)).into();
+            return (h2().children("Allow AI access to this tab?"), tab_line(popup)).into();
         }
         let heading =
             h2().class(popup.is_on_board().then_some("visually-hidden")).children("Give access");
@@ -68,7 +97,7 @@ fn reason(popup: Popup) -> View {
 /// Names the tab, since the popup may be in another window.
 pub(super) fn tab_line(popup: Popup) -> View {
     follow(
-        move || popup.tab(|tab| (wording::site(tab), tab.title.clone())),
+        move || popup.tab(|tab| (wording::site(tab), wording::title(tab))),
         |(site, title)| {
             let title = (!title.is_empty()).then(|| View::from((" · ", foreign(title))));
             div().class("muted consent-line").children((site, View::from(title)))

@@ -136,8 +136,7 @@ fn pictures(popup: Popup) -> View {
         permissions::request_all_sites,
         sees_page,
         "Allow on all sites",
-        "For pictures of a tab in which you have not opened this popup, the browser asks for \
-         access to all sites.",
+        "An AI gets pictures of a tab only after you open this popup there. To skip that step:",
     )
 }
 

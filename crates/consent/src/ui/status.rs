@@ -3,10 +3,10 @@
 use inkgate_protocol::popup::{ClientKind, FromPopup, Overview, Remembered};
 use sycamore::prelude::*;
 use sycamore::web::tags::{
-    code, dd, details, div, dl, dt, h3, li, p, section, strong, summary, ul,
+    a, code, dd, details, div, dl, dt, h3, li, p, section, strong, summary, ul,
 };
 
-use super::controls::{button, follow, foreign, hint, time_of_day};
+use super::controls::{button, follow, foreign, hint, time_of_day, when};
 use super::popup::Popup;
 use crate::activity::failure;
 use crate::wording;
@@ -19,15 +19,21 @@ pub(super) fn view(popup: Popup) -> View {
     let facts =
         (fact("Tools", registered), fact("Connected", connected), fact("Last call", last_call));
     let facts = dl().class("consent-facts muted").children(facts);
-    let status = section().children((h3().children("Status"), facts, taken(popup), host(popup)));
+    let status = section().children((
+        h3().children("Status"),
+        facts,
+        taken(popup),
+        host(popup),
+        guide(popup),
+    ));
     (status, remembered(popup)).into()
 }
 
 fn registered(overview: &Overview) -> String {
     let counts = overview.tab.as_ref().map_or((0, 0), |tab| (tab.registered, tab.tools.len()));
     match counts {
-        (0, 0) => "None registered in this page".to_owned(),
-        (ours, 0) => format!("{ours} of Inkgate's registered"),
+        (0, 0) => "None in this page".to_owned(),
+        (ours, 0) => format!("{ours} of Inkgate's registered in this page"),
         (0, theirs) => format!("{theirs} of the site's registered"),
         (ours, theirs) => format!("{ours} of Inkgate's and {theirs} of the site's registered"),
     }
@@ -62,6 +68,18 @@ fn taken(popup: Popup) -> View {
                 View::from(p().class("consent-notice").children(words))
             })
         },
+    )
+}
+
+/// With the helper in place and nobody connected, what is left to do lies in the AI tool.
+fn guide(popup: Popup) -> View {
+    let is_alone = |overview: &Overview| {
+        overview.host_error.is_none()
+            && overview.clients.iter().all(|it| it.kind == ClientKind::Page)
+    };
+    when(
+        move || popup.overview.with(is_alone),
+        || a().href("welcome.html#connect").target("_blank").children("Connect an AI tool"),
     )
 }
 
