@@ -42,7 +42,7 @@ chrome.windows.onFocusChanged.addListener((window) => {
 for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
   event.addListener(() => ready.then((it) => it.permissions_changed()));
 }
-for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm]) {
+for (const event of [chrome.runtime.onStartup, chrome.alarms.onAlarm]) {
   event.addListener(() => ready.then((it) => it.woken()));
 }
 chrome.webRequest.onHeadersReceived.addListener(
@@ -55,3 +55,4 @@ chrome.runtime.onMessage.addListener((question, asker, answer) => {
   ready.then((it) => it.policy_of(asker, question.loading)).then(answer);
   return true;
 });
+chrome.runtime.onInstalled.addListener(({ reason }) => ready.then((it) => it.installed(reason)));

@@ -17,6 +17,7 @@ import { PATIENCE, until } from "./wait.js";
  * @property {boolean} [webmcp] Turns on the browser's own WebMCP.
  * @property {boolean} [host] Whether to register the native host. It is, by default.
  * @property {boolean} [headless]
+ * @property {boolean} [welcome] Leaves open the tab that a new install opens.
  * @property {Home} [home] A home to share with another browser. Its owner removes it.
  * @property {string} [extension] An unpacked extension other than the one in `dist`.
  */
@@ -69,7 +70,11 @@ export class Session {
       },
       { extension, webmcp, size: SIZE, downloads: home.downloads },
     );
-    return new Session(name, driver, home, await Site.start(), options);
+    const session = new Session(name, driver, home, await Site.start(), options);
+    // It comes to the front when it opens, which must not be in the middle of something else.
+    const welcome = await until(async () => (await session.extensionPages("welcome.html"))[0], "the welcome");
+    if (!options.welcome) await welcome.close();
+    return session;
   }
 
   /**

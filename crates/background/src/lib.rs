@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use inkgate_access::TabId;
 use inkgate_hub::{Event, PortId};
-use inkgate_webext::{Port, action, from_js, runtime, scripting};
+use inkgate_webext::{Port, action, from_js, runtime, scripting, tabs};
 use wasm_bindgen::prelude::*;
 
 use crate::driver::Driver;
@@ -106,6 +106,16 @@ impl Background {
             let Ok(asker) = asker else { return Ok("".into()) };
             Ok(driver.policies.of(asker, is_loading).await.into())
         })
+    }
+
+    /// The extension was installed, or it or the browser was updated.
+    pub fn installed(&self, reason: &str) {
+        self.woken();
+        if reason == "install" {
+            wasm_bindgen_futures::spawn_local(async {
+                drop(tabs::open(&runtime::url("welcome.html")).await);
+            });
+        }
     }
 
     /// The browser woke the background.

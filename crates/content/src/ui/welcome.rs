@@ -3,7 +3,7 @@
 use inkgate_editor::Tool;
 use inkgate_protocol::board::Storage;
 use sycamore::prelude::*;
-use sycamore::web::tags::{div, h2, img, kbd, li, p, span, ul};
+use sycamore::web::tags::{a, div, h2, img, kbd, li, p, span, ul};
 
 use super::Studio;
 use super::parts::{shortcut_text, when};
@@ -16,7 +16,7 @@ const FIRST_STEPS: [(&str, &str); 5] = [
     ("See every shortcut", "?"),
 ];
 
-/// It takes no clicks, so the first gesture can begin anywhere.
+/// Only its link takes clicks, so the first gesture can begin anywhere.
 pub(super) fn welcome(studio: Studio) -> View {
     let is_blank = studio.watch(|editor, board| {
         let page = board.page();
@@ -40,7 +40,10 @@ fn words() -> View {
             h2().children("A blank board"),
             p().children("Pick a tool and draw. Your work is saved in this browser as you go."),
             ul().children(FIRST_STEPS.into_iter().map(step).collect::<Vec<View>>()),
-            p().children("No AI tool can see this board until you allow it, at the top right."),
+            p().children((
+                "No AI can see this board until you allow it. ",
+                a().href("welcome.html#connect").target("_blank").children("Connect an AI tool"),
+            )),
         ))
         .into()
 }
