@@ -26,14 +26,24 @@ inBrowsers(
   (session) => {
     let page, hands;
 
+    // A new install's welcome leads to the board that all the tests use.
     before(async () => {
-      page = await session.openBoard();
+      const [welcome] = await session.extensionPages("welcome.html");
+      await assertAccessible(welcome, "the welcome");
+      await click(welcome, "link", "Start on a blank board");
+      page = await session.boardTab();
       hands = new Hands(page);
     });
 
-    beforeEach(async () => {
+    async function choose(item) {
       await click(page, "button", "Menu");
-      await click(page, "menuitem", "New project");
+      await click(page, "menuitem", item);
+    }
+
+    beforeEach(async () => {
+      // A dialog that a failed test left open would fail all the others.
+      await hands.press("Escape");
+      await choose("New project");
       await findText(page, "A blank board");
     });
 
@@ -57,6 +67,28 @@ inBrowsers(
         await find(page, "dialog", "Shortcuts");
         await assertAccessible(page, "the help sheet");
         await hands.press("Escape", "Alt+o");
+
+        for (const [item, button] of [
+          ["Export…", "SVG"],
+          ["Reference image…", "Done"],
+          ["Projects…", "Rename Untitled"],
+        ]) {
+          await choose(item);
+          await find(page, "button", button);
+          await assertAccessible(page, item);
+          await hands.press("Escape");
+        }
+        await choose("New slides");
+        await click(page, "button", "Add a slide");
+        await session.grant(page, ["Create objects"]);
+        await (await PageAgent.of(page)).apply([createRect("listed")]);
+        await click(page, "button", "Text cells");
+        await click(page, "button", "AI and automation");
+        await click(page, "button", "Activity");
+        await find(page, "button", "Undo this edit");
+        await assertAccessible(page, "slides, cells and the activity list");
+        await click(page, "button", "Close");
+        await click(page, "button", "Select");
       });
     }
 
@@ -133,6 +165,8 @@ inBrowsers(
     }
 
     test("in a narrow window every panel is in view and none covers another", async () => {
+      await choose("New slides");
+      await find(page, "button", "Add a slide");
       await session.grant(page, ["Create objects"]);
       await page.setViewport({ width: 360, height: 640 });
       await page.focus(".stage");
@@ -162,5 +196,5 @@ inBrowsers(
       }
     });
   },
-  { host: false, keepTabs: true },
+  { host: false, keepTabs: true, welcome: true },
 );

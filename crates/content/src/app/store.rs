@@ -45,11 +45,13 @@ impl Questions {
 impl App {
     /// Replaces the project with a new one. This ends the board permissions of its grants.
     pub(crate) fn new_project(&self, kind: ProjectKind) {
+        self.send_thumbnail();
         self.shared.link.send(FromBoard::New { kind });
     }
 
     /// Replaces the project with a stored one.
     pub(crate) fn open_project(&self, project: ProjectId, take_over: bool) {
+        self.send_thumbnail();
         self.shared.link.send(FromBoard::Open { project, take_over });
     }
 

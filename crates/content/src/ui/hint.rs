@@ -9,7 +9,8 @@ use super::Studio;
 use super::parts::shortcut_text;
 
 pub(super) fn hint(studio: Studio) -> View {
-    let words = studio.watch_view(words);
+    let is_on_page = studio.app().is_on_page();
+    let words = studio.watch_view(move |editor, board| words(editor, board, is_on_page));
     p().id("hint")
         .class("hint")
         .bool_attr("hidden", move || words.get().is_empty())
@@ -17,7 +18,7 @@ pub(super) fn hint(studio: Studio) -> View {
         .into()
 }
 
-fn words(editor: &Editor, board: &Board) -> &'static str {
+fn words(editor: &Editor, board: &Board, is_on_page: bool) -> &'static str {
     if let Some(field) = editor.text_field(board) {
         return if field.is_note {
             "Enter to finish, Shift+Enter for a new line"
@@ -33,6 +34,9 @@ fn words(editor: &Editor, board: &Board) -> &'static str {
         }
         Tool::Arrow => "Drag from one shape to another, or click for each bend",
         Tool::Line => "Drag to draw, or click for each bend",
+        Tool::Pen if is_on_page && board.page().objects().len() == 0 => {
+            "Draw anywhere. To use the page again, choose “Browse the page” at the top right"
+        }
         Tool::Text => "Click to write, on the board or in a shape",
         Tool::Marker => "Click to place the next number and add a note",
         Tool::Cells => super::cells::hint(editor, board),

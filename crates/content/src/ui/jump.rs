@@ -37,7 +37,8 @@ pub(super) fn offers(studio: Studio) -> View {
 
 fn offer(studio: Studio, unseen: Signal<Option<Notice>>, client: String) -> View {
     let show = move || {
-        if let Some(Notice { page, bounds, .. }) = unseen.get_clone() {
+        // What is taller than a web page's window is never all in view, so the offer ends here.
+        if let Some(Notice { page, bounds, .. }) = unseen.take() {
             studio.act(move |editor, board| editor.show(board, &page, bounds));
         }
     };
@@ -50,11 +51,11 @@ fn offer(studio: Studio, unseen: Signal<Option<Notice>>, client: String) -> View
         .into()
 }
 
-/// An edit is seen if at least half of it is in view. One on a page that is
+/// An edit is seen if nearly all of it is in view. One on a page that is
 /// gone has nothing left to show.
 fn is_seen(editor: &Editor, board: &Board, notice: &Notice) -> bool {
     let (view, drawn) = (editor.camera().visible(), notice.bounds.inflate(1.0, 1.0));
-    let is_in_view = 2.0 * view.intersect(drawn).area() >= drawn.area();
+    let is_in_view = view.intersect(drawn).area() >= 0.9 * drawn.area();
     board.project().page(&notice.page).is_none()
         || (notice.page == *board.focus().page() && is_in_view)
 }

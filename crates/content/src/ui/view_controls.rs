@@ -8,11 +8,11 @@ use super::parts::{button, command_button, icons, keeps_focus, toolbar, with_sho
 
 pub(super) fn controls(studio: Studio) -> View {
     let command = |command, icon| command_button(studio, command, icon);
-    let percent = studio.watch_view(|editor, _| (editor.camera().zoom() * 100.0).round() as u32);
-    let reset =
-        button(move || format!("{}%", percent.get()), move || studio.run(Command::ResetZoom))
-            .class("quiet zoom")
-            .attr("aria-label", move || format!("Reset zoom from {}%", percent.get()));
+    let zoom = studio.watch_view(|editor, _| Some((editor.camera().zoom() * 100.0).round() as u32));
+    let percent = move || zoom.get().unwrap_or(100);
+    let reset = button(move || format!("{}%", percent()), move || studio.run(Command::ResetZoom))
+        .class("quiet zoom")
+        .attr("aria-label", move || format!("Reset zoom from {}%", percent()));
     let zoom = keeps_focus(toolbar("Zoom")).class("panel bar zooming").children((
         command(Command::ZoomOut, icons::MINUS),
         with_shortcut(reset, Command::ResetZoom.name(), Command::ResetZoom.shortcuts()[0]),

@@ -23,9 +23,9 @@ pub(super) fn card(list: List, project: ProjectSummary) -> View {
     let (studio, mode) = (list.studio, create_signal(Mode::Showing));
     let is_open = studio.read(|_, board| board.identity().project == project.id) == Some(true);
     let picture = project.thumbnail.clone().map(|source| img().src(source).alt("").into());
-    let badge = is_open.then(|| span().class("badge").children("Open here").into());
+    let badge = is_open.then(|| span().class("badge").children("On this board").into());
     let id = project.id.clone();
-    let open = button((View::from(picture), View::from(badge)), move || {
+    let open = button(View::from(picture), move || {
         if !is_open {
             studio.app().open_project(id.clone(), false);
         }
@@ -40,7 +40,7 @@ pub(super) fn card(list: List, project: ProjectSummary) -> View {
             Mode::Deleting => delete(list, project.clone(), mode),
         },
     );
-    li().children((open, foot)).into()
+    li().children((open, View::from(badge), foot)).into()
 }
 
 fn facts(project: &ProjectSummary, mode: Signal<Mode>) -> View {
