@@ -1,6 +1,5 @@
 // The Draw API through each of its three doors: the page object, WebMCP and MCP.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { PageAgent, STRICT_HEADERS, batch, createRect, inBrowsers, until } from "./support/index.js";
 import { findEnabled } from "./support/roles.js";
@@ -83,15 +82,6 @@ inBrowsers((session) => {
     assertRevised(result);
     assert.equal(result.revised.preview.image.toString("latin1", 1, 4), "PNG");
     assert.equal(result.revised.preview.dataUrl, undefined);
-  });
-
-  test("the manual's example runs as it is written", async () => {
-    const manual = readFileSync(new URL("../docs/draw-api.md", import.meta.url), "utf8");
-    const page = await session.open();
-    await session.grant(await session.drawOn(page), ["Create objects"]);
-    const agent = await PageAgent.of(page);
-    await page.evaluate(`(async () => { ${manual.match(/```js\n(.*?)```/s)[1]} })()`);
-    assert.deepEqual((await agent.call("getState")).editableIds, ["app", "db", "calls"]);
   });
 
   test("a bad batch, a repeated one and a stale one each edit nothing", async () => {

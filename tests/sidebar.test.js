@@ -7,6 +7,7 @@ import { before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ROOT, check, click, find, findText, inBrowsers, until } from "./support/index.js";
+import { examples } from "./support/manual.js";
 import { shareSite, toolPage } from "./support/page-tools.js";
 
 const SHOP = toolPage(`tool("price", ({ item }) => ({ item, price: 7 }), reads)`);
@@ -120,6 +121,24 @@ inBrowsers(
       assert.ok((await names()).includes("price"));
       assert.deepEqual((await call("price", { item: "nib" })).result, { item: "nib", price: 7 });
       await client.close();
+    });
+
+    test("the manual's lines ask for access", async () => {
+      const extension = await session.driver.openExtensionPage(id, "transport.html");
+      await session.open(SHOP);
+      class Transport extends TransportInPage {
+        constructor({ extensionId }) {
+          super(extension, extensionId);
+        }
+      }
+      const lines = `return (async () => { ${examples("page-tools", "js")[1]} return client; })()`;
+      const done = new Function("Client", "ExtensionClientTransport", "INKGATE_ID", lines)(
+        Client,
+        Transport,
+        session.driver.id,
+      );
+      await session.allow(await session.prompt());
+      assert.ok((await (await done).listTools()).tools.some(({ name }) => name === "price"));
     });
   },
   { host: false },
