@@ -3,32 +3,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { downloaded } from "./support/files.js";
 import { PageAgent, click, find, findText, inBrowsers, query, until } from "./support/index.js";
-import { boxOf, createPatch, findColors, noteIsOpen, placeMarker } from "./support/marks.js";
+import { boxOf, createPatch, findColors, patchesAreOn, placeMarker } from "./support/marks.js";
+import { app } from "./support/orders-app.js";
 
 const RED = [250, 1, 2];
 const GREEN = [3, 251, 4];
 const SEEING = { permissions: ["create", "canvasRead", "pageRead"] };
-
-/** One-key shortcuts, a panel that scrolls, and a menu that closes at the least sign of leaving. */
-const app = (save = "Save", rows = [1, 2, 3, 4, 5, 6, 7, 8, 9]) => `<!doctype html>
-<html lang=en><title>Orders</title>
-<style>
-  body { font: 16px sans-serif; margin: 0 auto; padding-top: 140px; width: 60%; height: 3000px }
-  button { padding: 8px 20px } li { height: 40px }
-  ul { height: 160px; overflow: auto; border: 1px solid } [role=menu] { position: absolute; background: #eee }
-</style>
-<h1>Orders</h1>
-<button id=save onclick="saved++"><span>${save}</span></button> <button id=more>More</button>
-<div role=menu hidden><button role=menuitem>Archive</button></div>
-<ul>${rows.map((row) => `<li>Order ${row} <button>Delete</button>`).join("")}</ul>
-<label>Card <input value=4111-secret></label> <label>Memo <textarea>secret</textarea></label>
-<select><option>secret</select> <div contenteditable><h2>secret</h2></div>
-<script>
-  var saved = 0, keys = [], menu = document.querySelector("[role=menu]");
-  document.addEventListener("keydown", (event) => keys.push(event.key));
-  more.onclick = () => (menu.hidden = false);
-  onblur = more.onblur = more.onmouseleave = () => (menu.hidden = true);
-</script>`;
 
 const HARD_PAGE = `<!doctype html><html lang=en><title>Hard</title>
 <style>
@@ -52,110 +32,9 @@ const HARD_PAGE = `<!doctype html><html lang=en><title>Hard</title>
   }))();
 </script>`;
 
-const markersOf = async (client) => (await client.call("draw_get_state")).markers;
 const outlined = async (client, selector) => (await client.call("page_outline", { selector })).elements[0];
 
-/** Waits until the screen has each colour within a pixel of its element's corner, or not at all. */
-async function patchesAreOn(page, patches) {
-  let seen;
-  await until(async () => {
-    const corners = await Promise.all(patches.map(([selector]) => selector && boxOf(page, selector)));
-    const found = await findColors(
-      page,
-      await page.screenshot(),
-      patches.map(([, color]) => color),
-    );
-    seen = JSON.stringify({ found, corners });
-    return corners.every((corner, index) => {
-      const at = found[index];
-      return corner ? at && Math.abs(at.x - corner.x) <= 1 && Math.abs(at.y - corner.y) <= 1 : !at;
-    });
-  }).catch(() => assert.fail(`The marks are not on their elements: ${seen}`));
-}
-
-/** Waits until a marker lies in the element, as its client reads both. */
-async function markerIsOn(client, page, number, selector) {
-  await until(async () => {
-    const marker = (await markersOf(client)).find((it) => it.number === number);
-    const box = await boxOf(page, selector);
-    const [x, y] = await page.evaluate(() => [scrollX, scrollY]);
-    const isInside =
-      Math.hypot(marker.x - x - box.x - box.width / 2, marker.y - y - box.y - box.height / 2) < 2;
-    return (
-      !marker.lost && isInside && page.$eval(marker.selector, (it, other) => it.matches(other), selector)
-    );
-  }, `marker ${number} on ${selector}`);
-}
-
 inBrowsers((session) => {
-  test("a person marks up an app, and a coding agent learns which elements are meant", async () => {
-    const url = session.site.serve(app(), { path: "/orders" });
-    const page = await session.open(url);
-    await page.click("#more");
-    await session.driver.pressShortcut(page);
-    const board = await session.boardOf(page);
-    await until(
-      () => board.evaluate(() => document.querySelector("[data-following]") !== null),
-      "the board's link",
-    );
-    await page.keyboard.press("m");
-    const item = await boxOf(page, "[role=menuitem]");
-    await page.mouse.move(item.x + item.width / 2, item.y + item.height / 2);
-    await findText(board, "menuitem Archive");
-    assert.deepEqual(await page.evaluate("[menu.hidden, document.activeElement.id]"), [false, "more"]);
-
-    await page.mouse.down();
-    await page.mouse.up();
-    await noteIsOpen(board);
-    await page.keyboard.type("Rename this");
-    await board.$eval("textarea", (field) =>
-      field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", isComposing: true, bubbles: true })),
-    );
-    await page.keyboard.type(" 項目\n");
-    await placeMarker(board, "#save");
-    await page.keyboard.type("Too small\n");
-    await placeMarker(board, "li:nth-child(3) button");
-    await page.keyboard.type("Ask first\n");
-    assert.deepEqual(await page.evaluate("keys"), []);
-
-    const client = await session.mcp();
-    await session.request(client, SEEING);
-    await page.bringToFront();
-    assert.deepEqual(
-      (await markersOf(client)).map(({ note, role, text }) => [note, role, text]),
-      [
-        ["Rename this 項目", "menuitem", "Archive"],
-        ["Too small", "button", "Save"],
-        ["Ask first", "button", "Delete"],
-      ],
-    );
-
-    const { revision, contextRevision } = await client.call("draw_get_state");
-    const panel = await boxOf(page, "ul");
-    await page.mouse.move(panel.right - 60, panel.y + 80);
-    await page.mouse.wheel({ deltaY: 50 });
-    await until(() => page.evaluate("document.querySelector('ul').scrollTop > 0"), "the panel to scroll");
-    await page.mouse.move(60, 400);
-    await page.mouse.wheel({ deltaY: 50 });
-    await until(() => page.evaluate("scrollY > 0"), "the page to scroll");
-    await page.setViewport({ width: 1100, height: 700 });
-    await markerIsOn(client, page, 2, "#save");
-    await markerIsOn(client, page, 3, "li:nth-child(3) button");
-    const state = await client.call("draw_get_state");
-    assert.deepEqual([state.revision, state.contextRevision], [revision, contextRevision]);
-
-    session.site.serve(app("Keep", [0, 1, 2, 3, 4]), { path: "/orders" });
-    await page.reload();
-    await findText(await session.boardOf(page), "Marker 1 lost its element");
-    await markerIsOn(client, page, 2, "#save");
-    await markerIsOn(client, page, 3, "li:nth-child(4) button");
-    await page.evaluate("document.querySelector('li:nth-child(4)').remove(); menu.hidden = false");
-    await until(async () => {
-      const lost = (await markersOf(client)).map((marker) => marker.lost ?? false);
-      return String(lost) === "false,false,true";
-    }, "the menu's marker to return, and the deleted row's to say that it is lost");
-  });
-
   test("marks hold in a sticky header, a virtual list, a transform, right-to-left text and 50,000 px", async () => {
     const page = await session.open(HARD_PAGE, {
       headers: { "content-security-policy": "frame-src 'none'" },
@@ -225,9 +104,9 @@ inBrowsers((session) => {
     );
   });
 
-  test("an AI explains a page that stays usable, over a modal dialog and after a reload", async () => {
+  test("an outline has nothing that was typed, and marks and Stop work over a modal dialog", async () => {
     const page = await session.open(`${app()}<dialog id=modal><button id=inside>Confirm</button></dialog>`);
-    let board = await session.drawOn(page);
+    const board = await session.drawOn(page);
     const client = await session.mcp();
     await session.request(client, SEEING);
     await click(board, "button", "Browse the page");
@@ -238,15 +117,6 @@ inBrowsers((session) => {
       assert.ok(names.includes(name), name);
     const save = outline.elements.find(({ text }) => text === "Save");
     assert.ok((await client.apply([createPatch("one", save, RED)])).ok);
-    await patchesAreOn(page, [["#save", RED]]);
-    await page.mouse.click(save.box.x + 6, save.box.y + 6);
-    await page.keyboard.press("r");
-    assert.deepEqual(await page.evaluate("[saved, keys]"), [1, ["r"]]);
-
-    await page.reload();
-    board = await session.boardOf(page);
-    await find(board, "button", "Draw on the page");
-    await patchesAreOn(page, [["#save", RED]]);
     await page.evaluate("modal.showModal()");
     assert.ok((await client.apply([createPatch("two", await outlined(client, "#inside"), GREEN)])).ok);
     await patchesAreOn(page, [

@@ -132,25 +132,8 @@ inBrowsers(
       await hands.press("m");
       await hands.click([500, 300]);
       await hands.type("re ");
-      const note = await find(board, "textbox", "Note");
-      if (session.name === "chromium") {
-        const input = await page.createCDPSession();
-        await input.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
-        await input.send("Input.dispatchKeyEvent", {
-          type: "rawKeyDown",
-          key: "Enter",
-          windowsVirtualKeyCode: 229,
-        });
-        await input.send("Input.insertText", { text: "日本" });
-      } else {
-        // WebDriver has no input method, so this is the key that one sends.
-        await note.evaluate((area) =>
-          area.dispatchEvent(
-            new KeyboardEvent("keydown", { key: "Enter", isComposing: true, bubbles: true }),
-          ),
-        );
-        await hands.type("日本");
-      }
+      await find(board, "textbox", "Note");
+      await hands.compose(board, "にほん", "日本");
       await hands.type(" ok");
       await hands.press("Enter");
       assert.equal(await query(board, "textbox", "Note"), null);
@@ -160,6 +143,31 @@ inBrowsers(
         [[1, "re 日本 ok"]],
       );
       assert.equal(await page.title(), "Calm");
+    });
+
+    test("pasted Mermaid becomes objects, and bad Mermaid only its line and cause", async () => {
+      const paste = async (text) => {
+        await board.evaluate((text) => navigator.clipboard.writeText(text), text);
+        await hands.press("Control+v");
+      };
+      await hands.press("v");
+      await hands.click([400, 300]);
+      await paste("graph TD\nA --> B[open");
+      await findText(board, "Nothing was pasted: line 2: [open has no closing ].");
+      await paste("```mermaid\r\ngraph TD\r\nA[One] --> B[Two]\r\n```");
+      await until(async () => (await objects()).length > 0, "the diagram");
+      const pasted = await objects();
+      assert.deepEqual(
+        pasted.map(({ type, geometry }) => geometry.text ?? type),
+        ["One", "Two", "connector"],
+      );
+      assert.deepEqual(pasted[2].geometry.to, { id: pasted[1].id });
+
+      const beside = await agent.call("drawDiagram", {
+        nodes: [{ id: "a" }, { id: "b" }],
+        edges: [{ from: "a", to: "b" }],
+      });
+      assert.deepEqual([Object.keys(beside.nodes), beside.warnings], [["a", "b"], []]);
     });
 
     test("an idle board asks for no frames", async () => {
@@ -239,6 +247,11 @@ inBrowsers(
       await hands.click([450, 250], { button: "right" });
       await click(board, "menuitem", "Hide");
       await inkAt(board, [450, 250], false);
+
+      // What the person chose is for their own shapes.
+      await agent.apply([createRect("plain")]);
+      const plain = (await objects()).at(-1);
+      assert.deepEqual([plain.style.fill, plain.opacity], ["none", 1]);
     });
 
     test("a drag outlasts a client's edit, and an edit out of view is offered", async () => {

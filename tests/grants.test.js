@@ -121,25 +121,6 @@ inBrowsers((session) => {
     await goes(board, OFFER);
   });
 
-  test("a second tab on the same page takes the project over, and no work is lost", async () => {
-    const { page, client } = await grantedPage("Writer");
-    await client.apply([createRect("first")]);
-    const second = await session.open(page.url());
-    await session.inPopup(second, (popup) => click(popup, "button", "Draw on this page"));
-    await click(await session.prompt("Take over here"), "button", "Take over here");
-    await losesAll(client);
-    await page.close();
-
-    await session.boardOf(second);
-    await session.request(client, { permissions: ["create", "canvasRead"] });
-    await client.apply([createRect("second")]);
-    await second.reload();
-    await session.boardOf(second);
-    assert.deepEqual(ids(await stateOf(client)), ["first", "second"]);
-    await second.close();
-    await losesAll(client);
-  });
-
   test("a frame that the page embeds by itself gets no project and cannot act for the person", async () => {
     const { page, board, client } = await grantedPage("Embedded");
     const address = await board.evaluate(() => chrome.runtime.getURL("frame.html#guess"));

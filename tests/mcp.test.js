@@ -74,7 +74,7 @@ function everywhere(session) {
     assert.deepEqual(await objectIds(client), ["before", "after"]);
   });
 
-  test("a file is followed on a read-only board until its tab closes", async (t) => {
+  test("a file is followed on a read-only board, which has no tool that writes, until its tab closes", async (t) => {
     const file = join(session.home.path, "report.md");
     writeFileSync(file, "# First draft");
     const viewer = spawn(INKGATE, ["view", file], { env: session.home.env, stdio: "ignore" });
@@ -90,6 +90,13 @@ function everywhere(session) {
     await until(async () => (await text(client)).includes("Second draft"));
     const write = await client.call("canvas_write", { at: [0, 9], content: "no" });
     assert.equal(write.error.code, "source_backed_canvas");
+    const tools = await board.evaluate(async () =>
+      (await document.modelContext.getTools()).map(({ name }) => name),
+    );
+    assert.deepEqual(tools.filter((name) => name.startsWith("canvas_")).sort(), [
+      "canvas_read",
+      "canvas_search",
+    ]);
     const exit = once(viewer, "exit");
     await board.close();
     assert.deepEqual(await exit, [0, null]);

@@ -9,6 +9,7 @@ export class Hands {
 
   /** @param {import("puppeteer-core").Page} page */
   constructor(page) {
+    this.page = page;
     this.mouse = page.mouse;
     this.keyboard = page.keyboard;
   }
@@ -29,6 +30,43 @@ export class Hands {
   /** @param {string} words */
   type(words) {
     return this.keyboard.type(words);
+  }
+
+  /**
+   * Composes `reading`, and confirms it as `word` with Enter, in the order of a real input method.
+   * @param {import("./roles.js").Scope} board
+   * @param {string} reading
+   * @param {string} word
+   */
+  async compose(board, reading, word) {
+    if (Reflect.get(this.page.browser(), "protocol") === "cdp") {
+      const input = await this.page.createCDPSession();
+      await input.send("Input.imeSetComposition", { text: reading, selectionStart: 0, selectionEnd: 0 });
+      await input.send("Input.dispatchKeyEvent", {
+        type: "rawKeyDown",
+        key: "Enter",
+        windowsVirtualKeyCode: 229,
+      });
+      return void (await input.send("Input.insertText", { text: word }));
+    }
+    // WebDriver cannot drive an input method, so these are the events that Firefox sends for one.
+    await board.evaluate(
+      (reading, word) => {
+        const field = /** @type {HTMLTextAreaElement} */ (document.activeElement);
+        const typed = field.value;
+        const input = (/** @type {string} */ value, /** @type {boolean} */ isComposing) => {
+          if (isComposing) field.value = typed + value;
+          field.dispatchEvent(new InputEvent("input", { isComposing }));
+        };
+        input(reading, true);
+        field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", isComposing: true, bubbles: true }));
+        input(word, true);
+        field.dispatchEvent(new CompositionEvent("compositionend", { data: word }));
+        input(word, false);
+      },
+      reading,
+      word,
+    );
   }
 
   /**

@@ -1,4 +1,5 @@
 // Marks on a web page: making them as a person or a client does, and finding them in pictures.
+import assert from "node:assert/strict";
 import { Pixels } from "./pixels.js";
 import { click } from "./roles.js";
 import { until } from "./wait.js";
@@ -55,4 +56,22 @@ export async function findColors(page, png, colors) {
     const at = data.indexOf(Buffer.from([...color, 255])) / 4;
     return at < 0 ? null : { x: at % width, y: Math.floor(at / width) };
   });
+}
+
+/** Waits until the screen has each colour within a pixel of its element's corner, or not at all. */
+export async function patchesAreOn(page, patches) {
+  let seen;
+  await until(async () => {
+    const corners = await Promise.all(patches.map(([selector]) => selector && boxOf(page, selector)));
+    const found = await findColors(
+      page,
+      await page.screenshot(),
+      patches.map(([, color]) => color),
+    );
+    seen = JSON.stringify({ found, corners });
+    return corners.every((corner, index) => {
+      const at = found[index];
+      return corner ? at && Math.abs(at.x - corner.x) <= 1 && Math.abs(at.y - corner.y) <= 1 : !at;
+    });
+  }).catch(() => assert.fail(`The marks are not on their elements: ${seen}`));
 }

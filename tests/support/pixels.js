@@ -56,7 +56,7 @@ export class Pixels {
    */
   at(x, y) {
     const start = 4 * (y * this.width + x);
-    return [...this.data.subarray(start, start + 3)];
+    return [this.data[start], this.data[start + 1], this.data[start + 2]];
   }
 
   /**
