@@ -13,8 +13,8 @@ let tools = [];
 // What a page says of its tools, and what they return, is shown as text and never as markup.
 
 async function listTools() {
-  const chosen = toolList.value;
   ({ tools } = await inkgate.request("tools/list"));
+  const chosen = toolList.value;
   toolList.replaceChildren(...tools.map(({ name }) => new Option(name, name, false, name === chosen)));
   describeTool();
 }
