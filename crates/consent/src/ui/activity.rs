@@ -43,12 +43,7 @@ pub(super) fn view(popup: Popup) -> View {
     ));
     let clear = button("Clear activity", move |_| popup.send(FromPopup::ClearActivity));
     let buttons = (undo_all(entries, standing), clear.disabled(is_empty));
-    (
-        body,
-        div()
-            .class("consent-footer")
-            .children(div().class("consent-buttons consent-wrap").children(buttons)),
-    )
+    (body, div().class("consent-footer").children(div().class("consent-buttons").children(buttons)))
         .into()
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn lost_marks(studio: Studio) -> View {
     let notice = move |words: Option<String>| {
         words.map(|words| {
             let parts = (p().children(words), button("Show where last seen", release));
-            View::from(keeps_focus(div().class("panel toast lost")).children(parts))
+            View::from(keeps_focus(div().class("panel toast")).children(parts))
         })
     };
     div().attr("role", "status").children(follow(move || words.get_clone(), notice)).into()

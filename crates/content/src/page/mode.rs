@@ -31,7 +31,7 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
                 true => ("Draw on the page", icons::PEN),
                 false => ("Browse the page", icons::BROWSE),
             };
-            let button = || icon_button(name, icon, switch).class("icon mode").into();
+            let button = || icon_button(name, icon, switch).into();
             surface.studio.app().is_on_page().then(button)
         },
     )
