@@ -68,7 +68,7 @@ pub enum Event {
 }
 
 /// The background's number for a port.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PortId(pub u32);
 
 /// The browser's number for a frame within its tab.

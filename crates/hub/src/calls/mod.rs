@@ -1,6 +1,8 @@
 //! Calls, from their arrival to their one answer.
 
 mod endings;
+#[cfg(test)]
+mod last_check;
 mod to_board;
 
 use std::time::Duration;

@@ -4,7 +4,7 @@
 //! the call that asked for it, so a client that has timed out finds the answer when it repeats the
 //! call. Nothing ever runs with no caller waiting.
 
-use inkgate_access::{ClientId, GrantId, TabId, Time};
+use inkgate_access::{ClientId, TabId, Time};
 use inkgate_protocol::popup::PageToolView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,6 @@ const LONGEST_ARGUMENTS: usize = 64 << 10;
 pub(crate) struct Approval {
     pub(super) id: CallId,
     pub(super) client: ClientId,
-    grant: GrantId,
     pub(crate) tab: TabId,
     /// The tab's epoch: what was approved for one document does not run in the next.
     epoch: u64,
@@ -76,15 +75,12 @@ impl Hub {
             return Err(ToolError::new(ErrorCode::LimitExceeded, message));
         }
         let id = CallId(self.next_number());
-        let (Some(grant), Some(tab)) =
-            (self.session.access.grant(client, run.tab), self.tab(run.tab))
-        else {
+        let Some(tab) = self.tab(run.tab) else {
             return Err(self.no_access(client, Some(run.tab), "page tools"));
         };
         let approval = Approval {
             id,
             client: client.clone(),
-            grant: grant.id.clone(),
             tab: run.tab,
             epoch: tab.epoch,
             frame: run.frame,
@@ -129,9 +125,8 @@ impl Hub {
         let session = &mut self.session;
         session.approvals.retain(|approval| {
             let grant = session.access.grant(&approval.client, approval.tab);
-            let holds = grant.is_some_and(|grant| {
-                grant.id == approval.grant && grant.choice.tools.contains_key(&approval.tool.key)
-            });
+            let holds =
+                grant.is_some_and(|grant| grant.choice.tools.contains_key(&approval.tool.key));
             let tab = session.tabs.get(&approval.tab);
             holds
                 && tab.is_some_and(|tab| tab.epoch == approval.epoch)

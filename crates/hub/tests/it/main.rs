@@ -1,6 +1,7 @@
 //! The hub in a simulated browser.
 #![expect(clippy::unwrap_used, reason = "a helper that fails is a test that fails")]
 
+mod answers;
 mod boards;
 mod calls;
 mod gate;

@@ -47,18 +47,32 @@ pub(super) enum Journey {
     Close,
 }
 
+/// Most of the work is on one tab, so that things meet.
+fn tab() -> impl Strategy<Value = usize> {
+    prop_oneof![3 => Just(0), 1 => 0..TABS]
+}
+
+fn pair() -> impl Strategy<Value = Pair> {
+    (0..=OUTSIDERS, tab())
+}
+
+fn yes() -> impl Strategy<Value = bool> {
+    prop::bool::weighted(0.8)
+}
+
+pub(super) fn allow() -> impl Strategy<Value = Action> {
+    let tools = select(&[None, Some(ToolAccess::Allow), Some(ToolAccess::Ask)]);
+    (pair(), yes(), tools)
+        .prop_map(|(who, board, tools)| Action::Allow(who, Allowed { board, tools }))
+}
+
 pub(super) fn action() -> impl Strategy<Value = Action> {
     use Journey::{Bounce, Close, Leave, Reload, ReloadUnseen};
-    // Most of the work is on one tab, so that things meet.
-    let tab = || prop_oneof![3 => Just(0), 1 => 0..TABS];
-    let pair = || (0..=OUTSIDERS, tab());
-    let yes = || prop::bool::weighted(0.8);
-    let tools = select(&[None, Some(ToolAccess::Allow), Some(ToolAccess::Ask)]);
     let kinds = select(&[Kind::Edit, Kind::Picture, Kind::Proposal, Kind::PageTool]);
     let journeys = select(&[Reload, ReloadUnseen, Leave, Bounce, Close]);
     let waits = select(&[0, 1, 11, 20]).prop_map(Duration::from_mins);
     prop_oneof![
-        10 => (pair(), yes(), tools).prop_map(|(who, board, tools)| Action::Allow(who, Allowed { board, tools })),
+        10 => allow(),
         24 => (pair(), kinds).prop_map(|(who, kind)| Action::Call(who, kind)),
         16 => tab().prop_map(Action::BoardWorks),
         3 => tab().prop_map(Action::ToolReturns),

@@ -17,7 +17,7 @@ use inkgate_protocol::CallId;
 use inkgate_protocol::popup::FromPopup;
 use proptest::prelude::*;
 
-use self::action::action;
+use self::action::{action, allow};
 use crate::world::{Client, World, tool};
 
 const TABS: usize = 2;
@@ -209,9 +209,12 @@ proptest! {
     #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
-    fn nothing_commits_or_leaves_outside_a_live_grant(actions in prop::collection::vec(action(), 1..100)) {
+    fn nothing_commits_or_leaves_outside_a_live_grant(
+        start in prop::collection::vec(allow(), 0..8),
+        actions in prop::collection::vec(action(), 1..80),
+    ) {
         let mut model = Model::new();
-        for action in actions {
+        for action in start.into_iter().chain(actions) {
             model.act(action);
             model.check();
         }

@@ -42,6 +42,10 @@ pub(crate) struct World {
     /// The prompt windows, and the tab that each is about.
     pub(crate) windows: BTreeMap<TabId, TabId>,
     pub(crate) badge: Badge,
+    /// The browser's own prompt for access to a site is up, and not answered.
+    pub(crate) is_prompting: bool,
+    /// The frames whose forms were made tools.
+    pub(crate) forms: Vec<FrameId>,
 }
 
 pub(crate) struct Tab {
@@ -64,6 +68,7 @@ pub(crate) struct PageFrame {
     pub(crate) aborted: Vec<CallId>,
 }
 
+#[derive(Default)]
 pub(crate) struct Board {
     pub(crate) port: PortId,
     pub(crate) ticket: Option<String>,
@@ -75,6 +80,7 @@ pub(crate) struct Board {
     pub(crate) busy: Option<ProjectId>,
     pub(crate) offer: Option<ProjectId>,
     pub(crate) calls: VecDeque<(CallId, String)>,
+    pub(crate) grants: Vec<BoardGrant>,
     /// The grant that each call came with.
     pub(crate) passes: BTreeMap<CallId, BoardGrant>,
     pub(crate) verdict: Option<(CallId, BoardGrant, Verdict)>,
@@ -117,6 +123,8 @@ impl World {
             closed_views: Vec::new(),
             windows: BTreeMap::new(),
             badge: Badge::Idle,
+            is_prompting: false,
+            forms: Vec::new(),
         };
         world.send(Event::Tick);
         world
@@ -282,7 +290,10 @@ impl World {
             {
                 self.connect_frame(tab, FrameId::TOP);
             }
-            Effect::CheckSite(origin) => self.events.push_back(Event::SiteChecked(origin, true)),
+            Effect::CheckSite(origin) => {
+                self.events.push_back(Event::SiteChecked(origin, !self.is_prompting))
+            }
+            Effect::InjectForms(_, frame) => self.forms.push(frame),
             Effect::Badge(badge) => self.badge = badge,
             _ => {}
         }
@@ -310,8 +321,9 @@ impl World {
                 board.calls.push_back((call, body));
             }
             ToBoard::Decided { call, grant, verdict } => {
-                board.verdict = Some((call, grant, verdict))
+                board.verdict = Some((call, grant, verdict));
             }
+            ToBoard::Grants { grants } => board.grants = grants,
             ToBoard::Saved { failure, .. } => board.saved = Some(failure.map_or(Ok(()), Err)),
             ToBoard::Source { .. } => board.text = body,
             ToBoard::Answer { error, .. } => board.answer = Some(error.map_or(Ok(body), Err)),
@@ -344,24 +356,7 @@ impl World {
 
     fn show_board(&mut self, tab: TabId, ticket: Option<String>) {
         if self.tab(tab).board.as_ref().is_none_or(|board| board.ticket != ticket) {
-            let (project, storage, text, sequence, busy, offer, calls, saved, answer) =
-                Default::default();
-            let (port, passes, verdict) = (PortId(0), BTreeMap::new(), None);
-            self.tab(tab).board = Some(Board {
-                port,
-                ticket,
-                project,
-                storage,
-                text,
-                sequence,
-                busy,
-                offer,
-                calls,
-                passes,
-                verdict,
-                saved,
-                answer,
-            });
+            self.tab(tab).board = Some(Board { ticket, ..Board::default() });
             self.connect_board(tab);
         }
     }

@@ -3,27 +3,28 @@
 use inkgate_access::{BoardGrant, ClientId, GrantId, Permissions};
 use inkgate_anchor::{Candidate, Tracker};
 use inkgate_cells::CellRect;
-use inkgate_document::{Image, Order, Reference};
+use inkgate_document::Order;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
 use serde_json::{Value, json};
 
+use super::secrets::set_reference;
 use super::shared::{element, picture};
 use crate::rig::{Rig, arrow, code, create, ids, rect, with};
 
-fn undo(rig: &mut Rig, edit: &Value) -> Value {
+pub(super) fn undo(rig: &mut Rig, edit: &Value) -> Value {
     rig.call("canvas_undo", json!({ "operationId": edit["operationId"] }))
 }
 
-fn update(id: &str, changes: &Value) -> Value {
+pub(super) fn update(id: &str, changes: &Value) -> Value {
     json!([{ "op": "update", "id": id, "changes": changes }])
 }
 
-fn delete(id: &str) -> Value {
+pub(super) fn delete(id: &str) -> Value {
     json!([{ "op": "delete", "id": id }])
 }
 
 /// "granted" is in the grant, and "link" ties it to "secret".
-fn linked(permissions: &[&str]) -> Rig {
+pub(super) fn linked(permissions: &[&str]) -> Rig {
     let mut rig = Rig::new();
     rig.draw([rect("granted", 0, 0), rect("secret", 300, 0), arrow("link", "granted", "secret")]);
     rig.select(&["granted"]);
@@ -31,30 +32,25 @@ fn linked(permissions: &[&str]) -> Rig {
     rig
 }
 
-fn slides(permissions: &[&str]) -> Rig {
+pub(super) fn slides(permissions: &[&str]) -> Rig {
     let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
     rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
     rig.allow("ai", permissions);
     rig
 }
 
-fn set_reference(rig: &mut Rig, page: usize) {
-    rig.person(|board| {
-        let mut draft = board.draft();
-        let image =
-            Image { x: 0.0, y: 0.0, width: 9.0, height: 9.0, asset: draft.add_asset(picture(0)) };
-        let reference = Some(Reference { image, opacity: 1.0 });
-        draft.update_page(&board.project().pages()[page], |it| it.reference = reference);
-        board.commit(draft.finish()).unwrap();
-    });
+pub(super) fn add_reference(rig: &mut Rig, page: &str) {
+    set_reference(rig, &page.into(), picture(0), 0.0);
 }
 
-/// The grant of "ai" as the background sends it.
+/// A grant of "ai" as the background sends it. A rig's first is "grant-1".
+pub(super) fn grant(id: &str, version: u32, permissions: Permissions) -> BoardGrant {
+    let (id, client, client_name) = (GrantId(id.into()), ClientId("ai".into()), String::new());
+    BoardGrant { id, version, client, client_name, permissions, expires_at: None }
+}
+
 fn announce(rig: &mut Rig, version: u32, permissions: Permissions) {
-    let (id, client) = (GrantId("grant-1".into()), ClientId("ai".into()));
-    let client_name = String::new();
-    let grant = BoardGrant { id, version, client, client_name, permissions, expires_at: None };
-    rig.deliver(ToBoard::Grants { grants: vec![grant] });
+    rig.deliver(ToBoard::Grants { grants: vec![grant("grant-1", version, permissions)] });
 }
 
 #[test]
@@ -140,7 +136,7 @@ fn a_reference_image_does_not_bar_undoing_a_rename_and_keeps_its_page() {
     let mut rig = slides(&["cells:all"]);
     let renamed = rig.call("canvas_manage", json!({ "action": "rename_page", "name": "a" }));
     let made = rig.call("canvas_manage", json!({ "action": "create_page" }));
-    [0, 2].into_iter().for_each(|page| set_reference(&mut rig, page));
+    ["page-1", "page-3"].into_iter().for_each(|page| add_reference(&mut rig, page));
     assert_eq!(code(&undo(&mut rig, &renamed)), "ok");
     assert_eq!(code(&undo(&mut rig, &made)), "operation_not_undoable");
     let deletion = json!({ "action": "delete_page" });
@@ -171,7 +167,7 @@ fn a_proposal_outlasts_work_outside_the_grant() {
         [rig.send("ai", "draw_apply_batch", batch), rig.send("ai", "canvas_manage", rename)];
     rig.run();
     rig.edit(|draft, _| draft.update(&"link".into(), |it| it.opacity = 0.5));
-    set_reference(&mut rig, 0);
+    add_reference(&mut rig, "page-1");
     for call in calls {
         rig.decide(true);
         assert_eq!(code(&rig.reply(call).unwrap()), "ok");

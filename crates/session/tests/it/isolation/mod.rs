@@ -4,6 +4,7 @@
 //! from the schema of every tool in the table, so a new tool is covered by itself.
 //! `ISOLATION_RUNS` sets how many sequences of calls are tried, and `PROPTEST_RNG_SEED` which.
 
+mod checks;
 mod edges;
 mod inputs;
 mod reach;

@@ -9,7 +9,7 @@ use super::shared::{ASSETS, change, element, image, marker, object, picture, wri
 use super::twins::Twins;
 use crate::rig::{Rig, arrow, create, rect, with};
 
-fn set_reference(rig: &mut Rig, page: &PageId, asset: Asset, x: f64) {
+pub(super) fn set_reference(rig: &mut Rig, page: &PageId, asset: Asset, x: f64) {
     rig.person(|board| {
         let mut draft = board.draft();
         let image = Image { x, y: 0.0, width: 900.0, height: 900.0, asset: draft.add_asset(asset) };
