@@ -6,7 +6,9 @@
   // A port cannot shed what is queued on it, so a page in a tight loop is held back here.
   const MAX_CALLS = 256;
   const MAX_CALL_CHARACTERS = 32 << 20;
+  const MAX_REPORT_CHARACTERS = 2 << 20;
   const REPORT_PAUSE_MS = 50;
+  const REPORT_CHARACTERS_PER_MS = 1000;
 
   /** @type {NonNullable<typeof inkgateRelay>} */
   const relay = (globalThis.inkgateRelay = { connect });
@@ -26,6 +28,8 @@
   /** @type {Map<string, string>} The latest unsent frame of each kind that only states a fact. */
   const reports = new Map();
   let pausing = false;
+  /** Any report has the list of tools sent to the popups again, so a long one slows them all. */
+  let listLength = 0;
   let lastHello = "";
 
   /** @type {(message: FromPage | ToPage, body?: string) => string} */
@@ -155,6 +159,7 @@
 
   /** @type {(kind: string, frame: string) => void} */
   function report(kind, frame) {
+    if (frame.length > MAX_REPORT_CHARACTERS) return;
     reports.set(kind, frame);
     if (!pausing) sendReports();
   }
@@ -162,7 +167,9 @@
   function sendReports() {
     pausing = reports.size > 0;
     if (!pausing) return;
-    setTimeout(sendReports, REPORT_PAUSE_MS);
+    listLength = reports.get("tools")?.length ?? listLength;
+    const size = Math.max(listLength, ...reports.values().map((frame) => frame.length));
+    setTimeout(sendReports, REPORT_PAUSE_MS + size / REPORT_CHARACTERS_PER_MS);
     connect();
     for (const frame of reports.values()) port?.postMessage(frame);
     reports.clear();

@@ -5,6 +5,8 @@
   channel.loaded.add("site-tools");
 
   const MAX_RESULT_CHARACTERS = 16 << 20;
+  /** Under what the relay passes on. */
+  const MAX_LIST_CHARACTERS = 2_000_000;
   // Nothing announces a polyfill that arrives late, and the older ones announce no new tool either.
   const LOOK_AGAIN_MS = 1000;
   const { parse, stringify } = JSON;
@@ -50,7 +52,9 @@
     }
     if (found.size && !(await channel.allowed())) found.clear();
     tools = found;
-    const body = `[${[...found.values()].flatMap(([, tool]) => describe(tool)).join()}]`;
+    let room = MAX_LIST_CHARACTERS;
+    const fits = (/** @type {string} */ json) => json.length < room && (room -= json.length + 1) >= 0;
+    const body = `[${[...found.values()].flatMap(([, tool]) => describe(tool)).filter(fits)}]`;
     if (sharing && body !== reported) channel.send({ type: "tools" }, (reported = body));
   }
 

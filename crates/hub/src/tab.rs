@@ -108,6 +108,14 @@ impl Hub {
         }
     }
 
+    /// Whether no more than a tab's title or route has changed, as a page can do without a pause.
+    pub(crate) fn is_only_renamed(&self, info: &TabInfo) -> bool {
+        self.tab(info.id).is_none_or(|tab| {
+            tab.origin() == info.location.as_ref().map(|location| &location.origin)
+                && tab.asleep == (info.status == TabStatus::Asleep)
+        })
+    }
+
     pub(crate) fn tab_updated(&mut self, info: TabInfo) {
         // Without the `tabs` permission these events hide even the extension's own addresses.
         if info.location.is_none() && info.status == TabStatus::Loaded && self.is_own_page(info.id)

@@ -1,5 +1,7 @@
 //! `describe`: the API's version, methods, limits and defaults.
 
+use std::sync::LazyLock;
+
 use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH};
 use inkgate_document::{Canvas, LINE_HEIGHT, Style, Text, Transform, limits};
 use inkgate_protocol::{MAX_MESSAGE_BYTES, ToolResult, success};
@@ -32,7 +34,13 @@ impl Definition for Describe {
 
 /// Answers `draw_describe`, which needs no board and says nothing about any.
 pub fn describe(arguments: &str) -> ToolResult<String> {
+    // Any page can ask in a loop, and deriving the schemas each time would hold up everyone else.
+    static FULL: LazyLock<String> = LazyLock::new(|| description(true));
     let input: Describe = read_arguments(arguments)?;
+    Ok(if input.schemas { FULL.clone() } else { description(false) })
+}
+
+fn description(with_schemas: bool) -> String {
     let mut fields = json!({
         "protocolVersion": PROTOCOL_VERSION,
         "methods": Tool::ALL.iter().filter_map(|tool| tool.method()).collect::<Vec<_>>(),
@@ -68,8 +76,8 @@ pub fn describe(arguments: &str) -> ToolResult<String> {
         },
         "cellSize": { "width": CELL_WIDTH, "height": CELL_HEIGHT },
     });
-    if input.schemas {
+    if with_schemas {
         fields["schemas"] = json!(crate::schemas());
     }
-    Ok(success(&fields))
+    success(&fields)
 }
