@@ -1,39 +1,25 @@
-// Loads the wasm for one of the extension's pages, and speaks for it when it cannot.
+// Loads the wasm for one of the extension's pages.
 
-/**
- * Replaces the page with a message and a way to start again from the saved work.
- * @param {unknown} cause
- */
-function showFailure(cause) {
-  const panel = Object.assign(document.createElement("div"), { className: "panel failure", role: "alert" });
-  /** @type {(tag: string, textContent: string) => HTMLElement} */
-  const add = (tag, textContent) =>
-    panel.appendChild(Object.assign(document.createElement(tag), { textContent }));
-  add("h1", "Inkgate stopped unexpectedly");
-  add("p", "Your saved work is safe. Reload to go on from there.");
-  add("code", String(cause));
-  const reload = add("button", "Reload");
-  reload.className = "primary";
-  reload.addEventListener("click", () => location.reload());
-  document.body.replaceChildren(panel);
-}
+import { isPopup, supervise } from "./failure.js";
 
-addEventListener("panic", (event) => showFailure(/** @type {CustomEvent<string>} */ (event).detail), {
-  once: true,
+/** @type {Promise<string | undefined>} What lets a frame be its tab's board. A page can only guess it. */
+const ticket = new Promise((resolve) => {
+  if (window === top) resolve(undefined);
+  else addEventListener("message", ({ data }) => typeof data === "string" && resolve(data));
 });
 
 /** @type {Promise<MessagePort>} The way to the page under the board. It may come before the wasm does. */
 const pagePort = new Promise((resolve) => {
-  addEventListener("message", ({ data, ports }) => `#${data}` === location.hash && resolve(ports[0]));
+  addEventListener(
+    "message",
+    async ({ data, ports: [port] }) => port && data === (await ticket) && resolve(port),
+  );
 });
 
-try {
-  const isPopup = location.pathname === "/popup.html";
+await supervise(async () => {
   // Nothing else takes as long, so it starts first.
   const binary = fetch(`wasm/${isPopup ? "popup" : "content"}_bg.wasm`);
   const wasm = await (isPopup ? import("./wasm/popup.js") : import("./wasm/content.js"));
   await wasm.default({ module_or_path: binary });
-  await wasm.start(pagePort);
-} catch (error) {
-  showFailure(error);
-}
+  await wasm.start(pagePort, await ticket);
+}, pagePort);

@@ -45,23 +45,22 @@
     let visit = new AbortController();
 
     let manner = relay?.manner;
-    const start = () => (frame.src = `${chrome.runtime.getURL("frame.html")}?${manner}#${ticket}`);
     let hasRun = false;
     layers.isDrawing = manner !== "browsing";
     if (layers.isDrawing) frame.style.setProperty("pointer-events", "auto", "important");
-    start();
 
-    // The frame loads again whenever the page has taken it out, and in Firefox whenever it is moved.
+    // The frame starts blank, and again whenever the page has taken it out or Firefox has moved it.
     frame.addEventListener("load", async () => {
       visit.abort();
       const { signal } = (visit = new AbortController());
-      const wanted = layers.isDrawing ? "quiet" : "browsing";
-      if (hasRun && manner !== wanted) {
-        manner = wanted;
-        start();
+      if (frame.contentDocument?.URL === "about:blank") {
+        if (hasRun) manner = layers.isDrawing ? "quiet" : "browsing";
+        frame.contentWindow?.location.replace(`${chrome.runtime.getURL("frame.html")}?${manner}`);
         return;
       }
       hasRun = true;
+      // Firefox's mouse events show a page the frame's element, so that holds no address and no ticket.
+      frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""));
       if (manner === "focused") frame.focus();
       await layers.offerSheets();
       if (!signal.aborted) surface.link(layers, ticket, signal);

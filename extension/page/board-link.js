@@ -80,7 +80,7 @@
 
     layers.onKey = (key) => send({ type: "key", ...key });
     signal.addEventListener("abort", () => port.close());
-    // The page's scripts have no way to this window, and lack the ticket.
+    // The page's scripts lack the ticket, so no port of theirs is taken.
     frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""), [port2]);
   };
 })();

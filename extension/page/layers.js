@@ -8,7 +8,6 @@
   // A frame is opaque unless its colour scheme is that of the document in it.
   const PLACE = `display: block; position: fixed; inset: 0; width: 100%; height: 100%;
     color-scheme: light dark; pointer-events: none;`.replaceAll(";", " !important;");
-  // A page can fade or shift the board in any case. Allow does not rely on stopping that.
   const COVER = `all: initial; ${PLACE}`;
   const SHEETS = ["scrolling", "fixed"];
 
@@ -25,9 +24,13 @@
   }
 
   surface.createLayers = () => {
-    const host = create("inkgate-board");
+    const named = create("inkgate-board");
+    // If the page has defined that name, its class can reach into the shadow root.
+    const host = named.matches(":defined") ? create("div") : named;
+    // No style of the host's reaches a layer of its own, so the page cannot move Allow under the pointer.
+    const front = create("div");
     const [scrolling, fixed] = SHEETS.map((name) => Object.assign(create("slot"), { name }));
-    for (const layer of [scrolling, fixed, host]) layer.popover = "manual";
+    for (const layer of [host, scrolling, fixed, front]) layer.popover = "manual";
     restyle(scrolling, {
       position: "absolute",
       right: "auto",
@@ -41,10 +44,11 @@
     frame.title = "Inkgate board";
     // Without the stars these go only to the origin in `src`, and Chromium redirects from that one.
     frame.allow = "clipboard-read *; clipboard-write *; fullscreen *";
-    host.attachShadow({ mode: "closed" }).append(style, scrolling, fixed, frame);
+    front.append(frame);
+    host.attachShadow({ mode: "closed" }).append(style, scrolling, fixed, front);
 
     // The board's frame can reach only frames that are outside any shadow root, and so can the page.
-    // They must never enter ours, which would lead the page to the board's frame and its ticket.
+    // They must never enter ours, which would lead the page to the board's frame.
     async function offerSheets() {
       host.replaceChildren();
       const loads = SHEETS.map((slot) => {
@@ -86,7 +90,7 @@
     }
 
     function raise() {
-      for (const layer of [scrolling, fixed, host]) {
+      for (const layer of [host, scrolling, fixed, front]) {
         if (layer.matches(":popover-open")) layer.hidePopover();
         layer.showPopover();
       }

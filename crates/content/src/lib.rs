@@ -11,12 +11,13 @@ use wasm_bindgen::prelude::*;
 
 use crate::app::App;
 
-/// Runs a board in this document. Over a web page, `page_port` resolves to the way to that.
+/// Runs a board in this document. Over a web page, `page_port` resolves to the way to that,
+/// and `ticket` proves the frame to be its tab's board.
 #[wasm_bindgen]
-pub async fn start(page_port: js_sys::Promise) -> Result<(), JsValue> {
+pub async fn start(page_port: js_sys::Promise, ticket: Option<String>) -> Result<(), JsValue> {
     inkgate_webext::report_panics();
     // The background wakes while the fonts load.
-    let connection = app::Connection::open();
+    let connection = app::Connection::open(ticket);
     let fonts = inkgate_screen::load_fonts(&document().fonts()).await?;
     sycamore::render(move || {
         provide_context(App::start(connection, fonts));

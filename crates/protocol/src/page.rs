@@ -83,7 +83,7 @@ pub enum Manner {
 pub enum ToPage {
     /// A board is open in this tab. Top frame only; it may come again, and is then an update.
     Board {
-        /// What the frame's address ends in, after `#`. `None` in `board.html`, which is the board.
+        /// What the frame must show the background. `None` in `board.html`, which is the board.
         ticket: Option<String>,
         /// How the frame first shows.
         manner: Manner,

@@ -18,7 +18,7 @@ const SPARK: &str = "M11 4l1.9 5.1L18 11l-5.1 1.9L11 18l-1.9-5.1L4 11l5.1-1.9zM1
 /// The board's "AI and automation" button and its popup, which also opens when a client asks.
 /// While a grant is live, a mark beside the button says so and offers Stop.
 ///
-/// `ticket` is the fragment of a frame's address. No ancestor may have an opacity, a transform or a
+/// `ticket` proves a frame to be its tab's board. No ancestor may have an opacity, a transform or a
 /// filter, or the browser will not vouch that the popup is visible.
 #[component(inline_props)]
 pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {

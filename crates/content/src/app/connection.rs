@@ -2,7 +2,6 @@
 
 use inkgate_protocol::board::{FromBoard, PORT, ToBoard};
 use inkgate_webext::{Link, LinkEvents};
-use sycamore::prelude::window;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
@@ -14,10 +13,9 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open(ticket: Option<String>) -> Self {
         let (link, events) = Link::open(PORT);
-        let fragment = window().location().hash().unwrap_or_default();
-        Self { link, events, ticket: fragment.strip_prefix('#').map(str::to_owned) }
+        Self { link, events, ticket }
     }
 }
 
