@@ -1,9 +1,10 @@
 //! Projects in IndexedDB. Each job is one transaction, and ends only once that has committed.
 
-use idb::{
-    DatabaseEvent, Factory, KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Transaction,
-    TransactionMode,
-};
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use idb::{DatabaseEvent, Factory, KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Transaction};
 use inkgate_access::{ProjectId, Time};
 use inkgate_hub::{JobResult, Save};
 use inkgate_protocol::board::ProjectSummary;
@@ -11,7 +12,8 @@ use inkgate_webext::{BrowserError, from_js, to_js};
 use js_sys::Array;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
 
 /// A [`Record`] by project.
 const PROJECTS: &str = "projects";
@@ -22,6 +24,23 @@ const THUMBNAILS: &str = "thumbnails";
 /// A [`Binding`] by address.
 const ADDRESSES: &str = "addresses";
 const BY_PROJECT: &str = "project";
+
+const READ: &str = "readonly";
+const WRITE: &str = "readwrite";
+
+#[wasm_bindgen]
+extern "C" {
+    /// An `IDBDatabase`, since `idb` cannot pass a transaction's options.
+    type Connection;
+
+    #[wasm_bindgen(method, catch)]
+    fn transaction(
+        this: &Connection,
+        stores: &Array,
+        mode: &str,
+        options: &JsValue,
+    ) -> Result<JsValue, JsValue>;
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,27 +57,31 @@ struct Binding {
     project: ProjectId,
 }
 
-/// Why a job failed, in words for the person.
+/// Why a job failed, in words for the person that fit after a colon.
 pub(crate) struct Failure(pub(crate) String);
 
 type Outcome<T = JobResult> = Result<T, Failure>;
 
 impl From<idb::Error> for Failure {
     fn from(error: idb::Error) -> Self {
-        match error {
-            idb::Error::DomException(exception) => Self(exception.message()),
-            error => Self(error.to_string()),
-        }
+        Self::from(BrowserError(match error {
+            idb::Error::DomException(exception) => exception.message(),
+            error => error.to_string(),
+        }))
     }
 }
 
 impl From<BrowserError> for Failure {
     fn from(error: BrowserError) -> Self {
-        Self(error.0)
+        Self(format!("the browser's database failed ({})", error.0.trim_end_matches('.')))
     }
 }
 
-pub(crate) struct Database(idb::Database);
+pub(crate) struct Database {
+    connection: Connection,
+    is_closed: Rc<Cell<bool>>,
+    _on_close: EventListener,
+}
 
 impl Database {
     pub(crate) async fn open() -> Outcome<Self> {
@@ -67,35 +90,47 @@ impl Database {
             // A store that is missing fails each job that needs it, with the browser's reason.
             event.database().and_then(|database| create_stores(&database)).ok();
         });
-        Ok(Self(request.await?))
+        let connection: Connection = JsValue::from(request.await?).unchecked_into();
+        let is_closed = Rc::new(Cell::new(false));
+        let flag = Rc::clone(&is_closed);
+        let on_close =
+            EventListener::once(connection.unchecked_ref(), "close", move |_| flag.set(true));
+        Ok(Self { connection, is_closed, _on_close: on_close })
+    }
+
+    /// Whether the browser has closed it, as it does after a disk error and to clear it.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed.get()
     }
 
     fn begin<const N: usize>(
         &self,
         names: [&str; N],
-        mode: TransactionMode,
+        mode: &str,
     ) -> Outcome<(Transaction, [ObjectStore; N])> {
-        let transaction = self.0.transaction(&names, mode)?;
+        // By default a commit does not wait for the disk, and a power cut could take it back.
+        let options = to_js(&json!({ "durability": "strict" }));
+        let scope = names.into_iter().map(JsValue::from).collect();
+        let transaction = self.connection.transaction(&scope, mode, &options);
+        let transaction = Transaction::try_from(transaction.map_err(BrowserError::from)?)?;
         let stores = names.iter().map(|name| transaction.object_store(name));
         let stores = stores.collect::<Result<Vec<_>, _>>()?.try_into();
-        Ok((transaction, stores.map_err(|_| Failure("A store is missing.".to_owned()))?))
+        Ok((transaction, stores.map_err(|_| Failure("a store is missing".to_owned()))?))
     }
 
     pub(crate) async fn find(&self, address: &str) -> Outcome {
-        let (_reading, [addresses]) = self.begin([ADDRESSES], TransactionMode::ReadOnly)?;
+        let (_reading, [addresses]) = self.begin([ADDRESSES], READ)?;
         let binding: Option<Binding> = get(&addresses, address.into()).await?;
         Ok(binding.map_or(JobResult::Nothing, |binding| JobResult::Found(binding.project)))
     }
 
     pub(crate) async fn bind(&self, address: String, project: ProjectId) -> Outcome {
-        let (transaction, [addresses]) = self.begin([ADDRESSES], TransactionMode::ReadWrite)?;
-        addresses.put(&to_js(&Binding { project }), Some(&address.into()))?;
-        commit(transaction).await
+        let (transaction, [addresses]) = self.begin([ADDRESSES], WRITE)?;
+        commit(transaction, || put_binding(&addresses, &address, project)).await
     }
 
     pub(crate) async fn read(&self, project: &ProjectId) -> Outcome {
-        let (_reading, [projects, journals]) =
-            self.begin([PROJECTS, JOURNALS], TransactionMode::ReadOnly)?;
+        let (_reading, [projects, journals]) = self.begin([PROJECTS, JOURNALS], READ)?;
         let Some(Record { name, sequence, .. }) = get(&projects, key(project)).await? else {
             return Ok(JobResult::Nothing);
         };
@@ -109,7 +144,7 @@ impl Database {
     }
 
     pub(crate) async fn last_sequence(&self, project: &ProjectId) -> Outcome {
-        let (_reading, [projects]) = self.begin([PROJECTS], TransactionMode::ReadOnly)?;
+        let (_reading, [projects]) = self.begin([PROJECTS], READ)?;
         let record: Option<Record> = get(&projects, key(project)).await?;
         Ok(JobResult::Sequence(record.map_or(0, |record| record.sequence)))
     }
@@ -117,40 +152,45 @@ impl Database {
     pub(crate) async fn save(&self, save: Save) -> Outcome {
         let Save { project, sequence, replace, lines, name, address, at } = save;
         let (transaction, [projects, journals, addresses]) =
-            self.begin([PROJECTS, JOURNALS, ADDRESSES], TransactionMode::ReadWrite)?;
-        let address = match get::<Record>(&projects, key(&project)).await? {
-            Some(record) if record.sequence >= sequence => return Ok(JobResult::Nothing),
-            Some(record) => record.address,
-            None => {
-                if let Some(address) = address.as_deref().map(JsValue::from)
-                    && get::<Binding>(&addresses, address.clone()).await?.is_none()
-                {
-                    addresses.put(&to_js(&Binding { project: project.clone() }), Some(&address))?;
+            self.begin([PROJECTS, JOURNALS, ADDRESSES], WRITE)?;
+        let (address, unbound) = match get::<Record>(&projects, key(&project)).await? {
+            Some(record) if record.sequence > sequence => return Ok(JobResult::Nothing),
+            Some(record) if replace || record.sequence + 1 >= sequence => (record.address, None),
+            None if replace => match &address {
+                Some(at) if get::<Binding>(&addresses, at.into()).await?.is_none() => {
+                    (address.clone(), address)
                 }
-                address
-            }
+                _ => (address, None),
+            },
+            _ => return Ok(JobResult::Missing),
         };
-        // The new lines go first: if the browser refuses them outright, nothing has been deleted.
-        journals.put(&lines.into(), Some(&save_key(&project, sequence as f64)))?;
-        if replace {
-            journals.delete(saves_before(&project, sequence as f64)?)?;
-        }
-        put_record(&projects, &Record { id: project, name, address, changed_at: at, sequence })?;
-        commit(transaction).await
+        // Whatever can run out of memory comes first: a trap between two writes would commit one.
+        let (id, lines) = (key(&project), JsValue::from(lines));
+        let place = save_key(&project, sequence as f64);
+        let earlier = replace.then(|| saves_before(&project, sequence as f64)).transpose()?;
+        let record =
+            to_js(&Record { id: project.clone(), name, address, changed_at: at, sequence });
+        let writes = || {
+            if let Some(address) = unbound {
+                put_binding(&addresses, &address, project)?;
+            }
+            put(&journals, &place, &lines)?;
+            earlier.map(|saves| journals.delete(saves)).transpose()?;
+            put(&projects, &id, &record)
+        };
+        commit(transaction, writes).await
     }
 
     pub(crate) async fn keep_thumbnail(&self, project: &ProjectId, picture: &str) -> Outcome {
-        let (transaction, [projects, thumbnails]) =
-            self.begin([PROJECTS, THUMBNAILS], TransactionMode::ReadWrite)?;
-        if get::<Record>(&projects, key(project)).await?.is_some() {
-            thumbnails.put(&picture.into(), Some(&key(project)))?;
+        let (transaction, [projects, thumbnails]) = self.begin([PROJECTS, THUMBNAILS], WRITE)?;
+        if get::<Record>(&projects, key(project)).await?.is_none() {
+            return Ok(JobResult::Nothing);
         }
-        commit(transaction).await
+        commit(transaction, || put(&thumbnails, &key(project), &picture.into())).await
     }
 
     pub(crate) async fn list(&self) -> Outcome {
-        let (_reading, [projects, thumbnails]) =
-            self.begin([PROJECTS, THUMBNAILS], TransactionMode::ReadOnly)?;
+        let (_reading, [projects, thumbnails]) = self.begin([PROJECTS, THUMBNAILS], READ)?;
         let mut summaries = Vec::new();
         for record in projects.get_all(None, None)?.await? {
             let Record { id, name, address, changed_at, .. } = from_js(&record)?;
@@ -161,24 +201,29 @@ impl Database {
     }
 
     pub(crate) async fn rename(&self, project: &ProjectId, name: String) -> Outcome {
-        let (transaction, [projects]) = self.begin([PROJECTS], TransactionMode::ReadWrite)?;
-        if let Some(record) = get(&projects, key(project)).await? {
-            put_record(&projects, &Record { name, ..record })?;
-        }
-        commit(transaction).await
+        let (transaction, [projects]) = self.begin([PROJECTS], WRITE)?;
+        let Some(record) = get(&projects, key(project)).await? else {
+            return Ok(JobResult::Nothing);
+        };
+        let record = to_js(&Record { name, ..record });
+        commit(transaction, || put(&projects, &key(project), &record)).await
     }
 
     pub(crate) async fn delete(&self, project: &ProjectId) -> Outcome {
         let (transaction, [projects, journals, thumbnails, addresses]) =
-            self.begin([PROJECTS, JOURNALS, THUMBNAILS, ADDRESSES], TransactionMode::ReadWrite)?;
+            self.begin([PROJECTS, JOURNALS, THUMBNAILS, ADDRESSES], WRITE)?;
         let bound = addresses.index(BY_PROJECT)?.get_all_keys(Some(key(project).into()), None)?;
-        for address in bound.await? {
-            addresses.delete(address)?;
-        }
-        projects.delete(key(project))?;
-        thumbnails.delete(key(project))?;
-        journals.delete(saves_before(project, f64::INFINITY)?)?;
-        commit(transaction).await
+        let bound = bound.await?;
+        let writes = || {
+            for address in bound {
+                addresses.delete(address)?;
+            }
+            projects.delete(key(project))?;
+            thumbnails.delete(key(project))?;
+            journals.delete(saves_before(project, f64::INFINITY)?)?;
+            Ok(())
+        };
+        commit(transaction, writes).await
     }
 }
 
@@ -207,15 +252,22 @@ async fn get<T: DeserializeOwned>(store: &ObjectStore, key: JsValue) -> Outcome<
     Ok(store.get(key)?.await?.as_ref().map(from_js).transpose()?)
 }
 
-fn put_record(projects: &ObjectStore, record: &Record) -> Outcome<()> {
-    projects.put(&to_js(record), Some(&key(&record.id)))?;
+fn put(store: &ObjectStore, key: &JsValue, value: &JsValue) -> Outcome<()> {
+    store.put(value, Some(key))?;
     Ok(())
 }
 
-async fn commit(transaction: Transaction) -> Outcome {
-    if transaction.commit()?.await.is_ok_and(|outcome| outcome.is_committed()) {
+fn put_binding(addresses: &ObjectStore, address: &str, project: ProjectId) -> Outcome<()> {
+    put(addresses, &address.into(), &to_js(&Binding { project }))
+}
+
+/// Makes all of the writes or none.
+async fn commit(transaction: Transaction, writes: impl FnOnce() -> Outcome<()>) -> Outcome {
+    // Left alone after a write was refused, a transaction would commit the earlier ones.
+    let ending = if writes().is_ok() { transaction.commit() } else { transaction.abort() };
+    if ending?.await.is_ok_and(|outcome| outcome.is_committed()) {
         Ok(JobResult::Nothing)
     } else {
-        Err(Failure("The browser did not complete the write. The disk may be full.".to_owned()))
+        Err(Failure("a write failed, and the disk may be full".to_owned()))
     }
 }

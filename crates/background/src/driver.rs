@@ -11,7 +11,7 @@ use inkgate_webext::now;
 
 use crate::describe;
 use crate::policy::Policies;
-use crate::ports::Ports;
+use crate::ports::{Ports, Script};
 use crate::store::Store;
 
 /// Timers overflow after 24 days, and the hub does not mind an early tick.
@@ -20,6 +20,7 @@ const LONGEST_SLEEP_MS: u64 = 3_600_000;
 pub(crate) struct Driver {
     hub: RefCell<Hub>,
     pub(crate) ports: RefCell<Ports>,
+    pub(crate) script: Script,
     pub(crate) store: Store,
     pub(crate) policies: Policies,
     /// The match patterns to register next. Registrations must not overlap, and only the latest counts.
@@ -29,19 +30,18 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub(crate) async fn start() -> Rc<Self> {
+    pub(crate) async fn start(script: Script) -> Rc<Self> {
         let (store, restored) = Store::open().await;
-        let driver = Rc::new(Self {
+        Rc::new(Self {
             hub: Hub::new(describe::browser(), &restored, now()).into(),
             ports: RefCell::default(),
+            script,
             store,
             policies: Policies::default(),
             patterns: Cell::default(),
             registering: Mutex::default(),
             timer: RefCell::default(),
-        });
-        driver.handle(Event::Tick);
-        driver
+        })
     }
 
     pub(crate) fn handle(self: &Rc<Self>, event: Event) {

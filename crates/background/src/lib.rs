@@ -20,6 +20,7 @@ use inkgate_webext::{Port, action, from_js, runtime, scripting, tabs};
 use wasm_bindgen::prelude::*;
 
 use crate::driver::Driver;
+use crate::ports::Script;
 
 /// What `background.js` passes the browser's events to.
 #[wasm_bindgen]
@@ -27,14 +28,13 @@ pub struct Background(Rc<Driver>);
 
 #[wasm_bindgen]
 impl Background {
-    /// Takes up where the last background stopped.
-    pub async fn start() -> Self {
-        std::panic::set_hook(Box::new(|panic| {
-            web_sys::console::error_1(&panic.to_string().into());
-            // A dead gate could not even show Stop. Reloading ends every grant and keeps all work.
-            runtime::reload();
-        }));
-        Self(Driver::start().await)
+    /// Takes up where the last background stopped, or failed.
+    pub async fn start(script: Script, has_failed: bool) -> Self {
+        // `background.js` catches it, tells the person, and starts a new instance.
+        std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+        let driver = Driver::start(script).await;
+        driver.handle(if has_failed { Event::Failed } else { Event::Tick });
+        Self(driver)
     }
 
     /// One of the extension's own parts opened a port, which gets this number.
@@ -52,9 +52,9 @@ impl Background {
         self.0.message(PortId(id), message);
     }
 
-    /// A port closed.
-    pub fn closed(&self, id: u32) {
-        self.0.closed(PortId(id));
+    /// A port closed, and the browser may have said why.
+    pub fn closed(&self, id: u32, reason: Option<String>) {
+        self.0.closed(PortId(id), reason);
     }
 
     /// A tab changed.

@@ -1,6 +1,10 @@
 //! The hub's jobs, each passed to where its data is kept.
 
-use futures::future::join3;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared, join};
 use inkgate_hub::{Job, JobResult, Restored, Slot};
 use inkgate_webext::BrowserResult;
 use inkgate_webext::storage::Area;
@@ -9,22 +13,34 @@ use crate::database::Database;
 
 const KEY: &str = "hub";
 
+/// Jobs that wait for it go on in the order in which they came.
+type Opening = Shared<LocalBoxFuture<'static, Result<Rc<Database>, String>>>;
+
 pub(crate) struct Store {
     /// Without it people can still draw, and are told that nothing is saved.
-    database: Result<Database, String>,
+    database: RefCell<Opening>,
 }
 
 impl Store {
     pub(crate) async fn open() -> (Self, Restored) {
-        let (database, session, memory) =
-            join3(Database::open(), Area::Session.get(KEY), Area::Local.get(KEY)).await;
+        let database = open_database();
+        let kept = join(Area::Session.get(KEY), Area::Local.get(KEY));
+        let (_, (session, memory)) = join(database.clone(), kept).await;
         let restored = Restored { session: session.ok().flatten(), memory: memory.ok().flatten() };
-        (Self { database: database.map_err(|failure| failure.0) }, restored)
+        (Self { database: database.into() }, restored)
+    }
+
+    /// Opens it again if need be, since a background can run for as long as its browser.
+    fn database(&self) -> Opening {
+        let mut opening = self.database.borrow_mut();
+        if opening.peek().is_some_and(|opened| opened.as_ref().map_or(true, |it| it.is_closed())) {
+            *opening = open_database();
+        }
+        opening.clone()
     }
 
     /// Each job starts its transaction before it first waits, which keeps jobs in order.
     pub(crate) async fn run(&self, job: Job) -> Result<JobResult, String> {
-        let database = || self.database.as_ref();
         let result = match job {
             Job::Keep(slot, json) => {
                 return keep(slot, &json)
@@ -32,20 +48,24 @@ impl Store {
                     .map(|()| JobResult::Nothing)
                     .map_err(|error| error.0);
             }
-            Job::Find(address) => database()?.find(&address).await,
-            Job::Bind(address, project) => database()?.bind(address, project).await,
-            Job::Read(project) => database()?.read(&project).await,
-            Job::Save(save) => database()?.save(save).await,
-            Job::LastSequence(project) => database()?.last_sequence(&project).await,
+            Job::Find(address) => self.database().await?.find(&address).await,
+            Job::Bind(address, project) => self.database().await?.bind(address, project).await,
+            Job::Read(project) => self.database().await?.read(&project).await,
+            Job::Save(save) => self.database().await?.save(save).await,
+            Job::LastSequence(project) => self.database().await?.last_sequence(&project).await,
             Job::Thumbnail(project, picture) => {
-                database()?.keep_thumbnail(&project, &picture).await
+                self.database().await?.keep_thumbnail(&project, &picture).await
             }
-            Job::List => database()?.list().await,
-            Job::Rename(project, name) => database()?.rename(&project, name).await,
-            Job::Delete(project) => database()?.delete(&project).await,
+            Job::List => self.database().await?.list().await,
+            Job::Rename(project, name) => self.database().await?.rename(&project, name).await,
+            Job::Delete(project) => self.database().await?.delete(&project).await,
         };
         result.map_err(|failure| failure.0)
     }
+}
+
+fn open_database() -> Opening {
+    Database::open().map(|opened| opened.map(Rc::new).map_err(|it| it.0)).boxed_local().shared()
 }
 
 async fn keep(slot: Slot, json: &str) -> BrowserResult<()> {

@@ -63,6 +63,8 @@ pub enum Event {
     SiteChecked(Origin, bool),
     /// A job of the store ended, or failed in the browser's words.
     Done(JobId, Result<JobResult, String>),
+    /// The hub before this one ended in a panic. It may have been hearing Stop, so all access ends.
+    Failed,
     /// Time has passed.
     Tick,
 }

@@ -122,7 +122,7 @@ impl Hub {
         if self.session.access.expire(now) || self.next_deadline().is_some_and(|due| due <= now) {
             self.settle();
         }
-        if let Some(delay) = settling_delay(&event) {
+        if let Some(delay) = self.settling_delay(&event) {
             self.settle_within(delay);
         }
         self.dispatch(event);
@@ -167,8 +167,40 @@ impl Hub {
             Event::HostPermissionsChanged => self.check_sites(),
             Event::SiteChecked(origin, held) => self.site_checked(origin, held),
             Event::Done(job, result) => self.job_done(job, result),
+            Event::Failed => self.stop_all(),
             Event::Tick => {}
         }
+    }
+
+    /// How long the consequences of an event may wait.
+    ///
+    /// Most settle at once. Calls, saves and replies only move clocks and status lines, so they share
+    /// a later settling and cost no storage write of their own. What a page may send in a tight loop
+    /// is batched too.
+    fn settling_delay(&self, event: &Event) -> Option<Duration> {
+        const TRAFFIC: Duration = Duration::from_secs(1);
+        const BATCHED: Duration = Duration::from_millis(40);
+        Some(match event {
+            Event::Tick => return None,
+            Event::Sidebar(..) => TRAFFIC,
+            Event::Host(frame) => match frame.message {
+                FromHost::Message(_, FromClient::Call { .. }) => TRAFFIC,
+                _ => Duration::ZERO,
+            },
+            Event::Board(_, frame) => match frame.message {
+                FromBoard::Save { .. } | FromBoard::Reply { .. } => TRAFFIC,
+                FromBoard::Selection { .. } | FromBoard::Title { .. } => BATCHED,
+                _ => Duration::ZERO,
+            },
+            Event::Page(_, frame) => match frame.message {
+                FromPage::Call { .. } | FromPage::Ran { .. } => TRAFFIC,
+                _ => BATCHED,
+            },
+            Event::TabUpdated(info) if self.is_only_renamed(info) => BATCHED,
+            // Each kind of job asks for what it needs.
+            Event::Done(..) => return None,
+            _ => Duration::ZERO,
+        })
     }
 
     /// Asks for a [settling](Hub::settle) once the event in hand is dealt with.
@@ -195,34 +227,4 @@ impl Hub {
 /// State that cannot be read is no state: with it goes all access.
 fn read<State: DeserializeOwned>(json: Option<&str>) -> Option<State> {
     serde_json::from_str(json?).ok()
-}
-
-/// How long the consequences of an event may wait.
-///
-/// Most settle at once. Calls, saves and replies only move clocks and status lines, so they share
-/// a later settling and cost no storage write of their own. What a page may send in a tight loop
-/// is batched too.
-fn settling_delay(event: &Event) -> Option<Duration> {
-    const TRAFFIC: Duration = Duration::from_secs(1);
-    const BATCHED: Duration = Duration::from_millis(40);
-    Some(match event {
-        Event::Tick => return None,
-        Event::Sidebar(..) => TRAFFIC,
-        Event::Host(frame) => match frame.message {
-            FromHost::Message(_, FromClient::Call { .. }) => TRAFFIC,
-            _ => Duration::ZERO,
-        },
-        Event::Board(_, frame) => match frame.message {
-            FromBoard::Save { .. } | FromBoard::Reply { .. } => TRAFFIC,
-            FromBoard::Selection { .. } | FromBoard::Title { .. } => BATCHED,
-            _ => Duration::ZERO,
-        },
-        Event::Page(_, frame) => match frame.message {
-            FromPage::Call { .. } | FromPage::Ran { .. } => TRAFFIC,
-            _ => BATCHED,
-        },
-        // Each kind of job asks for what it needs.
-        Event::Done(..) => return None,
-        _ => Duration::ZERO,
-    })
 }

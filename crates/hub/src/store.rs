@@ -31,7 +31,9 @@ pub enum Job {
     Bind(String, ProjectId),
     /// Gives [`JobResult::Journal`], or nothing if the project was never saved.
     Read(ProjectId),
-    /// Stores lines, unless the project already has a save of that number or a later one.
+    /// Stores lines, unless the project has a later save. They take the place of a save of the
+    /// same number, which their board never heard was stored. Gives [`JobResult::Missing`] if
+    /// they extend a journal that the store no longer has.
     Save(Save),
     /// Gives [`JobResult::Sequence`].
     LastSequence(ProjectId),
@@ -82,6 +84,8 @@ pub enum JobResult {
     },
     /// The number of a project's last save, or 0.
     Sequence(u64),
+    /// The saves before this one are gone, so it was not stored.
+    Missing,
     /// The saved projects.
     Projects(Vec<ProjectSummary>),
 }

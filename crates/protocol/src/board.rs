@@ -256,6 +256,8 @@ pub enum Storage {
 pub enum SaveFailure {
     /// The call's grant ended or changed, or the call is over.
     Refused,
+    /// The store has lost the journal that the lines extend. Only a snapshot can be stored.
+    Missing,
     /// The browser's own words for why it could not store.
     Storage(String),
 }

@@ -240,12 +240,13 @@ impl Open {
         }
         let staged = self.running.take_if(|(_, running)| matches!(running, Running::Saving(_)));
         let error = match (&failure, &staged) {
-            (None, _) | (Some(SaveFailure::Refused), Some(_)) => None,
+            (None | Some(SaveFailure::Missing), _) | (Some(SaveFailure::Refused), Some(_)) => None,
             (Some(SaveFailure::Refused), None) => Some("another tab has this project open".into()),
             (Some(SaveFailure::Storage(reason)), _) => Some(reason.clone()),
         };
         self.save_error = error.filter(|_| self.saver.has_waiting());
         self.holding_back = self.save_error.is_some();
+        let is_missing = failure == Some(SaveFailure::Missing);
         match (staged, failure) {
             (Some((call, Running::Saving(staged))), None) => {
                 let (envelope, edited) = self.board.confirm(*staged);
@@ -256,6 +257,10 @@ impl Open {
                 self.answer(&call, unstored(failure).envelope(), None);
             }
             _ => {}
+        }
+        if is_missing {
+            self.board.take_unsaved();
+            self.saver.start_over(&self.board);
         }
     }
 
@@ -272,9 +277,16 @@ pub(crate) fn reply(call: CallId, body: String, edited: Option<Edited>) -> Frame
 }
 
 fn unstored(failure: SaveFailure) -> ToolError {
-    let SaveFailure::Storage(reason) = failure else { return stopped() };
-    let message = format!(
-        "The browser could not store the edit ({reason}), so nothing changed. Tell the person."
-    );
+    let message = match failure {
+        SaveFailure::Refused => return stopped(),
+        SaveFailure::Missing => {
+            "Nothing changed: the browser lost its copy of the board, which is \
+            being stored anew. Send the edit again."
+                .to_owned()
+        }
+        SaveFailure::Storage(reason) => {
+            format!("The edit was not stored, so nothing changed: {reason}. Tell the person.")
+        }
+    };
     ToolError::new(ErrorCode::StorageFailed, message)
 }

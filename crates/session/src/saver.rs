@@ -95,7 +95,8 @@ impl Saver {
         self.appended_bytes > times * self.snapshot_bytes.max(times * SMALL_JOURNAL)
     }
 
-    fn start_over(&mut self, board: &Board) {
+    /// Has the next save replace the stored journal.
+    pub(crate) fn start_over(&mut self, board: &Board) {
         self.waiting = Lines { text: board.snapshot(), replace: true };
         (self.snapshot_bytes, self.appended_bytes) = (self.waiting.text.len(), 0);
     }

@@ -15,18 +15,11 @@ extern "C" {
     #[wasm_bindgen(js_name = getURL)]
     pub fn url(path: &str) -> String;
 
-    /// Loads the whole extension afresh.
-    pub fn reload();
-
     #[wasm_bindgen(catch, js_name = getContexts)]
     fn contexts(filter: &JsValue) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(catch, js_name = connect)]
     fn connect_to_background(info: &JsValue) -> Result<Port, JsValue>;
-
-    /// Restarts the browser's count of the background's idle time, as any call to it does.
-    #[wasm_bindgen(js_name = getPlatformInfo)]
-    pub fn stay_awake();
 
     #[wasm_bindgen(catch, js_name = connectNative)]
     fn connect_to_host(name: &str) -> Result<Port, JsValue>;

@@ -51,6 +51,8 @@ fn bind(input: &Path, name: &str, output: &Path) -> Result<()> {
         .input_path(input)
         .out_name(name)
         .web(true)?
+        // A page reloads after a panic. A worker cannot, so it makes a new instance.
+        .reset_state_function(name == "background")
         .typescript(true)
         .omit_default_module_path(false)
         .remove_producers_section(true)

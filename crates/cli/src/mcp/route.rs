@@ -86,7 +86,8 @@ async fn attempt(all: &[Browser], name: &str, arguments: &Arguments) -> ToolResu
 
 fn unavailable() -> ToolError {
     let message = "No browser with the Inkgate extension is connected. Ask the person to start \
-        their browser; if it is running, `inkgate doctor` in a terminal says what is wrong.";
+        their browser. If it is running, try again in half a minute, by when it has restarted an \
+        extension that it had stopped; then `inkgate doctor` in a terminal says what is wrong.";
     ToolError::new(ErrorCode::BrowserUnavailable, message)
 }
 

@@ -112,7 +112,7 @@ impl App {
         &self.shared.fonts
     }
 
-    /// The fragment of the board's address.
+    /// What proves a frame to be its tab's board.
     pub(crate) fn ticket(&self) -> Option<String> {
         self.shared.ticket.clone()
     }
@@ -209,8 +209,10 @@ impl App {
             }
         }
         self.shared.pumping.set(false);
-        let app = self.clone();
-        self.shared.rest.set(Some(Timeout::new(REST_MS, move || app.rest())));
+        // A failed save must get its next try, however busy the person or a client keeps the board.
+        let is_failing = self.status.with_untracked(|status| status.save_error.is_some());
+        let (app, due) = (self.clone(), self.shared.rest.take().filter(|_| is_failing));
+        self.shared.rest.set(due.or_else(|| Some(Timeout::new(REST_MS, move || app.rest()))));
     }
 
     fn work(&self) {
@@ -246,6 +248,7 @@ impl App {
     }
 
     fn rest(&self) {
+        self.shared.rest.take();
         self.shared.session.borrow_mut().rest();
         self.send_thumbnail();
         // Pumping sets this timer again, so an idle board must not pump.

@@ -46,6 +46,26 @@ fn save_failed(studio: Studio, status: &Status) -> Option<View> {
     Some(warning(words, button(files::SAVE.name, move || (files::SAVE.run)(studio))))
 }
 
+/// Takes the board off its page, and asks first if that would lose work.
+pub(super) fn close_board(studio: Studio) {
+    let app = studio.app();
+    if app.status.with_untracked(|status| status.save_error.is_none()) {
+        return app.close();
+    }
+    studio.open_dialog("Close without saving?", move || {
+        let save = move || {
+            studio.close_dialog();
+            (files::SAVE.run)(studio);
+        };
+        let buttons = div().class("actions").children((
+            button("Close anyway", move || app.close()),
+            button(files::SAVE.name, save).class("primary").bool_attr("autofocus", true),
+        ));
+        let words = "The browser has not stored your latest changes. Closing the board loses them.";
+        div().class("file-form").children((p().children(words), buttons)).into()
+    });
+}
+
 fn busy(studio: Studio, status: &Status) -> Option<View> {
     let (project, app) = (status.busy.clone()?, studio.app());
     let has_board = app.read(|_| ()).is_some() && !app.is_taken_over();

@@ -6,7 +6,7 @@ use kurbo::Point;
 use sycamore::prelude::*;
 
 use super::parts::{Item, icon_button, icons, separator};
-use super::{Studio, help, object_list, projects};
+use super::{Studio, banners, help, object_list, projects};
 use crate::files;
 
 const NAME: &str = "Menu";
@@ -49,7 +49,7 @@ fn items(studio: Studio) -> Vec<View> {
             .icon(icons::HELP)
             .shortcut(help::SHORTCUT)
             .into(),
-        Item::new("Close the board", move || app.close())
+        Item::new("Close the board", move || banners::close_board(studio))
             .icon(icons::CLOSE)
             .enabled(app.is_on_page())
             .if_enabled(),

@@ -94,8 +94,9 @@ pub(crate) fn board(page_port: js_sys::Promise) -> View {
 fn corner(studio: Studio) -> View {
     let app = studio.app();
     let ticket = app.ticket();
-    let close = (app.is_on_page())
-        .then(|| icon_button("Close the board", icons::CLOSE, move || app.close()).into());
+    let close = (app.is_on_page()).then(|| {
+        icon_button("Close the board", icons::CLOSE, move || banners::close_board(studio)).into()
+    });
     let access = view! { AccessControl(ticket=ticket) };
     let mode = page::mode_switch(studio.surface());
     div().class("panel bar").children((mode, access, object_list::toggle(studio), close)).into()

@@ -72,6 +72,7 @@ impl Hub {
     ) {
         let failure = match result {
             Ok(JobResult::Sequence(last)) if last < sequence => Some(SaveFailure::Refused),
+            Ok(JobResult::Missing) => Some(SaveFailure::Missing),
             Ok(_) => None,
             Err(reason) => Some(SaveFailure::Storage(reason)),
         };

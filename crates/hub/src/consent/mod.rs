@@ -158,7 +158,7 @@ impl Hub {
         self.published.press_stop();
     }
 
-    fn stop_all(&mut self) {
+    pub(crate) fn stop_all(&mut self) {
         self.memory.stop(|_| true);
         self.session.access.end(Ending::StopAll);
         self.decline_where(|_| true);

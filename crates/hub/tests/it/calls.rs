@@ -225,3 +225,24 @@ fn a_popup_shows_the_last_call_of_its_own_page_and_of_each_outside_client() {
     let tools: Vec<_> = clients.map(|it| it.last_call.unwrap().tool).collect();
     assert_eq!(tools, ["draw_describe", "list_access"]);
 }
+
+#[test]
+fn a_hub_that_follows_a_failed_one_ends_all_access_for_good() {
+    let (mut world, client, tab) = granted();
+    world.restart();
+    world.send(Event::Failed);
+    world.restart();
+    assert_eq!(world.read(client, tab), "access_not_granted");
+}
+
+#[test]
+fn a_page_that_keeps_renaming_itself_causes_one_write() {
+    let (mut world, _, tab) = granted();
+    let writes = world.store.session_writes;
+    for round in 0..100 {
+        world
+            .send(Event::TabUpdated(TabInfo { title: Some(round.to_string()), ..world.info(tab) }));
+    }
+    world.wait(Duration::from_secs(1));
+    assert_eq!(world.store.session_writes, writes + 1);
+}

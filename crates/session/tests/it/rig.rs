@@ -126,7 +126,8 @@ impl Rig {
     fn answer(&mut self, Frame { message, body }: Frame<FromBoard>) {
         match message {
             FromBoard::Save { sequence, replace, .. } => {
-                let failure = self.failure.clone().filter(|_| sequence > self.sequence);
+                let missing = (self.journal.is_empty() && !replace).then_some(SaveFailure::Missing);
+                let failure = self.failure.clone().or(missing).filter(|_| sequence > self.sequence);
                 if sequence > self.sequence && failure.is_none() {
                     assert_eq!(sequence, self.sequence + 1, "a save was skipped");
                     self.sequence = sequence;

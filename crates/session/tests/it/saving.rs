@@ -104,3 +104,15 @@ fn a_journal_that_does_not_open_is_named_and_left_alone() {
         assert_eq!(rig.journal, journal);
     }
 }
+
+#[test]
+fn a_board_whose_journal_is_gone_stores_itself_whole() {
+    let mut rig = Rig::granting(&["create"]);
+    rig.draw([rect("a", 0, 0)]);
+    let batch = rig.batch(create([rect("b", 0, 0)]));
+    rig.journal.clear();
+    assert_eq!(code(&rig.call("draw_apply_batch", &batch)), "storage_failed");
+    assert_eq!(code(&rig.call("draw_apply_batch", &batch)), "ok");
+    rig.reload();
+    assert_eq!(rig.stack(), ["a", "b"]);
+}
