@@ -160,9 +160,11 @@ inBrowsers((session) => {
     );
 
     // Boards in other windows can use up Chromium's two pictures a second.
-    await session.driver.inWorker?.(
-      "for (const _ of [1, 2, 3]) chrome.tabs.captureVisibleTab().catch(String)",
-    );
+    if (session.name === "chromium") {
+      await session.driver.inBackground(({ chrome }) => {
+        for (let shot = 0; shot < 3; shot++) chrome.tabs.captureVisibleTab().catch(String);
+      });
+    }
     assert.equal((await preview()).error, undefined);
 
     await other.bringToFront();

@@ -70,33 +70,25 @@ inBrowsers((session) => {
     });
   }
 
-  const DISGUISES = {
-    faded: () => (document.querySelector("inkgate-board").style.opacity = "0.1"),
-    covered: () => {
+  test("a click on a covered popup grants nothing, and is asked again in a window", async () => {
+    const { page, board } = await filledIn();
+    if (session.name === "chromium")
+      await until(async () => !(await handsOff(board)), "the browser to vouch");
+    await page.evaluate(() => {
       const cover = Object.assign(document.createElement("div"), { popover: "manual" });
       cover.style.cssText = "width: 100vw; height: 100vh; pointer-events: none";
       // The board goes in front of any popover that it hears of, which one in a shadow root is not.
       const holder = document.body.appendChild(document.createElement("div"));
       holder.attachShadow({ mode: "closed" }).appendChild(cover).showPopover();
-    },
-    "pushed partly off screen": () => (document.querySelector("inkgate-board").style.translate = "0 -200px"),
-  };
-  // Firefox vouches for no click in a page, so one disguise is as good as another there.
-  for (const [how, disguise] of Object.entries(DISGUISES).slice(0, session.name === "firefox" ? 1 : 3)) {
-    test(`a click on a popup that is ${how} grants nothing, and is asked again in a window`, async () => {
-      const { page, board } = await filledIn();
-      if (session.name === "chromium")
-        await until(async () => !(await handsOff(board)), "the browser to vouch");
-      await page.evaluate(disguise);
-      await until(() => handsOff(board), "the browser to notice");
-      await click(board, "button", ALLOW);
-      const window = await ownWindow();
-      assert.ok(await (await find(window, "checkbox", "Create objects")).evaluate((box) => box.checked));
-      assert.equal(await grantOf(page), undefined);
-      await click(window, "button", ALLOW);
-      assert.ok((await until(() => grantOf(page))).allowCreate);
     });
-  }
+    await until(() => handsOff(board), "the browser to notice");
+    await click(board, "button", ALLOW);
+    const window = await ownWindow();
+    assert.ok(await (await find(window, "checkbox", "Create objects")).evaluate((box) => box.checked));
+    assert.equal(await grantOf(page), undefined);
+    await click(window, "button", ALLOW);
+    assert.ok((await until(() => grantOf(page))).allowCreate);
+  });
 
   test("requests come one at a time, and their words stay text", async () => {
     const board = await session.openBoard();

@@ -174,12 +174,11 @@ inBrowsers((session) => {
 
   // Last, because it leaves the background's clock wrong.
   test("a grant runs out, and the client is told so", async () => {
-    const { page, board, client } = await grantedPage("Idle");
-    const moveClock = "({ Date }) => { const now = Date.now; Date.now = () => now() + 31 * 60_000; }";
-    // The popup stays open, since Firefox destroys the new clock with the page that made it.
-    const inFirefox = (popup) => popup.evaluate(`browser.runtime.getBackgroundPage().then(${moveClock})`);
-    if (session.name === "firefox") await inFirefox(await session.popup(page));
-    else await session.driver.inWorker(`(${moveClock})(globalThis)`);
+    const { board, client } = await grantedPage("Idle");
+    await session.driver.inBackground(({ Date }) => {
+      const now = Date.now;
+      Date.now = () => now() + 31 * 60_000;
+    });
     assert.equal(await refusal(client.call("draw_get_state")), "access_expired");
     await goes(board, "Stop");
   });

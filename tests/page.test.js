@@ -44,7 +44,7 @@ inBrowsers(
         answers.map(({ protocolVersion }) => protocolVersion),
         [1, 1],
       );
-      // The two sheets, and not the board, whose address holds its ticket.
+      // The two sheets, and not the board.
       assert.equal(await page.evaluate(() => window.length), 2);
       await click(board, "button", "Close the board");
       await until(async () => (await traces()) === before, "the page to be as it was");

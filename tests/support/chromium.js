@@ -57,8 +57,10 @@ export class Chromium {
 
   /** The protocol's keys never reach the browser's shortcuts, so this fires the shortcut's event. */
   async pressShortcut() {
-    await this.inWorker(`chrome.tabs.query({ active: true, lastFocusedWindow: true })
-      .then(([tab]) => chrome.commands.onCommand.dispatch("draw", tab))`);
+    await this.inBackground(async ({ chrome }) => {
+      const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+      chrome.commands.onCommand.dispatch("draw", tab);
+    });
   }
 
   /**
@@ -79,18 +81,38 @@ export class Chromium {
 
   /** Stops the background as the browser does when it is idle. */
   async stopWorker() {
-    await (await this.#worker())?.close();
+    await (await this.worker())?.close();
   }
 
   /**
-   * Runs statements in the background.
-   * @param {string} statements
+   * Ends the process that shows a page.
+   * @param {Page} page
    */
-  async inWorker(statements) {
-    await (await this.#worker())?.evaluate(statements);
+  async crash(page) {
+    const crashed = new Promise((resolve) => page.once("error", resolve));
+    (await page.createCDPSession()).send("Page.crash").catch(() => {});
+    await crashed;
   }
 
-  async #worker() {
+  /** Throws the extension's database away, as the browser does with one that it finds damaged. */
+  async dropDatabase() {
+    const [page] = await this.browser.pages();
+    const origin = this.base.slice(0, -1);
+    await (
+      await page.createCDPSession()
+    ).send("Storage.clearDataForOrigin", { origin, storageTypes: "indexeddb" });
+  }
+
+  /**
+   * Runs a function on the background's global object.
+   * @param {(global: any, input: any) => unknown} work
+   * @param {unknown} [input]
+   */
+  async inBackground(work, input) {
+    return (await this.worker())?.evaluate(`(${work})(globalThis, ${JSON.stringify(input)})`);
+  }
+
+  async worker() {
     const isWorker = (/** @type {import("puppeteer-core").Target} */ target) =>
       target.type() === "service_worker" && target.url().startsWith(this.base);
     const target = await until(() => this.browser.targets().find(isWorker), "the worker");

@@ -11,6 +11,8 @@ const UUID = "1d6a7e00-0000-4000-8000-000000000001";
 export class Firefox {
   id = ID;
   base = `moz-extension://${UUID}/`;
+  /** @type {Page | undefined} */
+  #besideBackground;
 
   /** @param {import("puppeteer-core").Browser} browser */
   constructor(browser) {
@@ -94,6 +96,35 @@ export class Firefox {
   async stopWorker() {
     await this.#inBrowser(
       "await extension.terminateBackground({ ignoreDevToolsAttached: true, disableResetIdleForTest: true })",
+    );
+  }
+
+  /**
+   * Ends the process that shows a page.
+   * @param {Page} page
+   */
+  async crash(page) {
+    process.kill(await this.#inBrowser(`return ${viewOf(page)}.frameLoader.remoteTab.osPid`), "SIGKILL");
+  }
+
+  /** Throws the extension's database away, as the browser does when its storage is cleared. */
+  async dropDatabase() {
+    await this.#inBrowser(`await new Promise((resolve) => {
+      Services.qms.clearStoragesForClient(extension.principal, "idb", "default").callback = resolve;
+    })`);
+  }
+
+  /**
+   * Runs a function on the background's global object. WebDriver cannot reach that, so a tab of the
+   * extension does. What the function leaves there dies when that tab closes.
+   * @param {(global: any, input: any) => unknown} work
+   * @param {unknown} [input]
+   */
+  async inBackground(work, input) {
+    if (!this.#besideBackground || !(await this.browser.pages()).includes(this.#besideBackground))
+      this.#besideBackground = await this.openExtensionPage(ID, "sheet.html", { background: true });
+    return this.#besideBackground.evaluate(
+      `browser.runtime.getBackgroundPage().then((global) => (${work})(global, ${JSON.stringify(input)}))`,
     );
   }
 

@@ -9,6 +9,17 @@ export const ROOT = join(import.meta.dirname, "../..");
 /** The built binary. */
 export const INKGATE = join(ROOT, "dist/inkgate");
 
+/**
+ * The ids of the processes whose command line has `text`.
+ * @param {string} text
+ * @returns {Promise<number[]>}
+ */
+export function processes(text) {
+  return new Promise((resolve) => {
+    execFile("pgrep", ["-f", text], (_, stdout) => resolve(stdout.split("\n").filter(Boolean).map(Number)));
+  });
+}
+
 /** A throwaway home folder, so that nothing touches the real user's browsers or sockets. */
 export class Home {
   path = realpathSync(mkdtempSync(join(tmpdir(), "inkgate-")));
@@ -35,6 +46,11 @@ export class Home {
         resolve({ ok: !error, stdout, stderr }),
       );
     });
+  }
+
+  /** The process ids of the native hosts that run from this home. */
+  hosts() {
+    return processes(`${this.env.INKGATE_HOME}/host`);
   }
 
   remove() {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { Chromium } from "./chromium.js";
 import { Firefox } from "./firefox.js";
@@ -6,7 +7,7 @@ import { locate } from "./locate.js";
 import { McpClient } from "./mcp.js";
 import { check, click, findEnabled, isHidden, query } from "./roles.js";
 import { Site } from "./site.js";
-import { PATIENCE, until } from "./wait.js";
+import { PATIENCE, unlessStuck, until } from "./wait.js";
 
 /**
  * @typedef {import("puppeteer-core").Page} Page
@@ -52,24 +53,13 @@ export class Session {
    * @param {LaunchOptions} options
    */
   static async launch(name, options = {}) {
-    const { webmcp = false, host = true, headless = true, home = new Home() } = options;
-    const { extension = join(ROOT, "dist", name === "chromium" ? "chrome" : "firefox") } = options;
-    const userDataDir = join(home.path, name);
+    const { host = true, home = new Home() } = options;
     if (host) {
-      const setup = await home.inkgate("setup", ...(name === "chromium" ? ["--profile", userDataDir] : []));
+      const profile = name === "chromium" ? ["--profile", join(home.path, name)] : [];
+      const setup = await home.inkgate("setup", ...profile);
       if (!setup.ok) throw new Error(`inkgate setup failed: ${setup.stderr}`);
     }
-    const driver = await (name === "chromium" ? Chromium : Firefox).launch(
-      {
-        executablePath: locate(name),
-        userDataDir,
-        env: home.env,
-        headless,
-        defaultViewport: null,
-        timeout: 2 * PATIENCE,
-      },
-      { extension, webmcp, size: SIZE, downloads: home.downloads },
-    );
+    const driver = await startBrowser(name, home, options);
     const session = new Session(name, driver, home, await Site.start(), options);
     // It comes to the front when it opens, which must not be in the middle of something else.
     const welcome = await until(async () => (await session.extensionPages("welcome.html"))[0], "the welcome");
@@ -101,13 +91,15 @@ export class Session {
 
   /**
    * Does something in a tab's toolbar popup, and closes it.
+   * @template T
    * @param {Page} page
-   * @param {(popup: Page) => Promise<unknown>} action
+   * @param {(popup: Page) => Promise<T>} action
    */
   async inPopup(page, action) {
     const popup = await this.popup(page);
-    await action(popup);
+    const result = await action(popup);
     await dismiss(popup);
+    return result;
   }
 
   /**
@@ -254,6 +246,21 @@ export class Session {
     return this.driver.stopWorker();
   }
 
+  /** Kills all of the browser's processes at once, with no chance to write anything. */
+  async kill() {
+    const main = /** @type {import("node:child_process").ChildProcess} */ (this.browser.process());
+    const ended = once(main, "exit");
+    // Puppeteer starts the browser as the leader of a process group.
+    process.kill(-Number(main.pid), "SIGKILL");
+    await ended;
+  }
+
+  /** Starts a killed browser again, on the same profile. */
+  async relaunch() {
+    this.driver = await startBrowser(this.name, this.home, this.options);
+    this.browser = this.driver.browser;
+  }
+
   /** Ends the MCP clients and closes every tab but the first, which ends every grant. */
   async reset() {
     await Promise.all(this.#clients.splice(0).map((client) => client.close()));
@@ -279,13 +286,36 @@ export class Session {
 }
 
 /**
+ * @param {import("./locate.js").BrowserName} name
+ * @param {Home} home
+ * @param {LaunchOptions} options
+ */
+function startBrowser(name, home, options) {
+  const { webmcp = false, headless = true } = options;
+  const { extension = join(ROOT, "dist", name === "chromium" ? "chrome" : "firefox") } = options;
+  return (name === "chromium" ? Chromium : Firefox).launch(
+    {
+      executablePath: locate(name),
+      userDataDir: join(home.path, name),
+      env: home.env,
+      headless,
+      defaultViewport: null,
+      timeout: 2 * PATIENCE,
+    },
+    { extension, webmcp, size: SIZE, downloads: home.downloads },
+  );
+}
+
+/**
  * @template {Scope} T
  * @param {T[]} scopes
  * @param {string} button
  */
 async function firstWith(scopes, button) {
-  for (const scope of scopes) {
-    if (!(await isSheet(scope)) && (await shows(scope, button))) return scope;
+  // Puppeteer goes on listing some frames that Firefox has removed.
+  for (const scope of scopes.filter((scope) => !Reflect.get(scope, "detached"))) {
+    // A question to a tab that is still opening can go unanswered for ever.
+    if (await unlessStuck(isSheet(scope).then((isSheet) => !isSheet && shows(scope, button)))) return scope;
   }
 }
 

@@ -25,3 +25,12 @@ export async function until(probe, what = String(probe)) {
   } while (Date.now() < deadline);
   throw new Error(`Timed out waiting for ${what}`, { cause });
 }
+
+/**
+ * The answer, or nothing if it is long in coming, so that a probe can ask again.
+ * @template T
+ * @param {Promise<T>} answer
+ */
+export function unlessStuck(answer) {
+  return Promise.race([answer, pause(PATIENCE / 15, undefined, { ref: false })]);
+}
