@@ -1,0 +1,33 @@
+//! What the fuzz targets share.
+
+mod json;
+
+use inkgate_document::{Keep, Project};
+use inkgate_interchange::{Export, ExportFormat, import};
+use inkgate_render::{Fonts, Placeholders};
+
+pub use json::mutate_json;
+
+thread_local! {
+    static FONTS: Fonts = Fonts::bundled(Placeholders).unwrap();
+}
+
+/// Opens a file as a board would. If it is accepted, its project must be [usable](check_usable).
+pub fn check_import(name: &str, file: &[u8]) {
+    if let Ok(imported) = FONTS.with(|fonts| import(name, file, fonts)) {
+        check_usable(&imported.project);
+    }
+}
+
+/// A project comes back whole from its own file, and each page can be painted and exported.
+pub fn check_usable(project: &Project) {
+    let file = project.to_file(Keep::ALL);
+    assert_eq!(Project::from_file(&file).unwrap().to_file(Keep::ALL), file);
+    FONTS.with(|fonts| {
+        for page in project.pages() {
+            let export = Export::of(project, page);
+            export.preview(200, fonts).unwrap();
+            export.write(ExportFormat::Svg, fonts).unwrap();
+        }
+    });
+}
