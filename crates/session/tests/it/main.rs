@@ -14,4 +14,5 @@ mod review;
 mod rig;
 mod saving;
 mod state;
+mod stored;
 mod warnings;

@@ -1,0 +1,67 @@
+//! What the first version stored. It must open, whole, in every later one.
+
+use inkgate_document::Keep;
+use inkgate_interchange::BackedUp;
+use serde_json::{Value, json};
+
+use crate::rig::{Rig, code, ids};
+
+/// A snapshot with a client's seat, then a line of every kind.
+const JOURNAL: &str = include_str!("../fixtures/journal-1.txt");
+/// The journal's project, and one more.
+const BACKUP: &str = include_str!("../fixtures/format-1.inkgate-backup");
+
+fn backup_line(index: usize) -> Value {
+    serde_json::from_str(BACKUP.lines().nth(index).unwrap()).unwrap()
+}
+
+/// The journal's board, with its grants as they were when it was written.
+fn reopened() -> Rig {
+    let mut rig = Rig::new();
+    // The rig numbers its grants, and the journal's live ones are the second and the third.
+    rig.allow("ai", &[]);
+    rig.stop("ai");
+    rig.allow("ai", &["editSelected", "create", "cells:all"]);
+    rig.allow("careful", &["cells:selected", "review"]);
+    rig.journal = JOURNAL.to_owned();
+    rig.reload();
+    rig
+}
+
+#[test]
+fn a_journal_of_format_1_opens_with_its_whole_project() {
+    let rig = reopened();
+    let file: Value = serde_json::from_str(&rig.project().to_file(Keep::ALL)).unwrap();
+    assert_eq!(file, backup_line(0)["project"]);
+}
+
+#[test]
+fn a_journal_of_format_1_keeps_each_client_s_objects_revision_and_receipts() {
+    let mut rig = reopened();
+    let state = rig.state();
+    assert_eq!((&state["revision"], &state["contextRevision"]), (&json!(11), &json!(2)));
+    assert_eq!((ids(&state).len(), &ids(&state)[..2]), (8, &["title", "own"][..]));
+    let careful = rig.call_as("careful", "draw_get_state", "{}");
+    assert_eq!(careful["grant"]["cells"], json!([0, 1, 20, 2]));
+
+    let erase = json!({ "at": [0, 0], "size": [2, 1], "requestId": "in-a-line" });
+    assert_eq!(rig.call("canvas_erase", erase)["operationId"], "op-9");
+    for (client, request, answer) in [
+        ("ai", "in-snapshot", "request_id_reused"),
+        ("ai", "forgotten", "revision_conflict"),
+        ("careful", "rejected", "review_rejected"),
+    ] {
+        let write = json!({ "at": [0, 2], "content": "no", "requestId": request });
+        assert_eq!(code(&rig.call_as(client, "canvas_write", write)), answer);
+    }
+    assert_eq!(rig.journal, JOURNAL);
+}
+
+#[test]
+fn a_backup_of_format_1_opens_whole() {
+    let projects: Vec<_> = BackedUp::read_all(BACKUP).map(Result::unwrap).collect();
+    let written = projects.iter().map(|it| serde_json::from_str(&it.to_line()).unwrap());
+    assert_eq!(written.collect::<Vec<Value>>(), [backup_line(0), backup_line(1)]);
+    assert_eq!(projects[0].address.as_deref(), Some("https://a.test/app#/users"));
+    assert_eq!((projects[0].project.object_count(), projects[0].project.unseen()), (17, Keep::ALL));
+}
