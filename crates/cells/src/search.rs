@@ -10,6 +10,13 @@ use crate::{CellPoint, CellRect, Grid, Run, clusters};
 const MAX_GAP: i64 = 256;
 /// Each empty match may scan the rest of its row. This bounds their product, in bytes.
 const MAX_RESCAN: usize = 1 << 24;
+const MAX_QUERY_BYTES: usize = 10_000;
+/// The sizes of compiled pattern that are told apart, in bytes. A larger one is refused.
+const PATTERN_SIZES: [usize; 7] = [1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15, 1 << 16];
+/// A search takes at worst the size of its pattern times that of the text. This is a few seconds.
+const MAX_WORK: u64 = 1 << 34;
+/// What a pattern of the smallest size counts as, which lets it search the largest project.
+const SMALL_PATTERN: u64 = 1 << 7;
 
 /// What to look for. Gaps between cells match spaces.
 #[derive(Debug)]
@@ -21,14 +28,15 @@ pub struct Query {
 #[derive(Debug)]
 enum Pattern {
     Literal(String),
-    Regex(Regex),
+    /// With the work that each byte of text may take.
+    Regex(Regex, u64),
 }
 
 /// A query that cannot be run.
 #[derive(Debug, thiserror::Error)]
 pub enum InvalidQuery {
-    /// It is empty, or has a control character.
-    #[error("a query is one line of text, and not empty")]
+    /// It is empty or too long, or has a control character.
+    #[error("a query is one line of text, of 1 to {MAX_QUERY_BYTES} bytes")]
     NotOneLine,
     /// It is no regular expression.
     #[error("bad regular expression: {0}")]
@@ -36,6 +44,9 @@ pub enum InvalidQuery {
     /// It matches the empty string all along a very long row.
     #[error("the pattern keeps matching the empty string; make it need at least one character")]
     MatchesNothing,
+    /// It would take too long on this many cells.
+    #[error("the pattern is too large for this many cells; shorten it, or give a smaller viewport")]
+    TooMuchWork,
 }
 
 /// One place where a query matched.
@@ -50,7 +61,7 @@ pub struct Match {
 impl Query {
     /// Checks and compiles `query`.
     pub fn new(query: &str, is_regex: bool, ignore_case: bool) -> Result<Self, InvalidQuery> {
-        if query.is_empty() || query.contains(char::is_control) {
+        if !(1..=MAX_QUERY_BYTES).contains(&query.len()) || query.contains(char::is_control) {
             return Err(InvalidQuery::NotOneLine);
         }
         let mut text = String::new();
@@ -63,24 +74,45 @@ impl Query {
                 text.extend(cluster.text.chars().map(|c| if keeps_case(c) { c } else { fold(c) }));
             }
         }
-        let pattern = if is_regex {
-            let mut regex = RegexBuilder::new(&text);
-            Pattern::Regex(regex.case_insensitive(ignore_case).size_limit(1 << 16).build()?)
-        } else {
-            Pattern::Literal(text)
-        };
+        let pattern = if is_regex { compile(&text, ignore_case)? } else { Pattern::Literal(text) };
         Ok(Self { pattern, ignore_case })
     }
 
-    /// The bytes of the first match at or after `start`.
-    fn find(&self, text: &str, start: usize) -> Option<(usize, usize)> {
-        match &self.pattern {
+    /// The bytes of the first match at or after `start`. What looking may take is added to `work`.
+    fn find(
+        &self,
+        text: &str,
+        start: usize,
+        work: &mut u64,
+    ) -> Result<Option<(usize, usize)>, InvalidQuery> {
+        let rest = text.len() - start;
+        Ok(match &self.pattern {
+            // Setting out to look costs the length of the needle.
+            Pattern::Literal(needle) if needle.len() > rest => None,
             Pattern::Literal(needle) => {
                 text[start..].find(needle).map(|at| (start + at, start + at + needle.len()))
             }
-            Pattern::Regex(regex) => regex.find_at(text, start).map(|hit| (hit.start(), hit.end())),
-        }
+            Pattern::Regex(regex, cost) => {
+                *work += cost * rest as u64;
+                if *work > MAX_WORK {
+                    return Err(InvalidQuery::TooMuchWork);
+                }
+                regex.find_at(text, start).map(|hit| (hit.start(), hit.end()))
+            }
+        })
     }
+}
+
+/// The engine does not tell the size of a pattern, only whether it is within a limit.
+fn compile(pattern: &str, ignore_case: bool) -> Result<Pattern, regex_lite::Error> {
+    let within = |size: usize, cost: u64| {
+        let regex =
+            RegexBuilder::new(pattern).case_insensitive(ignore_case).size_limit(size).build();
+        regex.map(|regex| Pattern::Regex(regex, cost))
+    };
+    let [smallest, larger @ ..] = PATTERN_SIZES;
+    let first = within(smallest, SMALL_PATTERN);
+    larger.into_iter().fold(first, |tried, size| tried.or_else(|_| within(size, size as u64)))
 }
 
 /// Lower case, where that keeps the length in bytes and so the offsets of a row.
@@ -116,16 +148,27 @@ impl<'a> Row<'a> {
         (CellRect::new(run.right() + (offset - start) as i64, run.y, 1, 1), offset, offset + 1)
     }
 
+    /// The offset of the cell or the gap at `point`, if that is in this row.
+    fn offset_of(&self, point: CellPoint) -> Option<usize> {
+        let begun = self.runs.partition_point(|(_, run)| run.x <= point.x);
+        let &(start, run) = self.runs[..begun].last().filter(|(_, run)| run.y == point.y)?;
+        let gap = (point.x - run.right()).clamp(0, MAX_GAP) as usize;
+        Some(start + run.split_before(point.x).0.text.len() + gap)
+    }
+
+    /// Passes on the matches from the byte at `next`, for as long as `found` wants more.
     fn matches(
         &self,
         query: &Query,
+        mut next: usize,
+        work: &mut u64,
         mut found: impl FnMut(Match) -> bool,
     ) -> Result<(), InvalidQuery> {
         let folded = query.ignore_case.then(|| self.text.chars().map(fold).collect::<String>());
         let text = folded.as_ref().unwrap_or(&self.text);
-        let (mut next, mut rescanned) = (0, 0);
+        let mut rescanned = 0;
         while next < text.len()
-            && let Some((start, end)) = query.find(text, next)
+            && let Some((start, end)) = query.find(text, next, work)?
         {
             if start == end {
                 rescanned += text.len() - start;
@@ -158,14 +201,16 @@ impl Grid {
         let top = after.map_or(rect.y, |after| after.y.max(rect.y));
         let rest = CellRect { y: top, height: rect.bottom() - top, ..rect };
         let mut runs = self.runs_within(rest).peekable();
-        let (mut matches, mut row) = (Vec::new(), Row::default());
+        let (mut matches, mut row, mut work) = (Vec::new(), Row::default(), 0);
         while matches.len() < limit
             && let Some(y) = runs.peek().map(|run| run.y)
         {
             row.text.clear();
             row.runs.clear();
             iter::from_fn(|| runs.next_if(|run| run.y == y)).for_each(|run| row.push(run));
-            row.matches(query, |hit| {
+            // Finding the earlier matches again could take the square of the row's length.
+            let start = after.and_then(|after| row.offset_of(after)).unwrap_or(0);
+            row.matches(query, start, &mut work, |hit| {
                 if Some(hit.bounds.origin()) > after {
                     matches.push(hit);
                 }
