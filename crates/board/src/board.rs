@@ -218,6 +218,7 @@ impl Board {
         if self.read_only {
             return Err(Refusal::ReadOnly);
         }
+        self.project.check_room(&edit)?;
         let applied = self.project.apply(edit)?;
         self.note_damage(&applied);
         Ok(applied)

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use crate::run::Size;
 use crate::strip::{STRIP_COLUMNS, Strip, StripBuilder, strip_origin};
-use crate::{Cell, CellPoint, Cluster, Grid, MAX_CLUSTER_BYTES, Patch, Run, Style, clusters};
+use crate::{
+    Cell, CellPoint, Cluster, Grid, MAX_CLUSTER_BYTES, MAX_EDIT_CELLS, MAX_EDIT_ROWS, Patch, Run,
+    Style, clusters,
+};
 
 static ASCII_SIZES: [Size; STRIP_COLUMNS as usize] = [Size::ASCII; STRIP_COLUMNS as usize];
 
@@ -34,6 +37,12 @@ impl GridBuilder {
     /// The number of columns added so far.
     pub fn added(&self) -> u64 {
         self.added
+    }
+
+    /// Whether more was added, in reading order, than one edit may write.
+    pub fn is_past_the_limit(&self) -> bool {
+        // The last strip is still open, and so not among them.
+        self.added > MAX_EDIT_CELLS || self.strips.len() as u64 >= MAX_EDIT_ROWS
     }
 
     /// Adds one line of text, and returns the column after it.

@@ -14,17 +14,24 @@ use crate::{Cell, CellPoint, CellRect, GridBuilder, Patch, Run};
 pub struct Grid {
     strips: BTreeMap<CellPoint, Arc<Strip>>,
     occupied: u64,
+    weight: u64,
 }
 
 impl Grid {
     pub(crate) fn from_strips(strips: Vec<(CellPoint, Arc<Strip>)>) -> Self {
         let occupied = strips.iter().map(|(_, strip)| strip.occupied()).sum();
-        Self { strips: strips.into_iter().collect(), occupied }
+        let weight = strips.iter().map(|(_, strip)| strip.weight()).sum();
+        Self { strips: strips.into_iter().collect(), occupied, weight }
     }
 
     /// The number of columns that its cells cover.
     pub fn occupied(&self) -> u64 {
         self.occupied
+    }
+
+    /// About how many bytes it takes.
+    pub fn weight(&self) -> u64 {
+        self.weight
     }
 
     /// Whether it has no cell.
@@ -105,10 +112,6 @@ impl Grid {
         }))
     }
 
-    pub(crate) fn weight(&self) -> usize {
-        self.strips.values().map(|strip| strip.weight()).sum()
-    }
-
     fn runs_near(&self, rect: CellRect) -> impl Iterator<Item = Run<'_>> {
         self.strips_near(rect)
             .flat_map(|(origin, strip)| strip.runs(origin))
@@ -152,10 +155,12 @@ impl Grid {
             }
         }
         for (origin, remainder) in remainders {
-            match remainder {
+            self.weight += remainder.as_ref().map_or(0, |strip| strip.weight());
+            let whole = match remainder {
                 Some(strip) => self.strips.insert(origin, strip),
                 None => self.strips.remove(&origin),
             };
+            self.weight -= whole.map_or(0, |strip| strip.weight());
         }
         let removed = Self::from_strips(removed);
         self.occupied -= removed.occupied;
@@ -167,6 +172,7 @@ impl Grid {
         if self.is_empty() {
             return self.clone_from(cells);
         }
+        self.weight += cells.weight;
         let mut merged = StripBuilder::default();
         for (&origin, strip) in &cells.strips {
             match self.strips.entry(origin) {
@@ -176,8 +182,9 @@ impl Grid {
                         entry.get().runs(origin).chain(strip.runs(origin)).collect();
                     runs.sort_by_key(|run| run.x);
                     runs.into_iter().for_each(|run| merged.push(run));
-                    if let Some(strip) = merged.take() {
-                        entry.insert(strip);
+                    if let Some(both) = merged.take() {
+                        self.weight += both.weight();
+                        self.weight -= entry.insert(both).weight() + strip.weight();
                     }
                 }
             }

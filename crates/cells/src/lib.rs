@@ -41,3 +41,6 @@ pub const CELL_WIDTH: f64 = 9.0;
 pub const CELL_HEIGHT: f64 = 18.0;
 /// The most columns that one edit may write.
 pub const MAX_EDIT_CELLS: u64 = 4_000_000;
+/// The most rows that one edit may write in, since a row costs as much memory as some fifty cells.
+/// A long row counts once for each 256 columns.
+pub const MAX_EDIT_ROWS: u64 = 1_000_000;

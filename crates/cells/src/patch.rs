@@ -121,7 +121,7 @@ impl Patch {
 
     /// About how many bytes it keeps alive.
     pub fn weight(&self) -> usize {
-        size_of_val(self.erase.as_slice()) + self.write.weight()
+        size_of_val(self.erase.as_slice()) + self.write.weight() as usize
     }
 }
 

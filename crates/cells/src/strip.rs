@@ -57,9 +57,16 @@ impl Strip {
         self.spans.iter().map(|span| u64::from(span.width)).sum()
     }
 
-    pub(crate) fn weight(&self) -> usize {
+    pub(crate) fn weight(&self) -> u64 {
         const BOOKKEEPING: usize = 128;
-        BOOKKEEPING + self.text.len() + self.sizes.len() + size_of_val(&*self.spans)
+        const SPAN: usize = 16;
+        // Cells share a style in memory, but an export spells it out wherever it starts.
+        let styles = self
+            .spans
+            .chunk_by(|one, next| one.style == next.style)
+            .map(|spans| SPAN + spans[0].style.link.as_ref().map_or(0, |link| link.as_str().len()));
+        let spans = SPAN * self.spans.len() + styles.sum::<usize>();
+        (BOOKKEEPING + self.text.len() + self.sizes.len() + spans) as u64
     }
 }
 

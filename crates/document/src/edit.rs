@@ -100,17 +100,6 @@ impl Edit {
             |it: &Change| !matches!(it, Change::Cells(_, patch) if patch.is_empty());
         Self(self.0.iter().filter_map(spared).filter(does_something).collect())
     }
-
-    /// Roughly the bytes that keeping this edit costs.
-    pub fn weight(&self) -> usize {
-        let weight = |change: &Change| match change {
-            Change::Put(placed) => size_of::<Object>() + placed.object.heap_weight(),
-            Change::Cells(_, patch) => patch.weight(),
-            Change::Asset(_, Some(asset)) => asset.data.len(),
-            _ => 0,
-        };
-        self.0.iter().map(|change| size_of::<Change>() + weight(change)).sum()
-    }
 }
 
 impl Change {
@@ -144,16 +133,6 @@ impl Change {
             (Self::Name(_), Self::Name(_)) => true,
             _ => false,
         }
-    }
-}
-
-impl Object {
-    fn heap_weight(&self) -> usize {
-        let commands = match &self.geometry {
-            crate::Geometry::Path(path) => size_of_val(path.commands.0.elements()),
-            _ => 0,
-        };
-        commands + self.text().map_or(0, str::len)
     }
 }
 

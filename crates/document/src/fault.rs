@@ -8,6 +8,9 @@ use serde_path_to_error::Segment;
 
 /// Each fault costs another pass over the value, so only this many are looked for in one.
 const MAX_FAULTS_IN_A_VALUE: usize = 16;
+/// A JSON object takes a hundred times its shortest text once it is built. No valid batch has this
+/// many, and of a value with more only the first fault is looked for.
+const MAX_OBJECTS_IN_A_VALUE: usize = 200_000;
 
 /// Something wrong at one place in a JSON value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +74,12 @@ impl Faults {
     }
 
     fn salvage<T: DeserializeOwned>(&mut self, json: &str) -> Option<T> {
+        if json.matches('{').nth(MAX_OBJECTS_IN_A_VALUE).is_some() {
+            let mut parser = serde_json::Deserializer::from_str(json);
+            let error = serde_path_to_error::deserialize::<_, T>(&mut parser).err()?;
+            self.drop_field(&mut Value::Null, &error, &[]);
+            return None;
+        }
         let mut value: Value = serde_json::from_str(json)
             .inspect_err(|error| self.add(FaultKind::Invalid, "", error))
             .ok()?;

@@ -15,6 +15,7 @@ mod object;
 mod page;
 mod project;
 mod rank;
+mod weight;
 
 pub use asset::{Asset, ImageFormat, stamp_as_capture};
 pub use draft::{Arrangement, Draft, Order};

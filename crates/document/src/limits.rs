@@ -26,3 +26,8 @@ pub const TEXT_LENGTH: usize = 100_000;
 pub const IMAGE_PIXELS: u64 = 100_000_000;
 /// Bytes in an image's file.
 pub const IMAGE_BYTES: usize = 50_000_000;
+/// What a project's objects, cells and pictures may take in memory, in megabytes. Saving takes
+/// several times as much again, and a wasm module has 4 GB.
+pub const MEGABYTES: u64 = 350;
+/// The [effort](crate::Object::effort) that a batch or a file may ask for by naming objects again.
+pub const EFFORT: usize = 5_000_000;

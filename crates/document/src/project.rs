@@ -25,6 +25,8 @@ pub struct Project {
     /// Ranks that objects have left, and that undo may take them back to.
     pub(crate) vacated: BTreeSet<Rank>,
     next_serial: u64,
+    /// Of all its objects together.
+    objects_weight: u64,
 }
 
 impl PartialEq for Project {
@@ -61,6 +63,7 @@ impl Project {
             anchored: BTreeSet::new(),
             vacated: BTreeSet::new(),
             next_serial: 0,
+            objects_weight: 0,
         }
     }
 
@@ -187,6 +190,13 @@ impl Project {
         }
     }
 
+    /// Roughly the bytes that its objects, cells and pictures take.
+    pub(crate) fn weight(&self) -> u64 {
+        let cells = self.pages.iter().map(|page| page.cells.weight());
+        let pictures = self.assets.values().map(|asset| asset.data.len() as u64);
+        self.objects_weight + cells.chain(pictures).sum::<u64>()
+    }
+
     fn check(&self, change: &Change) -> Result<(), EditError> {
         let page = |id: &PageId| self.page(id).ok_or_else(|| EditError::NoPage(id.clone()));
         let asset = |id: Option<&AssetId>| match id {
@@ -202,6 +212,8 @@ impl Project {
             Change::Remove(id) => self.get(id).map(drop).ok_or(EditError::NoObject(id.clone())),
             Change::Cells(id, _) => page(id).map(drop),
             Change::PutPage(id, _, settings) => {
+                // Finding a page takes a look at each, so far too many are not all added first.
+                self.check_page_count()?;
                 asset(settings.reference_asset())?;
                 valid(format_args!("page {id:.40}"), |faults| {
                     faults.id("/id", id.as_str());
@@ -224,11 +236,15 @@ impl Project {
         }
     }
 
+    fn check_page_count(&self) -> Result<(), EditError> {
+        at_most(self.pages.len() as u64, limits::PAGES as u64, "pages in a project")
+    }
+
     fn check_totals(&self, edit: &Edit) -> Result<(), EditError> {
         if self.pages.is_empty() {
             return Err(EditError::LastPage);
         }
-        at_most(self.pages.len() as u64, limits::PAGES as u64, "pages in a project")?;
+        self.check_page_count()?;
         at_most(self.objects.len() as u64, limits::OBJECTS as u64, "objects in a project")?;
         let cells = self.pages.iter().map(|page| page.cells.occupied()).sum();
         at_most(cells, limits::CELLS, "cells in a project")?;
@@ -283,11 +299,13 @@ impl Project {
         self.bindings.extend(object.bindings().map(|bound| (bound.clone(), object.id.clone())));
         self.anchored.extend(object.anchor.is_some().then(|| object.id.clone()));
         self.objects.insert(object.id.clone(), placed.clone());
+        self.objects_weight += object.weight();
         Some(())
     }
 
     fn remove_object(&mut self, id: &Id) -> Option<Placed> {
         let placed = self.objects.remove(id)?;
+        self.objects_weight -= placed.object.weight();
         self.page_mut(&placed.page)?.stack.remove(&(placed.rank.clone(), id.clone()));
         for bound in placed.object.bindings() {
             self.bindings.remove(&(bound.clone(), id.clone()));

@@ -10,7 +10,7 @@ mod sheet;
 
 use std::sync::Arc;
 
-use inkgate_cells::{CellPoint, CellRect, Grid, InvalidRect, MAX_EDIT_CELLS, Style};
+use inkgate_cells::{CellPoint, CellRect, Grid, InvalidRect, MAX_EDIT_CELLS, MAX_EDIT_ROWS, Style};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -90,7 +90,9 @@ pub enum TypesetError {
     #[error(transparent)]
     Position(#[from] InvalidRect),
     /// There would be too many cells for one edit.
-    #[error("the text has more than {MAX_EDIT_CELLS} cells; write it in parts")]
+    #[error(
+        "the text has more than {MAX_EDIT_CELLS} cells or {MAX_EDIT_ROWS} rows; write it in parts"
+    )]
     TooManyCells,
     /// Markdown is nested beyond reason.
     #[error("lists and quotes nest more than {MAX_DEPTH} deep at line {0}")]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use inkgate_cells::{CellPoint, CellRect, Cluster, GridBuilder, MAX_EDIT_CELLS, Style};
+use inkgate_cells::{CellPoint, CellRect, Cluster, GridBuilder, Style};
 
 use crate::{Diagnostic, Typeset, TypesetError};
 
@@ -48,7 +48,7 @@ impl Sheet {
             self.size = (self.size.0.max(width), self.cursor.y - self.origin.y);
             self.columns += width.unsigned_abs();
         }
-        if self.cells.added() > MAX_EDIT_CELLS { Err(TypesetError::TooManyCells) } else { Ok(()) }
+        if self.cells.is_past_the_limit() { Err(TypesetError::TooManyCells) } else { Ok(()) }
     }
 
     pub(crate) fn finish(self, diagnostics: Vec<Diagnostic>) -> Result<Typeset, TypesetError> {

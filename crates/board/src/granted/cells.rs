@@ -1,8 +1,8 @@
 //! Reading and writing cells under a grant.
 
 use inkgate_cells::{
-    CellPoint, CellRect, Grid, InvalidQuery, MAX_EDIT_CELLS, Match, Patch, Query, Ruled, Run,
-    StyleChange,
+    CellPoint, CellRect, Grid, InvalidQuery, MAX_EDIT_CELLS, MAX_EDIT_ROWS, Match, Patch, Query,
+    Ruled, Run, StyleChange,
 };
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use smol_str::SmolStr;
@@ -114,10 +114,13 @@ impl CellWriter<'_> {
     pub fn fill(self, rect: CellRect, change: &StyleChange, gaps: bool) -> ToolResult<GrantedEdit> {
         self.inside(rect)?;
         if !gaps || change.on_gaps().is_none() {
+            let cells = self.grid().runs_within(rect).map(|run| run.width.unsigned_abs());
+            at_most(cells.sum(), MAX_EDIT_CELLS, "cells")?;
             return self.edit(self.grid().restyling(rect, change));
         }
         self.on_slide(rect)?;
-        within_limit(rect.area())?;
+        at_most(rect.area(), MAX_EDIT_CELLS, "cells")?;
+        at_most(rect.height.unsigned_abs(), MAX_EDIT_ROWS, "rows")?;
         self.edit(self.grid().painting(rect, change))
     }
 
@@ -129,7 +132,7 @@ impl CellWriter<'_> {
             }
         }
         patch.written().bounds().map(|bounds| self.on_slide(bounds)).transpose()?;
-        within_limit(patch.written().occupied())?;
+        at_most(patch.written().occupied(), MAX_EDIT_CELLS, "cells")?;
         let mut draft = self.page.view.board.draft();
         draft.cells(self.page.id(), patch);
         GrantedEdit::new(self.page.view, draft.finish())
@@ -178,10 +181,10 @@ impl GrantedEdit {
     }
 }
 
-fn within_limit(cells: u64) -> ToolResult<()> {
-    if cells <= MAX_EDIT_CELLS {
+fn at_most(count: u64, limit: u64, what: &str) -> ToolResult<()> {
+    if count <= limit {
         return Ok(());
     }
-    let message = format!("One edit writes at most {MAX_EDIT_CELLS} cells. Do it in parts.");
+    let message = format!("One edit writes at most {limit} {what}. Do it in parts.");
     Err(ToolError::new(ErrorCode::LimitExceeded, message))
 }

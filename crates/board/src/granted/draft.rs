@@ -1,6 +1,6 @@
 //! Editing objects under a grant.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use inkgate_document::{
@@ -19,6 +19,8 @@ pub struct GrantedDraft<'a> {
     draft: Draft<'a>,
     names: OnceCell<Names<'a>>,
     elements: Elements,
+    /// Of the objects that changes have named without spelling them out, once for each time.
+    effort: Cell<usize>,
 }
 
 /// The groups and pictures that the grant shows. Finding them visits every object, so it waits
@@ -69,6 +71,7 @@ impl<'a> GrantedPage<'a> {
             draft: self.view.board.draft(),
             names: OnceCell::new(),
             elements: Elements::new(),
+            effort: Cell::new(0),
         }
     }
 }
@@ -103,7 +106,7 @@ impl<'a> GrantedDraft<'a> {
 
     /// An object that the client may change, as it reads it.
     pub fn editable(&self, id: &Id) -> Result<Object, Rejection> {
-        Ok(self.read(&self.target(id)?.object))
+        Ok(self.read(self.go_over(self.target(id)?)?))
     }
 
     /// Replaces the object with this one's id.
@@ -142,7 +145,8 @@ impl<'a> GrantedDraft<'a> {
     /// Lines objects up. A rejection comes with the index of its id.
     pub fn arrange(&mut self, ids: &[Id], how: Arrangement) -> Result<(), (usize, Rejection)> {
         for (index, id) in ids.iter().enumerate() {
-            self.target(id).map_err(|rejection| (index, rejection))?;
+            let target = self.target(id).and_then(|placed| self.go_over(placed));
+            target.map_err(|rejection| (index, rejection))?;
         }
         let mut seen = FxHashSet::default();
         let units = ids.iter().filter(|id| seen.insert(*id)).map(|id| vec![id.clone()]);
@@ -168,6 +172,7 @@ impl<'a> GrantedDraft<'a> {
             let (limit, what) = (limits::OBJECTS as u64, "objects in a project");
             return Err(Refusal::Edit(EditError::TooMany { limit, what }).into());
         }
+        board.project.check_room(&edit).map_err(Refusal::Edit)?;
         GrantedEdit::new(self.page.view, edit)
     }
 
@@ -194,6 +199,16 @@ impl<'a> GrantedDraft<'a> {
             return Err(Rejection::new("/id", ErrorCode::ObjectLocked, message));
         }
         Ok(placed)
+    }
+
+    /// A few bytes can name a large object, and each change that does so copies or measures it.
+    fn go_over<'placed>(&self, placed: &'placed Placed) -> Result<&'placed Object, Rejection> {
+        self.effort.update(|effort| effort.saturating_add(placed.object.effort()));
+        if self.effort.get() <= limits::EFFORT {
+            return Ok(&placed.object);
+        }
+        let message = "The edit goes over large objects too many times. Split it.";
+        Err(Rejection::new("", ErrorCode::LimitExceeded, message))
     }
 
     /// Turns an object as the client wrote it into the object to store. Each name in it must be
@@ -258,7 +273,7 @@ impl<'a> GrantedDraft<'a> {
         let Some(id) = end.bound() else { return Ok(()) };
         let target = self.known(id).ok_or_else(|| Rejection::unknown(field, "object", id))?;
         if target.page == *page && target.object.geometry.is_bindable() && id != connector {
-            return Ok(());
+            return self.go_over(target).map(drop);
         }
         let message = format!("\"{id}\" is a connector or on another page. Use {{x, y}} instead.");
         Err(Rejection::new(field, ErrorCode::InvalidInput, message))

@@ -1,12 +1,14 @@
 //! One operation of a batch.
 
+use std::collections::BTreeMap;
+
 use inkgate_board::{GrantedDraft, Rejection};
 use inkgate_document::{Arrangement, FaultKind, Faults, Id, Object, Order};
 use inkgate_protocol::to_json;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
 
 use crate::diagnostic::Diagnostic;
 
@@ -20,7 +22,8 @@ pub(super) struct Operation {
     object: Option<Box<RawValue>>,
     id: Option<Id>,
     /// A partial object. `geometry`, `style` and `transform` merge by field; null resets a field.
-    changes: Option<Map<String, Value>>,
+    #[schemars(with = "Option<Map<String, Value>>")]
+    changes: Option<Fields>,
     to: Option<Order>,
     ids: Option<Vec<Id>>,
     how: Option<Arrangement>,
@@ -36,6 +39,9 @@ enum Verb {
     Reorder,
     Arrange,
 }
+
+/// A JSON object whose values are still text. As a tree they could take a hundred times as much.
+type Fields = BTreeMap<String, Box<RawValue>>;
 
 /// A refused change, and the field of the operation that holds it.
 type Refused = (String, Rejection);
@@ -91,7 +97,7 @@ impl Operation {
                 .map_or(Ok(()), |object| draft.replace(object).map_err(at("/object"))),
             Self { op: Verb::Update, id: Some(id), changes: Some(changes), .. } => {
                 let old = draft.editable(&id).map_err(at(""))?;
-                match read("/changes", &to_json(&merged(&old, changes))) {
+                match read("/changes", &merged(&old, changes)) {
                     Some(object) if object.id == id => {
                         draft.replace(object).map_err(at("/changes"))
                     }
@@ -117,21 +123,20 @@ impl Operation {
 
 /// `object` with `changes`. Merging stops at the second level, so that a connector's end is
 /// replaced whole, and an `{id}` never mixes with an `{x, y}`.
-fn merged(object: &Object, changes: Map<String, Value>) -> Value {
-    let set = |fields: &mut Map<String, Value>, name: String, value: Value| match value {
-        Value::Null => drop(fields.remove(&name)),
-        value => drop(fields.insert(name, value)),
+fn merged(object: &Object, changes: Fields) -> String {
+    let fields_of = |json: &str| serde_json::from_str::<Fields>(json).ok();
+    let set = |fields: &mut Fields, name: String, value: Box<RawValue>| match value.get() {
+        "null" => drop(fields.remove(&name)),
+        _ => drop(fields.insert(name, value)),
     };
-    let mut merged = json!(object);
-    if let Value::Object(fields) = &mut merged {
-        for (name, change) in changes {
-            match (fields.get_mut(&name), change) {
-                (Some(Value::Object(inner)), Value::Object(changes)) => {
-                    changes.into_iter().for_each(|(name, value)| set(inner, name, value));
-                }
-                (_, value) => set(fields, name, value),
-            }
-        }
+    let mut fields = fields_of(&to_json(object)).unwrap_or_default();
+    for (name, change) in changes {
+        let old = fields.get(&name).and_then(|old| fields_of(old.get()));
+        let both = old.zip(fields_of(change.get())).and_then(|(mut inner, changes)| {
+            changes.into_iter().for_each(|(name, value)| set(&mut inner, name, value));
+            to_raw_value(&inner).ok()
+        });
+        set(&mut fields, name, both.unwrap_or(change));
     }
-    merged
+    to_json(&fields)
 }
