@@ -72,6 +72,9 @@ pub enum ImportError {
     /// It is SVG past what is read.
     #[error("its elements are too many, or nest more than {} deep", svg::MAX_DEPTH)]
     SvgTooComplex,
+    /// It is SVG that grows far beyond its own size when it is read.
+    #[error("its references repeat its parts too many times")]
+    SvgTooRepetitive,
     /// It is no Mermaid that is drawn.
     #[error(transparent)]
     Mermaid(#[from] DiagramError),

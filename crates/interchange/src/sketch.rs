@@ -9,6 +9,7 @@ use inkgate_render::Fonts;
 use kurbo::Rect;
 use rustc_hash::FxHashMap;
 
+use crate::svg::Effort;
 use crate::{ImportError, Imported, Source};
 
 pub(crate) struct Sketch<'a> {
@@ -16,6 +17,8 @@ pub(crate) struct Sketch<'a> {
     /// From the back to the front. [`Self::finish`] gives them their final ids.
     pub(crate) objects: Vec<Object>,
     pub(crate) cells: Grid,
+    /// What is left for painting the parts of SVG.
+    pub(crate) effort: Effort,
     name: String,
     assets: FxHashMap<AssetId, Asset>,
     notes: Vec<Note>,
@@ -30,8 +33,8 @@ struct Note {
 impl<'a> Sketch<'a> {
     pub(crate) fn new(name: &str, fonts: &'a Fonts) -> Self {
         let name = if name.is_empty() { "Untitled" } else { name }.to_owned();
-        let (objects, cells, assets, notes) = Default::default();
-        Self { fonts, objects, cells, name, assets, notes }
+        let (objects, cells, effort, assets, notes) = Default::default();
+        Self { fonts, objects, cells, effort, name, assets, notes }
     }
 
     /// An object with every default, and an id that nothing added so far has.
@@ -102,7 +105,9 @@ impl<'a> Sketch<'a> {
             };
         });
         draft.cells(&page, self.cells.into());
-        project.apply(draft.finish())?;
+        let edit = draft.finish();
+        project.check_room(&edit)?;
+        project.apply(edit)?;
         Ok(Imported { source, project, notes })
     }
 

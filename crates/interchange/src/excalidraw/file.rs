@@ -3,6 +3,7 @@
 use kurbo::{Affine, Point, Rect};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,13 +59,13 @@ pub(super) struct Element {
     pub(super) text: String,
     pub(super) original_text: Option<String>,
     pub(super) font_size: Option<f64>,
-    pub(super) font_family: Option<u32>,
+    pub(super) font_family: Option<f64>,
     pub(super) line_height: Option<f64>,
     pub(super) text_align: Option<String>,
     pub(super) vertical_align: Option<String>,
     pub(super) container_id: Option<String>,
     /// The words of a shape or an arrow, in files that programs wrote.
-    pub(super) label: Option<Box<Element>>,
+    label: Option<Box<RawValue>>,
 
     /// From `x` and `y`. Old files give the pressure as a third number.
     pub(super) points: Vec<Vec<f64>>,
@@ -87,7 +88,7 @@ pub(super) struct Element {
 #[derive(Deserialize)]
 pub(super) struct Roundness {
     #[serde(rename = "type")]
-    kind: u8,
+    kind: f64,
     value: Option<f64>,
 }
 
@@ -112,6 +113,11 @@ fn default_arrowhead() -> Option<String> {
 }
 
 impl Element {
+    /// Its own words. They are read only now, since labels in labels would overflow a small stack.
+    pub(super) fn label(&self) -> Option<serde_json::Result<Self>> {
+        self.label.as_ref().map(|label| serde_json::from_str(label.get()))
+    }
+
     pub(super) fn frame(&self) -> Rect {
         Rect::from_origin_size((self.x, self.y), (self.width, self.height))
     }
@@ -122,7 +128,7 @@ impl Element {
 
     pub(super) fn corner_radius(&self) -> f64 {
         /// The kind of roundness whose radius stops growing with the shape.
-        const ADAPTIVE: u8 = 3;
+        const ADAPTIVE: f64 = 3.0;
         let proportional = self.frame().size().min_side() / 4.0;
         match &self.roundness {
             Some(Roundness { kind: ADAPTIVE, value }) => proportional.min(value.unwrap_or(32.0)),

@@ -1,51 +1,89 @@
 //! The pictures that a scene carries as `data:` URLs.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_document::{Asset, Image};
+use inkgate_document::{Asset, AssetId, Image};
 use inkgate_render::decode_image;
+use kurbo::Size;
+use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::file::Element;
 use crate::picture::encode;
+use crate::sketch::Sketch;
 use crate::{read_picture, svg};
 
-impl Reader<'_, '_> {
-    pub(super) fn image(&mut self, element: &Element) -> Option<Image> {
-        let url = &self.file.files.as_ref()?.get(element.file_id.as_ref()?)?.data_url;
-        let (header, data) = url.split_once(";base64,")?;
-        let (file, frame) = (BASE64_STANDARD.decode(data).ok()?, element.frame());
-        let asset = if header.starts_with("data:image/svg") {
-            svg::read_as_picture(&encoding_rs::UTF_8.decode(&file).0, frame.size(), self.sketch)?
-        } else {
-            read_picture(&file).ok()?
-        };
-        let asset = self.sketch.add_asset(as_shown(asset, element)?);
-        Some(Image {
-            x: frame.x0,
-            y: frame.y0,
-            width: frame.width(),
-            height: frame.height(),
-            asset,
-        })
+/// The pixels of all the pictures that are cropped or mirrored, each of which is made anew.
+const MAX_REMADE_PIXELS: u64 = 200_000_000;
+const TOO_MANY: &str = "Cropped and mirrored pictures past 200 megapixels in all were left out";
+const UNREADABLE: &str = "Pictures that are missing or could not be read were left out";
+
+/// A scene's pictures, by their ids. Each is read once, however many elements show it.
+#[derive(Default)]
+pub(super) struct Pictures<'a> {
+    /// The largest that each is shown, which is the size to paint an SVG at.
+    sizes: FxHashMap<&'a str, Size>,
+    read: FxHashMap<&'a str, Option<Asset>>,
+    /// Those that are in the sketch as they are.
+    added: FxHashMap<&'a str, AssetId>,
+    remade_pixels: u64,
+}
+
+impl<'a> Pictures<'a> {
+    pub(super) fn of(elements: &[&'a Element]) -> Self {
+        let mut sizes = FxHashMap::<_, Size>::default();
+        for (id, element) in elements.iter().filter_map(|it| Some((it.file_id.as_deref()?, it))) {
+            let size = sizes.entry(id).or_default();
+            *size = size.max(element.frame().size());
+        }
+        Self { sizes, ..Self::default() }
     }
 }
 
-/// The picture cropped and mirrored as the element has it.
-fn as_shown(asset: Asset, element: &Element) -> Option<Asset> {
-    let [across, down] = element.scale.unwrap_or([1.0; 2]);
-    if element.crop.is_none() && across >= 0.0 && down >= 0.0 {
-        return Some(asset);
+impl<'a> Reader<'a, '_> {
+    /// The error is the note for a picture that is left out.
+    pub(super) fn image(&mut self, element: &'a Element) -> Result<Image, &'static str> {
+        let Self { sketch, file, pictures, .. } = self;
+        let id = element.file_id.as_deref().ok_or(UNREADABLE)?;
+        let read =
+            || read(&file.files.as_ref()?.get(id)?.data_url, *pictures.sizes.get(id)?, sketch);
+        let whole = pictures.read.entry(id).or_insert_with(read).as_ref().ok_or(UNREADABLE)?;
+        let [across, down] = element.scale.unwrap_or([1.0; 2]).map(|scale| scale < 0.0);
+        let asset = if element.crop.is_some() || across || down {
+            pictures.remade_pixels += u64::from(whole.width) * u64::from(whole.height);
+            if pictures.remade_pixels > MAX_REMADE_PIXELS {
+                return Err(TOO_MANY);
+            }
+            sketch.add_asset(as_shown(whole, element, [across, down]).ok_or(UNREADABLE)?)
+        } else {
+            pictures.added.entry(id).or_insert_with(|| sketch.add_asset(whole.clone())).clone()
+        };
+        let frame = element.frame();
+        Ok(Image { x: frame.x0, y: frame.y0, width: frame.width(), height: frame.height(), asset })
     }
+}
+
+fn read(url: &str, size: Size, sketch: &mut Sketch<'_>) -> Option<Asset> {
+    let (header, data) = url.split_once(";base64,")?;
+    let file = BASE64_STANDARD.decode(data).ok()?;
+    if header.starts_with("data:image/svg") {
+        svg::read_as_picture(&encoding_rs::UTF_8.decode(&file).0, size, sketch)
+    } else {
+        read_picture(&file).ok()
+    }
+}
+
+/// The picture cropped as the element has it, and mirrored across or down.
+fn as_shown(asset: &Asset, element: &Element, [across, down]: [bool; 2]) -> Option<Asset> {
     let mut image = decode_image(&asset.data).ok()?.0;
     if let Some(crop) = &element.crop {
         let [x, y, width, height] = [crop.x, crop.y, crop.width, crop.height]
             .map(|length| (length * f64::from(asset.width) / crop.natural_width).round() as u32);
         image = image.crop_imm(x, y, width, height);
     }
-    if across < 0.0 {
+    if across {
         image = image.fliph();
     }
-    if down < 0.0 {
+    if down {
         image = image.flipv();
     }
     encode(&image, asset.format).ok()

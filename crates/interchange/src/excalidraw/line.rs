@@ -1,7 +1,7 @@
 //! Lines, arrows and pen strokes.
 
 use inkgate_document::{
-    Arrowheads, Commands, Connector, End, Geometry, Head, Id, Measure, Object, Path, Route,
+    Arrowheads, Commands, Connector, End, Geometry, Head, Id, Measure, Object, Path, Route, limits,
 };
 use kurbo::{BezPath, Line, ParamCurve, Point, Vec2};
 
@@ -65,6 +65,12 @@ impl Reader<'_, '_> {
                 continue;
             };
             let objects = &self.sketch.objects;
+            self.effort = self.effort.saturating_add(objects[target].effort());
+            if self.effort > limits::EFFORT {
+                return self.sketch.note(
+                    "Some of very many arrows on long strokes or texts no longer follow them",
+                );
+            }
             let (mut bound, target) = (objects[place].clone(), &objects[target]);
             if let Geometry::Connector(connector) = &mut bound.geometry {
                 connector.aim[side] = aim(target, behind, tip, fonts);

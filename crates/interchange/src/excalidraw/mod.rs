@@ -13,6 +13,7 @@ use kurbo::Point;
 use rustc_hash::FxHashMap;
 
 use self::file::{Element, File};
+use self::image::Pictures;
 use crate::ImportError;
 use crate::sketch::Sketch;
 
@@ -24,8 +25,14 @@ const CORNER: Point = Point::new(80.0, 80.0);
 pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
     let file: File = serde_json::from_str(source)?;
     let elements: Vec<_> = file.elements.iter().filter(|element| !element.is_deleted).collect();
-    let mut reader =
-        Reader { sketch, file: &file, places: FxHashMap::default(), groups: FxHashMap::default() };
+    let mut reader = Reader {
+        sketch,
+        file: &file,
+        places: FxHashMap::default(),
+        groups: FxHashMap::default(),
+        pictures: Pictures::of(&elements),
+        effort: 0,
+    };
     let containers: FxHashMap<_, _> =
         elements.iter().map(|element| (element.id.as_str(), *element)).collect();
     let labels = elements.iter().filter(|element| element.kind == "text").filter_map(|label| {
@@ -70,6 +77,9 @@ struct Reader<'a, 'fonts> {
     /// Where each element's object is among the sketch's.
     places: FxHashMap<&'a str, usize>,
     groups: FxHashMap<&'a str, Id>,
+    pictures: Pictures<'a>,
+    /// Of the objects that arrows are bound to, once for each end.
+    effort: usize,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -88,12 +98,8 @@ impl<'a> Reader<'a, '_> {
             "text" => return self.text(element, None),
             "frame" | "magicframe" => return self.frame(element),
             "image" => match self.image(element) {
-                Some(image) => Geometry::Image(image),
-                None => {
-                    return self
-                        .sketch
-                        .note("Pictures that are missing or could not be read were left out");
-                }
+                Ok(image) => Geometry::Image(image),
+                Err(note) => return self.sketch.note(note),
             },
             "embeddable" | "iframe" => {
                 self.sketch.note("Embedded pages became boxes with their addresses");
@@ -102,10 +108,14 @@ impl<'a> Reader<'a, '_> {
             _ => return self.sketch.note("Elements of an unknown type were left out"),
         };
         let object = self.object(element, geometry);
-        match (label, &element.label) {
+        match (label, element.label()) {
             (Some(label), _) => self.add_labelled(object, element, label),
-            (None, Some(label)) => {
-                self.sketch.add(text::with_words(object, label, &label.text, 1.0));
+            (None, Some(Ok(label))) => {
+                self.sketch.add(text::with_words(object, &label, &label.text, 1.0));
+            }
+            (None, Some(Err(_))) => {
+                self.sketch.note("Labels that could not be read were left out");
+                self.sketch.add(object);
             }
             (None, None) => self.sketch.add(object),
         }

@@ -12,7 +12,7 @@ use super::{Reader, ink};
 /// Words are made at most this much smaller to fit where Excalidraw's narrower fonts did.
 const SHRINKS: [f64; 5] = [1.0, 0.95, 0.9, 0.85, 0.8];
 /// The numbers of Cascadia and Comic Shanns.
-const MONO_FAMILIES: [u32; 2] = [3, 8];
+const MONO_FAMILIES: [f64; 2] = [3.0, 8.0];
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn text(&mut self, element: &'a Element, group: Option<&Id>) {

@@ -1,17 +1,23 @@
 //! SVG files. Shapes and words become objects that can be edited; a part whose look no object can
 //! have, such as a gradient or a blur, becomes a picture of itself.
 
+mod effort;
+mod growth;
 mod html;
 mod parse;
 mod path;
 mod snapshot;
 mod text;
 
+use std::sync::Arc;
+
 use inkgate_color::Color;
 use inkgate_document::{Asset, Geometry, Image, Object, Transform};
 use kurbo::{Affine, Rect, Shape as _, Size};
 use resvg::usvg::{self, BlendMode, Group, ImageKind, MaskType, Node};
+use rustc_hash::FxHashMap;
 
+pub(crate) use self::effort::Effort;
 pub(crate) use self::parse::MAX_DEPTH;
 use crate::sketch::Sketch;
 use crate::{ImportError, read_picture};
@@ -26,19 +32,22 @@ pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportEr
     let tree = parse::parse(source, sketch)?;
     let page = Size::new(tree.size().width().into(), tree.size().height().into()).to_rect();
     let place = Place { transform: Affine::IDENTITY, opacity: 1.0, clip: None };
-    Reader { sketch, page, pixels_left: SNAPSHOT_BUDGET }.children(tree.root(), place);
+    let pictures = FxHashMap::default();
+    Reader { sketch, page, pixels_left: SNAPSHOT_BUDGET, pictures }.children(tree.root(), place);
     Ok(())
 }
 
 /// A whole file as one picture, for showing at about `size`.
 pub(crate) fn read_as_picture(source: &str, size: Size, sketch: &mut Sketch<'_>) -> Option<Asset> {
-    snapshot::of_tree(&parse::parse(source, sketch).ok()?, size)
+    snapshot::of_tree(&parse::parse(source, sketch).ok()?, size, &mut sketch.effort)
 }
 
 struct Reader<'a, 'fonts> {
     sketch: &'a mut Sketch<'fonts>,
     page: Rect,
     pixels_left: f64,
+    /// Each picture's file is read once, however often it is used.
+    pictures: FxHashMap<Arc<Vec<u8>>, Option<Asset>>,
 }
 
 /// What a node inherits from the groups around it.
@@ -135,7 +144,8 @@ impl Reader<'_, '_> {
         {
             return false;
         }
-        let Ok(asset) = read_picture(file) else {
+        let read = self.pictures.entry(file.clone()).or_insert_with(|| read_picture(file).ok());
+        let Some(asset) = read.clone() else {
             self.sketch.note(UNREADABLE);
             return true;
         };

@@ -7,6 +7,7 @@ use inkgate_render::{Face, FontBytes};
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{self, Font, FontData, FontFamily, FontKey, FontResolver, Tree};
 
+use super::growth::{Spare, check_entities};
 use super::html;
 use crate::ImportError;
 use crate::sketch::Sketch;
@@ -16,21 +17,41 @@ pub(crate) const MAX_DEPTH: u32 = 200;
 
 pub(super) fn parse(source: &str, sketch: &mut Sketch<'_>) -> Result<Tree, ImportError> {
     let source = without_dark_colors(source.trim_start());
-    let source = with_labels_as_text(&source, sketch).map_err(|error| refusal(error.into()))?;
+    let source = with_labels_as_text(&source, sketch)?;
+    let (document, spare) = (parse_xml(&source)?, Spare::new());
+    spare.take(&document)?;
     let fonts = BundledFonts(Face::ALL.map(|face| sketch.fonts.file(face).clone()));
-    let linked = AtomicUsize::new(0);
+    let [linked, overgrown] = [0; 2].map(AtomicUsize::new);
+    let read_data = usvg::ImageHrefResolver::default_data_resolver();
     let mut resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
     // The default would read any file that the picture names.
     resolvers.image_href.resolve_string = Box::new(|_, _, _| {
         linked.fetch_add(1, Ordering::Relaxed);
         None
     });
+    resolvers.image_href.resolve_data = Box::new(|kind, data, options, resolvers| {
+        let checked = str::from_utf8(&data).map(|text| spare.take(&parse_xml(text)?));
+        if let Ok(Err(ImportError::SvgTooRepetitive)) = checked {
+            overgrown.fetch_add(1, Ordering::Relaxed);
+            return None;
+        }
+        read_data(kind, data, options, resolvers)
+    });
     let options = usvg::Options { font_size: 16.0, max_depth: MAX_DEPTH, ..Default::default() };
-    let tree = Tree::from_str(&source, &options, &resolvers).map_err(refusal)?;
+    let tree = Tree::from_xmltree(&document, &options, &resolvers).map_err(refusal)?;
+    if overgrown.load(Ordering::Relaxed) > 0 {
+        return Err(ImportError::SvgTooRepetitive);
+    }
     for _ in 0..linked.load(Ordering::Relaxed) {
         sketch.note("Pictures that the file links to, and does not hold, were left out");
     }
     Ok(tree)
+}
+
+fn parse_xml(source: &str) -> Result<Document<'_>, ImportError> {
+    check_entities(source)?;
+    let options = ParsingOptions { allow_dtd: true, ..Default::default() };
+    Document::parse_with_options(source, options).map_err(|error| refusal(error.into()))
 }
 
 fn refusal(error: usvg::Error) -> ImportError {
@@ -96,14 +117,8 @@ fn without_dark_colors(source: &str) -> String {
 }
 
 /// Turns the HTML labels of draw.io and Mermaid into SVG text.
-fn with_labels_as_text(
-    source: &str,
-    sketch: &mut Sketch<'_>,
-) -> Result<String, usvg::roxmltree::Error> {
-    let document = Document::parse_with_options(
-        source,
-        ParsingOptions { allow_dtd: true, ..Default::default() },
-    )?;
+fn with_labels_as_text(source: &str, sketch: &mut Sketch<'_>) -> Result<String, ImportError> {
+    let document = parse_xml(source)?;
     let (mut rewritten, mut done) = (String::new(), 0);
     for node in document.descendants() {
         if node.range().start >= done

@@ -6,7 +6,7 @@ use kurbo::{Affine, Size};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Node, Tree};
 
-use super::{Place, Reader, bounds};
+use super::{Effort, Place, Reader, bounds};
 
 /// The most pixels on a picture's longer side.
 const MAX_SIDE: f64 = 2048.0;
@@ -14,7 +14,7 @@ const MAX_SIDE: f64 = 2048.0;
 const MIN_DRAWING_SIDE: f64 = 768.0;
 
 impl Reader<'_, '_> {
-    /// Adds a picture of a node, unless the file has had its share of pixels.
+    /// Adds a picture of a node, unless the file has had its share of pixels or of effort.
     pub(super) fn snapshot(&mut self, node: &Node, place: Place) -> bool {
         let (Some(bounds), Some(layer)) = (bounds(node, place), node.abs_layer_bounding_box())
         else {
@@ -25,10 +25,13 @@ impl Reader<'_, '_> {
         if frame.is_zero_area() || size.area() > self.pixels_left {
             return frame.is_zero_area();
         }
-        self.pixels_left -= size.area();
         let to_pixels = stretch(frame.size(), size).pre_translate(-frame.origin().to_vec2());
         // The renderer shifts a lone node by its layer's corner, which is undone here.
         let transform = transform(to_pixels * place.transform).pre_translate(layer.x(), layer.y());
+        if !self.sketch.effort.allows(std::slice::from_ref(node), transform, size) {
+            return false;
+        }
+        self.pixels_left -= size.area();
         let Some(asset) =
             picture(size, |pixmap| resvg::render_node(node, transform, &mut pixmap.as_mut()))
         else {
@@ -40,11 +43,15 @@ impl Reader<'_, '_> {
     }
 }
 
-pub(super) fn of_tree(tree: &Tree, shown: Size) -> Option<Asset> {
+pub(super) fn of_tree(tree: &Tree, shown: Size, effort: &mut Effort) -> Option<Asset> {
     let size = resolution(shown, shown);
     let own = Size::new(tree.size().width().into(), tree.size().height().into());
+    let transform = transform(stretch(own, size));
+    if !effort.allows(tree.root().children(), transform, size) {
+        return None;
+    }
     picture(size, |pixmap| {
-        resvg::render(tree, transform(stretch(own, size)), &mut pixmap.as_mut());
+        resvg::render(tree, transform, &mut pixmap.as_mut());
         Some(())
     })
 }

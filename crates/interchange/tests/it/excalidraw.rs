@@ -40,6 +40,17 @@ fn a_label_stays_in_its_shape_which_keeps_its_size_and_style() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let drawn = |three: Value| {
+        scene(&json!([
+            { "type": "rectangle", "width": 400, "height": 400, "roundness": { "type": three } },
+            { "type": "text", "text": "Code", "fontFamily": three },
+        ]))
+    };
+    assert_eq!(drawn(json!(3.0)).project, drawn(json!(3)).project);
+}
+
+#[test]
 fn a_label_that_would_grow_its_shape_is_grouped_with_it() {
     let imported = scene(&json!([
         { "id": "dot", "type": "ellipse", "width": 20, "height": 20 },
