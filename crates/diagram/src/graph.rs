@@ -62,6 +62,8 @@ pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
     by_key: FxHashMap<String, usize>,
+    /// One label of Mermaid can be on thousands of edges.
+    edge_label_bytes: usize,
 }
 
 impl Graph {
@@ -90,6 +92,12 @@ impl Graph {
     }
 
     pub(crate) fn connect(&mut self, edge: Edge) -> Result<()> {
+        self.edge_label_bytes += edge.label.text.len();
+        DiagramError::check(
+            self.edge_label_bytes,
+            limits::SOURCE_BYTES,
+            "bytes in the labels of its edges",
+        )?;
         self.edges.push(edge);
         DiagramError::check(self.edges.len(), limits::EDGES, "edges")
     }

@@ -1,6 +1,6 @@
 //! How large a diagram may be.
 
-/// Bytes of Mermaid.
+/// Bytes of Mermaid, and of the labels of all edges together.
 pub const SOURCE_BYTES: usize = 1 << 20;
 /// Nodes and groups together.
 pub const NODES: usize = 5_000;

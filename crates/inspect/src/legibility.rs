@@ -11,6 +11,8 @@ use crate::{Warning, WarningKind};
 const MIN_CONTRAST: f32 = 2.0;
 /// A longer run of letters is a hash or a token, which may as well be broken.
 const MAX_WORD: usize = 24;
+/// What a path with more commands covers is not worked out for each text, any more than a picture's colours.
+const MAX_COMMANDS: usize = 1_000;
 
 /// A shape grows downwards for its text, but a word that is too wide for it is cut in two.
 pub(crate) fn broken_word(figure: &Figure<'_>) -> Option<Warning> {
@@ -43,6 +45,7 @@ pub(crate) fn faint_text<'a>(
         match (&figure.object.geometry, &figure.object.style.fill.0) {
             (Geometry::Image(_), _) => backdrop = None,
             (Geometry::Text(_), _) | (_, None) => {}
+            (Geometry::Path(_), _) if figure.object.effort() > MAX_COMMANDS => backdrop = None,
             (_, Some(fill)) => {
                 let is_opaque = fill.rgba()[3] == u8::MAX && figure.object.opacity == 1.0;
                 let under = backdrop.or(is_opaque.then_some(Color::PAPER));
@@ -70,6 +73,7 @@ pub(crate) fn faint_on<'a>(text: &'a Figure<'a>, shape: &'a Figure<'a>) -> Optio
 fn lies_under(figure: &Figure<'_>, text: &Figure<'_>) -> bool {
     let Figure { object, fonts, .. } = *figure;
     match &object.geometry {
+        Geometry::Path(_) if object.effort() > MAX_COMMANDS => true,
         Geometry::Path(path) if object.style.fill.0.is_some() => {
             let middle = text.object.bounds(fonts).center();
             path.commands.0.contains(object.placement(fonts).inverse() * middle)

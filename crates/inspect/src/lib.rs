@@ -23,6 +23,8 @@ pub const MAX_WARNINGS: usize = 20;
 const MAX_NEIGHBOURS: usize = 48;
 /// The comparisons that a smaller edit shares out among its objects.
 const COMPARISONS: usize = 200_000;
+/// How many of a shape's neighbours are looked at to tell whether it holds any.
+const MAX_CONTENTS: usize = 256;
 /// How many ids one warning names.
 const MAX_IDS: usize = 10;
 
@@ -59,7 +61,7 @@ pub fn inspect(objects: &[Sighted<'_>], canvas: Canvas, fonts: &dyn Measure) -> 
     let tree = RTree::bulk_load(leaves.collect());
     let edited = || figures.iter().enumerate().filter(|(_, figure)| figure.is_edited());
     let most = (COMPARISONS / edited().count().max(1)).max(MAX_NEIGHBOURS);
-    let around = |index: usize| {
+    let around = |index: usize, most: usize| {
         let (low, high) = corners(objects[index].bounds);
         let near = tree.locate_in_envelope_intersecting(AABB::from_corners(low, high));
         let mut near: Vec<_> =
@@ -69,11 +71,13 @@ pub fn inspect(objects: &[Sighted<'_>], canvas: Canvas, fonts: &dyn Measure) -> 
     };
     let is_container = |index: usize| {
         figures[index].has_title()
-            || around(index).iter().any(|it| figures[index].encloses(&figures[*it]))
+            || around(index, most.min(MAX_CONTENTS))
+                .iter()
+                .any(|it| figures[index].encloses(&figures[*it]))
     };
     let mut warnings = Vec::from_iter(far_off(objects, canvas));
     for (index, figure) in edited() {
-        let near = around(index);
+        let near = around(index, most);
         let behind = near.iter().take_while(|other| **other < index).map(|other| &figures[*other]);
         warnings.extend(legibility::broken_word(figure));
         warnings.extend(legibility::faint_text(figure, behind));

@@ -10,6 +10,7 @@ use std::sync::{Arc, Weak};
 
 use inkgate_document::Asset;
 use kurbo::{Affine, BezPath, PathEl, Rect};
+use rustc_hash::FxHashMap;
 use tiny_skia::{
     FillRule, FilterQuality, LineCap, LineJoin, Paint, PathBuilder, Pattern, Pixmap, SpreadMode,
     StrokeDash, Transform,
@@ -22,6 +23,11 @@ use crate::cache::Cache;
 use crate::mark::magnification;
 use crate::{Figure, Fonts, Mark, Rgba, Stroke, Surface};
 
+/// Each size of a picture means decoding its file. After this many, one size has to do for all.
+const MAX_SIZES: usize = 8;
+/// That size. A larger one may not stay in the cache, and so counts each time that it is drawn.
+const COMMON_SIDE: u32 = 1024;
+
 /// Decoded pictures, by the address of the file and the size. The weak pointer keeps that address
 /// from being used again.
 pub(crate) type Pictures = Cache<(usize, [u32; 2]), (Weak<[u8]>, Option<Rc<Pixmap>>)>;
@@ -29,11 +35,13 @@ pub(crate) type Pictures = Cache<(usize, [u32; 2]), (Weak<[u8]>, Option<Rc<Pixma
 pub(crate) struct Raster<'a> {
     pub(crate) pixmap: Pixmap,
     fonts: &'a Fonts,
+    /// The sizes that each picture has had here, by the address of its file.
+    sizes: FxHashMap<usize, Vec<[u32; 2]>>,
 }
 
 impl<'a> Raster<'a> {
     pub(crate) fn new(pixmap: Pixmap, fonts: &'a Fonts) -> Self {
-        Self { pixmap, fonts }
+        Self { pixmap, fonts, sizes: FxHashMap::default() }
     }
 
     fn shape(
@@ -72,8 +80,9 @@ impl<'a> Raster<'a> {
         let shown = frame.size() * magnification(transform);
         let size = [shown.width, shown.height]
             .map(|side| (side.ceil().min(f64::from(1 << 14)) as u32).next_power_of_two());
-        let key = (asset.data.as_ptr().addr(), size);
-        let (_, image) = self.fonts.stamps.pictures.get_or_make(&key, || {
+        let file = asset.data.as_ptr().addr();
+        let size = self.rationed(file, size);
+        let (_, image) = self.fonts.stamps.pictures.get_or_make(&(file, size), || {
             let image = codec::decode_to_fit(&asset.data, size).map(Rc::new);
             let bytes = image.as_ref().map_or(0, |image| image.data().len());
             ((Arc::downgrade(&asset.data), image), bytes + asset.data.len())
@@ -89,6 +98,17 @@ impl<'a> Raster<'a> {
                 opacity,
             );
         }
+    }
+
+    fn rationed(&mut self, file: usize, size: [u32; 2]) -> [u32; 2] {
+        let sizes = self.sizes.entry(file).or_default();
+        if size.iter().any(|side| *side > COMMON_SIDE) || !sizes.contains(&size) {
+            if sizes.len() == MAX_SIZES {
+                return [COMMON_SIDE; 2];
+            }
+            sizes.push(size);
+        }
+        size
     }
 
     /// Draws `image`, smoothly. `transform` takes its pixels to the surface's.

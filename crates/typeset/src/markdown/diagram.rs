@@ -16,6 +16,8 @@ use crate::TypesetError;
 
 /// The nodes and edges that all of a document's diagrams may have, which bounds its time.
 pub(super) const MAX_PARTS: usize = 2_000;
+/// What a diagram counts for that is not drawn, since reading it took time too.
+const REFUSED_PARTS: usize = 10;
 /// The cells in the lines and boxes of one diagram.
 const MAX_CELLS: usize = 500_000;
 /// Where labels wrap: at the first of these with which the diagram fits its column.
@@ -93,13 +95,15 @@ impl Picture {
         width: usize,
         allowance: &mut usize,
     ) -> Result<Self, DiagramError> {
+        let left = std::mem::replace(allowance, allowance.saturating_sub(REFUSED_PARTS));
+        let fits = |parts| {
+            let what = "nodes and edges in one document's cells";
+            DiagramError::check(MAX_PARTS - left + parts, MAX_PARTS, what)
+        };
+        fits(1)?;
         let diagram = Diagram::from_mermaid(mermaid)?;
-        DiagramError::check(
-            MAX_PARTS - *allowance + diagram.parts(),
-            MAX_PARTS,
-            "nodes and edges in one document's cells",
-        )?;
-        *allowance -= diagram.parts();
+        fits(diagram.parts())?;
+        *allowance = left - diagram.parts();
         let attempt =
             |medium| Ok(Self { plan: diagram.clone().lay_out(&medium).finish()?, medium });
         let [widest, narrower @ ..] = LABEL_WIDTHS.map(Cells);
