@@ -2,11 +2,12 @@
 
 mod system_fonts;
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use inkgate_document::{Keep, Project};
 use inkgate_interchange::{Export, ExportFormat, Exported, MAX_FILE_BYTES, import};
 use inkgate_render::Fonts;
@@ -50,8 +51,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let system = SystemFonts::default();
     let fonts = Fonts::bundled(system.clone())?;
     let imported = read(input)
-        // Its message has its cause already, which a chain of errors would say again.
-        .and_then(|file| import(&name(input), &file, &fonts).map_err(|error| anyhow!("{error}")))
+        .and_then(|file| import(&name(input), &file, &fonts).map_err(in_one_line))
         .with_context(|| format!("{} could not be opened", input.display()))?;
     let exported = export(&imported.project, format, options, &fonts)
         .and_then(|exported| Ok(fs::write(output, &exported.file).map(|()| exported)?))
@@ -81,11 +81,16 @@ fn export(
         transparent: options.transparent,
         ..Export::of(project, page)
     };
-    let mut exported = export.write(format, fonts)?;
+    let mut exported = export.write(format, fonts).map_err(in_one_line)?;
     if options.page.is_none() && count > 1 {
         exported.notes.push(format!("This is the first of {count} pages; --page chooses another."));
     }
     Ok(exported)
+}
+
+/// These errors end with their cause, which a chain of causes would say again.
+fn in_one_line(error: impl Display) -> Error {
+    anyhow!("{error}")
 }
 
 /// One byte past the limit is enough for the importer to refuse the file.

@@ -2,6 +2,7 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod convert;
 mod host;
 mod mcp;
 mod rig;
