@@ -24,7 +24,7 @@ const PIECE_BYTES: usize = 160_000;
 /// How many frames wait for the browser before their senders have to.
 const BROWSER_QUEUE: usize = 8;
 /// How much may wait for one client. One that reads nothing is cut off, and holds up no other.
-const CLIENT_QUEUE_BYTES: usize = 4 * MAX_FRAME_BYTES;
+const CLIENT_QUEUE_BYTES: usize = 128 << 20;
 
 type ToBrowser = mpsc::Sender<Frame<FromHost>>;
 

@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use futures::StreamExt;
-use inkgate_protocol::{Frame, MAX_MESSAGE_BYTES};
+use inkgate_protocol::{Frame, MAX_BYTES_WITH_A_FILE};
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, Name};
 use serde::de::DeserializeOwned;
@@ -18,7 +18,7 @@ use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 use uuid::Uuid;
 
 /// The largest frame: a whole request or result, and room for its header.
-pub(crate) const MAX_FRAME_BYTES: usize = 2 * MAX_MESSAGE_BYTES;
+pub(crate) const MAX_FRAME_BYTES: usize = MAX_BYTES_WITH_A_FILE + (1 << 20);
 const ENDING: &str = "sock";
 
 /// Browsers put a message's length before it, in the machine's byte order. So do our sockets.

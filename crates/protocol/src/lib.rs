@@ -22,6 +22,9 @@ use serde_json::Value;
 
 /// The most bytes in a tool's arguments or result.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
+/// The most in a call that `inkgate mcp` has put a file into. The file itself may have
+/// [`MAX_MESSAGE_BYTES`], and JSON spells line ends, quotes and escapes at greater length.
+pub const MAX_BYTES_WITH_A_FILE: usize = 3 * MAX_MESSAGE_BYTES;
 
 /// Pairs a call with its reply on one link. The caller picks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use crate::diagnostic::refusal;
 /// How many levels of arrays and objects a request may have.
 pub(crate) const MAX_DEPTH: u64 = 64;
 
-/// JSON that is within the limits of a request.
+/// A JSON object that is no deeper than a request may be.
 #[derive(Debug)]
 pub struct Arguments<Json = String> {
     json: Json,
@@ -23,18 +23,24 @@ pub struct Arguments<Json = String> {
 
 /// Reads a tool's input, with an error that names each field at fault.
 pub fn read_arguments<Input: DeserializeOwned>(json: &str) -> ToolResult<Input> {
+    check_size(json)?;
     Arguments::new(json)?.read()
 }
 
+/// Refuses arguments that are too long for a client to send.
+pub fn check_size(json: &str) -> ToolResult<()> {
+    let refusal = || too_large(&format!("The request is over {MAX_MESSAGE_BYTES} bytes"));
+    (json.len() <= MAX_MESSAGE_BYTES).then_some(()).ok_or_else(refusal)
+}
+
+fn too_large(cause: &str) -> ToolError {
+    ToolError::new(ErrorCode::LimitExceeded, format!("{cause}. Split it."))
+}
+
 impl<Json: AsRef<str>> Arguments<Json> {
-    /// Checks `json` against the limits. No arguments are an empty object.
+    /// Checks `json`. No arguments are an empty object.
     pub fn new(source: Json) -> ToolResult<Self> {
         let json = or_empty(source.as_ref());
-        let too_large =
-            |what| ToolError::new(ErrorCode::LimitExceeded, format!("{what}. Split it."));
-        if json.len() > MAX_MESSAGE_BYTES {
-            return Err(too_large(format!("The request is over {MAX_MESSAGE_BYTES} bytes")));
-        }
         let invalid = |message| ToolError::new(ErrorCode::InvalidInput, message);
         let too_deep = Cell::new(false);
         let hasher = Hasher { depth: 0, too_deep: &too_deep };
@@ -42,7 +48,7 @@ impl<Json: AsRef<str>> Arguments<Json> {
             Ok(hash) if json.trim_start().starts_with('{') => Ok(Self { json: source, hash }),
             Ok(_) => Err(invalid("The arguments must be a JSON object.".to_owned())),
             Err(_) if too_deep.get() => {
-                Err(too_large(format!("The request is over {MAX_DEPTH} levels deep")))
+                Err(too_large(&format!("The request is over {MAX_DEPTH} levels deep")))
             }
             Err(error) => Err(invalid(format!("The arguments are not valid JSON: {error}."))),
         }

@@ -15,7 +15,7 @@ mod page;
 mod table;
 mod target;
 
-pub use arguments::{Arguments, read_arguments};
+pub use arguments::{Arguments, check_size, read_arguments};
 pub use definition::{Context, Continuation, Inquiry, Route, Step};
 pub use draw::describe;
 pub use listing::{Audience, definitions, schemas};

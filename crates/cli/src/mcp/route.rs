@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use inkgate_protocol::{ErrorCode, MAX_MESSAGE_BYTES, ToolError, ToolResult};
+use inkgate_protocol::{ErrorCode, MAX_BYTES_WITH_A_FILE, ToolError, ToolResult};
 use inkgate_tools::{Route, Tool};
 use serde_json::{Value, json};
 
@@ -61,8 +61,8 @@ pub(super) async fn succeed(
 /// `None` if the link dropped.
 async fn attempt(all: &[Browser], name: &str, arguments: &Arguments) -> ToolResult<Option<String>> {
     let body = arguments.json();
-    if body.len() > MAX_MESSAGE_BYTES {
-        let message = format!("The request is over {MAX_MESSAGE_BYTES} bytes. Split it.");
+    if body.len() > MAX_BYTES_WITH_A_FILE {
+        let message = "The file has too many control characters for its size. Split it.";
         return Err(ToolError::new(ErrorCode::LimitExceeded, message));
     }
     let front = browsers::in_front(all).ok_or_else(unavailable)?;

@@ -72,6 +72,7 @@ impl Server {
         if tool.is_some_and(|tool| tool.route() == Route::Anyone) {
             return inkgate_tools::describe(json);
         }
+        inkgate_tools::check_size(json)?;
         let mut arguments = Arguments::parse(json)?;
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.

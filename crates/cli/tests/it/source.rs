@@ -110,6 +110,19 @@ fn what_is_not_text_is_refused_with_the_cause() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_file_of_sixteen_mebibytes_is_sent_although_its_json_is_longer() {
+    let mut files = Files::in_work();
+    let log = "\x1b[Kprogress 50%\r".repeat(1 << 20);
+    assert_eq!(log.len(), 16 << 20);
+    fs::write(files.home.join("work/build.log"), &log).unwrap();
+    assert!(files.write("build.log").text() == log);
+
+    files.client.call("canvas_write", &json!({ "at": [0, 0], "content": log }));
+    assert_eq!(files.client.envelope()["error"]["code"], "limit_exceeded");
+}
+
+#[test]
 fn without_the_grant_nothing_is_said_of_the_file() {
     let mut files = Files::in_work();
     let denied =

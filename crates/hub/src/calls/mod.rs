@@ -11,7 +11,9 @@ use inkgate_access::{ClientId, Grant, GrantId, ProjectId, TabId, Time};
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::client::{LinkId, ToClient};
 use inkgate_protocol::page::ToPage;
-use inkgate_protocol::{CallId, ErrorCode, Frame, MAX_MESSAGE_BYTES, ToolError, ToolResult};
+use inkgate_protocol::{
+    CallId, ErrorCode, Frame, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES, ToolError, ToolResult,
+};
 use inkgate_tools::{Route, Tool};
 use serde::Deserialize;
 use serde_json::Value;
@@ -131,16 +133,22 @@ impl Hub {
         let tab = reply_to.port().and_then(|port| self.peers.get(&port)?.tab());
         let caller = Caller { client, reply_to, tool, tab };
         let id = CallId(self.next_number());
-        match self.check_limits(&caller.client, arguments.len()) {
+        match self.check_limits(&caller, arguments.len()) {
             Ok(()) => self.route(id, caller, arguments),
             Err(error) => self.answer(&caller, error.envelope()),
         }
     }
 
-    fn check_limits(&self, client: &ClientId, size: usize) -> ToolResult<()> {
-        let own = || self.calls.values().filter(|call| call.caller.client == *client);
+    fn check_limits(&self, caller: &Caller, size: usize) -> ToolResult<()> {
+        let may_hold_a_file = matches!(caller.reply_to, ReplyTo::Local(..))
+            && matches!(
+                Tool::from_name(&caller.tool),
+                Some(Tool::CanvasWrite | Tool::CanvasRender)
+            );
+        let limit = if may_hold_a_file { MAX_BYTES_WITH_A_FILE } else { MAX_MESSAGE_BYTES };
+        let own = || self.calls.values().filter(|call| call.caller.client == caller.client);
         let held: usize = own().map(|call| call.stage.bytes_held()).sum();
-        let message = if size > MAX_MESSAGE_BYTES {
+        let message = if size > limit {
             "The arguments are over 16 MiB. Split the work into smaller calls."
         } else if own().count() >= MOST_CALLS || held + size > MOST_BYTES {
             "Over 256 calls or 64 MiB are unanswered. Wait for replies before sending more."

@@ -5,9 +5,10 @@ use std::time::Duration;
 use inkgate_access::{Choice, GRACE, Lifetime, TabId};
 use inkgate_hub::{Badge, Event, FrameId, TabInfo, TabStatus};
 use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure};
+use inkgate_protocol::client::FromClient;
 use inkgate_protocol::page::FromPage;
 use inkgate_protocol::popup::FromPopup;
-use inkgate_protocol::{CallId, MAX_MESSAGE_BYTES};
+use inkgate_protocol::{CallId, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES};
 use serde_json::json;
 
 use crate::world::{Client, World, creating};
@@ -158,10 +159,29 @@ fn a_flood_waits_in_the_hub_up_to_a_limit_and_holds_up_no_other_client() {
 }
 
 #[test]
-fn arguments_over_the_limit_are_refused() {
-    let (mut world, client, _) = granted();
-    let call = world.call(client, "draw_apply_batch", &json!("x".repeat(MAX_MESSAGE_BYTES)));
-    assert_eq!(world.outcome(call), "limit_exceeded");
+fn arguments_have_sixteen_mebibytes_unless_they_may_hold_a_file() {
+    let (mut world, local, tab) = granted();
+    let page = Client::Page(tab);
+    world.allow(page, tab, creating());
+    for (client, tool, limit) in [
+        (local, "draw_apply_batch", MAX_MESSAGE_BYTES),
+        (page, "canvas_render", MAX_MESSAGE_BYTES),
+        (local, "canvas_render", MAX_BYTES_WITH_A_FILE),
+    ] {
+        for (size, outcome) in
+            [(limit + 1, "limit_exceeded"), (2 * limit, "limit_exceeded"), (limit, "waiting")]
+        {
+            let (call, tool, body) =
+                (world.next_call(), tool.to_owned(), " ".repeat(size - 2) + "{}");
+            match client {
+                Client::Page(tab) => {
+                    world.page_says(tab, FrameId::TOP, FromPage::Call { call, tool }, body);
+                }
+                _ => world.send(client.says(FromClient::Call { call, tool }, body)),
+            }
+            assert_eq!(world.outcome(call), outcome);
+        }
+    }
 }
 
 #[test]
