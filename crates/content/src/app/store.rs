@@ -8,7 +8,7 @@ use futures::channel::oneshot;
 use inkgate_access::ProjectId;
 use inkgate_board::project_of;
 use inkgate_cells::CellRect;
-use inkgate_document::Project;
+use inkgate_document::{Asset, Project};
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{PictureOptions, Scene};
@@ -19,6 +19,8 @@ const THUMBNAIL_SIDE: u32 = 320;
 const THUMBNAIL_MARGIN: f64 = 24.0;
 /// More objects than this only darken a thumbnail, and would make the board stutter.
 const THUMBNAIL_OBJECTS: usize = 5_000;
+/// Decoding a larger picture would too, so it shows as a grey box.
+const THUMBNAIL_PIXELS: u64 = 16_000_000;
 
 /// What the store answered, or why it could not, in words for the person.
 pub(crate) type Answer<T = String> = Result<T, String>;
@@ -107,7 +109,9 @@ impl App {
         }
         let picture = self.read(|board| {
             let (project, page) = (board.project(), board.project().first_page());
-            let assets = |id: &_| project.asset(id);
+            let is_quick =
+                |it: &&Asset| u64::from(it.width) * u64::from(it.height) <= THUMBNAIL_PIXELS;
+            let assets = |id: &_| project.asset(id).filter(is_quick);
             let stride = page.objects().len().div_ceil(THUMBNAIL_OBJECTS).max(1);
             let scene =
                 Scene::new(self.fonts(), &assets, page.objects().step_by(stride).map(Arc::as_ref))
