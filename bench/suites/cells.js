@@ -14,7 +14,7 @@ const FILES = {
   "/graphemes.js": "bench/node_modules/@xterm/addon-unicode-graphemes/lib/addon-unicode-graphemes.mjs",
 };
 
-// Each function returns its time, and the columns that hold a character other than a space.
+// Each function returns its time, and the columns that show something: a character or a background.
 const CONTENDERS = `
   import init, { Engine } from "/engine.js";
   import { Terminal } from "/xterm.js";
@@ -39,7 +39,7 @@ const CONTENDERS = `
     let columns = 0;
     for (let y = 0; y < active.length; y++) {
       const line = active.getLine(y);
-      for (let x = 0; x < line.length; x++) if (line.getCell(x, cell).getCode() > 32) columns += cell.getWidth();
+      for (let x = 0; x < line.length; x++) if (line.getCell(x, cell).getCode() > 32 || !cell.isBgDefault()) columns += cell.getWidth();
     }
     terminal.dispose();
     return { elapsed, columns };
@@ -85,9 +85,7 @@ async function engines(report, session) {
       runs: 15,
       warmUp: 3,
     });
-    // The two do not agree on every emoji, so this only shows that they did the same work.
-    const spread = Math.max(...counts) / Math.min(...counts);
-    assert.ok(spread < 1.001, `the contenders made different numbers of cells: ${[...counts]}`);
+    assert.equal(counts.size, 1, `the contenders made different numbers of cells: ${[...counts]}`);
   }
 }
 

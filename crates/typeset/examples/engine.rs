@@ -5,6 +5,10 @@ use inkgate_cells::{CellPoint, Grid, Patch};
 use inkgate_typeset::{Format, render};
 use wasm_bindgen::prelude::*;
 
+/// The one that a board has.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// A grid, and the patch that would undo its last edit.
 #[wasm_bindgen]
 #[derive(Default)]
