@@ -23,7 +23,7 @@ impl Board {
     /// not counted for any client.
     pub fn follow_elements(&mut self, tracker: &Tracker) {
         let mut draft = self.draft();
-        let followed = self.page().objects().filter_map(|it| tracker.follow(it, self.fonts()));
+        let followed = self.page().anchored().filter_map(|it| tracker.follow(it, self.fonts()));
         followed.for_each(|object| draft.replace(object));
         let edit = draft.finish();
         if !edit.is_empty() {
@@ -57,8 +57,9 @@ impl Board {
 
     /// The visible marks whose elements are not on the page.
     pub fn lost_marks(&self) -> impl Iterator<Item = &Object> {
-        let objects = self.page().objects().map(AsRef::as_ref);
-        objects.filter(|object: &&Object| object.visible && object.presence() == Presence::Lost)
+        self.page()
+            .anchored()
+            .filter(|object| object.visible && object.presence() == Presence::Lost)
     }
 
     /// Unties the lost marks, which then show where their elements were last seen.

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{AssetId, Faults, Id, Image, Object, PageId, Rank, limits};
 
+type Stack = BTreeMap<(Rank, Id), Arc<Object>>;
+
 /// A stack of objects and a layer of cells.
 #[derive(Clone, Debug)]
 pub struct Page {
@@ -17,7 +19,9 @@ pub struct Page {
     pub(crate) rank: Rank,
     pub(crate) settings: PageSettings,
     /// The id settles ties, which a stored project may hold.
-    pub(crate) stack: BTreeMap<(Rank, Id), Arc<Object>>,
+    pub(crate) stack: Stack,
+    /// The part of the stack that is tied to a web page's elements, which is looked at often.
+    pub(crate) anchored: Stack,
     pub(crate) cells: Grid,
 }
 
@@ -44,9 +48,28 @@ impl Page {
         self.stack.values()
     }
 
+    /// Those of its objects that have an anchor, from the back to the front.
+    pub fn anchored(&self) -> impl Iterator<Item = &Object> {
+        self.anchored.values().map(AsRef::as_ref)
+    }
+
     /// Its cells.
     pub fn cells(&self) -> &Grid {
         &self.cells
+    }
+
+    pub(crate) fn insert(&mut self, rank: &Rank, object: &Arc<Object>) {
+        let place = (rank.clone(), object.id.clone());
+        if object.anchor.is_some() {
+            self.anchored.insert(place.clone(), object.clone());
+        }
+        self.stack.insert(place, object.clone());
+    }
+
+    pub(crate) fn remove(&mut self, rank: &Rank, id: &Id) {
+        let place = (rank.clone(), id.clone());
+        self.anchored.remove(&place);
+        self.stack.remove(&place);
     }
 }
 

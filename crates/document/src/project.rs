@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inkgate_cells::Grid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -79,7 +78,7 @@ impl Project {
         let mut changes = vec![Change::Name(self.name.clone())];
         changes
             .extend(self.assets.iter().map(|(id, it)| Change::Asset(id.clone(), Some(it.clone()))));
-        for Page { id, rank, settings, stack, cells } in &self.pages {
+        for Page { id, rank, settings, stack, cells, .. } in &self.pages {
             changes.push(Change::PutPage(id.clone(), rank.clone(), settings.clone().into()));
             changes.extend(stack.keys().map(|(_, id)| Change::Put(self.objects[id].clone())));
             if !cells.is_empty() {
@@ -295,7 +294,7 @@ impl Project {
     fn insert_object(&mut self, placed: &Placed) -> Option<()> {
         let Placed { page, rank, serial, object } = placed;
         self.reserve_serials(serial + 1);
-        self.page_mut(page)?.stack.insert((rank.clone(), object.id.clone()), object.clone());
+        self.page_mut(page)?.insert(rank, object);
         self.bindings.extend(object.bindings().map(|bound| (bound.clone(), object.id.clone())));
         self.anchored.extend(object.anchor.is_some().then(|| object.id.clone()));
         self.objects.insert(object.id.clone(), placed.clone());
@@ -306,7 +305,7 @@ impl Project {
     fn remove_object(&mut self, id: &Id) -> Option<Placed> {
         let placed = self.objects.remove(id)?;
         self.objects_weight -= placed.object.weight();
-        self.page_mut(&placed.page)?.stack.remove(&(placed.rank.clone(), id.clone()));
+        self.page_mut(&placed.page)?.remove(&placed.rank, id);
         for bound in placed.object.bindings() {
             self.bindings.remove(&(bound.clone(), id.clone()));
         }
@@ -322,14 +321,15 @@ impl Project {
     }
 
     fn put_page(&mut self, id: PageId, rank: Rank, settings: PageSettings) -> Change {
-        let (inverse, stack, cells) = match self.remove_page(&id) {
-            Some(old) => {
-                (Change::PutPage(old.id, old.rank, old.settings.into()), old.stack, old.cells)
-            }
-            None => (Change::RemovePage(id.clone()), BTreeMap::new(), Grid::default()),
+        let (inverse, (stack, anchored, cells)) = match self.remove_page(&id) {
+            Some(old) => (
+                Change::PutPage(old.id, old.rank, old.settings.into()),
+                (old.stack, old.anchored, old.cells),
+            ),
+            None => (Change::RemovePage(id.clone()), Default::default()),
         };
         let at = self.pages.partition_point(|page| (&page.rank, &page.id) < (&rank, &id));
-        self.pages.insert(at, Page { id, rank, settings, stack, cells });
+        self.pages.insert(at, Page { id, rank, settings, stack, anchored, cells });
         inverse
     }
 

@@ -75,7 +75,7 @@ impl Surface {
         let load = self.load();
         self.studio.app().update(move |board| {
             let mut tracker = self.shared.tracker.borrow_mut();
-            if let Some(watches) = tracker.watch(board.page().objects().map(AsRef::as_ref)) {
+            if let Some(watches) = tracker.watch(board.page().anchored()) {
                 self.send(&ToSurface::Watch { watches });
             }
             board.follow_elements(&tracker);
