@@ -135,6 +135,8 @@ inBrowsers((session) => {
       [255, 255, 255],
     ];
     const other = await session.open(`<!doctype html><body style="background: rgb(${PINK})">`);
+    // From now on the browser itself would allow a picture of the other tab.
+    await session.inPopup(other, async () => {});
     const page = await session.open(`<!doctype html><body style="background: rgb(${BLUE}); margin: 200px">
       <h1 id=save>One</h1><h1 id=more>Two</h1>`);
     const board = await session.drawOn(page);
@@ -166,6 +168,18 @@ inBrowsers((session) => {
       });
     }
     assert.equal((await preview()).error, undefined);
+
+    if (session.driver.inWorker) {
+      await session.driver.inWorker(`const capture = chrome.tabs.captureVisibleTab;
+        chrome.tabs.captureVisibleTab = async (windowId, options) => {
+          chrome.tabs.captureVisibleTab = capture;
+          const tabs = await chrome.tabs.query({ windowId });
+          await chrome.tabs.update(tabs.find((tab) => !tab.active).id, { active: true });
+          await chrome.tabs.update(tabs.find((tab) => tab.active).id, { active: true });
+          return capture(windowId, options);
+        }`);
+      assert.match((await preview()).error.message, /did not stay there/, "away and back during a picture");
+    }
 
     await other.bringToFront();
     assert.equal((await preview()).error.code, "capture_unavailable");

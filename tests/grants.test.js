@@ -173,6 +173,39 @@ inBrowsers((session) => {
   });
 
   // Last, because it leaves the background's clock wrong.
+  test("a sandboxed frame is not of its address's site, and offers no tools", async () => {
+    const toolPage = (name) => session.site.serve(ECHO_PAGE.replace('"echo"', `"${name}"`));
+    const page = await session.open(ECHO_PAGE);
+    await session.share(page);
+    await page.goto(
+      session.site.serve(`<!doctype html><title>Host</title>
+        <iframe sandbox="allow-scripts" allow="tools *" src="${toolPage("sandboxed")}"></iframe>
+        <iframe src="${toolPage("framed")}"></iframe>`),
+    );
+    const client = await session.mcp({ name: "Lister" });
+    await session.request(client, { permissions: ["pageTools"] });
+    const { tools } = await client.call("page_tools_list");
+    assert.deepEqual(
+      tools.map((tool) => tool.name),
+      ["framed"],
+    );
+  });
+
+  test("a Stop that the browser cannot store still outlasts a restart", async (t) => {
+    if (!session.driver.inWorker) return t.skip("the driver cannot reach this browser's background");
+    const { page, client } = await grantedPage("Stopped");
+    await session.driver.inWorker("chrome.storage.session.set = () => Promise.reject(new Error('Full'))");
+    await session.inPopup(page, async (popup) => {
+      await click(popup, "button", "Stop all AI access");
+      await until(
+        () => popup.evaluate(async () => !(await chrome.action.getBadgeText({}))),
+        "the badge to go",
+      );
+    });
+    await session.stopWorker();
+    await losesAll(client);
+  });
+
   test("a grant runs out, and the client is told so", async () => {
     const { board, client } = await grantedPage("Idle");
     await session.driver.inBackground(({ Date }) => {
