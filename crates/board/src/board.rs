@@ -189,12 +189,14 @@ impl Board {
     }
 
     fn travel(&mut self, edit: Edit) -> Result<Edit, Refusal> {
-        let page = edit.changes().iter().find_map(|change| match change {
+        let pages = edit.changes().iter().filter_map(|change| match change {
             Change::Put(placed) => Some(placed.page.clone()),
             Change::Remove(id) => self.project.get(id).map(|placed| placed.page.clone()),
             Change::Cells(page, _) | Change::PutPage(page, ..) => Some(page.clone()),
             _ => None,
         });
+        // Not the first: that may be a connector's, which no client must learn of from the page.
+        let page = pages.min_by_key(|page| (*page != *self.focus.page(), page.clone()));
         let inverse = self.apply_for_person(edit)?;
         if let Some(page) = page {
             self.go_to_page(&page);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkgate_cells::CellRect;
-use inkgate_document::{Applied, Change, Id, PageId};
+use inkgate_document::{Applied, Id, PageId};
 
 use crate::Board;
 
@@ -82,10 +82,11 @@ impl Board {
         }
     }
 
-    /// Lets go of what an edit removed.
+    /// Lets go of what an edit took off the active page.
     pub(crate) fn refocus(&mut self, applied: &Applied) {
         for change in applied.edit.changes() {
-            if let Change::Remove(id) = change {
+            let is_here = change.placed().is_some_and(|it| it.page == self.focus.page);
+            if let Some(id) = change.object().filter(|_| !is_here) {
                 self.focus.objects.remove(id);
             }
         }

@@ -39,6 +39,7 @@ impl Model {
                 FromPopup::Stop { grant: grant.id.clone() }
             }
         };
+        self.stopping.extend(self.held.clone());
         self.held.retain(|other, _| pair.is_some_and(|pair| pair != *other));
         self.draining = Some((self.saves_under_way(), shown.len()));
         self.world.send(Event::Popup(self.popups[0], message));
@@ -106,7 +107,7 @@ impl Model {
     /// A change that the person has not been shown yet may be lost. One that took access away, and
     /// has shown, never is.
     pub(super) fn crash(&mut self) {
-        let earlier = [self.shown(), self.held.clone()];
+        let earlier = [self.shown(), self.held.clone(), self.stopping.clone()];
         self.restart();
         self.held = self.shown();
         for (pair, (now, _)) in &self.held {

@@ -74,6 +74,8 @@ struct Model {
     /// A toolbar popup for each tab.
     popups: [PortId; TABS],
     held: BTreeMap<Pair, (Allowed, Time)>,
+    /// What was held when Stop was pressed, for as long as it still shows.
+    stopping: BTreeMap<Pair, (Allowed, Time)>,
     flights: BTreeMap<CallId, Flight>,
     proposals: [VecDeque<Proposal>; TABS],
     /// The last call that each tab's popup asked about: the question's id, and the arguments.
@@ -120,6 +122,7 @@ impl Model {
             outsiders,
             popups,
             held,
+            stopping: BTreeMap::new(),
             flights,
             proposals,
             asked,
@@ -176,6 +179,9 @@ impl Model {
             flight.covered &=
                 self.held.get(&flight.pair).is_some_and(|it| it.0.covers(flight.kind));
         }
+        let shown = &self.shown();
+        self.stopping
+            .retain(|pair, _| shown.contains_key(pair) && !self.world.store.jobs.is_empty());
         self.check_runs();
         let replies = &self.world.replies;
         for (call, flight) in self.flights.extract_if(.., |call, _| replies.contains_key(call)) {
@@ -192,11 +198,11 @@ impl Model {
 
         match &self.draining {
             Some((edits, before)) if !edits.is_disjoint(&self.saves_under_way()) => {
-                assert_eq!(self.shown().len(), *before, "Stop was shown before an edit had landed");
+                assert_eq!(shown.len(), *before, "Stop was shown before an edit had landed");
             }
             _ if self.world.store.jobs.is_empty() => {
                 let allowed = |(pair, (allowed, _)): (Pair, (Allowed, Time))| (pair, allowed);
-                let [shown, held] = [self.shown(), self.held.clone()]
+                let [shown, held] = [shown.clone(), self.held.clone()]
                     .map(|grants| grants.into_iter().map(allowed).collect::<Vec<_>>());
                 assert_eq!(shown, held);
             }

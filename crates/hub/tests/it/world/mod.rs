@@ -291,7 +291,7 @@ impl World {
                 self.connect_frame(tab, FrameId::TOP);
             }
             Effect::CheckSite(origin) => {
-                self.events.push_back(Event::SiteChecked(origin, !self.is_prompting))
+                self.events.push_back(Event::SiteChecked(origin, !self.is_prompting));
             }
             Effect::InjectForms(_, frame) => self.forms.push(frame),
             Effect::Badge(badge) => self.badge = badge,

@@ -236,3 +236,23 @@ fn a_connector_between_marks_is_stored_where_the_marks_are_now() {
     assert_eq!(rig.object("link").geometry.as_connector().unwrap().via, [(200.0, 602.0)]);
     assert_eq!(rig.state()["objects"][2]["geometry"]["via"], json!([[200, 90]]));
 }
+
+#[test]
+fn an_id_that_goes_to_another_page_leaves_the_selection() {
+    let mut rig = slides(&["editAll", "create"]);
+    rig.draw([rect("a", 0, 0)]);
+    rig.select(&["a"]);
+    let batch = rig.batch(json!([delete("a")[0], create([rect("a", 0, 0)])[0]]));
+    assert_eq!(code(&rig.call("draw_apply_batch", with(batch, "pageId", "page-2"))), "ok");
+    assert_eq!(rig.state()["selection"], json!([]));
+}
+
+#[test]
+fn undoing_an_edit_of_two_pages_stays_on_the_active_one() {
+    let mut rig = slides(&["editAll", "create"]);
+    rig.draw([rect("a", 0, 0)]);
+    let batch = rig.batch(json!([delete("a")[0], create([rect("b", 0, 0)])[0]]));
+    assert_eq!(code(&rig.call("draw_apply_batch", with(batch, "pageId", "page-2"))), "ok");
+    rig.person(|board| board.undo().unwrap());
+    assert_eq!(rig.state()["pageId"], "page-1");
+}
