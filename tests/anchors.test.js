@@ -169,15 +169,17 @@ inBrowsers((session) => {
     }
     assert.equal((await preview()).error, undefined);
 
-    if (session.driver.inWorker) {
-      await session.driver.inWorker(`const capture = chrome.tabs.captureVisibleTab;
+    if (session.name === "chromium") {
+      await session.driver.inBackground(({ chrome }) => {
+        const capture = chrome.tabs.captureVisibleTab;
         chrome.tabs.captureVisibleTab = async (windowId, options) => {
           chrome.tabs.captureVisibleTab = capture;
           const tabs = await chrome.tabs.query({ windowId });
           await chrome.tabs.update(tabs.find((tab) => !tab.active).id, { active: true });
           await chrome.tabs.update(tabs.find((tab) => tab.active).id, { active: true });
           return capture(windowId, options);
-        }`);
+        };
+      });
       assert.match((await preview()).error.message, /did not stay there/, "away and back during a picture");
     }
 

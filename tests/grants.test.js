@@ -191,10 +191,11 @@ inBrowsers((session) => {
     );
   });
 
-  test("a Stop that the browser cannot store still outlasts a restart", async (t) => {
-    if (!session.driver.inWorker) return t.skip("the driver cannot reach this browser's background");
+  test("a Stop that the browser cannot store still outlasts a restart", async () => {
     const { page, client } = await grantedPage("Stopped");
-    await session.driver.inWorker("chrome.storage.session.set = () => Promise.reject(new Error('Full'))");
+    await session.driver.inBackground(({ chrome }) => {
+      chrome.storage.session.set = () => Promise.reject(new Error("Full"));
+    });
     await session.inPopup(page, async (popup) => {
       await click(popup, "button", "Stop all AI access");
       await until(
