@@ -63,6 +63,20 @@ impl GrantedBoard<'_> {
         }
         let mut draft = self.board.draft();
         draft.include(&own);
+        // A connector whose shape has gone would end where a mark was at the time, and a namesake
+        // of that shape may lie outside the grant.
+        let made_since: FxHashSet<_> = later()
+            .filter(|it| matches!(it, Change::Remove(_)))
+            .filter_map(Change::object)
+            .collect();
+        let is_there = |id| {
+            !made_since.contains(id)
+                && draft.get(id).is_some_and(|it| it.object.geometry.is_bindable())
+        };
+        let restored = own.changes().iter().filter_map(Change::placed);
+        if !restored.flat_map(|placed| placed.object.bindings()).all(is_there) {
+            return None;
+        }
         let edited_since: FxHashSet<_> = later().filter_map(Change::object).collect();
         for placed in inverse.changes().iter().filter_map(Change::placed) {
             if followed(placed) && !edited_since.contains(&placed.object.id) {

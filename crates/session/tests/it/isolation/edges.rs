@@ -256,3 +256,14 @@ fn undoing_an_edit_of_two_pages_stays_on_the_active_one() {
     rig.person(|board| board.undo().unwrap());
     assert_eq!(rig.state()["pageId"], "page-1");
 }
+
+#[test]
+fn a_connector_does_not_come_back_once_its_shape_has_gone() {
+    for namesakes in [vec![], vec![rect("granted", 500, 500)]] {
+        let mut rig = linked(&["editAll"]);
+        let deleted = rig.apply(delete("link"));
+        rig.apply(delete("granted"));
+        rig.draw(namesakes);
+        assert_eq!(code(&undo(&mut rig, &deleted)), "operation_not_undoable");
+    }
+}

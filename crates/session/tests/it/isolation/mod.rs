@@ -81,9 +81,6 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
                     let tool = if twins.dice.one_in(2) { often } else { any };
                     (tool, inputs.draw(tool, &mut twins))
                 });
-            if tool == Tool::CanvasUndo && twins.has_lost_its_mark() {
-                continue;
-            }
             let Some(reply) = twins.call(tool, &input) else { break };
             let (tally, edited) = (tallies.entry(tool.name()).or_default(), &reply["operationId"]);
             tally.calls += 1;

@@ -34,14 +34,6 @@ impl Twins {
         self.tracker = Some((tracker, watches[0].key));
     }
 
-    /// The exception for connectors: one that undo brings back without its mark ends where it had
-    /// followed that mark to.
-    pub(super) fn has_lost_its_mark(&self) -> bool {
-        let mark = self.rich.project().get(&"shared-0".into()).map(|it| &it.object);
-        self.tracker.is_some()
-            && !mark.is_some_and(|it| it.anchor.is_some() && it.geometry.is_bindable())
-    }
-
     /// Gives both boards things that reach into the grant, and that differ in all the rest.
     pub(super) fn differ_at_the_edge(&mut self) {
         let (has_link, visible) = (self.dice.one_in(2), !self.reach.sees_objects());
