@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { EditStream } from "./support/edit-stream.js";
 import { BACKGROUND_RESTARTED, BOARD_RESTARTED, FAULTS, armTrap, breakStorage } from "./support/faults.js";
-import { Hands, click, createRect, downloaded, findText, inBrowsers, until } from "./support/index.js";
+import { Hands, click, createRect, downloaded, findText, inBrowsers, query, until } from "./support/index.js";
 import { runLoad } from "./support/load.js";
 
 const { INKGATE_FAULTS, INKGATE_CALLS, INKGATE_SEED = 1 } = process.env;
@@ -16,10 +16,9 @@ const typesOn = async (client) => (await client.call("draw_get_state")).objects?
 const comesToHold = (client, types) =>
   until(async () => String(await typesOn(client)) === String(types), `a board with [${types}]`);
 
-async function drawEllipse(page) {
-  const hands = new Hands(page);
-  await hands.press("o");
-  await hands.drag([600, 500], [700, 580]);
+async function drawEllipse(board) {
+  await click(board, "button", "Ellipse");
+  await new Hands("page" in board ? board.page() : board).drag([700, 300], [800, 380]);
 }
 
 inBrowsers((session) => {
@@ -36,7 +35,6 @@ inBrowsers((session) => {
     await client.apply([createRect("stored")]);
     await session.driver.inBackground(breakStorage, "full");
     assert.equal((await client.apply([createRect("refused")])).error.code, "storage_failed");
-    await board.mouse.click(900, 600);
     await drawEllipse(board);
     await findText(board, `${NOT_SAVED}: a write failed`);
     await click(board, "button", "Save to a file");
@@ -76,13 +74,19 @@ inBrowsers((session) => {
     await click(board, "button", "Try again");
     await comesToHold(client, ["rect"]);
 
-    // The gate fails shut.
+    // The gate fails shut, and the board keeps even what it could not store.
+    await session.driver.inBackground(breakStorage, "full");
+    if (await query(board, "button", "Draw on the page")) await click(board, "button", "Draw on the page");
+    await drawEllipse(board);
+    await findText(board, NOT_SAVED);
     await session.driver.inBackground(armTrap);
-    await client.call("draw_get_state");
     await findText(board, BACKGROUND_RESTARTED);
     await until(async () => (await client.call("draw_get_state")).error?.code === "access_not_granted");
     await click(board, "button", "OK");
-    await until(async () => !(await says(board, BACKGROUND_RESTARTED)), "the message to go");
+    await click(board, "button", "Close the board");
+    await findText(board, "Close without saving?");
+    await session.driver.inBackground(breakStorage);
+    await until(async () => !(await says(board, NOT_SAVED)), "the save");
   });
 
   if (session.name !== "chromium") return;

@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { processes } from "./support/home.js";
 import { INKGATE, McpClient, Session, check, createRect, inBrowsers, until } from "./support/index.js";
 import { callTool, grantTools, shareSite, toolPage } from "./support/page-tools.js";
 
@@ -28,12 +29,6 @@ const names = async (client) => (await client.listTools()).tools.map(({ name }) 
 const objectIds = async (client, input) =>
   (await client.call("draw_get_state", input)).objects?.map(({ id }) => id);
 const text = async (client) => (await client.call("canvas_read")).content;
-
-/** The ids of the processes whose command line has `text`. */
-async function processes(text) {
-  const { stdout } = await run("pgrep", ["-f", text]).catch((none) => none);
-  return stdout.split("\n").filter(Boolean);
-}
 
 function everywhere(session) {
   before(() => shareSite(session));
@@ -64,12 +59,9 @@ function everywhere(session) {
     const client = await session.mcp();
     await session.request(client, { permissions: ["create"] });
     assert.equal((await client.apply([createRect("before")])).ok, true);
-    const [host] = await processes(`${session.home.env.INKGATE_HOME}/host`);
+    const [host] = await session.home.hosts();
     await session.stopWorker();
-    await until(
-      async () => !(await processes(`${session.home.env.INKGATE_HOME}/host`)).includes(host),
-      "the host to end",
-    );
+    await until(async () => !(await session.home.hosts()).includes(host), "the host to end");
     assert.equal((await client.apply([createRect("after")])).ok, true);
     assert.deepEqual(await objectIds(client), ["before", "after"]);
   });
@@ -191,7 +183,7 @@ function inOneBrowser(session) {
     { skip: process.platform !== "linux" },
     async () => {
       const client = await session.mcp();
-      const [host] = await processes(`${session.home.env.INKGATE_HOME}/host`);
+      const [host] = await session.home.hosts();
       const local = readFileSync("/proc/net/unix", "utf8");
       for (const folder of [client.transport.pid, host].map((id) => `/proc/${id}/fd`)) {
         const sockets = readdirSync(folder).flatMap(
@@ -251,10 +243,7 @@ function inOneBrowser(session) {
       }
 
       await other.browser.close();
-      await until(
-        async () => (await processes(`${session.home.env.INKGATE_HOME}/host`)).length === 1,
-        "one host to end",
-      );
+      await until(async () => (await session.home.hosts()).length === 1, "one host to end");
       assert.deepEqual(await objectIds(client, { canvasId: first.canvasId }), ["first"]);
     });
   });
