@@ -112,12 +112,13 @@ inBrowsers((session) => {
         captureBeyondViewport: false,
       }),
     );
-    assert.ok(Math.min(...data) < 128, "Allow has its colour");
+    // Only there can a click inside a page count.
+    if (session.name === "chromium") assert.ok(Math.min(...data) < 128, "Allow has its colour");
     await page.mouse.click(to.x, to.y);
     assert.equal((await answer).status, "denied");
   });
 
-  test("under a flood from a granted page the person draws, a client reads, and Stop works", async (t) => {
+  test("under a flood from a granted page the person draws, a client reads, and Stop works", async () => {
     const page = await session.open(toolPage(""));
     const [board, client] = [await session.drawOn(page), await session.mcp()];
     await session.request(client, { permissions: ["canvasRead"] });
@@ -129,15 +130,11 @@ inBrowsers((session) => {
     await page.evaluate(flood);
     await until(async () => (await objectsOf(client)).length > 0, "the flood's edits");
 
-    let start = performance.now();
     await hands.click([ellipse.x, ellipse.y]);
     await hands.drag([600, 500], [700, 580]);
     await until(async () => (await objectsOf(client)).some(({ type }) => type === "ellipse"), "the ellipse");
-    t.diagnostic(`draw ${performance.now() - start}`);
-    start = performance.now();
     await hands.click([stop.x, stop.y]);
     await until(async () => !(await query(board, "button", "Stop")), "Stop");
-    t.diagnostic(`stop ${performance.now() - start} ${await page.evaluate(() => window.rounds)}`);
     await page.evaluate(() => (window.isOver = true));
     await until(async () => (await refusalOf(page)) === "access_not_granted", "the page to be refused");
   });
@@ -170,7 +167,7 @@ inBrowsers((session) => {
     await client.apply([{ op: "create", object: text }]);
     await findText(board, "drew out of view");
     await client.apply([createRect("box", { label: markup("label") })]);
-    await client.call(markup("call"));
+    await assert.rejects(client.call(markup("call")), /Unknown tool/);
     await page.mouse.move(0, 0);
     await placeMarker(board, "button");
     await page.keyboard.type(markup("note"));

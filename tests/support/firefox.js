@@ -121,8 +121,11 @@ export class Firefox {
    * @param {unknown} [input]
    */
   async inBackground(work, input) {
-    if (!this.#besideBackground || !(await this.browser.pages()).includes(this.#besideBackground))
-      this.#besideBackground = await this.openExtensionPage(ID, "sheet.html", { background: true });
+    const isReady = async () => this.#besideBackground?.evaluate(() => "browser" in window);
+    if (!this.#besideBackground || !(await isReady().catch(() => false))) {
+      this.#besideBackground = await this.openExtensionPage(ID, "welcome.html");
+      await until(isReady, "the extension's APIs");
+    }
     return this.#besideBackground.evaluate(
       `browser.runtime.getBackgroundPage().then((global) => (${work})(global, ${JSON.stringify(input)}))`,
     );
