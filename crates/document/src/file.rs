@@ -107,6 +107,20 @@ impl Project {
         }
     }
 
+    /// This project without the records of how its diagrams were drawn, for a file that may be
+    /// passed on. A record keeps words that the person has since replaced.
+    #[must_use]
+    pub fn without_diagram_records(&self) -> Self {
+        let drawn = self.pages().iter().flat_map(Page::objects).filter(|it| it.drawn.is_some());
+        let plain = drawn.filter_map(|object| {
+            let plain = Object { drawn: None, ..Object::clone(object) }.into();
+            Some(Change::Put(Placed { object: plain, ..self.get(&object.id)?.clone() }))
+        });
+        let mut project = self.clone();
+        project.take_back(&Edit(plain.collect()));
+        project
+    }
+
     /// The text of a project file.
     pub fn to_file(&self, keep: Keep) -> String {
         let pages: Vec<_> = self.pages().iter().map(|page| self.file_page(page, keep)).collect();

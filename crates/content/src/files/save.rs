@@ -58,7 +58,7 @@ fn write(studio: Studio, keep: Keep) {
             project.name(),
             "inkgate",
             "application/octet-stream",
-            project.to_file(keep).as_bytes(),
+            project.without_diagram_records().to_file(keep).as_bytes(),
         )
     });
     if let Some(Err(_)) = handed {

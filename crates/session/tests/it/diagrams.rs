@@ -1,5 +1,5 @@
 use inkgate_board::Board;
-use inkgate_document::{Geometry, Id, Object, Paint};
+use inkgate_document::{Geometry, Id, Keep, Object, Paint};
 use inkgate_session::Progress;
 use kurbo::{Rect, Shape as _, Vec2};
 use serde_json::{Value, json};
@@ -283,4 +283,14 @@ fn one_more_node_does_not_flip_a_diagram_over() {
     };
     let first = sides("");
     assert_eq!(["gateway --> new", "cart --> new", "lake --> new"].map(sides), [first; 3]);
+}
+
+#[test]
+fn a_file_to_pass_on_has_no_words_that_the_person_replaced() {
+    let mut rig = Rig::granting(&["create"]);
+    let store = node(&draw(&mut rig, SMALL), "db");
+    rig.edit(|draft, _| draft.update(&store, |it| *it.text_mut().unwrap() = "Vault".into()));
+    assert!(rig.project().to_file(Keep::ALL).contains("Store"));
+    let file = rig.project().without_diagram_records().to_file(Keep::ALL);
+    assert!(file.contains("Vault") && !file.contains("Store"));
 }
