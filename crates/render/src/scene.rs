@@ -3,13 +3,14 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use inkgate_cells::{CellRect, Grid};
 use inkgate_color::Color;
-use inkgate_document::{Area, Asset, Image, Object, Reference, stamp_as_capture};
+use inkgate_document::{Area, Asset, Image, Object, Reference};
 use kurbo::{Affine, Rect, Size};
 use tiny_skia::{IntSize, Pixmap};
 
+use crate::painting::turn;
 use crate::raster::Raster;
 use crate::svg::Svg;
-use crate::{Assets, Fonts, Frame, ImageError, Mark, Painter, Surface, encode_png, ink_bounds};
+use crate::{Assets, Fonts, Frame, ImageError, Mark, Painter, Painting, Surface, ink_bounds};
 
 /// All that a picture can show. It has no way to reach the project that its parts came from, so
 /// whoever builds it decides alone what is seen.
@@ -99,6 +100,11 @@ impl<'a> Scene<'a> {
 
     /// A PNG of the part of the scene that is in `frame`.
     pub fn png(&self, frame: Frame, options: PictureOptions) -> Result<Picture, ImageError> {
+        self.begin(frame, options)?.finish(self.fonts)
+    }
+
+    /// The same picture, after its first turn. Most need no other.
+    pub fn begin(&self, frame: Frame, options: PictureOptions) -> Result<Painting, ImageError> {
         let max_side = f64::from(options.max_side.max(1));
         let scale = options.max_scale.min(max_side / frame.size().max_side());
         let size = (frame.size() * scale)
@@ -112,21 +118,29 @@ impl<'a> Scene<'a> {
             IntSize::from_wh(width, height).and_then(|size| Pixmap::from_vec(pixels, size));
         let mut raster =
             Raster::new(pixmap.ok_or(ImageError::TooLarge(width, height))?, self.fonts);
-        self.paint(Painter::new(&mut raster, self.fonts, self.assets, frame.view(scale, size)));
-        let mut png = encode_png(raster.pixmap)?;
-        if self.shows_a_web_page() {
-            stamp_as_capture(&mut png);
-        }
-        Ok(Picture { png, width, height })
+        let view = frame.view(scale, size);
+        let (now, later) = self.objects.split_at(turn(self.objects.iter().copied(), view));
+        self.paint(Painter::new(&mut raster, self.fonts, self.assets, view), now);
+        let pictures = later.iter().filter_map(|(object, _)| object.geometry.asset());
+        Ok(Painting {
+            pixmap: raster.pixmap,
+            sizes: raster.sizes,
+            view,
+            waiting: later.iter().map(|&(object, bounds)| (object.clone(), bounds)).collect(),
+            assets: pictures
+                .filter_map(|id| Some((id.clone(), (self.assets)(id)?.clone())))
+                .collect(),
+            shows_a_web_page: self.shows_a_web_page(),
+        })
     }
 
-    /// A PNG of a capture of a web page's `view`, with this scene's objects and cells on it.
-    pub fn png_over(
+    /// Begins a PNG of a capture of a web page's `view`, with this scene's objects and cells on it.
+    pub fn begin_over(
         self,
         capture: &Asset,
         view: Area,
         max_side: u32,
-    ) -> Result<Picture, ImageError> {
+    ) -> Result<Painting, ImageError> {
         let (Area { x, y, width, height }, id) = (view, capture.id());
         let image = Image { x, y, width, height, asset: id.clone() };
         let assets = |wanted: &_| if *wanted == id { Some(capture) } else { (self.assets)(wanted) };
@@ -135,7 +149,7 @@ impl<'a> Scene<'a> {
         let scene =
             Scene { fonts: self.fonts, assets: &assets, objects, cells: self.cells, reference };
         let max_scale = f64::from(capture.width) / width;
-        scene.png(view.rect().into(), PictureOptions { max_side, max_scale, transparent: false })
+        scene.begin(view.rect().into(), PictureOptions { max_side, max_scale, transparent: false })
     }
 
     fn shows_a_web_page(&self) -> bool {
@@ -151,18 +165,18 @@ impl<'a> Scene<'a> {
             svg.draw(Affine::IDENTITY, &Mark::Block(size.to_rect(), Color::PAPER.rgba()));
         }
         let painter = Painter::new(&mut svg, self.fonts, self.assets, frame.view(1.0, size));
-        self.paint(painter.in_full_detail());
+        self.paint(painter.in_full_detail(), &self.objects);
         svg.finish(self.fonts, size)
     }
 
-    fn paint(&self, mut painter: Painter<'_, '_>) {
+    fn paint(&self, mut painter: Painter<'_, '_>, objects: &[(&Object, Rect)]) {
         if let Some(reference) = self.reference {
             painter.reference(reference);
         }
         if let Some((grid, within)) = self.cells {
             painter.cells(grid, within);
         }
-        for &(object, bounds) in &self.objects {
+        for &(object, bounds) in objects {
             painter.object(object, bounds);
         }
     }

@@ -25,7 +25,7 @@ pub struct Status {
     /// Whether any of the person's work is not stored yet.
     pub unsaved: bool,
     /// Whether a client's call is at work on something long.
-    pub is_drawing: bool,
+    pub is_working: bool,
     /// Why the last save failed.
     pub save_error: Option<String>,
     /// Why the project that was to be shown did not open.
@@ -116,7 +116,7 @@ impl Session {
         let open = self.open.as_ref();
         Status {
             unsaved: open.is_some_and(Open::has_unsaved),
-            is_drawing: open.is_some_and(Open::is_paused),
+            is_working: open.is_some_and(Open::is_paused),
             save_error: open.and_then(|open| open.save_error.clone()),
             proposal: open.and_then(|open| open.reviews.announcement()).map(|it| it.id),
             ..self.status.clone()

@@ -62,7 +62,9 @@ fn export(studio: Studio, capture: Asset, view: Area) {
         let assets = |id: &_| project.asset(id);
         let scene = Scene::new(studio.app().fonts(), &assets, page.objects().map(Arc::as_ref));
         let scene = scene.with_cells(page.cells(), CellRect::EVERYTHING);
-        let picture = scene.png_over(&capture, view, LONGEST_SIDE).map_err(|it| it.to_string())?;
+        let picture = scene.begin_over(&capture, view, LONGEST_SIDE);
+        let picture =
+            picture.and_then(|it| it.finish(studio.app().fonts())).map_err(|it| it.to_string())?;
         download(project.name(), "png", "image/png", &picture.png)
             .map_err(|_| "the browser refused the download".to_owned())
     });

@@ -13,7 +13,7 @@ pub(super) fn banners(studio: Studio) -> View {
     // Saves come and go all the time, and must not build a banner again under the pointer.
     let status = move || Status {
         unsaved: false,
-        is_drawing: false,
+        is_working: false,
         proposal: None,
         ..studio.app().status.get_clone()
     };

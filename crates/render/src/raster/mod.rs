@@ -32,11 +32,13 @@ const COMMON_SIDE: u32 = 1024;
 /// from being used again.
 pub(crate) type Pictures = Cache<(usize, [u32; 2]), (Weak<[u8]>, Option<Rc<Pixmap>>)>;
 
+/// The sizes that each picture has had on one surface, by the address of its file.
+pub(crate) type Sizes = FxHashMap<usize, Vec<[u32; 2]>>;
+
 pub(crate) struct Raster<'a> {
     pub(crate) pixmap: Pixmap,
-    fonts: &'a Fonts,
-    /// The sizes that each picture has had here, by the address of its file.
-    sizes: FxHashMap<usize, Vec<[u32; 2]>>,
+    pub(crate) fonts: &'a Fonts,
+    pub(crate) sizes: Sizes,
 }
 
 impl<'a> Raster<'a> {

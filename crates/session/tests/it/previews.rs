@@ -1,4 +1,5 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
+use inkgate_session::Progress;
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, create, rect, with};
@@ -39,6 +40,34 @@ fn the_canvas_view_shows_all_that_is_visible() {
     let preview = rig.call("draw_get_preview", json!({ "view": "canvas", "maxSize": 600 }));
     assert_eq!(colour_at(&preview, 3_050.0, 30.0), [0, 0, 255]);
     assert_eq!(colour_at(&preview, 50.0, 30.0), [255, 255, 255]);
+}
+
+/// A pile of large outlines, which takes several turns, under a blue box.
+fn heavy() -> Rig {
+    let mut rig = Rig::granting(&["canvasRead"]);
+    let large = json!({ "x": 0, "y": 0, "width": 1280, "height": 800 });
+    rig.draw((0..200).map(|n| with(rect(&format!("n{n}"), 0, 0), "geometry", large.clone())));
+    rig.draw([filled("top", 0, "blue")]);
+    rig
+}
+
+#[test]
+fn a_heavy_preview_takes_turns_and_shows_the_board_as_it_was_asked_for() {
+    let mut rig = heavy();
+    let call = rig.send("ai", "draw_get_preview", json!({ "view": "canvas" }));
+    assert_eq!([rig.step(), rig.step()], [Progress::Yield; 2]);
+    let board = rig.session.board_mut().unwrap();
+    board.undo().unwrap();
+    assert_eq!(colour_at(&rig.reply(call).unwrap(), 50.0, 30.0), [0, 0, 255]);
+}
+
+#[test]
+fn stop_ends_a_heavy_preview_at_its_next_turn() {
+    let mut rig = heavy();
+    let call = rig.send("ai", "draw_get_preview", json!({ "view": "canvas" }));
+    assert_eq!(rig.step(), Progress::Yield);
+    rig.stop("ai");
+    assert_eq!(code(&rig.reply(call).unwrap()), "access_not_granted");
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! `getPreview`: a picture of what the grant shows.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_cells::CellRect;
 use inkgate_document::{Area, Object, PageId};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use inkgate_render::{Frame, ImageError, Picture, PictureOptions, Scene};
+use inkgate_render::{Fonts, Frame, Painting, PictureOptions, Scene};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +101,7 @@ impl BoardTool for GetPreview {
         };
         // A small drawing is enlarged to the size that was asked for, as a vector picture can be.
         let options = PictureOptions { max_scale: f64::INFINITY, ..PictureOptions::within(side) };
-        answer(scene.png(frame, options), frame.rect().into())
+        paint(scene.begin(frame, options).map_err(too_large)?, frame.rect().into(), fonts)
     }
 }
 
@@ -114,13 +115,25 @@ fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<
     if let Some((cells, within)) = page.shown_cells() {
         scene = scene.with_cells(cells, within);
     }
-    answer(scene.png_over(&capture, report.view, side), report.view)
+    paint(
+        scene.begin_over(&capture, report.view, side).map_err(too_large)?,
+        report.view,
+        context.fonts,
+    )
 }
 
-fn answer(picture: Result<Picture, ImageError>, bounds: Area) -> ToolResult<Step> {
-    let picture = picture.map_err(|error| {
-        ToolError::new(ErrorCode::LimitExceeded, format!("{error}. Ask for a smaller maxSize."))
-    })?;
+/// Between the turns of a heavy picture the person's input is handled, Stop included.
+fn paint(painting: Painting, bounds: Area, fonts: &Fonts) -> ToolResult<Step> {
+    if !painting.is_complete() {
+        return Ok(Step::Pause(Box::new(move |Context { fonts, .. }| {
+            paint(painting.carry_on(fonts), bounds, fonts)
+        })));
+    }
+    let picture = painting.finish(fonts).map_err(too_large)?;
     let (width, height, data_url) = (picture.width, picture.height, picture.data_url());
     Ok(Step::answer(&Preview { mime_type: "image/png", width, height, bounds, data_url }))
+}
+
+fn too_large(error: impl Display) -> ToolError {
+    ToolError::new(ErrorCode::LimitExceeded, format!("{error}. Ask for a smaller maxSize."))
 }

@@ -34,9 +34,9 @@ pub(crate) fn progress(studio: Studio) -> View {
         studio.chores.get_clone().into_iter().map(row).collect::<Vec<_>>()
     };
     let app = studio.app();
-    let own_work = move || match (app.is_opening.get(), app.status.with(|it| it.is_drawing)) {
+    let own_work = move || match (app.is_opening.get(), app.status.with(|it| it.is_working)) {
         (true, _) => Some("Opening the project…"),
-        (_, true) => Some("An AI tool is drawing…"),
+        (_, true) => Some("An AI tool is at work…"),
         _ => None,
     };
     let own_work = follow(own_work, |words| words.map(|words| row(words.to_owned(), ())));
