@@ -181,6 +181,18 @@ inBrowsers((session) => {
         };
       });
       assert.match((await preview()).error.message, /did not stay there/, "away and back during a picture");
+
+      // The page still thinks that it is in front, so only the background's two looks can tell.
+      for (const look of [1, 2]) {
+        await session.driver.inBackground(({ chrome }, left) => {
+          const get = chrome.tabs.get;
+          chrome.tabs.get = async (id) => {
+            if (--left === 0) chrome.tabs.get = get;
+            return { ...(await get(id)), active: left > 0 };
+          };
+        }, look);
+        assert.match((await preview()).error.message, /not in front/, `behind at look ${look}`);
+      }
     }
 
     await other.bringToFront();

@@ -191,6 +191,29 @@ inBrowsers((session) => {
     );
   });
 
+  if (session.name === "chromium") {
+    test("a document that is being prerendered has its port closed, and the one in sight does not", async () => {
+      const page = await session.open();
+      // Our own script waits until its page is shown, so these ports are made up.
+      const closed = await session.driver.inBackground(async ({ chrome }, url) => {
+        const [tab] = await chrome.tabs.query({ url });
+        const closed = [];
+        await new Promise((resolve) => {
+          for (const documentLifecycle of ["active", "prerender"]) {
+            const sender = { url, origin: new URL(url).origin, tab, frameId: 0, documentLifecycle };
+            const event = { addListener() {} };
+            const port = { name: "page", sender, onMessage: event, onDisconnect: event, postMessage() {} };
+            const disconnect = () => resolve(closed.push(documentLifecycle));
+            chrome.runtime.onConnect.dispatch({ ...port, disconnect });
+          }
+          setTimeout(resolve, 10_000);
+        });
+        return closed;
+      }, page.url());
+      assert.deepEqual(closed, ["prerender"]);
+    });
+  }
+
   test("a Stop that the browser cannot store still outlasts a restart", async () => {
     const { page, client } = await grantedPage("Stopped");
     await session.driver.inBackground(({ chrome }) => {
