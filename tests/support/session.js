@@ -61,9 +61,7 @@ export class Session {
     }
     const driver = await startBrowser(name, home, options);
     const session = new Session(name, driver, home, await Site.start(), options);
-    // It comes to the front when it opens, which must not be in the middle of something else.
-    const welcome = await until(async () => (await session.extensionPages("welcome.html"))[0], "the welcome");
-    if (!options.welcome) await welcome.close();
+    await session.#meetWelcome();
     return session;
   }
 
@@ -259,6 +257,13 @@ export class Session {
   async relaunch() {
     this.driver = await startBrowser(this.name, this.home, this.options);
     this.browser = this.driver.browser;
+    await this.#meetWelcome();
+  }
+
+  /** It comes to the front when it opens, which must not be in the middle of something else. */
+  async #meetWelcome() {
+    const welcome = await until(async () => (await this.extensionPages("welcome.html"))[0], "the welcome");
+    if (!this.options.welcome) await welcome.close();
   }
 
   /** Ends the MCP clients and closes every tab but the first, which ends every grant. */
