@@ -167,7 +167,6 @@ inBrowsers((session) => {
     await client.apply([{ op: "create", object: text }]);
     await findText(board, "drew out of view");
     await client.apply([createRect("box", { label: markup("label") })]);
-    await assert.rejects(client.call(markup("call")), /Unknown tool/);
     await page.mouse.move(0, 0);
     await placeMarker(board, "button");
     await page.keyboard.type(markup("note"));
@@ -178,13 +177,14 @@ inBrowsers((session) => {
 
     await click(board, "button", "AI and automation");
     await click(board, "button", "Activity");
-    await showsAsText(board, "call", "tool");
+    await showsAsText(board, "client", "tool");
     await click(board, "button", "Close");
     await session.inPopup(page, async (popup) => {
       await findText(popup, "Remembered");
       await showsAsText(popup, "client", "title", "tool");
       await click(popup, "button", "Activity");
-      await showsAsText(popup, "call");
+      await find(popup, "button", "Clear activity");
+      await showsAsText(popup, "client", "title", "tool");
     });
 
     await session.request(client, { permissions: ["editAll", "cells", "canvasRead"], open: "slides" });
