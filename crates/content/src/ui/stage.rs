@@ -98,6 +98,13 @@ impl Painter {
         let on_resize = ask();
         EventListener::new(&window(), "resize", move |_| on_resize()).forget();
         create_effect(on(app.changed, ask()));
+        // A hidden tab has no frames, and the list of what to paint again would grow without end.
+        let studio = self.studio;
+        create_effect(on(app.changed, move || {
+            if document().hidden() {
+                studio.tend(|_, _| ());
+            }
+        }));
         create_effect(on(self.studio.surface().moved, ask()));
         self.follow_pixel_ratio();
     }
