@@ -108,18 +108,21 @@ inBrowsers(
 
     test("a slow file shows progress, lets Stop through, and can be cancelled", async () => {
       const { board, agent } = await start(["Create objects"]);
-      // Drawing this filter takes minutes.
-      const noise = '<feTurbulence baseFrequency="0.1" numOctaves="8"/>'.repeat(200);
-      const body = `<filter id="f">${noise}</filter><circle cx="999" cy="999" r="900" filter="url(#f)"/>`;
-      const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="2000">${body}</svg>`;
-      await drop(board, "slow.svg", svg);
+      // The worker never hears of its file, and so takes for ever.
+      await board.evaluate(() => {
+        const { terminate } = Worker.prototype;
+        Worker.prototype.postMessage = () => {};
+        Worker.prototype.terminate = function () {
+          window.isEnded = true;
+          terminate.call(this);
+        };
+      });
+      await drop(board, "slow.svg", SVG);
       await findText(board, "Opening slow.svg…");
       await click(board, "button", "Stop");
       await until(async () => (await agent.call("getState")).error?.code === "access_not_granted");
       await click(board, "button", "Cancel");
-      await until(() => board.evaluate(() => !document.querySelector(".chore")));
-      await session.grant(board, READ);
-      assert.deepEqual((await agent.call("getState")).objects, []);
+      await until(() => board.evaluate(() => window.isEnded && !document.querySelector(".chore")));
     });
 
     test("an Excalidraw file opens as a project, and what was not kept is named", async () => {

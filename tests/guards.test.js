@@ -114,8 +114,11 @@ inBrowsers((session) => {
     );
     // Only there can a click inside a page count.
     if (session.name === "chromium") assert.ok(Math.min(...data) < 128, "Allow has its colour");
-    await page.mouse.click(to.x, to.y);
-    assert.equal((await answer).status, "denied");
+    // The browser may still aim a click by the layout of a moment ago.
+    let status;
+    answer.then((reply) => (status = reply.status));
+    await until(async () => status ?? page.mouse.click(to.x, to.y), "an answer");
+    assert.equal(status, "denied");
   });
 
   test("under a flood from a granted page the person draws, a client reads, and Stop works", async () => {

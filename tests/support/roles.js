@@ -12,6 +12,16 @@ import { until } from "./wait.js";
  */
 export async function query(scope, role, name) {
   if (await isHidden(scope)) await ("page" in scope ? scope.page() : scope).bringToFront();
+  return look(scope, role, name);
+}
+
+/**
+ * As `query`, but it leaves every tab where it is, and so may wait for ever on a hidden one.
+ * @param {Scope} scope
+ * @param {string} role
+ * @param {string} name
+ */
+export function look(scope, role, name) {
   return scope.$(`aria/[name="${name}"][role="${role}"]`);
 }
 

@@ -5,7 +5,7 @@ import { Firefox } from "./firefox.js";
 import { Home, ROOT } from "./home.js";
 import { locate } from "./locate.js";
 import { McpClient } from "./mcp.js";
-import { check, click, findEnabled, isHidden, query } from "./roles.js";
+import { check, click, findEnabled, isHidden, look, query } from "./roles.js";
 import { Site } from "./site.js";
 import { PATIENCE, unlessStuck, until } from "./wait.js";
 
@@ -197,7 +197,8 @@ export class Session {
     await click(scope, "button", button);
     if (handsOver)
       return this.allow(await until(() => this.#asking(button), "the extension's window"), button);
-    await until(async () => !(await shows(scope, button)), `"${button}" to take effect`);
+    const isGone = () => unlessStuck(shows(scope, button).then((shown) => !shown));
+    await until(isGone, `"${button}" to take effect`);
   }
 
   /**
@@ -343,7 +344,7 @@ async function isSheet(scope) {
  */
 function shows(scope, button) {
   return isHidden(scope)
-    .then(async (hidden) => !hidden && query(scope, "button", button))
+    .then(async (hidden) => !hidden && look(scope, "button", button))
     .catch(() => false);
 }
 
