@@ -57,6 +57,12 @@ export async function runLoad(session, { clients, tabs, calls, rounds, seed }) {
   const servers = await Promise.all(Array.from({ length: clients }, () => session.mcp()));
   const seats = [];
   for (let tab = 0; tab < tabs; tab++) seats.push(await Seat.take(session, servers[tab % clients]));
+  // Finding controls by role turned on the accessibility tree, whose changes Chromium then queues for
+  // a screen reader that never takes them.
+  for (const { board } of seats) {
+    await board.client.send("Accessibility.enable");
+    await board.client.send("Accessibility.disable");
+  }
 
   const [random, samples] = [randomFrom(seed), []];
   let made = 0;
