@@ -1,6 +1,7 @@
 //! `inkgate mcp`: an MCP server on standard input and output, for one client.
 
 mod arguments;
+mod batches;
 mod launcher;
 mod roots;
 mod route;

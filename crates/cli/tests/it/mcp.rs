@@ -136,8 +136,26 @@ fn a_bad_request_gets_the_protocol_s_error_under_its_own_id() {
         assert_eq!(answer["id"], client.last_id, "{params}");
         assert_eq!(answer["error"]["code"], code, "{params}");
     }
-    client.send_line(r#"[{"jsonrpc":"2.0","id":9,"method":"ping"}]"#);
+    client.send_line("[]");
     assert_eq!(client.hear()["error"]["code"], -32600);
+}
+
+#[test]
+fn a_batch_is_answered_in_one_line_without_waiting_for_what_was_cancelled() {
+    let (_home, mut browser, mut client) = chain();
+    let call = |id: u8, name: &str| json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": name } });
+    let notice = json!({ "jsonrpc": "2.0", "method": "notifications/roots/list_changed" });
+    client.send_line(&json!([notice]).to_string());
+    client.send_line(&json!([call(7, "draw_describe"), 5, notice]).to_string());
+    let answers = client.hear();
+    assert_eq!(answers.as_array().unwrap().len(), 2);
+    assert_eq!((&answers[0]["error"]["code"], &answers[1]["id"]), (&json!(-32600), &json!(7)));
+
+    client.send_line(&json!([call(8, "draw_describe"), call(9, "draw_get_state")]).to_string());
+    browser.take_call();
+    client.send(json!({ "method": "notifications/cancelled", "params": { "requestId": 9 } }));
+    let answers = client.hear();
+    assert_eq!((answers.as_array().unwrap().len(), &answers[0]["id"]), (1, &json!(8)));
 }
 
 #[test]
