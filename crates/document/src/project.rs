@@ -19,8 +19,6 @@ pub struct Project {
     objects: FxHashMap<Id, Placed>,
     /// Pairs of an object and a connector that is bound to it.
     bindings: BTreeSet<(Id, Id)>,
-    /// The objects that are tied to an element of a web page.
-    anchored: BTreeSet<Id>,
     /// Ranks that objects have left, and that undo may take them back to.
     pub(crate) vacated: BTreeSet<Rank>,
     next_serial: u64,
@@ -59,7 +57,6 @@ impl Project {
             assets: BTreeMap::new(),
             objects: FxHashMap::default(),
             bindings: BTreeSet::new(),
-            anchored: BTreeSet::new(),
             vacated: BTreeSet::new(),
             next_serial: 0,
             objects_weight: 0,
@@ -151,7 +148,7 @@ impl Project {
 
     /// The objects that are tied to an element of a web page.
     pub fn anchored(&self) -> impl Iterator<Item = &Placed> {
-        self.anchored.iter().filter_map(|id| self.get(id))
+        self.pages.iter().flat_map(Page::anchored).filter_map(|object| self.get(&object.id))
     }
 
     /// Lets go of pictures that nothing shows. Undo may need them, so this is for a project that
@@ -296,7 +293,6 @@ impl Project {
         self.reserve_serials(serial + 1);
         self.page_mut(page)?.insert(rank, object);
         self.bindings.extend(object.bindings().map(|bound| (bound.clone(), object.id.clone())));
-        self.anchored.extend(object.anchor.is_some().then(|| object.id.clone()));
         self.objects.insert(object.id.clone(), placed.clone());
         self.objects_weight += object.weight();
         Some(())
@@ -309,7 +305,6 @@ impl Project {
         for bound in placed.object.bindings() {
             self.bindings.remove(&(bound.clone(), id.clone()));
         }
-        self.anchored.remove(id);
         Some(placed)
     }
 
