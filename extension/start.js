@@ -18,8 +18,8 @@ const pagePort = new Promise((resolve) => {
 
 await supervise(async () => {
   // Nothing else takes as long, so it starts first.
-  const binary = fetch(`wasm/${isPopup ? "popup" : "content"}_bg.wasm`);
-  const wasm = await (isPopup ? import("./wasm/popup.js") : import("./wasm/content.js"));
+  const binary = fetch(`wasm/${isPopup ? "popup" : "board-ui"}_bg.wasm`);
+  const wasm = await (isPopup ? import("./wasm/popup.js") : import("./wasm/board-ui.js"));
   await wasm.default({ module_or_path: binary });
   await wasm.start(pagePort, await ticket);
 }, pagePort);

@@ -208,7 +208,7 @@ export class Inkgate extends Contender {
 
   async memory() {
     const wasm = await this.run(
-      async () => (await (await import("/wasm/content.js")).default()).memory.buffer.byteLength,
+      async () => (await (await import("/wasm/board-ui.js")).default()).memory.buffer.byteLength,
     );
     return (await this.heap()) + wasm / 1e6;
   }

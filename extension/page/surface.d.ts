@@ -1,4 +1,4 @@
-/** What the scripts that hold a board over a page share. It mirrors `crates/anchor/src/link.rs`. */
+/** What the scripts that hold a board over a page share. It mirrors `crates/model/anchor/src/link.rs`. */
 
 interface Area {
   x: number;

@@ -1,4 +1,4 @@
-/** What the scripts in a web page share. The messages mirror `crates/protocol/src/page.rs`. */
+/** What the scripts in a web page share. The messages mirror `crates/engine/protocol/src/page.rs`. */
 
 interface ToolDefinition {
   name: string;

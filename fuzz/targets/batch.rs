@@ -1,7 +1,7 @@
 //! The operations of a batch, sent as a client sends them to a board with every type of object.
 #![no_main]
 
-#[path = "../../crates/session/tests/it/rig.rs"]
+#[path = "../../crates/engine/session/tests/it/rig.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod rig;
 
@@ -14,7 +14,7 @@ use rig::{Rig, code};
 use serde_json::json;
 
 static JOURNAL: LazyLock<String> = LazyLock::new(|| {
-    let file = include_str!("../../crates/document/tests/fixtures/format-1.inkgate");
+    let file = include_str!("../../crates/model/document/tests/fixtures/format-1.inkgate");
     let mut rig = Rig::new();
     rig.edit(|draft, _| draft.include(&Project::from_file(file).unwrap().to_edit()));
     rig.journal

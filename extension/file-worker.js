@@ -1,6 +1,6 @@
 // A worker that does one errand for a board, which then ends it.
 
-import init, { run } from "./wasm/workshop.js";
+import init, { run } from "./wasm/file-worker.js";
 
 const ready = init();
 

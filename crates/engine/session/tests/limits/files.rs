@@ -91,7 +91,8 @@ fn a_picture_that_claims_to_be_enormous_is_never_decoded_wherever_it_is() {
                 says(svg(&image), "could not be read");
             }
             let data = BASE64_STANDARD.encode(&file);
-            let project = include_str!("../../../document/tests/fixtures/format-1.inkgate");
+            let project =
+                include_str!("../../../../model/document/tests/fixtures/format-1.inkgate");
             let mut project: Value = serde_json::from_str(project).unwrap();
             project["assets"]["logo"]["data"] = data.into();
             export_all(&open("a.inkgate", project.to_string()).unwrap().project);

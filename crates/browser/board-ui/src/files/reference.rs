@@ -12,7 +12,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, File, HtmlInputElement};
 
 use super::transfer::{choose, list};
-use super::workshop;
+use super::worker;
 use crate::app::Answer;
 use crate::ui::Studio;
 use crate::ui::parts::{button, follow, shortcut_text, when};
@@ -128,7 +128,7 @@ fn set(studio: Studio, file: File, complaint: Signal<String>) {
 
 async fn picture_in(file: &File) -> Answer<Asset> {
     // Under this name, whatever is no picture is refused as that.
-    let project = workshop::import("reference.png".to_owned(), file).await?.project()?;
+    let project = worker::import("reference.png".to_owned(), file).await?.project()?;
     let mut objects = project.first_page().objects();
     let asset = objects.find_map(|object| project.asset(object.geometry.asset()?));
     asset.cloned().ok_or_else(|| ImportError::NoPicture.to_string())

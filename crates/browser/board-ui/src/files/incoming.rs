@@ -13,7 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, DataTransfer, DragEvent, Event, File};
 
 use super::transfer::{blob, choose, list};
-use super::workshop;
+use super::worker;
 use crate::app::Answer;
 use crate::ui::Studio;
 
@@ -128,7 +128,7 @@ async fn take_in(
     destination: Destination,
     meant_for: &Place,
 ) -> Answer<Vec<String>> {
-    let read = workshop::import(name, file).await?;
+    let read = worker::import(name, file).await?;
     match destination {
         Destination::Page(at) if read.report.source != Some(Source::Project) => {
             if place(studio) != *meant_for {

@@ -46,10 +46,10 @@ impl Fonts {
     #[cfg(feature = "bundled")]
     pub fn bundled(fallback: impl Fallback + 'static) -> Result<Self, DamagedFont> {
         let files: [&'static [u8]; 4] = [
-            include_bytes!("../../../../assets/fonts/sans-regular.ttf"),
-            include_bytes!("../../../../assets/fonts/sans-bold.ttf"),
-            include_bytes!("../../../../assets/fonts/mono-regular.ttf"),
-            include_bytes!("../../../../assets/fonts/mono-bold.ttf"),
+            include_bytes!("../../../../../assets/fonts/sans-regular.ttf"),
+            include_bytes!("../../../../../assets/fonts/sans-bold.ttf"),
+            include_bytes!("../../../../../assets/fonts/mono-regular.ttf"),
+            include_bytes!("../../../../../assets/fonts/mono-bold.ttf"),
         ];
         Self::new(&files.map(|file| std::sync::Arc::new(file) as FontBytes), fallback)
     }

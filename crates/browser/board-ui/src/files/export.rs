@@ -14,7 +14,7 @@ use web_sys::{Blob, ClipboardItem, Url};
 
 use super::save::checkbox;
 use super::transfer::hand_over;
-use super::workshop;
+use super::worker;
 use crate::ui::Studio;
 use crate::ui::parts::button;
 
@@ -90,7 +90,7 @@ impl Form {
     fn preview(self) -> Signal<Option<String>> {
         let address = create_signal(None::<String>);
         create_effect(move || {
-            let work = |board: &Board| workshop::export(board.project(), self.order(board, None));
+            let work = |board: &Board| worker::export(board.project(), self.order(board, None));
             let Some(work) = self.studio.app().read(work) else { return };
             let (work, cancel) = abortable(work.map_ok(move |(_, picture)| {
                 address.set(Url::create_object_url_with_blob(&picture).ok());
@@ -108,8 +108,7 @@ impl Form {
     /// Closes the dialog, and makes the file. Gives its title too, and whether it is whole.
     fn finish(self, format: ExportFormat) -> impl Future<Output = Option<(String, Blob, bool)>> {
         let studio = self.studio;
-        let work =
-            |board: &Board| workshop::export(board.project(), self.order(board, Some(format)));
+        let work = |board: &Board| worker::export(board.project(), self.order(board, Some(format)));
         let work = studio.app().read(work);
         studio.close_dialog();
         async move {

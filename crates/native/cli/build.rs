@@ -34,7 +34,7 @@ fn bundle() -> io::Result<PathBuf> {
 /// Builds in a `target` folder of its own, since the cargo that runs this script has locked the usual one.
 fn build_extension(bundle: &Path, target: &Path) -> io::Result<()> {
     check_wasm_target()?;
-    let root = variable("CARGO_MANIFEST_DIR")?.join("../..");
+    let root = variable("CARGO_MANIFEST_DIR")?.join("../../..");
     for input in ["Cargo.lock", "assets", "crates", "extension", "manifest"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::rig::{Rig, code, ids, rect};
 use crate::warnings::listed;
 
-const SHOP: &str = include_str!("../../../diagram/tests/fixtures/shop.mmd");
-const LOGIN: &str = include_str!("../../../diagram/tests/fixtures/login.mmd");
+const SHOP: &str = include_str!("../../../../graphics/diagram/tests/fixtures/shop.mmd");
+const LOGIN: &str = include_str!("../../../../graphics/diagram/tests/fixtures/login.mmd");
 const SMALL: &str = "graph LR\nweb --> api -->|reads| db[(Store)]\napi --> mail";
 
 /// Draws the diagram "d", which must come out with no warning.

@@ -74,7 +74,7 @@ impl Running {
     fn start(message: &JsValue) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Self(Worker::new_with_options("/workshop.js", &options)?);
+        let worker = Self(Worker::new_with_options("/file-worker.js", &options)?);
         worker.0.post_message(message)?;
         Ok(worker)
     }

@@ -5,7 +5,7 @@ mod incoming;
 mod reference;
 mod save;
 mod transfer;
-mod workshop;
+mod worker;
 
 use sycamore::prelude::*;
 
