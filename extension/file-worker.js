@@ -1,13 +1,13 @@
-// A worker that does one errand for a board, which then ends it.
+// A worker that does one job for a board, which then ends it.
 
 import init, { run } from "./wasm/file-worker.js";
 
 const ready = init();
 
-/** @param {MessageEvent<[errand: string, input: Blob]>} message */
-async function work({ data: [errand, input] }) {
+/** @param {MessageEvent<[job: string, input: Blob]>} message */
+async function work({ data: [job, input] }) {
   const [buffer] = await Promise.all([input.arrayBuffer(), ready]);
-  const [report, output] = await run(errand, new Uint8Array(buffer), Reflect.get(self, "fonts"));
+  const [report, output] = await run(job, new Uint8Array(buffer), Reflect.get(self, "fonts"));
   postMessage([report, new Blob([output])]);
 }
 

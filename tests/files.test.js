@@ -122,7 +122,7 @@ inBrowsers(
       await click(board, "button", "Stop");
       await until(async () => (await agent.call("getState")).error?.code === "access_not_granted");
       await click(board, "button", "Cancel");
-      await until(() => board.evaluate(() => window.isEnded && !document.querySelector(".chore")));
+      await until(() => board.evaluate(() => window.isEnded && !document.querySelector(".task")));
     });
 
     test("an Excalidraw file opens as a project, and what was not kept is named", async () => {

@@ -19,7 +19,7 @@ function watch(kind) {
     for (let calm = 0; calm < 12; calm++) {
       await new Promise(requestAnimationFrame);
       const now = performance.now();
-      const isBusy = document.querySelector(".chore") || !document.querySelector(".stage canvas[width]");
+      const isBusy = document.querySelector(".task") || !document.querySelector(".stage canvas[width]");
       if (isBusy || now - last > 30) [end, calm] = [now, 0];
       [last, held] = [now, Math.max(held, now - last)];
     }

@@ -44,9 +44,9 @@
     const listening = { capture: true, signal: life.signal };
     let visit = new AbortController();
 
-    let manner = relay?.manner;
+    let startMode = relay?.startMode;
     let hasRun = false;
-    layers.isDrawing = manner !== "browsing";
+    layers.isDrawing = startMode !== "browsing";
     if (layers.isDrawing) frame.style.setProperty("pointer-events", "auto", "important");
 
     // The frame starts blank, and again whenever the page has taken it out or Firefox has moved it.
@@ -54,14 +54,14 @@
       visit.abort();
       const { signal } = (visit = new AbortController());
       if (frame.contentDocument?.URL === "about:blank") {
-        if (hasRun) manner = layers.isDrawing ? "quiet" : "browsing";
-        frame.contentWindow?.location.replace(`${chrome.runtime.getURL("frame.html")}?${manner}`);
+        if (hasRun) startMode = layers.isDrawing ? "quiet" : "browsing";
+        frame.contentWindow?.location.replace(`${chrome.runtime.getURL("frame.html")}?${startMode}`);
         return;
       }
       hasRun = true;
       // Firefox's mouse events show a page the frame's element, so that holds no address and no ticket.
       frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""));
-      if (manner === "focused") frame.focus();
+      if (startMode === "focused") frame.focus();
       await layers.offerSheets();
       if (!signal.aborted) surface.link(layers, ticket, signal);
     });

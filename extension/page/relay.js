@@ -99,7 +99,7 @@
       showBoard(null);
     }
     if (message.type === "board") {
-      relay.manner = message.manner;
+      relay.startMode = message.startMode;
       showBoard(message.ticket);
       // With the ticket a page could run the board in a frame of its own.
       delete message.ticket;

@@ -44,7 +44,7 @@ type ToSurface =
   | { type: "reappear" };
 
 /** How a board first shows: taking the focus, leaving it with the page, or out of the way. */
-type Manner = "focused" | "quiet" | "browsing";
+type StartMode = "focused" | "quiet" | "browsing";
 
 /** One look at the page. It remembers what it has read, so it must not outlive a change. */
 interface Survey {

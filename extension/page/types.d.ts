@@ -47,7 +47,7 @@ type FromPage =
 interface BoardMessage {
   type: "board";
   ticket?: string | null;
-  manner: Manner;
+  startMode: StartMode;
   methods: [method: string, tool: string][];
   tools: ToolDefinition[];
 }
@@ -99,7 +99,7 @@ declare var inkgateRelay:
   | {
       connect(): void;
       ticket?: string | null;
-      manner?: Manner;
+      startMode?: StartMode;
       onTicket?(): void;
       allowsTools?(): Promise<boolean>;
     }

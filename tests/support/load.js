@@ -12,29 +12,29 @@ const PERMISSIONS = ["create", "canvasRead", "cells", "pageTools"];
 
 /** What a client does in a tab. None of it grows the board. */
 const CALLS = [
-  (seat) => seat.call("draw_get_state"),
-  (seat) => seat.call("canvas_read"),
-  (seat, n) => seat.call(n % 10 ? "canvas_read" : "draw_get_preview", n % 10 ? {} : PREVIEW),
-  (seat, n) => seat.edit([{ op: "update", id: "box", changes: { transform: { x: n % 500 } } }]),
-  (seat, n) => seat.edit([{ op: "update", id: "box", changes: { geometry: { text: `Step ${n}` } } }]),
-  (seat, n) => seat.call("canvas_write", { at: [0, 0], content: `${n}`.padStart(6, "0"), requestId: `${n}` }),
-  (seat, n) => seat.call("canvas_write", { at: [0, 1], content: `認証 ${n}`.padEnd(9, ".") }),
-  (seat, n) => callTool(seat.client, "echo", { n }, { tabId: seat.tabId }),
-  (seat, n) => callTool(seat.client, "echo", { text: "x".repeat(n % 4000) }, { tabId: seat.tabId }),
+  (it) => it.call("draw_get_state"),
+  (it) => it.call("canvas_read"),
+  (it, n) => it.call(n % 10 ? "canvas_read" : "draw_get_preview", n % 10 ? {} : PREVIEW),
+  (it, n) => it.edit([{ op: "update", id: "box", changes: { transform: { x: n % 500 } } }]),
+  (it, n) => it.edit([{ op: "update", id: "box", changes: { geometry: { text: `Step ${n}` } } }]),
+  (it, n) => it.call("canvas_write", { at: [0, 0], content: `${n}`.padStart(6, "0"), requestId: `${n}` }),
+  (it, n) => it.call("canvas_write", { at: [0, 1], content: `認証 ${n}`.padEnd(9, ".") }),
+  (it, n) => callTool(it.client, "echo", { n }, { tabId: it.tabId }),
+  (it, n) => callTool(it.client, "echo", { text: "x".repeat(n % 4000) }, { tabId: it.tabId }),
 ];
 const PREVIEW = { view: "canvas", maxSize: 128 };
 
 /** One client's grant in one tab. */
-class Seat {
+class GrantedTab {
   static async take(session, client) {
     const board = await session.drawOn(await session.open(PAGE));
     const { canvasId, tabId } = await session.request(client, { permissions: PERMISSIONS }, (prompt) =>
       find(prompt, "checkbox", "echo"),
     );
-    const seat = Object.assign(new Seat(), { client, board, canvasId, tabId });
-    seat.state = await seat.call("draw_get_state");
-    await seat.edit([createRect("box")]);
-    return seat;
+    const it = Object.assign(new GrantedTab(), { client, board, canvasId, tabId });
+    it.state = await it.call("draw_get_state");
+    await it.edit([createRect("box")]);
+    return it;
   }
 
   async call(tool, input) {
@@ -55,11 +55,11 @@ class Seat {
 export async function runLoad(session, { clients, tabs, calls, rounds, seed }) {
   await shareSite(session);
   const servers = await Promise.all(Array.from({ length: clients }, () => session.mcp()));
-  const seats = [];
-  for (let tab = 0; tab < tabs; tab++) seats.push(await Seat.take(session, servers[tab % clients]));
+  const granted = [];
+  for (let tab = 0; tab < tabs; tab++) granted.push(await GrantedTab.take(session, servers[tab % clients]));
   // Finding controls by role turned on the accessibility tree, whose changes Chromium then queues for
   // a screen reader that never takes them.
-  for (const { board } of seats) {
+  for (const { board } of granted) {
     await board.client.send("Accessibility.enable");
     await board.client.send("Accessibility.disable");
   }
@@ -68,28 +68,28 @@ export async function runLoad(session, { clients, tabs, calls, rounds, seed }) {
   let made = 0;
   for (let round = 1; round <= rounds; round++) {
     const work = async (client) => {
-      const own = seats.filter((seat) => seat.client === client);
+      const own = granted.filter((it) => it.client === client);
       while (made < (calls * round) / rounds) {
         const answer = await CALLS[random(CALLS.length)](own[random(own.length)], ++made);
         assert.ok(answer.ok, answer.error?.message);
       }
     };
     await Promise.all(servers.map(work));
-    samples.push({ calls: made, kilobytes: await measure(session, seats, servers) });
+    samples.push({ calls: made, kilobytes: await measure(session, granted, servers) });
   }
   return samples;
 }
 
-async function measure(session, seats, servers) {
+async function measure(session, granted, servers) {
   const worker = await session.driver.worker();
-  const boardWasm = seats.map(({ board }) =>
+  const boardWasm = granted.map(({ board }) =>
     board.evaluate(async () => (await (await import("/wasm/board-ui.js")).default()).memory.buffer.byteLength),
   );
   const bytes = {
     "worker heap": await heapOf(worker.client),
     "worker wasm": await wasmOf(worker),
     // The extension's frames share a process, and with it a heap.
-    "boards heap": await heapOf(seats[0].board.client),
+    "boards heap": await heapOf(granted[0].board.client),
     "boards wasm": sum(await Promise.all(boardWasm)),
     host: residentIn(await session.home.hosts()),
     servers: residentIn(servers.map(({ transport }) => transport.pid)),

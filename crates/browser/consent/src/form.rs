@@ -86,14 +86,14 @@ impl Checkbox {
 
 /// The form as the person has it now.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Form {
+pub struct PermissionForm {
     /// The chosen client.
     pub client: Option<ClientId>,
     /// What is ticked.
     pub choice: Choice,
 }
 
-impl Form {
+impl PermissionForm {
     /// The form as the popup opens: on the request, or else on the likeliest client.
     pub fn opening(overview: &Overview) -> Self {
         if let Some(Prompt::Access { client, choice, .. }) = &overview.prompt {
@@ -216,7 +216,7 @@ mod tests {
     }
 
     fn sent(client: &str, choice: Choice, overview: &Overview) -> Option<Choice> {
-        match (Form { client: Some(id(client)), choice }).decision(overview)? {
+        match (PermissionForm { client: Some(id(client)), choice }).decision(overview)? {
             Decision::Allow { choice, .. } => Some(choice),
             Decision::Approve { .. } => panic!("the form approves no call"),
         }
@@ -224,8 +224,8 @@ mod tests {
 
     #[test]
     fn the_form_opens_empty_on_an_outside_client() {
-        let form = Form::opening(&overview());
-        assert_eq!(form, Form { client: Some(id("editor")), choice: Choice::default() });
+        let form = PermissionForm::opening(&overview());
+        assert_eq!(form, PermissionForm { client: Some(id("editor")), choice: Choice::default() });
         assert_eq!(form.decision(&overview()), None);
     }
 
@@ -240,9 +240,9 @@ mod tests {
             choice: choice("search-1"),
             expires_at: None,
         });
-        assert_eq!(Form::opening(&overview).choice, choice("search-1"));
+        assert_eq!(PermissionForm::opening(&overview).choice, choice("search-1"));
         overview.grants[0].tab.id = TabId(2);
-        assert_eq!(Form::opening(&overview).choice, Choice::default());
+        assert_eq!(PermissionForm::opening(&overview).choice, Choice::default());
     }
 
     #[test]
@@ -260,10 +260,10 @@ mod tests {
     fn last_times_choice_is_offered_as_far_as_it_applies_here() {
         let mut overview = overview();
         overview.clients[1].last_choice = Some(choice("of-another-site"));
-        let again = Form::opening(&overview).as_last_time(&overview).unwrap().choice;
+        let again = PermissionForm::opening(&overview).as_last_time(&overview).unwrap().choice;
         assert!(again.permissions.create && again.tools.is_empty());
         overview.tab = Some(TabView { board: false, ..tab() });
-        assert_eq!(Form::opening(&overview).as_last_time(&overview), None);
+        assert_eq!(PermissionForm::opening(&overview).as_last_time(&overview), None);
     }
 
     #[test]

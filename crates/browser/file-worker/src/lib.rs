@@ -7,14 +7,14 @@
 use std::error::Error;
 
 use inkgate_board::{journal_of, project_of};
-use inkgate_interchange::{Errand, Report, import};
+use inkgate_interchange::{FileJob, Report, import};
 use inkgate_protocol::to_json;
 use inkgate_render::Fonts;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::FontFaceSet;
 
-/// Does the [`Errand`] in `json`. Gives the JSON of a `Result` of a [`Report`], then what it made.
+/// Does the [`FileJob`] in `json`. Gives the JSON of a `Result` of a [`Report`], then what it made.
 #[wasm_bindgen]
 pub async fn run(json: String, input: Vec<u8>, faces: FontFaceSet) -> Result<Array, JsValue> {
     let fonts = inkgate_screen::load_fonts(&faces).await?;
@@ -27,13 +27,13 @@ pub async fn run(json: String, input: Vec<u8>, faces: FontFaceSet) -> Result<Arr
 
 fn work(json: &str, input: &[u8], fonts: &Fonts) -> Result<(Report, Vec<u8>), Box<dyn Error>> {
     match serde_json::from_str(json)? {
-        Errand::Import { name } => {
+        FileJob::Import { name } => {
             let imported = import(&name, input, fonts)?;
             let title = imported.project.name().to_owned();
             let report = Report { title, source: Some(imported.source), notes: imported.notes };
             Ok((report, journal_of(&imported.project).into_bytes()))
         }
-        Errand::Export(order) => {
+        FileJob::Export(order) => {
             let project = project_of(str::from_utf8(input)?)?;
             let export = order.of(&project).ok_or("the page is gone")?;
             let exported = order.fill(&export, fonts)?;

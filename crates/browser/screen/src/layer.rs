@@ -10,14 +10,14 @@ use crate::canvas::Canvas;
 use crate::shot::Artwork;
 
 /// A tile's column and row. Tile (0, 0) has its corner at the layer's anchor.
-pub(crate) type Place = (i64, i64);
+pub(crate) type TileIndex = (i64, i64);
 
 pub(crate) struct Layer {
     anchor: CellPoint,
     scale: f64,
     /// Of a tile, in the device's pixels.
     side: u32,
-    tiles: FxHashMap<Place, Tile>,
+    tiles: FxHashMap<TileIndex, Tile>,
 }
 
 struct Tile {
@@ -38,7 +38,7 @@ impl Layer {
     }
 
     /// The tiles under the view's clip and `margin` more all round, from the middle outwards.
-    pub(crate) fn places(&self, view: &View, margin: i64) -> Vec<Place> {
+    pub(crate) fn places(&self, view: &View, margin: i64) -> Vec<TileIndex> {
         let area = (view.clip - view.transform.translation)
             .scale_from_origin(f64::from(self.side).recip());
         let Rect { x0, y0, x1, y1 } = area.expand();
@@ -46,16 +46,16 @@ impl Layer {
         let rows = y0 as i64 - margin..y1 as i64 + margin;
         let mut places: Vec<_> = rows.flat_map(|y| columns.clone().map(move |x| (x, y))).collect();
         let distance =
-            |&(x, y): &Place| area.center().distance((x as f64 + 0.5, y as f64 + 0.5).into());
+            |&(x, y): &TileIndex| area.center().distance((x as f64 + 0.5, y as f64 + 0.5).into());
         places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         places
     }
 
-    pub(crate) fn has(&self, place: Place) -> bool {
+    pub(crate) fn has(&self, place: TileIndex) -> bool {
         self.tiles.contains_key(&place)
     }
 
-    pub(crate) fn is_fresh(&self, place: Place) -> bool {
+    pub(crate) fn is_fresh(&self, place: TileIndex) -> bool {
         self.tiles.get(&place).is_some_and(|tile| tile.stale.is_none())
     }
 
@@ -85,7 +85,7 @@ impl Layer {
     /// Brings a tile up to date, and returns how many marks that took.
     pub(crate) fn refresh(
         &mut self,
-        place: Place,
+        place: TileIndex,
         artwork: &Artwork<'_>,
         spare: &mut Vec<Canvas>,
     ) -> Result<usize, JsValue> {
@@ -108,7 +108,7 @@ impl Layer {
     }
 
     /// The pixels of `view` that a tile covers.
-    pub(crate) fn area(&self, place: Place, view: &View) -> Rect {
+    pub(crate) fn area(&self, place: TileIndex, view: &View) -> Rect {
         let tile = self.view_of(place);
         view.transform
             * (tile.clip - tile.transform.translation).scale_from_origin(self.scale.recip())
@@ -117,7 +117,7 @@ impl Layer {
     /// Draws one tile where `view` has it.
     pub(crate) fn show(
         &self,
-        place: Place,
+        place: TileIndex,
         view: &View,
         target: &mut Canvas,
     ) -> Result<(), JsValue> {
@@ -136,12 +136,12 @@ impl Layer {
     }
 
     /// Gives up every tile but `kept`, and hands their canvases to `spare`.
-    pub(crate) fn keep_only(&mut self, kept: &[Place], spare: &mut Vec<Canvas>) {
+    pub(crate) fn keep_only(&mut self, kept: &[TileIndex], spare: &mut Vec<Canvas>) {
         let dropped = self.tiles.extract_if(|place, _| !kept.contains(place));
         spare.extend(dropped.filter_map(|(_, tile)| tile.canvas));
     }
 
-    fn view_of(&self, (x, y): Place) -> View {
+    fn view_of(&self, (x, y): TileIndex) -> View {
         let side = f64::from(self.side);
         let transform = TranslateScale::new(-side * Vec2::new(x as f64, y as f64), self.scale);
         View { anchor: self.anchor, transform, clip: Rect::new(0.0, 0.0, side, side) }

@@ -12,7 +12,7 @@ use web_sys::{HtmlCanvasElement, Performance};
 
 use crate::bitmaps::Bitmaps;
 use crate::canvas::Canvas;
-use crate::layer::{Layer, Place};
+use crate::layer::{Layer, TileIndex};
 use crate::shot::Artwork;
 use crate::{Shot, window};
 
@@ -169,7 +169,7 @@ impl Screen {
     fn refresh(
         &mut self,
         layer: &mut Layer,
-        places: &[Place],
+        places: &[TileIndex],
         artwork: &Artwork<'_>,
         budget: f64,
     ) -> Result<bool, JsValue> {
@@ -185,7 +185,7 @@ impl Screen {
         Ok(true)
     }
 
-    fn compose(&mut self, layer: &Layer, places: &[Place], view: &View) -> Result<(), JsValue> {
+    fn compose(&mut self, layer: &Layer, places: &[TileIndex], view: &View) -> Result<(), JsValue> {
         for &place in places {
             match &self.backdrop {
                 Some(backdrop) if !layer.has(place) => {

@@ -12,10 +12,10 @@ use inkgate_document::{
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::granted::Places;
+use crate::client::ClientState;
+use crate::granted::WarningIndex;
 use crate::history::{Author, History, Run};
 use crate::journal::Entry;
-use crate::seat::Seat;
 use crate::{Focus, Notice};
 
 /// Tells one board from every other.
@@ -34,11 +34,11 @@ pub struct Board {
     pub(crate) fonts: Rc<dyn Measure>,
     pub(crate) history: History,
     pub(crate) focus: Focus,
-    pub(crate) seats: BTreeMap<ClientId, Seat>,
+    pub(crate) clients: BTreeMap<ClientId, ClientState>,
     /// Journal lines that nobody has taken to store yet.
     pub(crate) unsaved: String,
     pub(crate) damage: Vec<Damage>,
-    pub(crate) places: RefCell<Places>,
+    pub(crate) warning_index: RefCell<WarningIndex>,
     pub(crate) notice: Option<Notice>,
     /// What the person drew or moved last, until someone looks for its element.
     pub(crate) placed: Vec<Id>,
@@ -69,10 +69,10 @@ impl Board {
             project,
             fonts,
             history: History::default(),
-            seats: BTreeMap::new(),
+            clients: BTreeMap::new(),
             unsaved: String::new(),
             damage: Vec::new(),
-            places: RefCell::default(),
+            warning_index: RefCell::default(),
             notice: None,
             placed: Vec::new(),
             changes: 0,
@@ -236,13 +236,13 @@ impl Board {
             }
             _ => Some(after.object().cloned().map_or(Damage::Outline, Damage::Object)),
         }));
-        self.places.get_mut().note(&self.damage[known..], &self.project);
+        self.warning_index.get_mut().note(&self.damage[known..], &self.project);
     }
 
-    /// Lets the seats and the focus follow an edit that is here to stay.
+    /// Lets the clients and the focus follow an edit that is here to stay.
     pub(crate) fn observe(&mut self, applied: &Applied, author: Option<&ClientId>) {
-        for (client, seat) in &mut self.seats {
-            seat.observe(applied, author == Some(client));
+        for (client, state) in &mut self.clients {
+            state.observe(applied, author == Some(client));
         }
         self.refocus(applied);
     }

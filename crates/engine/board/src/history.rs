@@ -27,7 +27,7 @@ pub(crate) enum Run {
 }
 
 #[derive(Debug)]
-struct Step {
+struct UndoStep {
     author: Author,
     /// Earlier steps that this one took back.
     reverts: Vec<Operation>,
@@ -36,7 +36,7 @@ struct Step {
     weight: usize,
 }
 
-impl Step {
+impl UndoStep {
     fn with(self, edit: Edit) -> Self {
         Self { weight: edit.weight(), edit, ..self }
     }
@@ -52,8 +52,8 @@ impl Step {
 /// The steps behind the present, and those ahead of it.
 #[derive(Debug, Default)]
 pub(crate) struct History {
-    past: VecDeque<Step>,
-    future: Vec<Step>,
+    past: VecDeque<UndoStep>,
+    future: Vec<UndoStep>,
 }
 
 impl History {
@@ -65,7 +65,7 @@ impl History {
             reverts.extend(last.reverts);
         }
         self.future.clear();
-        self.past.push_back(Step { author, reverts, weight: edit.weight(), edit });
+        self.past.push_back(UndoStep { author, reverts, weight: edit.weight(), edit });
         let mut weight: usize = self.past.iter().map(|step| step.weight).sum();
         while self.past.len() > MAX_STEPS || (self.past.len() > 1 && weight > MAX_BYTES) {
             weight -= self.past.pop_front().map_or(0, |step| step.weight);
@@ -91,7 +91,7 @@ impl History {
     }
 
     /// The steps that still have an effect, last first: a step and its revert cancel out.
-    fn standing(&self) -> impl Iterator<Item = &Step> {
+    fn standing(&self) -> impl Iterator<Item = &UndoStep> {
         let mut reverted = FxHashSet::default();
         self.past.iter().rev().filter(move |step| {
             let stands = step.operation().is_none_or(|operation| !reverted.contains(operation));

@@ -9,8 +9,8 @@ use inkgate_document::{Edit, EditError, Measure, Project};
 use inkgate_protocol::to_json;
 use serde::{Deserialize, Serialize};
 
+use crate::client::{ClientState, GrantScope};
 use crate::receipts::Receipt;
-use crate::seat::{Reach, Seat};
 use crate::{Board, Identity};
 
 /// The first line. It names the format of the lines that follow.
@@ -20,20 +20,20 @@ const HEADER: &str = "inkgate journal 1";
 struct Snapshot<'a> {
     project: Edit,
     next_serial: u64,
-    seats: Cow<'a, BTreeMap<ClientId, Seat>>,
+    #[serde(rename = "seats")]
+    clients: Cow<'a, BTreeMap<ClientId, ClientState>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Entry<'a> {
     /// An edit and its receipt share a line, so that neither is ever stored without the other.
-    Edit {
-        edit: Cow<'a, Edit>,
-        by: Option<Cow<'a, Signature>>,
-    },
-    Seat {
+    Edit { edit: Cow<'a, Edit>, by: Option<Cow<'a, Signature>> },
+    #[serde(rename = "seat")]
+    Scope {
         client: ClientId,
-        reach: Option<Reach>,
+        #[serde(rename = "reach")]
+        scope: Option<GrantScope>,
     },
 }
 
@@ -89,9 +89,9 @@ pub fn project_of(journal: &str) -> Result<Project, JournalError> {
     Ok(project)
 }
 
-fn snapshot(project: &Project, seats: &BTreeMap<ClientId, Seat>) -> String {
-    let (next_serial, seats) = (project.next_serial(), Cow::Borrowed(seats));
-    let mut journal = to_json(&Snapshot { project: project.to_edit(), next_serial, seats });
+fn snapshot(project: &Project, clients: &BTreeMap<ClientId, ClientState>) -> String {
+    let (next_serial, clients) = (project.next_serial(), Cow::Borrowed(clients));
+    let mut journal = to_json(&Snapshot { project: project.to_edit(), next_serial, clients });
     // In place: a journal can be the largest thing in the board's memory.
     journal.insert_str(0, &format!("{HEADER}\n"));
     journal + "\n"
@@ -118,14 +118,14 @@ impl Board {
         let (snapshot, entries) = read(journal)?;
         let mut board = Self::new(identity, Project::from_edit(snapshot.project)?, fonts);
         board.project.reserve_serials(snapshot.next_serial);
-        board.seats = snapshot.seats.into_owned();
+        board.clients = snapshot.clients.into_owned();
         for entry in entries {
             match entry? {
                 Entry::Edit { edit, by } => {
                     let applied = board.project.apply(edit.into_owned())?;
                     board.record(&applied, by.map(Cow::into_owned));
                 }
-                Entry::Seat { client, reach } => board.seat(client, reach),
+                Entry::Scope { client, scope } => board.set_scope(client, scope),
             }
         }
         board.project.drop_unused_assets();
@@ -141,7 +141,7 @@ impl Board {
 
     /// A journal that holds all of this board, and so takes the place of every line before it.
     pub fn snapshot(&self) -> String {
-        snapshot(&self.project, &self.seats)
+        snapshot(&self.project, &self.clients)
     }
 
     /// The lines to add to the journal since the last call.

@@ -4,13 +4,13 @@
 
 mod anchors;
 mod board;
+mod client;
 mod focus;
 mod granted;
 mod history;
 mod journal;
 mod oversight;
 mod receipts;
-mod seat;
 mod source;
 mod staging;
 

@@ -9,7 +9,7 @@ impl Board {
     /// Shows `cells` in place of the page's own, even on a read-only board.
     ///
     /// The file is the truth, so this is neither stored nor undoable. Clients see a new revision.
-    pub fn follow(&mut self, cells: Grid) -> Result<(), EditError> {
+    pub fn show_source(&mut self, cells: Grid) -> Result<(), EditError> {
         let page = self.page();
         if *page.cells() == cells {
             return Ok(());

@@ -71,7 +71,7 @@ impl Board {
     pub(crate) fn record(&mut self, applied: &Applied, by: Option<Signature>) {
         self.observe(applied, by.as_ref().map(|signature| &signature.client));
         if let Some(Signature { client, receipt: Some(receipt) }) = by {
-            self.seats.entry(client).or_default().receipts.keep(receipt);
+            self.clients.entry(client).or_default().receipts.keep(receipt);
         }
     }
 

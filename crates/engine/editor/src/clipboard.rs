@@ -6,7 +6,7 @@ use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Editor, Tool};
 
 /// How copied objects begin, which tells them from any other text on the clipboard.
@@ -25,7 +25,7 @@ struct Clipping<Objects, Assets> {
 impl Editor {
     /// The selection with its pictures, as text for the clipboard.
     pub fn copy(&self, board: &Board) -> Option<String> {
-        let objects = Some(self.desk(board).stacked()).filter(|objects| !objects.is_empty())?;
+        let objects = Some(self.context(board).stacked()).filter(|objects| !objects.is_empty())?;
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
@@ -49,7 +49,7 @@ impl Editor {
     /// Inserts words as a text object under the pointer. Long lines wrap.
     pub fn insert_text(&mut self, board: &mut Board, words: &str) {
         let words = words.trim_start_matches('\u{feff}');
-        let blank = self.desk(board).make(Tool::Text, Id::default(), Point::ZERO, Point::ZERO);
+        let blank = self.context(board).make(Tool::Text, Id::default(), Point::ZERO, Point::ZERO);
         let Some(mut object) = blank.filter(|_| !words.trim().is_empty()) else { return };
         if let Geometry::Text(text) = &mut object.geometry {
             text.text = words.trim_end().replace("\r\n", "\n").replace('\r', "\n");
@@ -68,13 +68,13 @@ impl Editor {
         at: Option<Point>,
     ) {
         self.use_tool(board, Tool::Select);
-        let desk = self.desk(board);
-        let boxes = objects.iter().map(|object| object.bounds(desk.fonts()));
+        let context = self.context(board);
+        let boxes = objects.iter().map(|object| object.bounds(context.fonts()));
         let Some(bounds) = boxes.reduce(|all, one| all.union(one)) else { return };
-        let by = desk.tidy(self.camera.to_page(at.unwrap_or(self.aim())) - bounds.center());
+        let by = context.tidy(self.camera.to_page(at.unwrap_or(self.aim())) - bounds.center());
         let mut draft = board.draft();
         assets.into_iter().for_each(|asset| drop(draft.add_asset(asset)));
-        let ids = desk.insert_moved(&mut draft, objects, by);
+        let ids = context.insert_moved(&mut draft, objects, by);
         let edit = draft.finish();
         if self.commit(board, edit) {
             self.select(board, ids);
@@ -90,7 +90,7 @@ impl Editor {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Adds a moved copy of the selection, and returns its ids.
     pub(crate) fn duplicate(self, draft: &mut Draft<'_>, by: Vec2) -> Vec<Id> {
         self.insert_moved(draft, self.stacked().into_iter().cloned().collect(), by)

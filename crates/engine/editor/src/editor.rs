@@ -9,7 +9,7 @@ use inkgate_render::{Fonts, Index};
 use kurbo::Size;
 use rustc_hash::FxHashMap;
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::palette::Palette;
 use crate::pointing::Pointing;
@@ -87,19 +87,19 @@ impl Editor {
             runs: 0,
             open_run: None,
         };
-        editor.catch_up(board, &[]);
+        editor.apply_damage(board, &[]);
         editor.frame_page(board);
         editor
     }
 
-    /// Catches up with whatever others have done to the board. It takes the board's damage.
+    /// Takes in whatever others have done to the board. It takes the board's damage.
     pub fn sync(&mut self, board: &mut Board) {
         let damage = board.take_damage();
-        self.catch_up(board, &damage);
+        self.apply_damage(board, &damage);
     }
 
     /// As [`Editor::sync`], for whoever has taken the damage already.
-    pub fn catch_up(&mut self, board: &Board, damage: &[Damage]) {
+    pub fn apply_damage(&mut self, board: &Board, damage: &[Damage]) {
         self.index.sync(board.project(), board.page(), damage, &self.fonts);
         if damage.iter().any(|it| matches!(it, Damage::Cells(..))) {
             self.cells.put_down();
@@ -177,8 +177,8 @@ impl Editor {
         self.complaint.take()
     }
 
-    pub(crate) fn desk<'a>(&'a self, board: &'a Board) -> Desk<'a> {
-        Desk { editor: self, board }
+    pub(crate) fn context<'a>(&'a self, board: &'a Board) -> EditorContext<'a> {
+        EditorContext { editor: self, board }
     }
 
     pub(crate) fn select(&mut self, board: &mut Board, ids: impl IntoIterator<Item = Id>) {
@@ -190,11 +190,11 @@ impl Editor {
     pub(crate) fn edit<T>(
         &mut self,
         board: &mut Board,
-        build: impl FnOnce(Desk<'_>, &mut Draft<'_>) -> T,
+        build: impl FnOnce(EditorContext<'_>, &mut Draft<'_>) -> T,
     ) -> Option<T> {
         self.sync(board);
         let mut draft = board.draft();
-        let built = build(self.desk(board), &mut draft);
+        let built = build(self.context(board), &mut draft);
         let edit = draft.finish();
         self.commit(board, edit).then_some(built)
     }

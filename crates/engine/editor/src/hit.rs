@@ -3,7 +3,7 @@
 use inkgate_document::{Geometry, Measure, Object, Paint, Placed};
 use kurbo::{BezPath, ParamCurve, ParamCurveNearest, Point, Rect, Shape};
 
-use crate::desk::{Desk, is_pickable};
+use crate::context::{EditorContext, is_pickable};
 use crate::frame::{Handle, is_resizable};
 use crate::joints::joints;
 
@@ -21,10 +21,10 @@ pub(crate) enum Contact {
     Hollow,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> EditorContext<'a> {
     /// The objects that a point meets, in no order.
     pub(crate) fn contacts(self, at: Point) -> impl Iterator<Item = (&'a Placed, Contact)> {
-        let reach = self.reach();
+        let reach = self.tolerance();
         self.near(Rect::from_center_size(at, (2.0 * reach, 2.0 * reach)))
             .filter_map(move |it| Some((it, contact(&it.object, at, reach, self.fonts())?)))
     }
@@ -48,7 +48,7 @@ impl<'a> Desk<'a> {
 
     /// The selection's handle at a point.
     pub(crate) fn handle_at(self, at: Point) -> Option<Handle> {
-        let (reach, pixel) = (self.reach(), self.pixel());
+        let (reach, pixel) = (self.tolerance(), self.pixel());
         if let Some(connector) = self.only().and_then(|object| object.geometry.as_connector()) {
             let mut joints = joints(connector, pixel).into_iter();
             return joints.find(|it| it.1.distance(at) <= reach).map(|it| Handle::Point(it.0));

@@ -10,7 +10,7 @@ mod camera;
 mod cells;
 mod clipboard;
 mod command;
-mod desk;
+mod context;
 mod editor;
 mod frame;
 mod gestures;

@@ -101,7 +101,7 @@ impl Editor {
         pointing.last = Some(pointer);
         if let Some(active) = &mut pointing.active {
             active.press = Some(pointer);
-            return self.follow(board, pointer);
+            return self.pointer_moved(board, pointer);
         }
         self.begin(board, pointer, if button == Button::Eraser { Tool::Eraser } else { self.tool });
     }
@@ -112,12 +112,12 @@ impl Editor {
             .is_some_and(|last| pointer.time - last.time < DOUBLE_CLICK && pointer.stays_at(&last));
         let modifiers = pointer.modifiers;
         let drag = Drag { modifiers, is_double, ..Drag::click(self.camera.to_page(pointer.at)) };
-        let gesture = self.desk(board).gesture(tool, &drag);
-        if let Some(grasped) = gesture.grasp(self.desk(board), &drag) {
+        let gesture = self.context(board).gesture(tool, &drag);
+        if let Some(grasped) = gesture.grasp(self.context(board), &drag) {
             self.select(board, grasped);
         }
         self.pointing.active = Some(Active { gesture, drag, press: Some(pointer) });
-        self.follow(board, pointer);
+        self.pointer_moved(board, pointer);
     }
 
     fn point(&mut self, board: &Board, pointer: Pointer) {
@@ -132,11 +132,11 @@ impl Editor {
             }
         } else if self.pointing.press().is_none_or(|press| press.id == pointer.id) {
             self.pointing.last = Some(pointer);
-            self.follow(board, pointer);
+            self.pointer_moved(board, pointer);
         }
     }
 
-    pub(crate) fn follow(&mut self, board: &Board, pointer: Pointer) {
+    pub(crate) fn pointer_moved(&mut self, board: &Board, pointer: Pointer) {
         let Some(mut active) = self.pointing.active.take() else { return };
         let drag = &mut active.drag;
         (drag.to, drag.modifiers) = (self.camera.to_page(pointer.at), pointer.modifiers);
@@ -146,7 +146,7 @@ impl Editor {
         }
         let start = Pointer { at: self.camera.transform() * drag.from, ..pointer };
         drag.has_moved |= !pointer.stays_at(&start);
-        active.gesture.follow(self.desk(board), drag);
+        active.gesture.pointer_moved(self.context(board), drag);
         self.pointing.active = Some(active);
     }
 
@@ -157,7 +157,7 @@ impl Editor {
         };
         self.point(board, pointer);
         let Some(mut active) = self.pointing.active.take() else { return };
-        if active.gesture.release(self.desk(board), &active.drag) {
+        if active.gesture.release(self.context(board), &active.drag) {
             let is_click = !active.drag.has_moved && !active.drag.is_double;
             self.pointing.last_click = is_click.then_some(press);
             self.complete(board, &*active.gesture, &active.drag);
@@ -180,7 +180,7 @@ impl Editor {
 
     /// Carries out a gesture's plan.
     pub(crate) fn complete(&mut self, board: &mut Board, gesture: &dyn Gesture, drag: &Drag) {
-        let plan = self.desk(board).plan(gesture, drag);
+        let plan = self.context(board).plan(gesture, drag);
         let (selection, edit) = (plan.selection, plan.draft.finish());
         self.commit(board, edit);
         if let Some(selection) = selection.filter(|_| !self.keeps_tool || !self.tool.edits()) {
@@ -202,7 +202,7 @@ impl Editor {
             self.camera.pan(-by);
         }
         if let Some(last) = self.pointing.last {
-            self.follow(board, last);
+            self.pointer_moved(board, last);
         }
     }
 }

@@ -5,7 +5,7 @@ use inkgate_cells::Patch;
 use inkgate_document::{Change, Id, Object, Placed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::joints::{Joint, joints};
 use crate::{Editor, Ink, Overlay, Tool};
@@ -54,10 +54,10 @@ pub struct Preview {
 impl Editor {
     /// What to show now. The board must not have changed since [`Editor::sync`].
     pub fn preview(&self, board: &Board) -> Preview {
-        let desk = self.desk(board);
+        let context = self.context(board);
         let mut preview = match &self.pointing.active {
-            Some(active) => desk.under_way(active),
-            None => desk.at_rest(),
+            Some(active) => context.under_way(active),
+            None => context.without_gesture(),
         };
         // The text field shows the words, so the object must not.
         let typed_in = self.typed_in().and_then(|id| board.project().get(id));
@@ -66,7 +66,7 @@ impl Editor {
         }));
         preview.live.sort_by(|one, other| one.rank.cmp(&other.rank));
         let ids = preview.live.iter().map(|placed| &placed.object.id);
-        preview.lifted = ids.filter(|id| desk.get(id).is_some()).cloned().collect();
+        preview.lifted = ids.filter(|id| context.get(id).is_some()).cloned().collect();
         if !self.pointing.panning.is_empty() {
             preview.cursor = Cursor::Grabbing;
         } else if self.pointing.is_space_down {
@@ -76,7 +76,7 @@ impl Editor {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     fn under_way(self, active: &crate::pointing::Active) -> Preview {
         let plan = self.plan(&*active.gesture, &active.drag);
         let (edit, mut overlay) = (plan.draft.finish(), plan.overlay);
@@ -100,7 +100,7 @@ impl Desk<'_> {
         Preview { lifted: FxHashSet::default(), live, live_cells: plan.cells, overlay, cursor }
     }
 
-    fn at_rest(self) -> Preview {
+    fn without_gesture(self) -> Preview {
         let mut overlay = Overlay::new(&self.editor.camera);
         if self.editor.typed_in().is_none() {
             self.draw_selection(&mut overlay);

@@ -4,11 +4,11 @@ use inkgate_document::{Draft, Geometry, Measure, Object, limits};
 use kurbo::{Affine, Point, Vec2};
 
 use crate::Property;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::property::font_size;
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Moves the selection. Connectors that are moved on their own come off their shapes.
     pub(crate) fn carry(self, draft: &mut Draft<'_>, by: Vec2) {
         let is_loose = self.editable().all(|object| object.geometry.as_connector().is_some());
@@ -50,7 +50,9 @@ impl Desk<'_> {
             }
         };
         for object in self.editable() {
-            draft.update(&object.id, |object| follow(object, on_page, self.fonts(), turn));
+            draft.update(&object.id, |object| {
+                reshape_about_centre(object, on_page, self.fonts(), turn)
+            });
         }
     }
 }
@@ -76,7 +78,7 @@ impl Stretch {
         let Vec2 { x, y } = self.factor;
         let is_text = matches!(object.geometry, Geometry::Text(_));
         let size = font_size(object).filter(|_| y.abs() != 1.0 && (is_text || self.scales_text));
-        follow(object, self.on_page(), fonts, |object| {
+        reshape_about_centre(object, self.on_page(), fonts, |object| {
             if let Some(size) = size {
                 let size = ((size * y.abs() * 100.0).round() / 100.0).clamp(1.0, limits::PEN_SIZE);
                 Property::FontSize(size).apply(object, fonts);
@@ -111,7 +113,7 @@ impl Stretch {
 }
 
 /// Changes an object's form, and puts its centre where `on_page` takes the one it had.
-fn follow(
+fn reshape_about_centre(
     object: &mut Object,
     on_page: Affine,
     fonts: &dyn Measure,

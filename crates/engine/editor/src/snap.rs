@@ -3,7 +3,7 @@
 use inkgate_document::{Geometry, Id, Paint};
 use kurbo::{Axis, Line, Point, Rect, Vec2};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::gestures::Drag;
 use crate::{Ink, Overlay};
 
@@ -15,16 +15,21 @@ const RANGE: f64 = 900.0;
 const CROWD: usize = 400;
 
 /// The boxes that a gesture can snap to.
-pub(crate) struct Magnets {
+pub(crate) struct SnapTargets {
     boxes: Vec<Rect>,
     pull: f64,
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// The neighbours of `area`, but for those that `moves`. Control turns snapping off or on.
-    pub(crate) fn magnets(self, drag: &Drag, area: Rect, moves: impl Fn(&Id) -> bool) -> Magnets {
+    pub(crate) fn targets(
+        self,
+        drag: &Drag,
+        area: Rect,
+        moves: impl Fn(&Id) -> bool,
+    ) -> SnapTargets {
         if self.editor.snaps == drag.modifiers.control {
-            return Magnets { boxes: Vec::new(), pull: 0.0 };
+            return SnapTargets { boxes: Vec::new(), pull: 0.0 };
         }
         let range = RANGE * self.pixel();
         let around = area.inflate(range, range).intersect(self.editor.camera.visible());
@@ -40,11 +45,11 @@ impl Desk<'_> {
         if boxes.len() > CROWD {
             boxes.clear();
         }
-        Magnets { boxes, pull: PULL * self.pixel() }
+        SnapTargets { boxes, pull: PULL * self.pixel() }
     }
 }
 
-impl Magnets {
+impl SnapTargets {
     /// Adds points to line up with.
     pub(crate) fn with_points(mut self, points: impl IntoIterator<Item = Point>) -> Self {
         self.boxes.extend(points.into_iter().map(|point| Rect::from_points(point, point)));

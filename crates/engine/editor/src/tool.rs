@@ -5,7 +5,7 @@ use inkgate_document::{
 };
 use kurbo::{Point, Rect};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 /// What a press on the board does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl Tool {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// The object that `tool` makes between two points, in the style that the person last chose.
     pub(crate) fn make(self, tool: Tool, id: Id, from: Point, to: Point) -> Option<Object> {
         let mut object = Object::new(id, tool.geometry(from, to)?);

@@ -155,26 +155,26 @@ impl Editor {
     }
 
     pub(crate) fn write_in_selection(&mut self, board: &mut Board) {
-        if let Some(object) = self.desk(board).only().filter(|it| it.text().is_some()).cloned() {
+        if let Some(object) = self.context(board).only().filter(|it| it.text().is_some()).cloned() {
             self.start_typing(board, object);
         }
     }
 
     /// Edits the text of what is at a point of the page, or starts new text there.
     pub(crate) fn write_at(&mut self, board: &mut Board, at: Point) {
-        let desk = self.desk(board);
-        let meant = desk.pick(at).filter(|(object, contact)| {
-            let bounds = object.bounds(desk.fonts());
+        let context = self.context(board);
+        let meant = context.pick(at).filter(|(object, contact)| {
+            let bounds = object.bounds(context.fonts());
             let heart = Rect::from_center_size(bounds.center(), bounds.size() * 2.0 * HEART);
             let is_roomy = bounds.area() > crate::hit::LARGEST_TO_AIM_INTO;
             let is_meant = *contact == Contact::Line || !is_roomy || heart.contains(at);
             object.text().is_some() && is_meant
         });
         let object = meant.map(|(object, _)| object.clone()).or_else(|| {
-            let mut text = desk.make(Tool::Text, board.new_id(), at, at)?;
+            let mut text = context.make(Tool::Text, board.new_id(), at, at)?;
             let size = crate::property::font_size(&text).unwrap_or(Text::default_size());
             let baseline = at + Vec2::new(0.0, (ASCENT - LINE_HEIGHT / 2.0) * size);
-            text.translate(desk.tidy_point(baseline) - at);
+            text.translate(context.tidy_point(baseline) - at);
             Some(text)
         });
         if let Some(object) = object.filter(|_| !board.is_read_only()) {
@@ -184,13 +184,13 @@ impl Editor {
 
     /// Edits the note of the marker at a point of the page, or places the next marker there.
     pub(crate) fn mark_at(&mut self, board: &mut Board, at: Point) {
-        let desk = self.desk(board);
+        let context = self.context(board);
         let is_marker = |it: &Object| matches!(it.geometry, Geometry::Marker(_)) && !it.locked;
         let marker =
-            desk.pick_among(at, is_marker).map(|(marker, _)| marker.clone()).or_else(|| {
-                let at = desk.tidy_point(at);
-                let mut marker = [desk.make(Tool::Marker, board.new_id(), at, at)?];
-                desk.number_markers(&mut marker);
+            context.pick_among(at, is_marker).map(|(marker, _)| marker.clone()).or_else(|| {
+                let at = context.tidy_point(at);
+                let mut marker = [context.make(Tool::Marker, board.new_id(), at, at)?];
+                context.number_markers(&mut marker);
                 marker.into_iter().next()
             });
         if let Some(marker) = marker {

@@ -17,7 +17,7 @@ use crate::board::{View, Writer};
 use crate::calls::Call;
 use crate::consent::{Approval, Pauses, Request};
 use crate::link::{Host, Peer};
-use crate::settle::Published;
+use crate::reconcile::Published;
 use crate::site::{ListedNames, WantedSite};
 use crate::store::Purpose;
 use crate::tab::Tab;
@@ -46,7 +46,7 @@ pub struct Restored {
 
 /// All that outlasts a restart of the background, and ends with the browser.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Session {
+pub(crate) struct SessionState {
     pub(crate) access: Access,
     /// Only the tabs that something refers to.
     pub(crate) tabs: BTreeMap<TabId, Tab>,
@@ -63,7 +63,7 @@ pub(crate) struct Session {
 /// The background's state machine.
 pub struct Hub {
     pub(crate) browser: Browser,
-    pub(crate) session: Session,
+    pub(crate) session: SessionState,
     pub(crate) memory: Memory,
     pub(crate) peers: BTreeMap<PortId, Peer>,
     pub(crate) host: Host,
@@ -76,15 +76,15 @@ pub struct Hub {
     pub(crate) effects: Vec<Effect>,
     /// The time of the event in hand.
     pub(crate) now: Time,
-    /// When to [settle](Hub::settle) next.
-    pub(crate) settle_at: Option<Time>,
+    /// When to [reconcile](Hub::reconcile) next.
+    pub(crate) reconcile_at: Option<Time>,
     last_number: u64,
 }
 
 impl Hub {
     /// Takes up where an earlier hub stopped. Its first effects come with the first event.
     pub fn new(browser: Browser, restored: &Restored, now: Time) -> Self {
-        let session = read::<Session>(restored.session.as_deref());
+        let session = read::<SessionState>(restored.session.as_deref());
         let is_first = session.is_none();
         let mut hub = Self {
             browser,
@@ -98,7 +98,7 @@ impl Hub {
             published: Published::default(),
             effects: Vec::new(),
             now,
-            settle_at: Some(now),
+            reconcile_at: Some(now),
             // Boards outlive a hub, and must not see its numbers again from the next one.
             last_number: now.0 * 1000,
         };
@@ -120,14 +120,14 @@ impl Hub {
         self.now = now;
         // First, so that no event ever meets a grant that has run out.
         if self.session.access.expire(now) || self.next_deadline().is_some_and(|due| due <= now) {
-            self.settle();
+            self.reconcile();
         }
-        if let Some(delay) = self.settling_delay(&event) {
-            self.settle_within(delay);
+        if let Some(delay) = self.reconcile_delay(&event) {
+            self.reconcile_within(delay);
         }
         self.dispatch(event);
-        if self.settle_at.is_some_and(|due| due <= now) {
-            self.settle();
+        if self.reconcile_at.is_some_and(|due| due <= now) {
+            self.reconcile();
         }
         std::mem::take(&mut self.effects)
     }
@@ -142,7 +142,7 @@ impl Hub {
             .chain(session.tabs.values().filter_map(|tab| tab.address_due))
             .chain(session.access.next_deadline())
             .chain(self.host.restart_at())
-            .chain(self.settle_at)
+            .chain(self.reconcile_at)
             .min()
     }
 
@@ -174,10 +174,10 @@ impl Hub {
 
     /// How long the consequences of an event may wait.
     ///
-    /// Most settle at once. Calls, saves and replies only move clocks and status lines, so they share
-    /// a later settling and cost no storage write of their own. What a page may send in a tight loop
+    /// Most reconcile at once. Calls, saves and replies only move clocks and status lines, so they share
+    /// a later reconciling and cost no storage write of their own. What a page may send in a tight loop
     /// is batched too.
-    fn settling_delay(&self, event: &Event) -> Option<Duration> {
+    fn reconcile_delay(&self, event: &Event) -> Option<Duration> {
         const TRAFFIC: Duration = Duration::from_secs(1);
         const BATCHED: Duration = Duration::from_millis(40);
         Some(match event {
@@ -203,14 +203,14 @@ impl Hub {
         })
     }
 
-    /// Asks for a [settling](Hub::settle) once the event in hand is dealt with.
-    pub(crate) fn settle_now(&mut self) {
-        self.settle_within(Duration::ZERO);
+    /// Asks for a [reconciling](Hub::reconcile) once the event in hand is dealt with.
+    pub(crate) fn reconcile_now(&mut self) {
+        self.reconcile_within(Duration::ZERO);
     }
 
-    fn settle_within(&mut self, delay: Duration) {
+    fn reconcile_within(&mut self, delay: Duration) {
         let due = self.now + delay;
-        self.settle_at = Some(self.settle_at.map_or(due, |earlier| earlier.min(due)));
+        self.reconcile_at = Some(self.reconcile_at.map_or(due, |earlier| earlier.min(due)));
     }
 
     /// A number that no hub of this browser session has used.

@@ -13,7 +13,7 @@ mod effect;
 mod event;
 mod hub;
 mod link;
-mod settle;
+mod reconcile;
 mod site;
 mod store;
 mod tab;

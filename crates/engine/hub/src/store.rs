@@ -123,7 +123,7 @@ impl Hub {
         let purpose = self.jobs.remove(&id);
         let loads = matches!(purpose, Some(Purpose::Find(..) | Purpose::Load(_)));
         if loads || self.published.is_stopping() {
-            self.settle_now();
+            self.reconcile_now();
         }
         match purpose {
             Some(Purpose::Find(tab, address)) => self.found(tab, id, address, result),

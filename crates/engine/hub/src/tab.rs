@@ -6,8 +6,8 @@ use std::time::Duration;
 use inkgate_access::{Ending, Origin, ProjectId, TabId, Time, one_line};
 use serde::{Deserialize, Serialize};
 
-use crate::board::Board;
-use crate::consent::{Draft, PromptWindow};
+use crate::board::TabBoard;
+use crate::consent::{FilledForm, PromptWindow};
 use crate::link::Peer;
 use crate::site::PageFrame;
 use crate::{Effect, FrameId, Hub, Location, TabInfo, TabStatus};
@@ -27,9 +27,9 @@ pub(crate) struct Tab {
     pub(crate) epoch: u64,
     /// The top document that last connected.
     document: Option<String>,
-    pub(crate) board: Option<Board>,
+    pub(crate) board: Option<TabBoard>,
     pub(crate) window: PromptWindow,
-    pub(crate) draft: Option<Draft>,
+    pub(crate) draft: Option<FilledForm>,
     /// The frames whose content script is connected.
     #[serde(skip)]
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
@@ -181,7 +181,7 @@ impl Hub {
         let address = location.as_ref().map(Location::address);
         let earlier = std::mem::replace(&mut tab.location, location);
         if earlier.as_ref().map(Location::address) != address {
-            self.follow_address(id);
+            self.show_address_project(id);
         }
     }
 

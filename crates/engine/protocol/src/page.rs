@@ -67,7 +67,7 @@ pub enum RunOutcome {
 /// How a board first shows over a page. Its frame has this as the query of its address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Manner {
+pub enum StartMode {
     /// Ready to draw, with the keyboard's focus.
     #[default]
     Focused,
@@ -86,7 +86,7 @@ pub enum ToPage {
         /// What the frame must show the background. `None` in `board.html`, which is the board.
         ticket: Option<String>,
         /// How the frame first shows.
-        manner: Manner,
+        start_mode: StartMode,
         /// The methods of `window.calcbeDrawAgent`, each with its tool's name.
         methods: Vec<(String, String)>,
         /// The tools to register with WebMCP.

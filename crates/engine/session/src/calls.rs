@@ -7,7 +7,7 @@ use inkgate_document::Edit;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
-use inkgate_tools::{Arguments, Context, Continuation, Inquiry, Step, Tool};
+use inkgate_tools::{Arguments, Context, Continuation, Inquiry, Tool, ToolState};
 
 /// A call whose tool exists and whose arguments are within the limits.
 pub(crate) struct Call {
@@ -16,7 +16,7 @@ pub(crate) struct Call {
     pub(crate) fingerprint: u64,
     /// Whether it runs again because the person accepted its edit.
     pub(crate) accepted: bool,
-    /// The gist of the edit that was put to the person.
+    /// What the grant shows of the edit that was put to the person.
     proposed: Option<Edit>,
     /// Whether no client waits for the answer, which is then kept for the same request again.
     pub(crate) unattended: bool,
@@ -62,30 +62,33 @@ impl Call {
         rest: Option<Continuation>,
     ) -> Turn {
         let (fingerprint, accepted) = (self.fingerprint, self.accepted);
-        let mut gist = None;
+        let mut visible_changes = None;
         let step = board.granted(&self.grant, |board| {
             let context = Context { board, fonts, fingerprint, accepted };
             let step = match rest {
                 Some(rest) => rest(context),
                 None => self.tool.run(&self.arguments, context).ok_or_else(no_such_tool)?,
             };
-            if let Ok(Step::Done(Outcome::Edit(proposal))) = &step {
-                gist = (accepted || self.grant.permissions.review).then(|| board.gist(proposal));
+            if let Ok(ToolState::Done(Outcome::Edit(proposal))) = &step {
+                visible_changes = (accepted || self.grant.permissions.review)
+                    .then(|| board.visible_changes(proposal));
             }
             step
         });
         match step.unwrap_or_else(|| Err(stopped())) {
-            Ok(Step::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
-            Ok(Step::Done(Outcome::Edit(_))) if accepted && gist != self.proposed => {
+            Ok(ToolState::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
+            Ok(ToolState::Done(Outcome::Edit(_)))
+                if accepted && visible_changes != self.proposed =>
+            {
                 Turn::Answered(outdated().envelope())
             }
-            Ok(Step::Done(Outcome::Edit(mut proposal))) => {
-                self.proposed = gist;
+            Ok(ToolState::Done(Outcome::Edit(mut proposal))) => {
+                self.proposed = visible_changes;
                 board.catch_up(&self.grant, &mut proposal);
                 Turn::Edits(proposal)
             }
-            Ok(Step::Pause(rest)) => Turn::Paused(rest),
-            Ok(Step::Ask(question, inquiry)) => Turn::Asks(question, inquiry),
+            Ok(ToolState::Pause(rest)) => Turn::Paused(rest),
+            Ok(ToolState::Ask(question, inquiry)) => Turn::Asks(question, inquiry),
             Err(error) => Turn::Answered(error.envelope()),
         }
     }

@@ -28,7 +28,7 @@ pub(crate) struct Open {
     running: Option<(Call, Running)>,
     /// The selection, the title and the proposal, as the background last heard of them.
     told: [Option<FromBoard>; 3],
-    /// After a failure, the next save waits for [`Open::rest`].
+    /// After a failure, the next save waits for [`Open::idle`].
     holding_back: bool,
 }
 
@@ -73,7 +73,7 @@ impl Open {
         self.outbox.extend(self.saver.frame(&self.board));
     }
 
-    pub(crate) fn rest(&mut self) {
+    pub(crate) fn idle(&mut self) {
         self.holding_back = false;
         if self.running.is_none() {
             self.saver.compact(&mut self.board);
@@ -81,7 +81,7 @@ impl Open {
     }
 
     /// Passes on what the person has done, and what waits for them.
-    pub(crate) fn keep_up(&mut self, may_save: bool) {
+    pub(crate) fn flush(&mut self, may_save: bool) {
         let focus = self.board.focus();
         let cells = focus.cells().map(|cells| [cells.width, cells.height]);
         let project = self.board.project();
@@ -235,7 +235,7 @@ impl Open {
     }
 
     pub(crate) fn saved(&mut self, sequence: u64, failure: Option<SaveFailure>) {
-        if !self.saver.settle(sequence, failure.is_none()) {
+        if !self.saver.acknowledge(sequence, failure.is_none()) {
             return;
         }
         let staged = self.running.take_if(|(_, running)| matches!(running, Running::Saving(_)));

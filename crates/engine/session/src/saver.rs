@@ -126,9 +126,9 @@ impl Saver {
         Some(Frame { message, body: lines.text.clone() })
     }
 
-    /// Settles the save with this number, and says whether that is the unanswered one. After a
+    /// Ends the save with this number, and says whether that is the unanswered one. After a
     /// failure the person's lines wait for the next save, and the call's line is dropped.
-    pub(crate) fn settle(&mut self, sequence: u64, stored: bool) -> bool {
+    pub(crate) fn acknowledge(&mut self, sequence: u64, stored: bool) -> bool {
         let Some(save) = self.sent.take_if(|_| sequence == self.sequence + 1) else { return false };
         if stored {
             self.sequence = sequence;

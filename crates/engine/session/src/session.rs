@@ -172,8 +172,8 @@ impl Session {
 
     /// Nothing has happened for a while: a good time to try a failed save again, and to shorten
     /// the journal.
-    pub fn rest(&mut self) {
-        self.open.iter_mut().for_each(Open::rest);
+    pub fn idle(&mut self) {
+        self.open.iter_mut().for_each(Open::idle);
     }
 
     /// Does the next piece of work.
@@ -182,7 +182,7 @@ impl Session {
         let mut must_stay = false;
         if let Some(open) = &mut self.open {
             if !open.is_staging() {
-                open.keep_up(may_save);
+                open.flush(may_save);
             }
             if open.saver.is_busy() {
                 return Progress::Idle;

@@ -9,5 +9,5 @@ use inkgate_typeset::Format;
 pub(crate) fn show(board: &mut Board, name: &str, text: &str) -> Result<(), Box<dyn Error>> {
     let format = Format::of_file(name, text);
     let typeset = inkgate_typeset::render(text, format, Default::default(), None)?;
-    Ok(board.follow(typeset.cells)?)
+    Ok(board.show_source(typeset.cells)?)
 }

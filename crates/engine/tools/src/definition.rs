@@ -27,7 +27,7 @@ pub(crate) trait Definition: DeserializeOwned + JsonSchema {
 
 /// A tool that runs on a board.
 pub(crate) trait BoardTool: Definition {
-    fn run(self, context: Context<'_>) -> ToolResult<Step>;
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState>;
 }
 
 /// Who answers a tool.
@@ -66,10 +66,10 @@ impl Context<'_> {
 }
 
 /// The rest of a tool that paused.
-pub type Continuation = Box<dyn FnOnce(Context<'_>) -> ToolResult<Step>>;
+pub type Continuation = Box<dyn FnOnce(Context<'_>) -> ToolResult<ToolState>>;
 
 /// How far a tool has got.
-pub enum Step {
+pub enum ToolState {
     /// To its end.
     Done(Outcome),
     /// Through work that may have taken long. What the person did meanwhile comes first, and the
@@ -82,7 +82,7 @@ pub enum Step {
 /// Turns the web page's answer into the rest of the tool that asked.
 pub type Inquiry = Box<dyn FnOnce(ToolResult<PageReport>) -> Continuation>;
 
-impl Step {
+impl ToolState {
     /// Asks the web page, if the grant lets `what` see it.
     pub(crate) fn ask(
         context: Context<'_>,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 /// The most elements in an outline. Those in view come first.
 const MOST_OUTLINED: usize = 200;
@@ -44,14 +44,18 @@ struct Outline {
 }
 
 impl BoardTool for PageOutline {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         self.selector.as_deref().map(check_selector).transpose()?;
         let question = PageQuestion::Outline { selector: self.selector, limit: MOST_OUTLINED + 1 };
-        Step::ask(context, Self::NAME, question, |_, report| {
+        ToolState::ask(context, Self::NAME, question, |_, report| {
             let PageReport { view, groups, .. } = report?;
             let mut all = groups.iter().flatten().map(Element::summary);
             let elements = all.by_ref().take(MOST_OUTLINED).collect();
-            Ok(Step::answer(&Outline { viewport: view, elements, truncated: all.next().is_some() }))
+            Ok(ToolState::answer(&Outline {
+                viewport: view,
+                elements,
+                truncated: all.next().is_some(),
+            }))
         })
     }
 }
@@ -66,8 +70,8 @@ fn check_selector(selector: &str) -> ToolResult<()> {
 pub(crate) fn with_elements(
     context: Context<'_>,
     selectors: Vec<String>,
-    then: impl FnOnce(Context<'_>, Elements) -> ToolResult<Step> + 'static,
-) -> ToolResult<Step> {
+    then: impl FnOnce(Context<'_>, Elements) -> ToolResult<ToolState> + 'static,
+) -> ToolResult<ToolState> {
     // Without the permission each anchor is refused in its turn, with its path.
     if selectors.is_empty() || context.board.check_page_read("An anchor").is_err() {
         return then(context, Elements::new());
@@ -77,7 +81,7 @@ pub(crate) fn with_elements(
         return Err(ToolError::new(ErrorCode::LimitExceeded, message));
     }
     let question = PageQuestion::Find { selectors: selectors.clone() };
-    Step::ask(context, "An anchor", question, |context, report| {
+    ToolState::ask(context, "An anchor", question, |context, report| {
         let found = selectors.into_iter().enumerate().map(|(index, selector)| {
             let group = report.as_ref().map(|it| it.groups.get(index)).map_err(Clone::clone);
             let element = check_selector(&selector).and(group).and_then(only);

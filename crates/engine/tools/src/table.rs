@@ -4,7 +4,7 @@ use inkgate_protocol::ToolResult;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Arguments, Context, Route, Step, bridge, cells, draw, page};
+use crate::{Arguments, Context, Route, ToolState, bridge, cells, draw, page};
 
 /// What a [`Definition`] says, apart from its schema.
 pub(crate) struct Facts {
@@ -47,7 +47,7 @@ macro_rules! tools {
             }
 
             /// Runs it on a board. `None` if its route is not [`Route::Board`].
-            pub fn run(self, arguments: &Arguments, context: Context<'_>) -> Option<ToolResult<Step>> {
+            pub fn run(self, arguments: &Arguments, context: Context<'_>) -> Option<ToolResult<ToolState>> {
                 match self { $(Self::$tool => tools!(@$route $module::$tool, arguments, context),)* }
             }
 

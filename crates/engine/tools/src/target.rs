@@ -5,7 +5,7 @@ use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 #[derive(Clone)]
 pub(crate) struct Target {
@@ -20,13 +20,13 @@ impl Target {
     pub(crate) fn guard<'a>(
         &self,
         context @ Context { board, .. }: Context<'a>,
-        rest: impl FnOnce(GrantedPage<'a>, Option<Request>) -> ToolResult<Step>,
-    ) -> ToolResult<Step> {
+        rest: impl FnOnce(GrantedPage<'a>, Option<Request>) -> ToolResult<ToolState>,
+    ) -> ToolResult<ToolState> {
         let request = self.request.as_ref().map(|id| context.request(id, self.revision.is_some()));
         let request = request.transpose()?;
         // A retry carries the revision it was first sent with, so look for its receipt first.
         if let Some(reply) = request.as_ref().map_or(Ok(None), |it| board.receipt(it))? {
-            return Ok(Step::Done(Outcome::Answer(reply.to_owned())));
+            return Ok(ToolState::Done(Outcome::Answer(reply.to_owned())));
         }
         let page = find_page(board, self.canvas.as_deref(), self.page.as_ref())?;
         self.revision.map_or(Ok(()), |expected| check_revision(board, expected))?;
@@ -38,10 +38,10 @@ impl Target {
         &self,
         context: Context<'a>,
         prepare: impl FnOnce(GrantedPage<'a>) -> ToolResult<(GrantedEdit, Fields)>,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<ToolState> {
         self.guard(context, |page, request| {
             let (edit, fields) = prepare(page)?;
-            Ok(Step::Done(context.board.propose(edit, request, &fields)))
+            Ok(ToolState::Done(context.board.propose(edit, request, &fields)))
         })
     }
 }

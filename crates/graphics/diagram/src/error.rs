@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 #[error("{place}{cause}")]
 pub struct DiagramError {
     /// Where the fault is.
-    pub place: Place,
+    pub place: ErrorLocation,
     /// What is wrong, and what to write instead.
     pub cause: String,
     /// Whether the diagram is valid, but past a limit.
@@ -16,7 +16,7 @@ pub struct DiagramError {
 
 /// The place of a fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ErrorLocation {
     /// The diagram as a whole.
     Whole,
     /// A line of the Mermaid as it was given, from 1.
@@ -29,7 +29,7 @@ pub(crate) type Result<T> = std::result::Result<T, DiagramError>;
 
 impl DiagramError {
     pub(crate) fn invalid(cause: impl Display) -> Self {
-        Self { place: Place::Whole, cause: cause.to_string(), is_too_large: false }
+        Self { place: ErrorLocation::Whole, cause: cause.to_string(), is_too_large: false }
     }
 
     /// Refuses a `count` that is past its `limit`.
@@ -42,12 +42,12 @@ impl DiagramError {
     }
 
     /// The same fault at `place`, unless it has a place already.
-    pub(crate) fn at(self, place: Place) -> Self {
-        if self.place == Place::Whole { Self { place, ..self } } else { self }
+    pub(crate) fn at(self, place: ErrorLocation) -> Self {
+        if self.place == ErrorLocation::Whole { Self { place, ..self } } else { self }
     }
 }
 
-impl Display for Place {
+impl Display for ErrorLocation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole => Ok(()),

@@ -17,7 +17,7 @@ mod plan;
 mod sequence;
 mod timeline;
 
-pub use error::{DiagramError, Place};
+pub use error::{DiagramError, ErrorLocation};
 pub use graph::Direction;
 pub use look::{Label, Look, Symbol, Tips};
 pub use mermaid::is_mermaid;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::error::Result;
 use crate::graph::{Edge, Graph};
-use crate::{DiagramError, Label, Place, Symbol, Tips};
+use crate::{DiagramError, ErrorLocation, Label, Symbol, Tips};
 
 /// A box.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -86,7 +86,7 @@ pub(crate) fn graph(
     groups: &[GroupOutline],
 ) -> Result<Graph> {
     let mut graph = Graph::default();
-    let at = |path: String| move |error: DiagramError| error.at(Place::Field(path));
+    let at = |path: String| move |error: DiagramError| error.at(ErrorLocation::Field(path));
     for (index, NodeOutline { id, label, shape, color, .. }) in nodes.iter().enumerate() {
         let symbol = shape.map_or(Symbol::Box, NodeShape::symbol);
         declare(&mut graph, id, symbol, label.as_deref(), color.clone())

@@ -4,16 +4,16 @@
 //! named in the result's notes.
 
 mod backup;
-mod errand;
 mod excalidraw;
 mod export;
 mod import;
+mod job;
 mod picture;
 mod sketch;
 mod svg;
 
 pub use backup::{BACKUP_EXTENSION, BackedUp, BackupError};
-pub use errand::{Errand, Order, Report};
 pub use export::{Export, ExportError, ExportFormat, Exported};
 pub use import::{ImportError, Imported, MAX_FILE_BYTES, Source, import};
+pub use job::{ExportJob, FileJob, Report};
 pub use picture::read_picture;

@@ -107,7 +107,7 @@ impl GridBuilder {
 
     /// The grid of all that was added.
     pub fn finish(mut self) -> Grid {
-        self.settle();
+        self.merge_strips();
         self.earlier
     }
 
@@ -140,7 +140,7 @@ impl GridBuilder {
     #[inline]
     fn push(&mut self, run: Run<'_>) {
         if self.end > Some(CellPoint::new(run.x, run.y)) {
-            self.settle();
+            self.merge_strips();
         }
         self.added += run.width.unsigned_abs();
         self.end = Some(CellPoint::new(run.right(), run.y));
@@ -169,7 +169,7 @@ impl GridBuilder {
         self.strips.extend(self.strip.take().map(|strip| (self.origin, strip)));
     }
 
-    fn settle(&mut self) {
+    fn merge_strips(&mut self) {
         self.end_strip();
         let latest = Grid::from_strips(mem::take(&mut self.strips));
         if self.earlier.is_empty() {

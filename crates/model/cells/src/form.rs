@@ -27,7 +27,7 @@ const MAX_GAP: i64 = 100;
 /// Columns to erase, then cells to write.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Form {
+struct StoredPatch {
     /// Each is `[x, y, width]`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     erase: Vec<[i64; 3]>,
@@ -149,7 +149,7 @@ fn next_cluster<'a>(text: &'a str, widths: &mut &[u8]) -> Option<Cluster<'a>> {
     (text.len() <= MAX_CLUSTER_BYTES).then_some(Cluster { text, width })
 }
 
-impl From<&Patch> for Form {
+impl From<&Patch> for StoredPatch {
     fn from(patch: &Patch) -> Self {
         let erase = patch.erase.iter().map(|part| [part.left, part.y, part.right - part.left]);
         let mut form = Self { erase: erase.collect(), ..Self::default() };
@@ -179,10 +179,10 @@ impl From<&Patch> for Form {
     }
 }
 
-impl TryFrom<Form> for Patch {
+impl TryFrom<StoredPatch> for Patch {
     type Error = InvalidForm;
 
-    fn try_from(mut form: Form) -> Result<Self, InvalidForm> {
+    fn try_from(mut form: StoredPatch) -> Result<Self, InvalidForm> {
         for &[x, y, width] in &form.erase {
             CellRect::new(x, y, width, 1).checked()?;
         }
@@ -200,13 +200,13 @@ impl TryFrom<Form> for Patch {
 
 impl Serialize for Patch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Form::from(self).serialize(serializer)
+        StoredPatch::from(self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Patch {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Form::deserialize(deserializer)?.try_into().map_err(D::Error::custom)
+        StoredPatch::deserialize(deserializer)?.try_into().map_err(D::Error::custom)
     }
 }
 
@@ -216,6 +216,6 @@ impl JsonSchema for Patch {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Form::json_schema(generator)
+        StoredPatch::json_schema(generator)
     }
 }

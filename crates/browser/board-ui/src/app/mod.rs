@@ -27,7 +27,7 @@ pub(crate) use store::Answer;
 use store::Questions;
 
 /// How long the board must be left alone before it tidies its storage or tries a save again.
-const REST_MS: u32 = 2_000;
+const IDLE_MS: u32 = 2_000;
 /// A journal of this many bytes takes long enough to open that the person is told.
 const LONG_JOURNAL: usize = 4 << 20;
 /// Time for the browser to paint that notice.
@@ -61,7 +61,7 @@ struct Shared {
     paused: Cell<bool>,
     /// Whether anything was stored since the last thumbnail.
     saved: Cell<bool>,
-    rest: Cell<Option<Timeout>>,
+    idle_timer: Cell<Option<Timeout>>,
     /// Ports and timers call from outside the reactive system.
     scope: NodeHandle,
 }
@@ -80,7 +80,7 @@ impl App {
             pumping: false.into(),
             paused: false.into(),
             saved: false.into(),
-            rest: None.into(),
+            idle_timer: None.into(),
             scope: use_current_scope(),
         });
         let app = Self {
@@ -211,8 +211,8 @@ impl App {
         self.shared.pumping.set(false);
         // A failed save must get its next try, however busy the person or a client keeps the board.
         let is_failing = self.status.with_untracked(|status| status.save_error.is_some());
-        let (app, due) = (self.clone(), self.shared.rest.take().filter(|_| is_failing));
-        self.shared.rest.set(due.or_else(|| Some(Timeout::new(REST_MS, move || app.rest()))));
+        let (app, due) = (self.clone(), self.shared.idle_timer.take().filter(|_| is_failing));
+        self.shared.idle_timer.set(due.or_else(|| Some(Timeout::new(IDLE_MS, move || app.idle()))));
     }
 
     fn work(&self) {
@@ -247,9 +247,9 @@ impl App {
         });
     }
 
-    fn rest(&self) {
-        self.shared.rest.take();
-        self.shared.session.borrow_mut().rest();
+    fn idle(&self) {
+        self.shared.idle_timer.take();
+        self.shared.session.borrow_mut().idle();
         self.send_thumbnail();
         // Pumping sets this timer again, so an idle board must not pump.
         if self.shared.session.borrow().status().unsaved && !self.is_taken_over() {

@@ -3,7 +3,7 @@
 use futures::future::abortable;
 use futures::{FutureExt, TryFutureExt};
 use inkgate_board::Board;
-use inkgate_interchange::{ExportFormat, Order};
+use inkgate_interchange::{ExportFormat, ExportJob};
 use js_sys::{Array, Object, Promise, Reflect};
 use sycamore::prelude::*;
 use sycamore::web::bind;
@@ -20,7 +20,7 @@ use crate::ui::parts::button;
 
 /// What the person has chosen in the dialog.
 #[derive(Clone, Copy)]
-struct Form {
+struct ExportChoices {
     studio: Studio,
     selection_only: Signal<bool>,
     transparent: Signal<bool>,
@@ -34,7 +34,7 @@ pub(super) fn open(studio: Studio) {
 fn form(studio: Studio) -> View {
     let has_selection = studio
         .read(|_, board| !board.focus().objects().is_empty() || board.focus().cells().is_some());
-    let form = Form {
+    let form = ExportChoices {
         studio,
         selection_only: create_signal(false),
         transparent: create_signal(false),
@@ -67,11 +67,11 @@ fn form(studio: Studio) -> View {
         .into()
 }
 
-impl Form {
-    fn order(self, board: &Board, format: Option<ExportFormat>) -> Order {
+impl ExportChoices {
+    fn order(self, board: &Board, format: Option<ExportFormat>) -> ExportJob {
         let selection =
             || (board.focus().objects().iter().cloned().collect(), board.focus().cells());
-        Order {
+        ExportJob {
             page: board.page().id().clone(),
             selection: self.selection_only.get().then(selection),
             scale: self.scale.with_untracked(|scale| scale.parse()).unwrap_or(1.0),

@@ -87,9 +87,9 @@ enum Destination {
 }
 
 /// The project and the page that are open.
-type Place = Option<(SmolStr, PageId)>;
+type PasteTarget = Option<(SmolStr, PageId)>;
 
-fn place(studio: Studio) -> Place {
+fn place(studio: Studio) -> PasteTarget {
     studio.read(|_, board| (board.identity().session.clone(), board.focus().page().clone()))
 }
 
@@ -126,7 +126,7 @@ async fn take_in(
     name: String,
     file: &Blob,
     destination: Destination,
-    meant_for: &Place,
+    meant_for: &PasteTarget,
 ) -> Answer<Vec<String>> {
     let read = worker::import(name, file).await?;
     match destination {

@@ -15,7 +15,7 @@ use super::transfer::{choose, list};
 use super::worker;
 use crate::app::Answer;
 use crate::ui::Studio;
-use crate::ui::parts::{button, follow, shortcut_text, when};
+use crate::ui::parts::{button, keyed, shortcut_text, when};
 
 const PICTURES: &str = ".png,.jpg,.jpeg,.webp";
 /// The longer side of the dialog's picture, in pixels.
@@ -59,7 +59,7 @@ fn form(studio: Studio, complaint: Signal<String>) -> View {
     div()
         .class("file-form")
         .children((
-            follow(move || asset.get_clone(), picture),
+            keyed(move || asset.get_clone(), picture),
             when(is_set, move || opacity(studio)),
             p().class("muted").children("It lies under your drawing, and is in no export. An AI tool sees it only with “Read the reference image”."),
             p().class("file-complaint").attr("role", "alert").children(move || complaint.get_clone()),

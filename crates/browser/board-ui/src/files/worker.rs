@@ -1,11 +1,11 @@
-//! Sending an errand to a worker of its own, so that the board and Stop go on working meanwhile.
+//! Sending a job to a worker of its own, so that the board and Stop go on working meanwhile.
 
 use futures::channel::oneshot;
 use futures::future::select;
 use gloo_events::EventListener;
 use inkgate_board::{journal_of, project_of};
 use inkgate_document::Project;
-use inkgate_interchange::{Errand, ImportError, MAX_FILE_BYTES, Order, Report};
+use inkgate_interchange::{ExportJob, FileJob, ImportError, MAX_FILE_BYTES, Report};
 use inkgate_protocol::to_json;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
@@ -35,7 +35,7 @@ pub(super) async fn import(name: String, file: &Blob) -> Answer<Read> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
     }
-    let (report, journal) = run(&Errand::Import { name }, file).await?;
+    let (report, journal) = run(&FileJob::Import { name }, file).await?;
     let journal = JsFuture::from(journal.text()).await.ok().and_then(|text| text.as_string());
     Ok(Read { report, journal: journal.ok_or(FAILED)? })
 }
@@ -43,19 +43,19 @@ pub(super) async fn import(name: String, file: &Blob) -> Answer<Read> {
 /// Makes a file of `project` as it is now.
 pub(super) fn export(
     project: &Project,
-    order: Order,
+    order: ExportJob,
 ) -> impl Future<Output = Answer<(Report, Blob)>> + use<> {
     let journal = blob(journal_of(project).as_bytes());
     async move {
         let mime_type = order.format.map_or("image/png", |format| format.mime_type());
-        let (report, file) = run(&Errand::Export(order), &journal.or(Err(FAILED))?).await?;
+        let (report, file) = run(&FileJob::Export(order), &journal.or(Err(FAILED))?).await?;
         Ok((report, typed(&file, mime_type).or(Err(FAILED))?))
     }
 }
 
 /// Dropping the future ends the work at once.
-async fn run(errand: &Errand, input: &Blob) -> Answer<(Report, Blob)> {
-    let worker = Running::start(&Array::of2(&to_json(errand).into(), input)).or(Err(FAILED))?;
+async fn run(job: &FileJob, input: &Blob) -> Answer<(Report, Blob)> {
+    let worker = Running::start(&Array::of2(&to_json(job).into(), input)).or(Err(FAILED))?;
     let [(_on_message, message), (_on_error, error)] = ["message", "error"].map(|kind| {
         let (sender, event) = oneshot::channel();
         (EventListener::once(&worker.0, kind, |event| drop(sender.send(event.clone()))), event)

@@ -41,7 +41,7 @@ impl Surface {
             self.shared.tracker.borrow_mut().hear(*key, candidates);
         }
         if !sightings.is_empty() {
-            self.follow();
+            self.update_marks();
         }
         self.moved.set(());
     }
@@ -49,11 +49,11 @@ impl Surface {
     /// Lets the board pan and zoom by itself, as slides do, or ties it to the page again.
     pub(super) fn set_free(self, is_free: bool) {
         self.shared.is_free.set(is_free);
-        self.keep_up();
+        self.sync_with_board();
     }
 
     /// An edit may have added marks, or brought them back from where they were long ago.
-    pub(super) fn keep_up(self) {
+    pub(super) fn sync_with_board(self) {
         let app = self.studio.app();
         let Some((changes, is_slides)) = app.read(|it| (it.changes(), it.project().is_slides()))
         else {
@@ -67,11 +67,11 @@ impl Surface {
         }
         let now = Some((self.load(), changes));
         if !is_slides && self.shared.followed.replace(now) != now {
-            self.follow();
+            self.update_marks();
         }
     }
 
-    fn follow(self) {
+    fn update_marks(self) {
         let load = self.load();
         self.studio.app().update(move |board| {
             let mut tracker = self.shared.tracker.borrow_mut();

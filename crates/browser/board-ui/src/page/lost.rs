@@ -6,7 +6,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
 use crate::ui::Studio;
-use crate::ui::parts::{button, follow, keeps_focus};
+use crate::ui::parts::{button, keeps_focus, keyed};
 
 /// How many lost markers are named by their numbers.
 const MOST_NUMBERS: usize = 6;
@@ -22,7 +22,7 @@ pub(crate) fn lost_marks(studio: Studio) -> View {
             View::from(keeps_focus(div().class("panel toast")).children(parts))
         })
     };
-    div().attr("role", "status").children(follow(move || words.get_clone(), notice)).into()
+    div().attr("role", "status").children(keyed(move || words.get_clone(), notice)).into()
 }
 
 fn lost_words(board: &Board) -> Option<String> {

@@ -12,7 +12,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use gloo_events::EventListener;
 use inkgate_anchor::{Element, FromSurface, ToSurface, Tracker, Viewport};
-use inkgate_protocol::page::Manner;
+use inkgate_protocol::page::StartMode;
 use inkgate_protocol::to_json;
 use kurbo::Point;
 use sycamore::prelude::*;
@@ -46,7 +46,7 @@ pub(crate) struct Surface {
 
 #[derive(Default)]
 struct Shared {
-    manner: Manner,
+    start_mode: StartMode,
     port: OnceCell<MessagePort>,
     sheets: RefCell<Option<Sheets>>,
     questions: Questions,
@@ -66,13 +66,13 @@ impl Surface {
     /// Connects, once `port` resolves.
     pub(crate) fn start(studio: Studio, port: js_sys::Promise) -> Self {
         let query = window().location().search().unwrap_or_default();
-        let manner = serde_json::from_value(query.trim_start_matches('?').into());
-        let manner = manner.unwrap_or_default();
+        let start_mode = serde_json::from_value(query.trim_start_matches('?').into());
+        let start_mode = start_mode.unwrap_or_default();
         let surface = Self {
             // It lives as long as the document, and a handle that is `Copy` suits closures.
-            shared: Box::leak(Box::new(Shared { manner, ..Shared::default() })),
+            shared: Box::leak(Box::new(Shared { start_mode, ..Shared::default() })),
             studio,
-            is_browsing: create_signal(manner == Manner::Browsing),
+            is_browsing: create_signal(start_mode == StartMode::Browsing),
             is_following: create_signal(false),
             moved: create_signal(()),
             pointer: create_signal(None),
@@ -88,7 +88,7 @@ impl Surface {
 
     /// Whether the board may take the keyboard's focus as it opens.
     pub(crate) fn takes_focus(self) -> bool {
-        self.shared.manner == Manner::Focused
+        self.shared.start_mode == StartMode::Focused
     }
 
     /// Whether the page has the focus while the person draws. It passes the keys on, and keeps
@@ -109,7 +109,7 @@ impl Surface {
         self.shared.port.set(port).ok();
         self.shared.sheets.replace(Sheets::find(self));
         self.keep_covering();
-        create_effect(on(self.studio.app().changed, move || self.keep_up()));
+        create_effect(on(self.studio.app().changed, move || self.sync_with_board()));
     }
 
     fn hear(self, message: FromSurface) {

@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, KeyboardEvent, KeyboardEventInit, MutationObserver, MutationObserverInit};
 
 use super::Surface;
-use crate::ui::parts::{follow, icon_button, icons};
+use crate::ui::parts::{icon_button, icons, keyed};
 
 /// The button that switches between the two.
 pub(crate) fn mode_switch(surface: Surface) -> View {
@@ -24,7 +24,7 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
             surface.studio.focus_stage();
         }
     };
-    follow(
+    keyed(
         move || surface.is_browsing.get(),
         move |is_browsing| {
             let (name, icon) = match is_browsing {

@@ -8,7 +8,7 @@ use sycamore::web::tags::{b, bdi, div, span};
 use wasm_bindgen_futures::spawn_local;
 
 use super::Surface;
-use crate::ui::parts::{follow, place};
+use crate::ui::parts::{keyed, place};
 
 /// The room that the label needs above the box.
 const LABEL_HEIGHT: f64 = 28.0;
@@ -70,7 +70,7 @@ pub(crate) fn picker(surface: Surface) -> View {
         }
         Some(_) => {}
     });
-    follow(
+    keyed(
         move || picked.get_clone(),
         |picked| picked.map(|(frame, role, text)| outline(frame, role, text)),
     )

@@ -5,7 +5,7 @@ use inkgate_session::Status;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
-use super::parts::{button, follow, icon_button, icons, keeps_focus};
+use super::parts::{button, icon_button, icons, keeps_focus, keyed};
 use super::{Studio, projects};
 use crate::files;
 
@@ -29,7 +29,7 @@ pub(super) fn banners(studio: Studio) -> View {
         .flatten()
         .collect::<Vec<_>>()
     };
-    div().class("banners").attr("role", "status").children(follow(status, all)).into()
+    div().class("banners").attr("role", "status").children(keyed(status, all)).into()
 }
 
 fn banner(class: &'static str, words: impl Into<View>, actions: impl Into<View>) -> View {

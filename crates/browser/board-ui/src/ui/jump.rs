@@ -6,7 +6,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{bdi, div, p};
 
 use super::Studio;
-use super::parts::{button, follow, icon_button, icons, keeps_focus, when};
+use super::parts::{button, icon_button, icons, keeps_focus, keyed, when};
 
 pub(super) fn offers(studio: Studio) -> View {
     let unseen = create_signal(None::<Notice>);
@@ -18,7 +18,7 @@ pub(super) fn offers(studio: Studio) -> View {
         let latest = studio.app().take_notice().filter(is_unseen);
         unseen.set(latest.or_else(|| unseen.get_clone().filter(is_unseen)));
     }));
-    let offer = follow(
+    let offer = keyed(
         move || unseen.with(|notice| notice.as_ref().map(|notice| notice.client_name.clone())),
         move |client| client.map(|client| offer(studio, unseen, client)),
     );

@@ -11,7 +11,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{self, div};
 use wasm_bindgen::prelude::*;
 
-use super::parts::{follow, place};
+use super::parts::{keyed, place};
 use super::studio::viewport;
 use super::{Studio, pointers, wording};
 
@@ -78,7 +78,7 @@ fn slide(studio: Studio) -> View {
         settings.slide.map(|_| editor.camera().transform() * settings.canvas.frame())
     });
     let style = move || place(sheet.get().unwrap_or_default());
-    follow(
+    keyed(
         move || sheet.get().is_some(),
         move |is_slide| is_slide.then(|| View::from(div().class("slide").attr("style", style))),
     )

@@ -9,7 +9,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::parts::{Chore, Dialog, Menu, Toast};
+use super::parts::{Dialog, Menu, ProgressTask, Toast};
 use crate::app::App;
 use crate::page::Surface;
 
@@ -29,7 +29,7 @@ pub(crate) struct Studio {
     pub(super) menu: Signal<Option<Menu>>,
     pub(super) dialog: Signal<Option<Dialog>>,
     pub(super) toast: Signal<Option<Toast>>,
-    pub(super) chores: Signal<Vec<Chore>>,
+    pub(super) tasks: Signal<Vec<ProgressTask>>,
     /// The element that takes the pointer and the keys.
     pub(crate) stage: NodeRef,
     /// What takes the keys in its place, while the cell mode is on.
@@ -59,7 +59,7 @@ impl Studio {
             menu: create_signal(None),
             dialog: create_signal(None),
             toast: create_signal(None),
-            chores: create_signal(Vec::new()),
+            tasks: create_signal(Vec::new()),
             stage: create_node_ref(),
             cell_field: create_node_ref(),
             comment_prefix: create_signal(String::new()),
@@ -116,7 +116,7 @@ impl Studio {
         self.app().read(|board| {
             let mut slot = self.shared.editor.borrow_mut();
             let editor = self.editor_for(&mut slot, board);
-            editor.catch_up(board, &damage);
+            editor.apply_damage(board, &damage);
             work(editor, board)
         })
     }

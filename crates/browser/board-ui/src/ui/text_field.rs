@@ -11,7 +11,7 @@ use sycamore::web::tags::{div, textarea};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlTextAreaElement, KeyboardEvent, WheelEvent};
 
-use super::parts::follow;
+use super::parts::keyed;
 use super::{Studio, keyboard, pointers};
 
 /// Room for the caret, and for a letter that is typed before the editor has measured it.
@@ -20,7 +20,7 @@ const SLACK: f64 = 2.0;
 pub(super) fn text_field(studio: Studio) -> View {
     // It cannot wait for a frame: the next key must find it there.
     let field = studio.watch_on(studio.app().changed, Editor::text_field);
-    follow(
+    keyed(
         move || field.with(|field| field.as_ref().map(|field| field.id.clone())),
         move |_| field.get_clone().map(|first| open(studio, field, &first)),
     )

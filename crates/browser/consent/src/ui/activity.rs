@@ -8,7 +8,7 @@ use inkgate_protocol::popup::FromPopup;
 use sycamore::prelude::*;
 use sycamore::web::tags::{code, div, li, span, strong, ul};
 
-use super::controls::{button, follow, foreign, hint, time_of_day, when};
+use super::controls::{button, foreign, hint, keyed, time_of_day, when};
 use super::popup::Popup;
 use crate::activity::outcome;
 
@@ -107,5 +107,5 @@ fn undo_all(entries: ReadSignal<Vec<Activity>>, standing: Standing) -> View {
         };
         authors.into_iter().filter_map(button).collect::<Vec<View>>()
     };
-    follow(authors, buttons)
+    keyed(authors, buttons)
 }

@@ -7,11 +7,11 @@ use sycamore::web::tags::{self, div, span};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::controls::{button, follow, foreign, icon, when};
+use super::controls::{button, foreign, icon, keyed, when};
 use super::panel::{TITLE, panel};
 use super::popup::Popup;
 use super::visibility;
-use crate::{Place, wording};
+use crate::{PopupKind, wording};
 
 const SPARK: &str = "M11 4l1.9 5.1L18 11l-5.1 1.9L11 18l-1.9-5.1L4 11l5.1-1.9zM19 16v5M16.5 18.5h5";
 
@@ -24,8 +24,11 @@ const SPARK: &str = "M11 4l1.9 5.1L18 11l-5.1 1.9L11 18l-1.9-5.1L4 11l5.1-1.9zM1
 pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {
     // Whatever the ticket says, only a document that is the whole tab is out of a page's reach.
     let whole_tab = window().top().ok().flatten().is_some_and(|top| top == window());
-    let popup =
-        Popup::connect(if whole_tab { Place::OwnTab } else { Place::WebPage }, ticket, None);
+    let popup = Popup::connect(
+        if whole_tab { PopupKind::OwnTab } else { PopupKind::WebPage },
+        ticket,
+        None,
+    );
     let opener = create_node_ref();
     let toggle = tags::button()
         .r#ref(opener)
@@ -52,7 +55,7 @@ fn mark(popup: Popup) -> View {
         })
     };
     let names = move || here().into_iter().map(|grant| grant.client_name).collect::<Vec<_>>();
-    follow(names, move |names| {
+    keyed(names, move |names| {
         (!names.is_empty()).then(|| {
             let stop = button("Stop", move |_| {
                 here()
@@ -78,7 +81,7 @@ fn dialog(popup: Popup, opener: NodeRef) -> View {
         if !popup.is_asking() {
             dialog.focus().ok();
         }
-        if popup.place == Place::WebPage {
+        if popup.place == PopupKind::WebPage {
             visibility::watch(popup, &dialog);
         }
     });

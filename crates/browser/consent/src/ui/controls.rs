@@ -12,7 +12,7 @@ const LONG_EXPLANATION: usize = 100;
 
 /// A view that is built again only when `select` gives another value. Overviews come with every
 /// call that a client makes, and must not take the focus from under the person.
-pub fn follow<T: Clone + PartialEq + 'static, V: Into<View>>(
+pub fn keyed<T: Clone + PartialEq + 'static, V: Into<View>>(
     select: impl FnMut() -> T + 'static,
     build: impl Fn(T) -> V + 'static,
 ) -> View {
@@ -28,7 +28,7 @@ pub fn when<V: Into<View>>(
     condition: impl FnMut() -> bool + 'static,
     build: impl Fn() -> V + 'static,
 ) -> View {
-    follow(condition, move |holds| holds.then(|| build().into()))
+    keyed(condition, move |holds| holds.then(|| build().into()))
 }
 
 pub(super) fn button(name: &'static str, mut click: impl FnMut(&Event) + 'static) -> HtmlButton {

@@ -6,7 +6,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{div, h3, label, li, section, span, strong, ul};
 use web_sys::Event;
 
-use super::controls::{button, follow, foreign, hint, tick, time_of_day, when};
+use super::controls::{button, foreign, hint, keyed, tick, time_of_day, when};
 use super::popup::Popup;
 use crate::{Checkbox, wording};
 
@@ -47,7 +47,7 @@ pub(super) fn view(popup: Popup) -> View {
             let cards = move |ids: Vec<GrantId>| {
                 ids.iter().filter_map(|id| card(popup, id)).collect::<Vec<_>>()
             };
-            let list = ul().class("consent-list").children(follow(move || ids.get_clone(), cards));
+            let list = ul().class("consent-list").children(keyed(move || ids.get_clone(), cards));
             section().children((h3().children("Has access now"), list))
         },
     )

@@ -17,5 +17,5 @@ mod visibility;
 
 pub use activity::Oversight;
 pub use board_control::AccessControl;
-pub use controls::{follow, icon, when};
+pub use controls::{icon, keyed, when};
 pub use toolbar::start_popup;

@@ -4,7 +4,7 @@ use inkgate_protocol::popup::{FromPopup, Overview, Prompt};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h1};
 
-use super::controls::{button, follow, icon, when};
+use super::controls::{button, icon, keyed, when};
 use super::popup::Popup;
 use super::{activity, approval, grants, permissions, proposal, site, status};
 
@@ -21,7 +21,7 @@ pub(super) fn panel(popup: Popup) -> View {
         None => (None, shows_activity.get()),
         question => (question, false),
     };
-    let content = follow(screen, move |screen| match screen {
+    let content = keyed(screen, move |screen| match screen {
         (Some(Prompt::Call { call, client, tool, arguments }), _) => {
             approval::view(popup, call, &client, tool, &arguments)
         }
@@ -67,7 +67,7 @@ fn access(popup: Popup) -> View {
     };
     let body = div().class("consent-body").children((
         when(is_home, move || (site::view(popup), grants::view(popup))),
-        when(has_form, move || follow(is_home, form)),
+        when(has_form, move || keyed(is_home, form)),
         when(move || !popup.is_asking(), move || status::view(popup)),
     ));
     (body, when(move || has_form() && !is_home(), move || permissions::footer(popup))).into()

@@ -6,10 +6,10 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{blockquote, div, fieldset, h2, legend, p, section, span};
 use web_sys::Event;
 
-use super::controls::{button, follow, foreign, hint, menu, row, tick, when};
+use super::controls::{button, foreign, hint, keyed, menu, row, tick, when};
 use super::popup::Popup;
 use super::site_tools;
-use crate::{Checkbox, Form, wording};
+use crate::{Checkbox, PermissionForm, wording};
 
 const LIFETIMES: [Lifetime; 5] = [
     Lifetime::Minutes(5),
@@ -24,7 +24,7 @@ pub(super) fn view(popup: Popup) -> View {
         introduction(popup),
         clients(popup),
         reason(popup),
-        follow(move || asked(popup), move |asked| choices(popup, asked)),
+        keyed(move || asked(popup), move |asked| choices(popup, asked)),
     );
     section().class("consent-form").children(parts).into()
 }
@@ -44,7 +44,7 @@ fn choices(popup: Popup, (asked, asks_for_tools): (Permissions, bool)) -> View {
             let boxes = Checkbox::ALL.into_iter().filter(|it| it.is_in(asked) == is_asked);
             boxes.filter(|it| popup.tab(|tab| tab.board) && is_offered(popup, *it)).collect()
         };
-        follow(offered, move |boxes: Vec<_>| {
+        keyed(offered, move |boxes: Vec<_>| {
             let rows: Vec<_> = boxes.into_iter().map(|it| checkbox_row(popup, it)).collect();
             (!rows.is_empty())
                 .then(|| View::from(fieldset().children((legend().children(title), rows))))
@@ -84,11 +84,11 @@ fn introduction(popup: Popup) -> View {
         let promise = hint("An AI can see and change only what you tick here, until you stop it.");
         (heading, promise).into()
     };
-    div().class("consent-introduction").children(follow(move || popup.is_asking(), words)).into()
+    div().class("consent-introduction").children(keyed(move || popup.is_asking(), words)).into()
 }
 
 fn reason(popup: Popup) -> View {
-    follow(
+    keyed(
         move || request(popup).and_then(|(_, reason)| reason),
         |reason| reason.map(|reason| View::from(blockquote().children(foreign(reason)))),
     )
@@ -96,7 +96,7 @@ fn reason(popup: Popup) -> View {
 
 /// Names the tab, since the popup may be in another window.
 pub(super) fn tab_line(popup: Popup) -> View {
-    follow(
+    keyed(
         move || popup.tab(|tab| (wording::site(tab), wording::title(tab))),
         |(site, title)| {
             let title = (!title.is_empty()).then(|| View::from((" · ", foreign(title))));
@@ -123,15 +123,15 @@ fn clients(popup: Popup) -> View {
             .map(|(id, name, kind)| client_row(popup, id, name, kind))
             .collect::<Vec<_>>()
     };
-    fieldset().children((legend().children("Who"), follow(offered, rows))).into()
+    fieldset().children((legend().children("Who"), keyed(offered, rows))).into()
 }
 
 fn client_row(popup: Popup, id: ClientId, name: String, kind: ClientKind) -> View {
-    let client = create_signal(Form { client: Some(id), ..Form::default() });
+    let client = create_signal(PermissionForm { client: Some(id), ..PermissionForm::default() });
     let chosen = move || popup.form.with(|form| client.with(|this| this.client == form.client));
     let choose = move |_, _: &Event| {
         if let Some(id) = client.get_clone().client {
-            popup.form.set(popup.overview.with(|overview| Form::about(&id, overview)));
+            popup.form.set(popup.overview.with(|overview| PermissionForm::about(&id, overview)));
         }
     };
     let holds =
@@ -149,7 +149,7 @@ fn last_time(popup: Popup) -> View {
             Some((wording::summary(&again.choice, overview.tab.as_ref()?, kind), again))
         })
     };
-    follow(offer, move |offer| {
+    keyed(offer, move |offer| {
         offer.map(|(summary, again)| {
             let decision = move || popup.overview.with(|overview| again.decision(overview));
             let allow = popup.answer_button("Allow as last time", decision);
@@ -176,7 +176,7 @@ fn checkbox_row(popup: Popup, checkbox: Checkbox) -> View {
 }
 
 fn cell_reach(popup: Popup) -> View {
-    follow(
+    keyed(
         move || popup.tab(|tab| tab.selected_cells),
         move |selected| {
             let size =
@@ -199,7 +199,7 @@ pub(super) fn footer(popup: Popup) -> View {
     let kind = move || {
         popup.read(|form, overview| form.client(overview).map(|client| client.kind.clone()))
     };
-    let lifetime = follow(kind, move |kind| {
+    let lifetime = keyed(kind, move |kind| {
         let kind = kind.unwrap_or(ClientKind::Local(None));
         menu(
             "Access ends".to_owned(),
@@ -211,7 +211,7 @@ pub(super) fn footer(popup: Popup) -> View {
     // A request ticks tools that may be scrolled out of view.
     let tools = move || popup.form.with(|form| wording::ticked_tools(&form.choice));
     let parts = (
-        follow(tools, |tools| tools.map(|tools| View::from(p().children(tools)))),
+        keyed(tools, |tools| tools.map(|tools| View::from(p().children(tools)))),
         div().class("consent-lifetime").children(("Access ends", lifetime)),
         hint("What an AI is shown may be processed by its service."),
         buttons(popup),
@@ -222,7 +222,7 @@ pub(super) fn footer(popup: Popup) -> View {
 fn buttons(popup: Popup) -> View {
     let grant =
         move || popup.read(|form, overview| form.grant(overview).map(|grant| grant.id.clone()));
-    let stop = follow(grant, move |grant| {
+    let stop = keyed(grant, move |grant| {
         grant.map(|grant| {
             let stop = move |_: &Event| popup.send(FromPopup::Stop { grant: grant.clone() });
             View::from(button("Stop AI access", stop).class("danger"))
@@ -234,6 +234,7 @@ fn buttons(popup: Popup) -> View {
         }
         popup.finish();
     });
-    let allow = popup.answer_button("Allow AI access", move || popup.read(Form::decision));
+    let allow =
+        popup.answer_button("Allow AI access", move || popup.read(PermissionForm::decision));
     div().class("consent-buttons").children((stop, deny, allow.class("primary"))).into()
 }

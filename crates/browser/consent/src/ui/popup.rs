@@ -11,16 +11,16 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Event;
 
 use super::controls::button;
-use crate::{Form, Place, STEADY_MS, Verdict, Vigil};
+use crate::{ClickGuard, ClickVerdict, PermissionForm, PopupKind, STEADY_MS};
 
 /// What every view of one popup shares. It lasts as long as the document.
 #[derive(Clone, Copy)]
 pub(super) struct Popup {
-    pub(super) place: Place,
+    pub(super) place: PopupKind,
     pub(super) overview: Signal<Overview>,
-    pub(super) form: Signal<Form>,
+    pub(super) form: Signal<PermissionForm>,
     pub(super) open: Signal<bool>,
-    vigil: Signal<Vigil>,
+    click_guard: Signal<ClickGuard>,
     /// The person has answered a request, so the popup closes unless another is waiting.
     answered: Signal<bool>,
     link: Signal<Link<FromPopup>>,
@@ -28,14 +28,14 @@ pub(super) struct Popup {
 
 impl Popup {
     /// Connects a closed popup to the background. Outside a board, the first overview opens it.
-    pub(super) fn connect(place: Place, ticket: Option<String>, tab: Option<TabId>) -> Self {
+    pub(super) fn connect(place: PopupKind, ticket: Option<String>, tab: Option<TabId>) -> Self {
         let (link, mut events) = Link::open::<Overview>(PORT);
         let popup = Self {
             place,
             overview: create_signal(Overview::default()),
-            form: create_signal(Form::default()),
+            form: create_signal(PermissionForm::default()),
             open: create_signal(false),
-            vigil: create_signal(Vigil::new(place)),
+            click_guard: create_signal(ClickGuard::new(place)),
             answered: create_signal(false),
             link: create_signal(link),
         };
@@ -56,7 +56,7 @@ impl Popup {
 
     /// Whether it belongs to a board, rather than being a document of its own.
     pub(super) fn is_on_board(self) -> bool {
-        matches!(self.place, Place::WebPage | Place::OwnTab)
+        matches!(self.place, PopupKind::WebPage | PopupKind::OwnTab)
     }
 
     pub(super) fn send(self, message: FromPopup) {
@@ -64,7 +64,7 @@ impl Popup {
     }
 
     /// Reads the form beside the overview, and tracks both.
-    pub(super) fn read<T>(self, read: impl FnOnce(&Form, &Overview) -> T) -> T {
+    pub(super) fn read<T>(self, read: impl FnOnce(&PermissionForm, &Overview) -> T) -> T {
         self.form.with(|form| self.overview.with(|overview| read(form, overview)))
     }
 
@@ -85,10 +85,10 @@ impl Popup {
     }
 
     pub(super) fn show(self) {
-        self.form.set(self.overview.with_untracked(Form::opening));
-        self.vigil.set(Vigil::new(self.place));
-        if self.place == Place::WebPage {
-            self.note(Vigil::changed);
+        self.form.set(self.overview.with_untracked(PermissionForm::opening));
+        self.click_guard.set(ClickGuard::new(self.place));
+        if self.place == PopupKind::WebPage {
+            self.note(ClickGuard::changed);
         }
         self.open.set(true);
     }
@@ -104,10 +104,10 @@ impl Popup {
     /// Sends a decision if `event` is the person's own, hands it off if that is in doubt, and tells
     /// whether either happened.
     pub(super) fn decide(self, event: &Event, decision: Decision) -> bool {
-        match self.vigil.get_untracked().judge(event.is_trusted(), clock()) {
-            Verdict::Count => self.send(FromPopup::Decide(decision)),
-            Verdict::HandOff => self.send(FromPopup::HandOff(decision)),
-            Verdict::Ignore => return false,
+        match self.click_guard.get_untracked().judge(event.is_trusted(), clock()) {
+            ClickVerdict::Count => self.send(FromPopup::Decide(decision)),
+            ClickVerdict::HandOff => self.send(FromPopup::HandOff(decision)),
+            ClickVerdict::Ignore => return false,
         }
         true
     }
@@ -124,10 +124,11 @@ impl Popup {
                 self.finish();
             }
         };
-        let hands_off = move || self.vigil.get().judge(true, clock()) == Verdict::HandOff;
+        let hands_off =
+            move || self.click_guard.get().judge(true, clock()) == ClickVerdict::HandOff;
         button(name, click)
             .disabled(move || decision.with(Option::is_none))
-            .attr("aria-disabled", move || self.vigil.get().is_settling(clock()).to_string())
+            .attr("aria-disabled", move || self.click_guard.get().is_settling(clock()).to_string())
             .attr("aria-haspopup", move || hands_off().then_some("dialog"))
     }
 
@@ -140,13 +141,13 @@ impl Popup {
         }
     }
 
-    /// Tells the vigil something, with the time, and has the buttons look again in half a second.
-    pub(super) fn note(self, news: impl FnOnce(&mut Vigil, f64)) {
-        self.vigil.update(|vigil| news(vigil, clock()));
+    /// Tells the click guard something, with the time, and has the buttons look again in half a second.
+    pub(super) fn note(self, news: impl FnOnce(&mut ClickGuard, f64)) {
+        self.click_guard.update(|click_guard| news(click_guard, clock()));
         spawn_local(async move {
             // A browser may round its clock down, so this waits a little longer.
             TimeoutFuture::new(STEADY_MS + 20).await;
-            self.vigil.update(|_| {});
+            self.click_guard.update(|_| {});
         });
     }
 
@@ -158,7 +159,7 @@ impl Popup {
         let held = |overview| form.grant(overview).map(|grant| &grant.choice);
         let outdated =
             form.client(&overview).is_none() || !asking && held(&before) != held(&overview);
-        let reopened = (changed || outdated).then(|| Form::opening(&overview));
+        let reopened = (changed || outdated).then(|| PermissionForm::opening(&overview));
         self.overview.set(overview);
 
         if !self.open.get_untracked() {
@@ -167,14 +168,14 @@ impl Popup {
             }
             // The second click of a double click must not answer the next request.
             if changed && was_asking {
-                self.note(Vigil::changed);
+                self.note(ClickGuard::changed);
             }
         } else if was_asking && !asking && (self.is_on_board() || self.answered.get_untracked()) {
             self.close();
         } else if let Some(form) = reopened {
             self.form.set(form);
             if changed {
-                self.note(Vigil::changed);
+                self.note(ClickGuard::changed);
             }
         }
     }

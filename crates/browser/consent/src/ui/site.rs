@@ -8,15 +8,15 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{div, h2, section};
 use wasm_bindgen_futures::spawn_local;
 
-use super::controls::{button, follow, hint, row, tick, when};
+use super::controls::{button, hint, keyed, row, tick, when};
 use super::popup::Popup;
-use crate::{Place, wording};
+use crate::{PopupKind, wording};
 
 pub(super) fn view(popup: Popup) -> View {
     let is_site = move || origin(popup).is_some();
     let start = move |message: FromPopup| {
         popup.send(message);
-        if popup.place == Place::Toolbar {
+        if popup.place == PopupKind::Toolbar {
             popup.close();
         }
     };
@@ -31,7 +31,7 @@ pub(super) fn view(popup: Popup) -> View {
     let parts = (
         h2().class("visually-hidden").children("This tab"),
         div().class("consent-start").children((draw, open)),
-        follow(obstacle, |obstacle| obstacle.map(explain)),
+        keyed(obstacle, |obstacle| obstacle.map(explain)),
         when(is_site, move || (share(popup), keep_board(popup), pictures(popup))),
     );
     section().children(parts).into()

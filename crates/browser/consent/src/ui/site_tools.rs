@@ -5,7 +5,7 @@ use inkgate_protocol::popup::{ClientKind, PageToolView};
 use sycamore::prelude::*;
 use sycamore::web::tags::{code, fieldset, legend};
 
-use super::controls::{follow, hint, menu, row, tick, when};
+use super::controls::{hint, keyed, menu, row, tick, when};
 use super::popup::Popup;
 use super::site;
 
@@ -18,7 +18,7 @@ pub(super) fn view(popup: Popup) -> View {
     };
     let has_tools = move || popup.tab(|tab| !tab.tools.is_empty());
     let tools = move || {
-        let rows = follow(
+        let rows = keyed(
             move || popup.tab(|tab| (tab.tools.clone(), tab.origin.clone())),
             move |(tools, origin)| {
                 tools

@@ -6,7 +6,7 @@ use sycamore::web::tags::{
     a, code, dd, details, div, dl, dt, h3, li, p, section, strong, summary, ul,
 };
 
-use super::controls::{button, follow, foreign, hint, time_of_day, when};
+use super::controls::{button, foreign, hint, keyed, time_of_day, when};
 use super::popup::Popup;
 use crate::activity::failure;
 use crate::wording;
@@ -56,7 +56,7 @@ fn last_call(overview: &Overview) -> String {
 }
 
 fn taken(popup: Popup) -> View {
-    follow(
+    keyed(
         move || popup.tab(|tab| tab.taken.join(", ")),
         |names| {
             (!names.is_empty()).then(|| {
@@ -103,7 +103,7 @@ fn host(popup: Popup) -> View {
             again,
         )))
     };
-    follow(
+    keyed(
         move || popup.overview.with(|overview| overview.host_error.clone()),
         move |error| error.map(advice),
     )
@@ -117,7 +117,7 @@ fn remembered(popup: Popup) -> View {
         let forget = button("Forget", move |_| popup.send(FromPopup::Forget(choice.clone())));
         li().children((what, forget.attr("aria-label", name))).into()
     };
-    follow(
+    keyed(
         move || popup.overview.with(|overview| overview.remembered.clone()),
         move |choices| {
             let title = format!("Remembered: {}", wording::count(choices.len(), "choice"));

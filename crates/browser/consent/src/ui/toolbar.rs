@@ -9,18 +9,18 @@ use wasm_bindgen_futures::spawn_local;
 use super::controls::when;
 use super::panel::panel;
 use super::popup::Popup;
-use crate::Place;
+use crate::PopupKind;
 
 /// Fills `popup.html`. With `?tab=N` it is about that tab, and otherwise about the one in front.
 pub fn start_popup() {
     spawn_local(async {
         let (place, tab) = match named_tab() {
-            Some(tab) => (Place::Window, Some(tab)),
-            None => (Place::Toolbar, tabs::current().await.ok().flatten().map(|tab| tab.id)),
+            Some(tab) => (PopupKind::Window, Some(tab)),
+            None => (PopupKind::Toolbar, tabs::current().await.ok().flatten().map(|tab| tab.id)),
         };
         sycamore::render(move || {
             let popup = Popup::connect(place, None, tab);
-            let class = if place == Place::Window {
+            let class = if place == PopupKind::Window {
                 "consent consent-window"
             } else {
                 "consent consent-toolbar"

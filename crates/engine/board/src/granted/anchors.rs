@@ -19,7 +19,7 @@ impl GrantedBoard<'_> {
     }
 
     pub(super) fn sees_page(self) -> bool {
-        self.reach.permissions.page_read
+        self.scope.permissions.page_read
     }
 
     /// A capture would show a site the frames of other origins, and which links were visited.

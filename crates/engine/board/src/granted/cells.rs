@@ -45,7 +45,7 @@ impl GrantedBoard<'_> {
 impl<'a> GrantedPage<'a> {
     /// Its cells, to read.
     pub fn read_cells(self) -> ToolResult<CellReader<'a>> {
-        let area = self.view.reach.readable_cells(self.id());
+        let area = self.view.scope.readable_cells(self.id());
         let area = area.ok_or_else(|| self.view.cells_denied("Reading cells"))?;
         Ok(CellReader { grid: self.page.cells(), area })
     }
@@ -55,7 +55,7 @@ impl<'a> GrantedPage<'a> {
         if self.view.is_read_only() {
             return Err(Refusal::ReadOnly.into());
         }
-        let area = self.view.reach.writable_cells(self.id());
+        let area = self.view.scope.writable_cells(self.id());
         Ok(CellWriter {
             page: self,
             area: area.ok_or_else(|| self.view.cells_denied("Editing cells"))?,

@@ -57,7 +57,7 @@ impl<'a> GrantedPage<'a> {
     /// Refuses a client that may not create objects, before it has done any work for nothing.
     pub fn check_create(self) -> ToolResult<()> {
         self.view
-            .reach
+            .scope
             .permissions
             .create
             .then_some(())
@@ -190,7 +190,7 @@ impl<'a> GrantedDraft<'a> {
 
     fn target(&self, id: &Id) -> Result<&Placed, Rejection> {
         let placed = self.known(id).ok_or_else(|| Rejection::unknown("/id", "object", id))?;
-        if !is_new(self.view(), placed) && !self.view().reach.covers(placed) {
+        if !is_new(self.view(), placed) && !self.view().scope.covers(placed) {
             let error = denied(&format!("Changing \"{id}\""), "Edit all objects");
             return Err(Rejection { field: "/id", error });
         }

@@ -27,9 +27,9 @@ pub use outline::{Outline, PageSummary};
 pub use page::GrantedPage;
 pub use proposal::{GrantedEdit, Outcome, Proposal, Touched};
 pub(crate) use rest::drift;
-pub(crate) use warnings::Places;
+pub(crate) use warnings::WarningIndex;
 
-use crate::seat::{Reach, Seat};
+use crate::client::{ClientState, GrantScope};
 use crate::{Board, Identity, Request};
 
 /// All that a tool may know of a board.
@@ -37,12 +37,12 @@ use crate::{Board, Identity, Request};
 pub struct GrantedBoard<'a> {
     board: &'a Board,
     grant: &'a BoardGrant,
-    seat: &'a Seat,
-    reach: &'a Reach,
+    state: &'a ClientState,
+    scope: &'a GrantScope,
 }
 
 impl Board {
-    /// Runs `work` on the board as `grant` shows it. `None` unless that is the client's seated
+    /// Runs `work` on the board as `grant` shows it. `None` unless that is the client's current
     /// grant. An edit that comes of it has to [catch up](Board::catch_up) with the web page.
     pub fn granted<T>(
         &mut self,
@@ -54,9 +54,9 @@ impl Board {
     }
 
     fn view<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
-        let seat = self.seats.get(&grant.client)?;
-        let reach = seat.reach.as_ref().filter(|reach| reach.grant == grant.id)?;
-        Some(GrantedBoard { board: self, grant, seat, reach })
+        let state = self.clients.get(&grant.client)?;
+        let scope = state.scope.as_ref().filter(|scope| scope.grant == grant.id)?;
+        Some(GrantedBoard { board: self, grant, state, scope })
     }
 }
 
@@ -73,7 +73,7 @@ impl<'a> GrantedBoard<'a> {
 
     /// The page and rectangle of a grant for selected cells.
     pub fn granted_cells(self) -> Option<&'a (PageId, CellRect)> {
-        self.reach.cells.as_ref()
+        self.scope.cells.as_ref()
     }
 
     /// Whether the board follows a file, and refuses every edit.
@@ -88,22 +88,22 @@ impl<'a> GrantedBoard<'a> {
 
     /// Rises with each edit that the grant shows.
     pub fn revision(self) -> u64 {
-        self.seat.revision
+        self.state.revision
     }
 
     /// Rises when the grant, the active page, or a selection or marker that it shows changes.
     pub fn context_revision(self) -> u64 {
-        self.seat.context_revision
+        self.state.context_revision
     }
 
     /// The objects that changed after `revision`, unless they are no longer known.
     pub fn changed_since(self, revision: u64) -> Option<BTreeSet<&'a Id>> {
-        self.seat.changed_since(revision)
+        self.state.changed_since(revision)
     }
 
     /// The first answer to `request`, if this client has made it before.
     pub fn receipt(self, request: &Request) -> ToolResult<Option<&'a str>> {
-        self.seat.receipts.find(request)
+        self.state.receipts.find(request)
     }
 }
 

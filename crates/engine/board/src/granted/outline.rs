@@ -31,7 +31,7 @@ pub struct Outline<'a> {
 impl<'a> GrantedBoard<'a> {
     /// The project's name, unless the grant is for a part of the project only.
     pub fn name(self) -> Option<&'a str> {
-        self.reach.shows_all_pages().then(|| self.board.project.name())
+        self.scope.shows_all_pages().then(|| self.board.project.name())
     }
 
     /// Whether the project's pages are slides.
@@ -46,7 +46,7 @@ impl<'a> GrantedBoard<'a> {
             let PageSettings { name, slide, .. } = page.settings();
             PageSummary {
                 page_id: page.id(),
-                name: self.reach.shows_all_pages().then_some(name),
+                name: self.scope.shows_all_pages().then_some(name),
                 size: *slide,
                 active: page.id() == self.board.focus.page(),
             }
@@ -58,7 +58,7 @@ impl<'a> GrantedBoard<'a> {
         if self.is_read_only() {
             return Err(Refusal::ReadOnly.into());
         }
-        let is_allowed = self.reach.permissions.cells == Some(CellAccess::All);
+        let is_allowed = self.scope.permissions.cells == Some(CellAccess::All);
         let outline = is_allowed.then_some(Outline { view: self });
         outline
             .ok_or_else(|| denied("Changing the name or the pages, on the whole board,", CHECKBOX))
@@ -105,7 +105,7 @@ impl<'a> Outline<'a> {
         }
         let mut settings = page.settings_for_copy();
         settings.name = name.map_or(settings.name, str::to_owned);
-        settings.reference.take_if(|_| !self.view.reach.permissions.reference_read);
+        settings.reference.take_if(|_| !self.view.scope.permissions.reference_read);
         // The board's own ids come from a count of all that anyone has made.
         let seed = xxh3_64_with_seed(self.view.grant.id.0.as_bytes(), self.view.revision());
         let mut count = 0;
@@ -147,7 +147,7 @@ impl<'a> Outline<'a> {
     }
 
     fn check_edit_all(self, action: &str) -> ToolResult<()> {
-        let allowed = self.view.reach.permissions.edit_all.then_some(());
+        let allowed = self.view.scope.permissions.edit_all.then_some(());
         allowed.ok_or_else(|| denied(&format!("{action} a page with objects"), "Edit all objects"))
     }
 }

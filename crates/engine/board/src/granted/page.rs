@@ -10,7 +10,7 @@ use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::GrantedBoard;
-use crate::seat::Reach;
+use crate::client::GrantScope;
 
 /// One page, as far as a grant shows it.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl<'a> GrantedBoard<'a> {
     /// Whether the client may change this object now.
     pub fn can_edit(self, id: &Id) -> bool {
         let placed = self.board.project.get(id).filter(|placed| self.lists(placed));
-        !self.is_read_only() && placed.is_some_and(|it| self.reach.covers(it) && !it.object.locked)
+        !self.is_read_only() && placed.is_some_and(|it| self.scope.covers(it) && !it.object.locked)
     }
 
     /// An object that the grant shows, as the client reads it.
@@ -76,7 +76,7 @@ impl<'a> GrantedBoard<'a> {
 
     /// Whether a client knows this as an object. Markers are listed apart.
     pub(super) fn lists(self, placed: &Placed) -> bool {
-        self.reach.shows(placed) && !matches!(placed.object.geometry, Geometry::Marker(_))
+        self.scope.shows(placed) && !matches!(placed.object.geometry, Geometry::Marker(_))
     }
 }
 
@@ -94,28 +94,28 @@ impl<'a> GrantedPage<'a> {
     /// The objects and markers that the grant shows, from the back to the front. They are for
     /// drawing and measuring: send one to a client only through [`GrantedBoard::read`].
     pub fn shown(self) -> impl Iterator<Item = &'a Arc<Object>> + Clone {
-        let reach = self.view.reach;
+        let scope = self.view.scope;
         self.page.objects().filter(move |object| {
-            (reach.shows_all_objects() && object.visible) || self.is(object, Reach::owns)
+            (scope.shows_all_objects() && object.visible) || self.is(object, GrantScope::owns)
         })
     }
 
     /// The objects that are the client's to edit, from the back to the front.
     pub fn covered(self) -> impl Iterator<Item = &'a Arc<Object>> + Clone {
-        self.page.objects().filter(move |object| self.is(object, Reach::covers))
+        self.page.objects().filter(move |object| self.is(object, GrantScope::covers))
     }
 
     /// The picture of an image that the grant shows.
     pub fn picture(self, object: &Object) -> Option<(&'a AssetId, &'a Asset)> {
         let project = &self.view.board.project;
-        let placed = project.get(&object.id).filter(|placed| self.view.reach.shows(placed))?;
+        let placed = project.get(&object.id).filter(|placed| self.view.scope.shows(placed))?;
         let id = placed.object.geometry.asset()?;
         Some((id, project.asset(id).filter(|asset| self.view.may_see(asset))?))
     }
 
     /// The reference image, if the page has one.
     pub fn reference(self) -> ToolResult<Option<(&'a Reference, &'a Asset)>> {
-        if !self.view.reach.permissions.reference_read {
+        if !self.view.scope.permissions.reference_read {
             return Err(super::denied("includeReference", "Read the reference image"));
         }
         let reference = self.page.settings().reference.as_ref();
@@ -131,25 +131,25 @@ impl<'a> GrantedPage<'a> {
 
     /// The page's whole layer of cells, for a picture of the canvas.
     pub fn canvas_cells(self) -> ToolResult<&'a inkgate_cells::Grid> {
-        let allowed = self.view.reach.permissions.canvas_read.then(|| self.page.cells());
+        let allowed = self.view.scope.permissions.canvas_read.then(|| self.page.cells());
         allowed.ok_or_else(|| super::denied("The canvas view", "Read the whole canvas"))
     }
 
     /// The page's cells, and the part of them that the grant shows.
     pub fn shown_cells(self) -> Option<(&'a inkgate_cells::Grid, inkgate_cells::CellRect)> {
-        Some((self.page.cells(), self.view.reach.readable_cells(self.id())?))
+        Some((self.page.cells(), self.view.scope.readable_cells(self.id())?))
     }
 
     /// A page shows if the person is on it, or if anything on it is in the grant.
     pub(super) fn is_shown(self) -> bool {
-        let GrantedBoard { board, reach, .. } = self.view;
-        reach.shows_all_pages()
+        let GrantedBoard { board, scope, .. } = self.view;
+        scope.shows_all_pages()
             || self.id() == board.focus.page()
-            || reach.readable_cells(self.id()).is_some()
+            || scope.readable_cells(self.id()).is_some()
             || self.shown().next().is_some()
     }
 
-    fn is(self, object: &Object, test: fn(&Reach, &Placed) -> bool) -> bool {
-        self.view.board.project.get(&object.id).is_some_and(|placed| test(self.view.reach, placed))
+    fn is(self, object: &Object, test: fn(&GrantScope, &Placed) -> bool) -> bool {
+        self.view.board.project.get(&object.id).is_some_and(|placed| test(self.view.scope, placed))
     }
 }

@@ -109,9 +109,9 @@ impl GrantedBoard<'_> {
     /// What must be the same for an edit to be the one that the person accepted: all that the
     /// grant shows of it. New objects are placed after whatever was drawn meanwhile, so ranks and
     /// serials do not count.
-    pub fn gist(self, proposal: &Proposal) -> Edit {
+    pub fn visible_changes(self, proposal: &Proposal) -> Edit {
         let is_outside =
-            |id: &Id| self.board.project.get(id).is_some_and(|it| !self.reach.shows(it));
+            |id: &Id| self.board.project.get(id).is_some_and(|it| !self.scope.shows(it));
         proposal.edit.rewritten(|change| match change.clone() {
             Change::Put(placed) if is_outside(&placed.object.id) => None,
             Change::Put(Placed { page, object, .. }) => {
@@ -124,7 +124,7 @@ impl GrantedBoard<'_> {
                 }))
             }
             Change::PutPage(id, rank, mut settings) => {
-                settings.reference.take_if(|_| !self.reach.permissions.reference_read);
+                settings.reference.take_if(|_| !self.scope.permissions.reference_read);
                 Some(Change::PutPage(id, rank, settings))
             }
             change => Some(change),

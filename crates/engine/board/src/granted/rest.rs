@@ -21,10 +21,10 @@ impl Board {
         let edit = draft.finish();
         // Only a mark that would rest beyond the limit of coordinates is refused.
         let Ok(applied) = self.project.apply(edit) else { return work(self) };
-        self.note_places(&applied);
+        self.update_warning_index(&applied);
         let result = work(self);
         self.project.take_back(&applied.inverse);
-        self.note_places(&applied);
+        self.update_warning_index(&applied);
         result
     }
 
@@ -77,7 +77,7 @@ impl Board {
             }
         };
         let (from, to) = (boxes(&connector.from)?, boxes(&connector.to)?);
-        connector.follow([from[0], to[0]], [from[1], to[1]]);
+        connector.carry_via([from[0], to[0]], [from[1], to[1]]);
         Some(object)
     }
 
@@ -86,10 +86,10 @@ impl Board {
         marks.filter(|mark| drift(mark) != Vec2::ZERO || mark.presence() != Presence::InFlow)
     }
 
-    fn note_places(&mut self, applied: &Applied) {
+    fn update_warning_index(&mut self, applied: &Applied) {
         let ids = applied.edit.changes().iter().filter_map(Change::object);
         let damage: Vec<_> = ids.cloned().map(Damage::Object).collect();
-        self.places.get_mut().note(&damage, &self.project);
+        self.warning_index.get_mut().note(&damage, &self.project);
     }
 }
 

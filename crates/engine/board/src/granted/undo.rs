@@ -41,7 +41,7 @@ impl GrantedBoard<'_> {
         let later = || later.iter().flat_map(|edit| edit.changes());
         let changed: FxHashSet<_> = inverse.changes().iter().filter_map(Change::object).collect();
         let followed = |placed: &Placed| {
-            (placed.object.locked || !self.reach.covers(placed))
+            (placed.object.locked || !self.scope.covers(placed))
                 && placed.object.bindings().any(|shape| changed.contains(shape))
         };
         let own = inverse.rewritten(|change| match change {
@@ -127,13 +127,13 @@ impl GrantedBoard<'_> {
     fn may_restore(self, change: &Change) -> bool {
         let unlocked = |id| self.board.project.get(id).is_none_or(|now| !now.object.locked);
         match change {
-            Change::Put(placed) => unlocked(&placed.object.id) && self.reach.covers(placed),
+            Change::Put(placed) => unlocked(&placed.object.id) && self.scope.covers(placed),
             Change::Remove(id) => {
-                unlocked(id) && self.board.project.get(id).is_some_and(|it| self.reach.covers(it))
+                unlocked(id) && self.board.project.get(id).is_some_and(|it| self.scope.covers(it))
             }
-            Change::Cells(page, patch) => (self.reach.writable_cells(page))
+            Change::Cells(page, patch) => (self.scope.writable_cells(page))
                 .is_some_and(|rect| patch.bounds().is_none_or(|it| rect.contains_rect(it))),
-            _ => self.reach.permissions.cells == Some(CellAccess::All),
+            _ => self.scope.permissions.cells == Some(CellAccess::All),
         }
     }
 }

@@ -17,12 +17,12 @@ const MAX_LOOKS: usize = 64;
 /// Where the objects lie, so that a small edit need not visit a whole page. It is built when a
 /// client first edits, and catches up only when one does again.
 #[derive(Default)]
-pub(crate) struct Places {
+pub(crate) struct WarningIndex {
     index: Option<Index>,
     missed: Vec<Damage>,
 }
 
-impl Places {
+impl WarningIndex {
     pub(crate) fn note(&mut self, damage: &[Damage], project: &Project) {
         if self.index.is_some() {
             self.missed.extend(damage.iter().filter(|it| matches!(it, Damage::Object(_))).cloned());
@@ -55,11 +55,11 @@ impl GrantedBoard<'_> {
                 pages.entry(&placed.page).or_default().push(seen);
             }
         }
-        let mut places = self.board.places.borrow_mut();
+        let mut warning_index = self.board.warning_index.borrow_mut();
         let mut warnings = Vec::new();
         for (page, edited) in pages {
             let Some(page) = self.board.project.page(page) else { continue };
-            let index = places.of(&self.board.project, page, fonts);
+            let index = warning_index.of(&self.board.project, page, fonts);
             let mut looks: Vec<Rect> = edited.iter().map(|(_, bounds, _)| *bounds).collect();
             if looks.len() > MAX_LOOKS {
                 looks = Vec::from_iter(looks.into_iter().reduce(|all, next| all.union(next)));

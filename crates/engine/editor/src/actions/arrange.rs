@@ -5,7 +5,7 @@ use inkgate_document::{Arrangement, Draft, Id, Order};
 use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::reshape::Stretch;
 use crate::{Command, Editor};
@@ -18,17 +18,21 @@ impl Editor {
         // A held key repeats, and that is one move.
         let repeats = matches!(command, Command::Nudge(..) | Command::Grow(_) | Command::Turn(_));
         let run = if repeats { self.run_of("keys") } else { self.new_run() };
-        let (desk, mut draft) = (self.desk(board), board.draft());
+        let (context, mut draft) = (self.context(board), board.draft());
         match command {
-            Command::Nudge(way, pixels) => desk.carry(&mut draft, way.unit() * f64::from(pixels)),
-            Command::Grow(way) => desk.grow(&mut draft, way.unit() * GROWTH),
-            Command::Turn(degrees) => desk.turn(&mut draft, degrees.into()),
-            Command::FlipAcross => desk.flip(&mut draft, Vec2::new(-1.0, 1.0)),
-            Command::FlipDown => desk.flip(&mut draft, Vec2::new(1.0, -1.0)),
-            Command::Reorder(order) => desk.reorder(&mut draft, order),
-            Command::Arrange(how) => draft.arrange(&desk.units(), how),
-            Command::Group if desk.has_units(2) => desk.regroup(&mut draft, Some(&board.new_id())),
-            Command::Ungroup => desk.regroup(&mut draft, None),
+            Command::Nudge(way, pixels) => {
+                context.carry(&mut draft, way.unit() * f64::from(pixels))
+            }
+            Command::Grow(way) => context.grow(&mut draft, way.unit() * GROWTH),
+            Command::Turn(degrees) => context.turn(&mut draft, degrees.into()),
+            Command::FlipAcross => context.flip(&mut draft, Vec2::new(-1.0, 1.0)),
+            Command::FlipDown => context.flip(&mut draft, Vec2::new(1.0, -1.0)),
+            Command::Reorder(order) => context.reorder(&mut draft, order),
+            Command::Arrange(how) => draft.arrange(&context.units(), how),
+            Command::Group if context.has_units(2) => {
+                context.regroup(&mut draft, Some(&board.new_id()))
+            }
+            Command::Ungroup => context.regroup(&mut draft, None),
             _ => {}
         }
         let edit = draft.finish();
@@ -36,7 +40,7 @@ impl Editor {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Whether the selection has so many things that move separately.
     pub(super) fn has_units(self, count: usize) -> bool {
         let mut seen = FxHashSet::default();

@@ -4,7 +4,7 @@ use inkgate_board::Board;
 use inkgate_document::{End, Geometry, Object, Route};
 use kurbo::{Point, Rect, Vec2};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Direction, Editor, Tool};
 
 /// Between a shape and the next.
@@ -16,17 +16,17 @@ const PLACES: i32 = 40;
 
 impl Editor {
     pub(super) fn extend(&mut self, board: &mut Board, direction: Direction) {
-        let added = self.edit(board, |desk, draft| {
-            let source = desk.only().filter(|object| object.geometry.as_shape().is_some())?;
-            let (bounds, way) = (source.bounds(desk.fonts()), direction.unit());
-            let by = desk.free_place(bounds, way);
-            let id = desk.board.new_id();
+        let added = self.edit(board, |context, draft| {
+            let source = context.only().filter(|object| object.geometry.as_shape().is_some())?;
+            let (bounds, way) = (source.bounds(context.fonts()), direction.unit());
+            let by = context.free_place(bounds, way);
+            let id = context.board.new_id();
             let mut next =
                 Object { id: id.clone(), label: String::new(), group_id: None, ..source.clone() };
             next.text_mut().into_iter().for_each(String::clear);
             next.translate(by);
             let mut arrow =
-                desk.make(Tool::Arrow, desk.board.new_id(), Point::ZERO, Point::ZERO)?;
+                context.make(Tool::Arrow, context.board.new_id(), Point::ZERO, Point::ZERO)?;
             if let Geometry::Connector(connector) = &mut arrow.geometry {
                 [connector.from, connector.to] =
                     [&source.id, &id].map(|id| End::Bound { id: id.clone() });
@@ -34,8 +34,8 @@ impl Editor {
                     connector.route = Route::Elbow;
                 }
             }
-            draft.insert(desk.page(), next);
-            draft.insert(desk.page(), arrow);
+            draft.insert(context.page(), next);
+            draft.insert(context.page(), arrow);
             Some((id, bounds + by))
         });
         if let Some((id, bounds)) = added.flatten() {
@@ -45,7 +45,7 @@ impl Editor {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// The move from `bounds` to the nearest empty place in the next row or column.
     fn free_place(self, bounds: Rect, way: Vec2) -> Vec2 {
         let step = |way: Vec2, gap: f64| {

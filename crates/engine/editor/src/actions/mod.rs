@@ -93,24 +93,26 @@ impl Editor {
 
     /// Whether a command would do anything now, for a menu to grey it out if not.
     pub fn can_run(&self, board: &Board, command: Command) -> bool {
-        let (desk, is_open) = (self.desk(board), !board.is_read_only());
-        let has_editable = is_open && desk.editable().next().is_some();
+        let (context, is_open) = (self.context(board), !board.is_read_only());
+        let has_editable = is_open && context.editable().next().is_some();
         match command {
             Command::Use(tool) => is_open || !tool.edits(),
             Command::Undo => board.can_undo(),
             Command::Redo => board.can_redo(),
-            Command::Confirm => desk.only().is_some_and(|object| object.text().is_some()),
-            Command::Group => has_editable && desk.has_units(2),
-            Command::Ungroup => is_open && desk.editable().any(|object| object.group_id.is_some()),
-            Command::Arrange(how) => has_editable && desk.can_arrange(how),
+            Command::Confirm => context.only().is_some_and(|object| object.text().is_some()),
+            Command::Group => has_editable && context.has_units(2),
+            Command::Ungroup => {
+                is_open && context.editable().any(|object| object.group_id.is_some())
+            }
+            Command::Arrange(how) => has_editable && context.can_arrange(how),
             Command::PasteStyle => has_editable && self.copied_style.is_some(),
             Command::Delete | Command::Reorder(_) | Command::FlipAcross | Command::FlipDown => {
                 has_editable
             }
             Command::Duplicate | Command::ToggleLock | Command::ToggleHidden => {
-                is_open && !desk.selection().is_empty()
+                is_open && !context.selection().is_empty()
             }
-            Command::CopyStyle | Command::ZoomToSelection => !desk.selection().is_empty(),
+            Command::CopyStyle | Command::ZoomToSelection => !context.selection().is_empty(),
             _ => true,
         }
     }
@@ -135,11 +137,13 @@ impl Editor {
     }
 
     fn delete(&mut self, board: &mut Board) {
-        self.edit(board, |desk, draft| desk.editable().for_each(|object| draft.remove(&object.id)));
+        self.edit(board, |context, draft| {
+            context.editable().for_each(|object| draft.remove(&object.id))
+        });
     }
 
     fn duplicate(&mut self, board: &mut Board) {
-        if let Some(copies) = self.edit(board, |desk, draft| desk.duplicate(draft, BESIDE)) {
+        if let Some(copies) = self.edit(board, |context, draft| context.duplicate(draft, BESIDE)) {
             self.select(board, copies);
         }
     }
@@ -155,7 +159,7 @@ impl Editor {
             }
             _ => {}
         }
-        let gesture = self.desk(board).gesture(self.tool, &drag);
+        let gesture = self.context(board).gesture(self.tool, &drag);
         self.complete(board, &*gesture, &drag);
     }
 
@@ -163,11 +167,11 @@ impl Editor {
     fn travel(&mut self, board: &mut Board, step: fn(&mut Board) -> Result<(), Refusal>) {
         self.note(step(board));
         let damage = board.take_damage();
-        self.catch_up(board, &damage);
+        self.apply_damage(board, &damage);
         let touched: FxHashSet<&Id> = (damage.iter())
             .filter_map(|damage| if let Damage::Object(id) = damage { Some(id) } else { None })
             .collect();
-        let objects = touched.iter().filter_map(|id| self.desk(board).get(id));
+        let objects = touched.iter().filter_map(|id| self.context(board).get(id));
         let leaders = objects.filter(|object| !object.bindings().any(|to| touched.contains(to)));
         let shown: Vec<Id> = leaders.map(|object| object.id.clone()).collect();
         if self.tool == Tool::Select && !shown.is_empty() {

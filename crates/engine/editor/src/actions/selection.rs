@@ -4,7 +4,7 @@ use inkgate_board::Board;
 use inkgate_document::{Id, Object, limits};
 use kurbo::Point;
 
-use crate::desk::is_pickable;
+use crate::context::is_pickable;
 use crate::{Direction, Editor, Tool};
 
 impl Editor {
@@ -21,12 +21,12 @@ impl Editor {
             return self.choose_cell_at(board, at);
         }
         self.use_tool(board, Tool::Select);
-        let (desk, point) = (self.desk(board), self.camera.to_page(at));
-        let ids = match desk.pick_among(point, |_| true) {
-            Some((object, _)) if !desk.selection().contains(&object.id) => {
-                desk.with_groups([object])
+        let (context, point) = (self.context(board), self.camera.to_page(at));
+        let ids = match context.pick_among(point, |_| true) {
+            Some((object, _)) if !context.selection().contains(&object.id) => {
+                context.with_groups([object])
             }
-            None if !desk.is_in_selection(point) => Vec::new(),
+            None if !context.is_in_selection(point) => Vec::new(),
             _ => return,
         };
         self.select(board, ids);
@@ -49,18 +49,18 @@ impl Editor {
     }
 
     pub(super) fn toggle_lock(&mut self, board: &mut Board) {
-        let locks = self.desk(board).selected().all(|object| !object.locked);
+        let locks = self.context(board).selected().all(|object| !object.locked);
         self.change_selected(board, |object| object.locked = locks);
     }
 
     pub(super) fn toggle_hidden(&mut self, board: &mut Board) {
-        let hides = self.desk(board).selected().all(|object| object.visible);
+        let hides = self.context(board).selected().all(|object| object.visible);
         self.change_selected(board, |object| object.visible = !hides);
     }
 
     fn change_selected(&mut self, board: &mut Board, change: impl Fn(&mut Object)) {
-        self.edit(board, |desk, draft| {
-            desk.selection().iter().for_each(|id| draft.update(id, &change));
+        self.edit(board, |context, draft| {
+            context.selection().iter().for_each(|id| draft.update(id, &change));
         });
     }
 
@@ -72,10 +72,10 @@ impl Editor {
 
     /// Goes to the nearest object that way, or with nothing selected to the one nearest the middle.
     pub(super) fn select_next(&mut self, board: &mut Board, direction: Direction) {
-        let (desk, way) = (self.desk(board), direction.unit());
-        let from = desk.frame().map(|frame| frame.rect.center());
+        let (context, way) = (self.context(board), direction.unit());
+        let from = context.frame().map(|frame| frame.rect.center());
         let cost = |object: &Object| {
-            let centre = object.bounds(desk.fonts()).center();
+            let centre = object.bounds(context.fonts()).center();
             let Some(offset) = from.map(|from| centre - from) else {
                 return Some(centre.distance(self.camera.visible().center()));
             };
@@ -84,11 +84,11 @@ impl Editor {
         let others = board.page().objects().filter(|object| {
             is_pickable(object)
                 && object.bindings().count() < 2
-                && !desk.selection().contains(&object.id)
+                && !context.selection().contains(&object.id)
         });
         let costs = others.filter_map(|object| Some((cost(object)?, object)));
         if let Some((_, next)) = costs.min_by(|one, other| one.0.total_cmp(&other.0)) {
-            let (id, bounds) = (next.id.clone(), next.bounds(desk.fonts()));
+            let (id, bounds) = (next.id.clone(), next.bounds(context.fonts()));
             self.choose(board, [id]);
             self.camera.reveal(bounds);
         }

@@ -13,16 +13,17 @@ const SAMPLE: usize = 2_000;
 impl Editor {
     /// The style of the text being typed, else of the selection, else of what the tool draws.
     pub fn properties(&self, board: &Board) -> Properties {
-        let (desk, mut properties) = (self.desk(board), Properties::default());
+        let (context, mut properties) = (self.context(board), Properties::default());
         if let Some(object) = self.typing_object(board) {
             properties.add(object, true);
-        } else if let Some(next) = desk.make(self.tool, Id::default(), Point::ZERO, Point::ZERO) {
+        } else if let Some(next) = context.make(self.tool, Id::default(), Point::ZERO, Point::ZERO)
+        {
             properties.add(&next, self.tool == Tool::Text);
             if self.tool == Tool::Line {
                 properties.forget(&Property::Arrowheads(Arrowheads::None));
             }
         } else if !board.is_read_only() {
-            desk.editable().take(SAMPLE).for_each(|object| properties.add(object, false));
+            context.editable().take(SAMPLE).for_each(|object| properties.add(object, false));
         }
         properties
     }
@@ -53,7 +54,7 @@ impl Editor {
             return self.change_typed(board, |typed_in| *typed_in = object);
         }
         let mut draft = board.draft();
-        for object in self.desk(board).editable() {
+        for object in self.context(board).editable() {
             draft.update(&object.id, |object| property.apply(object, board.fonts()));
         }
         let edit = draft.finish();
@@ -61,7 +62,7 @@ impl Editor {
     }
 
     pub(super) fn copy_style(&mut self, board: &Board) {
-        self.copied_style = self.desk(board).stacked().last().map(|object| {
+        self.copied_style = self.context(board).stacked().last().map(|object| {
             let mut style = Properties::default();
             style.add(object, false);
             style
@@ -69,23 +70,23 @@ impl Editor {
     }
 
     pub(super) fn paste_style(&mut self, board: &mut Board) {
-        self.edit(board, |desk, draft| {
-            let Some(style) = &desk.editor.copied_style else { return };
-            for object in desk.editable() {
-                draft.update(&object.id, |object| style.apply(object, desk.fonts()));
+        self.edit(board, |context, draft| {
+            let Some(style) = &context.editor.copied_style else { return };
+            for object in context.editable() {
+                draft.update(&object.id, |object| style.apply(object, context.fonts()));
             }
         });
     }
 
     pub(super) fn scale_text(&mut self, board: &mut Board, factor: f64) {
-        self.edit(board, |desk, draft| {
+        self.edit(board, |context, draft| {
             let scale = |object: &mut Object| {
                 let Some(size) = font_size(object) else { return };
                 let step = (size * factor - size).round().abs().max(1.0).copysign(factor - 1.0);
                 Property::FontSize((size + step).clamp(1.0, limits::PEN_SIZE))
-                    .apply(object, desk.fonts());
+                    .apply(object, context.fonts());
             };
-            desk.editable().for_each(|object| draft.update(&object.id, scale));
+            context.editable().for_each(|object| draft.update(&object.id, scale));
         });
     }
 }

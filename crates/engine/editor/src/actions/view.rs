@@ -42,7 +42,7 @@ impl Editor {
     }
 
     fn selection_bounds(&self, board: &Board) -> Option<Rect> {
-        Frame::around(self.desk(board).selected(), board.fonts()).map(Frame::bounds)
+        Frame::around(self.context(board).selected(), board.fonts()).map(Frame::bounds)
     }
 
     /// Follows the window's size. A slide or a blank page stays fitted, until the person moves it.
@@ -60,7 +60,7 @@ impl Editor {
         self.camera = Camera::new(self.camera.viewport());
         self.camera.pan(-corner.to_vec2());
         if let Some(last) = self.pointing.last {
-            self.follow(board, last);
+            self.pointer_moved(board, last);
         }
     }
 
@@ -68,7 +68,7 @@ impl Editor {
     pub fn is_lost(&self, board: &Board) -> bool {
         let (view, cells) = (self.camera.visible(), board.page().cells());
         (self.index.bounds().is_some() || !cells.is_empty())
-            && self.desk(board).near(view).next().is_none()
+            && self.context(board).near(view).next().is_none()
             && cells.runs_touching(CellRect::covering_pixels(view)).next().is_none()
     }
 

@@ -4,7 +4,7 @@ use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, Figure, Grid};
 use kurbo::Point;
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::gestures::{Drag, Gesture, Plan};
 use crate::{Cursor, Editor, Ink};
 
@@ -18,7 +18,7 @@ enum CellDrag {
     Draw,
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// The gesture that a press begins in the cell mode.
     pub(crate) fn cell_gesture(self, drag: &Drag) -> Box<dyn Gesture> {
         Box::new(self.cell_drag_at(drag.from, drag.modifiers.shift))
@@ -85,45 +85,47 @@ fn is_click(drag: &Drag) -> bool {
 }
 
 impl Gesture for CellDrag {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
         match self {
             Self::Move => {
-                let moved = desk.moved_cells(distance(drag), drag.modifiers.alt);
-                if let Some(place) = moved.as_ref().map(|it| it.to).or(desk.board.focus().cells()) {
+                let moved = context.moved_cells(distance(drag), drag.modifiers.alt);
+                if let Some(place) =
+                    moved.as_ref().map(|it| it.to).or(context.board.focus().cells())
+                {
                     plan.overlay.draw(Ink::Marquee, &place.frame());
                 }
                 plan.cells = moved.map(|it| it.patch).unwrap_or_default();
             }
             _ if is_click(drag) => {
-                plan.overlay.draw(Ink::Caret, &desk.cell_box(desk.ends(drag)[0]).frame());
+                plan.overlay.draw(Ink::Caret, &context.cell_box(context.ends(drag)[0]).frame());
             }
-            Self::Draw => plan.cells = desk.figure(desk.ends(drag)).into(),
+            Self::Draw => plan.cells = context.figure(context.ends(drag)).into(),
             Self::Select => {
-                let [anchor, cursor] = desk.selected_corners(drag);
+                let [anchor, cursor] = context.selected_corners(drag);
                 plan.overlay.draw(
                     Ink::Marquee,
-                    &desk.whole_cells(CellRect::spanning(anchor, cursor)).frame(),
+                    &context.whole_cells(CellRect::spanning(anchor, cursor)).frame(),
                 );
             }
         }
     }
 
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {
-        let desk = editor.desk(board);
-        let ends = desk.ends(drag);
+        let context = editor.context(board);
+        let ends = context.ends(drag);
         match self {
-            _ if is_click(drag) => match desk.word_at(ends[0]).filter(|_| drag.is_double) {
+            _ if is_click(drag) => match context.word_at(ends[0]).filter(|_| drag.is_double) {
                 Some(word) => editor.select_rect(board, word),
                 None => editor.place_cursor(board, ends[0]),
             },
             Self::Move => {
-                if let Some(moved) = desk.moved_cells(distance(drag), drag.modifiers.alt) {
+                if let Some(moved) = context.moved_cells(distance(drag), drag.modifiers.alt) {
                     editor.land_cells(board, moved, None);
                 }
             }
             Self::Draw => editor.draw_figure(board, ends),
             Self::Select => {
-                let [anchor, cursor] = desk.selected_corners(drag);
+                let [anchor, cursor] = context.selected_corners(drag);
                 editor.select_cells(board, anchor, cursor);
             }
         }
@@ -142,7 +144,7 @@ impl Gesture for CellDrag {
 impl Editor {
     /// Draws the figure in hand. The cursor goes to where a box's label starts, or to a line's end.
     pub(super) fn draw_figure(&mut self, board: &mut Board, ends @ [from, to]: [CellPoint; 2]) {
-        self.commit_cells(board, None, self.desk(board).figure(ends).into());
+        self.commit_cells(board, None, self.context(board).figure(ends).into());
         let frame = CellRect::spanning(from, to);
         let label = frame.origin().offset(if frame.width > 4 { 2 } else { 1 }, 1);
         self.place_cursor(board, if self.cells.figure == Some(Figure::Box) { label } else { to });

@@ -3,7 +3,7 @@
 use inkgate_board::Board;
 use inkgate_cells::{AttributeChange, CellPoint, CellRect, Figure, LineKind, StyleChange};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Command, Direction, Editor, Key, Tool};
 
 /// One thing that the cell mode can be told to do.
@@ -93,12 +93,12 @@ impl Editor {
             (CellCommand::Use(figure), _) => self.cells.figure = figure,
             (CellCommand::UseLine(kind), _) => self.cells.line_kind = kind,
             (CellCommand::Go(motion), _) => {
-                self.place_cursor(board, self.desk(board).after(motion));
+                self.place_cursor(board, self.context(board).after(motion));
             }
             (CellCommand::Extend(motion), _) => {
-                let anchor =
-                    selection.map_or(self.desk(board).nearest_cell(cursor), |_| self.cells.anchor);
-                self.select_cells(board, anchor, self.desk(board).after(motion));
+                let anchor = selection
+                    .map_or(self.context(board).nearest_cell(cursor), |_| self.cells.anchor);
+                self.select_cells(board, anchor, self.context(board).after(motion));
             }
             (CellCommand::Carry(direction), _) => self.nudge_cells(board, direction.step()),
             (CellCommand::Enter, Some(_)) if self.cells.figure.is_some() => {
@@ -151,7 +151,7 @@ impl Editor {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Where `motion` takes the cursor.
     fn after(self, motion: Motion) -> CellPoint {
         let cursor = self.editor.cells.cursor;

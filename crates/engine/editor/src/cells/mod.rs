@@ -14,7 +14,7 @@ use kurbo::Point;
 
 pub use keys::{CellCommand, Motion};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Editor, Ink, Overlay, Tool};
 
 /// The state of the cell mode. The selected rectangle is the board's, since a grant can name it.
@@ -122,7 +122,7 @@ impl Editor {
     }
 
     fn restart_at(&mut self, board: &Board, at: CellPoint) {
-        let at = self.desk(board).cell_start(at);
+        let at = self.context(board).cell_start(at);
         let cells = &mut self.cells;
         (cells.cursor, cells.anchor, cells.margin, cells.floating) = (at, at, at.x, None);
         cells.composing.clear();
@@ -133,7 +133,9 @@ impl Editor {
     fn select_cells(&mut self, board: &mut Board, anchor: CellPoint, cursor: CellPoint) {
         self.place_cursor(board, anchor);
         (self.cells.anchor, self.cells.cursor) = (anchor, cursor);
-        board.select_cells(Some(self.desk(board).whole_cells(CellRect::spanning(anchor, cursor))));
+        board.select_cells(Some(
+            self.context(board).whole_cells(CellRect::spanning(anchor, cursor)),
+        ));
     }
 
     fn select_rect(&mut self, board: &mut Board, rect: CellRect) {
@@ -167,7 +169,7 @@ impl Editor {
     }
 }
 
-impl<'a> Desk<'a> {
+impl<'a> EditorContext<'a> {
     fn grid(self) -> &'a Grid {
         self.board.page().cells()
     }

@@ -4,7 +4,7 @@ use inkgate_board::Board;
 use inkgate_cells::{CellRect, Grid, Patch};
 
 use crate::Editor;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 /// Selected cells that have been moved, and are not put down yet. Any other change to the cells
 /// puts them down.
@@ -23,7 +23,7 @@ pub(super) struct Move {
     beneath: Grid,
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Moves the selection, or a copy of it, by as much of `(columns, rows)` as there is room for.
     pub(super) fn moved_cells(self, (columns, rows): (i64, i64), is_copy: bool) -> Option<Move> {
         let (from, grid, room) = (self.board.focus().cells()?, self.grid(), self.cell_room());
@@ -51,7 +51,7 @@ impl Desk<'_> {
 
 impl Editor {
     pub(super) fn nudge_cells(&mut self, board: &mut Board, by: (i64, i64)) {
-        if let Some(moved) = self.desk(board).moved_cells(by, false) {
+        if let Some(moved) = self.context(board).moved_cells(by, false) {
             self.land_cells(board, moved, Some("nudging cells"));
         }
     }

@@ -4,7 +4,7 @@ use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, GridBuilder, Patch, Style, clusters};
 
 use crate::Editor;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 const TYPING: Option<&str> = Some("typing cells");
 
@@ -16,13 +16,13 @@ impl Editor {
         if text.is_empty() || self.cell_mode().is_none() {
             return;
         }
-        let joined = self.desk(board).joined_with_previous(text);
+        let joined = self.context(board).joined_with_previous(text);
         if let Some(selection) = board.focus().cells() {
             self.place_cursor(board, selection.origin());
             self.commit_cells(board, TYPING, board.page().cells().erasing(selection));
         }
         let (at, text) = joined.unwrap_or((self.cells.cursor, text.to_owned()));
-        let (patch, after) = self.desk(board).typed(at, &text, Style::clone(&self.cells.brush));
+        let (patch, after) = self.context(board).typed(at, &text, Style::clone(&self.cells.brush));
         if self.commit_cells(board, TYPING, patch) {
             self.cells.cursor = after;
             self.reveal_cursor();
@@ -39,16 +39,16 @@ impl Editor {
 
     /// Erases the cell before the cursor, and steps back onto it.
     pub(super) fn erase_backward(&mut self, board: &mut Board) {
-        let desk = self.desk(board);
-        let before = desk.cell_start(self.cells.cursor.offset(-1, 0));
-        let patch = desk.grid().erasing(desk.cell_box(before));
+        let context = self.context(board);
+        let before = context.cell_start(self.cells.cursor.offset(-1, 0));
+        let patch = context.grid().erasing(context.cell_box(before));
         if before != self.cells.cursor && self.commit_cells(board, TYPING, patch) {
             self.cells.cursor = before;
         }
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// The composed text, underlined, and the column after it.
     pub(super) fn composed(self) -> (Patch, CellPoint) {
         let mode = &self.editor.cells;

@@ -5,7 +5,7 @@ use inkgate_document::{Arrowheads, Connector, End, Geometry, Route};
 use kurbo::{Axis, Line, ParamCurveNearest, Point, Rect};
 
 use super::{Drag, FREE, Gesture, Plan, steadied};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::joints::{Joint, waypoints};
 use crate::{Cursor, Editor, Overlay};
 
@@ -15,8 +15,8 @@ const STUB: f64 = 20.0;
 pub(super) struct Bend(pub(super) Joint);
 
 impl Gesture for Bend {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let Some(object) = desk.only() else { return };
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let Some(object) = context.only() else { return };
         plan.draft.update(&object.id, |object| {
             let Geometry::Connector(connector) = &mut object.geometry else { return };
             match self.0 {
@@ -25,11 +25,11 @@ impl Gesture for Bend {
                 }
                 _ if !drag.has_moved => {}
                 Joint::Start | Joint::End => {
-                    self.move_end(desk, drag, connector, &mut plan.overlay);
+                    self.move_end(context, drag, connector, &mut plan.overlay);
                 }
-                Joint::Leg(index) => slide_leg(desk, drag, connector, index, &mut plan.overlay),
+                Joint::Leg(index) => slide_leg(context, drag, connector, index, &mut plan.overlay),
                 Joint::Bend(index) | Joint::Gap(index) => {
-                    self.move_bend(desk, drag, connector, index, &mut plan.overlay);
+                    self.move_bend(context, drag, connector, index, &mut plan.overlay);
                 }
             }
         });
@@ -47,7 +47,13 @@ impl Gesture for Bend {
 }
 
 impl Bend {
-    fn move_end(&self, desk: Desk<'_>, drag: &Drag, line: &mut Connector, overlay: &mut Overlay) {
+    fn move_end(
+        &self,
+        context: EditorContext<'_>,
+        drag: &Drag,
+        line: &mut Connector,
+        overlay: &mut Overlay,
+    ) {
         let is_attached = line.from.bound().or(line.to.bound()).is_some();
         let binds = (line.arrowheads != Arrowheads::None || is_attached) && !drag.modifiers.control;
         // The corners were made for the old place.
@@ -64,16 +70,17 @@ impl Bend {
             (&mut line.to, &line.from)
         };
         let Some(&next) = points.get(1) else { return };
-        let at = steadied(next, desk.tidy_point(drag.to), drag.modifiers);
-        let target = desk.target_at(at, line.via.is_empty().then_some(next));
+        let at = steadied(next, context.tidy_point(drag.to), drag.modifiers);
+        let target = context.target_at(at, line.via.is_empty().then_some(next));
         let is_loop = target.is_some_and(|target| Some(&target.id) == other.bound());
-        *end = desk.end(at, target.filter(|_| binds && !(is_loop && points.len() == 2)), overlay);
+        *end =
+            context.end(at, target.filter(|_| binds && !(is_loop && points.len() == 2)), overlay);
     }
 
     /// A bend that is dragged into line with its neighbours goes away.
     fn move_bend(
         &self,
-        desk: Desk<'_>,
+        context: EditorContext<'_>,
         drag: &Drag,
         line: &mut Connector,
         index: usize,
@@ -87,16 +94,17 @@ impl Bend {
         let last = points.len().saturating_sub(1);
         for (end, place) in [(&line.from, 0), (&line.to, last)] {
             if let Some((shape, point)) =
-                end.bound().and_then(|id| desk.get(id)).zip(points.get_mut(place))
+                end.bound().and_then(|id| context.get(id)).zip(points.get_mut(place))
             {
-                *point = shape.bounds(desk.fonts()).center();
+                *point = shape.bounds(context.fonts()).center();
             }
         }
         let Some(&[before, after]) = points.get(index..index + 2) else { return };
-        let at: Point = steadied(before, desk.tidy_point(drag.to), drag.modifiers);
-        let magnets = desk.magnets(drag, Rect::from_points(at, at), |_| false);
-        let at = magnets.with_points([before, after]).place(at, FREE, overlay);
-        let strays = Line::new(before, after).nearest(at, 0.01).distance_sq.sqrt() > desk.reach();
+        let at: Point = steadied(before, context.tidy_point(drag.to), drag.modifiers);
+        let targets = context.targets(drag, Rect::from_points(at, at), |_| false);
+        let at = targets.with_points([before, after]).place(at, FREE, overlay);
+        let strays =
+            Line::new(before, after).nearest(at, 0.01).distance_sq.sqrt() > context.tolerance();
         if strays {
             line.via.insert(index, at.into());
         }
@@ -104,21 +112,28 @@ impl Bend {
 }
 
 /// Moves one stretch of an elbow sideways. The stretches next to it grow or shrink.
-fn slide_leg(desk: Desk<'_>, drag: &Drag, line: &mut Connector, leg: usize, overlay: &mut Overlay) {
+fn slide_leg(
+    context: EditorContext<'_>,
+    drag: &Drag,
+    line: &mut Connector,
+    leg: usize,
+    overlay: &mut Overlay,
+) {
     let points = waypoints(line);
     let Some(&[start, end]) = points.get(leg..leg + 2) else { return };
     let is_level = (end.x - start.x).abs() > (end.y - start.y).abs();
     let across = if is_level { Axis::Vertical } else { Axis::Horizontal };
-    let at = desk.tidy_point(drag.to);
-    let magnets = desk.magnets(drag, Rect::from_points(at, at), |_| false);
+    let at = context.tidy_point(drag.to);
+    let targets = context.targets(drag, Rect::from_points(at, at), |_| false);
     let beyond = [leg.checked_sub(1), Some(leg + 2)].into_iter().flatten();
-    let magnets = magnets.with_points(beyond.filter_map(|index| points.get(index).copied()));
-    let level = magnets.place(at, across.pack_vec2(1.0, 0.0), overlay).get_coord(across);
+    let targets = targets.with_points(beyond.filter_map(|index| points.get(index).copied()));
+    let level = targets.place(at, across.pack_vec2(1.0, 0.0), overlay).get_coord(across);
     let moved = |point: Point| across.pack_point(level, point.get_coord(across.cross()));
     // An end slides along the side of its shape as far as that goes, and then needs a step.
     let from_end = |attached: &End, tip: Point, other: Point| {
-        let shape = attached.bound().and_then(|id| desk.get(id));
-        let (low, high) = shape.map_or((0.0, 0.0), |it| it.bounds(desk.fonts()).get_coords(across));
+        let shape = attached.bound().and_then(|id| context.get(id));
+        let (low, high) =
+            shape.map_or((0.0, 0.0), |it| it.bounds(context.fonts()).get_coords(across));
         let stub = tip.lerp(other, (STUB / tip.distance(other)).min(1.0 / 3.0));
         if (low..high).contains(&level) { vec![moved(stub)] } else { vec![stub, moved(stub)] }
     };

@@ -6,27 +6,27 @@ use kurbo::{Affine, Vec2};
 
 use super::click::Click;
 use super::{Drag, FREE, Gesture, Plan};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::hit::Contact;
 use crate::{Cursor, Editor};
 
 pub(super) struct Carry(pub(super) Click);
 
 impl Gesture for Carry {
-    fn grasp(&self, desk: Desk<'_>, drag: &Drag) -> Option<Vec<Id>> {
-        let is_on_ink = desk.pick(drag.from).is_some_and(|(_, met)| met != Contact::Hollow);
+    fn grasp(&self, context: EditorContext<'_>, drag: &Drag) -> Option<Vec<Id>> {
+        let is_on_ink = context.pick(drag.from).is_some_and(|(_, met)| met != Contact::Hollow);
         let holds_selection =
-            self.0.was_selected || (!is_on_ink && desk.is_in_selection(drag.from));
-        let kept = desk.selection().iter().filter(|_| drag.modifiers.shift);
+            self.0.was_selected || (!is_on_ink && context.is_in_selection(drag.from));
+        let kept = context.selection().iter().filter(|_| drag.modifiers.shift);
         (!holds_selection).then(|| kept.chain(&self.0.unit).cloned().collect())
     }
 
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
         if !drag.has_moved {
-            return self.0.plan(desk, drag, plan);
+            return self.0.plan(context, drag, plan);
         }
-        let Some(frame) = desk.frame() else { return };
-        let way = desk.tidy(drag.to - drag.from);
+        let Some(frame) = context.frame() else { return };
+        let way = context.tidy(drag.to - drag.from);
         let free = match drag.modifiers.shift {
             true if way.x.abs() > way.y.abs() => Vec2::new(1.0, 0.0),
             true => Vec2::new(0.0, 1.0),
@@ -34,15 +34,16 @@ impl Gesture for Carry {
         };
         let way = Vec2::new(way.x * free.x, way.y * free.y);
         let (moved, copies) = (frame.bounds() + way, drag.modifiers.alt);
-        let magnets = desk.magnets(drag, moved, |id| !copies && desk.selection().contains(id));
-        let by = way + magnets.pull(moved, free, &mut plan.overlay);
-        if desk.shows_frame_alone(Affine::translate(by), &mut plan.overlay) {
+        let targets =
+            context.targets(drag, moved, |id| !copies && context.selection().contains(id));
+        let by = way + targets.pull(moved, free, &mut plan.overlay);
+        if context.shows_frame_alone(Affine::translate(by), &mut plan.overlay) {
             return;
         }
         if copies {
-            plan.selection = Some(desk.duplicate(&mut plan.draft, by));
+            plan.selection = Some(context.duplicate(&mut plan.draft, by));
         } else {
-            desk.carry(&mut plan.draft, by);
+            context.carry(&mut plan.draft, by);
         }
     }
 

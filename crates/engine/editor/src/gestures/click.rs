@@ -5,7 +5,7 @@ use inkgate_document::Id;
 
 use super::{Drag, Plan};
 use crate::Editor;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 /// What was under a press, and how it stood to the selection then.
 pub(super) struct Click {
@@ -16,21 +16,21 @@ pub(super) struct Click {
 }
 
 impl Click {
-    pub(super) fn at(desk: Desk<'_>, drag: &Drag) -> Self {
-        let Some((object, _)) = desk.pick(drag.from) else {
+    pub(super) fn at(context: EditorContext<'_>, drag: &Drag) -> Self {
+        let Some((object, _)) = context.pick(drag.from) else {
             return Self { object: None, unit: Vec::new(), was_selected: false };
         };
-        let (group, selection) = (desk.with_groups([object]), desk.selection());
+        let (group, selection) = (context.with_groups([object]), context.selection());
         let is_inside = (1..group.len()).contains(&selection.len())
-            && desk.selected().all(|other| other.group_id == object.group_id);
+            && context.selected().all(|other| other.group_id == object.group_id);
         let unit =
             if is_inside || drag.modifiers.control { vec![object.id.clone()] } else { group };
         Self { object: Some(object.id.clone()), unit, was_selected: selection.contains(&object.id) }
     }
 
     /// Selects what was clicked. Shift adds it or takes it away.
-    pub(super) fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let mut selection = desk.selection().clone();
+    pub(super) fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let mut selection = context.selection().clone();
         if !drag.modifiers.shift {
             selection.clear();
         }

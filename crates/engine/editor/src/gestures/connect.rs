@@ -4,7 +4,7 @@ use inkgate_document::{Connector, End, Geometry, Id, Object};
 use kurbo::Point;
 
 use super::{Drag, Gesture, Plan, steadied};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Ink, Overlay, Tool};
 
 /// How far from their shapes' centres the connectors between one pair run, in shapes.
@@ -31,48 +31,50 @@ impl Connect {
     /// What the end at `at` is bound to. Lines are not bound, and Control frees an arrow.
     fn target<'a>(
         &self,
-        desk: Desk<'a>,
+        context: EditorContext<'a>,
         drag: &Drag,
         at: Point,
         other: Point,
     ) -> Option<&'a Object> {
         let binds = self.tool == Tool::Arrow && !drag.modifiers.control;
-        desk.target_at(at, self.bends.is_empty().then_some(other)).filter(|_| binds)
+        context.target_at(at, self.bends.is_empty().then_some(other)).filter(|_| binds)
     }
 }
 
 impl Gesture for Connect {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let from = desk.tidy_point(self.start);
-        let to = steadied(desk.tidy_point(self.last()), desk.tidy_point(drag.to), drag.modifiers);
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let from = context.tidy_point(self.start);
+        let to =
+            steadied(context.tidy_point(self.last()), context.tidy_point(drag.to), drag.modifiers);
         // The second click of two lands a little beside the first, and means no line.
-        let shortest = if self.is_clicked { desk.reach() } else { 0.0 };
+        let shortest = if self.is_clicked { context.tolerance() } else { 0.0 };
         let has_length = from.distance(to) > shortest || !self.bends.is_empty();
         let is_seen = (drag.has_moved || self.is_clicked) && has_length;
-        let made = desk.make(self.tool, self.id.clone(), from, to);
+        let made = context.make(self.tool, self.id.clone(), from, to);
         let Some(mut object) = made.filter(|_| is_seen) else { return };
         if let Geometry::Connector(connector) = &mut object.geometry {
-            connector.via = self.bends.iter().map(|bend| desk.tidy_point(*bend).into()).collect();
+            connector.via =
+                self.bends.iter().map(|bend| context.tidy_point(*bend).into()).collect();
             for (end, at, other) in [(&mut connector.from, from, to), (&mut connector.to, to, from)]
             {
-                *end = desk.end(at, self.target(desk, drag, at, other), &mut plan.overlay);
+                *end = context.end(at, self.target(context, drag, at, other), &mut plan.overlay);
             }
-            connector.aim = [desk.free_lane(connector); 2];
+            connector.aim = [context.free_lane(connector); 2];
         }
-        plan.draft.insert(desk.page(), object);
+        plan.draft.insert(context.page(), object);
         plan.selection = Some(vec![self.id.clone()]);
     }
 
-    fn release(&mut self, desk: Desk<'_>, drag: &Drag) -> bool {
+    fn release(&mut self, context: EditorContext<'_>, drag: &Drag) -> bool {
         if !self.is_clicked {
             self.is_clicked = !drag.has_moved;
             return drag.has_moved;
         }
-        if drag.to.distance(self.last()) <= desk.reach() {
+        if drag.to.distance(self.last()) <= context.tolerance() {
             self.bends.pop();
             return true;
         }
-        let has_arrived = self.target(desk, drag, drag.to, self.start).is_some();
+        let has_arrived = self.target(context, drag, drag.to, self.start).is_some();
         if !has_arrived {
             self.bends.push(steadied(self.last(), drag.to, drag.modifiers));
         }
@@ -84,7 +86,7 @@ impl Gesture for Connect {
     }
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     /// Where a new connector aims, so that it does not hide one that joins the same two shapes.
     fn free_lane(self, new: &Connector) -> (f64, f64) {
         let ends = [&new.from, &new.to].map(|end| self.get(end.bound()?));

@@ -6,7 +6,7 @@ use inkgate_document::Id;
 use kurbo::{BezPath, PathEl, Point};
 
 use super::{Drag, Gesture, Plan};
-use crate::desk::{Desk, is_pickable};
+use crate::context::{EditorContext, is_pickable};
 use crate::hit::Contact;
 use crate::{Cursor, Ink};
 
@@ -20,12 +20,12 @@ pub(super) struct Erase {
 
 impl Gesture for Erase {
     /// A quick stroke has few samples, so the way between them is searched too. Alt restores.
-    fn follow(&mut self, desk: Desk<'_>, drag: &Drag) {
+    fn pointer_moved(&mut self, context: EditorContext<'_>, drag: &Drag) {
         let last = self.trail.back().copied().unwrap_or(drag.to);
-        let steps = (last.distance(drag.to) / desk.reach()).ceil().clamp(1.0, 1000.0) as u32;
+        let steps = (last.distance(drag.to) / context.tolerance()).ceil().clamp(1.0, 1000.0) as u32;
         for step in 1..=steps {
             let at = last.lerp(drag.to, f64::from(step) / f64::from(steps));
-            let met = desk.contacts(at).filter(|(_, contact)| *contact != Contact::Hollow);
+            let met = context.contacts(at).filter(|(_, contact)| *contact != Contact::Hollow);
             for object in met.map(|(placed, _)| &placed.object) {
                 if drag.modifiers.alt {
                     self.erased.remove(&object.id);
@@ -38,8 +38,8 @@ impl Gesture for Erase {
         self.trail.drain(..self.trail.len().saturating_sub(TRAIL_LENGTH));
     }
 
-    fn plan(&self, desk: Desk<'_>, _: &Drag, plan: &mut Plan<'_>) {
-        for id in self.erased.iter().filter(|id| desk.get(id).is_some_and(is_pickable)) {
+    fn plan(&self, context: EditorContext<'_>, _: &Drag, plan: &mut Plan<'_>) {
+        for id in self.erased.iter().filter(|id| context.get(id).is_some_and(is_pickable)) {
             plan.draft.remove(id);
         }
         let start = self.trail.front().copied().map(PathEl::MoveTo);

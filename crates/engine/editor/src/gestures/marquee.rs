@@ -5,29 +5,30 @@ use kurbo::Rect;
 
 use super::click::Click;
 use super::{Drag, Gesture, Plan};
-use crate::desk::{Desk, is_pickable};
+use crate::context::{EditorContext, is_pickable};
 use crate::preview::MOST_OUTLINES;
 use crate::{Cursor, Editor, Ink};
 
 pub(super) struct Marquee(pub(super) Click);
 
 impl Gesture for Marquee {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
         if !drag.has_moved {
-            return self.0.plan(desk, drag, plan);
+            return self.0.plan(context, drag, plan);
         }
         let area = Rect::from_points(drag.from, drag.to);
-        let inside = (desk.near(area).map(|placed| &*placed.object)).filter(|object| {
-            is_pickable(object) && area.contains_rect(object.bounds(desk.fonts()))
+        let inside = (context.near(area).map(|placed| &*placed.object)).filter(|object| {
+            is_pickable(object) && area.contains_rect(object.bounds(context.fonts()))
         });
         // Until the release, a number too large to be outlined need not be counted out.
-        let inside = inside.take(if desk.is_previewing() { MOST_OUTLINES + 1 } else { usize::MAX });
+        let inside =
+            inside.take(if context.is_previewing() { MOST_OUTLINES + 1 } else { usize::MAX });
         let mut selection = match drag.modifiers.control {
             true => inside.map(|object| object.id.clone()).collect(),
-            false => desk.with_groups(inside),
+            false => context.with_groups(inside),
         };
         if drag.modifiers.shift {
-            selection.extend(desk.selection().iter().cloned());
+            selection.extend(context.selection().iter().cloned());
         }
         plan.selection = Some(selection);
         plan.overlay.draw(Ink::Marquee, &area);

@@ -19,7 +19,7 @@ use kurbo::{Affine, Point, Vec2};
 
 pub(crate) use shape::DEFAULT_SIZE;
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Handle;
 use crate::hit::Contact;
 use crate::{Cursor, Editor, Ink, Modifiers, Overlay, Tool};
@@ -64,18 +64,18 @@ pub(crate) struct Plan<'a> {
 /// One use of a tool. It keeps ids and points, never objects, which a client may change under it.
 pub(crate) trait Gesture {
     /// Says what the gesture does to the board as it is now.
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>);
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>);
 
     /// Sees every position of the pointer, for a gesture that cares about the way between.
-    fn follow(&mut self, _desk: Desk<'_>, _drag: &Drag) {}
+    fn pointer_moved(&mut self, _context: EditorContext<'_>, _drag: &Drag) {}
 
     /// What the press selects at once, if that changes.
-    fn grasp(&self, _desk: Desk<'_>, _drag: &Drag) -> Option<Vec<Id>> {
+    fn grasp(&self, _context: EditorContext<'_>, _drag: &Drag) -> Option<Vec<Id>> {
         None
     }
 
     /// The pointer came up. Returns whether that ends the gesture.
-    fn release(&mut self, _desk: Desk<'_>, _drag: &Drag) -> bool {
+    fn release(&mut self, _context: EditorContext<'_>, _drag: &Drag) -> bool {
         true
     }
 
@@ -92,7 +92,7 @@ pub(crate) trait Gesture {
     }
 }
 
-impl<'a> Desk<'a> {
+impl<'a> EditorContext<'a> {
     pub(crate) fn plan(self, gesture: &dyn Gesture, drag: &Drag) -> Plan<'a> {
         let overlay = Overlay::new(&self.editor.camera);
         let mut plan =

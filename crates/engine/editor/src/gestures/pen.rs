@@ -5,7 +5,7 @@ use kurbo::{BezPath, Point};
 
 use super::{Drag, Gesture, Plan, steadied};
 use crate::Tool;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 /// How far each sample draws the line towards the pointer. The lag takes out a hand's tremor.
 const EAGERNESS: f64 = 0.6;
@@ -49,20 +49,20 @@ impl Pen {
 }
 
 impl Gesture for Pen {
-    fn follow(&mut self, desk: Desk<'_>, drag: &Drag) {
+    fn pointer_moved(&mut self, context: EditorContext<'_>, drag: &Drag) {
         let force = drag.pressure.unwrap_or(0.5).clamp(0.0, 1.0);
         let Some(&(last, last_force)) = self.samples.last() else {
             return self.samples.push((drag.from, force));
         };
         let has_room = self.samples.len() < limits::PATH_COMMANDS - 1;
-        if has_room && last.distance(drag.to) >= SPACING * desk.pixel() {
+        if has_room && last.distance(drag.to) >= SPACING * context.pixel() {
             let force = (last_force.midpoint(force) * 100.0).round() / 100.0;
             self.samples.push((last.lerp(drag.to, EAGERNESS), force));
         }
     }
 
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let Some(mut stroke) = desk.make(self.tool, self.id.clone(), drag.from, drag.to) else {
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let Some(mut stroke) = context.make(self.tool, self.id.clone(), drag.from, drag.to) else {
             return;
         };
         let (curve, mut pressure) = self.curve(drag);
@@ -71,6 +71,6 @@ impl Gesture for Pen {
         }
         stroke.geometry =
             Geometry::Path(Path { commands: Commands(curve), pressure, even_odd: false });
-        plan.draft.insert(desk.page(), stroke);
+        plan.draft.insert(context.page(), stroke);
     }
 }

@@ -6,7 +6,7 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::click::Click;
 use super::{Drag, Gesture, Plan};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::reshape::Stretch;
 use crate::{Cursor, Editor};
@@ -19,33 +19,34 @@ pub(super) struct Resize {
 }
 
 impl Gesture for Resize {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let Some(frame) = desk.frame().filter(|_| drag.has_moved) else { return };
-        let keeps_ratio = self.keeps_ratio(desk, drag);
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let Some(frame) = context.frame().filter(|_| drag.has_moved) else { return };
+        let keeps_ratio = self.keeps_ratio(context, drag);
         let held = frame.edge(self.side);
         let mut to = held
-            + (Affine::rotate(-frame.angle) * desk.tidy(drag.to - drag.from).to_point()).to_vec2();
+            + (Affine::rotate(-frame.angle) * context.tidy(drag.to - drag.from).to_point())
+                .to_vec2();
         if frame.angle == 0.0 && !keeps_ratio {
-            let magnets = desk.magnets(drag, frame.rect, |id| desk.selection().contains(id));
-            to = magnets.place(to, self.side, &mut plan.overlay);
+            let targets = context.targets(drag, frame.rect, |id| context.selection().contains(id));
+            to = targets.place(to, self.side, &mut plan.overlay);
         }
         let anchor = if drag.modifiers.alt { frame.rect.center() } else { frame.edge(-self.side) };
         let mut factor = Vec2::new(ratio(to.x, held.x, anchor.x), ratio(to.y, held.y, anchor.y));
-        if let Some(text) = desk.only().filter(|object| is_text(object) && self.side.y == 0.0) {
-            return plan.draft.replace(self.rewrapped(desk, text, frame, factor.x));
+        if let Some(text) = context.only().filter(|object| is_text(object) && self.side.y == 0.0) {
+            return plan.draft.replace(self.rewrapped(context, text, frame, factor.x));
         }
         if keeps_ratio {
             let (across, down) =
                 (factor.x.abs() * self.side.x.abs(), factor.y.abs() * self.side.y.abs());
             factor = Vec2::new(factor.x.signum(), factor.y.signum()) * across.max(down);
         }
-        let scales_text = keeps_ratio && desk.selection().len() > 1;
+        let scales_text = keeps_ratio && context.selection().len() > 1;
         let mut stretch = Stretch { frame, anchor, factor, scales_text };
-        if let Some(shape) = desk.only().filter(|object| object.geometry.as_shape().is_some()) {
-            stretch = with_room_for_text(desk, stretch, shape, self.side, drag);
+        if let Some(shape) = context.only().filter(|object| object.geometry.as_shape().is_some()) {
+            stretch = with_room_for_text(context, stretch, shape, self.side, drag);
         }
-        if !desk.shows_frame_alone(stretch.on_page(), &mut plan.overlay) {
-            desk.stretch(&mut plan.draft, stretch);
+        if !context.shows_frame_alone(stretch.on_page(), &mut plan.overlay) {
+            context.stretch(&mut plan.draft, stretch);
         }
     }
 
@@ -60,36 +61,42 @@ impl Gesture for Resize {
 
 impl Resize {
     /// By a corner, a picture or a set of objects keeps its proportions. Shift says otherwise.
-    fn keeps_ratio(&self, desk: Desk<'_>, drag: &Drag) -> bool {
+    fn keeps_ratio(&self, context: EditorContext<'_>, drag: &Drag) -> bool {
         let is_corner = self.side.x != 0.0 && self.side.y != 0.0;
-        let prefers = desk.only().is_none_or(|object| object.geometry.asset().is_some());
-        desk.is_rigid() || (prefers && is_corner) != drag.modifiers.shift
+        let prefers = context.only().is_none_or(|object| object.geometry.asset().is_some());
+        context.is_rigid() || (prefers && is_corner) != drag.modifiers.shift
     }
 
     /// The text with a new wrapping width, and its top and its other side where they were.
-    fn rewrapped(&self, desk: Desk<'_>, text: &Object, frame: Frame, factor: f64) -> Object {
+    fn rewrapped(
+        &self,
+        context: EditorContext<'_>,
+        text: &Object,
+        frame: Frame,
+        factor: f64,
+    ) -> Object {
         let mut wrapped = text.clone();
-        let width = text.frame(desk.fonts()).width() * factor;
+        let width = text.frame(context.fonts()).width() * factor;
         if let Geometry::Text(text) = &mut wrapped.geometry {
             text.max_width = Some(width.max(text.font_size).max(1.0));
         }
         let corner = |frame: Frame| frame.turn() * frame.edge(Vec2::new(-self.side.x, -1.0));
-        wrapped.translate(corner(frame) - corner(Frame::of(&wrapped, desk.fonts())));
+        wrapped.translate(corner(frame) - corner(Frame::of(&wrapped, context.fonts())));
         wrapped
     }
 }
 
 /// Stops a shape from shrinking past its text, and lets it grow downwards when the text rewraps.
 fn with_room_for_text(
-    desk: Desk<'_>,
+    context: EditorContext<'_>,
     mut stretch: Stretch,
     shape: &Object,
     side: Vec2,
     drag: &Drag,
 ) -> Stretch {
     let mut trial = shape.clone();
-    stretch.apply(&mut trial, desk.fonts());
-    let (before, after) = (stretch.frame.rect, Frame::of(&trial, desk.fonts()).rect);
+    stretch.apply(&mut trial, context.fonts());
+    let (before, after) = (stretch.frame.rect, Frame::of(&trial, context.fonts()).rect);
     if before.size().min_side() > 0.0 && shape.text().is_some_and(|text| !text.is_empty()) {
         stretch.factor.x = (after.width() / before.width()).copysign(stretch.factor.x);
         stretch.factor.y = (after.height() / before.height()).copysign(stretch.factor.y);

@@ -4,7 +4,7 @@ use inkgate_document::Id;
 use kurbo::{Rect, Size, Vec2};
 
 use super::{Drag, FREE, Gesture, Plan};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Overlay, Tool};
 
 /// What a click makes, in pixels of the page.
@@ -16,36 +16,36 @@ pub(super) struct Shape {
 }
 
 impl Gesture for Shape {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
         let area = match drag.has_moved {
-            true => dragged_out(desk, drag, &mut plan.overlay),
-            false if desk.is_previewing() => return,
+            true => dragged_out(context, drag, &mut plan.overlay),
+            false if context.is_previewing() => return,
             false => {
                 let tall = if self.tool == Tool::Diamond { 1.5 } else { 1.0 };
                 let size = (DEFAULT_SIZE.width, DEFAULT_SIZE.height * tall);
-                let area = Rect::from_center_size(desk.tidy_point(drag.from), size);
-                area + desk.magnets(drag, area, |_| false).pull(area, FREE, &mut plan.overlay)
+                let area = Rect::from_center_size(context.tidy_point(drag.from), size);
+                area + context.targets(drag, area, |_| false).pull(area, FREE, &mut plan.overlay)
             }
         };
         let corner = (area.x1, area.y1).into();
-        if let Some(shape) = desk.make(self.tool, self.id.clone(), area.origin(), corner) {
-            plan.draft.insert(desk.page(), shape);
+        if let Some(shape) = context.make(self.tool, self.id.clone(), area.origin(), corner) {
+            plan.draft.insert(context.page(), shape);
             plan.selection = Some(vec![self.id.clone()]);
         }
     }
 }
 
 /// Shift makes it square, and Alt draws from the centre.
-fn dragged_out(desk: Desk<'_>, drag: &Drag, overlay: &mut Overlay) -> Rect {
-    let magnets = desk.magnets(drag, Rect::from_points(drag.from, drag.to), |_| false);
-    let from = magnets.place(desk.tidy_point(drag.from), FREE, overlay);
+fn dragged_out(context: EditorContext<'_>, drag: &Drag, overlay: &mut Overlay) -> Rect {
+    let targets = context.targets(drag, Rect::from_points(drag.from, drag.to), |_| false);
+    let from = targets.place(context.tidy_point(drag.from), FREE, overlay);
     let way = if drag.modifiers.shift {
-        let Vec2 { x, y } = desk.tidy(drag.to - from);
+        let Vec2 { x, y } = context.tidy(drag.to - from);
         Vec2::new(x.signum(), y.signum()) * x.abs().max(y.abs())
     } else {
-        magnets.place(desk.tidy_point(drag.to), FREE, overlay) - from
+        targets.place(context.tidy_point(drag.to), FREE, overlay) - from
     };
     let area = Rect::from_points(if drag.modifiers.alt { from - way } else { from }, from + way);
     // A shape with no width could never be given one.
-    area.with_size(area.size().max(Size::new(1.0, 1.0) * desk.pixel().min(1.0)))
+    area.with_size(area.size().max(Size::new(1.0, 1.0) * context.pixel().min(1.0)))
 }

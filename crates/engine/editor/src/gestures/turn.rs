@@ -4,7 +4,7 @@ use kurbo::Affine;
 
 use super::{Drag, Gesture, Plan};
 use crate::Cursor;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 
 /// Within this many degrees of a right angle, the right angle is what was meant.
 const SQUARE_PULL: f64 = 2.0;
@@ -12,8 +12,8 @@ const SQUARE_PULL: f64 = 2.0;
 pub(super) struct Turn;
 
 impl Gesture for Turn {
-    fn plan(&self, desk: Desk<'_>, drag: &Drag, plan: &mut Plan<'_>) {
-        let Some(frame) = desk.frame().filter(|_| drag.has_moved) else { return };
+    fn plan(&self, context: EditorContext<'_>, drag: &Drag, plan: &mut Plan<'_>) {
+        let Some(frame) = context.frame().filter(|_| drag.has_moved) else { return };
         let (centre, start) = (frame.rect.center(), frame.angle.to_degrees());
         let free = start + ((drag.to - centre).atan2() - (drag.from - centre).atan2()).to_degrees();
         let nearest = |step: f64| (free / step).round() * step;
@@ -23,8 +23,8 @@ impl Gesture for Turn {
             false => nearest(0.5),
         };
         let turn = Affine::rotate_about((end - start).to_radians(), centre);
-        if !desk.shows_frame_alone(turn, &mut plan.overlay) {
-            desk.turn(&mut plan.draft, end - start);
+        if !context.shows_frame_alone(turn, &mut plan.overlay) {
+            context.turn(&mut plan.draft, end - start);
         }
     }
 

@@ -3,13 +3,13 @@
 use inkgate_board::Board;
 
 use super::{Drag, Gesture, Plan};
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{Cursor, Editor, Tool};
 
 pub(super) struct Write(pub(super) Tool);
 
 impl Gesture for Write {
-    fn plan(&self, _: Desk<'_>, _: &Drag, _: &mut Plan<'_>) {}
+    fn plan(&self, _: EditorContext<'_>, _: &Drag, _: &mut Plan<'_>) {}
 
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {
         match self.0 {

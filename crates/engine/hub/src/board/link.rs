@@ -3,11 +3,11 @@
 use inkgate_access::{BoardGrant, ProjectId, TabId};
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::{FromBoard, PROJECTS_QUERY, ToBoard};
-use inkgate_protocol::page::Manner;
+use inkgate_protocol::page::StartMode;
 
 use super::saves;
 use crate::consent::Shown;
-use crate::link::{BOARD_PAGE, Home, Peer};
+use crate::link::{BOARD_PAGE, Embedding, Peer};
 use crate::{Effect, Hub, JobId, PortId};
 
 /// A board that has said hello.
@@ -26,20 +26,20 @@ pub(crate) struct BoardLink {
 }
 
 impl Hub {
-    pub(crate) fn board_closed(&mut self, port: PortId, home: Home) {
+    pub(crate) fn board_closed(&mut self, port: PortId, embedding: Embedding) {
         self.writers.retain(|_, writer| writer.port != port);
-        if let Some(board) = home.tab().and_then(|tab| self.board_mut(tab)) {
+        if let Some(board) = embedding.tab().and_then(|tab| self.board_mut(tab)) {
             board.link.take_if(|link| link.port == port);
         }
     }
 
     pub(crate) fn hear_board(&mut self, port: PortId, Frame { message, body }: Frame<FromBoard>) {
-        let Some(&Peer::Board(home)) = self.peers.get(&port) else { return };
-        let Some(tab) = home.tab() else { return };
+        let Some(&Peer::Board(embedding)) = self.peers.get(&port) else { return };
+        let Some(tab) = embedding.tab() else { return };
         let is_current = self.link_mut(tab).is_some_and(|link| link.port == port);
         match message {
             FromBoard::Hello { ticket, project } => {
-                if self.admits(home, ticket.as_deref()) && self.link_mut(tab).is_none() {
+                if self.admits(embedding, ticket.as_deref()) && self.link_mut(tab).is_none() {
                     self.board_greeted(tab, port, project.as_ref());
                 } else {
                     self.refuse(port);
@@ -57,7 +57,7 @@ impl Hub {
             FromBoard::New { kind } => self.new_project(tab, kind),
             FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
             FromBoard::Thumbnail => self.keep_thumbnail(tab, body),
-            FromBoard::Ask { id, question } => self.ask_store(home, port, id, question, body),
+            FromBoard::Ask { id, question } => self.ask_store(embedding, port, id, question, body),
             FromBoard::Selection { objects, cells } => {
                 if let Some(link) = self.link_mut(tab) {
                     (link.selected_objects, link.selected_cells) = (objects, cells);
@@ -76,7 +76,7 @@ impl Hub {
             }
             FromBoard::Capture { id } => self.effects.push(Effect::Capture(tab, port, id)),
             FromBoard::Browsing { on } => {
-                self.set_manner(tab, if on { Manner::Browsing } else { Manner::Quiet });
+                self.set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });
             }
             FromBoard::Close => self.dismiss_board(tab),
         }
@@ -98,7 +98,7 @@ impl Hub {
         if let Some(shown) = shown.filter(|_| resumes || shown == board.former.as_ref()) {
             self.appoint_writer(tab, shown.clone());
         }
-        self.follow_address(tab);
+        self.show_address_project(tab);
     }
 
     pub(super) fn tell_board(&mut self, tab: TabId, frame: Frame<ToBoard>) {

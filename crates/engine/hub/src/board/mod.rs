@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_protocol::ToolDefinition;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
-use inkgate_protocol::page::{Manner, ToPage};
+use inkgate_protocol::page::{StartMode, ToPage};
 use inkgate_tools::{Audience, Tool, definitions};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -27,7 +27,7 @@ static PAGE_TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| definitions(
 
 /// A tab's board. It stays while the page reloads and while the background restarts.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Board {
+pub(crate) struct TabBoard {
     /// What its frame must show. Each document gets a new one.
     ticket: SmolStr,
     /// `None` until one is found, and while another tab has it.
@@ -42,14 +42,14 @@ pub(crate) struct Board {
     pub(crate) kind: ProjectKind,
     storage: Storage,
     /// How its next frame first shows.
-    manner: Manner,
+    start_mode: StartMode,
     /// The client whose request made the project.
     pub(crate) opened_for: Option<ClientId>,
     #[serde(skip)]
     pub(crate) link: Option<BoardLink>,
 }
 
-impl Board {
+impl TabBoard {
     pub(crate) fn ticket(&self) -> &str {
         &self.ticket
     }
@@ -76,11 +76,11 @@ impl Board {
 }
 
 impl Hub {
-    pub(crate) fn board(&self, tab: TabId) -> Option<&Board> {
+    pub(crate) fn board(&self, tab: TabId) -> Option<&TabBoard> {
         self.tab(tab)?.board.as_ref()
     }
 
-    fn board_mut(&mut self, tab: TabId) -> Option<&mut Board> {
+    fn board_mut(&mut self, tab: TabId) -> Option<&mut TabBoard> {
         self.tab_mut(tab)?.board.as_mut()
     }
 
@@ -97,8 +97,8 @@ impl Hub {
         let storage = self.storage_at(id, &address);
         let (opened_for, kind) = self.claim_request(&address, id).unzip();
         let (ticket, kind) = (self.random_id(), kind.unwrap_or_default());
-        let (project, former, name, manner, link) = Default::default();
-        let board = Board {
+        let (project, former, name, start_mode, link) = Default::default();
+        let board = TabBoard {
             ticket,
             project,
             address,
@@ -106,7 +106,7 @@ impl Hub {
             name,
             kind,
             storage,
-            manner,
+            start_mode,
             opened_for,
             link,
         };
@@ -116,10 +116,10 @@ impl Hub {
     }
 
     /// Puts a board on a web page.
-    pub(crate) fn draw_on_page(&mut self, tab: TabId, manner: Manner) {
+    pub(crate) fn draw_on_page(&mut self, tab: TabId, start_mode: StartMode) {
         if self.site(tab).is_some() {
             self.open_board(tab);
-            self.set_manner(tab, manner);
+            self.set_start_mode(tab, start_mode);
             self.effects.push(Effect::InjectBoard(tab));
             self.announce_board(tab);
         }
@@ -132,13 +132,13 @@ impl Hub {
         if self.link_mut(tab).is_some() {
             self.tell_board(tab, ToBoard::Shortcut.into());
         } else {
-            self.draw_on_page(tab, Manner::Quiet);
+            self.draw_on_page(tab, StartMode::Quiet);
         }
     }
 
-    fn set_manner(&mut self, tab: TabId, manner: Manner) {
+    fn set_start_mode(&mut self, tab: TabId, start_mode: StartMode) {
         if let Some(board) = self.board_mut(tab) {
-            board.manner = manner;
+            board.start_mode = start_mode;
         }
     }
 
@@ -184,8 +184,8 @@ impl Hub {
             Some((Tool::from_name(&tool.name)?.method()?.to_owned(), tool.name.clone()))
         });
         let ticket = self.site(tab).map(|_| board.ticket.to_string());
-        let (manner, methods) = (board.manner, methods.collect());
-        self.tell_top_frame(tab, ToPage::Board { ticket, manner, methods, tools });
+        let (start_mode, methods) = (board.start_mode, methods.collect());
+        self.tell_top_frame(tab, ToPage::Board { ticket, start_mode, methods, tools });
     }
 
     pub(crate) fn close_board(&mut self, tab: TabId) {

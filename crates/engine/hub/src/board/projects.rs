@@ -43,7 +43,7 @@ impl Hub {
     }
 
     /// Brings a connected board to the project of its tab's address.
-    pub(crate) fn follow_address(&mut self, tab: TabId) {
+    pub(crate) fn show_address_project(&mut self, tab: TabId) {
         let (Some(board), Some(here)) = (self.board(tab), self.address_of(tab)) else { return };
         // Each job ends by looking at the address again.
         let Some(link) = board.link.as_ref().filter(|link| link.job.is_none()) else { return };
@@ -65,7 +65,7 @@ impl Hub {
             return;
         }
         if self.address_of(tab).as_ref() != Some(&address) {
-            return self.follow_address(tab);
+            return self.show_address_project(tab);
         }
         let storage = self.storage_at(tab, &address);
         let project = match (storage, result) {
@@ -83,7 +83,7 @@ impl Hub {
         let stays = granted || (loaded && board.storage == Storage::Private);
         if holder == Some(tab) {
             board.address = address;
-            self.follow_address(tab);
+            self.show_address_project(tab);
         } else if stays && !loaded {
             self.read_journal(tab);
         } else if stays {
@@ -240,7 +240,7 @@ impl Hub {
         self.tell_board(tab, Frame { message, body });
         self.send_source(tab);
         if has_moved {
-            self.follow_address(tab);
+            self.show_address_project(tab);
         }
     }
 

@@ -6,20 +6,20 @@ use inkgate_access::ProjectId;
 use inkgate_protocol::board::{ProjectKind, Question, Storage, ToBoard};
 use inkgate_protocol::{CallId, Frame, to_json};
 
-use crate::link::Home;
+use crate::link::Embedding;
 use crate::store::Purpose;
 use crate::{Effect, Hub, Job, JobResult, PortId, Save};
 
 impl Hub {
     pub(super) fn ask_store(
         &mut self,
-        home: Home,
+        embedding: Embedding,
         port: PortId,
         id: CallId,
         question: Question,
         lines: String,
     ) {
-        let Some(tab) = home.tab() else { return };
+        let Some(tab) = embedding.tab() else { return };
         let mut body = String::new();
         let job = match question {
             Question::List => Job::List,
@@ -45,7 +45,7 @@ impl Hub {
                 let (sequence, replace, at) = (1, true, self.now);
                 Job::Save(Save { project, sequence, replace, lines, name, address, at })
             }
-            Question::Delete(_) if home != Home::OwnTab(tab) => {
+            Question::Delete(_) if embedding != Embedding::OwnTab(tab) => {
                 let reason = "Projects can be deleted only from a board in a tab of its own.";
                 return self.answer_board(port, id, body, Err(reason.to_owned()));
             }

@@ -6,7 +6,7 @@ use inkgate_access::TabId;
 use inkgate_protocol::{ErrorCode, ToolError};
 use inkgate_tools::Tool;
 
-use super::{Call, Pass, Stage, tab_asleep};
+use super::{Call, CallState, GrantVersion, tab_asleep};
 use crate::consent::{approval_pending, proposal_pending, request_pending};
 use crate::tab::Tab;
 use crate::{Hub, PortId};
@@ -22,8 +22,8 @@ impl Hub {
             }
         }
         self.retry_parked_calls();
-        let queues = self.calls.values().filter_map(|call| match &call.stage {
-            Stage::Queued { pass, .. } => Some((pass.tab, call.caller.client.clone())),
+        let queues = self.calls.values().filter_map(|call| match &call.state {
+            CallState::Queued { granted, .. } => Some((granted.tab, call.caller.client.clone())),
             _ => None,
         });
         for (tab, client) in queues.collect::<BTreeSet<_>>() {
@@ -32,8 +32,8 @@ impl Hub {
     }
 
     pub(crate) fn retry_parked_calls(&mut self) {
-        for (id, call) in self.take_calls(|call| matches!(call.stage, Stage::Parked { .. })) {
-            if let Stage::Parked { arguments } = call.stage {
+        for (id, call) in self.take_calls(|call| matches!(call.state, CallState::Parked { .. })) {
+            if let CallState::Parked { arguments } = call.state {
                 self.route(id, call.caller, arguments);
             }
         }
@@ -42,23 +42,27 @@ impl Hub {
     /// The envelope that ends `call`, unless it may wait on.
     fn last_word(&self, call: &Call) -> Option<String> {
         let is_late = call.deadline <= self.now;
-        let error = match &call.stage {
-            Stage::Queued { pass, .. } => self.obstacle(call, pass, None)?,
-            Stage::AtBoard { pass, port, stored: false } => {
-                self.obstacle(call, pass, Some(*port))?
+        let error = match &call.state {
+            CallState::Queued { granted, .. } => self.obstacle(call, granted, None)?,
+            CallState::AtBoard { granted, port, stored: false } => {
+                self.obstacle(call, granted, Some(*port))?
             }
-            Stage::AtBoard { pass, port, stored: true } => {
-                self.obstacle(call, pass, Some(*port))?;
+            CallState::AtBoard { granted, port, stored: true } => {
+                self.obstacle(call, granted, Some(*port))?;
                 let message = "The call was cut off while its edit was being stored. Once you have \
                      access, send the same request again, with its requestId, to learn the outcome.";
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
             // A change to the grant leaves the proposal up: accepting it checks the grant anew.
-            Stage::Reviewing { pass, port, .. } if self.is_under_review(call, pass, *port) => {
+            CallState::Reviewing { granted, port, .. }
+                if self.is_under_review(call, granted, *port) =>
+            {
                 is_late.then(proposal_pending)?
             }
-            Stage::Reviewing { pass, port, .. } => self.obstacle(call, pass, Some(*port))?,
-            Stage::Running { tab, key, port } => {
+            CallState::Reviewing { granted, port, .. } => {
+                self.obstacle(call, granted, Some(*port))?
+            }
+            CallState::Running { tab, key, port } => {
                 let cause = self.run_obstacle(call, *tab, key, *port)?;
                 let message = format!(
                     "{cause} while the page's tool was running, so it may or may not have taken \
@@ -66,53 +70,58 @@ impl Hub {
                 );
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
-            Stage::Approving(approval) if self.approval(*approval).is_none() => {
+            CallState::Approving(approval) if self.approval(*approval).is_none() => {
                 let message = "Access ended, or the page changed, before the person approved the \
                      call. It did not run. Call page_tools_list to see what is granted now.";
                 ToolError::new(ErrorCode::AccessNotGranted, message)
             }
-            Stage::Approving(_) if is_late => approval_pending(),
-            Stage::Requesting if is_late => return Some(request_pending()),
-            Stage::Recalling { .. } if is_late => {
+            CallState::Approving(_) if is_late => approval_pending(),
+            CallState::Requesting if is_late => return Some(request_pending()),
+            CallState::Recalling { .. } if is_late => {
                 self.no_access(&call.caller.client, None, "page tools")
             }
-            Stage::Approving(_)
-            | Stage::Requesting
-            | Stage::Parked { .. }
-            | Stage::Recalling { .. } => return None,
+            CallState::Approving(_)
+            | CallState::Requesting
+            | CallState::Parked { .. }
+            | CallState::Recalling { .. } => return None,
         };
         Some(error.envelope())
     }
 
-    fn is_under_review(&self, call: &Call, pass: &Pass, port: PortId) -> bool {
-        let grant = self.session.access.grant(&call.caller.client, pass.tab);
-        grant.is_some_and(|grant| grant.id == pass.grant && grant.scope.project.is_some())
-            && self.ready_port(pass.tab) == Some(port)
+    fn is_under_review(&self, call: &Call, granted: &GrantVersion, port: PortId) -> bool {
+        let grant = self.session.access.grant(&call.caller.client, granted.tab);
+        grant.is_some_and(|grant| grant.id == granted.grant && grant.scope.project.is_some())
+            && self.ready_port(granted.tab) == Some(port)
     }
 
     /// Why a call to a board cannot go on. An edit that comes after this is refused.
-    fn obstacle(&self, call: &Call, pass: &Pass, sent_to: Option<PortId>) -> Option<ToolError> {
-        let (client, port) = (&call.caller.client, self.ready_port(pass.tab));
-        let grant = self.session.access.grant(client, pass.tab);
+    fn obstacle(
+        &self,
+        call: &Call,
+        granted: &GrantVersion,
+        sent_to: Option<PortId>,
+    ) -> Option<ToolError> {
+        let (client, port) = (&call.caller.client, self.ready_port(granted.tab));
+        let grant = self.session.access.grant(client, granted.tab);
         let renders = matches!(
             Tool::from_name(&call.caller.tool),
             Some(Tool::CanvasWrite | Tool::CanvasRender)
         );
-        let shown = self.tab(pass.tab).and_then(Tab::project);
-        let switched = shown.is_some_and(|shown| *shown != pass.project);
-        let (code, message) = if self.tab(pass.tab).is_none() {
+        let shown = self.tab(granted.tab).and_then(Tab::project);
+        let switched = shown.is_some_and(|shown| *shown != granted.project);
+        let (code, message) = if self.tab(granted.tab).is_none() {
             (ErrorCode::TabUnavailable, "The tab was closed. Nothing changed.")
         } else if renders && switched {
             let message = "The person switched to another project, and nothing was written. That \
                  also ended your access to the board.";
             (ErrorCode::WriteCancelled, message)
         } else if grant.is_none_or(|grant| grant.scope.project.is_none()) {
-            return Some(self.no_access(client, Some(pass.tab), "that board any longer"));
-        } else if self.grant_behind(pass).is_none() {
+            return Some(self.no_access(client, Some(granted.tab), "that board any longer"));
+        } else if self.grant_behind(granted).is_none() {
             let message = "The person changed your access during the call. Nothing changed. \
                  Read the state again.";
             (ErrorCode::PermissionDenied, message)
-        } else if self.tab(pass.tab).is_some_and(|tab| tab.asleep) {
+        } else if self.tab(granted.tab).is_some_and(|tab| tab.asleep) {
             return Some(tab_asleep());
         } else if sent_to.is_some_and(|sent_to| port != Some(sent_to)) {
             let message =

@@ -1,5 +1,5 @@
-//! Tests of the check before a result leaves. From outside the hub it never shows, since settling
-//! has ended the call by then. It is there for the day that some handler forgets to settle.
+//! Tests of the check before a result leaves. From outside the hub it never shows, since reconciling
+//! has ended the call by then. It is there for the day that some handler forgets to reconcile.
 
 use inkgate_access::{Choice, Ending, Identity, Origin, Permissions, Scope, ToolAccess};
 use inkgate_protocol::page::{FromPage, RunOutcome};
@@ -12,7 +12,7 @@ const PORT: PortId = PortId(1);
 const CALL: CallId = CallId(1);
 
 /// A hub with a call at `stage`, under a grant for a board and for the tool "key".
-fn waiting(stage: fn(Pass) -> Stage) -> Hub {
+fn waiting(state: fn(GrantVersion) -> CallState) -> Hub {
     let (name, version, random_id) = (String::new(), String::new(), Box::new(SmolStr::default));
     let browser = Browser { name, version, own_origin: Origin("own".into()), random_id };
     let mut hub = Hub::new(browser, &Restored::default(), Time(0));
@@ -35,16 +35,16 @@ fn waiting(stage: fn(Pass) -> Stage) -> Hub {
     let tools = [("key".to_owned(), ToolAccess::Allow)].into();
     let choice = Choice { permissions, tools, ..Choice::default() };
     let grant = access.allow(&client, scope, choice, Time(0), GrantId("grant".into()));
-    let stage = stage(grant.and_then(Pass::of).unwrap());
+    let state = state(grant.and_then(GrantVersion::of).unwrap());
     let caller = Caller { client, reply_to: ReplyTo::Nobody, tool: "tool".into(), tab: None };
-    hub.calls.insert(CALL, Call { caller, stage, deadline: Time(1) });
+    hub.calls.insert(CALL, Call { caller, state, deadline: Time(1) });
     hub
 }
 
 #[test]
 fn a_boards_result_stays_once_its_permissions_have_ended() {
     for (closed, leaves) in [(TabId(2), true), (TAB, false)] {
-        let mut hub = waiting(|pass| Stage::AtBoard { pass, port: PORT, stored: false });
+        let mut hub = waiting(|granted| CallState::AtBoard { granted, port: PORT, stored: false });
         hub.session.access.end(Ending::ProjectClosed(closed));
         hub.board_replied(PORT, CALL, "{}".into(), None);
         assert_eq!(hub.calls.is_empty(), leaves);
@@ -54,7 +54,7 @@ fn a_boards_result_stays_once_its_permissions_have_ended() {
 #[test]
 fn a_page_tools_result_stays_once_its_grant_has_ended() {
     for (stopped, leaves) in [("another", true), ("grant", false)] {
-        let mut hub = waiting(|_| Stage::Running { tab: TAB, key: "key".into(), port: PORT });
+        let mut hub = waiting(|_| CallState::Running { tab: TAB, key: "key".into(), port: PORT });
         hub.session.access.end(Ending::Stop(&GrantId(stopped.into())));
         hub.hear_page(PORT, FromPage::Ran { call: CALL, outcome: RunOutcome::Returned }.into());
         assert_eq!(hub.calls.is_empty(), leaves);

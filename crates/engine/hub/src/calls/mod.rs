@@ -51,20 +51,20 @@ pub(crate) enum ReplyTo {
 /// A call that awaits its answer.
 pub(crate) struct Call {
     pub(crate) caller: Caller,
-    pub(crate) stage: Stage,
+    pub(crate) state: CallState,
     pub(crate) deadline: Time,
 }
 
 /// The grant that a call to a board was let in under. Any change to it ends the call.
 #[derive(Clone)]
-pub(crate) struct Pass {
+pub(crate) struct GrantVersion {
     pub(crate) tab: TabId,
     project: ProjectId,
     grant: GrantId,
     version: u32,
 }
 
-impl Pass {
+impl GrantVersion {
     /// `None` for a grant with no board permissions.
     pub(crate) fn of(grant: &Grant) -> Option<Self> {
         let (tab, project) = (grant.scope.tab, grant.scope.project.clone()?);
@@ -73,13 +73,13 @@ impl Pass {
 }
 
 /// What a call is waiting for.
-pub(crate) enum Stage {
+pub(crate) enum CallState {
     /// Its turn at a board.
-    Queued { pass: Pass, arguments: String },
+    Queued { granted: GrantVersion, arguments: String },
     /// A board's reply. `stored` is set from the moment that its edit may be in the store.
-    AtBoard { pass: Pass, port: PortId, stored: bool },
+    AtBoard { granted: GrantVersion, port: PortId, stored: bool },
     /// The person to accept or reject its edit.
-    Reviewing { pass: Pass, port: PortId, proposal: CallId },
+    Reviewing { granted: GrantVersion, port: PortId, proposal: CallId },
     /// A page to list its tools again.
     Parked { arguments: String },
     /// To learn whether a remembered choice applies to the tab in front.
@@ -93,14 +93,14 @@ pub(crate) enum Stage {
 }
 
 /// What comes of taking a call in.
-pub(crate) enum Step {
+pub(crate) enum Admission {
     /// This envelope answers it.
     Answer(String),
     /// It waits, for at most so long.
-    Wait(Stage, Duration),
+    Wait(CallState, Duration),
 }
 
-impl Stage {
+impl CallState {
     fn bytes_held(&self) -> usize {
         match self {
             Self::Queued { arguments, .. }
@@ -147,7 +147,7 @@ impl Hub {
             );
         let limit = if may_hold_a_file { MAX_BYTES_WITH_A_FILE } else { MAX_MESSAGE_BYTES };
         let own = || self.calls.values().filter(|call| call.caller.client == caller.client);
-        let held: usize = own().map(|call| call.stage.bytes_held()).sum();
+        let held: usize = own().map(|call| call.state.bytes_held()).sum();
         let message = if size > limit {
             "The arguments are over 16 MiB. Split the work into smaller calls."
         } else if own().count() >= MOST_CALLS || held + size > MOST_BYTES {
@@ -161,7 +161,7 @@ impl Hub {
     pub(crate) fn route(&mut self, id: CallId, caller: Caller, arguments: String) {
         let tool = Tool::from_name(&caller.tool);
         let step = match (tool, tool.map(Tool::route)) {
-            (_, Some(Route::Anyone)) => inkgate_tools::describe(&arguments).map(Step::Answer),
+            (_, Some(Route::Anyone)) => inkgate_tools::describe(&arguments).map(Admission::Answer),
             (_, Some(Route::Board)) => self.queue_for_board(&caller, arguments),
             _ if caller.client.is_page() => Err(ToolError::new(
                 ErrorCode::InvalidInput,
@@ -181,17 +181,22 @@ impl Hub {
         self.take_step(id, caller, step);
     }
 
-    pub(crate) fn take_step(&mut self, id: CallId, mut caller: Caller, step: ToolResult<Step>) {
+    pub(crate) fn take_step(
+        &mut self,
+        id: CallId,
+        mut caller: Caller,
+        step: ToolResult<Admission>,
+    ) {
         match step {
-            Ok(Step::Answer(envelope)) => self.answer(&caller, envelope),
+            Ok(Admission::Answer(envelope)) => self.answer(&caller, envelope),
             Err(error) => self.answer(&caller, error.envelope()),
-            Ok(Step::Wait(stage, patience)) => {
-                self.note_target(&mut caller, &stage);
-                let queued = match &stage {
-                    Stage::Queued { pass, .. } => Some((pass.tab, caller.client.clone())),
+            Ok(Admission::Wait(state, patience)) => {
+                self.note_target(&mut caller, &state);
+                let queued = match &state {
+                    CallState::Queued { granted, .. } => Some((granted.tab, caller.client.clone())),
                     _ => None,
                 };
-                self.calls.insert(id, Call { caller, stage, deadline: self.now + patience });
+                self.calls.insert(id, Call { caller, state, deadline: self.now + patience });
                 if let Some((tab, client)) = queued {
                     self.feed_board(tab, &client);
                 }
@@ -200,14 +205,14 @@ impl Hub {
     }
 
     /// Says, for the activity list, where a call goes.
-    fn note_target(&self, caller: &mut Caller, stage: &Stage) {
-        let (tab, page_tool) = match stage {
-            Stage::Queued { pass, .. } => (pass.tab, None),
-            Stage::Running { tab, key, .. } => {
+    fn note_target(&self, caller: &mut Caller, state: &CallState) {
+        let (tab, page_tool) = match state {
+            CallState::Queued { granted, .. } => (granted.tab, None),
+            CallState::Running { tab, key, .. } => {
                 let offered = self.offered(*tab).find(|offered| offered.tool.key == *key);
                 (*tab, offered.map(|offered| &offered.tool.definition.name))
             }
-            Stage::Approving(id) if let Some(it) = self.approval(*id) => {
+            CallState::Approving(id) if let Some(it) = self.approval(*id) => {
                 (it.tab, Some(&it.tool.name))
             }
             _ => return,
@@ -263,12 +268,12 @@ impl Hub {
     pub(crate) fn drop_calls(&mut self, gone: impl Fn(&Caller) -> bool) {
         for (id, call) in self.take_calls(|call| gone(&call.caller)) {
             self.abort_run(id, &call);
-            self.settle_now();
+            self.reconcile_now();
         }
     }
 
     fn abort_run(&mut self, id: CallId, call: &Call) {
-        if let Stage::Running { port, .. } = call.stage {
+        if let CallState::Running { port, .. } = call.state {
             self.effects.push(Effect::Page(port, ToPage::Abort { call: id }.into()));
         }
     }

@@ -10,7 +10,7 @@ use inkgate_tools::Tool;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Call, Caller, Pass, Stage, Step, tab_asleep};
+use super::{Admission, Call, CallState, Caller, GrantVersion, tab_asleep};
 use crate::{Effect, Hub, PortId};
 
 /// A board gets so few of a client's calls at once that a flood waits here, where Stop can drop
@@ -34,51 +34,51 @@ impl Hub {
         &mut self,
         caller: &Caller,
         arguments: String,
-    ) -> ToolResult<Step> {
-        let passes = self.passes_of(caller);
-        if passes.len() > 1 && asks_for_boards(caller, &arguments) {
-            return Ok(Step::Answer(self.list_boards(&passes)));
+    ) -> ToolResult<Admission> {
+        let versions = self.board_grants_of(caller);
+        if versions.len() > 1 && asks_for_boards(caller, &arguments) {
+            return Ok(Admission::Answer(self.list_boards(&versions)));
         }
-        let pass = self.pick_pass(caller, &passes, &arguments)?.clone();
-        if self.tab(pass.tab).is_some_and(|tab| tab.asleep) {
+        let granted = self.pick_grant(caller, &versions, &arguments)?.clone();
+        if self.tab(granted.tab).is_some_and(|tab| tab.asleep) {
             return Err(tab_asleep());
         }
-        self.session.access.renew(&pass.grant, self.now);
-        let patience = self.ready_port(pass.tab).map_or(BOARD_RETURN, |_| BOARD_PATIENCE);
-        Ok(Step::Wait(Stage::Queued { pass, arguments }, patience))
+        self.session.access.renew(&granted.grant, self.now);
+        let patience = self.ready_port(granted.tab).map_or(BOARD_RETURN, |_| BOARD_PATIENCE);
+        Ok(Admission::Wait(CallState::Queued { granted, arguments }, patience))
     }
 
-    /// A pass for each board that is granted to a caller.
-    fn passes_of(&self, caller: &Caller) -> Vec<Pass> {
+    /// The grant of each board that a caller has.
+    fn board_grants_of(&self, caller: &Caller) -> Vec<GrantVersion> {
         // A page reaches its own tab's board, and not that of the same site in another tab.
         let own_tab = self.tab_of(caller);
         let grants = (self.grants_of(&caller.client, None))
             .filter(|grant| !grant.client.is_page() || Some(grant.scope.tab) == own_tab);
-        grants.filter_map(Pass::of).collect()
+        grants.filter_map(GrantVersion::of).collect()
     }
 
-    fn pick_pass<'a>(
+    fn pick_grant<'a>(
         &self,
         caller: &Caller,
-        passes: &'a [Pass],
+        versions: &'a [GrantVersion],
         arguments: &str,
-    ) -> ToolResult<&'a Pass> {
-        let target = match passes {
+    ) -> ToolResult<&'a GrantVersion> {
+        let target = match versions {
             [] => return Err(self.no_access(&caller.client, self.tab_of(caller), "a board")),
             // The usual case, in which a batch of megabytes need not be parsed here.
             [only] if !arguments.contains("canvasId") => return Ok(only),
             _ => serde_json::from_str::<Target>(arguments).unwrap_or_default(),
         };
-        match (target.canvas_id, target.document_id, passes) {
+        match (target.canvas_id, target.document_id, versions) {
             (None, _, [only]) => Ok(only),
             (Some(id), ..) | (None, Some(id), _) => {
                 let message =
                     "No such board is granted to you. Call list_access for those that are.";
-                let pass = passes.iter().find(|pass| pass.project == id);
-                pass.ok_or_else(|| ToolError::new(ErrorCode::CanvasNotFound, message))
+                let granted = versions.iter().find(|granted| granted.project == id);
+                granted.ok_or_else(|| ToolError::new(ErrorCode::CanvasNotFound, message))
             }
             (None, None, _) => {
-                let ids: Vec<_> = passes.iter().map(|pass| &pass.project).collect();
+                let ids: Vec<_> = versions.iter().map(|granted| &granted.project).collect();
                 let message = "Several boards are granted to you. Pass one of these as canvasId.";
                 Err(ToolError::new(ErrorCode::AmbiguousTarget, message).with("canvasIds", ids))
             }
@@ -86,11 +86,11 @@ impl Hub {
     }
 
     /// What `canvas_manage` lists, for more boards than one of them can speak for.
-    fn list_boards(&self, passes: &[Pass]) -> String {
-        let canvases = passes.iter().filter_map(|pass| {
-            let (board, grant) = (self.board(pass.tab)?, self.grant_behind(pass)?);
+    fn list_boards(&self, versions: &[GrantVersion]) -> String {
+        let canvases = versions.iter().filter_map(|granted| {
+            let (board, grant) = (self.board(granted.tab)?, self.grant_behind(granted)?);
             let name = grant.choice.permissions.show_all_pages().then_some(&board.name);
-            let (id, kind, read_only) = (&pass.project, board.kind, board.is_source());
+            let (id, kind, read_only) = (&granted.project, board.kind, board.is_source());
             Some(json!({ "canvasId": id, "name": name, "kind": kind, "readOnly": read_only }))
         });
         success(&json!({ "canvases": canvases.collect::<Vec<_>>() }))
@@ -100,31 +100,31 @@ impl Hub {
         self.board(tab)?.ready_port()
     }
 
-    /// The grant behind a pass, if it is still just as it was.
-    pub(super) fn grant_behind(&self, pass: &Pass) -> Option<&Grant> {
-        let grant = self.session.access.grants().iter().find(|grant| grant.id == pass.grant)?;
-        (grant.version == pass.version && grant.scope.project.is_some()).then_some(grant)
+    /// The grant that a call was let in under, if it is still just as it was.
+    pub(super) fn grant_behind(&self, granted: &GrantVersion) -> Option<&Grant> {
+        let grant = self.session.access.grants().iter().find(|grant| grant.id == granted.grant)?;
+        (grant.version == granted.version && grant.scope.project.is_some()).then_some(grant)
     }
 
     /// Sends a board the next of a client's queued calls, as far as it has room.
     pub(super) fn feed_board(&mut self, tab: TabId, client: &ClientId) {
         let Some(port) = self.ready_port(tab) else { return };
-        let turns = self.calls.iter().filter_map(|(id, call)| match &call.stage {
-            Stage::Queued { pass, .. } | Stage::AtBoard { pass, .. } => {
-                (pass.tab == tab && call.caller.client == *client).then_some((*id, pass))
+        let turns = self.calls.iter().filter_map(|(id, call)| match &call.state {
+            CallState::Queued { granted, .. } | CallState::AtBoard { granted, .. } => {
+                (granted.tab == tab && call.caller.client == *client).then_some((*id, granted))
             }
             _ => None,
         });
-        let turns = turns.take(MOST_AT_BOARD).filter_map(|(id, pass)| {
-            Some((id, self.session.access.for_board(self.grant_behind(pass)?)?))
+        let turns = turns.take(MOST_AT_BOARD).filter_map(|(id, granted)| {
+            Some((id, self.session.access.for_board(self.grant_behind(granted)?)?))
         });
         for (id, grant) in turns.collect::<Vec<_>>() {
             if let Some(call) = self.calls.get_mut(&id)
-                && let Stage::Queued { pass, arguments } = &mut call.stage
+                && let CallState::Queued { granted, arguments } = &mut call.state
             {
                 let message = ToBoard::Call { call: id, grant, tool: call.caller.tool.to_string() };
                 let body = std::mem::take(arguments);
-                call.stage = Stage::AtBoard { pass: pass.clone(), port, stored: false };
+                call.state = CallState::AtBoard { granted: granted.clone(), port, stored: false };
                 call.deadline = self.now + BOARD_PATIENCE;
                 self.effects.push(Effect::Board(port, Frame { message, body }));
             }
@@ -133,9 +133,9 @@ impl Hub {
 
     /// The grant of a call that is at the board on `port`, if the call may go on.
     fn grant_at_board(&self, id: CallId, port: PortId) -> Option<&Grant> {
-        match &self.calls.get(&id)?.stage {
-            Stage::AtBoard { pass, port: sent_to, .. } if *sent_to == port => {
-                self.grant_behind(pass)
+        match &self.calls.get(&id)?.state {
+            CallState::AtBoard { granted, port: sent_to, .. } if *sent_to == port => {
+                self.grant_behind(granted)
             }
             _ => None,
         }
@@ -156,7 +156,8 @@ impl Hub {
     }
 
     fn set_stored(&mut self, id: CallId, value: bool) {
-        if let Some(Call { stage: Stage::AtBoard { stored, .. }, .. }) = self.calls.get_mut(&id) {
+        if let Some(Call { state: CallState::AtBoard { stored, .. }, .. }) = self.calls.get_mut(&id)
+        {
             *stored = value;
         }
     }

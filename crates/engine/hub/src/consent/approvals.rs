@@ -10,7 +10,7 @@ use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
 
 use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
-use crate::calls::{Call, Stage, Step};
+use crate::calls::{Admission, Call, CallState};
 use crate::site::Run;
 use crate::{Effect, FrameId, Hub};
 
@@ -43,8 +43,8 @@ impl Hub {
         run: &Run,
         tool: PageToolView,
         arguments: &str,
-    ) -> ToolResult<Option<Step>> {
-        self.settle_now();
+    ) -> ToolResult<Option<Admission>> {
+        self.reconcile_now();
         let earlier = self.session.approvals.iter().find(|it| {
             (&it.client, it.tab, it.frame, &it.tool) == (client, run.tab, run.frame, &tool)
                 && it.arguments == arguments
@@ -58,7 +58,7 @@ impl Hub {
             Some((id, None)) => id,
             None => self.ask(client, run, tool, arguments)?,
         };
-        Ok(Some(Step::Wait(Stage::Approving(id), PERSON_PATIENCE)))
+        Ok(Some(Admission::Wait(CallState::Approving(id), PERSON_PATIENCE)))
     }
 
     fn ask(
@@ -136,7 +136,7 @@ impl Hub {
 }
 
 fn awaits(call: &Call, approval: CallId) -> bool {
-    matches!(call.stage, Stage::Approving(id) if id == approval)
+    matches!(call.state, CallState::Approving(id) if id == approval)
 }
 
 fn rejected() -> ToolError {

@@ -7,13 +7,13 @@ use inkgate_tools::read_arguments;
 use serde_json::{Value, json};
 
 use crate::Hub;
-use crate::calls::Step;
+use crate::calls::Admission;
 
 impl Hub {
-    pub(crate) fn list_access(&self, client: &ClientId, arguments: &str) -> ToolResult<Step> {
+    pub(crate) fn list_access(&self, client: &ClientId, arguments: &str) -> ToolResult<Admission> {
         let ListAccess {} = read_arguments(arguments)?;
         let grants = self.grants_of(client, None).map(|grant| self.describe_grant(grant));
-        Ok(Step::Answer(success(&json!({ "grants": grants.collect::<Vec<_>>() }))))
+        Ok(Admission::Answer(success(&json!({ "grants": grants.collect::<Vec<_>>() }))))
     }
 
     pub(super) fn describe_grant(&self, grant: &Grant) -> Value {

@@ -12,15 +12,15 @@ mod window;
 use std::time::Duration;
 
 use inkgate_access::{Choice, ClientId, Ending, GrantId, Identity, Origin, Scope, TabId};
-use inkgate_protocol::page::Manner;
+use inkgate_protocol::page::StartMode;
 use inkgate_protocol::popup::{Decision, FromPopup, Overview};
 
 pub(crate) use self::approvals::{Approval, approval_pending};
 pub(crate) use self::pauses::Pauses;
 pub(crate) use self::proposals::{Shown, proposal_pending};
 pub(crate) use self::requests::{Request, request_pending};
-pub(crate) use self::window::{Draft, PromptWindow};
-use crate::link::{Home, Peer};
+pub(crate) use self::window::{FilledForm, PromptWindow};
+use crate::link::{Embedding, Peer};
 use crate::{Effect, Hub, PortId};
 
 /// How long a call waits for the person. Some clients give up after 30 seconds.
@@ -30,7 +30,7 @@ const QUESTION_LIFETIME: Duration = Duration::from_mins(10);
 
 /// A connected popup.
 pub(crate) struct Popup {
-    home: Home,
+    embedding: Embedding,
     greeted: bool,
     ticket: Option<String>,
     pub(crate) about: Option<TabId>,
@@ -38,17 +38,17 @@ pub(crate) struct Popup {
 }
 
 impl Popup {
-    pub(crate) fn new(home: Home) -> Self {
-        Self { home, greeted: false, ticket: None, about: None, sent: None }
+    pub(crate) fn new(embedding: Embedding) -> Self {
+        Self { embedding, greeted: false, ticket: None, about: None, sent: None }
     }
 
     /// The tab whose board holds this popup.
     fn board(&self) -> Option<TabId> {
-        self.home.tab()
+        self.embedding.tab()
     }
 
     fn is_framed(&self) -> bool {
-        matches!(self.home, Home::Framed(_))
+        matches!(self.embedding, Embedding::Framed(_))
     }
 }
 
@@ -56,7 +56,7 @@ impl Hub {
     /// The popup on `port`, if it is one to trust. A frame's ticket lapses with its document.
     fn trusted_popup(&self, port: PortId) -> Option<&Popup> {
         let Some(Peer::Popup(popup)) = self.peers.get(&port) else { return None };
-        (popup.greeted && self.admits(popup.home, popup.ticket.as_deref())).then_some(popup)
+        (popup.greeted && self.admits(popup.embedding, popup.ticket.as_deref())).then_some(popup)
     }
 
     pub(crate) fn hear_popup(&mut self, port: PortId, message: FromPopup) {
@@ -78,7 +78,7 @@ impl Hub {
             (FromPopup::Deny { client }, Some(tab)) => self.deny(tab, &client),
             (FromPopup::Stop { grant }, _) => self.stop(&grant),
             (FromPopup::StopAll, _) => self.stop_all(),
-            (FromPopup::DrawOnPage, Some(tab)) => self.draw_on_page(tab, Manner::Focused),
+            (FromPopup::DrawOnPage, Some(tab)) => self.draw_on_page(tab, StartMode::Focused),
             (FromPopup::OpenBoard, _) => self.open_board_tab(),
             // A page could trick the click that shares it.
             (FromPopup::Share { on }, Some(tab)) if !(on && is_framed) => self.share(tab, on),
@@ -94,8 +94,8 @@ impl Hub {
 
     fn popup_greeted(&mut self, port: PortId, ticket: Option<String>, tab: Option<TabId>) {
         let Some(Peer::Popup(popup)) = self.peers.get_mut(&port) else { return };
-        (popup.greeted, popup.ticket, popup.about) = (true, ticket, popup.home.tab().or(tab));
-        if popup.home == Home::Toolbar {
+        (popup.greeted, popup.ticket, popup.about) = (true, ticket, popup.embedding.tab().or(tab));
+        if popup.embedding == Embedding::Toolbar {
             // Opening the toolbar popup is what lets the extension see the tab.
             self.effects.extend(tab.map(Effect::DescribeTab));
             self.connect_host();

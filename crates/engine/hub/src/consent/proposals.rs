@@ -7,7 +7,7 @@ use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
 use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
-use crate::calls::{BOARD_PATIENCE, Call, Caller, Pass, ReplyTo, Stage};
+use crate::calls::{BOARD_PATIENCE, Call, CallState, Caller, GrantVersion, ReplyTo};
 use crate::{Effect, Hub, PortId};
 
 /// The proposal that a board shows.
@@ -45,11 +45,11 @@ impl Hub {
     /// A call's edit waits for the person, and so does the call, for a while.
     pub(crate) fn await_verdict(&mut self, from: PortId, id: CallId, proposal: CallId) {
         if let Some(call) = self.calls.get_mut(&id)
-            && let Stage::AtBoard { pass, port, .. } = &call.stage
+            && let CallState::AtBoard { granted, port, .. } = &call.state
             && *port == from
         {
-            self.effects.extend((id == proposal).then_some(Effect::Raise(pass.tab)));
-            call.stage = Stage::Reviewing { pass: pass.clone(), port: from, proposal };
+            self.effects.extend((id == proposal).then_some(Effect::Raise(granted.tab)));
+            call.state = CallState::Reviewing { granted: granted.clone(), port: from, proposal };
             call.deadline = self.now + PERSON_PATIENCE;
         }
     }
@@ -60,16 +60,16 @@ impl Hub {
         let port = self.board(tab)?.ready_port()?;
         let Proposed { client, tool, .. } = self.link_mut(tab)?.proposal.take()?.proposed;
         let grant = self.session.access.grant(&client, tab)?;
-        let (pass, grant) = (Pass::of(grant)?, self.session.access.for_board(grant)?);
-        let waits = |_: &CallId, call: &mut Call| matches!(call.stage, Stage::Reviewing { proposal: awaited, .. } if awaited == proposal);
+        let (granted, grant) = (GrantVersion::of(grant)?, self.session.access.for_board(grant)?);
+        let waits = |_: &CallId, call: &mut Call| matches!(call.state, CallState::Reviewing { proposal: awaited, .. } if awaited == proposal);
         let waiting = self.calls.extract_if(.., waits).next();
         let verdict = Verdict { proposal, accepted, unattended: waiting.is_none() };
         let (id, caller) = waiting.map(|(id, call)| (id, call.caller)).unwrap_or_else(|| {
             let caller = Caller { client, reply_to: ReplyTo::Nobody, tool, tab: Some(tab) };
             (CallId(self.next_number()), caller)
         });
-        let stage = Stage::AtBoard { pass, port, stored: false };
-        self.calls.insert(id, Call { caller, stage, deadline: self.now + BOARD_PATIENCE });
+        let state = CallState::AtBoard { granted, port, stored: false };
+        self.calls.insert(id, Call { caller, state, deadline: self.now + BOARD_PATIENCE });
         self.effects
             .push(Effect::Board(port, ToBoard::Decided { call: id, grant, verdict }.into()));
         Some(())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use inkgate_access::{Choice, ClientId, TabId};
 
-use crate::calls::{Stage, Step};
+use crate::calls::{Admission, CallState};
 use crate::{Effect, Hub};
 
 /// The browser names the tab in front at once; this only bounds a lost answer.
@@ -38,14 +38,15 @@ impl Hub {
     }
 
     /// Holds a call until it is known which tab is in front.
-    pub(crate) fn await_recall(&mut self, arguments: String) -> Step {
+    pub(crate) fn await_recall(&mut self, arguments: String) -> Admission {
         self.effects.push(Effect::FindFrontTab);
-        Step::Wait(Stage::Recalling { arguments }, LOOKUP_PATIENCE)
+        Admission::Wait(CallState::Recalling { arguments }, LOOKUP_PATIENCE)
     }
 
     pub(super) fn recall_for_calls(&mut self, front: Option<TabId>) {
-        for (id, call) in self.take_calls(|call| matches!(call.stage, Stage::Recalling { .. })) {
-            let (caller, Stage::Recalling { arguments }) = (call.caller, call.stage) else {
+        for (id, call) in self.take_calls(|call| matches!(call.state, CallState::Recalling { .. }))
+        {
+            let (caller, CallState::Recalling { arguments }) = (call.caller, call.state) else {
                 continue;
             };
             if let Some(tab) = front {

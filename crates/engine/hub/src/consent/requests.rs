@@ -7,7 +7,7 @@ use inkgate_access::{
     CellAccess, Choice, ClientId, Grant, Permissions, TabId, Time, ToolAccess, one_line,
 };
 use inkgate_protocol::board::ProjectKind;
-use inkgate_protocol::page::Manner;
+use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
 use inkgate_tools::bridge::{Permission, RequestAccess};
 use inkgate_tools::read_arguments;
@@ -16,7 +16,7 @@ use serde_json::json;
 
 use super::listing::names;
 use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
-use crate::calls::{Stage, Step};
+use crate::calls::{Admission, CallState};
 use crate::{Effect, Hub, TabInfo};
 
 const LONGEST_REASON: usize = 300;
@@ -25,7 +25,7 @@ const LONGEST_REASON: usize = 300;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(super) client: ClientId,
-    place: Place,
+    place: PromptLocation,
     permissions: Permissions,
     page_tools: bool,
     open: Option<ProjectKind>,
@@ -35,7 +35,7 @@ pub(crate) struct Request {
 
 /// Where the person is asked.
 #[derive(PartialEq, Serialize, Deserialize)]
-enum Place {
+enum PromptLocation {
     /// In whichever tab turns out to be in front.
     Front,
     /// In the board that is opening at this address.
@@ -65,7 +65,7 @@ impl Request {
         let reason = input.reason.as_ref().map(|reason| one_line(reason, LONGEST_REASON));
         Ok(Self {
             client: client.clone(),
-            place: Place::Front,
+            place: PromptLocation::Front,
             permissions,
             page_tools,
             open: input.open,
@@ -81,7 +81,7 @@ impl Request {
 
     pub(crate) fn tab(&self) -> Option<TabId> {
         match self.place {
-            Place::Tab(tab) => Some(tab),
+            PromptLocation::Tab(tab) => Some(tab),
             _ => None,
         }
     }
@@ -92,7 +92,7 @@ impl Hub {
         &mut self,
         client: &ClientId,
         arguments: &str,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<Admission> {
         let request = Request::new(client, &read_arguments(arguments)?, self.now)?;
         if self.request_of(client).is_none() {
             self.session.requests.push(request);
@@ -100,14 +100,14 @@ impl Hub {
         } else if let Some(grant) = self.covering_grant(&request, None)
             && self.request_of(client).is_some_and(|open| !open.asks_the_same_as(&request))
         {
-            return Ok(Step::Answer(self.granted(grant, &request)));
+            return Ok(Admission::Answer(self.granted(grant, &request)));
         }
         // Asking again only waits again: what the person is reading never changes under them.
-        Ok(Step::Wait(Stage::Requesting, PERSON_PATIENCE))
+        Ok(Admission::Wait(CallState::Requesting, PERSON_PATIENCE))
     }
 
     pub(crate) fn find_front_tab(&mut self) {
-        if self.session.requests.iter().any(|request| request.place == Place::Front) {
+        if self.session.requests.iter().any(|request| request.place == PromptLocation::Front) {
             self.effects.push(Effect::FindFrontTab);
         }
     }
@@ -122,7 +122,7 @@ impl Hub {
             self.tab_described(info);
         }
         self.recall_for_calls(tab);
-        let requests = self.session.requests.extract_if(.., |it| it.place == Place::Front);
+        let requests = self.session.requests.extract_if(.., |it| it.place == PromptLocation::Front);
         for request in requests.collect::<Vec<_>>() {
             self.place_request(request, tab);
         }
@@ -151,12 +151,12 @@ impl Hub {
             Some(tab) => {
                 if !request.permissions.is_empty() && self.board(tab).is_none() {
                     // The person did not ask to draw, so the page stays theirs to use.
-                    self.draw_on_page(tab, Manner::Browsing);
+                    self.draw_on_page(tab, StartMode::Browsing);
                 }
                 self.effects.push(Effect::Raise(tab));
-                Place::Tab(tab)
+                PromptLocation::Tab(tab)
             }
-            None => Place::Opening(self.open_new_board_tab()),
+            None => PromptLocation::Opening(self.open_new_board_tab()),
         };
         self.session.requests.push(request);
     }
@@ -181,9 +181,9 @@ impl Hub {
         address: &str,
         tab: TabId,
     ) -> Option<(ClientId, ProjectKind)> {
-        let place = Place::Opening(address.to_owned());
+        let place = PromptLocation::Opening(address.to_owned());
         let request = self.session.requests.iter_mut().find(|request| request.place == place)?;
-        request.place = Place::Tab(tab);
+        request.place = PromptLocation::Tab(tab);
         Some((request.client.clone(), request.open.unwrap_or_default()))
     }
 
@@ -291,7 +291,7 @@ impl Hub {
 
     fn answer_requests(&mut self, client: &ClientId, envelope: &str) {
         let calls = self.take_calls(|call| {
-            matches!(call.stage, Stage::Requesting) && call.caller.client == *client
+            matches!(call.state, CallState::Requesting) && call.caller.client == *client
         });
         for (_, call) in calls {
             self.answer(&call.caller, envelope.to_owned());

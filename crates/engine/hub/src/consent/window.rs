@@ -18,7 +18,7 @@ pub(crate) enum PromptWindow {
 
 /// A form that was filled in inside a page, and awaits its last click. It grants nothing.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Draft {
+pub(crate) struct FilledForm {
     pub(super) client: ClientId,
     pub(super) choice: Choice,
     epoch: u64,
@@ -31,7 +31,7 @@ impl Hub {
                 let Some(tab) = self.tab_mut(id).filter(|tab| tab.epoch == epoch) else { return };
                 // What the person is reading in the window is not to be changed from the page.
                 if tab.window == PromptWindow::Closed {
-                    tab.draft = Some(Draft { client, choice, epoch });
+                    tab.draft = Some(FilledForm { client, choice, epoch });
                 }
                 id
             }
@@ -96,7 +96,7 @@ impl Hub {
     pub(crate) fn open_and_close_prompt_windows(&mut self) {
         let session = &mut self.session;
         for tab in session.tabs.values_mut() {
-            let is_stale = |draft: &mut Draft| {
+            let is_stale = |draft: &mut FilledForm| {
                 draft.epoch != tab.epoch || session.access.identity(&draft.client).is_none()
             };
             tab.draft.take_if(is_stale);

@@ -1,4 +1,4 @@
-//! Connections, and who is at the other end of each. That is settled here, from what the browser
+//! Connections, and who is at the other end of each. That is decided here, from what the browser
 //! vouches for, and never from a message.
 
 mod host;
@@ -19,7 +19,7 @@ const POPUP_PAGE: &str = "/popup.html";
 /// The other end of a port.
 pub(crate) enum Peer {
     /// A board. It counts for nothing until its hello is accepted.
-    Board(Home),
+    Board(Embedding),
     /// A content script.
     Page(TabId, FrameId),
     Popup(Box<Popup>),
@@ -28,7 +28,7 @@ pub(crate) enum Peer {
 
 /// Which of the extension's documents a board or a popup runs in.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Home {
+pub(crate) enum Embedding {
     /// A frame in a web page. Any page can embed one, so it counts only with the tab's ticket.
     Framed(TabId),
     /// `board.html`, which no page can open or embed.
@@ -37,7 +37,7 @@ pub(crate) enum Home {
     Toolbar,
 }
 
-impl Home {
+impl Embedding {
     pub(crate) fn tab(self) -> Option<TabId> {
         match self {
             Self::Framed(tab) | Self::OwnTab(tab) => Some(tab),
@@ -50,7 +50,7 @@ impl Peer {
     /// The tab that it is in, or about.
     pub(crate) fn tab(&self) -> Option<TabId> {
         match self {
-            Self::Board(home) => home.tab(),
+            Self::Board(embedding) => embedding.tab(),
             Self::Page(tab, _) => Some(*tab),
             Self::Popup(popup) => popup.about,
             Self::Sidebar(_) => None,
@@ -61,8 +61,8 @@ impl Peer {
 impl Hub {
     pub(crate) fn connected(&mut self, port: PortId, name: &str, sender: Sender) {
         let is_own = sender.location.origin == self.browser.own_origin;
-        let home = home_of(&sender).filter(|_| is_own);
-        let in_own_tab = matches!(home, Some(Home::OwnTab(_)));
+        let embedding = embedding_of(&sender).filter(|_| is_own);
+        let in_own_tab = matches!(embedding, Some(Embedding::OwnTab(_)));
         let is_content_script = name == page::PORT && (in_own_tab || !is_own);
         if let Some(info) = sender.tab.as_ref().filter(|_| in_own_tab || is_content_script) {
             self.track(info);
@@ -73,9 +73,9 @@ impl Hub {
                 self.open_board(info.id);
             }
         }
-        let peer = match (name, home, sender.tab) {
-            (board::PORT, Some(home), _) => Peer::Board(home),
-            (popup::PORT, Some(home), _) => Peer::Popup(Popup::new(home).into()),
+        let peer = match (name, embedding, sender.tab) {
+            (board::PORT, Some(embedding), _) => Peer::Board(embedding),
+            (popup::PORT, Some(embedding), _) => Peer::Popup(Popup::new(embedding).into()),
             (_, _, Some(info)) if is_content_script => {
                 self.add_frame(info.id, sender.frame, port, sender.location.origin);
                 Peer::Page(info.id, sender.frame)
@@ -86,12 +86,12 @@ impl Hub {
     }
 
     /// Whether a board or a popup that shows `ticket` is one that the hub put there.
-    pub(crate) fn admits(&self, home: Home, ticket: Option<&str>) -> bool {
-        match home {
-            Home::Framed(tab) => {
+    pub(crate) fn admits(&self, embedding: Embedding, ticket: Option<&str>) -> bool {
+        match embedding {
+            Embedding::Framed(tab) => {
                 self.board(tab).is_some_and(|board| Some(board.ticket()) == ticket)
             }
-            Home::OwnTab(_) | Home::Toolbar => true,
+            Embedding::OwnTab(_) | Embedding::Toolbar => true,
         }
     }
 
@@ -103,7 +103,7 @@ impl Hub {
     pub(crate) fn closed(&mut self, port: PortId) {
         self.drop_calls_from(port);
         match self.peers.remove(&port) {
-            Some(Peer::Board(home)) => self.board_closed(port, home),
+            Some(Peer::Board(embedding)) => self.board_closed(port, embedding),
             Some(Peer::Page(tab, frame)) => self.remove_frame(tab, frame, port),
             Some(Peer::Sidebar(sidebar)) => self.sidebar_closed(&sidebar),
             Some(Peer::Popup(_)) | None => {}
@@ -111,12 +111,12 @@ impl Hub {
     }
 }
 
-fn home_of(sender: &Sender) -> Option<Home> {
+fn embedding_of(sender: &Sender) -> Option<Embedding> {
     let tab = sender.tab.as_ref().map(|info| info.id);
     match (sender.location.path(), sender.frame) {
-        (BOARD_PAGE, FrameId::TOP) => tab.map(Home::OwnTab),
-        (POPUP_PAGE, FrameId::TOP) => Some(Home::Toolbar),
-        (FRAME_PAGE, frame) if frame != FrameId::TOP => tab.map(Home::Framed),
+        (BOARD_PAGE, FrameId::TOP) => tab.map(Embedding::OwnTab),
+        (POPUP_PAGE, FrameId::TOP) => Some(Embedding::Toolbar),
+        (FRAME_PAGE, frame) if frame != FrameId::TOP => tab.map(Embedding::Framed),
         _ => None,
     }
 }

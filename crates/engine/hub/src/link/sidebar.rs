@@ -147,7 +147,7 @@ impl Hub {
     fn admit_sidebar(&mut self, extension: &str, name: &str) {
         let identity = Identity::claimed(name, ClientKind::Extension(extension.to_owned()));
         self.session.access.admit(&ClientId::extension(extension), identity, None);
-        self.settle_now();
+        self.reconcile_now();
     }
 
     fn initialize(&mut self, port: PortId, id: &Value, extension: &str, params: &Params<'_>) {

@@ -13,7 +13,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::Offered;
-use crate::calls::{Caller, Stage, Step, result_too_large, tab_asleep};
+use crate::calls::{Admission, CallState, Caller, result_too_large, tab_asleep};
 use crate::{Effect, FrameId, Hub, PortId};
 
 /// A tool may wait for the person, as a form does.
@@ -80,11 +80,15 @@ impl Hub {
         Some(Duration::from_millis(due.max()?.0 - self.now.0))
     }
 
-    pub(crate) fn list_page_tools(&self, client: &ClientId, arguments: String) -> ToolResult<Step> {
+    pub(crate) fn list_page_tools(
+        &self,
+        client: &ClientId,
+        arguments: String,
+    ) -> ToolResult<Admission> {
         let input: PageToolsList = read_arguments(&arguments)?;
         let tab = input.tab_id.map(TabId);
         if let Some(time) = self.time_for_tools(client, &self.tabs_with_tools(client, tab)?) {
-            return Ok(Step::Wait(Stage::Parked { arguments }, time));
+            return Ok(Admission::Wait(CallState::Parked { arguments }, time));
         }
         let tools = self.granted_tools(client, tab).map(|(offered, access)| {
             let mut tool = json!(offered.tool.definition);
@@ -94,7 +98,7 @@ impl Hub {
             tool["access"] = json!(access);
             tool
         });
-        Ok(Step::Answer(success(&json!({ "tools": tools.collect::<Vec<_>>() }))))
+        Ok(Admission::Answer(success(&json!({ "tools": tools.collect::<Vec<_>>() }))))
     }
 
     pub(crate) fn call_page_tool(
@@ -102,7 +106,7 @@ impl Hub {
         id: CallId,
         client: &ClientId,
         arguments: &str,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<Admission> {
         let input: PageToolCall = read_arguments(arguments)?;
         let (tab, frame) = (input.tab_id.map(TabId), input.frame_id.map(FrameId));
         let own_arguments = input.arguments.as_ref().map_or("{}", |raw| raw.get());
@@ -115,7 +119,7 @@ impl Hub {
         id: CallId,
         caller: &Caller,
         arguments: &str,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<Admission> {
         let Some(listed) = self.session.listed.find(&caller.client, &caller.tool).cloned() else {
             return Err(self.no_access(
                 &caller.client,
@@ -134,7 +138,7 @@ impl Hub {
         wanted: &Wanted<'_>,
         arguments: &str,
         whole: &str,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<Admission> {
         let tabs = self.tabs_with_tools(client, wanted.tab)?;
         if !arguments.trim_start().starts_with('{') {
             let message = "arguments: must be an object, as the tool's schema describes.";
@@ -142,7 +146,9 @@ impl Hub {
         }
         let Some((offered, access)) = self.find_tool(client, wanted)? else {
             return match self.time_for_tools(client, &tabs) {
-                Some(time) => Ok(Step::Wait(Stage::Parked { arguments: whole.to_owned() }, time)),
+                Some(time) => {
+                    Ok(Admission::Wait(CallState::Parked { arguments: whole.to_owned() }, time))
+                }
                 None => Err(self.why_missing(&tabs)),
             };
         };
@@ -159,14 +165,20 @@ impl Hub {
     }
 
     /// Starts a run that has passed every check.
-    pub(crate) fn run(&mut self, id: CallId, client: &ClientId, run: Run, body: String) -> Step {
+    pub(crate) fn run(
+        &mut self,
+        id: CallId,
+        client: &ClientId,
+        run: Run,
+        body: String,
+    ) -> Admission {
         let Run { tab, port, key, name: tool, .. } = run;
         if let Some(grant) = self.session.access.grant(client, tab).map(|grant| grant.id.clone()) {
             self.session.access.renew(&grant, self.now);
         }
         let message = ToPage::Run { call: id, tool };
         self.effects.push(Effect::Page(port, Frame { message, body }));
-        Step::Wait(Stage::Running { tab, key, port }, RUN_PATIENCE)
+        Admission::Wait(CallState::Running { tab, key, port }, RUN_PATIENCE)
     }
 
     fn find_tool<'a>(
@@ -209,8 +221,8 @@ impl Hub {
         outcome: RunOutcome,
         text: &str,
     ) {
-        let may_leave = self.calls.get(&id).is_some_and(|call| match &call.stage {
-            Stage::Running { tab, key, port } if *port == from => {
+        let may_leave = self.calls.get(&id).is_some_and(|call| match &call.state {
+            CallState::Running { tab, key, port } if *port == from => {
                 self.run_obstacle(call, *tab, key, from).is_none()
             }
             _ => false,

@@ -38,7 +38,7 @@ fn the_persons_work_outlasts_a_failing_store() {
     rig.draw([rect("b", 0, 0)]);
     assert_eq!(rig.session.status().save_error.as_deref(), Some("the disk is full"));
     rig.failure = None;
-    rig.session.rest();
+    rig.session.idle();
     rig.run();
     assert_eq!(rig.session.status().save_error, None);
     rig.reload();
@@ -53,7 +53,7 @@ fn a_board_does_not_leave_work_that_it_could_not_store() {
     rig.load("next", 0, String::new());
     assert_eq!(rig.stack(), ["a"]);
     rig.failure = None;
-    rig.session.rest();
+    rig.session.idle();
     rig.run();
     assert!(rig.stack().is_empty() && rig.journal.contains(r#""id":"a""#));
 }
@@ -82,7 +82,7 @@ fn a_long_journal_is_shortened_and_opens_the_same() {
         rig.edit(|draft, _| draft.update(&"a".into(), |it| it.transform.x = step.into()));
     }
     let (long, project, state) = (rig.journal.len(), rig.project().clone(), rig.state());
-    rig.session.rest();
+    rig.session.idle();
     rig.run();
     assert!(rig.journal.len() < long / 50);
     rig.reload();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, ids};
 
-/// A snapshot with a client's seat, then a line of every kind.
+/// A snapshot with a client's grant, then a line of every kind.
 const JOURNAL: &str = include_str!("../fixtures/journal-1.txt");
 /// The journal's project, and one more.
 const BACKUP: &str = include_str!("../fixtures/format-1.inkgate-backup");

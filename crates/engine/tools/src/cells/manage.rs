@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::find_page;
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 edit_input! {
     /// Lists and changes boards and pages.
@@ -52,7 +52,7 @@ struct Changed {
 }
 
 impl BoardTool for CanvasManage {
-    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         self.refuse_idle_fields()?;
         if !matches!(self.action, Action::List | Action::ListPages) {
             return self.target().edit(context, |page| {
@@ -63,7 +63,7 @@ impl BoardTool for CanvasManage {
         find_page(board, self.canvas_id.as_deref(), self.page_id.as_ref())?;
         let id = &board.identity().project;
         let kind = if board.is_slides() { ProjectKind::Slides } else { ProjectKind::Freeform };
-        Ok(Step::answer(&match self.action {
+        Ok(ToolState::answer(&match self.action {
             Action::List => json!({ "canvases": [
                 { "canvasId": id, "name": board.name(), "kind": kind, "readOnly": board.is_read_only() },
             ] }),

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::find_page;
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 /// A list of cells up to this size fits in one MCP message even escaped.
 const MAX_CELL_BYTES: usize = 3 << 20;
@@ -109,7 +109,7 @@ struct ListedCell<'a> {
 }
 
 impl BoardTool for CanvasRead {
-    fn run(self, Context { board, fonts, .. }: Context<'_>) -> ToolResult<Step> {
+    fn run(self, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let page = find_page(board, self.canvas_id.as_deref(), self.page_id.as_ref())?;
         let cells = page.read_cells()?;
         let viewport = self.viewport.or_else(|| cells.bounds());
@@ -123,7 +123,7 @@ impl BoardTool for CanvasRead {
             (Representation::Image, _) => (1, picture(cells, rect, fonts)?),
         };
         let (canvas_id, revision) = (&board.identity().project, board.revision());
-        Ok(Step::answer(&Reading {
+        Ok(ToolState::answer(&Reading {
             canvas_id,
             page_id: page.id(),
             revision,

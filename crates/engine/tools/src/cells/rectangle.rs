@@ -6,7 +6,7 @@ use inkgate_protocol::{ToolError, ToolResult};
 use serde_json::json;
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 edit_input! {
     /// Erases a rectangle.
@@ -42,7 +42,7 @@ impl Definition for CanvasFill {
 }
 
 impl BoardTool for CanvasErase {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let rect = rectangle(self.at, self.size)?;
         self.target()
             .edit(context, |page| Ok(counted(page.write_cells()?.erase(rect)?, "erasedCells")))
@@ -50,7 +50,7 @@ impl BoardTool for CanvasErase {
 }
 
 impl BoardTool for CanvasFill {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let rect = rectangle(self.at, self.size)?;
         self.target().edit(context, |page| {
             let edit = page.write_cells()?.fill(rect, &self.style, self.include_blank)?;

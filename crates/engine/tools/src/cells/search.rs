@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::find_page;
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 const MATCHES_AT_A_TIME: usize = 20;
 /// A pattern can match a row of any length. Its `bounds` lead to the rest.
@@ -58,7 +58,7 @@ impl From<Match> for Listed {
 }
 
 impl BoardTool for CanvasSearch {
-    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<Step> {
+    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let cells =
             find_page(board, self.canvas_id.as_deref(), self.page_id.as_ref())?.read_cells()?;
         let viewport = self.viewport.unwrap_or(CellRect::EVERYTHING);
@@ -68,6 +68,9 @@ impl BoardTool for CanvasSearch {
         let has_more = matches.len() > MATCHES_AT_A_TIME;
         matches.truncate(MATCHES_AT_A_TIME);
         let next = matches.last().filter(|_| has_more).map(|last| last.bounds.origin());
-        Ok(Step::answer(&Found { matches: matches.into_iter().map(Into::into).collect(), next }))
+        Ok(ToolState::answer(&Found {
+            matches: matches.into_iter().map(Into::into).collect(),
+            next,
+        }))
     }
 }

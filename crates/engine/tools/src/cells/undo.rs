@@ -4,7 +4,7 @@ use inkgate_protocol::ToolResult;
 use serde_json::json;
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 edit_input! {
     /// Undoes one of the caller's edits.
@@ -20,7 +20,7 @@ impl Definition for CanvasUndo {
 }
 
 impl BoardTool for CanvasUndo {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         self.target().edit(context, |_| {
             Ok((context.board.revert(&self.operation_id)?, json!({ "undone": self.operation_id })))
         })

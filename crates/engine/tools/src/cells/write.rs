@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::Target;
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 edit_input! {
     /// Writes literal text.
@@ -75,7 +75,7 @@ struct Written {
 }
 
 impl BoardTool for CanvasWrite {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let stroke =
             Stroke { target: self.target(), mode: WriteMode::Patch, has_diagnostics: false };
         let content = inline_text("content", self.content, self.source_ref.is_some())?;
@@ -87,7 +87,7 @@ impl BoardTool for CanvasWrite {
 }
 
 impl BoardTool for CanvasRender {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let stroke = Stroke { target: self.target(), mode: self.write_mode, has_diagnostics: true };
         let source = inline_text("source", self.source, self.source_ref.is_some())?;
         stroke.draw(context, || {
@@ -109,7 +109,7 @@ impl Stroke {
         self,
         context: Context<'_>,
         typeset: impl FnOnce() -> ToolResult<Typeset>,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<ToolState> {
         let Self { target, mode, has_diagnostics } = self;
         target.clone().guard(context, |page, _| {
             // A caller that may not write is refused before it can cause any work.
@@ -122,7 +122,7 @@ impl Stroke {
                 skipped_whitespace_cells: skipped_whitespace,
                 diagnostics: has_diagnostics.then_some(diagnostics),
             };
-            Ok(Step::Pause(Box::new(move |context| {
+            Ok(ToolState::Pause(Box::new(move |context| {
                 if context.board.place() != place {
                     let message = "The person switched project or slide while the text was \
                         rendering. Nothing was written. Look at the board before you try again.";

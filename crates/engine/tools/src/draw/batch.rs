@@ -13,7 +13,7 @@ use super::operation::{Operation, perform};
 use crate::definition::{BoardTool, Definition};
 use crate::diagnostic::{Diagnostic, refusal};
 use crate::target::{check_revision, with_current_values};
-use crate::{Context, Step, page};
+use crate::{Context, ToolState, page};
 
 pub(super) const MAX_OPERATIONS: usize = 10_000;
 /// Enough for a fault in every operation, and still a reply that fits.
@@ -97,7 +97,7 @@ struct Applied {
 }
 
 impl BoardTool for ValidateBatch {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let selectors = page::selectors(&self.0.operations);
         page::with_elements(context, selectors, move |context, found| {
             Ok(self.0.validate(context, found))
@@ -106,14 +106,14 @@ impl BoardTool for ValidateBatch {
 }
 
 impl BoardTool for ApplyBatch {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let selectors = page::selectors(&self.0.operations);
         page::with_elements(context, selectors, move |context, found| self.0.apply(context, found))
     }
 }
 
 impl Batch {
-    fn validate(&self, context: Context<'_>, elements: Elements) -> Step {
+    fn validate(&self, context: Context<'_>, elements: Elements) -> ToolState {
         let (diagnostics, warnings) = match self.prepare(context, elements) {
             Ok(Prepared::Ready(edit, _)) => {
                 (Vec::new(), context.board.warnings(&edit, context.fonts))
@@ -121,15 +121,15 @@ impl Batch {
             Ok(Prepared::Repeated(_)) => (Vec::new(), Vec::new()),
             Err(diagnostics) => (diagnostics, Vec::new()),
         };
-        Step::answer(&Validation { valid: diagnostics.is_empty(), diagnostics, warnings })
+        ToolState::answer(&Validation { valid: diagnostics.is_empty(), diagnostics, warnings })
     }
 
     fn apply(
         &self,
         context @ Context { board, .. }: Context<'_>,
         elements: Elements,
-    ) -> ToolResult<Step> {
-        Ok(Step::Done(match self.prepare(context, elements).map_err(refusal)? {
+    ) -> ToolResult<ToolState> {
+        Ok(ToolState::Done(match self.prepare(context, elements).map_err(refusal)? {
             Prepared::Repeated(reply) => Outcome::Answer(reply.to_owned()),
             Prepared::Ready(edit, request) => {
                 let (context_revision, touched) = (board.context_revision(), board.touched(&edit));

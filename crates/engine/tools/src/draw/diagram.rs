@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use inkgate_board::{GrantedEdit, GrantedPage, Rejection, Request, Touched};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
-    Diagram, DiagramError, Direction, Drawing, EdgeOutline, GroupOutline, Member, NodeOutline,
-    Pixels, Place, Plan, Site, Stamp, Work,
+    Diagram, DiagramError, Direction, Drawing, EdgeOutline, ErrorLocation, GroupOutline, Member,
+    NodeOutline, Pixels, Plan, Site, Stamp, Work,
 };
 use inkgate_document::{Id, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::Target;
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 /// Cells further from the origin than this many columns or rows are in no diagram's way.
 const CELL_REACH: i64 = 100_000;
@@ -61,7 +61,7 @@ impl Definition for DrawDiagram {
 }
 
 /// What a call still has to do once its diagram is laid out.
-struct Commission {
+struct DiagramRequest {
     id: Option<String>,
     at: Option<Point>,
     page: PageId,
@@ -89,7 +89,7 @@ struct Bounds {
 }
 
 impl BoardTool for DrawDiagram {
-    fn run(self, context: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let target = Target {
             page: self.page_id.clone(),
             canvas: self.canvas_id.clone(),
@@ -106,7 +106,7 @@ impl DrawDiagram {
         page: GrantedPage<'_>,
         request: Option<Request>,
         context @ Context { board, .. }: Context<'_>,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<ToolState> {
         page.check_create()?;
         if self.id.as_ref().is_some_and(|id| id.is_empty() || id.len() > limits::ID_LENGTH) {
             return Err(ToolError::invalid(
@@ -126,7 +126,8 @@ impl DrawDiagram {
             diagram.recall(page.shown().filter_map(|object| stamp.drew(object)));
         }
         let layout = diagram.lay_out(&Pixels(board.fonts()));
-        Commission { id: self.id, at, page: page.id().clone(), request }.carry_on(layout, context)
+        DiagramRequest { id: self.id, at, page: page.id().clone(), request }
+            .carry_on(layout, context)
     }
 
     fn diagram(&self) -> ToolResult<Diagram> {
@@ -151,16 +152,16 @@ impl DrawDiagram {
     }
 }
 
-impl Commission {
+impl DiagramRequest {
     /// Between the slices of a long layout the person can work, and stop it.
     fn carry_on(
         self,
         layout: Work<Result<Plan, DiagramError>>,
         context: Context<'_>,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<ToolState> {
         match layout.advance() {
             Ok(plan) => self.draw(&plan.map_err(refused)?, context),
-            Err(rest) => Ok(Step::Pause(Box::new(|context| self.carry_on(rest, context)))),
+            Err(rest) => Ok(ToolState::Pause(Box::new(|context| self.carry_on(rest, context)))),
         }
     }
 
@@ -168,7 +169,7 @@ impl Commission {
         self,
         plan: &Plan,
         context @ Context { board, fonts, .. }: Context<'_>,
-    ) -> ToolResult<Step> {
+    ) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
         // New ids depend only on what the caller knows, and no two of its edits share a revision.
         let salt = xxh3_64_with_seed(board.grant().id.0.as_bytes(), board.revision());
@@ -186,7 +187,7 @@ impl Commission {
             Bounds { x: bounds.x0, y: bounds.y0, width: bounds.width(), height: bounds.height() };
         let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
         let drawn = Drawn { id, context_revision, bounds, nodes, touched, warnings };
-        Ok(Step::Done(board.propose(edit, self.request, &drawn)))
+        Ok(ToolState::Done(board.propose(edit, self.request, &drawn)))
     }
 }
 
@@ -241,8 +242,8 @@ fn refused(error: DiagramError) -> ToolError {
     let code = if error.is_too_large { ErrorCode::LimitExceeded } else { ErrorCode::InvalidInput };
     let refusal = ToolError::new(code, format!("Nothing was drawn: {error}."));
     match &error.place {
-        Place::Whole => refusal,
-        Place::Line(line) => refusal.with("path", "/mermaid").with("line", line),
-        Place::Field(path) => refusal.with("path", path),
+        ErrorLocation::Whole => refusal,
+        ErrorLocation::Line(line) => refusal.with("path", "/mermaid").with("line", line),
+        ErrorLocation::Field(path) => refusal.with("path", path),
     }
 }

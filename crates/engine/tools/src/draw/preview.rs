@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 pub(super) const DEFAULT_SIDE: u32 = 1_024;
 pub(super) const MAX_SIDE: u32 = 4_096;
@@ -62,12 +62,12 @@ struct Preview {
 }
 
 impl BoardTool for GetPreview {
-    fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<Step> {
+    fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let side = super::count("/maxSize", self.max_size.unwrap_or(DEFAULT_SIDE), MAX_SIDE)?;
         let page = board.page(self.page_id.as_ref())?;
         let (cells, objects): (_, Vec<&Object>) = match self.view {
             View::Page => {
-                return Step::ask(
+                return ToolState::ask(
                     context,
                     "The page view",
                     PageQuestion::Capture,
@@ -106,7 +106,7 @@ impl BoardTool for GetPreview {
 }
 
 /// The capture has none of the board in it, so that only what the grant shows can be put back.
-fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<Step> {
+fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<ToolState> {
     let missing = || ToolError::new(ErrorCode::CaptureUnavailable, "The browser took no picture.");
     let (capture, page) = (report.picture.ok_or_else(missing)?, context.board.page(None)?);
     let assets: BTreeMap<_, _> = page.shown().filter_map(|image| page.picture(image)).collect();
@@ -123,15 +123,15 @@ fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<
 }
 
 /// Between the turns of a heavy picture the person's input is handled, Stop included.
-fn paint(painting: Painting, bounds: Area, fonts: &Fonts) -> ToolResult<Step> {
+fn paint(painting: Painting, bounds: Area, fonts: &Fonts) -> ToolResult<ToolState> {
     if !painting.is_complete() {
-        return Ok(Step::Pause(Box::new(move |Context { fonts, .. }| {
+        return Ok(ToolState::Pause(Box::new(move |Context { fonts, .. }| {
             paint(painting.carry_on(fonts), bounds, fonts)
         })));
     }
     let picture = painting.finish(fonts).map_err(too_large)?;
     let (width, height, data_url) = (picture.width, picture.height, picture.data_url());
-    Ok(Step::answer(&Preview { mime_type: "image/png", width, height, bounds, data_url }))
+    Ok(ToolState::answer(&Preview { mime_type: "image/png", width, height, bounds, data_url }))
 }
 
 fn too_large(error: impl Display) -> ToolError {

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::definition::{BoardTool, Definition};
-use crate::{Context, Step};
+use crate::{Context, ToolState};
 
 pub(super) const DEFAULT_LIMIT: u32 = 100;
 pub(super) const MAX_LIMIT: u32 = 10_000;
@@ -70,7 +70,7 @@ struct ListedMarker {
 }
 
 impl BoardTool for GetState {
-    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<Step> {
+    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let limit =
             super::count("/limit", self.limit.unwrap_or(DEFAULT_LIMIT), MAX_LIMIT)? as usize;
         let page = board.page(self.page_id.as_ref())?;
@@ -87,7 +87,7 @@ impl BoardTool for GetState {
             objects.extend(RawValue::from_string(json));
             editable_ids.extend(board.can_edit(&object.id).then_some(&object.id));
         }
-        Ok(Step::answer(&State {
+        Ok(ToolState::answer(&State {
             document_id: &board.identity().project,
             session_id: &board.identity().session,
             revision: board.revision(),

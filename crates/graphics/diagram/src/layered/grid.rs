@@ -76,13 +76,14 @@ impl<'a> Grid<'a> {
             problem.parts.iter().enumerate().filter(|(_, it)| it.kind != Kind::Open)
         {
             let row = row_of_rank[ranks.parts[index]];
-            blocks[index] = Some(grid.settle(Role::Block(index), part.zone, row, part.size));
+            blocks[index] = Some(grid.add_in_zone(Role::Block(index), part.zone, row, part.size));
         }
         let mut ends = Vec::new();
         for (link, ranks) in problem.links.iter().zip(&ranks.ends) {
             ends.push([0, 1].map(|end| {
                 let (part, row) = (link.ends[end], row_of_rank[ranks[end]]);
-                blocks[part].unwrap_or_else(|| grid.settle(Role::Gate, Some(part), row, Size::ZERO))
+                blocks[part]
+                    .unwrap_or_else(|| grid.add_in_zone(Role::Gate, Some(part), row, Size::ZERO))
             }));
         }
         let passages =
@@ -137,7 +138,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Adds an item that the zones around it stretch to hold.
-    fn settle(&mut self, role: Role, zone: Option<usize>, row: usize, size: Size) -> usize {
+    fn add_in_zone(&mut self, role: Role, zone: Option<usize>, row: usize, size: Size) -> usize {
         for around in zone.into_iter().flat_map(|zone| self.problem.lineage(zone)) {
             let [first, last] = self.spans[around];
             self.spans[around] = [first.min(row), last.max(row)];

@@ -13,7 +13,7 @@ mod state;
 mod styles;
 
 use crate::error::Result;
-use crate::{Body, Diagram, DiagramError, Direction, Place, limits};
+use crate::{Body, Diagram, DiagramError, Direction, ErrorLocation, limits};
 use source::Source;
 
 /// The kinds of diagram that Mermaid has beside those that are drawn.
@@ -53,7 +53,7 @@ pub(crate) fn read(text: &str) -> Result<Diagram> {
         Some(Kind::Sequence) => sequence::read(&source, rest, &mut title).map(Body::Sequence),
         None => Err(unknown_kind(word)),
     };
-    let at_header = |error: DiagramError| error.at(Place::Line(source.line_of(word)));
+    let at_header = |error: DiagramError| error.at(ErrorLocation::Line(source.line_of(word)));
     let title = title.map(|title| label::read(&title)).transpose().map_err(at_header)?;
     Ok(Diagram { title, body: body.map_err(at_header)? })
 }

@@ -1,6 +1,6 @@
 //! Mermaid without what surrounds it: fences, front matter, directives and comments.
 
-use crate::{DiagramError, Place};
+use crate::{DiagramError, ErrorLocation};
 
 /// The statements of a diagram, each on the line that it had.
 pub(super) struct Source {
@@ -67,7 +67,7 @@ impl Source {
 
     /// Places a fault on the line of `part`, a slice of the text.
     pub(super) fn locate(&self, error: DiagramError, part: &str) -> DiagramError {
-        error.at(Place::Line(self.line_of(part)))
+        error.at(ErrorLocation::Line(self.line_of(part)))
     }
 }
 

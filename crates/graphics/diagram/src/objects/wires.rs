@@ -102,7 +102,7 @@ impl<'p> Wiring<'p> {
         if has_moved {
             let [planned, actual] =
                 [wire.ends.map(|end| self.planned(end)), wire.ends.map(|end| self.frames[end])];
-            edit(object, |connector| connector.follow(planned, actual));
+            edit(object, |connector| connector.carry_via(planned, actual));
         }
         let may_steer = !wire.text_beside && self.steered < MAX_STEERED;
         if may_steer && (has_moved || self.meets(wire, object, &self.strays)) {

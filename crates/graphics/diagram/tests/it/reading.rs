@@ -1,6 +1,6 @@
 //! What Mermaid means.
 
-use inkgate_diagram::{Diagram, Key, Place, Plan, Symbol, is_mermaid};
+use inkgate_diagram::{Diagram, ErrorLocation, Key, Plan, Symbol, is_mermaid};
 use inkgate_document::{Arrowheads, Dash, Form, Head};
 
 use crate::support::{block, plan};
@@ -62,7 +62,10 @@ fn a_fault_has_its_line_and_cause() {
         ("stateDiagram-v2\nA\nnote left of A\nwords", 3, "no end note"),
     ] {
         let error = Diagram::from_mermaid(text).unwrap_err();
-        assert!(error.place == Place::Line(line) && error.cause.contains(cause), "{text}\n{error}");
+        assert!(
+            error.place == ErrorLocation::Line(line) && error.cause.contains(cause),
+            "{text}\n{error}"
+        );
     }
 }
 

@@ -31,7 +31,7 @@ const UNREADABLE: &str = "Pictures that could not be read were left out";
 pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
     let tree = parse::parse(source, sketch)?;
     let page = Size::new(tree.size().width().into(), tree.size().height().into()).to_rect();
-    let place = Place { transform: Affine::IDENTITY, opacity: 1.0, clip: None };
+    let place = Inherited { transform: Affine::IDENTITY, opacity: 1.0, clip: None };
     let pictures = FxHashMap::default();
     Reader { sketch, page, pixels_left: SNAPSHOT_BUDGET, pictures }.children(tree.root(), place);
     Ok(())
@@ -52,7 +52,7 @@ struct Reader<'a, 'fonts> {
 
 /// What a node inherits from the groups around it.
 #[derive(Clone, Copy)]
-struct Place {
+struct Inherited {
     /// From its coordinates to the page's.
     transform: Affine,
     opacity: f64,
@@ -61,13 +61,13 @@ struct Place {
 }
 
 impl Reader<'_, '_> {
-    fn children(&mut self, group: &Group, place: Place) {
+    fn children(&mut self, group: &Group, place: Inherited) {
         for node in group.children() {
             self.node(node, place);
         }
     }
 
-    fn node(&mut self, node: &Node, place: Place) {
+    fn node(&mut self, node: &Node, place: Inherited) {
         let Some(bounds) = bounds(node, place) else { return };
         if !bounds.overlaps(self.page) {
             return self.sketch.note("Parts that lie outside the picture's edges were left out");
@@ -95,7 +95,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn group(&mut self, node: &Node, group: &Group, outside: Place) {
+    fn group(&mut self, node: &Node, group: &Group, outside: Inherited) {
         let transform = outside.transform * affine(group.transform());
         let boxes = [
             group.clip_path().map(|clip| {
@@ -124,11 +124,11 @@ impl Reader<'_, '_> {
         let clip =
             boxes.into_iter().flatten().flatten().chain(outside.clip).reduce(|a, b| a.intersect(b));
         let opacity = outside.opacity * f64::from(group.opacity().get());
-        self.children(group, Place { transform, opacity, clip });
+        self.children(group, Inherited { transform, opacity, clip });
     }
 
     /// Adds a picture as it is, unless it is skewed, mirrored or in another format.
-    fn image(&mut self, image: &usvg::Image, place: Place) -> bool {
+    fn image(&mut self, image: &usvg::Image, place: Inherited) -> bool {
         let size = Size::new(image.size().width().into(), image.size().height().into());
         let file = match image.kind() {
             ImageKind::PNG(file) | ImageKind::JPEG(file) | ImageKind::WEBP(file) => file,
@@ -169,7 +169,7 @@ impl Reader<'_, '_> {
 }
 
 /// The box on the page around all that a node paints.
-fn bounds(node: &Node, place: Place) -> Option<Rect> {
+fn bounds(node: &Node, place: Inherited) -> Option<Rect> {
     let (transform, bounds) = match node {
         Node::Group(group) => (affine(group.transform()), group.layer_bounding_box()?.to_rect()),
         _ => (Affine::IDENTITY, node.stroke_bounding_box()?),

@@ -7,7 +7,7 @@ use kurbo::{Affine, BezPath, PathEl, Point, Shape as _};
 use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, FillRule, LineCap, LineJoin, PaintOrder};
 
-use super::{Place, Reader, flat_color, tidy};
+use super::{Inherited, Reader, flat_color, tidy};
 
 /// Our lines have round ends and corners, and two dash patterns. Up to this many pixels wide
 /// nobody sees the difference; a wider line that is otherwise becomes a filled outline.
@@ -16,7 +16,7 @@ const THIN: f64 = 3.0;
 const MAX_DASHES: f64 = 2_000.0;
 
 impl Reader<'_, '_> {
-    pub(super) fn path(&mut self, path: &usvg::Path, place: Place) {
+    pub(super) fn path(&mut self, path: &usvg::Path, place: Inherited) {
         if is_shaded(path) {
             self.sketch
                 .note("Gradients and patterns became flat colours where there were too many");

@@ -6,7 +6,7 @@ use kurbo::{Affine, Size};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Node, Tree};
 
-use super::{Effort, Place, Reader, bounds};
+use super::{Effort, Inherited, Reader, bounds};
 
 /// The most pixels on a picture's longer side.
 const MAX_SIDE: f64 = 2048.0;
@@ -15,7 +15,7 @@ const MIN_DRAWING_SIDE: f64 = 768.0;
 
 impl Reader<'_, '_> {
     /// Adds a picture of a node, unless the file has had its share of pixels or of effort.
-    pub(super) fn snapshot(&mut self, node: &Node, place: Place) -> bool {
+    pub(super) fn snapshot(&mut self, node: &Node, place: Inherited) -> bool {
         let (Some(bounds), Some(layer)) = (bounds(node, place), node.abs_layer_bounding_box())
         else {
             return false;

@@ -9,7 +9,7 @@ use resvg::usvg::{
 };
 
 use super::parse::nearest_face;
-use super::{Place, Reader, flat_color, tidy};
+use super::{Inherited, Reader, flat_color, tidy};
 
 const SET_STRAIGHT: &str = "Vertical text, curved text and turned letters were set straight";
 
@@ -25,7 +25,7 @@ struct Piece {
 }
 
 impl Reader<'_, '_> {
-    pub(super) fn text(&mut self, text: &usvg::Text, place: Place) {
+    pub(super) fn text(&mut self, text: &usvg::Text, place: Inherited) {
         if text.writing_mode() != WritingMode::LeftToRight
             || text.rotate().iter().any(|turn| *turn != 0.0)
         {
@@ -94,7 +94,7 @@ impl Reader<'_, '_> {
         pieces: Vec<Piece>,
         anchor: TextAnchor,
         mut pen: Point,
-        place: Place,
+        place: Inherited,
     ) -> Point {
         let align = match anchor {
             TextAnchor::Start => Align::Left,
@@ -116,7 +116,7 @@ impl Reader<'_, '_> {
         pen
     }
 
-    fn add_piece(&mut self, piece: Piece, anchor: Point, align: Align, place: Place) {
+    fn add_piece(&mut self, piece: Piece, anchor: Point, align: Align, place: Inherited) {
         let Piece { text, style, size, offset, .. } = piece;
         if text.trim().is_empty() || style.fill == Paint::NONE {
             return;

@@ -36,7 +36,7 @@ pub(super) struct Picture {
 }
 
 #[derive(Default)]
-struct Easel {
+struct CellCanvas {
     wiring: Wiring,
     texts: Vec<(CellPoint, String, Arc<Style>)>,
 }
@@ -125,12 +125,12 @@ impl Picture {
     }
 
     pub(super) fn typeset(&self, column: &mut Column) -> Result<(), TypesetError> {
-        let (plan, mut easel) = (&self.plan, Easel::default());
-        plan.stacking().into_iter().for_each(|index| easel.outline(&plan.blocks[index]));
-        plan.wires.iter().for_each(|wire| easel.wire(wire));
-        plan.blocks.iter().for_each(|block| easel.inscribe(block, self.medium));
-        plan.wires.iter().for_each(|wire| easel.caption(wire, self.medium));
-        let Easel { wiring, mut texts } = easel;
+        let (plan, mut canvas) = (&self.plan, CellCanvas::default());
+        plan.stacking().into_iter().for_each(|index| canvas.outline(&plan.blocks[index]));
+        plan.wires.iter().for_each(|wire| canvas.wire(wire));
+        plan.blocks.iter().for_each(|block| canvas.inscribe(block, self.medium));
+        plan.wires.iter().for_each(|wire| canvas.caption(wire, self.medium));
+        let CellCanvas { wiring, mut texts } = canvas;
         texts.extend(wiring.characters().map(|(at, line, style)| (at, line.into(), style.clone())));
         texts.sort_by_key(|(at, ..)| *at);
         let [first, last] =
@@ -152,7 +152,7 @@ impl Picture {
     }
 }
 
-impl Easel {
+impl CellCanvas {
     fn outline(&mut self, Block { symbol, label, frame, group, .. }: &Block) {
         let (first, last) = (cell(frame.origin()), cell(Point::new(frame.x1, frame.y1)));
         let corners =

@@ -12,7 +12,7 @@ use std::mem;
 use std::sync::Arc;
 
 use inkgate_cells::{CellPoint, GridBuilder, Style};
-use inkgate_diagram::Place;
+use inkgate_diagram::ErrorLocation;
 use pulldown_cmark::{
     BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
 };
@@ -246,7 +246,7 @@ impl Writer<'_> {
         if let Some(diagnostic) =
             self.report("mermaid_not_drawn", "A Mermaid diagram is shown as its source.")
         {
-            diagnostic.line += if let Place::Line(line) = error.place { line } else { 0 };
+            diagnostic.line += if let ErrorLocation::Line(line) = error.place { line } else { 0 };
             diagnostic.cause = Some(error.cause);
         }
         None

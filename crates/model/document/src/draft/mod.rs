@@ -68,7 +68,7 @@ impl<'a> Draft<'a> {
 
     /// Puts an object in front of everything on `page`.
     pub fn insert(&mut self, page: &PageId, mut object: Object) {
-        self.settle(page, &mut object);
+        self.lay_out(page, &mut object);
         self.put_in_front(page, object);
     }
 
@@ -76,7 +76,7 @@ impl<'a> Draft<'a> {
     pub fn replace(&mut self, mut object: Object) {
         // Other fonts may measure the same text differently, which alone must change nothing.
         if let Some(old) = self.get(&object.id).filter(|old| *old.object != object) {
-            self.settle(&old.page, &mut object);
+            self.lay_out(&old.page, &mut object);
             self.put(Placed { object: object.into(), ..old.clone() });
         }
     }
@@ -167,7 +167,7 @@ impl<'a> Draft<'a> {
             .map(|placed| {
                 let mut connector = Object::clone(&placed.object);
                 self.take_via_along(&mut connector);
-                self.settle(&placed.page, &mut connector);
+                self.lay_out(&placed.page, &mut connector);
                 Placed { object: connector.into(), ..placed.clone() }
             })
             .collect();
@@ -189,11 +189,11 @@ impl<'a> Draft<'a> {
         if let (Some(from), Some(to)) = (boxes(&connector.from), boxes(&connector.to))
             && (from[0] != from[1] || to[0] != to[1])
         {
-            connector.follow([from[0], to[0]], [from[1], to[1]]);
+            connector.carry_via([from[0], to[0]], [from[1], to[1]]);
         }
     }
 
-    fn settle(&self, page: &PageId, object: &mut Object) {
+    fn lay_out(&self, page: &PageId, object: &mut Object) {
         object.fit_text(self.fonts);
         let live = |id: &Id| self.get(id).filter(|it| it.page == *page).map(|it| &*it.object);
         if object.bindings().any(|id| live(id).is_none()) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Draft;
 use crate::{Id, PageId, Placed, Rank};
 
-type Place = (Rank, Id);
+type StackKey = (Rank, Id);
 
 /// Where in the stack an object goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -29,7 +29,7 @@ impl Draft<'_> {
     pub fn reorder(&mut self, id: &Id, order: Order, counts: impl Fn(&Placed) -> bool) {
         let Some(placed) = self.get(id) else { return };
         let (page, here) = (&placed.page, (placed.rank.clone(), id.clone()));
-        let counts = |(rank, id): &&Place| {
+        let counts = |(rank, id): &&StackKey| {
             self.get(id).is_some_and(|other| other.rank == *rank && counts(other))
         };
         let rank = match order {
@@ -49,7 +49,7 @@ impl Draft<'_> {
     ///
     /// It is nearer than any rank that undo may bring an object back to. Otherwise the order of
     /// those two would depend on what else is in the stack, and tell a client of that.
-    pub(super) fn rank_under(&self, page: &PageId, place: Option<&Place>) -> Rank {
+    pub(super) fn rank_under(&self, page: &PageId, place: Option<&StackKey>) -> Rank {
         let limit = place.map(|(rank, _)| rank);
         let held = self.below(page, place).next().map(|(rank, _)| rank);
         let mut vacated =
@@ -58,7 +58,7 @@ impl Draft<'_> {
     }
 
     /// Likewise right over `place`, or at the very back.
-    fn rank_over(&self, page: &PageId, place: Option<&Place>) -> Rank {
+    fn rank_over(&self, page: &PageId, place: Option<&StackKey>) -> Rank {
         let limit = place.map(|(rank, _)| rank);
         let held = self.above(page, place).next().map(|(rank, _)| rank);
         let mut vacated =
@@ -70,8 +70,8 @@ impl Draft<'_> {
     fn below<'s>(
         &'s self,
         page: &PageId,
-        start: Option<&Place>,
-    ) -> impl Iterator<Item = &'s Place> + use<'s> {
+        start: Option<&StackKey>,
+    ) -> impl Iterator<Item = &'s StackKey> + use<'s> {
         let (stored, drafted) = self.places(page, (Unbounded, start.map_or(Unbounded, Excluded)));
         merge(stored.rev(), drafted.rev(), |one, other| one > other)
     }
@@ -80,8 +80,8 @@ impl Draft<'_> {
     fn above<'s>(
         &'s self,
         page: &PageId,
-        start: Option<&Place>,
-    ) -> impl Iterator<Item = &'s Place> + use<'s> {
+        start: Option<&StackKey>,
+    ) -> impl Iterator<Item = &'s StackKey> + use<'s> {
         let (stored, drafted) = self.places(page, (start.map_or(Unbounded, Excluded), Unbounded));
         merge(stored, drafted, |one, other| one < other)
     }
@@ -91,22 +91,22 @@ impl Draft<'_> {
     fn places<'s>(
         &'s self,
         page: &PageId,
-        range: (Bound<&Place>, Bound<&Place>),
-    ) -> (impl Places<'s> + use<'s>, impl Places<'s> + use<'s>) {
+        range: (Bound<&StackKey>, Bound<&StackKey>),
+    ) -> (impl StackKeys<'s> + use<'s>, impl StackKeys<'s> + use<'s>) {
         let stored = self.project.page(page).map(|page| page.stack.range(range));
         let drafted = self.stacks.get(page).map(|stack| stack.range(range));
         (stored.unwrap_or_default().map(|(place, _)| place), drafted.unwrap_or_default())
     }
 }
 
-trait Places<'s>: DoubleEndedIterator<Item = &'s Place> {}
-impl<'s, Iter: DoubleEndedIterator<Item = &'s Place>> Places<'s> for Iter {}
+trait StackKeys<'s>: DoubleEndedIterator<Item = &'s StackKey> {}
+impl<'s, Iter: DoubleEndedIterator<Item = &'s StackKey>> StackKeys<'s> for Iter {}
 
 fn merge<'s>(
-    one: impl Iterator<Item = &'s Place>,
-    other: impl Iterator<Item = &'s Place>,
-    comes_first: fn(&Place, &Place) -> bool,
-) -> impl Iterator<Item = &'s Place> {
+    one: impl Iterator<Item = &'s StackKey>,
+    other: impl Iterator<Item = &'s StackKey>,
+    comes_first: fn(&StackKey, &StackKey) -> bool,
+) -> impl Iterator<Item = &'s StackKey> {
     let (mut one, mut other) = (one.peekable(), other.peekable());
     std::iter::from_fn(move || {
         one.next_if(|ours| other.peek().is_none_or(|theirs| comes_first(ours, theirs)))

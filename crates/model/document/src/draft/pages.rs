@@ -83,9 +83,9 @@ impl Draft<'_> {
                     }
                 }
             }
-            // A connector may come before its shapes, so it waits for `finish` to be settled.
+            // A connector may come before its shapes, so it waits for `finish` to be laid out.
             if object.bindings().next().is_none() {
-                self.settle(page, &mut object);
+                self.lay_out(page, &mut object);
             }
             self.put_in_front(page, object);
         }

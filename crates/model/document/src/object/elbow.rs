@@ -85,7 +85,7 @@ pub(super) fn corners(points: &[Point]) -> Vec<Point> {
 
 /// The turns of a line whose boxes have gone from `before` to `after`. It keeps its ports and as
 /// much of its way as still makes sense.
-pub(super) fn follow(before: [Rect; 2], after: [Rect; 2], via: &[Point]) -> Vec<Point> {
+pub(super) fn carry_via(before: [Rect; 2], after: [Rect; 2], via: &[Point]) -> Vec<Point> {
     let old = squared(before, via);
     let (Some(&first), Some(&last)) = (old.first(), old.last()) else { return old };
     let (Some(start), Some(end)) = (leaves_along(before[0], first), leaves_along(before[1], last))

@@ -74,14 +74,14 @@ impl Connector {
 
     /// Takes the points on the way along, when the boxes of the two ends have gone from `before`
     /// to `after`.
-    pub fn follow(&mut self, before: [Rect; 2], after: [Rect; 2]) {
+    pub fn carry_via(&mut self, before: [Rect; 2], after: [Rect; 2]) {
         let via: Vec<Point> = self.via.iter().copied().map(Point::from).collect();
         let [from_move, to_move] = [0, 1].map(|end| after[end].center() - before[end].center());
         let is_resized =
             (0..2).any(|end| (after[end].size() - before[end].size()).to_vec2().length() > 0.01);
         let is_carried = (from_move - to_move).length() < 0.01;
         let via = match self.route {
-            Route::Elbow if is_resized || !is_carried => elbow::follow(before, after, &via),
+            Route::Elbow if is_resized || !is_carried => elbow::carry_via(before, after, &via),
             _ if is_carried => via.iter().map(|point| *point + from_move).collect(),
             _ => return,
         };

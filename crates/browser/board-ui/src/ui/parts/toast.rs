@@ -4,7 +4,7 @@ use gloo_timers::callback::Timeout;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
-use super::{follow, icon_button, icons, keeps_focus};
+use super::{icon_button, icons, keeps_focus, keyed};
 use crate::ui::Studio;
 
 const SHOWN_MS: u32 = 4_000;
@@ -38,6 +38,6 @@ pub(crate) fn toasts(studio: Studio) -> View {
         let class = if is_warning { "panel toast warning" } else { "panel toast" };
         View::from(keeps_focus(div().class(class)).children((p().children(text), button)))
     };
-    let toast = follow(move || studio.toast.get_clone(), move |toast| toast.map(show));
+    let toast = keyed(move || studio.toast.get_clone(), move |toast| toast.map(show));
     div().attr("role", "status").children(toast).into()
 }

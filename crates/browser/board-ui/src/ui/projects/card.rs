@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent, SubmitEvent};
 
 use super::List;
-use crate::ui::parts::{button, follow, icon_button, icons};
+use crate::ui::parts::{button, icon_button, icons, keyed};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -32,7 +32,7 @@ pub(super) fn card(list: List, project: ProjectSummary) -> View {
         studio.close_dialog();
     });
     let open = open.class("thumbnail").attr("aria-label", format!("Open {}", project.name));
-    let foot = follow(
+    let foot = keyed(
         move || mode.get(),
         move |shown| match shown {
             Mode::Showing => facts(&project, mode),

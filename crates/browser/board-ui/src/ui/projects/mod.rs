@@ -10,7 +10,7 @@ use sycamore::web::tags::{div, input, p, ul};
 use wasm_bindgen_futures::spawn_local;
 
 use super::Studio;
-use super::parts::{button, follow};
+use super::parts::{button, keyed};
 
 pub(super) const NAME: &str = "Projects…";
 
@@ -68,7 +68,7 @@ fn content(studio: Studio) -> View {
             .get_clone()
             .map(|all| (all.is_empty(), Vec::from_iter(all.into_iter().filter(matches))))
     };
-    let cards = follow(shown, move |shown| -> View {
+    let cards = keyed(shown, move |shown| -> View {
         let empty = |words| p().class("muted projects-empty").children(words).into();
         match shown {
             None => empty("Loading…"),

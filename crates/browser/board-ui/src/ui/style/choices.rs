@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
 use super::Panel;
-use crate::ui::parts::{follow, icon, icon_button, icons, pressed, value_of};
+use crate::ui::parts::{icon, icon_button, icons, keyed, pressed, value_of};
 
 const WIDTHS: [(&str, f64); 4] =
     [("Thin", 1.0), ("Regular", 2.0), ("Thick", 4.0), ("Very thick", 8.0)];
@@ -65,7 +65,7 @@ impl Panel {
             };
             WIDTHS.into_iter().map(button).collect()
         };
-        let widths = move || follow(move || self.is_highlighter(), widths);
+        let widths = move || keyed(move || self.is_highlighter(), widths);
         View::from((
             self.row("Width", Property::StrokeWidth(0.0), widths),
             self.icon_row("Pattern", DASHES),

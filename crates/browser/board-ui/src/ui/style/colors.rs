@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
 use super::Panel;
-use crate::ui::parts::{follow, opaque, value_of};
+use crate::ui::parts::{keyed, opaque, value_of};
 
 pub(in crate::ui) type Swatch = (&'static str, &'static str);
 
@@ -42,7 +42,7 @@ impl Panel {
     pub(super) fn colors(self) -> View {
         let strokes = move || {
             let swatches = move |is_wide| if is_wide { HIGHLIGHTS } else { STROKES };
-            follow(
+            keyed(
                 move || self.is_highlighter(),
                 move |is_wide| {
                     self.palette(Property::Stroke, swatches(is_wide), "Other stroke colour")

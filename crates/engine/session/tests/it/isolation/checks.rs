@@ -12,7 +12,7 @@ use inkgate_render::{Fonts, Placeholders};
 use serde_json::{Value, json};
 
 use super::edges::{add_reference, delete, grant, linked, slides, undo, update};
-use super::reach::THIS_PAGE;
+use super::scope::THIS_PAGE;
 use super::secrets::set_reference;
 use super::shared::{element, image, marker, object, picture};
 use crate::rig::{Rig, code, create, ids, rect, with};

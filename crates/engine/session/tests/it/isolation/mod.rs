@@ -7,7 +7,7 @@
 mod checks;
 mod edges;
 mod inputs;
-mod reach;
+mod scope;
 mod secrets;
 mod shared;
 mod twins;

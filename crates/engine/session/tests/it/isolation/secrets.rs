@@ -4,7 +4,7 @@ use inkgate_anchor::{Candidate, Tracker};
 use inkgate_document::{Asset, Id, Image, Order, PageId, Reference, stamp_as_capture};
 use serde_json::{Value, json};
 
-use super::reach::{THIS_PAGE, placed};
+use super::scope::{THIS_PAGE, placed};
 use super::shared::{ASSETS, change, element, image, marker, object, picture, write};
 use super::twins::Twins;
 use crate::rig::{Rig, arrow, create, rect, with};
@@ -22,7 +22,7 @@ pub(super) fn set_reference(rig: &mut Rig, page: &PageId, asset: Asset, x: f64) 
 impl Twins {
     /// Sometimes ties the object that was drawn last to an element that the grant does not show.
     pub(super) fn tie_in_secret(&mut self) {
-        if self.reach.has("pageRead") || !self.dice.one_in(4) {
+        if self.scope.has("pageRead") || !self.dice.one_in(4) {
             return;
         }
         let mut tracker = Tracker::default();
@@ -36,8 +36,8 @@ impl Twins {
 
     /// Gives both boards things that reach into the grant, and that differ in all the rest.
     pub(super) fn differ_at_the_edge(&mut self) {
-        let (has_link, visible) = (self.dice.one_in(2), !self.reach.sees_objects());
-        let (hides_cells, is_page) = (!self.reach.sees_cells(), self.reach.client == THIS_PAGE);
+        let (has_link, visible) = (self.dice.one_in(2), !self.scope.sees_objects());
+        let (hides_cells, is_page) = (!self.scope.sees_cells(), self.scope.client == THIS_PAGE);
         let first = PageId::from("page-1");
         let mut looks = [("red", "認", 10), ("navy", "証", 240)].into_iter();
         self.both(|rig| {
@@ -63,14 +63,14 @@ impl Twins {
         let active = self.rich.session.board().unwrap().page();
         let any = &pages[self.dice.below(pages.len())];
         let page = if self.dice.one_in(3) { any } else { active }.id().clone();
-        let hides_pages = !self.reach.sees_objects() && !self.reach.sees_cells();
+        let hides_pages = !self.scope.sees_objects() && !self.scope.sees_cells();
         let x = self.dice.below(300) as f64;
         self.story.push(format!("in secret: way {way}, {page}"));
         match way {
             0..6 => self.draw_secret(&page),
             6..10 => self.change_secret(),
-            10 | 11 if !self.reach.sees_cells() => self.write_secret(&page),
-            12 if !self.reach.has("referenceRead") => {
+            10 | 11 if !self.scope.sees_cells() => self.write_secret(&page),
+            12 if !self.scope.has("referenceRead") => {
                 set_reference(&mut self.rich, &page, picture(ASSETS[1]), x);
             }
             13 if hides_pages => self.rich.person(|board| {
@@ -82,7 +82,7 @@ impl Twins {
                 }
                 board.commit(draft.finish()).unwrap();
             }),
-            14 if !self.reach.sees_objects() && self.dice.one_in(3) => {
+            14 if !self.scope.sees_objects() && self.dice.one_in(3) => {
                 let diagram = json!({ "mermaid": "flowchart LR\nSECRET", "id": "diagram-0" });
                 self.rich.call_as("other", "draw_diagram", diagram);
             }
@@ -116,7 +116,7 @@ impl Twins {
             }
             _ => rect(&id, x, y),
         };
-        let new = with(new, "visible", !self.reach.sees_objects() && !self.dice.one_in(4));
+        let new = with(new, "visible", !self.scope.sees_objects() && !self.dice.one_in(4));
         let new = with(new, "groupId", self.dice.pick(&["secret-group", "shared-group"]));
         if way == 6 {
             self.rich.apply_as("other", create([new]));
@@ -138,7 +138,7 @@ impl Twins {
         }
         let ((id, page), way) = (self.dice.pick(&secrets), self.dice.below(8));
         let order = self.dice.pick(&[Order::Front, Order::Forward, Order::Backward, Order::Back]);
-        let may_show = !self.reach.sees_objects();
+        let may_show = !self.scope.sees_objects();
         self.rich.person(|board| {
             let mut draft = board.draft();
             match way {
@@ -162,7 +162,7 @@ impl Twins {
 
     fn write_secret(&mut self, page: &PageId) {
         let around = [(0, 0), (0, 1), (16, 4), (17, 9), (4, 16)];
-        let has_rectangle = self.reach.has("cells:selected") && page.as_str() == "page-1";
+        let has_rectangle = self.scope.has("cells:selected") && page.as_str() == "page-1";
         let at =
             if has_rectangle { self.dice.pick(&around) } else { (self.dice.below(9) as i64, 5) };
         if self.dice.one_in(2) {

@@ -6,7 +6,7 @@ use inkgate_document::{Area, Asset, Draft, Id, ImageFormat, Object, PageId};
 use kurbo::Vec2;
 use serde_json::{Value, json};
 
-use super::reach::{GRANTED_CELLS, placed};
+use super::scope::{GRANTED_CELLS, placed};
 use super::twins::Twins;
 use crate::rig::{Rig, arrow, rect, with};
 
@@ -105,7 +105,7 @@ impl Twins {
 
     /// Stop, then Allow.
     pub(super) fn allow_anew(&mut self) {
-        let client = self.reach.client;
+        let client = self.scope.client;
         self.both(|rig| {
             rig.stop(client);
             rig.person(|board| {
@@ -115,22 +115,22 @@ impl Twins {
         });
         let ids = self.select_some();
         self.story.push(format!("a new grant for {client}, with {ids:?} selected"));
-        self.reach.selected =
+        self.scope.selected =
             ids.iter().map(|id| self.rich.project().get(id).unwrap().serial).collect();
-        self.reach.created.clear();
+        self.scope.created.clear();
         self.allow();
     }
 
     fn allow(&mut self) {
-        let (client, mut ticked) = (self.reach.client, self.reach.permissions.clone());
-        ticked.extend(self.reach.asks.then_some("review"));
+        let (client, mut ticked) = (self.scope.client, self.scope.permissions.clone());
+        ticked.extend(self.scope.asks.then_some("review"));
         self.story.push(format!("allowed: {ticked:?}"));
         self.both(|rig| rig.allow(client, &ticked));
-        if !self.reach.has("editSelected") {
-            self.reach.selected.clear();
+        if !self.scope.has("editSelected") {
+            self.scope.selected.clear();
         }
-        if !self.reach.has("create") {
-            self.reach.created.clear();
+        if !self.scope.has("create") {
+            self.scope.created.clear();
         }
     }
 
@@ -156,8 +156,8 @@ impl Twins {
             }
             7 => _ = self.select_some(),
             8 => _ = self.both(|rig| write(rig, &page, (2 + i64::from(x % 9), 4), "seen")),
-            9 if !self.reach.permissions.is_empty() => {
-                self.reach.permissions.remove(self.dice.below(self.reach.permissions.len()));
+            9 if !self.scope.permissions.is_empty() => {
+                self.scope.permissions.remove(self.dice.below(self.scope.permissions.len()));
                 self.allow();
             }
             _ => _ = self.both(|rig| rig.person(|board| board.go_to_page(&page))),

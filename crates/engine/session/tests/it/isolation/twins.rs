@@ -7,7 +7,7 @@ use inkgate_tools::Tool;
 use serde_json::Value;
 
 use super::Dice;
-use super::reach::Reach;
+use super::scope::Scope;
 use crate::rig::{Rig, code};
 
 pub(super) struct Twins {
@@ -16,7 +16,7 @@ pub(super) struct Twins {
     pub(super) plain: Rig,
     /// Has secrets, and gets more.
     pub(super) rich: Rig,
-    pub(super) reach: Reach,
+    pub(super) scope: Scope,
     /// What the client last read, which was the same on both.
     pub(super) state: Value,
     /// Follows the element that a mark is tied to in secret, under this key.
@@ -32,9 +32,9 @@ impl Twins {
         let mut dice = Dice::new(seed);
         let kind = dice.pick(&[ProjectKind::Freeform, ProjectKind::Slides]);
         let [plain, rich] = [(); 2].map(|()| Rig::of(kind, Storage::Stored));
-        let (reach, story) = (Reach::draw(&mut dice), vec![format!("seed {seed}")]);
+        let (scope, story) = (Scope::draw(&mut dice), vec![format!("seed {seed}")]);
         let (state, tracker, has_just_edited) = Default::default();
-        let mut twins = Self { dice, plain, rich, reach, state, tracker, has_just_edited, story };
+        let mut twins = Self { dice, plain, rich, scope, state, tracker, has_just_edited, story };
         twins.furnish();
         twins.allow_anew();
         twins.read_state();
@@ -48,7 +48,7 @@ impl Twins {
     /// Makes a call on both boards. `None` if they have parted ways at a stated exception.
     pub(super) fn call(&mut self, tool: Tool, input: &Value) -> Option<Value> {
         self.story.push(format!("{} {input}", tool.name()));
-        let client = self.reach.client;
+        let client = self.scope.client;
         let mut before = self.both(|rig| rig.project().clone());
         let calls = self.both(|rig| rig.send(client, tool.name(), addressed(input, rig)));
         let mut replies = [self.plain.reply(calls[0]), self.rich.reply(calls[1])];
@@ -66,8 +66,8 @@ impl Twins {
             }
         }
         let [plain, rich] = replies.map(|reply| without_session(reply.unwrap()));
-        let may_edit = tool.edits() && code(&rich) == "ok" && (waiting[1] || !self.reach.asks);
-        let breach = self.reach.breach(&before[1], self.rich.project(), may_edit.then_some(tool));
+        let may_edit = tool.edits() && code(&rich) == "ok" && (waiting[1] || !self.scope.asks);
+        let breach = self.scope.breach(&before[1], self.rich.project(), may_edit.then_some(tool));
         assert!(breach.is_none(), "{breach:?}: {}\n{rich}", self.story());
         if waiting[0] != waiting[1] || !self.same(&plain, &rich) {
             let is_stated = self.is_kept_page(input, &rich, &before);
@@ -102,7 +102,7 @@ impl Twins {
     }
 
     fn read_state(&mut self) {
-        let client = self.reach.client;
+        let client = self.scope.client;
         let read = |rig: &mut Rig| without_session(rig.call_as(client, "draw_get_state", "{}"));
         let [plain, rich] = self.both(read);
         assert!(self.same(&plain, &rich), "{}\n{plain}\n{rich}", self.story());
@@ -130,7 +130,7 @@ impl Twins {
                 .any(|it| self.plain.project().page(it.id()).is_none() && holds_secret(it, true)),
             _ => false,
         };
-        is_kept && self.reach.has("cells:all")
+        is_kept && self.scope.has("cells:all")
     }
 
     /// Taking a mark to its element and back can change a number's last digit.

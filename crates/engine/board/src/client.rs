@@ -1,4 +1,4 @@
-//! What a board knows of one client: how far its grant reaches, and its revisions.
+//! What a board knows of one client: what its grant covers, and its revisions.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -12,14 +12,14 @@ use crate::granted::drift;
 use crate::journal::Entry;
 use crate::receipts::Receipts;
 
-/// How many changed ids a seat keeps, to tell a client with a stale revision what it missed.
+/// How many changed ids are kept for each client, to tell a client with a stale revision what it missed.
 const MAX_CHANGES: usize = 10_000;
 /// How many clients with no grant a board keeps receipts for.
-const MAX_EMPTY_SEATS: usize = 16;
+const MAX_CLIENTS_WITHOUT_GRANT: usize = 16;
 
 /// A grant, with what was selected at the moment of Allow.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Reach {
+pub(crate) struct GrantScope {
     pub(crate) grant: GrantId,
     version: u32,
     pub(crate) permissions: Permissions,
@@ -31,12 +31,13 @@ pub(crate) struct Reach {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Seat {
-    pub(crate) reach: Option<Reach>,
+pub(crate) struct ClientState {
+    #[serde(rename = "reach")]
+    pub(crate) scope: Option<GrantScope>,
     pub(crate) revision: u64,
     pub(crate) context_revision: u64,
     pub(crate) receipts: Receipts,
-    /// Orders the seats by when their grant ended.
+    /// Orders the clients by when their grant ended.
     left_at: u64,
     /// The grant that ended last, and its version.
     #[serde(skip)]
@@ -50,7 +51,7 @@ pub(crate) struct Seat {
     changes_from: Option<u64>,
 }
 
-impl Reach {
+impl GrantScope {
     /// Whether the object is in the grant's own set.
     pub(crate) fn owns(&self, placed: &Placed) -> bool {
         self.selected.contains(&placed.serial) || self.created.contains(&placed.serial)
@@ -105,13 +106,13 @@ impl Reach {
     }
 }
 
-impl Seat {
+impl ClientState {
     pub(crate) fn shows(&self, placed: &Placed) -> bool {
-        self.reach.as_ref().is_some_and(|reach| reach.shows(placed))
+        self.scope.as_ref().is_some_and(|scope| scope.shows(placed))
     }
 
     pub(crate) fn context_changed(&mut self) {
-        self.context_revision += u64::from(self.reach.is_some());
+        self.context_revision += u64::from(self.scope.is_some());
     }
 
     /// The ids that changed after `revision`, if they are all still known.
@@ -123,18 +124,18 @@ impl Seat {
 
     /// Counts an edit, as far as the grant shows it.
     pub(crate) fn observe(&mut self, applied: &Applied, is_author: bool) {
-        let Some(reach) = &mut self.reach else { return };
+        let Some(scope) = &mut self.scope else { return };
         let (mut counts, mut points) = (is_author && !applied.edit.is_empty(), false);
         for (before, after) in applied.steps() {
             // What a client brings back by undoing a deletion is not its creation.
             if is_author && let Some(new) = after.placed().filter(|it| applied.creates(it)) {
-                reach.created.insert(new.serial);
+                scope.created.insert(new.serial);
             }
-            if !reach.permissions.page_read && only_anchors(before, after) {
+            if !scope.permissions.page_read && only_anchors(before, after) {
                 continue;
             }
             let mut states = before.placed().into_iter().chain(after.placed());
-            match states.find(|placed| reach.shows(placed)).map(|it| &it.object) {
+            match states.find(|placed| scope.shows(placed)).map(|it| &it.object) {
                 Some(object) if matches!(object.geometry, Geometry::Marker(_)) => points = true,
                 Some(object) => {
                     counts = true;
@@ -144,7 +145,7 @@ impl Seat {
                     }
                     self.changes.push_back((self.revision + 1, object.id.clone()));
                 }
-                None => counts |= reach.notices(before, after),
+                None => counts |= scope.notices(before, after),
             }
         }
         self.revision += u64::from(counts);
@@ -163,33 +164,33 @@ fn only_anchors(before: &Change, after: &Change) -> bool {
 }
 
 impl Board {
-    /// Brings the seats in line with the live grants.
+    /// Brings the clients' states in line with the live grants.
     pub fn set_grants(&mut self, grants: &[BoardGrant]) {
-        let ended = |(client, seat): &(&ClientId, &Seat)| {
-            seat.reach.is_some() && grants.iter().all(|grant| grant.client != **client)
+        let ended = |(client, state): &(&ClientId, &ClientState)| {
+            state.scope.is_some() && grants.iter().all(|grant| grant.client != **client)
         };
-        let ended: Vec<_> = self.seats.iter().filter(ended).map(|(id, _)| id.clone()).collect();
+        let ended: Vec<_> = self.clients.iter().filter(ended).map(|(id, _)| id.clone()).collect();
         for client in ended {
-            self.reseat(client, None);
+            self.record_scope(client, None);
         }
         for grant in grants {
             self.admit(grant);
         }
     }
 
-    /// Seats a grant. The first time that it sees a version is the moment of Allow.
+    /// Takes in a grant. The first time that it sees a version is the moment of Allow.
     pub fn admit(&mut self, grant: &BoardGrant) {
         let permissions = grant.permissions;
-        if let Some(seat) = self.seats.get_mut(&grant.client) {
-            seat.changes_from.get_or_insert(seat.revision);
+        if let Some(state) = self.clients.get_mut(&grant.client) {
+            state.changes_from.get_or_insert(state.revision);
         }
-        let seat = self.seats.get(&grant.client);
-        let old = seat.and_then(|seat| seat.reach.as_ref()).filter(|old| old.grant == grant.id);
+        let state = self.clients.get(&grant.client);
+        let old = state.and_then(|state| state.scope.as_ref()).filter(|old| old.grant == grant.id);
         if old.is_some_and(|old| (old.version, old.permissions) == (grant.version, permissions)) {
             return;
         }
         // A background that stopped before it had stored a change goes back to the grant before it.
-        let ended = seat.and_then(|seat| seat.ended.as_ref()).filter(|(id, _)| *id == grant.id);
+        let ended = state.and_then(|state| state.ended.as_ref()).filter(|(id, _)| *id == grant.id);
         let seen = old.map(|old| old.version).or(ended.map(|(_, version)| *version));
         let is_back = seen.is_some_and(|seen| grant.version <= seen);
         let is_less = old.is_some_and(|old| permissions.is_less_than(old.permissions));
@@ -202,7 +203,7 @@ impl Board {
             (objects.map(|placed| placed.serial).collect(), cells)
         };
         let created = old.filter(|_| permissions.create).map(|old| old.created.clone());
-        let reach = Reach {
+        let scope = GrantScope {
             grant: grant.id.clone(),
             version: grant.version,
             permissions,
@@ -210,33 +211,33 @@ impl Board {
             created: created.unwrap_or_default(),
             cells: cells.filter(|_| permissions.cells == Some(CellAccess::Selected)),
         };
-        self.reseat(grant.client.clone(), Some(reach));
+        self.record_scope(grant.client.clone(), Some(scope));
     }
 
-    fn reseat(&mut self, client: ClientId, reach: Option<Reach>) {
-        self.write(&Entry::Seat { client: client.clone(), reach: reach.clone() });
-        self.seat(client.clone(), reach);
-        self.seats.entry(client).and_modify(|seat| seat.changes_from = Some(seat.revision));
+    fn record_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
+        self.write(&Entry::Scope { client: client.clone(), scope: scope.clone() });
+        self.set_scope(client.clone(), scope);
+        self.clients.entry(client).and_modify(|state| state.changes_from = Some(state.revision));
     }
 
-    pub(crate) fn seat(&mut self, client: ClientId, reach: Option<Reach>) {
-        let now = self.seats.values().map(|seat| seat.left_at).max().unwrap_or(0) + 1;
-        let seat = self.seats.entry(client).or_default();
-        seat.context_revision += u64::from(reach.is_some());
-        let next_grant = reach.as_ref().map(|reach| &reach.grant);
-        if let Some(old) = seat.reach.take_if(|old| Some(&old.grant) != next_grant) {
-            seat.ended = Some((old.grant, old.version));
+    pub(crate) fn set_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
+        let now = self.clients.values().map(|state| state.left_at).max().unwrap_or(0) + 1;
+        let state = self.clients.entry(client).or_default();
+        state.context_revision += u64::from(scope.is_some());
+        let next_grant = scope.as_ref().map(|scope| &scope.grant);
+        if let Some(old) = state.scope.take_if(|old| Some(&old.grant) != next_grant) {
+            state.ended = Some((old.grant, old.version));
             // Edits go uncounted from here, so no revision that the client holds may stay current.
-            seat.revision += 1;
-            seat.left_at = now;
-            seat.changes = VecDeque::new();
+            state.revision += 1;
+            state.left_at = now;
+            state.changes = VecDeque::new();
         }
-        seat.reach = reach;
-        let empty = || self.seats.iter().filter(|(_, seat)| seat.reach.is_none());
-        if empty().count() > MAX_EMPTY_SEATS
+        state.scope = scope;
+        let empty = || self.clients.iter().filter(|(_, state)| state.scope.is_none());
+        if empty().count() > MAX_CLIENTS_WITHOUT_GRANT
             && let Some(oldest) = empty().min_by_key(|(_, it)| it.left_at).map(|(id, _)| id.clone())
         {
-            self.seats.remove(&oldest);
+            self.clients.remove(&oldest);
         }
     }
 }

@@ -9,19 +9,19 @@ use crate::{Export, ExportError, ExportFormat, Exported, Source};
 
 /// One piece of work.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Errand {
+pub enum FileJob {
     /// Takes a file, and makes a project's journal.
     Import {
         /// The file's name.
         name: String,
     },
     /// Takes a project's journal, and makes a file.
-    Export(Order),
+    Export(ExportJob),
 }
 
 /// An [`Export`] that names its page, and so can travel.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Order {
+pub struct ExportJob {
     /// The page.
     pub page: PageId,
     /// Just these objects and cells, and not the whole page.
@@ -34,7 +34,7 @@ pub struct Order {
     pub format: Option<ExportFormat>,
 }
 
-/// What there is to say of an errand that worked.
+/// What there is to say of a job that worked.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Report {
     /// What to call the project or the file.
@@ -45,7 +45,7 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-impl Order {
+impl ExportJob {
     /// What it asks of `project`, if that has the page.
     pub fn of<'a>(&'a self, project: &'a Project) -> Option<Export<'a>> {
         Some(Export {

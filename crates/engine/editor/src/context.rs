@@ -12,12 +12,12 @@ use crate::{Device, Editor};
 
 /// All that a gesture may look at.
 #[derive(Clone, Copy)]
-pub(crate) struct Desk<'a> {
+pub(crate) struct EditorContext<'a> {
     pub(crate) editor: &'a Editor,
     pub(crate) board: &'a Board,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> EditorContext<'a> {
     pub(crate) fn fonts(self) -> &'a dyn Measure {
         self.board.fonts()
     }
@@ -32,7 +32,7 @@ impl<'a> Desk<'a> {
     }
 
     /// How near, on the page, the pointer must come to a line or a handle.
-    pub(crate) fn reach(self) -> f64 {
+    pub(crate) fn tolerance(self) -> f64 {
         self.pixel() * if self.editor.pointing.device() == Device::Touch { 14.0 } else { 7.0 }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Desk<'a> {
         all.into_iter().map(|placed| &*placed.object).collect()
     }
 
-    /// The frame around [`Desk::editable`].
+    /// The frame around [`EditorContext::editable`].
     pub(crate) fn frame(self) -> Option<Frame> {
         *self.editor.frame.get_or_init(|| Frame::around(self.editable(), self.fonts()))
     }

@@ -8,7 +8,7 @@ pub const STEADY_MS: u32 = 500;
 
 /// Where a popup shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum PopupKind {
     /// On a board inside a web page, which controls how it looks.
     WebPage,
     /// On a board in a tab of its own.
@@ -21,7 +21,7 @@ pub enum Place {
 
 /// What to do with a click.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ClickVerdict {
     /// It is the person's answer.
     Count,
     /// It may not be: ask again in the extension's own window.
@@ -32,15 +32,15 @@ pub enum Verdict {
 
 /// What is known of how a popup has looked. Times are milliseconds on one monotonic clock.
 #[derive(Clone, Copy, Debug)]
-pub struct Vigil {
-    place: Place,
+pub struct ClickGuard {
+    place: PopupKind,
     visible_since: Option<f64>,
     changed_at: Option<f64>,
 }
 
-impl Vigil {
+impl ClickGuard {
     /// For a popup that has just opened, and that the browser has not vouched for yet.
-    pub fn new(place: Place) -> Self {
+    pub fn new(place: PopupKind) -> Self {
         Self { place, visible_since: None, changed_at: None }
     }
 
@@ -61,12 +61,12 @@ impl Vigil {
     }
 
     /// Judges a click or key press. `trusted` is the browser's word that no script made it.
-    pub fn judge(&self, trusted: bool, now: f64) -> Verdict {
-        let in_view = self.place != Place::WebPage || self.visible_since.is_some();
+    pub fn judge(&self, trusted: bool, now: f64) -> ClickVerdict {
+        let in_view = self.place != PopupKind::WebPage || self.visible_since.is_some();
         match (trusted, in_view && !self.is_settling(now), self.place) {
-            (false, ..) | (_, false, Place::Window) => Verdict::Ignore,
-            (true, true, _) => Verdict::Count,
-            (true, false, _) => Verdict::HandOff,
+            (false, ..) | (_, false, PopupKind::Window) => ClickVerdict::Ignore,
+            (true, true, _) => ClickVerdict::Count,
+            (true, false, _) => ClickVerdict::HandOff,
         }
     }
 }
@@ -75,59 +75,64 @@ impl Vigil {
 mod tests {
     use super::*;
 
-    const PLACES: [Place; 4] = [Place::WebPage, Place::OwnTab, Place::Toolbar, Place::Window];
+    const PLACES: [PopupKind; 4] =
+        [PopupKind::WebPage, PopupKind::OwnTab, PopupKind::Toolbar, PopupKind::Window];
 
-    fn visible_from(time: f64, place: Place) -> Vigil {
-        let mut vigil = Vigil::new(place);
-        vigil.saw(true, time);
-        vigil
+    fn visible_from(time: f64, place: PopupKind) -> ClickGuard {
+        let mut click_guard = ClickGuard::new(place);
+        click_guard.saw(true, time);
+        click_guard
     }
 
     #[test]
     fn a_scripts_click_does_nothing_anywhere() {
         for place in PLACES {
-            assert_eq!(visible_from(0.0, place).judge(false, 9000.0), Verdict::Ignore);
+            assert_eq!(visible_from(0.0, place).judge(false, 9000.0), ClickVerdict::Ignore);
         }
     }
 
     #[test]
     fn in_a_page_a_click_counts_after_half_a_second_in_view() {
-        let vigil = visible_from(100.0, Place::WebPage);
-        assert_eq!(vigil.judge(true, 599.0), Verdict::HandOff);
-        assert_eq!(vigil.judge(true, 600.0), Verdict::Count);
+        let click_guard = visible_from(100.0, PopupKind::WebPage);
+        assert_eq!(click_guard.judge(true, 599.0), ClickVerdict::HandOff);
+        assert_eq!(click_guard.judge(true, 600.0), ClickVerdict::Count);
     }
 
     #[test]
     fn a_browser_that_never_vouches_hands_every_click_off() {
-        assert_eq!(Vigil::new(Place::WebPage).judge(true, 9000.0), Verdict::HandOff);
+        assert_eq!(ClickGuard::new(PopupKind::WebPage).judge(true, 9000.0), ClickVerdict::HandOff);
     }
 
     #[test]
     fn a_moment_under_cover_starts_the_wait_again() {
-        let mut vigil = visible_from(0.0, Place::WebPage);
-        vigil.saw(false, 1000.0);
-        assert_eq!(vigil.judge(true, 5000.0), Verdict::HandOff);
-        vigil.saw(true, 5000.0);
-        assert_eq!(vigil.judge(true, 5400.0), Verdict::HandOff);
-        vigil.saw(true, 5400.0);
-        assert_eq!(vigil.judge(true, 5500.0), Verdict::Count);
+        let mut click_guard = visible_from(0.0, PopupKind::WebPage);
+        click_guard.saw(false, 1000.0);
+        assert_eq!(click_guard.judge(true, 5000.0), ClickVerdict::HandOff);
+        click_guard.saw(true, 5000.0);
+        assert_eq!(click_guard.judge(true, 5400.0), ClickVerdict::HandOff);
+        click_guard.saw(true, 5400.0);
+        assert_eq!(click_guard.judge(true, 5500.0), ClickVerdict::Count);
     }
 
     #[test]
     fn the_extensions_own_pages_need_no_voucher() {
-        for place in [Place::OwnTab, Place::Toolbar, Place::Window] {
-            assert_eq!(Vigil::new(place).judge(true, 0.0), Verdict::Count);
+        for place in [PopupKind::OwnTab, PopupKind::Toolbar, PopupKind::Window] {
+            assert_eq!(ClickGuard::new(place).judge(true, 0.0), ClickVerdict::Count);
         }
     }
 
     #[test]
     fn a_question_that_changed_under_the_pointer_is_never_answered() {
         for place in PLACES {
-            let mut vigil = visible_from(0.0, place);
-            vigil.changed(2000.0);
-            let doubt = if place == Place::Window { Verdict::Ignore } else { Verdict::HandOff };
-            assert_eq!(vigil.judge(true, 2499.0), doubt);
-            assert_eq!(vigil.judge(true, 2500.0), Verdict::Count);
+            let mut click_guard = visible_from(0.0, place);
+            click_guard.changed(2000.0);
+            let doubt = if place == PopupKind::Window {
+                ClickVerdict::Ignore
+            } else {
+                ClickVerdict::HandOff
+            };
+            assert_eq!(click_guard.judge(true, 2499.0), doubt);
+            assert_eq!(click_guard.judge(true, 2500.0), ClickVerdict::Count);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Settling: bringing everything else into line with the grants as they now are.
+//! Reconciling: bringing everything else into line with the grants as they now are.
 //!
 //! Handlers only change the state. What follows from it (calls that fail, questions that lapse,
 //! what boards, clients and popups are told, what is stored) is worked out here from that state
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use inkgate_access::Memory;
 use inkgate_protocol::to_json;
 
-use crate::hub::Session;
+use crate::hub::SessionState;
 use crate::store::Purpose;
 use crate::{Badge, Effect, Hub, Job, JobId, Slot};
 
@@ -34,7 +34,7 @@ enum Stop {
 }
 
 impl Published {
-    pub(crate) fn start_from(&mut self, session: &Session, memory: &Memory) {
+    pub(crate) fn start_from(&mut self, session: &SessionState, memory: &Memory) {
         self.kept = [(Slot::Session, to_json(session)), (Slot::Memory, to_json(memory))].into();
     }
 
@@ -48,7 +48,7 @@ impl Published {
 }
 
 impl Hub {
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn reconcile(&mut self) {
         if self.host.restart_at().is_some_and(|due| due <= self.now) {
             self.connect_host();
         }
@@ -67,7 +67,7 @@ impl Hub {
             self.publish_overviews();
             self.publish_badge();
         }
-        self.settle_at = None;
+        self.reconcile_at = None;
     }
 
     fn keep(&mut self, slot: Slot, json: String) {
@@ -92,7 +92,7 @@ impl Hub {
     }
 
     fn forget_the_departed(&mut self) {
-        let Session { access, pauses, listed, .. } = &mut self.session;
+        let SessionState { access, pauses, listed, .. } = &mut self.session;
         listed.keep_granted(access);
         pauses.forget_old(self.now);
         self.forget_idle_tabs();

@@ -14,7 +14,7 @@ pub(super) const GRANTED_CELLS: CellRect = CellRect { x: 2, y: 2, width: 14, hei
 
 /// Objects are named by their serials on the board that has the secrets.
 #[derive(Default)]
-pub(super) struct Reach {
+pub(super) struct Scope {
     pub(super) client: &'static str,
     /// They only ever shrink, so a secret stays one.
     pub(super) permissions: Vec<&'static str>,
@@ -25,7 +25,7 @@ pub(super) struct Reach {
     hidden: BTreeSet<u64>,
 }
 
-impl Reach {
+impl Scope {
     pub(super) fn draw(dice: &mut Dice) -> Self {
         let client = if dice.one_in(6) { THIS_PAGE } else { "ai" };
         let cells = dice.pick(&["cells:all", "cells:selected"]);
