@@ -6,6 +6,9 @@ import { until } from "./wait.js";
 
 /** What only Chromium's protocol can do, or does in its own way. */
 export class Chromium {
+  /** @type {WeakSet<import("puppeteer-core").Target>} Puppeteer goes on listing an unloaded extension's worker. */
+  #unloaded = new WeakSet();
+
   /**
    * @param {import("puppeteer-core").Browser} browser
    * @param {string} id
@@ -38,7 +41,36 @@ export class Chromium {
       pipe: true,
       enableExtensions: true,
     });
-    return new Chromium(browser, await browser.installExtension(extension));
+    const { id } = await /** @type {any} */ (browser)._connection.send("Extensions.loadUnpacked", {
+      path: extension,
+      enableInIncognito: true,
+    });
+    return new Chromium(browser, id);
+  }
+
+  /**
+   * Opens an address in a new private window. The protocol's own contexts run no extensions.
+   * @param {string} url
+   */
+  async openPrivateWindow(url) {
+    await this.inBackground(({ chrome }, url) => chrome.windows.create({ url, incognito: true }), url);
+  }
+
+  /** Presses Reload on the extensions page, which reads the extension's folder again. */
+  reloadExtension() {
+    this.#forgetWorkers();
+    return this.#inSettings(`
+      await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
+      await chrome.developerPrivate.reload("${this.id}", { failQuietly: true });`);
+  }
+
+  /**
+   * Sets the extension's switch on the extensions page.
+   * @param {boolean} isOn
+   */
+  enableExtension(isOn) {
+    if (!isOn) this.#forgetWorkers();
+    return this.#inSettings(`await chrome.management.setEnabled("${this.id}", ${isOn})`);
   }
 
   /**
@@ -113,20 +145,34 @@ export class Chromium {
   }
 
   async worker() {
-    const isWorker = (/** @type {import("puppeteer-core").Target} */ target) =>
-      target.type() === "service_worker" && target.url().startsWith(this.base);
-    const target = await until(() => this.browser.targets().find(isWorker), "the worker");
-    return target.worker();
+    return (await until(() => this.#workers()[0], "the worker")).worker();
+  }
+
+  #workers() {
+    const workers = this.browser.targets().filter((target) => target.type() === "service_worker");
+    return workers.filter((target) => target.url().startsWith(this.base) && !this.#unloaded.has(target));
+  }
+
+  #forgetWorkers() {
+    for (const target of this.#workers()) this.#unloaded.add(target);
   }
 
   /**
    * Answers the browser's own prompt for a host permission in advance, as its settings page can.
    * @param {string} pattern
    */
-  async permitHost(pattern) {
+  permitHost(pattern) {
+    return this.#inSettings(`await chrome.developerPrivate.addHostPermission("${this.id}", "${pattern}")`);
+  }
+
+  /**
+   * Runs statements in the browser's extensions page.
+   * @param {string} statements
+   */
+  async #inSettings(statements) {
     const settings = await this.browser.newPage();
     await settings.goto("chrome://extensions");
-    await settings.evaluate(`chrome.developerPrivate.addHostPermission("${this.id}", "${pattern}")`);
+    await settings.evaluate(`(async () => { ${statements} })()`);
     await settings.close();
   }
 }

@@ -32,6 +32,7 @@ export class Firefox {
         "browser.download.alwaysOpenPanel": false,
         "browser.download.dir": downloads,
         "browser.download.folderList": 2,
+        "dom.disable_beforeunload": false,
         "dom.modelcontext.enabled": webmcp,
         "dom.modelcontext.testing.enabled": webmcp,
         "extensions.webextensions.uuids": JSON.stringify({ [ID]: UUID }),
@@ -41,8 +42,40 @@ export class Firefox {
         "network.dns.localDomains": OTHER_HOST,
       },
     });
+    const firefox = new Firefox(browser);
+    // Allowing this afterwards would reload the extension.
+    await firefox.#inBrowser(`
+      const { ExtensionPermissions } = ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs");
+      await ExtensionPermissions.add("${ID}", { permissions: ["internal:privateBrowsingAllowed"], origins: [] });`);
     await browser.installExtension(extension);
-    return new Firefox(browser);
+    return firefox;
+  }
+
+  /**
+   * Opens an address in a new private window.
+   * @param {string} url
+   */
+  async openPrivateWindow(url) {
+    await this.#inBrowser(`
+      const opened = OpenBrowserWindow({ private: true });
+      await new Promise((resolve) => opened.addEventListener("load", resolve, { once: true }));
+      await opened.delayedStartupPromise;
+      opened.openTrustedLinkIn(${JSON.stringify(url)}, "current");`);
+  }
+
+  /** Presses Reload in about:debugging, which reads the extension's folder again. */
+  async reloadExtension() {
+    await this.#inBrowser(`await (await AddonManager.getAddonByID("${ID}")).reload()`);
+  }
+
+  /**
+   * Sets the extension's switch on the add-ons page.
+   * @param {boolean} isOn
+   */
+  async enableExtension(isOn) {
+    await this.#inBrowser(
+      `await (await AddonManager.getAddonByID("${ID}")).${isOn ? "enable" : "disable"}()`,
+    );
   }
 
   /**
@@ -142,7 +175,7 @@ export class Firefox {
     const { connection } = /** @type {any} */ (this.browser);
     const tree = await connection.send("browsingContext.getTree", { "moz:scope": "chrome" });
     const { result } = await connection.send("script.evaluate", {
-      expression: `(async ({ extension }) => { ${statements} })(WebExtensionPolicy.getByID("${ID}"))`,
+      expression: `(async ({ extension }) => { ${statements} })(WebExtensionPolicy.getByID("${ID}") ?? {})`,
       target: { context: tree.result.contexts[0].context },
       awaitPromise: true,
     });

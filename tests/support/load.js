@@ -83,7 +83,9 @@ export async function runLoad(session, { clients, tabs, calls, rounds, seed }) {
 async function measure(session, granted, servers) {
   const worker = await session.driver.worker();
   const boardWasm = granted.map(({ board }) =>
-    board.evaluate(async () => (await (await import("/wasm/board-ui.js")).default()).memory.buffer.byteLength),
+    board.evaluate(
+      async () => (await (await import("/wasm/board-ui.js")).default()).memory.buffer.byteLength,
+    ),
   );
   const bytes = {
     "worker heap": await heapOf(worker.client),

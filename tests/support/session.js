@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Chromium } from "./chromium.js";
 import { Firefox } from "./firefox.js";
 import { Home, ROOT } from "./home.js";
+import { leaveWhenAsked } from "./leaving.js";
 import { locate } from "./locate.js";
 import { McpClient } from "./mcp.js";
 import { check, click, findEnabled, isHidden, look, query } from "./roles.js";
@@ -71,8 +72,30 @@ export class Session {
    * @param {Parameters<Site["serve"]>[1]} [options]
    */
   async open(source = BLANK_PAGE, options) {
-    const page = await this.browser.newPage();
+    return this.#visit(await this.browser.newPage(), source, options);
+  }
+
+  /**
+   * As `open`, in a new private window, where the extension is allowed.
+   * @param {string} source
+   * @param {Parameters<Site["serve"]>[1]} [options]
+   */
+  async openPrivate(source = BLANK_PAGE, options) {
+    const landing = this.site.serve(BLANK_PAGE);
+    await this.driver.openPrivateWindow(landing);
+    const isThere = (/** @type {Page} */ page) => page.url() === landing;
+    const page = await until(async () => (await this.browser.pages()).find(isThere), "the private window");
+    return this.#visit(page, source, options);
+  }
+
+  /**
+   * @param {Page} page
+   * @param {string} source
+   * @param {Parameters<Site["serve"]>[1]} [options]
+   */
+  async #visit(page, source, options) {
     page.setDefaultTimeout(PATIENCE);
+    leaveWhenAsked(page);
     if (this.options.headless !== false) await page.setViewport(SIZE);
     await page.goto(/^https?:/.test(source) ? source : this.site.serve(source, options));
     return page;
@@ -145,6 +168,7 @@ export class Session {
       const pages = await this.extensionPages("board.html");
       return pages.filter((page) => !except.includes(page)).map((page) => page.mainFrame());
     });
+    leaveWhenAsked(frame.page());
     if (this.options.headless !== false) await frame.page().setViewport(SIZE);
     return frame.page();
   }
@@ -243,6 +267,11 @@ export class Session {
   /** Stops the background as the browser does when it is idle. The next event starts it again. */
   stopWorker() {
     return this.driver.stopWorker();
+  }
+
+  /** Reloads the extension, as the last step of an upgrade does. */
+  reloadExtension() {
+    return this.driver.reloadExtension();
   }
 
   /** Kills all of the browser's processes at once, with no chance to write anything. */
