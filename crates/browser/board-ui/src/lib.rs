@@ -1,15 +1,23 @@
 //! The wasm of a board, in a frame or in a tab.
+//!
+//! Imports run one way, from each of these modules to those after it: `ui`, `files`, `context`,
+//! `page`, `editor`, `widgets`, `app`, `pending`.
 #![cfg(target_arch = "wasm32")]
 
 mod app;
+mod context;
+mod editor;
 mod files;
 mod page;
+mod pending;
 mod ui;
+mod widgets;
 
 use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use crate::app::App;
+use crate::context::Context;
 
 /// Runs a board in this document. Over a web page, `page_port` resolves to the way to that,
 /// and `ticket` proves the frame to be its tab's board.
@@ -19,9 +27,6 @@ pub async fn start(page_port: js_sys::Promise, ticket: Option<String>) -> Result
     // The background wakes while the fonts load.
     let connection = app::Connection::open(ticket);
     let fonts = inkgate_screen::load_fonts(&document().fonts()).await?;
-    sycamore::render(move || {
-        provide_context(App::start(connection, fonts));
-        ui::board(page_port)
-    });
+    sycamore::render(move || ui::board(Context::new(App::start(connection, fonts), page_port)));
     Ok(())
 }

@@ -23,8 +23,8 @@ use sycamore::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 pub(crate) use connection::Connection;
-pub(crate) use store::Answer;
-use store::Questions;
+
+use crate::pending::PendingRequests;
 
 /// How long the board must be left alone before it tidies its storage or tries a save again.
 const IDLE_MS: u32 = 2_000;
@@ -32,6 +32,9 @@ const IDLE_MS: u32 = 2_000;
 const LONG_JOURNAL: usize = 4 << 20;
 /// Time for the browser to paint that notice.
 const PAINT_MS: u32 = 40;
+
+/// What the store answered, or why it could not, in words for the person.
+pub(crate) type Answer<T = String> = Result<T, String>;
 
 type Update = Box<dyn FnOnce(&mut Board)>;
 
@@ -56,7 +59,7 @@ struct Shared {
     fonts: Rc<Fonts>,
     /// The person's input, while a client's edit is being stored.
     updates: RefCell<VecDeque<Update>>,
-    questions: Questions,
+    requests: PendingRequests<Answer>,
     pumping: Cell<bool>,
     paused: Cell<bool>,
     /// Whether anything was stored since the last thumbnail.
@@ -76,7 +79,7 @@ impl App {
             ticket,
             fonts,
             updates: RefCell::default(),
-            questions: Questions::default(),
+            requests: PendingRequests::default(),
             pumping: false.into(),
             paused: false.into(),
             saved: false.into(),
@@ -171,10 +174,12 @@ impl App {
     fn handle(&self, event: LinkEvent<ToBoard>) {
         match event {
             LinkEvent::Connected => self.shared.session.borrow_mut().connected(),
-            LinkEvent::Disconnected => self.shared.questions.fail_all(),
+            LinkEvent::Disconnected => self.shared.requests.cancel_all(),
             LinkEvent::Frame(frame) => match frame.message {
                 ToBoard::Answer { id, error } => {
-                    self.shared.questions.answer(id, error, frame.body);
+                    if let Ok(id) = id.0.try_into() {
+                        self.shared.requests.resolve(id, error.map_or(Ok(frame.body), Err));
+                    }
                 }
                 ToBoard::Shortcut => self.shared.scope.run_in(|| self.shortcut.set(())),
                 ToBoard::Saved { .. } => {

@@ -4,8 +4,7 @@ use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::{CallId, ToolResult};
 
-use super::App;
-use super::store::Answer;
+use super::{Answer, App};
 
 impl App {
     /// What a client's call wants to know of the page, once.
@@ -14,7 +13,7 @@ impl App {
     }
 
     /// Lets that call go on.
-    pub(crate) fn hear_page(&self, call: CallId, report: ToolResult<PageReport>) {
+    pub(crate) fn answer_from_page(&self, call: CallId, report: ToolResult<PageReport>) {
         self.shared.session.borrow_mut().hear_page(call, report);
         self.pump();
     }

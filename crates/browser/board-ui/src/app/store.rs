@@ -1,10 +1,7 @@
 //! The stored projects, which the background keeps.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::channel::oneshot;
 use inkgate_access::ProjectId;
 use inkgate_board::project_of;
 use inkgate_cells::CellRect;
@@ -13,7 +10,7 @@ use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{PictureOptions, Scene};
 
-use super::App;
+use super::{Answer, App};
 
 const THUMBNAIL_SIDE: u32 = 320;
 const THUMBNAIL_MARGIN: f64 = 24.0;
@@ -21,28 +18,6 @@ const THUMBNAIL_MARGIN: f64 = 24.0;
 const THUMBNAIL_OBJECTS: usize = 5_000;
 /// Decoding a larger picture would too, so it shows as a grey box.
 const THUMBNAIL_PIXELS: u64 = 16_000_000;
-
-/// What the store answered, or why it could not, in words for the person.
-pub(crate) type Answer<T = String> = Result<T, String>;
-
-/// The questions that wait for an answer.
-#[derive(Default)]
-pub(super) struct Questions {
-    asked: Cell<u64>,
-    open: RefCell<BTreeMap<CallId, oneshot::Sender<Answer>>>,
-}
-
-impl Questions {
-    pub(super) fn answer(&self, id: CallId, error: Option<String>, body: String) {
-        if let Some(asker) = self.open.borrow_mut().remove(&id) {
-            asker.send(error.map_or(Ok(body), Err)).ok();
-        }
-    }
-
-    pub(super) fn fail_all(&self) {
-        self.open.take();
-    }
-}
 
 impl App {
     /// Replaces the project with a new one. This ends the board permissions of its grants.
@@ -94,11 +69,8 @@ impl App {
 
     /// Sends the background a frame that it answers.
     pub(super) async fn request(&self, frame: impl FnOnce(CallId) -> Frame<FromBoard>) -> Answer {
-        let questions = &self.shared.questions;
-        let id = CallId(questions.asked.replace(questions.asked.get() + 1));
-        let (sender, answer) = oneshot::channel();
-        questions.open.borrow_mut().insert(id, sender);
-        self.shared.link.send(frame(id));
+        let (id, answer) = self.shared.requests.add();
+        self.shared.link.send(frame(CallId(id.into())));
         answer.await.unwrap_or_else(|_| Err("the extension restarted; try again".to_owned()))
     }
 

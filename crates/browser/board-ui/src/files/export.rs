@@ -13,29 +13,30 @@ use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::{Blob, ClipboardItem, Url};
 
 use super::save::checkbox;
-use super::transfer::hand_over;
+use super::transfer::download_blob;
 use super::worker;
-use crate::ui::Studio;
-use crate::ui::parts::button;
+use crate::context::Context;
+use crate::widgets::button;
 
 /// What the person has chosen in the dialog.
 #[derive(Clone, Copy)]
 struct ExportChoices {
-    studio: Studio,
+    cx: Context,
     selection_only: Signal<bool>,
     transparent: Signal<bool>,
     scale: Signal<String>,
 }
 
-pub(super) fn open(studio: Studio) {
-    studio.open_dialog("Export", move || form(studio));
+pub(super) fn open(cx: Context) {
+    cx.dialogs.open("Export", move || form(cx));
 }
 
-fn form(studio: Studio) -> View {
-    let has_selection = studio
+fn form(cx: Context) -> View {
+    let has_selection = cx
+        .editor
         .read(|_, board| !board.focus().objects().is_empty() || board.focus().cells().is_some());
     let form = ExportChoices {
-        studio,
+        cx,
         selection_only: create_signal(false),
         transparent: create_signal(false),
         scale: create_signal("2".to_owned()),
@@ -68,7 +69,7 @@ fn form(studio: Studio) -> View {
 }
 
 impl ExportChoices {
-    fn order(self, board: &Board, format: Option<ExportFormat>) -> ExportJob {
+    fn job(self, board: &Board, format: Option<ExportFormat>) -> ExportJob {
         let selection =
             || (board.focus().objects().iter().cloned().collect(), board.focus().cells());
         ExportJob {
@@ -82,16 +83,16 @@ impl ExportChoices {
 
     fn has_cells(self) -> bool {
         let has_cells =
-            |board: &Board| Some(self.order(board, None).of(board.project())?.has_cells());
-        self.studio.app().read(has_cells) == Some(Some(true))
+            |board: &Board| Some(self.job(board, None).of(board.project())?.has_cells());
+        self.cx.app.read(has_cells) == Some(Some(true))
     }
 
     /// The address of a picture that follows the choices.
     fn preview(self) -> Signal<Option<String>> {
         let address = create_signal(None::<String>);
         create_effect(move || {
-            let work = |board: &Board| worker::export(board.project(), self.order(board, None));
-            let Some(work) = self.studio.app().read(work) else { return };
+            let work = |board: &Board| worker::export(board.project(), self.job(board, None));
+            let Some(work) = self.cx.app.read(work) else { return };
             let (work, cancel) = abortable(work.map_ok(move |(_, picture)| {
                 address.set(Url::create_object_url_with_blob(&picture).ok());
             }));
@@ -107,43 +108,43 @@ impl ExportChoices {
 
     /// Closes the dialog, and makes the file. Gives its title too, and whether it is whole.
     fn finish(self, format: ExportFormat) -> impl Future<Output = Option<(String, Blob, bool)>> {
-        let studio = self.studio;
-        let work = |board: &Board| worker::export(board.project(), self.order(board, Some(format)));
-        let work = studio.app().read(work);
-        studio.close_dialog();
+        let cx = self.cx;
+        let work = |board: &Board| worker::export(board.project(), self.job(board, Some(format)));
+        let work = cx.app.read(work);
+        cx.dialogs.close();
         async move {
-            let made = studio.busy("Exporting…".to_owned(), work?).await?;
+            let made = cx.tasks.run("Exporting…".to_owned(), work?).await?;
             match &made {
                 Ok((report, _)) if report.notes.is_empty() => {}
-                Ok((report, _)) => studio.warn(report.notes.join(" ")),
-                Err(why) => studio.warn(format!("Nothing was exported: {why}.")),
+                Ok((report, _)) => cx.toasts.warn(report.notes.join(" ")),
+                Err(why) => cx.toasts.warn(format!("Nothing was exported: {why}.")),
             }
             made.ok().map(|(report, file)| (report.title, file, report.notes.is_empty()))
         }
     }
 
     fn save(self, format: ExportFormat) {
-        let (studio, made) = (self.studio, self.finish(format));
+        let (cx, made) = (self.cx, self.finish(format));
         spawn_local(async move {
             if let Some((title, file, _)) = made.await
-                && hand_over(&title, format.extension(), &file).is_err()
+                && download_blob(&title, format.extension(), &file).is_err()
             {
-                studio.warn("The browser could not make the file. It may be short of memory.");
+                cx.toasts.warn("The browser could not make the file. It may be short of memory.");
             }
         });
     }
 
     fn copy(self) {
-        let (studio, made) = (self.studio, self.finish(ExportFormat::Png).shared());
+        let (cx, made) = (self.cx, self.finish(ExportFormat::Png).shared());
         // The clipboard must be asked during the click, and can then wait for the picture.
         let picture = made.clone().map(|made| Ok(made.ok_or(JsValue::NULL)?.1.into()));
         let writing = write_to_clipboard(&future_to_promise(picture));
         spawn_local(async move {
             let Some((_, _, is_whole)) = made.await else { return };
             match async { JsFuture::from(writing?).await }.await {
-                Ok(_) if is_whole => studio.toast("The picture is on the clipboard."),
+                Ok(_) if is_whole => cx.toasts.show("The picture is on the clipboard."),
                 Ok(_) => {}
-                Err(_) => studio.warn(
+                Err(_) => cx.toasts.warn(
                     "The browser keeps the clipboard from this board. Export a PNG file instead.",
                 ),
             }

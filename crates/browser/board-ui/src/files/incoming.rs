@@ -15,24 +15,24 @@ use web_sys::{Blob, DataTransfer, DragEvent, Event, File};
 use super::transfer::{blob, choose, list};
 use super::worker;
 use crate::app::Answer;
-use crate::ui::Studio;
+use crate::context::Context;
 
 /// Between files that arrive together, so that none hides another wholly.
 const CASCADE: Vec2 = Vec2::new(32.0, 32.0);
 
-pub(super) fn choose_to_open(studio: Studio) {
-    choose(Source::EXTENSIONS, false, move |files| receive(studio, files, Destination::NewProject));
+pub(super) fn choose_to_open(cx: Context) {
+    choose(Source::EXTENSIONS, false, move |files| receive(cx, files, Destination::NewProject));
 }
 
-pub(super) fn choose_to_insert(studio: Studio) {
-    let centre = studio.read(|editor, _| editor.camera().viewport().to_rect().center());
+pub(super) fn choose_to_insert(cx: Context) {
+    let centre = cx.editor.read(|editor, _| editor.camera().viewport().to_rect().center());
     choose(Source::EXTENSIONS, true, move |files| {
-        receive(studio, files, Destination::Page(centre));
+        receive(cx, files, Destination::Page(centre));
     });
 }
 
-pub(crate) fn listen_for_drops(studio: Studio) {
-    let on = |name, handle: fn(Studio, &DragEvent, &DataTransfer)| {
+pub(crate) fn listen_for_drops(cx: Context) {
+    let on = |name, handle: fn(Context, &DragEvent, &DataTransfer)| {
         let listener = move |event: &Event| {
             let event: &DragEvent = event.unchecked_ref();
             let data =
@@ -40,38 +40,38 @@ pub(crate) fn listen_for_drops(studio: Studio) {
             if let Some(data) = data.filter(|_| !event.default_prevented()) {
                 // Left alone, the browser would leave the board to show the file.
                 event.prevent_default();
-                handle(studio, event, &data);
+                handle(cx, event, &data);
             }
         };
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), name, options, listener).forget();
     };
     on("dragover", |_, _, data| data.set_drop_effect("copy"));
-    on("drop", |studio, event, data| {
+    on("drop", |cx, event, data| {
         let at = Point::new(event.client_x().into(), event.client_y().into());
-        receive(studio, list(data.files()), Destination::Page(Some(at)));
+        receive(cx, list(data.files()), Destination::Page(Some(at)));
     });
 }
 
 /// Inserts the clipboard's files, and says whether it had any.
-pub(crate) fn paste_files(studio: Studio, data: &DataTransfer) -> bool {
+pub(crate) fn paste_files(cx: Context, data: &DataTransfer) -> bool {
     let files = list(data.files());
     let has_files = !files.is_empty();
-    receive(studio, files, Destination::Page(None));
+    receive(cx, files, Destination::Page(None));
     has_files
 }
 
 /// Inserts text that is a drawing or terminal output, and says whether it was.
-pub(crate) fn paste_text(studio: Studio, text: &str) -> bool {
+pub(crate) fn paste_text(cx: Context, text: &str) -> bool {
     let is_drawing = !matches!(Source::of_text("", text), Source::Text | Source::Project);
     let is_ours = is_drawing || text.contains('\x1b');
     if is_ours && let Ok(file) = blob(text.as_bytes()) {
-        let place = place(studio);
+        let target = paste_target(cx);
         spawn_local(async move {
-            let work = take_in(studio, String::new(), &file, Destination::Page(None), &place);
-            match studio.busy("Pasting…".to_owned(), work).await {
-                Some(Ok(notes)) => tell(studio, &notes),
-                Some(Err(why)) => tell(studio, &[format!("Nothing was pasted: {why}.")]),
+            let work = import_file(cx, String::new(), &file, Destination::Page(None), &target);
+            match cx.tasks.run("Pasting…".to_owned(), work).await {
+                Some(Ok(notes)) => report_problems(cx, &notes),
+                Some(Err(why)) => report_problems(cx, &[format!("Nothing was pasted: {why}.")]),
                 None => {}
             }
         });
@@ -89,12 +89,12 @@ enum Destination {
 /// The project and the page that are open.
 type PasteTarget = Option<(SmolStr, PageId)>;
 
-fn place(studio: Studio) -> PasteTarget {
-    studio.read(|_, board| (board.identity().session.clone(), board.focus().page().clone()))
+fn paste_target(cx: Context) -> PasteTarget {
+    cx.editor.read(|_, board| (board.identity().session.clone(), board.focus().page().clone()))
 }
 
-fn receive(studio: Studio, files: Vec<File>, mut destination: Destination) {
-    let meant_for = place(studio);
+fn receive(cx: Context, files: Vec<File>, mut destination: Destination) {
+    let target = paste_target(cx);
     spawn_local(async move {
         let mut messages = Vec::new();
         for (number, file) in (1..).zip(&files) {
@@ -103,8 +103,8 @@ fn receive(studio: Studio, files: Vec<File>, mut destination: Destination) {
                 1 => format!("Opening {name}…"),
                 count => format!("Opening {name} ({number} of {count})…"),
             };
-            let work = take_in(studio, name.clone(), file, destination, &meant_for);
-            match studio.busy(words, work).await {
+            let work = import_file(cx, name.clone(), file, destination, &target);
+            match cx.tasks.run(words, work).await {
                 None => break,
                 Some(Ok(notes)) if notes.is_empty() => {}
                 Some(Ok(notes)) => {
@@ -116,37 +116,37 @@ fn receive(studio: Studio, files: Vec<File>, mut destination: Destination) {
                 *at += CASCADE;
             }
         }
-        tell(studio, &messages);
+        report_problems(cx, &messages);
     });
 }
 
 /// Reads a file into its place, and gives the notes of what could not be kept.
-async fn take_in(
-    studio: Studio,
+async fn import_file(
+    cx: Context,
     name: String,
     file: &Blob,
     destination: Destination,
-    meant_for: &PasteTarget,
+    target: &PasteTarget,
 ) -> Answer<Vec<String>> {
     let read = worker::import(name, file).await?;
     match destination {
         Destination::Page(at) if read.report.source != Some(Source::Project) => {
-            if place(studio) != *meant_for {
+            if paste_target(cx) != *target {
                 return Err("another page is open now".to_owned());
             }
-            insert(studio, read.project()?, at);
+            insert(cx, read.project()?, at);
         }
         // The project that was open stays stored, and in the list of projects.
         _ => {
-            let app = studio.app();
+            let app = cx.app;
             app.open_project(app.add_project(read.report.title, read.journal, None).await?, false);
         }
     }
     Ok(read.report.notes)
 }
 
-fn insert(studio: Studio, project: Project, at: Option<Point>) {
-    studio.act(move |editor, board| {
+fn insert(cx: Context, project: Project, at: Option<Point>) {
+    cx.editor.update(move |editor, board| {
         let page = project.first_page();
         if page.cells().is_empty() {
             let assets =
@@ -159,8 +159,8 @@ fn insert(studio: Studio, project: Project, at: Option<Point>) {
     });
 }
 
-fn tell(studio: Studio, messages: &[String]) {
+fn report_problems(cx: Context, messages: &[String]) {
     if !messages.is_empty() {
-        studio.outlive(|| studio.warn(messages.join("\n")));
+        cx.root_scope.run_in(|| cx.toasts.warn(messages.join("\n")));
     }
 }

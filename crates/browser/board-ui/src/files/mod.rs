@@ -12,8 +12,9 @@ use sycamore::prelude::*;
 pub(crate) use incoming::{listen_for_drops, paste_files, paste_text};
 pub(crate) use transfer::{choose, download};
 
-use crate::ui::Studio;
-use crate::ui::parts::{Item, icon_button, icons, with_shortcut};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{Item, icon_button, icons, with_shortcut};
 
 /// Something that the person can do with files.
 #[derive(Clone, Copy)]
@@ -23,7 +24,7 @@ pub(crate) struct Action {
     icon: &'static str,
     /// Whether it changes the open project.
     edits: bool,
-    pub(crate) run: fn(Studio),
+    pub(crate) run: fn(Context),
 }
 
 pub(crate) const OPEN: Action = Action {
@@ -63,24 +64,24 @@ pub(crate) const REFERENCE: Action = Action {
 };
 
 /// The action that these keys ask for, if the board allows it.
-pub(crate) fn action_for(studio: Studio, chord: &str) -> Option<Action> {
+pub(crate) fn action_for(cx: Context, chord: &str) -> Option<Action> {
     let mut actions = [OPEN, SAVE, EXPORT, INSERT, REFERENCE].into_iter();
-    actions.find(|action| action.shortcut == chord && action.is_possible(studio))
+    actions.find(|action| action.shortcut == chord && action.is_possible(cx))
 }
 
 impl Action {
     /// Its line in a menu.
-    pub(crate) fn item(self, studio: Studio) -> View {
-        let item = Item::new(self.name, move || (self.run)(studio));
-        item.icon(self.icon).shortcut(self.shortcut).enabled(self.is_possible(studio)).into()
+    pub(crate) fn item(self, cx: Context) -> View {
+        let item = Item::new(self.name, move || (self.run)(cx));
+        item.icon(self.icon).shortcut(self.shortcut).enabled(self.is_possible(cx)).into()
     }
 
     /// Its button in a toolbar.
-    pub(crate) fn button(self, studio: Studio) -> View {
-        let is_read_only = studio.watch(|_, board| board.is_read_only());
+    pub(crate) fn button(self, cx: Context) -> View {
+        let is_read_only = cx.editor.watch(Each::Revision, |_, board| board.is_read_only());
         let click = move || {
-            if self.is_possible(studio) {
-                (self.run)(studio);
+            if self.is_possible(cx) {
+                (self.run)(cx);
             }
         };
         with_shortcut(icon_button(self.name, self.icon, click), self.name, self.shortcut)
@@ -89,7 +90,7 @@ impl Action {
             .into()
     }
 
-    fn is_possible(self, studio: Studio) -> bool {
-        !self.edits || studio.read(|_, board| !board.is_read_only()) == Some(true)
+    fn is_possible(self, cx: Context) -> bool {
+        !self.edits || cx.editor.read(|_, board| !board.is_read_only()) == Some(true)
     }
 }

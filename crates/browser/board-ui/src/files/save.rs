@@ -5,20 +5,20 @@ use sycamore::prelude::*;
 use sycamore::web::bind;
 use sycamore::web::tags::{div, input, label, p};
 
-use super::download;
-use crate::ui::Studio;
-use crate::ui::parts::button;
+use super::transfer::download;
+use crate::context::Context;
+use crate::widgets::button;
 
 /// Saves at once, unless the file would hold something that the person does not see on the board.
-pub(super) fn save(studio: Studio) {
-    match studio.read(|_, board| board.project().unseen()) {
-        Some(Keep::VISIBLE) => write(studio, Keep::ALL),
-        Some(unseen) => studio.open_dialog("Save to a file", move || question(studio, unseen)),
+pub(super) fn save(cx: Context) {
+    match cx.editor.read(|_, board| board.project().unseen()) {
+        Some(Keep::VISIBLE) => write(cx, Keep::ALL),
+        Some(unseen) => cx.dialogs.open("Save to a file", move || question(cx, unseen)),
         None => {}
     }
 }
 
-fn question(studio: Studio, unseen: Keep) -> View {
+fn question(cx: Context, unseen: Keep) -> View {
     let what = match unseen {
         Keep::ALL => "hidden objects and a reference image",
         Keep { hidden: true, .. } => "hidden objects",
@@ -27,8 +27,8 @@ fn question(studio: Studio, unseen: Keep) -> View {
     let (hidden, reference) = (create_signal(true), create_signal(true));
     let confirm = move || {
         let keep = Keep { hidden: hidden.get(), reference: reference.get() };
-        studio.close_dialog();
-        write(studio, keep);
+        cx.dialogs.close();
+        write(cx, keep);
     };
     div()
         .class("file-form")
@@ -40,7 +40,7 @@ fn question(studio: Studio, unseen: Keep) -> View {
             unseen.reference.then(|| checkbox("Include the reference image", reference)),
             p().class("muted").children("What you leave out stays on your board."),
             div().class("actions").children((
-                button("Cancel", move || studio.close_dialog()),
+                button("Cancel", move || cx.dialogs.close()),
                 button("Save", confirm).class("primary").bool_attr("autofocus", true),
             )),
         ))
@@ -51,8 +51,8 @@ pub(super) fn checkbox(name: &'static str, is_checked: Signal<bool>) -> View {
     label().children((input().r#type("checkbox").bind(bind::checked, is_checked), name)).into()
 }
 
-fn write(studio: Studio, keep: Keep) {
-    let handed = studio.read(|_, board| {
+fn write(cx: Context, keep: Keep) {
+    let handed = cx.editor.read(|_, board| {
         let project = board.project();
         download(
             project.name(),
@@ -62,6 +62,6 @@ fn write(studio: Studio, keep: Keep) {
         )
     });
     if let Some(Err(_)) = handed {
-        studio.warn("The browser could not make the file. It may be short of memory.");
+        cx.toasts.warn("The browser could not make the file. It may be short of memory.");
     }
 }

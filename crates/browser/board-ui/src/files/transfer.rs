@@ -51,11 +51,11 @@ pub(crate) fn download(
     mime_type: &str,
     bytes: &[u8],
 ) -> Result<(), JsValue> {
-    hand_over(title, extension, &typed(&blob(bytes)?, mime_type)?)
+    download_blob(title, extension, &typed(&blob(bytes)?, mime_type)?)
 }
 
 /// Hands the person a file named after `title`. The browser replaces what no file name can hold.
-pub(super) fn hand_over(title: &str, extension: &str, file: &Blob) -> Result<(), JsValue> {
+pub(super) fn download_blob(title: &str, extension: &str, file: &Blob) -> Result<(), JsValue> {
     let stem: String = title.trim().chars().take(MAX_STEM).collect();
     let url = Url::create_object_url_with_blob(file)?;
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();

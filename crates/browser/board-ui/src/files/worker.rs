@@ -19,43 +19,43 @@ use crate::app::Answer;
 const FAILED: &str = "the browser could not work through it; it may be a folder, or too large";
 
 /// A file that has been read.
-pub(super) struct Read {
+pub(super) struct Imported {
     pub(super) report: Report,
     pub(super) journal: String,
 }
 
-impl Read {
+impl Imported {
     pub(super) fn project(&self) -> Answer<Project> {
         project_of(&self.journal).map_err(|why| why.to_string())
     }
 }
 
 /// Reads a file. The error follows "NAME could not be opened: ".
-pub(super) async fn import(name: String, file: &Blob) -> Answer<Read> {
+pub(super) async fn import(name: String, file: &Blob) -> Answer<Imported> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
     }
     let (report, journal) = run(&FileJob::Import { name }, file).await?;
     let journal = JsFuture::from(journal.text()).await.ok().and_then(|text| text.as_string());
-    Ok(Read { report, journal: journal.ok_or(FAILED)? })
+    Ok(Imported { report, journal: journal.ok_or(FAILED)? })
 }
 
 /// Makes a file of `project` as it is now.
 pub(super) fn export(
     project: &Project,
-    order: ExportJob,
+    job: ExportJob,
 ) -> impl Future<Output = Answer<(Report, Blob)>> + use<> {
     let journal = blob(journal_of(project).as_bytes());
     async move {
-        let mime_type = order.format.map_or("image/png", |format| format.mime_type());
-        let (report, file) = run(&FileJob::Export(order), &journal.or(Err(FAILED))?).await?;
+        let mime_type = job.format.map_or("image/png", |format| format.mime_type());
+        let (report, file) = run(&FileJob::Export(job), &journal.or(Err(FAILED))?).await?;
         Ok((report, typed(&file, mime_type).or(Err(FAILED))?))
     }
 }
 
 /// Dropping the future ends the work at once.
 async fn run(job: &FileJob, input: &Blob) -> Answer<(Report, Blob)> {
-    let worker = Running::start(&Array::of2(&to_json(job).into(), input)).or(Err(FAILED))?;
+    let worker = WorkerGuard::start(&Array::of2(&to_json(job).into(), input)).or(Err(FAILED))?;
     let [(_on_message, message), (_on_error, error)] = ["message", "error"].map(|kind| {
         let (sender, event) = oneshot::channel();
         (EventListener::once(&worker.0, kind, |event| drop(sender.send(event.clone()))), event)
@@ -68,9 +68,9 @@ async fn run(job: &FileJob, input: &Blob) -> Answer<(Report, Blob)> {
     Ok((report?, parts.get(1).unchecked_into()))
 }
 
-struct Running(Worker);
+struct WorkerGuard(Worker);
 
-impl Running {
+impl WorkerGuard {
     fn start(message: &JsValue) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
@@ -80,7 +80,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for WorkerGuard {
     fn drop(&mut self) {
         self.0.terminate();
     }

@@ -6,7 +6,7 @@ use inkgate_editor::Editor;
 use kurbo::{Point, Vec2};
 use wasm_bindgen_futures::spawn_local;
 
-use super::Surface;
+use super::surface::Surface;
 
 impl Surface {
     /// Scrolls what is under a point of the window, or else the page as a whole.
@@ -15,7 +15,7 @@ impl Surface {
     }
 
     /// Puts the camera on the page's scroll. Whatever has moved it since scrolls the page instead.
-    pub(crate) fn steer(self, editor: &mut Editor, board: &Board) {
+    pub(crate) fn sync_camera(self, editor: &mut Editor, board: &Board) {
         if !self.is_following.get_untracked() {
             return;
         }
@@ -24,9 +24,9 @@ impl Surface {
         let middle = camera.viewport().to_rect().center();
         let corner = camera.to_page(middle) - middle.to_vec2();
         let Viewport { x, y, .. } = self.shared.viewport.get();
-        let (load, scrolled) = (self.load(), Point::new(x, y));
-        let steered = self.shared.steered.replace(Some((load, scrolled)));
-        let by = steered.filter(|(then, _)| *then == load).map(|(_, put)| corner - put);
+        let (load, scrolled) = (self.load_count(), Point::new(x, y));
+        let camera_corner = self.shared.camera_corner.replace(Some((load, scrolled)));
+        let by = camera_corner.filter(|(then, _)| *then == load).map(|(_, put)| corner - put);
         if let Some(by) = by.filter(|by| by.hypot() >= 1.0) {
             self.scroll(None, by);
         }
@@ -47,33 +47,33 @@ impl Surface {
     }
 
     /// Lets the board pan and zoom by itself, as slides do, or ties it to the page again.
-    pub(super) fn set_free(self, is_free: bool) {
+    pub(crate) fn set_free(self, is_free: bool) {
         self.shared.is_free.set(is_free);
         self.sync_with_board();
     }
 
     /// An edit may have added marks, or brought them back from where they were long ago.
     pub(super) fn sync_with_board(self) {
-        let app = self.studio.app();
+        let app = self.app;
         let Some((changes, is_slides)) = app.read(|it| (it.changes(), it.project().is_slides()))
         else {
             return;
         };
         let follows = !is_slides && !self.shared.is_free.get();
         if self.is_following.get_untracked() != follows {
-            self.shared.steered.take();
+            self.shared.camera_corner.take();
             self.is_following.set(follows);
             self.moved.set(());
         }
-        let now = Some((self.load(), changes));
+        let now = Some((self.load_count(), changes));
         if !is_slides && self.shared.followed.replace(now) != now {
             self.update_marks();
         }
     }
 
     fn update_marks(self) {
-        let load = self.load();
-        self.studio.app().update(move |board| {
+        let load = self.load_count();
+        self.app.update(move |board| {
             let mut tracker = self.shared.tracker.borrow_mut();
             if let Some(watches) = tracker.watch(board.page().anchored()) {
                 self.send(&ToSurface::Watch { watches });
@@ -93,8 +93,8 @@ impl Surface {
         let at = placement.target.spot.into();
         let report = self.ask(PageQuestion::Under { at, brief: false });
         spawn_local(async move {
-            if let Some(report) = report.await.ok().filter(|_| self.load() == load) {
-                self.studio.app().update(move |it| it.pin(&placement, &report.groups.concat()));
+            if let Some(report) = report.await.ok().filter(|_| self.load_count() == load) {
+                self.app.update(move |it| it.pin(&placement, &report.groups.concat()));
             }
         });
     }
@@ -111,7 +111,7 @@ impl Surface {
         });
     }
 
-    fn load(self) -> u64 {
-        self.studio.app().status.with_untracked(|status| status.loads)
+    fn load_count(self) -> u64 {
+        self.app.status.with_untracked(|status| status.loads)
     }
 }

@@ -5,17 +5,17 @@ use inkgate_document::Geometry;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
-use crate::ui::Studio;
-use crate::ui::parts::{button, keeps_focus, keyed};
+use crate::editor::{Each, EditorHandle};
+use crate::widgets::{button, keeps_focus, keyed};
 
 /// How many lost markers are named by their numbers.
 const MOST_NUMBERS: usize = 6;
 
 /// Says which marks have lost their elements.
-pub(crate) fn lost_marks(studio: Studio) -> View {
-    let words = studio.watch(|_, board| lost_words(board));
+pub(crate) fn lost_marks(editor: EditorHandle) -> View {
+    let words = editor.watch(Each::Revision, |_, board| lost_message(board));
     // Only a read-only board could refuse, and that has no anchors.
-    let release = move || studio.act(|_, board| drop(board.release_lost_marks()));
+    let release = move || editor.update(|_, board| drop(board.release_lost_marks()));
     let notice = move |words: Option<String>| {
         words.map(|words| {
             let parts = (p().children(words), button("Show where last seen", release));
@@ -25,7 +25,7 @@ pub(crate) fn lost_marks(studio: Studio) -> View {
     div().attr("role", "status").children(keyed(move || words.get_clone(), notice)).into()
 }
 
-fn lost_words(board: &Board) -> Option<String> {
+fn lost_message(board: &Board) -> Option<String> {
     let lost: Vec<_> = (board.lost_marks())
         .map(|object| match &object.geometry {
             Geometry::Marker(marker) => Some(marker.number.to_string()),

@@ -13,15 +13,15 @@ use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, KeyboardEvent, KeyboardEventInit, MutationObserver, MutationObserverInit};
 
-use super::Surface;
-use crate::ui::parts::{icon_button, icons, keyed};
+use super::surface::Surface;
+use crate::widgets::{icon_button, icons, keyed};
 
 /// The button that switches between the two.
 pub(crate) fn mode_switch(surface: Surface) -> View {
     let switch = move || {
         surface.switch_mode();
         if !surface.is_browsing.get() {
-            surface.studio.focus_stage();
+            surface.stage.focus();
         }
     };
     keyed(
@@ -32,7 +32,7 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
                 false => ("Browse the page", icons::BROWSE),
             };
             let button = || icon_button(name, icon, switch).into();
-            surface.studio.app().is_on_page().then(button)
+            surface.app.is_on_page().then(button)
         },
     )
 }
@@ -40,25 +40,25 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
 impl Surface {
     fn switch_mode(self) {
         let is_browsing = !self.is_browsing.get_untracked();
-        self.studio.act(Editor::stop_typing);
-        self.studio.close_menu();
-        self.studio.app().remember_browsing(is_browsing);
+        self.editor.update(Editor::stop_typing);
+        self.menus.close();
+        self.app.remember_browsing(is_browsing);
         self.is_browsing.set(is_browsing);
     }
 
     /// From now on, tells the page which parts of the window are the board's.
-    pub(super) fn keep_covering(self) {
-        let told = RefCell::new(None);
-        let tell = Rc::new(move || {
+    pub(super) fn report_covered_areas(self) {
+        let reported = RefCell::new(None);
+        let report = Rc::new(move || {
             let cover = ToSurface::Cover {
                 controls: self.is_browsing.get_untracked().then(controls).flatten(),
             };
-            if told.replace(Some(cover.clone())).as_ref() != Some(&cover) {
+            if reported.replace(Some(cover.clone())).as_ref() != Some(&cover) {
                 self.send(&cover);
             }
         });
-        tell();
-        let on_change = Rc::clone(&tell);
+        report();
+        let on_change = Rc::clone(&report);
         let callback = Closure::<dyn Fn()>::new(move || on_change()).into_js_value();
         let changes = MutationObserverInit::new();
         changes.set_subtree(true);
@@ -69,12 +69,12 @@ impl Surface {
             observer.observe_with_options(&document(), &changes).ok();
         }
         for name in ["resize", "toggle"] {
-            let (tell, options) =
-                (Rc::clone(&tell), gloo_events::EventListenerOptions::run_in_capture_phase());
-            EventListener::new_with_options(&window(), name, options, move |_| tell()).forget();
+            let (report, options) =
+                (Rc::clone(&report), gloo_events::EventListenerOptions::run_in_capture_phase());
+            EventListener::new_with_options(&window(), name, options, move |_| report()).forget();
         }
         let mut is_first = true;
-        create_effect(on(self.studio.app().shortcut, move || {
+        create_effect(on(self.app.shortcut, move || {
             if !std::mem::take(&mut is_first) {
                 self.switch_mode();
             }
@@ -82,7 +82,7 @@ impl Surface {
     }
 
     /// Takes a key that the page got in the board's place.
-    pub(super) fn press(self, key: &KeyPress) {
+    pub(super) fn dispatch_key(self, key: &KeyPress) {
         let fields: KeyboardEventInit = to_js(key).unchecked_into();
         if let Ok(event) = KeyboardEvent::new_with_keyboard_event_init_dict("keydown", &fields) {
             window().dispatch_event(&event).ok();

@@ -7,8 +7,9 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{b, bdi, div, span};
 use wasm_bindgen_futures::spawn_local;
 
-use super::Surface;
-use crate::ui::parts::{keyed, place};
+use super::surface::Surface;
+use crate::editor::Each;
+use crate::widgets::{keyed, place};
 
 /// The room that the label needs above the box.
 const LABEL_HEIGHT: f64 = 28.0;
@@ -31,11 +32,11 @@ impl Surface {
 
 /// A box around the element under the pointer, with its role and name.
 pub(crate) fn picker(surface: Surface) -> View {
-    let studio = surface.studio;
-    let is_picking =
-        studio.watch(|editor, _| editor.tool() == Tool::Marker && editor.typed_in().is_none());
+    let is_picking = surface.editor.watch(Each::Revision, |editor, _| {
+        editor.tool() == Tool::Marker && editor.typed_in().is_none()
+    });
     let (picked, is_asking) = (create_signal(None::<(Rect, String, String)>), create_signal(false));
-    let aim = create_selector(move || {
+    let target_point = create_selector(move || {
         let at =
             surface.pointer.get().filter(|_| is_picking.get() && !surface.is_browsing.get())?;
         surface.moved.track();
@@ -43,7 +44,7 @@ pub(crate) fn picker(surface: Surface) -> View {
         Some(at + (viewport.x, viewport.y))
     });
     let asked = create_signal(None);
-    create_effect(move || match aim.get() {
+    create_effect(move || match target_point.get() {
         None => {
             surface.shared.picked.take();
             asked.set_silent(None);
@@ -55,14 +56,15 @@ pub(crate) fn picker(surface: Surface) -> View {
             let brief = !surface.has_focus();
             let report = surface.ask(PageQuestion::Under { at: spot.into(), brief });
             spawn_local(async move {
-                let report = report.await.ok().filter(|_| aim.get().is_some()).unwrap_or_default();
+                let report =
+                    report.await.ok().filter(|_| target_point.get().is_some()).unwrap_or_default();
                 let under = report.groups.concat();
                 let found = Target::at(spot).choose(&under).map(|it| {
                     let frame = it.frame.rect() - report.view.rect().origin().to_vec2();
                     (frame, it.role.clone(), it.fingerprint.text.clone())
                 });
                 surface.shared.picked.replace((!brief).then_some((spot, under)));
-                studio.outlive(|| {
+                surface.scope.run_in(|| {
                     picked.set(found);
                     is_asking.set(false);
                 });

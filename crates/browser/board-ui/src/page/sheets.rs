@@ -4,10 +4,11 @@
 //! moves the page. No message from the page could be as quick.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use inkgate_anchor::Viewport;
 use inkgate_document::{Placed, Presence};
-use inkgate_render::Index;
+use inkgate_render::{Fonts, Index};
 use inkgate_screen::{Screen, Shot};
 use js_sys::{Array, Reflect};
 use kurbo::{Point, Rect, Size, TranslateScale};
@@ -15,8 +16,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, HtmlCanvasElement, Window};
 
-use super::Surface;
-use crate::ui::parts;
+use crate::widgets::place;
 
 /// What is painted above and below the window, as a share of its height, for a scroll to reveal.
 const MARGIN: f64 = 0.5;
@@ -35,14 +35,16 @@ pub(super) struct Sheets {
 }
 
 impl Sheets {
-    pub(super) fn find(surface: Surface) -> Option<Self> {
-        let stage = surface.studio.stage.get().unchecked_into::<web_sys::Element>();
+    pub(super) fn find(
+        stage: &web_sys::Node,
+        fonts: Rc<Fonts>,
+        request_frame: impl Fn() + 'static,
+    ) -> Option<Self> {
+        let stage = stage.unchecked_ref::<web_sys::Element>();
         let canvas = stage.query_selector("canvas").ok()??.unchecked_into();
         let fixed_canvas: HtmlCanvasElement =
             document().create_element("canvas").ok()?.unchecked_into();
-        let wake = move || surface.studio.outlive(|| surface.moved.set(()));
-        let fixed =
-            Screen::new(fixed_canvas.clone(), surface.studio.app().fonts().clone(), wake).ok()?;
+        let fixed = Screen::new(fixed_canvas.clone(), fonts, request_frame).ok()?;
         sheet("fixed")?.body()?.append_child(&fixed_canvas).ok()?;
         Some(Self {
             scrolling: sheet("scrolling")?,
@@ -54,7 +56,7 @@ impl Sheets {
         })
     }
 
-    fn paint(
+    pub(super) fn paint(
         &mut self,
         screen: &mut Screen,
         shot: Shot<'_>,
@@ -74,8 +76,8 @@ impl Sheets {
         if std::mem::replace(&mut self.has_fixed, !fixed.is_empty()) || self.has_fixed {
             let size = if self.has_fixed { shot.size } else { Size::new(1.0, 1.0) };
             self.fixed.paint_only_live(Shot { live: &fixed, size, ..shot }, index)?;
-            lay(&self.fixed_canvas, ((size * ratio).round() / ratio).to_rect())?;
-            wake(&self.fixed_canvas);
+            set_area(&self.fixed_canvas, ((size * ratio).round() / ratio).to_rect())?;
+            request_render(&self.fixed_canvas);
         }
 
         let top = ((y - margin) * ratio / STEP).floor() * STEP / ratio;
@@ -84,52 +86,32 @@ impl Sheets {
         let place = Rect::from_origin_size(corner - (left, 0.0), (size * ratio).round() / ratio);
         match self.place.replace(Some(place)) {
             Some(earlier) if earlier == place => {}
-            Some(_) => lay(&self.canvas, place)?,
+            Some(_) => set_area(&self.canvas, place)?,
             None => {
-                lay(&self.canvas, place)?;
+                set_area(&self.canvas, place)?;
                 self.scrolling.body().ok_or("the sheet is gone")?.append_child(&self.canvas)?;
             }
         }
         let mut lifted = shot.lifted.clone();
         lifted.extend(fixed.iter().map(|it| it.object.id.clone()));
         let camera = TranslateScale::translate(-corner.to_vec2());
-        wake(&self.canvas);
+        request_render(&self.canvas);
         screen.paint(Shot { camera, size, lifted: &lifted, ..shot }, index)
     }
 
+    pub(super) fn set_hidden(&self, hidden: bool) {
+        self.canvas.set_hidden(hidden);
+        self.fixed_canvas.set_hidden(hidden);
+    }
+
     /// Gives the canvas back to the stage.
-    fn leave(&self, stage: &web_sys::Node) -> Result<(), JsValue> {
+    pub(super) fn detach(&self, stage: &web_sys::Node) -> Result<(), JsValue> {
         if self.place.take().is_some() {
             self.fixed_canvas.set_width(0);
             self.canvas.remove_attribute("style")?;
             stage.insert_before(&self.canvas, stage.last_child().as_ref())?;
         }
         Ok(())
-    }
-}
-
-impl Surface {
-    pub(super) fn show_marks(self, are_shown: bool) {
-        let sheets = self.shared.sheets.borrow();
-        let canvases = sheets.iter().flat_map(|sheets| [&sheets.canvas, &sheets.fixed_canvas]);
-        canvases.for_each(|canvas| canvas.set_hidden(!are_shown));
-    }
-
-    /// As [`Screen::paint`], on the sheets if the board lies on a page.
-    pub(crate) fn paint(
-        self,
-        screen: &mut Screen,
-        shot: Shot<'_>,
-        index: &mut Index,
-    ) -> Result<bool, JsValue> {
-        match self.shared.sheets.borrow_mut().as_mut() {
-            Some(sheets) if self.is_following.get_untracked() => {
-                return sheets.paint(screen, shot, index, self.shared.viewport.get());
-            }
-            Some(sheets) => sheets.leave(&self.studio.stage.get())?,
-            None => {}
-        }
-        screen.paint(shot, index)
     }
 }
 
@@ -151,12 +133,12 @@ fn sheet(name: &str) -> Option<Document> {
 
 /// Chromium may not show what another frame has painted on a canvas until the canvas's own frame
 /// has some reason to render.
-fn wake(canvas: &HtmlCanvasElement) {
+fn request_render(canvas: &HtmlCanvasElement) {
     let sheet = canvas.owner_document().and_then(|sheet| sheet.default_view());
     let nothing = Closure::once_into_js(|| {});
     sheet.map(|sheet| sheet.request_animation_frame(nothing.unchecked_ref()));
 }
 
-fn lay(canvas: &HtmlCanvasElement, area: Rect) -> Result<(), JsValue> {
-    canvas.set_attribute("style", &format!("position:absolute;{}", parts::place(area)))
+fn set_area(canvas: &HtmlCanvasElement, area: Rect) -> Result<(), JsValue> {
+    canvas.set_attribute("style", &format!("position:absolute;{}", place(area)))
 }

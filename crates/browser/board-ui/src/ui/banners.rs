@@ -5,25 +5,26 @@ use inkgate_session::Status;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
-use super::parts::{button, icon_button, icons, keeps_focus, keyed};
-use super::{Studio, projects};
+use super::projects;
+use crate::context::Context;
 use crate::files;
+use crate::widgets::{button, icon_button, icons, keeps_focus, keyed};
 
-pub(super) fn banners(studio: Studio) -> View {
+pub(super) fn banners(cx: Context) -> View {
     // Saves come and go all the time, and must not build a banner again under the pointer.
     let status = move || Status {
         unsaved: false,
         is_working: false,
         proposal: None,
-        ..studio.app().status.get_clone()
+        ..cx.app.status.get_clone()
     };
     let all = move |status: Status| {
         [
-            save_failed(studio, &status),
-            busy(studio, &status),
-            load_failed(studio, &status),
-            offer(studio, &status),
-            storage(studio, &status),
+            save_failed(cx, &status),
+            busy(cx, &status),
+            load_failed(cx, &status),
+            offer(cx, &status),
+            storage(cx, &status),
         ]
         .into_iter()
         .flatten()
@@ -40,22 +41,22 @@ fn warning(words: String, actions: impl Into<View>) -> View {
     banner("panel toast warning", words, actions)
 }
 
-fn save_failed(studio: Studio, status: &Status) -> Option<View> {
+fn save_failed(cx: Context, status: &Status) -> Option<View> {
     let cause = status.save_error.as_ref()?;
     let words = format!("Your latest changes are not saved: {cause}. Inkgate keeps trying.");
-    Some(warning(words, button(files::SAVE.name, move || (files::SAVE.run)(studio))))
+    Some(warning(words, button(files::SAVE.name, move || (files::SAVE.run)(cx))))
 }
 
 /// Takes the board off its page, and asks first if that would lose work.
-pub(super) fn close_board(studio: Studio) {
-    let app = studio.app();
+pub(super) fn close_board(cx: Context) {
+    let app = cx.app;
     if app.status.with_untracked(|status| status.save_error.is_none()) {
         return app.close();
     }
-    studio.open_dialog("Close without saving?", move || {
+    cx.dialogs.open("Close without saving?", move || {
         let save = move || {
-            studio.close_dialog();
-            (files::SAVE.run)(studio);
+            cx.dialogs.close();
+            (files::SAVE.run)(cx);
         };
         let buttons = div().class("actions").children((
             button("Close anyway", move || app.close()),
@@ -66,8 +67,8 @@ pub(super) fn close_board(studio: Studio) {
     });
 }
 
-fn busy(studio: Studio, status: &Status) -> Option<View> {
-    let (project, app) = (status.busy.clone()?, studio.app());
+fn busy(cx: Context, status: &Status) -> Option<View> {
+    let (project, app) = (status.busy.clone()?, cx.app);
     let has_board = app.read(|_| ()).is_some() && !app.is_taken_over();
     let words = match app.is_taken_over() {
         true => "Another tab took over this project, so it cannot be edited here.",
@@ -81,30 +82,29 @@ fn busy(studio: Studio, status: &Status) -> Option<View> {
     Some(warning(words.to_owned(), (take.class("primary"), other)))
 }
 
-fn load_failed(studio: Studio, status: &Status) -> Option<View> {
+fn load_failed(cx: Context, status: &Status) -> Option<View> {
     let words = status.load_error.clone()?;
     let is_a_file = status.storage == Some(Storage::Source);
-    let others =
-        (!is_a_file).then(|| button(projects::NAME, move || projects::open(studio)).into());
+    let others = (!is_a_file).then(|| button(projects::NAME, move || projects::open(cx)).into());
     Some(warning(words, View::from(others)))
 }
 
-fn offer(studio: Studio, status: &Status) -> Option<View> {
-    let (project, app) = (status.offer.clone()?, studio.app());
+fn offer(cx: Context, status: &Status) -> Option<View> {
+    let (project, app) = (status.offer.clone()?, cx.app);
     let words = "The page has moved on. This board stays, since an AI has access to it.";
     let switch = button("Show this page's board", move || app.open_project(project.clone(), false));
     let dismiss = icon_button("Dismiss", icons::CLOSE, move || app.dismiss());
     Some(banner("panel toast", words, (switch, dismiss)))
 }
 
-fn storage(studio: Studio, status: &Status) -> Option<View> {
+fn storage(cx: Context, status: &Status) -> Option<View> {
     match status.storage? {
         Storage::Stored => None,
         Storage::Source => {
             Some(banner("panel toast", "This board follows a file, and is read-only.", ()))
         }
         Storage::Private => {
-            let save = button(files::SAVE.name, move || (files::SAVE.run)(studio));
+            let save = button(files::SAVE.name, move || (files::SAVE.run)(cx));
             Some(banner(
                 "panel toast",
                 "This board is not stored: the window is private, or the browser's storage is unavailable.",

@@ -5,39 +5,42 @@ use inkgate_editor::Command;
 use kurbo::Point;
 use sycamore::prelude::*;
 
-use super::parts::{Item, separator};
-use super::studio::viewport;
-use super::{Studio, clipboard};
+use super::clipboard;
+use super::commands::command_item;
+use super::copy_cells::{FORMATS, copy_as};
+use super::links::open_link;
+use crate::context::Context;
+use crate::widgets::{Item, separator, viewport};
 
-pub(super) fn open_at(studio: Studio, at: Point) {
+pub(super) fn open_at(cx: Context, at: Point) {
     // A finger that rests in the middle of a drag asks for the menu too.
-    if studio.read(|editor, _| editor.is_dragging()) == Some(false) {
-        studio.act(move |editor, board| editor.choose_at(board, at));
-        open(studio, at);
+    if cx.editor.read(|editor, _| editor.is_dragging()) == Some(false) {
+        cx.editor.update(move |editor, board| editor.choose_at(board, at));
+        open(cx, at);
     }
 }
 
 /// Opens it for the selection as it is.
-pub(super) fn open_by_key(studio: Studio) {
-    let middle = studio.read(|editor, board| editor.selection_centre(board)).flatten();
-    open(studio, middle.unwrap_or(viewport().to_rect().center()));
+pub(super) fn open_by_key(cx: Context) {
+    let middle = cx.editor.read(|editor, board| editor.selection_centre(board)).flatten();
+    open(cx, middle.unwrap_or(viewport().to_rect().center()));
 }
 
-fn open(studio: Studio, at: Point) {
+fn open(cx: Context, at: Point) {
     let is_for_selection =
-        studio.read(|_, board| !board.focus().objects().is_empty()) == Some(true);
-    let items = match studio.read(|editor, _| editor.cell_mode().is_some()) {
-        Some(true) => super::cells::menu_items,
+        cx.editor.read(|_, board| !board.focus().objects().is_empty()) == Some(true);
+    let items = match cx.editor.read(|editor, _| editor.cell_mode().is_some()) {
+        Some(true) => for_cells,
         _ if is_for_selection => for_selection,
         _ => for_board,
     };
-    studio.open_menu("Actions", at, move || items(studio));
+    cx.menus.open("Actions", at, move || items(cx));
 }
 
-fn for_board(studio: Studio) -> Vec<View> {
-    let command = |command| Item::command(studio, command);
+fn for_board(cx: Context) -> Vec<View> {
+    let command = |command| command_item(cx, command);
     vec![
-        paste(studio),
+        paste(cx),
         command(Command::SelectAll).into(),
         separator(),
         command(Command::ZoomToFit).into(),
@@ -45,21 +48,21 @@ fn for_board(studio: Studio) -> Vec<View> {
     ]
 }
 
-fn for_selection(studio: Studio) -> Vec<View> {
-    let command = |command| Item::command(studio, command);
+fn for_selection(cx: Context) -> Vec<View> {
+    let command = |command| command_item(cx, command);
     let any = |holds: fn(&inkgate_document::Object) -> bool| {
-        let found = studio.read(|_, board| {
+        let found = cx.editor.read(|_, board| {
             let selected = board.focus().objects().iter().filter_map(|id| board.project().get(id));
             selected.map(|placed| &*placed.object).any(holds)
         });
         found == Some(true)
     };
-    let can_delete = studio.read(|editor, board| editor.can_run(board, Command::Delete));
-    let cut = Item::new("Cut", move || clipboard::copy(studio, Some(Command::Delete)));
+    let can_delete = cx.editor.read(|editor, board| editor.can_run(board, Command::Delete));
+    let cut = Item::new("Cut", move || clipboard::copy(cx, Some(Command::Delete)));
     vec![
         cut.shortcut("Ctrl+X").enabled(can_delete == Some(true)).into(),
-        Item::new("Copy", move || clipboard::copy(studio, None)).shortcut("Ctrl+C").into(),
-        paste(studio),
+        Item::new("Copy", move || clipboard::copy(cx, None)).shortcut("Ctrl+C").into(),
+        paste(cx),
         command(Command::Duplicate).into(),
         separator(),
         command(Command::Confirm).if_enabled(),
@@ -85,7 +88,32 @@ fn for_selection(studio: Studio) -> Vec<View> {
     ]
 }
 
-fn paste(studio: Studio) -> View {
-    let is_open = studio.read(|_, board| !board.is_read_only()) == Some(true);
-    Item::new("Paste", move || clipboard::paste(studio)).shortcut("Ctrl+V").enabled(is_open).into()
+fn paste(cx: Context) -> View {
+    let is_editable = cx.editor.read(|_, board| !board.is_read_only()) == Some(true);
+    Item::new("Paste", move || clipboard::paste(cx)).shortcut("Ctrl+V").enabled(is_editable).into()
+}
+
+fn for_cells(cx: Context) -> Vec<View> {
+    let state = cx.editor.read(|editor, board| {
+        let link = editor.link_at_cursor(board).map(str::to_owned);
+        (
+            link,
+            !board.page().cells().is_empty(),
+            board.focus().cells().is_some(),
+            !board.is_read_only(),
+        )
+    });
+    let (link, has_cells, has_selection, is_editable) = state.unwrap_or_default();
+    let mut items: Vec<View> = Vec::new();
+    items.extend(link.map(|link| Item::new("Open link", move || open_link(&link)).into()));
+    items.extend(FORMATS.map(|(format, _, name)| {
+        Item::new(name, move || copy_as(cx, format)).enabled(has_cells).into()
+    }));
+    items.extend([
+        paste(cx),
+        separator(),
+        command_item(cx, Command::SelectAll).enabled(has_cells).into(),
+        command_item(cx, Command::Delete).enabled(is_editable && has_selection).into(),
+    ]);
+    items
 }

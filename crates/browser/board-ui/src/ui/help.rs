@@ -5,9 +5,10 @@ use inkgate_editor::{Command, Direction, Tool};
 use sycamore::prelude::*;
 use sycamore::web::tags::{dd, div, dl, dt, h3, kbd, section};
 
-use super::parts::{icon_button, icons, keeps_focus, shortcut_text, with_shortcut};
-use super::{Studio, object_list};
+use super::object_list;
+use crate::context::Context;
 use crate::files;
+use crate::widgets::{icon_button, icons, keeps_focus, shortcut_text, with_shortcut};
 
 pub(super) const NAME: &str = "Help";
 pub(super) const SHORTCUT: &str = "?";
@@ -139,13 +140,13 @@ const SECTIONS: &[(&str, &[Row])] = &[
     ("Text cells", CELLS),
 ];
 
-pub(super) fn opener(studio: Studio) -> View {
-    let button = icon_button(NAME, icons::HELP, move || open(studio));
+pub(super) fn opener(cx: Context) -> View {
+    let button = icon_button(NAME, icons::HELP, move || open(cx));
     keeps_focus(div().class("panel bar")).children(with_shortcut(button, NAME, SHORTCUT)).into()
 }
 
-pub(super) fn open(studio: Studio) {
-    studio.open_dialog("Shortcuts", || {
+pub(super) fn open(cx: Context) {
+    cx.dialogs.open("Shortcuts", || {
         let sections = SECTIONS.iter().map(|(title, rows)| {
             let rows = dl().children(rows.iter().map(row).collect::<Vec<_>>());
             section().children((h3().children(*title), rows)).into()

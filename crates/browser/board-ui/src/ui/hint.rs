@@ -5,12 +5,13 @@ use inkgate_editor::{Editor, Tool};
 use sycamore::prelude::*;
 use sycamore::web::tags::p;
 
-use super::Studio;
-use super::parts::shortcut_text;
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::shortcut_text;
 
-pub(super) fn hint(studio: Studio) -> View {
-    let is_on_page = studio.app().is_on_page();
-    let words = studio.watch_view(move |editor, board| words(editor, board, is_on_page));
+pub(super) fn hint(cx: Context) -> View {
+    let is_on_page = cx.app.is_on_page();
+    let words = cx.editor.watch(Each::Frame, move |editor, board| words(editor, board, is_on_page));
     p().id("hint")
         .class("hint")
         .bool_attr("hidden", move || words.get().is_empty())

@@ -5,41 +5,42 @@ use inkgate_editor::{Command, Editor};
 use sycamore::prelude::*;
 use sycamore::web::tags::{bdi, div, p};
 
-use super::Studio;
-use super::parts::{button, icon_button, icons, keeps_focus, keyed, when};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{button, icon_button, icons, keeps_focus, keyed, when};
 
-pub(super) fn offers(studio: Studio) -> View {
+pub(super) fn offers(cx: Context) -> View {
     let unseen = create_signal(None::<Notice>);
-    let loads = create_selector(move || studio.app().status.with(|status| status.loads));
+    let loads = create_selector(move || cx.app.status.with(|status| status.loads));
     create_effect(on(loads, move || unseen.set(None)));
-    create_effect(on(studio.frames, move || {
+    create_effect(on(cx.editor.trigger(Each::Frame), move || {
         let is_unseen =
-            |it: &Notice| studio.read(|editor, board| !is_seen(editor, board, it)) == Some(true);
-        let latest = studio.app().take_notice().filter(is_unseen);
+            |it: &Notice| cx.editor.read(|editor, board| !is_seen(editor, board, it)) == Some(true);
+        let latest = cx.app.take_notice().filter(is_unseen);
         unseen.set(latest.or_else(|| unseen.get_clone().filter(is_unseen)));
     }));
     let offer = keyed(
         move || unseen.with(|notice| notice.as_ref().map(|notice| notice.client_name.clone())),
-        move |client| client.map(|client| offer(studio, unseen, client)),
+        move |client| client.map(|client| offer(cx, unseen, client)),
     );
-    let is_lost = studio.watch_view(Editor::is_lost);
+    let is_lost = cx.editor.watch(Each::Frame, Editor::is_lost);
     // On a web page, scrolling away from the marks is no mistake.
-    let is_following = studio.surface().is_following;
+    let is_following = cx.surface.is_following;
     let back = when(
         move || is_lost.get() && !is_following.get() && unseen.with(Option::is_none),
         move || {
-            let back = button("Back to the drawing", move || studio.run(Command::ZoomToFit));
+            let back = button("Back to the drawing", move || cx.editor.run(Command::ZoomToFit));
             keeps_focus(div().class("panel bar")).children(back.class("quiet"))
         },
     );
     (back, div().attr("role", "status").children(offer)).into()
 }
 
-fn offer(studio: Studio, unseen: Signal<Option<Notice>>, client: String) -> View {
+fn offer(cx: Context, unseen: Signal<Option<Notice>>, client: String) -> View {
     let show = move || {
         // What is taller than a web page's window is never all in view, so the offer ends here.
         if let Some(Notice { page, bounds, .. }) = unseen.take() {
-            studio.act(move |editor, board| editor.show(board, &page, bounds));
+            cx.editor.update(move |editor, board| editor.show(board, &page, bounds));
         }
     };
     keeps_focus(div().class("panel toast offer"))

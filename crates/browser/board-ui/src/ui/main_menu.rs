@@ -5,19 +5,21 @@ use inkgate_protocol::board::ProjectKind;
 use kurbo::Point;
 use sycamore::prelude::*;
 
-use super::parts::{Item, icon_button, icons, separator};
-use super::{Studio, banners, help, object_list, projects};
+use super::commands::command_item;
+use super::{banners, help, object_list, page_menu, projects};
+use crate::context::Context;
 use crate::files;
+use crate::widgets::{Item, icon_button, icons, separator};
 
 const NAME: &str = "Menu";
 /// Under its button.
 const CORNER: Point = Point::new(12.0, 60.0);
 
-pub(super) fn opener(studio: Studio) -> View {
-    let is_open = move || studio.menu.with(|menu| menu.as_ref().is_some_and(|it| it.name == NAME));
+pub(super) fn opener(cx: Context) -> View {
+    let is_open = move || cx.menus.is_open(NAME);
     let toggle = move || match is_open() {
-        true => studio.close_menu(),
-        false => studio.open_menu(NAME, CORNER, move || items(studio)),
+        true => cx.menus.close(),
+        false => cx.menus.open(NAME, CORNER, move || items(cx)),
     };
     icon_button(NAME, icons::MENU, toggle)
         .attr("aria-haspopup", "menu")
@@ -25,31 +27,31 @@ pub(super) fn opener(studio: Studio) -> View {
         .into()
 }
 
-fn items(studio: Studio) -> Vec<View> {
-    let app = studio.app();
+fn items(cx: Context) -> Vec<View> {
+    let app = cx.app;
     let start = |name, kind| Item::new(name, move || app.new_project(kind));
-    let snaps = studio.read(|editor, _| editor.snaps()) == Some(true);
+    let snaps = cx.editor.read(|editor, _| editor.snaps()) == Some(true);
     vec![
         start("New project", ProjectKind::Freeform).icon(icons::NEW_FILE).into(),
         start("New slides", ProjectKind::Slides).icon(icons::SLIDES).into(),
-        Item::new(projects::NAME, move || projects::open(studio)).icon(icons::LAYERS).into(),
-        files::OPEN.item(studio),
-        files::SAVE.item(studio),
-        files::EXPORT.item(studio),
-        crate::page::menu_items(studio),
+        Item::new(projects::NAME, move || projects::open(cx)).icon(icons::LAYERS).into(),
+        files::OPEN.item(cx),
+        files::SAVE.item(cx),
+        files::EXPORT.item(cx),
+        page_menu::items(cx),
         separator(),
-        files::REFERENCE.item(studio),
-        Item::new(object_list::NAME, move || object_list::open_or_close(studio))
+        files::REFERENCE.item(cx),
+        Item::new(object_list::NAME, move || object_list::open_or_close(cx))
             .shortcut(object_list::SHORTCUT)
-            .checked(studio.shows_objects.get())
+            .checked(cx.view_options.shows_objects.get())
             .into(),
-        Item::command(studio, Command::ToggleSnapping).checked(snaps).into(),
+        command_item(cx, Command::ToggleSnapping).checked(snaps).into(),
         separator(),
-        Item::new(help::NAME, move || help::open(studio))
+        Item::new(help::NAME, move || help::open(cx))
             .icon(icons::HELP)
             .shortcut(help::SHORTCUT)
             .into(),
-        Item::new("Close the board", move || banners::close_board(studio))
+        Item::new("Close the board", move || banners::close_board(cx))
             .icon(icons::CLOSE)
             .enabled(app.is_on_page())
             .if_enabled(),

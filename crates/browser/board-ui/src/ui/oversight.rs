@@ -6,24 +6,26 @@ use inkgate_cells::CellRect;
 use inkgate_consent::Oversight;
 use inkgate_editor::{Command, Tool};
 use inkgate_protocol::activity::Operation;
+use wasm_bindgen_futures::spawn_local;
 
-use super::Studio;
+use crate::context::Context;
+use crate::editor::Each;
 
-impl Oversight for Studio {
+impl Oversight for Context {
     fn operations(&self) -> Vec<(ClientId, Operation)> {
-        self.revisions.track();
+        self.editor.trigger(Each::Revision).track();
         let owned =
             |(client, operation): (&ClientId, &Operation)| (client.clone(), operation.clone());
-        self.read(|_, board| board.operations().map(owned).collect()).unwrap_or_default()
+        self.editor.read(|_, board| board.operations().map(owned).collect()).unwrap_or_default()
     }
 
     fn show(&self, operation: Operation) {
         let Some(Trace { page, objects, cells }) =
-            self.read(|_, it| it.trace(&operation)).flatten()
+            self.editor.read(|_, it| it.trace(&operation)).flatten()
         else {
-            return self.toast("Nothing of that edit is on the board.");
+            return self.toasts.show("Nothing of that edit is on the board.");
         };
-        self.act(move |editor, board| {
+        self.editor.update(move |editor, board| {
             let drawn = objects.iter().filter_map(|id| board.project().get(id));
             let drawn = drawn.map(|placed| placed.object.bounds(board.fonts()));
             let written = cells.map(CellRect::frame);
@@ -40,25 +42,23 @@ impl Oversight for Studio {
     }
 
     fn undo(&self, operations: Vec<Operation>) {
-        self.act_then(
-            move |_, board| board.revert(&operations),
-            |studio, reverted| {
-                studio.toast(match reverted {
-                    Reverted { any: true, kept: false } => "Undone.",
-                    Reverted { any: true, kept: true } => "Undone, except what was changed later.",
-                    Reverted { any: false, .. } => {
-                        "Nothing was undone: all of it was changed later."
-                    }
-                });
-            },
-        );
+        let toasts = self.toasts;
+        self.editor.update(move |_, board| {
+            let message = match board.revert(&operations) {
+                Reverted { any: true, kept: false } => "Undone.",
+                Reverted { any: true, kept: true } => "Undone, except what was changed later.",
+                Reverted { any: false, .. } => "Nothing was undone: all of it was changed later.",
+            };
+            // An update must not touch signals.
+            spawn_local(async move { toasts.show(message) });
+        });
     }
 
     fn show_proposal(&self) {
-        let app = self.app();
+        let app = self.app;
         let place = app.read_proposal(|board, edit| board.extent(edit)).flatten();
         if let Some((page, bounds)) = place {
-            self.act(move |editor, board| editor.show(board, &page, bounds));
+            self.editor.update(move |editor, board| editor.show(board, &page, bounds));
         }
     }
 }

@@ -8,7 +8,9 @@ use sycamore::web::tags::HtmlDiv;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 
-use super::{Studio, context_menu};
+use super::commands::send;
+use super::context_menu;
+use crate::context::Context;
 
 /// What a wheel that counts in lines scrolls for each.
 const LINE: f64 = 20.0;
@@ -24,9 +26,9 @@ extern "C" {
 }
 
 /// Makes `stage` the surface that the editor is pointed at.
-pub(super) fn attach(studio: Studio, stage: HtmlDiv) -> HtmlDiv {
+pub(super) fn attach(cx: Context, stage: HtmlDiv) -> HtmlDiv {
     stage
-        .on(events::pointerdown, move |event: PointerEvent| press(studio, &event))
+        .on(events::pointerdown, move |event: PointerEvent| press(cx, &event))
         .on(events::pointermove, move |event: PointerEvent| {
             // The browser sends one event a frame. A pen wants all that happened in between.
             let samples = event.get_coalesced_events();
@@ -34,39 +36,39 @@ pub(super) fn attach(studio: Studio, stage: HtmlDiv) -> HtmlDiv {
             moves.pop();
             moves.push(pointer(&event));
             if event.buttons() == 0 {
-                studio.surface().hover(Some(position(&event)));
+                cx.surface.hover(Some(position(&event)));
             }
             let (id, device) = (event.pointer_id(), device(&event));
-            studio.act(move |editor, board| {
+            cx.editor.update(move |editor, board| {
                 for sample in moves {
                     editor.input(board, Input::Move(Pointer { id, device, ..sample }));
                 }
             });
         })
-        .on(events::pointerleave, move |_| studio.surface().hover(None))
-        .on(events::pointerup, move |event| studio.input(Input::Release(pointer(&event))))
-        .on(events::pointercancel, move |event| studio.input(Input::Cancel(pointer(&event))))
+        .on(events::pointerleave, move |_| cx.surface.hover(None))
+        .on(events::pointerup, move |event| send(cx, Input::Release(pointer(&event))))
+        .on(events::pointercancel, move |event| send(cx, Input::Cancel(pointer(&event))))
         // This would move the focus, and after a tap it comes when the text field already has it.
         .on(events::mousedown, |event: MouseEvent| event.prevent_default())
-        .on(events::wheel, move |event: WheelEvent| wheel(studio, &event))
+        .on(events::wheel, move |event: WheelEvent| wheel(cx, &event))
         .on(events::contextmenu, move |event: MouseEvent| {
             event.prevent_default();
-            context_menu::open_at(studio, position(&event));
+            context_menu::open_at(cx, position(&event));
         })
 }
 
 /// A pinch over a panel zooms the drawing too, and not the browser's page.
-pub(super) fn zooming(studio: Studio, controls: HtmlDiv) -> HtmlDiv {
+pub(super) fn zooming(cx: Context, controls: HtmlDiv) -> HtmlDiv {
     controls.on(events::wheel, move |event: WheelEvent| {
         if event.ctrl_key() {
-            wheel(studio, &event);
+            wheel(cx, &event);
         }
     })
 }
 
-fn press(studio: Studio, event: &PointerEvent) {
-    if !studio.surface().has_focus() {
-        studio.focus_stage();
+fn press(cx: Context, event: &PointerEvent) {
+    if !cx.surface.has_focus() {
+        cx.stage.focus();
     }
     let button = match event.button() {
         0 => Button::Primary,
@@ -76,16 +78,16 @@ fn press(studio: Studio, event: &PointerEvent) {
     };
     let stage = event.current_target().and_then(|stage| stage.dyn_into::<Element>().ok());
     stage.map(|stage| stage.set_pointer_capture(event.pointer_id()));
-    studio.input(Input::Press(pointer(event), button));
+    send(cx, Input::Press(pointer(event), button));
 }
 
-pub(super) fn wheel(studio: Studio, event: &WheelEvent) {
+pub(super) fn wheel(cx: Context, event: &WheelEvent) {
     // Firefox counts in pixels only for a listener that reads the distance before its unit.
     let by = Vec2::new(event.delta_x(), event.delta_y());
     let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { LINE };
     let (at, by, modifiers) = (position(event), by * unit, modifiers(event));
-    match studio.surface() {
-        surface if !surface.is_following.get() => studio.input(Input::Wheel { at, by, modifiers }),
+    match cx.surface {
+        surface if !surface.is_following.get() => send(cx, Input::Wheel { at, by, modifiers }),
         // That is the browser's zoom, which the marks follow.
         _ if modifiers.control => return,
         surface if modifiers.shift && by.x == 0.0 => surface.scroll(Some(at), Vec2::new(by.y, 0.0)),

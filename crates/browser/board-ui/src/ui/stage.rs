@@ -11,15 +11,16 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{self, div};
 use wasm_bindgen::prelude::*;
 
-use super::parts::{keyed, place};
-use super::studio::viewport;
-use super::{Studio, pointers, wording};
+use super::{pointers, wording};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{keyed, place, viewport};
 
 /// Paints a frame when one is asked for, and does nothing at all in between.
 struct Painter {
-    studio: Studio,
+    cx: Context,
     screen: RefCell<Option<Screen>>,
-    is_asked: Cell<bool>,
+    is_frame_requested: Cell<bool>,
     /// The project, the editor's revision and the state of saving that the controls last saw. A
     /// client's edit is painted at once, and joins the history only when it is stored.
     seen: Cell<Option<((u64, bool), u64)>>,
@@ -27,11 +28,11 @@ struct Painter {
     cursor: Signal<Cursor>,
 }
 
-pub(super) fn stage(studio: Studio) -> View {
+pub(super) fn stage(cx: Context) -> View {
     let painter = Rc::new(Painter {
-        studio,
+        cx,
         screen: RefCell::default(),
-        is_asked: Cell::new(false),
+        is_frame_requested: Cell::new(false),
         seen: Cell::new(None),
         overlay: create_signal(None),
         cursor: create_signal(Cursor::Default),
@@ -41,8 +42,8 @@ pub(super) fn stage(studio: Studio) -> View {
     let canvas = create_node_ref();
     on_mount(move || {
         painter.start(canvas);
-        if studio.surface().takes_focus() {
-            studio.focus_stage();
+        if cx.surface.takes_focus() {
+            cx.stage.focus();
         }
     });
     let inks = Ink::ALL.map(|ink| {
@@ -50,8 +51,8 @@ pub(super) fn stage(studio: Studio) -> View {
             create_selector(move || overlay.with(|it| it.as_ref().map(|it| it.path(ink).to_svg())));
         View::from(tags::path().attr("class", css_name(ink)).attr("d", move || path.get_clone()))
     });
-    let surface = div()
-        .r#ref(studio.stage)
+    let element = div()
+        .r#ref(cx.stage.node)
         .class("stage")
         .attr("role", "application")
         .attr("aria-label", "Drawing area")
@@ -59,21 +60,21 @@ pub(super) fn stage(studio: Studio) -> View {
         .attr("tabindex", "0")
         .attr("data-cursor", move || css_name(cursor.get()))
         .children((
-            slide(studio),
+            slide(cx),
             tags::canvas().r#ref(canvas),
             tags::svg()
                 .attr("class", "overlay")
                 .attr("aria-hidden", "true")
                 .children(Vec::from(inks)),
         ));
-    let selection = studio.watch(|_, board| wording::selection(board));
+    let selection = cx.editor.watch(Each::Revision, |_, board| wording::selection(board));
     let announcement = div().class("visually-hidden").attr("role", "status");
-    (pointers::attach(studio, surface), announcement.children(move || selection.get_clone())).into()
+    (pointers::attach(cx, element), announcement.children(move || selection.get_clone())).into()
 }
 
 /// A slide's sheet, under the canvas.
-fn slide(studio: Studio) -> View {
-    let sheet = studio.watch_view(|editor, board| {
+fn slide(cx: Context) -> View {
+    let sheet = cx.editor.watch(Each::Frame, |editor, board| {
         let settings = board.page().settings();
         settings.slide.map(|_| editor.camera().transform() * settings.canvas.frame())
     });
@@ -86,26 +87,26 @@ fn slide(studio: Studio) -> View {
 
 impl Painter {
     fn start(self: Rc<Self>, canvas: NodeRef) {
-        let ask = || {
+        let request_frame = || {
             let painter = Rc::clone(&self);
-            move || painter.ask()
+            move || painter.request_frame()
         };
-        let app = self.studio.app();
-        match Screen::new(canvas.get().unchecked_into(), app.fonts().clone(), ask()) {
+        let app = self.cx.app;
+        match Screen::new(canvas.get().unchecked_into(), app.fonts().clone(), request_frame()) {
             Ok(screen) => *self.screen.borrow_mut() = Some(screen),
             Err(error) => self.report(&error),
         }
-        let on_resize = ask();
+        let on_resize = request_frame();
         EventListener::new(&window(), "resize", move |_| on_resize()).forget();
-        create_effect(on(app.changed, ask()));
+        create_effect(on(app.changed, request_frame()));
         // A hidden tab has no frames, and the list of what to paint again would grow without end.
-        let studio = self.studio;
+        let cx = self.cx;
         create_effect(on(app.changed, move || {
             if document().hidden() {
-                studio.tend(|_, _| ());
+                cx.editor.read_mut(|_, _| ());
             }
         }));
-        create_effect(on(self.studio.surface().moved, ask()));
+        create_effect(on(self.cx.surface.moved, request_frame()));
         self.follow_pixel_ratio();
     }
 
@@ -114,34 +115,33 @@ impl Painter {
         let query = format!("(resolution: {}dppx)", window().device_pixel_ratio());
         if let Ok(Some(list)) = window().match_media(&query) {
             EventListener::once(&list, "change", move |_| {
-                self.ask();
+                self.request_frame();
                 self.follow_pixel_ratio();
             })
             .forget();
         }
     }
 
-    fn ask(self: &Rc<Self>) {
-        if !self.is_asked.replace(true) {
-            let painter = Rc::clone(self);
-            let frame = Closure::once_into_js(move || painter.studio.outlive(|| painter.frame()));
+    fn request_frame(self: &Rc<Self>) {
+        if !self.is_frame_requested.replace(true) {
+            let (painter, root_scope) = (Rc::clone(self), self.cx.root_scope);
+            let frame = Closure::once_into_js(move || root_scope.run_in(|| painter.frame()));
             window().request_animation_frame(frame.unchecked_ref()).ok();
         }
     }
 
     fn frame(self: Rc<Self>) {
-        self.is_asked.set(false);
-        let studio = self.studio;
-        let painted = studio.tend(|editor, board| {
+        self.is_frame_requested.set(false);
+        let cx = self.cx;
+        let painted = cx.editor.read_mut(|editor, board| {
             if editor.camera().viewport() != viewport() {
                 editor.resize(board, viewport());
             }
-            studio.surface().steer(editor, board);
+            cx.surface.sync_camera(editor, board);
             (self.paint(editor, board), editor.revision(), editor.take_complaint())
         });
-        let Some((painted, revision, complaint)) = painted else { return };
-        let seen =
-            Some((studio.app().status.with_untracked(|it| (it.loads, it.unsaved)), revision));
+        let Some((painted, revision, error_message)) = painted else { return };
+        let seen = Some((cx.app.status.with_untracked(|it| (it.loads, it.unsaved)), revision));
         batch(|| {
             match painted {
                 Ok((overlay, cursor)) => {
@@ -150,10 +150,10 @@ impl Painter {
                 }
                 Err(error) => self.report(&error),
             }
-            complaint.into_iter().for_each(|complaint| studio.warn(complaint));
-            studio.frames.set(());
+            error_message.into_iter().for_each(|error_message| cx.toasts.warn(error_message));
+            cx.editor.trigger(Each::Frame).set(());
             if self.seen.replace(seen) != seen {
-                studio.revisions.set(());
+                cx.editor.trigger(Each::Revision).set(());
             }
         });
     }
@@ -164,9 +164,7 @@ impl Painter {
         board: &Board,
     ) -> Result<(Overlay, Cursor), JsValue> {
         let mut preview = editor.preview(board);
-        self.studio
-            .app()
-            .read_proposal(|board, edit| editor.show_proposal(board, edit, &mut preview));
+        self.cx.app.read_proposal(|board, edit| editor.show_proposal(board, edit, &mut preview));
         let shot = Shot {
             project: board.project(),
             page: board.page(),
@@ -176,12 +174,12 @@ impl Painter {
             lifted: &preview.lifted,
             live: &preview.live,
             live_cells: &preview.live_cells,
-            over_page: self.studio.app().is_on_page(),
+            over_page: self.cx.app.is_on_page(),
         };
         if let Some(screen) = self.screen.borrow_mut().as_mut()
-            && self.studio.surface().paint(screen, shot, editor.index_mut())?
+            && self.cx.surface.paint(screen, shot, editor.index_mut())?
         {
-            self.ask();
+            self.request_frame();
         }
         Ok((preview.overlay, preview.cursor))
     }
@@ -190,7 +188,7 @@ impl Painter {
         let cause = error
             .as_string()
             .unwrap_or_else(|| js_sys::Object::from(error.clone()).to_string().into());
-        self.studio.warn(format!("The browser could not paint the board: {cause}"));
+        self.cx.toasts.warn(format!("The browser could not paint the board: {cause}"));
     }
 }
 

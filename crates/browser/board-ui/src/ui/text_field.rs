@@ -11,32 +11,34 @@ use sycamore::web::tags::{div, textarea};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlTextAreaElement, KeyboardEvent, WheelEvent};
 
-use super::parts::keyed;
-use super::{Studio, keyboard, pointers};
+use super::pointers;
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{key_of, keyed};
 
 /// Room for the caret, and for a letter that is typed before the editor has measured it.
-const SLACK: f64 = 2.0;
+const CARET_ROOM: f64 = 2.0;
 
-pub(super) fn text_field(studio: Studio) -> View {
+pub(super) fn text_field(cx: Context) -> View {
     // It cannot wait for a frame: the next key must find it there.
-    let field = studio.watch_on(studio.app().changed, Editor::text_field);
+    let field = cx.editor.watch(Each::Change, Editor::text_field);
     keyed(
         move || field.with(|field| field.as_ref().map(|field| field.id.clone())),
-        move |_| field.get_clone().map(|first| open(studio, field, &first)),
+        move |_| field.get_clone().map(|first| open(cx, field, &first)),
     )
 }
 
-fn open(studio: Studio, field: ReadSignal<Option<TextField>>, first: &TextField) -> View {
+fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) -> View {
     let node = create_node_ref();
     let area = move || node.get().unchecked_into::<HtmlTextAreaElement>();
     on_mount(move || {
         let area = area();
-        studio.surface().after_pinning(move || {
+        cx.surface.after_pinning(move || {
             area.focus().ok();
             area.select();
         });
     });
-    let stop = move || studio.act(Editor::stop_typing);
+    let stop = move || cx.editor.update(Editor::stop_typing);
     let style = move |css: fn(&TextField) -> String| move || field.with(|it| it.as_ref().map(css));
     let input = textarea()
         .r#ref(node)
@@ -44,20 +46,20 @@ fn open(studio: Studio, field: ReadSignal<Option<TextField>>, first: &TextField)
         .attr("placeholder", if first.is_note { "Add a note" } else { "" })
         .attr("dir", "auto")
         .attr("spellcheck", "false")
-        .attr("style", style(lettering))
+        .attr("style", style(font_css))
         .prop("value", wasm_bindgen::JsValue::from(&first.text))
         .on(events::input, move |_| {
             let text = area().value();
-            studio.act(move |editor, board| editor.type_text(board, &text));
+            cx.editor.update(move |editor, board| editor.type_text(board, &text));
         })
         .on(events::keydown, move |event: KeyboardEvent| {
-            let key = keyboard::key(&event);
+            let key = key_of(&event);
             if field.with(|field| field.as_ref().is_some_and(|field| field.ends_on(&key))) {
                 event.prevent_default();
-                studio.focus_stage();
+                cx.stage.focus();
             } else if let Some(zoom @ (ZoomIn | ZoomOut | ResetZoom)) = Command::of(&key) {
                 event.prevent_default();
-                studio.run(zoom);
+                cx.editor.run(zoom);
             }
         })
         // Looking something up in another window does not end the typing.
@@ -66,11 +68,11 @@ fn open(studio: Studio, field: ReadSignal<Option<TextField>>, first: &TextField)
                 stop();
             }
         })
-        .on(events::wheel, move |event: WheelEvent| pointers::wheel(studio, &event));
+        .on(events::wheel, move |event: WheelEvent| pointers::wheel(cx, &event));
     // Closing by a command takes the focus away with the field.
     on_cleanup(move || {
         if document().active_element().is_some_and(|it| it.matches(".text-field *") == Ok(true)) {
-            sycamore::web::queue_microtask(move || studio.focus_stage());
+            sycamore::web::queue_microtask(move || cx.stage.focus());
         }
     });
     let class = match (first.is_note, first.has_card) {
@@ -78,11 +80,11 @@ fn open(studio: Studio, field: ReadSignal<Option<TextField>>, first: &TextField)
         (_, true) => "text-field card",
         _ => "text-field",
     };
-    div().class(class).attr("style", style(place)).children(input).into()
+    div().class(class).attr("style", style(box_css)).children(input).into()
 }
 
 /// The box around the lines.
-fn place(field: &TextField) -> String {
+fn box_css(field: &TextField) -> String {
     let corner = field.transform * Affine::translate(field.frame.origin().to_vec2());
     let [a, b, c, d, e, f] = corner.as_coeffs();
     let (width, height) = field.frame.size().into();
@@ -90,10 +92,10 @@ fn place(field: &TextField) -> String {
 }
 
 /// The field is as wide as a line may get, and hangs out of that box as the alignment says.
-fn lettering(field: &TextField) -> String {
+fn font_css(field: &TextField) -> String {
     let (width, wrap) = match field.max_width {
         Some(width) => (width, "pre-wrap"),
-        None => (field.frame.width() + SLACK * field.font_size, "pre"),
+        None => (field.frame.width() + CARET_ROOM * field.font_size, "pre"),
     };
     let left = (field.frame.width() - width) * field.align.fraction();
     let align = match field.align {

@@ -5,8 +5,10 @@ use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::div;
 
-use super::Studio;
-use super::parts::{self, command_button, icons, keeps_focus, pressed};
+use super::commands::command_button;
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{self, icons, keeps_focus, pressed};
 
 const MOVING: [(Tool, &str); 2] = [(Tool::Hand, icons::HAND), (Tool::Select, icons::SELECT)];
 const DRAWING: [(Tool, &str); 11] = [
@@ -23,31 +25,31 @@ const DRAWING: [(Tool, &str); 11] = [
     (Tool::Eraser, icons::ERASER),
 ];
 
-pub(super) fn toolbar(studio: Studio) -> View {
-    let in_hand = studio.watch(|editor, _| editor.tool());
+pub(super) fn toolbar(cx: Context) -> View {
+    let active_tool = cx.editor.watch(Each::Revision, |editor, _| editor.tool());
     let tools = |tools: &[(Tool, &'static str)]| -> Vec<View> {
         let button = |&(tool, icon): &(Tool, &'static str)| {
             let command = Command::Use(tool);
             let key = command.shortcuts().first().map(|chord| chord.replace("Shift+", "⇧"));
             // With a tool in hand the next key is for the drawing.
-            let button = command_button(studio, command, icon)
+            let button = command_button(cx, command, icon)
                 .attr("data-key", key)
-                .on(events::click, move |_| studio.focus_stage());
-            pressed(button, move || in_hand.get() == tool).into()
+                .on(events::click, move |_| cx.stage.focus());
+            pressed(button, move || active_tool.get() == tool).into()
         };
         tools.iter().map(button).collect()
     };
-    let keeps_tool = studio.watch(|editor, _| editor.keeps_tool());
-    let keep = command_button(studio, Command::ToggleKeepTool, icons::LOCK).class("icon keep");
+    let keeps_tool = cx.editor.watch(Each::Revision, |editor, _| editor.keeps_tool());
+    let keep = command_button(cx, Command::ToggleKeepTool, icons::LOCK).class("icon keep");
     let rule = || div().class("rule");
-    keeps_focus(parts::toolbar("Tools"))
+    keeps_focus(widgets::toolbar("Tools"))
         .class("panel bar tools")
         .children((
             pressed(keep, move || keeps_tool.get()),
             rule(),
             tools(&MOVING),
             tools(&DRAWING),
-            crate::files::INSERT.button(studio),
+            crate::files::INSERT.button(cx),
         ))
         .into()
 }

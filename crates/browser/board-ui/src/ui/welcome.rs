@@ -5,8 +5,9 @@ use inkgate_protocol::board::Storage;
 use sycamore::prelude::*;
 use sycamore::web::tags::{a, div, h2, img, kbd, li, p, span, ul};
 
-use super::Studio;
-use super::parts::{shortcut_text, when};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{shortcut_text, when};
 
 const FIRST_STEPS: [(&str, &str); 5] = [
     ("Draw a box", "R"),
@@ -17,16 +18,16 @@ const FIRST_STEPS: [(&str, &str); 5] = [
 ];
 
 /// Only its link takes clicks, so the first gesture can begin anywhere.
-pub(super) fn welcome(studio: Studio) -> View {
-    let is_blank = studio.watch(|editor, board| {
+pub(super) fn welcome(cx: Context) -> View {
+    let is_blank = cx.editor.watch(Each::Revision, |editor, board| {
         let page = board.page();
         let is_empty = page.objects().len() == 0 && page.cells().is_empty();
         let is_idle = editor.tool() == Tool::Select && editor.typed_in().is_none();
         let is_first = board.project().pages().len() == 1 && page.settings().reference.is_none();
         is_empty && is_idle && is_first && !board.is_read_only()
     });
-    let is_stored = move || studio.app().status.with(|it| it.storage == Some(Storage::Stored));
-    when(move || is_blank.get() && is_stored() && !studio.app().is_on_page(), words)
+    let is_stored = move || cx.app.status.with(|it| it.storage == Some(Storage::Stored));
+    when(move || is_blank.get() && is_stored() && !cx.app.is_on_page(), words)
 }
 
 fn words() -> View {

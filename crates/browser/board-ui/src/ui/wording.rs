@@ -3,8 +3,8 @@
 use inkgate_board::Board;
 use inkgate_document::{Arrowheads, Geometry, Object};
 
-use super::parts::icons;
 use super::style::HIGHLIGHTER;
+use crate::widgets::icons;
 
 /// A name made from an object's text is cut to so many characters.
 const EXCERPT: usize = 60;

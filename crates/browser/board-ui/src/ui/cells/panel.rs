@@ -9,10 +9,11 @@ use sycamore::web::{bind, events};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, KeyboardEvent};
 
-use super::copying::{FORMATS, copy_as};
-use crate::ui::Studio;
-use crate::ui::parts::{button, icon_button, icons, keeps_focus, opaque, pressed, value_of, when};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::ui::copy_cells::{FORMATS, copy_as};
 use crate::ui::style::{FILLS, STROKES, Swatch, row};
+use crate::widgets::{button, icon_button, icons, keeps_focus, opaque, pressed, value_of, when};
 
 const FIGURES: [(Option<Figure>, &str, &str); 4] = [
     (None, "Type and select", "M9 4h6M9 20h6M12 4v16"),
@@ -40,31 +41,34 @@ const ATTRIBUTES: [(CellCommand, &str, &str, IsOn); 4] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Panel {
-    studio: Studio,
+struct CellPanel {
+    cx: Context,
     style: ReadSignal<Style>,
 }
 
-pub(in crate::ui) fn panel(studio: Studio) -> View {
-    let is_on = studio.watch(|editor, _| editor.cell_mode().is_some());
+pub(in crate::ui) fn panel(cx: Context) -> View {
+    let is_on = cx.editor.watch(Each::Revision, |editor, _| editor.cell_mode().is_some());
     // The mode's tools are in the panel, so it opens with the mode, and goes back as it was.
     let was_shown = create_signal(None);
     create_effect(on(is_on, move || {
         if is_on.get() {
-            was_shown.set(Some(studio.shows_style.replace(true)));
+            was_shown.set(Some(cx.view_options.shows_style.replace(true)));
         } else if let Some(was_shown) = was_shown.take() {
-            studio.shows_style.set(was_shown);
+            cx.view_options.shows_style.set(was_shown);
         }
     }));
     when(
-        move || is_on.get() && studio.shows_style.get(),
+        move || is_on.get() && cx.view_options.shows_style.get(),
         move || {
-            let panel = Panel {
-                studio,
-                style: studio.watch_view(|editor, board| editor.cell_style(board).clone()),
+            let panel = CellPanel {
+                cx,
+                style: cx
+                    .editor
+                    .watch(Each::Frame, |editor, board| editor.cell_style(board).clone()),
             };
-            let is_open = studio.watch(|_, board| !board.is_read_only());
-            let editing = when(move || is_open.get(), move || (panel.drawing(), panel.styling()));
+            let is_editable = cx.editor.watch(Each::Revision, |_, board| !board.is_read_only());
+            let editing =
+                when(move || is_editable.get(), move || (panel.drawing(), panel.styling()));
             let rows = keeps_focus(div()).children((editing, panel.copying()));
             section()
                 .class("panel style cell-panel")
@@ -74,11 +78,11 @@ pub(in crate::ui) fn panel(studio: Studio) -> View {
     )
 }
 
-impl Panel {
+impl CellPanel {
     fn drawing(self) -> View {
-        let chosen = self
-            .studio
-            .watch_view(|editor, _| editor.cell_mode().map(|it| (it.figure(), it.line_kind())));
+        let chosen = self.cx.editor.watch(Each::Frame, |editor, _| {
+            editor.cell_mode().map(|it| (it.figure(), it.line_kind()))
+        });
         let figures = FIGURES.map(|(figure, name, icon)| {
             self.toggle(name, icon, CellCommand::Use(figure), move || {
                 chosen.get().is_some_and(|it| it.0 == figure)
@@ -99,13 +103,13 @@ impl Panel {
             })
         });
         // The first swatch of each row is the default, which is no colour at all.
-        let ink = self.colors(
+        let foreground = self.colors(
             STROKES,
             "Other text colour",
             |it| &it.color,
             |color| StyleChange { color: Some(color), ..StyleChange::default() },
         );
-        let ground = self.colors(
+        let background = self.colors(
             FILLS,
             "Other background colour",
             |it| &it.background,
@@ -113,8 +117,8 @@ impl Panel {
         );
         (
             row("Text", Vec::from(attributes)),
-            row("Colour", ink),
-            row("Background", ground),
+            row("Colour", foreground),
+            row("Background", background),
             self.link(),
         )
             .into()
@@ -152,7 +156,7 @@ impl Panel {
             .prop("value", shown)
             .on(events::change, move |event| {
                 self.restyle(change(value_of(&event).parse().ok()));
-                self.studio.focus_stage();
+                self.cx.stage.focus();
             });
         (Vec::<View>::from(buttons), picker).into()
     }
@@ -167,7 +171,7 @@ impl Panel {
                 Some(link) => {
                     self.restyle(StyleChange { link: Some(Some(link)), ..StyleChange::default() });
                 }
-                None => self.studio.warn("A link starts with https://, http:// or mailto:."),
+                None => self.cx.toasts.warn("A link starts with https://, http:// or mailto:."),
             },
         };
         let field = input()
@@ -177,19 +181,21 @@ impl Panel {
     }
 
     fn copying(self) -> View {
-        let studio = self.studio;
-        let has_cells = studio.watch(|_, board| !board.page().cells().is_empty());
+        let cx = self.cx;
+        let has_cells =
+            cx.editor.watch(Each::Revision, |_, board| !board.page().cells().is_empty());
         let buttons = FORMATS.map(|(format, word, name)| {
-            let button = button(word, move || copy_as(studio, format)).attr("aria-label", name);
+            let button = button(word, move || copy_as(cx, format)).attr("aria-label", name);
             button.disabled(move || !has_cells.get()).into()
         });
-        let has_selection = studio.watch_view(|_, board| board.focus().cells().is_some());
+        let has_selection =
+            cx.editor.watch(Each::Frame, |_, board| board.focus().cells().is_some());
         let title =
             move || if has_selection.get() { "Copy the selection as" } else { "Copy all cells as" };
         let prefix = input()
             .attr("placeholder", "such as // or #")
             .attr("maxlength", "20")
-            .bind(bind::value, studio.comment_prefix);
+            .bind(bind::value, cx.view_options.comment_prefix);
         let formats = div().class("formats").children(Vec::<View>::from(buttons));
         div()
             .class("cell-copying")
@@ -208,7 +214,7 @@ impl Panel {
             move |event: KeyboardEvent| {
                 if matches!(&*event.key(), "Enter" | "Escape") && !event.is_composing() {
                     event.prevent_default();
-                    self.studio.focus_stage();
+                    self.cx.stage.focus();
                 }
             },
         );
@@ -222,11 +228,12 @@ impl Panel {
         command: CellCommand,
         is_on: impl Fn() -> bool + 'static,
     ) -> View {
-        let run = move || self.studio.act(move |editor, board| editor.run_on_cells(board, command));
+        let run =
+            move || self.cx.editor.update(move |editor, board| editor.run_on_cells(board, command));
         pressed(icon_button(name, icon, run), is_on).into()
     }
 
     fn restyle(self, change: StyleChange) {
-        self.studio.act(move |editor, board| editor.restyle_cells(board, &change));
+        self.cx.editor.update(move |editor, board| editor.restyle_cells(board, &change));
     }
 }

@@ -8,14 +8,14 @@ use sycamore::web::tags::{bdi, input, li};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent};
 
-use super::{List, front_first};
-use crate::ui::parts::{button, icon, icons, pressed, when};
-use crate::ui::studio::focus;
-use crate::ui::{keyboard, wording};
+use super::list::{ObjectList, front_first};
+use crate::editor::Each;
+use crate::ui::wording;
+use crate::widgets::{button, focus, icon, icons, key_of, pressed, when};
 
 /// What a row shows of its object.
 #[derive(Clone, Default, PartialEq)]
-struct Facts {
+struct RowData {
     name: String,
     label: String,
     kind: &'static str,
@@ -27,15 +27,15 @@ struct Facts {
 
 type Switch = fn(&mut Editor, &mut inkgate_board::Board, &Id, bool);
 
-pub(super) fn row(list: List, id: Id) -> View {
-    let (studio, id) = (list.studio, create_signal(id));
-    let facts = studio.watch(move |_, board| {
+pub(super) fn row(list: ObjectList, id: Id) -> View {
+    let (cx, id) = (list.cx, create_signal(id));
+    let data = cx.editor.watch(Each::Revision, move |_, board| {
         let id = id.get_clone();
-        let facts = board.project().get(&id).map(|placed| {
+        let data = board.project().get(&id).map(|placed| {
             let (object, (kind, icon)) = (&placed.object, wording::kind(&placed.object));
             let (name, label) = (wording::name(board, object), object.label.clone());
             let is_selected = board.focus().objects().contains(&id);
-            Facts {
+            RowData {
                 name,
                 label,
                 kind,
@@ -45,15 +45,15 @@ pub(super) fn row(list: List, id: Id) -> View {
                 is_locked: object.locked,
             }
         });
-        facts.unwrap_or_default()
+        data.unwrap_or_default()
     });
     let (is_renaming, name_button) = (create_signal(false), create_node_ref());
-    let text = move || facts.with(|facts| facts.name.clone());
+    let text = move || data.with(|data| data.name.clone());
     let name = sycamore::web::tags::button()
         .r#ref(name_button)
         .class("quiet name")
-        .attr("aria-description", move || facts.with(|facts| facts.kind))
-        .children((move || icon(facts.with(|facts| facts.icon)), bdi().children(text)))
+        .attr("aria-description", move || data.with(|data| data.kind))
+        .children((move || icon(data.with(|data| data.icon)), bdi().children(text)))
         .on(events::click, move |event: MouseEvent| choose(list, id.get_clone(), &event))
         .on(events::dblclick, move |_| is_renaming.set(true))
         .on(events::keydown, move |event: KeyboardEvent| {
@@ -66,11 +66,11 @@ pub(super) fn row(list: List, id: Id) -> View {
         button.attr("aria-label", move || format!("{verb} {}", text()))
     };
     let switch =
-        move |verb, [off, on]: [&'static str; 2], is_on: fn(&Facts) -> bool, set: Switch| {
-            let shown = create_selector(move || facts.with(is_on));
+        move |verb, [off, on]: [&'static str; 2], is_on: fn(&RowData) -> bool, set: Switch| {
+            let shown = create_selector(move || data.with(is_on));
             let click = move || {
                 let (id, turns_on) = (id.get_clone(), !shown.get());
-                studio.act(move |editor, board| set(editor, board, &id, turns_on));
+                cx.editor.update(move |editor, board| set(editor, board, &id, turns_on));
             };
             let content = View::from(move || icon(if shown.get() { on } else { off }));
             pressed(action(verb, content, Box::new(click)), move || shown.get())
@@ -79,29 +79,24 @@ pub(super) fn row(list: List, id: Id) -> View {
     let place = move || list.ids.with(|ids| ids.iter().position(|other| id.with(|id| id == other)));
     li().attr("aria-setsize", move || list.count.get().to_string())
         .attr("aria-posinset", move || place().map(|at| (list.first.get() + at + 1).to_string()))
-        .class(move || if facts.with(|facts| facts.is_hidden) { "faded" } else { "" })
+        .class(move || if data.with(|data| data.is_hidden) { "faded" } else { "" })
         .children((
-            pressed(name, move || facts.with(|facts| facts.is_selected)),
+            pressed(name, move || data.with(|data| data.is_selected)),
             when(
                 move || is_renaming.get(),
                 move || {
-                    label_field(list, id.get_clone(), &facts.get_clone(), is_renaming, name_button)
+                    label_field(list, id.get_clone(), &data.get_clone(), is_renaming, name_button)
                 },
             ),
             action("Rename", icon(icons::RENAME), Box::new(move || is_renaming.set(true))),
-            switch("Hide", [icons::EYE, icons::EYE_SHUT], |facts| facts.is_hidden, hide),
-            switch(
-                "Lock",
-                [icons::UNLOCK, icons::LOCK],
-                |facts| facts.is_locked,
-                Editor::set_locked,
-            ),
+            switch("Hide", [icons::EYE, icons::EYE_SHUT], |data| data.is_hidden, hide),
+            switch("Lock", [icons::UNLOCK, icons::LOCK], |data| data.is_locked, Editor::set_locked),
         ))
         .into()
 }
 
 /// Control adds the row or takes it away, and Shift takes all the rows up to it.
-fn choose(list: List, id: Id, event: &MouseEvent) {
+fn choose(list: ObjectList, id: Id, event: &MouseEvent) {
     let toggles = event.ctrl_key() || event.meta_key();
     let ends = list
         .anchor
@@ -111,7 +106,7 @@ fn choose(list: List, id: Id, event: &MouseEvent) {
     if ends.is_none() {
         list.anchor.set(Some(id.clone()));
     }
-    list.studio.act(move |editor, board| {
+    list.cx.editor.update(move |editor, board| {
         let mut chosen = if toggles { board.focus().objects().clone() } else { Default::default() };
         match ends {
             Some([one, other]) => {
@@ -128,13 +123,13 @@ fn choose(list: List, id: Id, event: &MouseEvent) {
 }
 
 fn label_field(
-    list: List,
+    list: ObjectList,
     id: Id,
-    facts: &Facts,
+    data: &RowData,
     is_renaming: Signal<bool>,
     name: NodeRef,
 ) -> View {
-    let (node, label) = (create_node_ref(), facts.label.clone());
+    let (node, label) = (create_node_ref(), data.label.clone());
     let field = move || node.get().unchecked_into::<HtmlInputElement>();
     on_mount(move || {
         field().focus().ok();
@@ -143,10 +138,10 @@ fn label_field(
     input()
         .r#ref(node)
         .attr("aria-label", "Label")
-        .attr("placeholder", facts.name.clone())
+        .attr("placeholder", data.name.clone())
         .attr("value", label.clone())
         .on(events::keydown, move |event: KeyboardEvent| {
-            match &*keyboard::key(&event).chord() {
+            match &*key_of(&event).chord() {
                 "Escape" => field().set_value(&label),
                 "Enter" => {}
                 _ => return,
@@ -156,7 +151,7 @@ fn label_field(
         })
         .on(events::blur, move |_| {
             let (id, label) = (id.clone(), field().value());
-            list.studio.act(move |editor, board| editor.set_label(board, &id, &label));
+            list.cx.editor.update(move |editor, board| editor.set_label(board, &id, &label));
             is_renaming.set(false);
         })
         .into()

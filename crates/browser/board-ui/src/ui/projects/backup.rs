@@ -8,12 +8,12 @@ use inkgate_protocol::board::ProjectSummary;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::List;
+use super::list::ProjectList;
 use crate::app::App;
 use crate::files::{choose, download};
 
-pub(super) fn export_all(list: List) {
-    let app = list.studio.app();
+pub(super) fn export_all(list: ProjectList) {
+    let app = list.cx.app;
     list.message.set("Exporting…".to_owned());
     list.run(async move {
         let (mut text, mut exported, mut faults) = (String::new(), 0, Vec::new());
@@ -36,10 +36,10 @@ pub(super) fn export_all(list: List) {
     });
 }
 
-pub(super) fn restore(list: List) {
+pub(super) fn restore(list: ProjectList) {
     choose(&format!(".{BACKUP_EXTENSION}"), false, move |mut files| {
         if let Some(file) = files.pop() {
-            list.run(restore_from(list.studio.app(), file));
+            list.run(restore_from(list.cx.app, file));
         }
     });
 }

@@ -9,8 +9,8 @@ use sycamore::web::{bind, events};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent, SubmitEvent};
 
-use super::List;
-use crate::ui::parts::{button, icon_button, icons, keyed};
+use super::list::ProjectList;
+use crate::widgets::{button, icon_button, icons, keyed};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -19,23 +19,23 @@ enum Mode {
     Deleting,
 }
 
-pub(super) fn card(list: List, project: ProjectSummary) -> View {
-    let (studio, mode) = (list.studio, create_signal(Mode::Showing));
-    let is_open = studio.read(|_, board| board.identity().project == project.id) == Some(true);
+pub(super) fn card(list: ProjectList, project: ProjectSummary) -> View {
+    let (cx, mode) = (list.cx, create_signal(Mode::Showing));
+    let is_open = cx.editor.read(|_, board| board.identity().project == project.id) == Some(true);
     let picture = project.thumbnail.clone().map(|source| img().src(source).alt("").into());
     let badge = is_open.then(|| span().class("badge").children("On this board").into());
     let id = project.id.clone();
     let open = button(View::from(picture), move || {
         if !is_open {
-            studio.app().open_project(id.clone(), false);
+            cx.app.open_project(id.clone(), false);
         }
-        studio.close_dialog();
+        cx.dialogs.close();
     });
     let open = open.class("thumbnail").attr("aria-label", format!("Open {}", project.name));
     let foot = keyed(
         move || mode.get(),
         move |shown| match shown {
-            Mode::Showing => facts(&project, mode),
+            Mode::Showing => details(&project, mode),
             Mode::Renaming => rename(list, project.clone(), is_open, mode),
             Mode::Deleting => delete(list, project.clone(), mode),
         },
@@ -43,7 +43,7 @@ pub(super) fn card(list: List, project: ProjectSummary) -> View {
     li().children((open, View::from(badge), foot)).into()
 }
 
-fn facts(project: &ProjectSummary, mode: Signal<Mode>) -> View {
+fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
     let style =
         inkgate_webext::to_js(&serde_json::json!({ "dateStyle": "medium", "timeStyle": "short" }));
     let changed =
@@ -65,7 +65,7 @@ fn facts(project: &ProjectSummary, mode: Signal<Mode>) -> View {
     div().class("facts").children((div().children(words), actions)).into()
 }
 
-fn rename(list: List, project: ProjectSummary, is_open: bool, mode: Signal<Mode>) -> View {
+fn rename(list: ProjectList, project: ProjectSummary, is_open: bool, mode: Signal<Mode>) -> View {
     let (name, node) = (create_signal(project.name), create_node_ref());
     on_mount(move || {
         let field: HtmlInputElement = node.get().unchecked_into();
@@ -74,14 +74,13 @@ fn rename(list: List, project: ProjectSummary, is_open: bool, mode: Signal<Mode>
     });
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let (app, id, name) =
-            (list.studio.app(), project.id.clone(), name.get_clone().trim().to_owned());
+        let (app, id, name) = (list.cx.app, project.id.clone(), name.get_clone().trim().to_owned());
         if name.is_empty() {
             return mode.set(Mode::Showing);
         }
         if is_open {
             let name = name.clone();
-            list.studio.act(move |_, board| {
+            list.cx.editor.update(move |_, board| {
                 let mut draft = board.draft();
                 draft.rename(&name);
                 // The field keeps the name within its limit, and the list has it either way.
@@ -110,8 +109,8 @@ fn rename(list: List, project: ProjectSummary, is_open: bool, mode: Signal<Mode>
 }
 
 /// A page could fade or cover its board to trick this click, so there it only leads the way.
-fn delete(list: List, project: ProjectSummary, mode: Signal<Mode>) -> View {
-    let app = list.studio.app();
+fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
+    let app = list.cx.app;
     let (question, confirm) = if app.is_on_page() {
         ("Delete it from Inkgate's own tab.", button("Go there", move || app.open_projects_tab()))
     } else {
@@ -126,7 +125,7 @@ fn delete(list: List, project: ProjectSummary, mode: Signal<Mode>) -> View {
         ("Delete it for good?", button("Delete", || ()).class("danger").on(events::click, erase))
     };
     let node = create_node_ref();
-    on_mount(move || crate::ui::studio::focus(node));
+    on_mount(move || crate::widgets::focus(node));
     let cancel = button("Cancel", move || mode.set(Mode::Showing)).r#ref(node);
     div().class("facts asking").children((p().children(question), cancel, confirm)).into()
 }

@@ -2,47 +2,38 @@
 
 mod backup;
 mod card;
+mod list;
 
 use inkgate_protocol::board::{PROJECTS_QUERY, ProjectKind, ProjectSummary};
 use sycamore::prelude::*;
 use sycamore::web::bind;
 use sycamore::web::tags::{div, input, p, ul};
-use wasm_bindgen_futures::spawn_local;
 
-use super::Studio;
-use super::parts::{button, keyed};
+use self::list::ProjectList;
+use crate::context::Context;
+use crate::widgets::{button, keyed};
 
 pub(super) const NAME: &str = "Projects…";
 
-/// The open dialog.
-#[derive(Clone, Copy)]
-struct List {
-    studio: Studio,
-    /// `None` until the store has answered.
-    projects: Signal<Option<Vec<ProjectSummary>>>,
-    /// How the last action went.
-    message: Signal<String>,
-}
-
-pub(super) fn open(studio: Studio) {
-    studio.open_dialog("Projects", move || content(studio));
+pub(super) fn open(cx: Context) {
+    cx.dialogs.open("Projects", move || content(cx));
 }
 
 /// A board on a page sends the person here to delete a project.
-pub(super) fn open_if_asked(studio: Studio) {
+pub(super) fn open_if_asked(cx: Context) {
     let is_asked = window().location().search().is_ok_and(|query| query == PROJECTS_QUERY);
-    let is_loaded = create_selector(move || studio.app().status.with(|status| status.loads > 0));
+    let is_loaded = create_selector(move || cx.app.status.with(|status| status.loads > 0));
     create_effect(on(is_loaded, move || {
         if is_asked && is_loaded.get() {
-            open(studio);
+            open(cx);
         }
     }));
 }
 
-fn content(studio: Studio) -> View {
+fn content(cx: Context) -> View {
     let list =
-        List { studio, projects: create_signal(None), message: create_signal(String::new()) };
-    studio.app().send_thumbnail();
+        ProjectList { cx, projects: create_signal(None), message: create_signal(String::new()) };
+    cx.app.send_thumbnail();
     list.run(async { Ok(String::new()) });
     let query = create_signal(String::new());
     let search = input()
@@ -52,8 +43,8 @@ fn content(studio: Studio) -> View {
         .bool_attr("autofocus", true)
         .bind(bind::value, query);
     let start = button("New project", move || {
-        studio.app().new_project(ProjectKind::Freeform);
-        studio.close_dialog();
+        cx.app.new_project(ProjectKind::Freeform);
+        cx.dialogs.close();
     });
     let shown = move || {
         let query = query.get_clone().to_lowercase();
@@ -94,24 +85,4 @@ fn content(studio: Studio) -> View {
             div().class("actions").children(footer),
         ))
         .into()
-}
-
-impl List {
-    /// Does `work`, says how it went, and reads the list again. The dialog may close meanwhile.
-    fn run(self, work: impl Future<Output = Result<String, String>> + 'static) {
-        spawn_local(async move {
-            let outcome = work.await;
-            let projects = self.studio.app().projects().await;
-            let outcome = projects.as_ref().map_err(Clone::clone).and(outcome);
-            let outcome = outcome.map_err(|cause| format!("That did not work: {cause}."));
-            match outcome {
-                Ok(words) | Err(words) if self.projects.is_alive() => {
-                    self.message.set(words);
-                    self.projects.set(Some(projects.unwrap_or_default()));
-                }
-                Ok(_) => {}
-                Err(words) => self.studio.warn(words),
-            }
-        });
-    }
 }

@@ -10,13 +10,12 @@ use sycamore::web::{bind, events};
 use wasm_bindgen::JsCast;
 use web_sys::{FocusEvent, HtmlInputElement, KeyboardEvent, SubmitEvent};
 
-use super::List;
-use crate::ui::keyboard;
-use crate::ui::parts::{Item, icons, separator};
+use super::SlideList;
+use crate::widgets::{Item, icons, key_of, separator};
 
-impl List {
+impl SlideList {
     pub(super) fn open_menu(self, id: PageId, at: Point) {
-        self.studio.open_menu("Slide", at, move || {
+        self.cx.menus.open("Slide", at, move || {
             let item = |name, command: Option<SlideCommand>| {
                 let (id, is_enabled) = (id.clone(), command.is_some());
                 let run =
@@ -42,7 +41,7 @@ impl List {
     }
 
     pub(super) fn key_down(self, id: PageId, event: &KeyboardEvent) {
-        let command = match &*keyboard::key(event).chord() {
+        let command = match &*key_of(event).chord() {
             "F2" => return self.ask_for_name(id),
             "Ctrl+D" => Some(SlideCommand::Duplicate),
             "Alt+ArrowLeft" => self.step(&id, -1),
@@ -54,9 +53,9 @@ impl List {
     }
 
     pub(super) fn ask_for_name(self, id: PageId) {
-        let studio = self.studio;
-        let old_name = self.place_of(&id).unwrap_or_default().1;
-        studio.open_dialog("Rename the slide", move || {
+        let cx = self.cx;
+        let old_name = self.index_and_name(&id).unwrap_or_default().1;
+        cx.dialogs.open("Rename the slide", move || {
             let (id, name) = (id.clone(), create_signal(old_name.clone()));
             let field = input()
                 .r#type("text")
@@ -75,7 +74,7 @@ impl List {
             let submit = move |event: SubmitEvent| {
                 event.prevent_default();
                 self.run(id.clone(), SlideCommand::Rename(name.get_clone()));
-                studio.outlive(|| studio.close_dialog());
+                cx.root_scope.run_in(|| cx.dialogs.close());
             };
             form().class("slide-name").on(events::submit, submit).children((field, save)).into()
         });
@@ -83,7 +82,7 @@ impl List {
 
     /// The command that moves a slide by one place, if there is such a place.
     fn step(self, id: &PageId, by: isize) -> Option<SlideCommand> {
-        let index = self.place_of(id)?.0.checked_add_signed(by)?;
+        let index = self.index_and_name(id)?.0.checked_add_signed(by)?;
         (index < self.slides.with(Vec::len)).then_some(SlideCommand::MoveTo(index))
     }
 

@@ -15,35 +15,36 @@ use web_sys::{DragEvent, Element, KeyboardEvent, MouseEvent};
 
 pub(super) use presenting::presenting;
 
-use super::Studio;
-use super::parts::{button, icon_button, icons, keeps_focus, step_focus, when};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::widgets::{button, icon_button, icons, keeps_focus, step_focus, when};
 
 const MORE: &str = "M5 12h.5M11.75 12h.5M18.5 12h.5";
 const PLAY: &str = "M7 4.5v15l12-7.5z";
 
 /// What the entries of the list share.
 #[derive(Clone, Copy)]
-struct List {
-    studio: Studio,
+struct SlideList {
+    cx: Context,
     /// Each slide's id and name, in order.
     slides: ReadSignal<Vec<(PageId, String)>>,
     active: ReadSignal<PageId>,
     dragged: Signal<Option<PageId>>,
 }
 
-pub(super) fn list(studio: Studio) -> View {
-    let is_slides = studio.watch(|_, board| board.project().is_slides());
-    when(move || is_slides.get(), move || List::new(studio).view())
+pub(super) fn list(cx: Context) -> View {
+    let is_slides = cx.editor.watch(Each::Revision, |_, board| board.project().is_slides());
+    when(move || is_slides.get(), move || SlideList::new(cx).view())
 }
 
-impl List {
-    fn new(studio: Studio) -> Self {
-        let slides = studio.watch(|_, board| {
+impl SlideList {
+    fn new(cx: Context) -> Self {
+        let slides = cx.editor.watch(Each::Revision, |_, board| {
             let pages = board.project().pages().iter();
             pages.map(|page| (page.id().clone(), page.settings().name.clone())).collect()
         });
-        let active = studio.watch(|_, board| board.focus().page().clone());
-        Self { studio, slides, active, dragged: create_signal(None) }
+        let active = cx.editor.watch(Each::Revision, |_, board| board.focus().page().clone());
+        Self { cx, slides, active, dragged: create_signal(None) }
     }
 
     fn view(self) -> View {
@@ -62,7 +63,7 @@ impl List {
             more.on(events::click, move |event: MouseEvent| {
                 self.open_menu(self.active.get_clone(), corner_of(&event));
             }),
-            icon_button("Present", PLAY, move || presenting::start(self.studio)),
+            icon_button("Present", PLAY, move || presenting::start(self.cx)),
         );
         let buttons = keeps_focus(div().class("slide-buttons")).children(buttons);
         nav().class("panel slides").attr("aria-label", "Slides").children((entries, buttons)).into()
@@ -70,7 +71,8 @@ impl List {
 
     fn entry(self, id: PageId) -> View {
         let (node, id) = (create_node_ref(), create_signal(id));
-        let place = create_selector(move || self.place_of(&id.get_clone()).unwrap_or_default());
+        let place =
+            create_selector(move || self.index_and_name(&id.get_clone()).unwrap_or_default());
         let is_active =
             create_selector(move || self.active.with(|active| *active == id.get_clone()));
         on_mount(move || {
@@ -86,7 +88,7 @@ impl List {
         let caption =
             span().class("caption").children((number, bdi().children(move || place.get_clone().1)));
         let open = move || self.run(id.get_clone(), SlideCommand::Open);
-        let entry = button((thumbnail::thumbnail(self.studio, id.get_clone()), caption), open)
+        let entry = button((thumbnail::thumbnail(self.cx, id.get_clone()), caption), open)
             .attr("aria-current", move || is_active.get().then_some("page"))
             .attr("title", move || place.get_clone().1)
             .on(events::dblclick, move |_| self.ask_for_name(id.get_clone()))
@@ -117,7 +119,7 @@ impl List {
     }
 
     /// A slide's index and name.
-    fn place_of(self, id: &PageId) -> Option<(usize, String)> {
+    fn index_and_name(self, id: &PageId) -> Option<(usize, String)> {
         self.slides.with(|slides| {
             let index = slides.iter().position(|(other, _)| other == id)?;
             Some((index, slides[index].1.clone()))
@@ -125,7 +127,7 @@ impl List {
     }
 
     fn run(self, id: PageId, command: SlideCommand) {
-        self.studio.act(move |editor, board| editor.run_on_slide(board, &id, command));
+        self.cx.editor.update(move |editor, board| editor.run_on_slide(board, &id, command));
     }
 }
 

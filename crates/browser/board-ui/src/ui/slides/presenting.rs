@@ -7,27 +7,29 @@ use sycamore::web::tags::{div, span};
 use sycamore::web::{events, queue_microtask};
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use crate::ui::parts::{comes_from, icon_button, icons, keeps_focus, place, when};
-use crate::ui::studio::focus;
-use crate::ui::{Studio, cells, keyboard};
+use crate::context::Context;
+use crate::editor::Each;
+use crate::ui::links;
+use crate::widgets::{comes_from, focus, icon_button, icons, keeps_focus, key_of, place, when};
 
 const PREVIOUS: &str = "M14.5 6l-6 6 6 6";
 const NEXT: &str = "M9.5 6l6 6-6 6";
 
-pub(super) fn start(studio: Studio) {
-    studio.act(|editor, board| editor.present(board, true));
+pub(super) fn start(cx: Context) {
+    cx.editor.update(|editor, board| editor.present(board, true));
     // If the browser refuses, the slides still fill the window.
     document().document_element().map(|root| root.request_fullscreen());
 }
 
-pub(in crate::ui) fn presenting(studio: Studio) -> View {
-    let is_on = studio.watch_view(|editor, _| editor.is_presenting());
-    when(move || is_on.get(), move || mask(studio))
+pub(in crate::ui) fn presenting(cx: Context) -> View {
+    let is_on = cx.editor.watch(Each::Frame, |editor, _| editor.is_presenting());
+    when(move || is_on.get(), move || mask(cx))
 }
 
-fn mask(studio: Studio) -> View {
-    let stop = move || studio.act(|editor, board| editor.present(board, false));
-    let turn = move |by| studio.act(move |editor, board| Editor::turn_slides(editor, board, by));
+fn mask(cx: Context) -> View {
+    let stop = move || cx.editor.update(|editor, board| editor.present(board, false));
+    let turn =
+        move |by| cx.editor.update(move |editor, board| Editor::turn_slides(editor, board, by));
     let node = create_node_ref();
     on_mount(move || focus(node));
     // In full screen the browser keeps Escape for itself.
@@ -41,12 +43,12 @@ fn mask(studio: Studio) -> View {
         if document().fullscreen_element().is_some() {
             document().exit_fullscreen();
         }
-        queue_microtask(move || studio.focus_stage());
+        queue_microtask(move || cx.stage.focus());
     });
-    let window = studio.watch_view(|editor, board| {
+    let window = cx.editor.watch(Each::Frame, |editor, board| {
         place(editor.camera().transform() * board.page().settings().canvas.frame())
     });
-    let count = studio.watch(|_, board| {
+    let count = cx.editor.watch(Each::Revision, |_, board| {
         let pages = board.project().pages();
         let index = pages.iter().take_while(|page| page.id() != board.focus().page()).count();
         format!("{} / {}", index + 1, pages.len())
@@ -64,12 +66,12 @@ fn mask(studio: Studio) -> View {
         .attr("aria-label", "Presentation")
         .attr("tabindex", "-1")
         .on(events::click, move |event: MouseEvent| {
-            if !comes_from(&event, ".bar") && !cells::open_link_under(studio, &event) {
+            if !comes_from(&event, ".bar") && !links::open_link_under(cx, &event) {
                 turn(1);
             }
         })
         .on(events::keydown, move |event: KeyboardEvent| {
-            match &*keyboard::key(&event).chord() {
+            match &*key_of(&event).chord() {
                 " " | "Enter" if comes_from(&event, "button") => return,
                 "ArrowRight" | "ArrowDown" | "PageDown" | " " | "Enter" => turn(1),
                 "ArrowLeft" | "ArrowUp" | "PageUp" | "Backspace" => turn(-1),

@@ -12,28 +12,29 @@ use inkgate_render::{Fonts, PictureOptions, Scene};
 use sycamore::prelude::*;
 use sycamore::web::tags::{img, span};
 
-use crate::ui::Studio;
+use crate::context::Context;
+use crate::editor::Each;
 
 /// Twice its size in the list, for dense screens.
 const SIDE: u32 = 208;
 /// It waits for a pause this long, so that typing never pays for it.
 const PAUSE_MS: u32 = 300;
 
-pub(super) fn thumbnail(studio: Studio, id: PageId) -> View {
+pub(super) fn thumbnail(cx: Context, id: PageId) -> View {
     let source = create_signal(None::<String>);
     let painted = Rc::new(RefCell::new(None::<Page>));
     let repaint = move || {
-        let picture = studio.app().read(|board| {
+        let picture = cx.app.read(|board| {
             let page =
                 board.project().page(&id).filter(|page| painted.borrow().as_ref() != Some(page))?;
             painted.replace(Some(page.clone()));
-            paint(board, page, studio.app().fonts())
+            paint(board, page, cx.app.fonts())
         });
         if let Some(picture) = picture.flatten() {
             source.set(Some(picture));
         }
     };
-    create_effect(on(studio.revisions, move || {
+    create_effect(on(cx.editor.trigger(Each::Revision), move || {
         let timer = Timeout::new(PAUSE_MS, repaint.clone());
         on_cleanup(move || drop(timer));
     }));

@@ -5,9 +5,11 @@ use inkgate_editor::Command::{self, Arrange, Reorder};
 use sycamore::prelude::*;
 use sycamore::web::tags::div;
 
-use super::row;
-use crate::ui::Studio;
-use crate::ui::parts::{command_button, icons, when};
+use super::rows::row;
+use crate::context::Context;
+use crate::editor::Each;
+use crate::ui::commands::command_button;
+use crate::widgets::{icons, when};
 
 type Buttons = &'static [(Command, &'static str)];
 
@@ -34,12 +36,13 @@ const OTHERS: Buttons = &[
     (Command::Delete, icons::TRASH),
 ];
 
-pub(super) fn rows(studio: Studio) -> View {
+pub(super) fn rows(cx: Context) -> View {
     // A row is there while its first command can run.
     let row = move |name, commands: Buttons| {
-        let applies = studio.watch(|editor, board| editor.can_run(board, commands[0].0));
+        let applies =
+            cx.editor.watch(Each::Revision, |editor, board| editor.can_run(board, commands[0].0));
         let button = move |&(command, icon): &(Command, &'static str)| {
-            command_button(studio, command, icon).into()
+            command_button(cx, command, icon).into()
         };
         when(
             move || applies.get(),

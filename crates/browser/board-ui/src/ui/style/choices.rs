@@ -8,8 +8,8 @@ use sycamore::web::tags::{div, input, span};
 use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
-use super::Panel;
-use crate::ui::parts::{icon, icon_button, icons, keyed, pressed, value_of};
+use super::rows::StylePanel;
+use crate::widgets::{icon, icon_button, icons, keyed, pressed, value_of};
 
 const WIDTHS: [(&str, f64); 4] =
     [("Thin", 1.0), ("Regular", 2.0), ("Thick", 4.0), ("Very thick", 8.0)];
@@ -54,7 +54,7 @@ const ALIGNMENTS: &[Choice] = &[
     ("Text to the right", icons::TEXT_RIGHT, Property::Align(Align::Right)),
 ];
 
-impl Panel {
+impl StylePanel {
     pub(super) fn line(self) -> View {
         let widths = move |is_highlighter: bool| -> Vec<View> {
             let button = |(name, width): (&'static str, f64)| {
@@ -113,12 +113,12 @@ impl Panel {
             .prop("value", move || JsValue::from(percent.get().unwrap_or(100)))
             .on(events::input, move |event: Event| {
                 if let Ok(percent) = value_of(&event).parse() {
-                    self.slide(Property::Opacity(percent));
+                    self.drag_slider(Property::Opacity(percent));
                 }
             })
             .on(events::pointerup, move |_| {
-                self.studio.act(|editor, _| editor.end_slide());
-                self.studio.focus_stage();
+                self.cx.editor.update(|editor, _| editor.end_slide());
+                self.cx.stage.focus();
             });
         let title = span().class("muted").attr("aria-hidden", "true").children("Opacity");
         let figure = span().class("figure").attr("aria-hidden", "true").children(words);

@@ -8,8 +8,8 @@ use sycamore::web::tags::{input, span};
 use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
-use super::Panel;
-use crate::ui::parts::{keyed, opaque, value_of};
+use super::rows::StylePanel;
+use crate::widgets::{keyed, opaque, value_of};
 
 pub(in crate::ui) type Swatch = (&'static str, &'static str);
 
@@ -38,7 +38,7 @@ pub(in crate::ui) const FILLS: [Swatch; 6] = [
     ("White fill", "#ffffff"),
 ];
 
-impl Panel {
+impl StylePanel {
     pub(super) fn colors(self) -> View {
         let strokes = move || {
             let swatches = move |is_wide| if is_wide { HIGHLIGHTS } else { STROKES };
@@ -85,10 +85,10 @@ impl Panel {
                     shown.with(|it| it.as_ref().and_then(css)).unwrap_or("#ffffff".into()),
                 )
             })
-            .on(events::input, move |event| self.slide(picked(event)))
+            .on(events::input, move |event| self.drag_slider(picked(event)))
             .on(events::change, move |event| {
-                self.slide(picked(event));
-                self.studio.act(|editor, _| editor.end_slide());
+                self.drag_slider(picked(event));
+                self.cx.editor.update(|editor, _| editor.end_slide());
             });
         (buttons, picker).into()
     }

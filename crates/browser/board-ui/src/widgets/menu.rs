@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use inkgate_editor::Command;
+use inkgate_consent::icon;
 use kurbo::Point;
 use sycamore::prelude::*;
 use sycamore::web::events;
@@ -10,17 +10,26 @@ use sycamore::web::tags::{div, kbd, span};
 use wasm_bindgen::JsCast;
 use web_sys::{FocusEvent, HtmlElement, KeyboardEvent, MouseEvent, Node};
 
-use super::{button, icon, icons, shortcut_text, step_focus};
-use crate::ui::Studio;
-use crate::ui::studio::{focus, viewport};
+use super::button::button;
+use super::element::viewport;
+use super::focus::{focus, step_focus};
+use super::icons;
+use super::keys::shortcut_text;
 
 /// Between a menu and the window's edge.
 const MARGIN: f64 = 8.0;
 
-/// An open menu.
+/// The menu that is open, if one is.
+#[derive(Clone, Copy)]
+pub(crate) struct Menus {
+    open: Signal<Option<Menu>>,
+    /// An item's action runs here, since the item is gone by then.
+    scope: NodeHandle,
+}
+
 #[derive(Clone)]
-pub(crate) struct Menu {
-    pub(crate) name: &'static str,
+struct Menu {
+    name: &'static str,
     /// Its top left corner, if there is room there.
     at: Point,
     items: Rc<dyn Fn() -> Vec<View>>,
@@ -38,20 +47,34 @@ pub(crate) struct Item {
     action: Rc<dyn Fn()>,
 }
 
-impl Studio {
+impl Menus {
+    pub(crate) fn new() -> Self {
+        Self { open: create_signal(None), scope: use_current_scope() }
+    }
+
     /// Opens a menu of [`Item`]s and [`separator`]s.
-    pub(crate) fn open_menu(
+    pub(crate) fn open(
         self,
         name: &'static str,
         at: Point,
         items: impl Fn() -> Vec<View> + 'static,
     ) {
         let opener = document().active_element().and_then(|element| element.dyn_into().ok());
-        self.menu.set(Some(Menu { name, at, items: Rc::new(items), opener }));
+        self.open.set(Some(Menu { name, at, items: Rc::new(items), opener }));
     }
 
-    pub(crate) fn close_menu(self) {
-        if let Some(menu) = self.menu.take() {
+    pub(crate) fn is_open(self, name: &str) -> bool {
+        self.open.with(|menu| menu.as_ref().is_some_and(|menu| menu.name == name))
+    }
+
+    /// Where the open menu is shown.
+    pub(crate) fn view(self) -> View {
+        provide_context(self);
+        View::from(move || self.open.get_clone().map(|menu| untrack(|| show(self, &menu))))
+    }
+
+    pub(crate) fn close(self) {
+        if let Some(menu) = self.open.take() {
             menu.opener.map(|opener| opener.focus());
         }
     }
@@ -61,13 +84,6 @@ impl Item {
     pub(crate) fn new(name: &'static str, action: impl Fn() + 'static) -> Self {
         let action = Rc::new(action);
         Self { name, icon: "", shortcut: None, is_enabled: true, is_checked: None, action }
-    }
-
-    /// One of the editor's commands, greyed out if it would do nothing.
-    pub(crate) fn command(studio: Studio, command: Command) -> Self {
-        let is_enabled = studio.read(|editor, board| editor.can_run(board, command)) == Some(true);
-        let shortcut = command.shortcuts().first().copied();
-        Self { shortcut, is_enabled, ..Self::new(command.name(), move || studio.run(command)) }
     }
 
     pub(crate) fn named(self, name: &'static str) -> Self {
@@ -102,13 +118,13 @@ impl Item {
 
 impl From<Item> for View {
     fn from(item: Item) -> Self {
-        let studio = use_context::<Studio>();
+        let menus = use_context::<Menus>();
         let keys = (item.shortcut)
             .map(|chord| kbd().attr("aria-hidden", "true").children(shortcut_text(chord)).into());
         let choose = move || {
             let action = Rc::clone(&item.action);
-            studio.outlive(|| {
-                studio.close_menu();
+            menus.scope.run_in(|| {
+                menus.close();
                 action();
             });
         };
@@ -125,12 +141,7 @@ pub(crate) fn separator() -> View {
     div().attr("role", "separator").into()
 }
 
-/// Where the open menu is shown.
-pub(crate) fn menus(studio: Studio) -> View {
-    View::from(move || studio.menu.get_clone().map(|menu| untrack(|| show(studio, &menu))))
-}
-
-fn show(studio: Studio, menu: &Menu) -> View {
+fn show(menus: Menus, menu: &Menu) -> View {
     let (node, corner) = (create_node_ref(), create_signal(menu.at));
     on_mount(move || {
         let size = node.get().unchecked_into::<HtmlElement>().get_bounding_client_rect();
@@ -150,14 +161,14 @@ fn show(studio: Studio, menu: &Menu) -> View {
         .on(events::keydown, move |event: KeyboardEvent| {
             if matches!(&*event.key(), "Escape" | "Tab") {
                 event.prevent_default();
-                return studio.close_menu();
+                return menus.close();
             }
             step_focus(&event, "button:enabled", ["ArrowUp", "ArrowDown"]);
         })
         .on(events::focusout, move |event: FocusEvent| {
             let next = event.related_target();
             if !node.get().contains(next.as_ref().and_then(JsCast::dyn_ref::<Node>)) {
-                studio.menu.set(None);
+                menus.open.set(None);
             }
         })
         .on(events::contextmenu, |event: MouseEvent| event.prevent_default())

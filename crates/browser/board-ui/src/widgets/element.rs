@@ -2,8 +2,16 @@
 
 use inkgate_color::Color;
 use kurbo::{Rect, Size};
+use sycamore::prelude::window;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
+
+/// The window's size, in CSS pixels.
+pub(crate) fn viewport() -> Size {
+    let [width, height] = [window().inner_width(), window().inner_height()]
+        .map(|side| side.ok().and_then(|side| side.as_f64()).unwrap_or(0.0).max(1.0));
+    Size::new(width, height)
+}
 
 /// The CSS that puts an element on a box.
 pub(crate) fn place(area: Rect) -> String {

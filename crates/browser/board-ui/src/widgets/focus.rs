@@ -6,6 +6,31 @@ use sycamore::web::tags::{HtmlDiv, div};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, KeyboardEvent, MouseEvent};
 
+/// The elements of the drawing area that take the pointer and the keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage {
+    pub(crate) node: NodeRef,
+    /// What takes the keys in its place, while the cell mode is on.
+    pub(crate) cell_field: NodeRef,
+}
+
+impl Stage {
+    pub(crate) fn new() -> Self {
+        Self { node: create_node_ref(), cell_field: create_node_ref() }
+    }
+
+    /// Gives the keys back to the drawing.
+    pub(crate) fn focus(self) {
+        // Leaving the field first makes an input method confirm its word.
+        focus(self.node);
+        focus(self.cell_field);
+    }
+}
+
+pub(crate) fn focus(node: NodeRef) {
+    node.try_get().and_then(|node| node.dyn_into::<HtmlElement>().ok()).map(|it| it.focus());
+}
+
 /// Whether the event happened in an element that matches `selector`.
 pub(crate) fn comes_from(event: &Event, selector: &str) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());

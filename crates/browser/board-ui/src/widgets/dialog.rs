@@ -8,40 +8,47 @@ use sycamore::web::tags::{self, div, h2};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlElement, PointerEvent};
 
-use super::{icon_button, icons};
-use crate::ui::Studio;
+use super::button::icon_button;
+use super::focus::Stage;
+use super::icons;
 
-/// An open dialog.
+/// The dialog that is open, if one is.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialogs {
+    open: Signal<Option<Dialog>>,
+    stage: Stage,
+}
+
 #[derive(Clone)]
-pub(crate) struct Dialog {
+struct Dialog {
     title: String,
     content: Rc<dyn Fn() -> View>,
 }
 
-impl Studio {
+impl Dialogs {
+    pub(crate) fn new(stage: Stage) -> Self {
+        Self { open: create_signal(None), stage }
+    }
+
     /// Opens a dialog in place of any other. It is as wide as its content. The element with
     /// `autofocus` gets the focus, and a last `div.actions` is a row of buttons.
-    pub(crate) fn open_dialog(
-        self,
-        title: impl Into<String>,
-        content: impl Fn() -> View + 'static,
-    ) {
-        self.dialog.set(Some(Dialog { title: title.into(), content: Rc::new(content) }));
+    pub(crate) fn open(self, title: impl Into<String>, content: impl Fn() -> View + 'static) {
+        self.open.set(Some(Dialog { title: title.into(), content: Rc::new(content) }));
     }
 
     /// Closes the dialog. Its signals go with it, so read them first.
-    pub(crate) fn close_dialog(self) {
-        self.dialog.set(None);
-        self.focus_stage();
+    pub(crate) fn close(self) {
+        self.open.set(None);
+        self.stage.focus();
+    }
+
+    /// Where the open dialog is shown.
+    pub(crate) fn view(self) -> View {
+        View::from(move || self.open.get_clone().map(|dialog| untrack(|| show(self, dialog))))
     }
 }
 
-/// Where the open dialog is shown.
-pub(crate) fn dialogs(studio: Studio) -> View {
-    View::from(move || studio.dialog.get_clone().map(|dialog| untrack(|| show(studio, dialog))))
-}
-
-fn show(studio: Studio, Dialog { title, content }: Dialog) -> View {
+fn show(dialogs: Dialogs, Dialog { title, content }: Dialog) -> View {
     let node = create_node_ref();
     let element = move || node.get().unchecked_into::<HtmlDialogElement>();
     on_mount(move || drop(element().show_modal()));
@@ -54,7 +61,7 @@ fn show(studio: Studio, Dialog { title, content }: Dialog) -> View {
         .r#ref(node)
         .class("panel dialog")
         .attr("aria-labelledby", "dialog-title")
-        .on(events::close, move |_| studio.dialog.set(None))
+        .on(events::close, move |_| dialogs.open.set(None))
         // The content covers the element, so only the backdrop is a press on the element itself.
         .on(events::pointerdown, move |event: PointerEvent| {
             if event.target() == event.current_target() {

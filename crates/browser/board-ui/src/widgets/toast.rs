@@ -1,0 +1,54 @@
+//! Short messages at the foot of the board.
+
+use gloo_timers::callback::Timeout;
+use inkgate_consent::keyed;
+use sycamore::prelude::*;
+use sycamore::web::tags::{div, p};
+
+use super::button::icon_button;
+use super::focus::keeps_focus;
+use super::icons;
+
+const SHOWN_MS: u32 = 4_000;
+
+/// The message that is shown, if one is.
+#[derive(Clone, Copy)]
+pub(crate) struct Toasts {
+    shown: Signal<Option<Toast>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Toast {
+    text: String,
+    is_warning: bool,
+}
+
+impl Toasts {
+    pub(crate) fn new() -> Self {
+        Self { shown: create_signal(None) }
+    }
+
+    /// Says that something worked. It goes by itself.
+    pub(crate) fn show(self, text: impl Into<String>) {
+        self.shown.set(Some(Toast { text: text.into(), is_warning: false }));
+    }
+
+    /// Says that something did not work, or not wholly. It stays until the person dismisses it.
+    pub(crate) fn warn(self, text: impl Into<String>) {
+        self.shown.set(Some(Toast { text: text.into(), is_warning: true }));
+    }
+
+    /// Where the message is shown.
+    pub(crate) fn view(self) -> View {
+        let show = move |Toast { text, is_warning }| {
+            let dismiss = move || self.shown.set(None);
+            let timer = (!is_warning).then(|| Timeout::new(SHOWN_MS, dismiss));
+            on_cleanup(move || drop(timer));
+            let button = is_warning.then(|| icon_button("Dismiss", icons::CLOSE, dismiss).into());
+            let class = if is_warning { "panel toast warning" } else { "panel toast" };
+            View::from(keeps_focus(div().class(class)).children((p().children(text), button)))
+        };
+        let toast = keyed(move || self.shown.get_clone(), move |toast| toast.map(show));
+        div().attr("role", "status").children(toast).into()
+    }
+}
