@@ -17,7 +17,7 @@ static JOURNAL: LazyLock<String> = LazyLock::new(|| {
     let file = include_str!("../../crates/model/document/tests/fixtures/format-1.inkgate");
     let mut rig = Rig::new();
     rig.edit(|draft, _| draft.include(&Project::from_file(file).unwrap().to_edit()));
-    rig.journal
+    rig.journal()
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, entropy: u32| {
@@ -26,21 +26,21 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, entropy: u32| {
 
 fuzz_target!(|operations: &str| {
     let mut rig = Rig::new();
-    rig.journal.clone_from(&JOURNAL);
+    rig.set_journal(&JOURNAL);
     rig.reload();
     rig.allow("ai", &["editAll", "create"]);
-    let (before, journal) = (rig.project().clone(), rig.journal.clone());
+    let (before, journal) = (rig.project().clone(), rig.journal());
     let batch = rig.batch(json!("?")).to_string().replace("\"?\"", operations);
 
     let verdict = rig.call("draw_validate_batch", &batch);
-    assert!(*rig.project() == before && rig.journal == journal, "validating changed something");
+    assert!(*rig.project() == before && rig.journal() == journal, "validating changed something");
     let reply = rig.call("draw_apply_batch", &batch);
     assert_eq!(code(&reply) == "ok", verdict["valid"] == true, "{verdict}\n{reply}");
     if code(&reply) != "ok" {
-        return assert!(*rig.project() == before && rig.journal == journal, "a refusal edited");
+        return assert!(*rig.project() == before && rig.journal() == journal, "a refusal edited");
     }
 
-    let (after, journal) = (rig.project().clone(), rig.journal.clone());
+    let (after, journal) = (rig.project().clone(), rig.journal());
     assert_eq!(rig.call("draw_apply_batch", &batch), reply, "a retry has the first answer");
     check_usable(&after);
 
@@ -51,7 +51,7 @@ fuzz_target!(|operations: &str| {
 
     rig.person(|board| board.undo()).unwrap();
     assert_eq!(*rig.project(), before, "undo restores the project");
-    rig.journal = journal;
+    rig.set_journal(&journal);
     rig.reload();
     assert_eq!(rig.project().pages(), after.pages(), "the journal holds the edit");
 });

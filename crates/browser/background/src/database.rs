@@ -1,23 +1,22 @@
 //! Projects in IndexedDB. Each job is one transaction, and ends only once that has committed.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
-use idb::{DatabaseEvent, Factory, KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Transaction};
-use inkgate_access::{ProjectId, Time};
-use inkgate_hub::{JobResult, Save};
-use inkgate_protocol::board::ProjectSummary;
+use idb::{DatabaseEvent, Factory, KeyPath, KeyRange, ObjectStore, ObjectStoreParams};
+use inkgate_access::ProjectId;
+use inkgate_store::{Record, SaveKey, Transaction, Write};
 use inkgate_webext::{BrowserError, from_js, to_js};
 use js_sys::Array;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 /// A [`Record`] by project.
 const PROJECTS: &str = "projects";
-/// The lines of each save, by project and sequence number.
+/// Text by project and [`SaveKey`].
 const JOURNALS: &str = "journals";
 /// A picture by project, kept apart so that a save does not rewrite it.
 const THUMBNAILS: &str = "thumbnails";
@@ -25,8 +24,8 @@ const THUMBNAILS: &str = "thumbnails";
 const ADDRESSES: &str = "addresses";
 const BY_PROJECT: &str = "project";
 
-const READ: &str = "readonly";
-const WRITE: &str = "readwrite";
+/// What a journal has in place of a value that is not text. It reads as a damaged line.
+const NOT_TEXT: &str = "?\n";
 
 #[wasm_bindgen]
 extern "C" {
@@ -43,38 +42,19 @@ extern "C" {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Record {
-    id: ProjectId,
-    name: String,
-    address: Option<String>,
-    changed_at: Time,
-    sequence: u64,
-}
-
-#[derive(Serialize, Deserialize)]
 struct Binding {
     project: ProjectId,
 }
 
-/// Why a job failed, in words for the person that fit after a colon.
-pub(crate) struct Failure(pub(crate) String);
-
-type Outcome<T = JobResult> = Result<T, Failure>;
-
-impl From<idb::Error> for Failure {
-    fn from(error: idb::Error) -> Self {
-        Self::from(BrowserError(match error {
-            idb::Error::DomException(exception) => exception.message(),
-            error => error.to_string(),
-        }))
-    }
+fn failure(error: idb::Error) -> String {
+    refusal(&match error {
+        idb::Error::DomException(exception) => exception.message(),
+        error => error.to_string(),
+    })
 }
 
-impl From<BrowserError> for Failure {
-    fn from(error: BrowserError) -> Self {
-        Self(format!("the browser's database failed ({})", error.0.trim_end_matches('.')))
-    }
+fn refusal(cause: &str) -> String {
+    format!("the browser's database failed ({})", cause.trim_end_matches('.'))
 }
 
 pub(crate) struct Database {
@@ -84,7 +64,11 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    pub(crate) async fn open() -> Outcome<Self> {
+    pub(crate) async fn open() -> Result<Self, String> {
+        Self::connect().await.map_err(failure)
+    }
+
+    async fn connect() -> Result<Self, idb::Error> {
         let mut request = Factory::new()?.open("inkgate", Some(1))?;
         request.on_upgrade_needed(|event| {
             // A store that is missing fails each job that needs it, with the browser's reason.
@@ -103,128 +87,119 @@ impl Database {
         self.is_closed.get()
     }
 
-    fn begin<const N: usize>(
-        &self,
-        names: [&str; N],
-        mode: &str,
-    ) -> Outcome<(Transaction, [ObjectStore; N])> {
+    pub(crate) fn begin(&self, writes: bool) -> Result<IndexedTransaction, String> {
         // By default a commit does not wait for the disk, and a power cut could take it back.
         let options = to_js(&json!({ "durability": "strict" }));
-        let scope = names.into_iter().map(JsValue::from).collect();
-        let transaction = self.connection.transaction(&scope, mode, &options);
-        let transaction = Transaction::try_from(transaction.map_err(BrowserError::from)?)?;
-        let stores = names.iter().map(|name| transaction.object_store(name));
-        let stores = stores.collect::<Result<Vec<_>, _>>()?.try_into();
-        Ok((transaction, stores.map_err(|_| Failure("a store is missing".to_owned()))?))
+        let scope = [PROJECTS, JOURNALS, THUMBNAILS, ADDRESSES].into_iter().map(JsValue::from);
+        let mode = if writes { "readwrite" } else { "readonly" };
+        let transaction = self.connection.transaction(&scope.collect(), mode, &options);
+        let transaction = transaction.map_err(|thrown| refusal(&BrowserError::from(thrown).0))?;
+        transaction.try_into().map(IndexedTransaction).map_err(failure)
+    }
+}
+
+pub(crate) struct IndexedTransaction(idb::Transaction);
+
+/// A [`Write`] whose keys and values have been made.
+enum Request {
+    Put(&'static str, JsValue, JsValue),
+    Delete(&'static str, idb::Query),
+}
+
+impl IndexedTransaction {
+    fn store(&self, name: &str) -> Result<ObjectStore, idb::Error> {
+        self.0.object_store(name)
     }
 
-    pub(crate) async fn find(&self, address: &str) -> Outcome {
-        let (_reading, [addresses]) = self.begin([ADDRESSES], READ)?;
-        let binding: Option<Binding> = get(&addresses, address.into()).await?;
-        Ok(binding.map_or(JobResult::Nothing, |binding| JobResult::Found(binding.project)))
+    async fn get(&self, store: &str, key: &str) -> Result<Option<JsValue>, String> {
+        async { self.store(store)?.get(JsValue::from(key))?.await }.await.map_err(failure)
     }
 
-    pub(crate) async fn bind(&self, address: String, project: ProjectId) -> Outcome {
-        let (transaction, [addresses]) = self.begin([ADDRESSES], WRITE)?;
-        commit(transaction, || put_binding(&addresses, &address, project)).await
+    /// The keys and values in a range, or all of them.
+    async fn entries(
+        &self,
+        store: &str,
+        range: Option<KeyRange>,
+    ) -> Result<impl Iterator<Item = (JsValue, JsValue)>, idb::Error> {
+        let (store, range) = (self.store(store)?, range.map(Into::into));
+        let keys = store.get_all_keys(range.clone(), None)?.into_future();
+        let values = store.get_all(range, None)?.into_future();
+        Ok(keys.await?.into_iter().zip(values.await?))
     }
 
-    pub(crate) async fn read(&self, project: &ProjectId) -> Outcome {
-        let (_reading, [projects, journals]) = self.begin([PROJECTS, JOURNALS], READ)?;
-        let Some(Record { name, sequence, .. }) = get(&projects, key(project)).await? else {
-            return Ok(JobResult::Nothing);
+    fn send(&self, request: Request) -> Result<(), idb::Error> {
+        match request {
+            Request::Put(store, key, value) => self.store(store)?.put(&value, Some(&key)).map(drop),
+            Request::Delete(store, keys) => self.store(store)?.delete(keys).map(drop),
+        }
+    }
+}
+
+impl Transaction for IndexedTransaction {
+    async fn record(&self, project: &ProjectId) -> Result<Option<Record>, String> {
+        Ok(self.get(PROJECTS, &project.0).await?.map(|row| record(project.clone(), &row)))
+    }
+
+    async fn records(&self) -> Result<Vec<Record>, String> {
+        let rows = self.entries(PROJECTS, None).await.map_err(failure)?;
+        let read = |(id, row): (JsValue, _)| Some(record(ProjectId(id.as_string()?.into()), &row));
+        Ok(rows.filter_map(read).collect())
+    }
+
+    async fn saves(&self, project: &ProjectId) -> Result<Vec<(SaveKey, String)>, String> {
+        let range = save_range(project, SaveKey::ALL).map_err(failure)?;
+        let saves = self.entries(JOURNALS, Some(range)).await.map_err(failure)?;
+        let read = |(key, text): (JsValue, JsValue)| {
+            let key: Array = key.unchecked_into();
+            let (sequence, piece) = (key.get(1).as_f64()? as u64, key.get(2).as_f64());
+            let text = text.as_string().unwrap_or_else(|| NOT_TEXT.to_owned());
+            Some((SaveKey { sequence, piece: piece.map(|index| index as u32) }, text))
         };
-        let saves =
-            journals.get_all(Some(saves_before(project, f64::INFINITY)?.into()), None)?.await?;
-        Ok(JobResult::Journal {
-            name,
-            sequence,
-            lines: saves.iter().filter_map(JsValue::as_string).collect(),
-        })
+        Ok(saves.filter_map(read).collect())
     }
 
-    pub(crate) async fn last_sequence(&self, project: &ProjectId) -> Outcome {
-        let (_reading, [projects]) = self.begin([PROJECTS], READ)?;
-        let record: Option<Record> = get(&projects, key(project)).await?;
-        Ok(JobResult::Sequence(record.map_or(0, |record| record.sequence)))
+    async fn thumbnail(&self, project: &ProjectId) -> Result<Option<String>, String> {
+        Ok(self.get(THUMBNAILS, &project.0).await?.and_then(|picture| picture.as_string()))
     }
 
-    pub(crate) async fn save(&self, save: Save) -> Outcome {
-        let Save { project, sequence, replace, lines, name, address, at } = save;
-        let (transaction, [projects, journals, addresses]) =
-            self.begin([PROJECTS, JOURNALS, ADDRESSES], WRITE)?;
-        let (address, unbound) = match get::<Record>(&projects, key(&project)).await? {
-            Some(record) if record.sequence > sequence => return Ok(JobResult::Nothing),
-            Some(record) if replace || record.sequence + 1 >= sequence => (record.address, None),
-            None if replace => match &address {
-                Some(at) if get::<Binding>(&addresses, at.into()).await?.is_none() => {
-                    (address.clone(), address)
-                }
-                _ => (address, None),
-            },
-            _ => return Ok(JobResult::Missing),
-        };
+    async fn project_at(&self, address: &str) -> Result<Option<ProjectId>, String> {
+        let binding = self.get(ADDRESSES, address).await?;
+        Ok(binding.and_then(|it| from_js(&it).ok()).map(|Binding { project }| project))
+    }
+
+    async fn addresses(&self, project: &ProjectId) -> Result<Vec<String>, String> {
+        let index = self.store(ADDRESSES).and_then(|store| store.index(BY_PROJECT));
+        let bound = async { index?.get_all_keys(Some(key(project).into()), None)?.await };
+        Ok(bound.await.map_err(failure)?.iter().filter_map(JsValue::as_string).collect())
+    }
+
+    async fn commit(self, writes: Vec<Write>) -> Result<(), String> {
         // Whatever can run out of memory comes first: a trap between two writes would commit one.
-        let (id, lines) = (key(&project), JsValue::from(lines));
-        let place = save_key(&project, sequence as f64);
-        let earlier = replace.then(|| saves_before(&project, sequence as f64)).transpose()?;
-        let record =
-            to_js(&Record { id: project.clone(), name, address, changed_at: at, sequence });
-        let writes = || {
-            if let Some(address) = unbound {
-                put_binding(&addresses, &address, project)?;
-            }
-            put(&journals, &place, &lines)?;
-            earlier.map(|saves| journals.delete(saves)).transpose()?;
-            put(&projects, &id, &record)
-        };
-        commit(transaction, writes).await
+        let requests: Result<Vec<_>, _> = writes.into_iter().map(requests).collect();
+        let sent =
+            requests.map_err(failure)?.into_iter().flatten().try_for_each(|it| self.send(it));
+        // Left alone after a write was refused, a transaction would commit the earlier ones.
+        let ending = if sent.is_ok() { self.0.commit() } else { self.0.abort() };
+        let is_committed = ending.map_err(failure)?.await.is_ok_and(|it| it.is_committed());
+        is_committed.then_some(()).ok_or_else(|| "a write failed, and the disk may be full".into())
     }
+}
 
-    pub(crate) async fn keep_thumbnail(&self, project: &ProjectId, picture: &str) -> Outcome {
-        let (transaction, [projects, thumbnails]) = self.begin([PROJECTS, THUMBNAILS], WRITE)?;
-        if get::<Record>(&projects, key(project)).await?.is_none() {
-            return Ok(JobResult::Nothing);
+fn requests(write: Write) -> Result<Vec<Request>, idb::Error> {
+    use Request::{Delete, Put};
+    Ok(vec![match write {
+        Write::Record(record) => Put(PROJECTS, key(&record.id), to_js(&record)),
+        Write::Save(project, place, text) => Put(JOURNALS, save_key(&project, place), text.into()),
+        Write::DeleteSaves(project, keys) => Delete(JOURNALS, save_range(&project, keys)?.into()),
+        Write::Thumbnail(project, picture) => Put(THUMBNAILS, key(&project), picture.into()),
+        Write::Bind(address, project) => {
+            Put(ADDRESSES, address.into(), to_js(&Binding { project }))
         }
-        commit(transaction, || put(&thumbnails, &key(project), &picture.into())).await
-    }
-
-    pub(crate) async fn list(&self) -> Outcome {
-        let (_reading, [projects, thumbnails]) = self.begin([PROJECTS, THUMBNAILS], READ)?;
-        let mut summaries = Vec::new();
-        for record in projects.get_all(None, None)?.await? {
-            let Record { id, name, address, changed_at, .. } = from_js(&record)?;
-            let thumbnail = thumbnails.get(key(&id))?.await?.and_then(|it| it.as_string());
-            summaries.push(ProjectSummary { id, name, address, changed_at, thumbnail });
+        Write::Unbind(address) => Delete(ADDRESSES, JsValue::from(address).into()),
+        Write::DeleteRecord(project) => {
+            return Ok([PROJECTS, THUMBNAILS].map(|it| Delete(it, key(&project).into())).into());
         }
-        Ok(JobResult::Projects(summaries))
-    }
-
-    pub(crate) async fn rename(&self, project: &ProjectId, name: String) -> Outcome {
-        let (transaction, [projects]) = self.begin([PROJECTS], WRITE)?;
-        let Some(record) = get(&projects, key(project)).await? else {
-            return Ok(JobResult::Nothing);
-        };
-        let record = to_js(&Record { name, ..record });
-        commit(transaction, || put(&projects, &key(project), &record)).await
-    }
-
-    pub(crate) async fn delete(&self, project: &ProjectId) -> Outcome {
-        let (transaction, [projects, journals, thumbnails, addresses]) =
-            self.begin([PROJECTS, JOURNALS, THUMBNAILS, ADDRESSES], WRITE)?;
-        let bound = addresses.index(BY_PROJECT)?.get_all_keys(Some(key(project).into()), None)?;
-        let bound = bound.await?;
-        let writes = || {
-            for address in bound {
-                addresses.delete(address)?;
-            }
-            projects.delete(key(project))?;
-            thumbnails.delete(key(project))?;
-            journals.delete(saves_before(project, f64::INFINITY)?)?;
-            Ok(())
-        };
-        commit(transaction, writes).await
-    }
+    }])
 }
 
 fn create_stores(database: &idb::Database) -> Result<(), idb::Error> {
@@ -240,34 +215,16 @@ fn key(project: &ProjectId) -> JsValue {
     project.0.as_str().into()
 }
 
-fn save_key(project: &ProjectId, sequence: f64) -> JsValue {
-    Array::of2(&key(project), &sequence.into()).into()
+fn record(id: ProjectId, row: &JsValue) -> Record {
+    from_js(row).unwrap_or_else(|_| Record::unreadable(id))
 }
 
-fn saves_before(project: &ProjectId, end: f64) -> Outcome<KeyRange> {
-    Ok(KeyRange::bound(&save_key(project, 0.0), &save_key(project, end), None, Some(true))?)
+/// An array sorts before those that extend it, so a placeholder comes right before its pieces.
+fn save_key(project: &ProjectId, SaveKey { sequence, piece }: SaveKey) -> JsValue {
+    let parts = [key(project), (sequence as f64).into()].into_iter().chain(piece.map(Into::into));
+    parts.collect::<Array>().into()
 }
 
-async fn get<T: DeserializeOwned>(store: &ObjectStore, key: JsValue) -> Outcome<Option<T>> {
-    Ok(store.get(key)?.await?.as_ref().map(from_js).transpose()?)
-}
-
-fn put(store: &ObjectStore, key: &JsValue, value: &JsValue) -> Outcome<()> {
-    store.put(value, Some(key))?;
-    Ok(())
-}
-
-fn put_binding(addresses: &ObjectStore, address: &str, project: ProjectId) -> Outcome<()> {
-    put(addresses, &address.into(), &to_js(&Binding { project }))
-}
-
-/// Makes all of the writes or none.
-async fn commit(transaction: Transaction, writes: impl FnOnce() -> Outcome<()>) -> Outcome {
-    // Left alone after a write was refused, a transaction would commit the earlier ones.
-    let ending = if writes().is_ok() { transaction.commit() } else { transaction.abort() };
-    if ending?.await.is_ok_and(|outcome| outcome.is_committed()) {
-        Ok(JobResult::Nothing)
-    } else {
-        Err(Failure("a write failed, and the disk may be full".to_owned()))
-    }
+fn save_range(project: &ProjectId, keys: Range<SaveKey>) -> Result<KeyRange, idb::Error> {
+    KeyRange::bound(&save_key(project, keys.start), &save_key(project, keys.end), None, Some(true))
 }

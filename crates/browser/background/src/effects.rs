@@ -6,12 +6,13 @@ use inkgate_access::TabId;
 use inkgate_hub::{Badge, Effect, Event};
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::ToBoard;
+use inkgate_store::JobResult;
 use inkgate_webext::{BrowserResult, action, alarms, permissions, runtime, tabs};
 use js_sys::JSON;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::driver::Driver;
-use crate::{capture, describe, scripts};
+use crate::{capture, describe, scripts, store};
 
 const WATCH: &str = "watch";
 const PROMPT_WINDOW: [u32; 2] = [400, 660];
@@ -33,6 +34,10 @@ impl Driver {
                 let driver = Rc::clone(self);
                 self.report(async move { Event::Done(id, driver.store.run(job).await) });
             }
+            Effect::Keep(id, slot, json) => self.report(async move {
+                let kept = store::keep(slot, &json).await;
+                Event::Done(id, kept.map(|()| JobResult::Nothing).map_err(|error| error.0))
+            }),
             Effect::DescribeTab(tab) => self.report(async move {
                 match tabs::get(tab).await {
                     Ok(tab) => Event::TabDescribed(describe::tab_fully(tab).await),

@@ -1,11 +1,12 @@
-//! The hub's jobs, each passed to where its data is kept.
+//! Where the hub's own state and the projects are kept.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join};
-use inkgate_hub::{Job, JobResult, Restored, Slot};
+use inkgate_hub::{Restored, Slot};
+use inkgate_store::{Job, JobResult};
 use inkgate_webext::BrowserResult;
 use inkgate_webext::storage::Area;
 
@@ -41,34 +42,16 @@ impl Store {
 
     /// Each job starts its transaction before it first waits, which keeps jobs in order.
     pub(crate) async fn run(&self, job: Job) -> Result<JobResult, String> {
-        let result = match job {
-            Job::Keep(slot, json) => {
-                return keep(slot, &json)
-                    .await
-                    .map(|()| JobResult::Nothing)
-                    .map_err(|error| error.0);
-            }
-            Job::Find(address) => self.database().await?.find(&address).await,
-            Job::Bind(address, project) => self.database().await?.bind(address, project).await,
-            Job::Read(project) => self.database().await?.read(&project).await,
-            Job::Save(save) => self.database().await?.save(save).await,
-            Job::LastSequence(project) => self.database().await?.last_sequence(&project).await,
-            Job::Thumbnail(project, picture) => {
-                self.database().await?.keep_thumbnail(&project, &picture).await
-            }
-            Job::List => self.database().await?.list().await,
-            Job::Rename(project, name) => self.database().await?.rename(&project, name).await,
-            Job::Delete(project) => self.database().await?.delete(&project).await,
-        };
-        result.map_err(|failure| failure.0)
+        let transaction = self.database().await?.begin(job.writes())?;
+        job.run(transaction).await
     }
 }
 
 fn open_database() -> Opening {
-    Database::open().map(|opened| opened.map(Rc::new).map_err(|it| it.0)).boxed_local().shared()
+    Database::open().map(|opened| opened.map(Rc::new)).boxed_local().shared()
 }
 
-async fn keep(slot: Slot, json: &str) -> BrowserResult<()> {
+pub(crate) async fn keep(slot: Slot, json: &str) -> BrowserResult<()> {
     let area = if slot == Slot::Session { Area::Session } else { Area::Local };
     let kept = area.set(KEY, json).await;
     if kept.is_err() && slot == Slot::Session {

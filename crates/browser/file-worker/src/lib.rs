@@ -6,7 +6,7 @@
 
 use std::error::Error;
 
-use inkgate_board::{journal_of, project_of};
+use inkgate_board::{journal_of, replay};
 use inkgate_interchange::{FileJob, Report, import};
 use inkgate_protocol::to_json;
 use inkgate_render::Fonts;
@@ -34,7 +34,7 @@ fn work(json: &str, input: &[u8], fonts: &Fonts) -> Result<(Report, Vec<u8>), Bo
             Ok((report, journal_of(&imported.project).into_bytes()))
         }
         FileJob::Export(order) => {
-            let project = project_of(str::from_utf8(input)?)?;
+            let project = replay(str::from_utf8(input)?, "")?.project;
             let export = order.of(&project).ok_or("the page is gone")?;
             let exported = order.fill(&export, fonts)?;
             let report = Report { title: export.title(), source: None, notes: exported.notes };

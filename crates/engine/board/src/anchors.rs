@@ -49,10 +49,8 @@ impl Board {
             draft.update(id, |object| object.anchor.clone_from(&anchor));
         }
         let edit = draft.finish();
-        if !edit.is_empty() {
-            // A mark that cannot be tied stays where it was drawn.
-            self.apply_for_person(edit).ok();
-        }
+        // A mark that cannot be tied stays where it was drawn.
+        self.commit_unlisted(edit).ok();
     }
 
     /// The visible marks whose elements are not on the page.

@@ -1,10 +1,9 @@
-//! The board, and the person's edits to it.
+//! The board: an open project, and what is kept beside it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use inkgate_access::{ClientId, ProjectId};
+use inkgate_access::ProjectId;
 use inkgate_cells::CellRect;
 use inkgate_document::{
     Applied, Change, Damage, Draft, Edit, EditError, Id, Measure, Page, Project,
@@ -12,11 +11,10 @@ use inkgate_document::{
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::client::ClientState;
+use crate::editing::Run;
 use crate::granted::WarningIndex;
-use crate::history::{Author, History, Run};
-use crate::journal::Entry;
-use crate::{Focus, Notice};
+use crate::metadata::Metadata;
+use crate::{Focus, Line, Notice};
 
 /// Tells one board from every other.
 #[derive(Clone, Debug)]
@@ -32,11 +30,12 @@ pub struct Board {
     pub(crate) identity: Identity,
     pub(crate) project: Project,
     pub(crate) fonts: Rc<dyn Measure>,
-    pub(crate) history: History,
+    pub(crate) metadata: Metadata,
+    /// The run that made the last undo step, if more may still join that.
+    pub(crate) open_run: Option<Run>,
     pub(crate) focus: Focus,
-    pub(crate) clients: BTreeMap<ClientId, ClientState>,
     /// Journal lines that nobody has taken to store yet.
-    pub(crate) unsaved: String,
+    pub(crate) unsaved: Vec<Line>,
     pub(crate) damage: Vec<Damage>,
     pub(crate) warning_index: RefCell<WarningIndex>,
     pub(crate) notice: Option<Notice>,
@@ -68,9 +67,9 @@ impl Board {
             focus: Focus::on(project.first_page().id().clone()),
             project,
             fonts,
-            history: History::default(),
-            clients: BTreeMap::new(),
-            unsaved: String::new(),
+            metadata: Metadata::default(),
+            open_run: None,
+            unsaved: Vec::new(),
             damage: Vec::new(),
             warning_index: RefCell::default(),
             notice: None,
@@ -135,84 +134,9 @@ impl Board {
         Draft::new(&self.project, self.fonts())
     }
 
-    /// Makes the person's edit, as one undo step. An empty one leaves no trace.
-    pub fn commit(&mut self, edit: Edit) -> Result<(), Refusal> {
-        self.commit_as(Author::Person(None), edit)
-    }
-
-    /// As [`Board::commit`], but edits that follow each other with the same `run` are one undo
-    /// step: the letters of a word, or the stops of a slider.
-    pub fn commit_run(&mut self, run: u64, edit: Edit) -> Result<(), Refusal> {
-        self.commit_as(Author::Person(Some(Run::Editor(run))), edit)
-    }
-
-    fn commit_as(&mut self, author: Author, edit: Edit) -> Result<(), Refusal> {
-        if !edit.is_empty() {
-            let applied = self.keep(edit)?;
-            self.note_placement(&applied);
-            self.history.push(author, applied.inverse, None);
-        }
-        Ok(())
-    }
-
-    /// Whether there is an edit to undo.
-    pub fn can_undo(&self) -> bool {
-        self.history.next_undo().is_some()
-    }
-
-    /// Whether there is an edit to redo.
-    pub fn can_redo(&self) -> bool {
-        self.history.next_redo().is_some()
-    }
-
-    /// Takes back the last edit, whoever made it, and goes to its page.
-    pub fn undo(&mut self) -> Result<(), Refusal> {
-        if let Some(edit) = self.history.next_undo().cloned() {
-            let inverse = self.travel(edit)?;
-            self.history.undone(inverse);
-        }
-        Ok(())
-    }
-
-    /// Makes the edit that was undone last again, and goes to its page.
-    pub fn redo(&mut self) -> Result<(), Refusal> {
-        if let Some(edit) = self.history.next_redo().cloned() {
-            let inverse = self.travel(edit)?;
-            self.history.redone(inverse);
-        }
-        Ok(())
-    }
-
     /// What changed since the last call.
     pub fn take_damage(&mut self) -> Vec<Damage> {
         std::mem::take(&mut self.damage)
-    }
-
-    fn travel(&mut self, edit: Edit) -> Result<Edit, Refusal> {
-        let pages = edit.changes().iter().filter_map(|change| match change {
-            Change::Put(placed) => Some(placed.page.clone()),
-            Change::Remove(id) => self.project.get(id).map(|placed| placed.page.clone()),
-            Change::Cells(page, _) | Change::PutPage(page, ..) => Some(page.clone()),
-            _ => None,
-        });
-        // Not the first: that may be a connector's, which no client must learn of from the page.
-        let page = pages.min_by_key(|page| (*page != *self.focus.page(), page.clone()));
-        let inverse = self.apply_for_person(edit)?;
-        if let Some(page) = page {
-            self.go_to_page(&page);
-        }
-        Ok(inverse)
-    }
-
-    pub(crate) fn apply_for_person(&mut self, edit: Edit) -> Result<Edit, Refusal> {
-        self.keep(edit).map(|applied| applied.inverse)
-    }
-
-    fn keep(&mut self, edit: Edit) -> Result<Applied, Refusal> {
-        let applied = self.apply(edit)?;
-        self.write(&Entry::edit(&applied.edit, None));
-        self.observe(&applied, None);
-        Ok(applied)
     }
 
     /// Changes the project and the picture, and nothing else yet.
@@ -237,13 +161,5 @@ impl Board {
             _ => Some(after.object().cloned().map_or(Damage::Outline, Damage::Object)),
         }));
         self.warning_index.get_mut().note(&self.damage[known..], &self.project);
-    }
-
-    /// Lets the clients and the focus follow an edit that is here to stay.
-    pub(crate) fn observe(&mut self, applied: &Applied, author: Option<&ClientId>) {
-        for (client, state) in &mut self.clients {
-            state.observe(applied, author == Some(client));
-        }
-        self.refocus(applied);
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Board;
 use crate::granted::drift;
 use crate::journal::Entry;
+use crate::metadata::Metadata;
 use crate::receipts::Receipts;
 
 /// How many changed ids are kept for each client, to tell a client with a stale revision what it missed.
@@ -32,7 +33,7 @@ pub(crate) struct GrantScope {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ClientState {
-    #[serde(rename = "reach")]
+    #[serde(alias = "reach")]
     pub(crate) scope: Option<GrantScope>,
     pub(crate) revision: u64,
     pub(crate) context_revision: u64,
@@ -169,7 +170,8 @@ impl Board {
         let ended = |(client, state): &(&ClientId, &ClientState)| {
             state.scope.is_some() && grants.iter().all(|grant| grant.client != **client)
         };
-        let ended: Vec<_> = self.clients.iter().filter(ended).map(|(id, _)| id.clone()).collect();
+        let ended: Vec<_> =
+            self.metadata.clients.iter().filter(ended).map(|(id, _)| id.clone()).collect();
         for client in ended {
             self.record_scope(client, None);
         }
@@ -181,10 +183,10 @@ impl Board {
     /// Takes in a grant. The first time that it sees a version is the moment of Allow.
     pub fn admit(&mut self, grant: &BoardGrant) {
         let permissions = grant.permissions;
-        if let Some(state) = self.clients.get_mut(&grant.client) {
+        if let Some(state) = self.metadata.clients.get_mut(&grant.client) {
             state.changes_from.get_or_insert(state.revision);
         }
-        let state = self.clients.get(&grant.client);
+        let state = self.metadata.clients.get(&grant.client);
         let old = state.and_then(|state| state.scope.as_ref()).filter(|old| old.grant == grant.id);
         if old.is_some_and(|old| (old.version, old.permissions) == (grant.version, permissions)) {
             return;
@@ -215,11 +217,13 @@ impl Board {
     }
 
     fn record_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
-        self.write(&Entry::Scope { client: client.clone(), scope: scope.clone() });
-        self.set_scope(client.clone(), scope);
-        self.clients.entry(client).and_modify(|state| state.changes_from = Some(state.revision));
+        self.enter(Entry::Grant { client: client.clone(), scope });
+        let state = self.metadata.clients.entry(client);
+        state.and_modify(|state| state.changes_from = Some(state.revision));
     }
+}
 
+impl Metadata {
     pub(crate) fn set_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
         let now = self.clients.values().map(|state| state.left_at).max().unwrap_or(0) + 1;
         let state = self.clients.entry(client).or_default();

@@ -58,7 +58,7 @@ impl Board {
     pub fn select(&mut self, ids: impl IntoIterator<Item = Id>) {
         let here = |id: &Id| self.project.get(id).is_some_and(|it| it.page == self.focus.page);
         let objects: BTreeSet<Id> = ids.into_iter().filter(here).collect();
-        for state in self.clients.values_mut() {
+        for state in self.metadata.clients.values_mut() {
             let changed = objects.symmetric_difference(&self.focus.objects);
             if changed.filter_map(|id| self.project.get(id)).any(|placed| state.shows(placed)) {
                 state.context_changed();
@@ -78,7 +78,10 @@ impl Board {
         if *page != self.focus.page && self.project.page(page).is_some() {
             self.focus = Focus { switches: self.focus.switches + 1, ..Focus::on(page.clone()) };
             // A batch that names no page would now land on another one.
-            self.clients.values_mut().for_each(crate::client::ClientState::context_changed);
+            self.metadata
+                .clients
+                .values_mut()
+                .for_each(crate::client::ClientState::context_changed);
         }
     }
 

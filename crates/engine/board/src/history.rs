@@ -1,93 +1,132 @@
 //! Undo and redo.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use inkgate_access::ClientId;
-use inkgate_document::Edit;
+use inkgate_document::{Change, Edit};
 use inkgate_protocol::activity::Operation;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 const MAX_STEPS: usize = 1_000;
 /// The last step is kept whatever it weighs.
 const MAX_BYTES: usize = 128 << 20;
 
-/// Who made an edit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Author {
-    /// The person. Edits of one run are one step.
-    Person(Option<Run>),
+/// What an edit is to the history.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum StepKind {
+    /// A step of the person's.
+    New,
+    /// More of the person's last step.
+    Joined,
+    /// A step of a client's.
     Client(ClientId, Operation),
+    Undo,
+    Redo,
+    /// No step: it cannot be undone by itself.
+    Unlisted,
 }
 
-/// Edits that follow each other and belong together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Run {
-    Editor(u64),
-    Revert(u64),
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct UndoStep {
-    author: Author,
+    /// `None` for the person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<(ClientId, Operation)>,
     /// Earlier steps that this one took back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     reverts: Vec<Operation>,
     /// What takes the project past this step, in the direction of the stack that holds it.
-    edit: Edit,
+    edit: Arc<Edit>,
     weight: usize,
 }
 
 impl UndoStep {
-    fn with(self, edit: Edit) -> Self {
+    fn with(self, edit: Arc<Edit>) -> Self {
         Self { weight: edit.weight(), edit, ..self }
     }
 
     fn operation(&self) -> Option<&Operation> {
-        match &self.author {
-            Author::Client(_, operation) => Some(operation),
-            Author::Person(_) => None,
-        }
+        self.author.as_ref().map(|(_, operation)| operation)
     }
 }
 
 /// The steps behind the present, and those ahead of it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct History {
     past: VecDeque<UndoStep>,
     future: Vec<UndoStep>,
 }
 
 impl History {
-    pub(crate) fn push(&mut self, author: Author, mut edit: Edit, reverts: Option<Operation>) {
-        let mut reverts = Vec::from_iter(reverts);
-        let in_a_run = matches!(author, Author::Person(Some(_))) && self.future.is_empty();
-        if let Some(last) = self.past.pop_back_if(|last| in_a_run && last.author == author) {
-            edit = edit.then(last.edit);
-            reverts.extend(last.reverts);
-        }
+    /// Takes in an edit that `inverse` would take back.
+    pub(crate) fn record(
+        &mut self,
+        kind: StepKind,
+        inverse: Arc<Edit>,
+        reverts: Option<Operation>,
+    ) {
+        let mut step = match kind {
+            StepKind::New => UndoStep::default(),
+            StepKind::Joined => self.past.pop_back().unwrap_or_default(),
+            StepKind::Client(client, operation) => {
+                UndoStep { author: Some((client, operation)), ..UndoStep::default() }
+            }
+            StepKind::Undo => {
+                return self.future.push(self.past.pop_back().unwrap_or_default().with(inverse));
+            }
+            StepKind::Redo => {
+                return self.past.push_back(self.future.pop().unwrap_or_default().with(inverse));
+            }
+            StepKind::Unlisted => {
+                if inverse.changes().iter().any(is_rename) {
+                    self.forget_renames();
+                }
+                return;
+            }
+        };
+        step.reverts.extend(reverts);
+        step.weight += inverse.weight();
+        step.edit = match step.edit.is_empty() {
+            true => inverse,
+            false => Edit::clone(&inverse).then(Arc::unwrap_or_clone(step.edit)).into(),
+        };
         self.future.clear();
-        self.past.push_back(UndoStep { author, reverts, weight: edit.weight(), edit });
+        self.past.push_back(step);
         let mut weight: usize = self.past.iter().map(|step| step.weight).sum();
         while self.past.len() > MAX_STEPS || (self.past.len() > 1 && weight > MAX_BYTES) {
             weight -= self.past.pop_front().map_or(0, |step| step.weight);
         }
     }
 
+    /// Undoing a client's rename must not take back the name that the person gave later.
+    fn forget_renames(&mut self) {
+        let stays = |step: &mut UndoStep| {
+            if step.edit.changes().iter().any(is_rename) {
+                step.edit = step.edit.rewritten(|it| (!is_rename(it)).then(|| it.clone())).into();
+            }
+            !step.edit.is_empty()
+        };
+        self.past.retain_mut(stays);
+        self.future.retain_mut(stays);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// What undo and redo could apply.
+    pub(crate) fn edits(&self) -> impl Iterator<Item = &Edit> {
+        self.past.iter().chain(&self.future).map(|step| &*step.edit)
+    }
+
     pub(crate) fn next_undo(&self) -> Option<&Edit> {
-        self.past.back().map(|step| &step.edit)
+        self.past.back().map(|step| &*step.edit)
     }
 
     pub(crate) fn next_redo(&self) -> Option<&Edit> {
-        self.future.last().map(|step| &step.edit)
-    }
-
-    /// [`History::next_undo`] was applied, and `inverse` would redo it.
-    pub(crate) fn undone(&mut self, inverse: Edit) {
-        self.future.extend(self.past.pop_back().map(|step| step.with(inverse)));
-    }
-
-    /// [`History::next_redo`] was applied, and `inverse` would undo it.
-    pub(crate) fn redone(&mut self, inverse: Edit) {
-        self.past.extend(self.future.pop().map(|step| step.with(inverse)));
+        self.future.last().map(|step| &*step.edit)
     }
 
     /// The steps that still have an effect, last first: a step and its revert cancel out.
@@ -102,10 +141,8 @@ impl History {
 
     /// The clients' edits that still have an effect, last first.
     pub(crate) fn operations(&self) -> impl Iterator<Item = (&ClientId, &Operation)> {
-        self.standing().filter_map(|step| match &step.author {
-            Author::Client(client, operation) => Some((client, operation)),
-            Author::Person(_) => None,
-        })
+        let authors = self.standing().filter_map(|step| step.author.as_ref());
+        authors.map(|(client, operation)| (client, operation))
     }
 
     /// What takes back `wanted`, and what would take back each edit that stands on top of it.
@@ -113,10 +150,14 @@ impl History {
         let mut later = Vec::new();
         for step in self.standing() {
             if step.operation() == Some(wanted) {
-                return Some((&step.edit, later));
+                return Some((&*step.edit, later));
             }
-            later.push(&step.edit);
+            later.push(&*step.edit);
         }
         None
     }
+}
+
+fn is_rename(change: &Change) -> bool {
+    matches!(change, Change::Name(_))
 }

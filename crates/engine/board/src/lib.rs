@@ -5,12 +5,15 @@
 mod anchors;
 mod board;
 mod client;
+mod editing;
 mod focus;
 mod granted;
 mod history;
 mod journal;
+mod metadata;
 mod oversight;
 mod receipts;
+mod reviews;
 mod source;
 mod staging;
 
@@ -22,7 +25,11 @@ pub use granted::{
     Outcome, Outline, PageSummary, Proposal, Rejection, Touched,
 };
 pub use inkgate_document::Damage;
-pub use journal::{JournalError, journal_of, project_of};
+pub use journal::{
+    JournalError, Line, LineKind, Losses, Replayed, journal_of, placeholder_line, rename_line,
+    replay,
+};
 pub use oversight::{Reverted, Trace};
 pub use receipts::Request;
+pub use reviews::{RequestKey, Review};
 pub use staging::{Notice, Staged};

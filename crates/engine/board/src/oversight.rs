@@ -8,7 +8,7 @@ use inkgate_document::{Change, Edit, Id, PageId};
 use inkgate_protocol::activity::{Operation, Tally};
 
 use crate::Board;
-use crate::history::{Author, Run};
+use crate::editing::Run;
 
 /// What is left of a client's edit on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,12 +33,12 @@ pub struct Reverted {
 impl Board {
     /// The clients' edits that can still be found and taken back, last first.
     pub fn operations(&self) -> impl Iterator<Item = (&ClientId, &Operation)> {
-        self.history.operations()
+        self.metadata.history.operations()
     }
 
     /// Where an edit shows, if anything of it does.
     pub fn trace(&self, operation: &Operation) -> Option<Trace> {
-        let changes = self.history.find(operation)?.0.changes();
+        let changes = self.metadata.history.find(operation)?.0.changes();
         let objects = changes.iter().filter_map(|change| self.project.get(change.object()?));
         let cells = changes.iter().find_map(|change| match change {
             Change::Cells(page, patch) => Some((page, patch.bounds()?)),
@@ -55,10 +55,10 @@ impl Board {
     /// Takes back clients' edits, given last first, as one undo step of the person's. Whatever a
     /// later edit touched stays as that edit left it.
     pub fn revert(&mut self, operations: &[Operation]) -> Reverted {
-        let author = Author::Person(Some(Run::Revert(self.next_number())));
+        let run = Some(Run::Revert(self.next_number()));
         let mut outcome = Reverted::default();
         for operation in operations {
-            let Some((inverse, later)) = self.history.find(operation) else { continue };
+            let Some((inverse, later)) = self.metadata.history.find(operation) else { continue };
             outcome.kept |= inverse.collides(later.iter().flat_map(|edit| edit.changes()));
             let mut draft = self.draft();
             draft.include(&inverse.without(&later));
@@ -67,11 +67,8 @@ impl Board {
                 continue;
             }
             // What a page needs of later work shows only now: it may be gone, or no longer empty.
-            match self.apply_for_person(edit) {
-                Ok(inverse) => {
-                    self.history.push(author.clone(), inverse, Some(operation.clone()));
-                    outcome.any = true;
-                }
+            match self.commit_step(run, edit, Some(operation.clone())) {
+                Ok(_) => outcome.any = true,
                 Err(_) => outcome.kept = true,
             }
         }

@@ -18,7 +18,7 @@ impl Board {
         draft.cells(page.id(), page.cells().erasing(CellRect::EVERYTHING).and_write(cells));
         let applied = self.project.apply(draft.finish())?;
         self.note_damage(&applied);
-        self.observe(&applied, None);
+        self.metadata.count(&applied, None);
         Ok(())
     }
 }

@@ -5,8 +5,8 @@ use inkgate_protocol::activity::Edited;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use kurbo::Rect;
 
-use crate::history::Author;
-use crate::journal::{Entry, Signature};
+use crate::history::StepKind;
+use crate::journal::{Entry, Provenance};
 use crate::{Board, Proposal, Refusal};
 
 /// A client's edit that is applied and not yet stored. Until it is confirmed or abandoned,
@@ -22,7 +22,16 @@ pub struct Staged {
 impl Staged {
     /// The journal line that stores it.
     pub fn line(&self) -> String {
-        Entry::edit(&self.applied.edit, Some(&self.proposal.signature)).to_line()
+        Entry::edit(&self.applied.edit, &self.provenance()).to_line()
+    }
+
+    fn provenance(&self) -> Provenance {
+        let Proposal { signature, edited, reverts, .. } = &self.proposal;
+        let step = match self.applied.edit.is_empty() {
+            true => StepKind::Unlisted,
+            false => StepKind::Client(signature.client.clone(), edited.operation.clone()),
+        };
+        Provenance { by: Some(signature.clone()), step, reverts: reverts.clone() }
     }
 }
 
@@ -44,16 +53,14 @@ impl Board {
     }
 
     /// The edit is stored. Returns the answer to its call, and what it changed.
-    pub fn confirm(&mut self, Staged { applied, proposal }: Staged) -> (String, Option<Edited>) {
-        let Proposal { signature, edited, reverts, client_name, reply, .. } = proposal;
-        let author = Author::Client(signature.client.clone(), edited.operation.clone());
-        self.record(&applied, Some(signature));
+    pub fn confirm(&mut self, staged: Staged) -> (String, Option<Edited>) {
+        self.record(&staged.applied, staged.provenance());
+        let Staged { applied, proposal: Proposal { edited, client_name, reply, .. } } = staged;
         if applied.edit.is_empty() {
             return (reply, None);
         }
         let extent = self.extent(&applied.edit);
         self.notice = extent.map(|(page, bounds)| Notice { client_name, page, bounds });
-        self.history.push(author, applied.inverse, reverts);
         (reply, Some(edited))
     }
 
@@ -66,13 +73,6 @@ impl Board {
     /// Where a client drew last, once.
     pub fn take_notice(&mut self) -> Option<Notice> {
         self.notice.take()
-    }
-
-    pub(crate) fn record(&mut self, applied: &Applied, by: Option<Signature>) {
-        self.observe(applied, by.as_ref().map(|signature| &signature.client));
-        if let Some(Signature { client, receipt: Some(receipt) }) = by {
-            self.clients.entry(client).or_default().receipts.keep(receipt);
-        }
     }
 
     /// The page that an edit works on, and the box around what it does there.

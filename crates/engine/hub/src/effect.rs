@@ -8,8 +8,9 @@ use inkgate_protocol::client::ToHost;
 use inkgate_protocol::page::ToPage;
 use inkgate_protocol::popup::Overview;
 use inkgate_protocol::{CallId, Frame};
+use inkgate_store::Job;
 
-use crate::{FrameId, Job, JobId, PortId};
+use crate::{FrameId, JobId, PortId, Slot};
 
 /// Something to do. Effects are started in the order that they come in.
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub enum Effect {
     ConnectHost,
     /// Use the store. A job sees all that the jobs before it wrote.
     Store(JobId, Job),
+    /// Keep JSON for the next [`Restored`](crate::Restored). It ends like a job of the store.
+    Keep(JobId, Slot, String),
     /// Look a tab up.
     DescribeTab(TabId),
     /// Look up the tab that the person is using.

@@ -6,9 +6,10 @@ use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::FromHost;
 use inkgate_protocol::page::FromPage;
 use inkgate_protocol::popup::FromPopup;
+use inkgate_store::JobResult;
 use serde::{Deserialize, Serialize};
 
-use crate::{JobId, JobResult};
+use crate::JobId;
 
 /// Something that happened.
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! The hub's state, and the one way in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use inkgate_access::{Access, Memory, Origin, ProjectId, TabId, Time};
@@ -8,6 +8,7 @@ use inkgate_protocol::CallId;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::{FromClient, FromHost};
 use inkgate_protocol::page::FromPage;
+use inkgate_store::{JobResult, MemoryDatabase};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -72,6 +73,10 @@ pub struct Hub {
     /// The calls that await an answer, oldest first.
     pub(crate) calls: BTreeMap<CallId, Call>,
     pub(crate) jobs: BTreeMap<JobId, Purpose>,
+    /// The projects of private windows, each for as long as a board shows it.
+    pub(crate) private_projects: MemoryDatabase,
+    /// Jobs on those, whose results wait until the event in hand is dealt with.
+    pub(crate) finished_jobs: VecDeque<(JobId, Result<JobResult, String>)>,
     pub(crate) published: Published,
     pub(crate) effects: Vec<Effect>,
     /// The time of the event in hand.
@@ -95,6 +100,8 @@ impl Hub {
             writers: BTreeMap::new(),
             calls: BTreeMap::new(),
             jobs: BTreeMap::new(),
+            private_projects: MemoryDatabase::default(),
+            finished_jobs: VecDeque::new(),
             published: Published::default(),
             effects: Vec::new(),
             now,
@@ -126,10 +133,15 @@ impl Hub {
             self.reconcile_within(delay);
         }
         self.dispatch(event);
-        if self.reconcile_at.is_some_and(|due| due <= now) {
-            self.reconcile();
+        loop {
+            if let Some((job, result)) = self.finished_jobs.pop_front() {
+                self.job_done(job, result);
+            } else if self.reconcile_at.is_some_and(|due| due <= now) {
+                self.reconcile();
+            } else {
+                return std::mem::take(&mut self.effects);
+            }
         }
-        std::mem::take(&mut self.effects)
     }
 
     /// When the hub next needs an [`Event::Tick`].
@@ -140,6 +152,7 @@ impl Hub {
             .chain(session.approvals.iter().map(|approval| approval.lapses_at))
             .chain(session.tabs.values().filter_map(|tab| tab.document_due))
             .chain(session.tabs.values().filter_map(|tab| tab.address_due))
+            .chain(session.tabs.values().filter_map(|tab| tab.board.as_ref()?.take_over_due()))
             .chain(session.access.next_deadline())
             .chain(self.host.restart_at())
             .chain(self.reconcile_at)
@@ -188,7 +201,7 @@ impl Hub {
                 _ => Duration::ZERO,
             },
             Event::Board(_, frame) => match frame.message {
-                FromBoard::Save { .. } | FromBoard::Reply { .. } => TRAFFIC,
+                FromBoard::Save(_) | FromBoard::Reply { .. } => TRAFFIC,
                 FromBoard::Selection { .. } | FromBoard::Title { .. } => BATCHED,
                 _ => Duration::ZERO,
             },

@@ -21,4 +21,4 @@ mod tab;
 pub use effect::{Badge, Effect};
 pub use event::{Event, FrameId, Location, PortId, Sender, TabInfo, TabStatus};
 pub use hub::{Browser, Hub, Restored};
-pub use store::{Job, JobId, JobResult, Save, Slot};
+pub use store::{JobId, Slot};

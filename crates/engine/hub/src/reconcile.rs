@@ -11,7 +11,7 @@ use inkgate_protocol::to_json;
 
 use crate::hub::SessionState;
 use crate::store::Purpose;
-use crate::{Badge, Effect, Hub, Job, JobId, Slot};
+use crate::{Badge, Effect, Hub, JobId, Slot};
 
 /// What the browser was last told, so that it hears only of changes.
 #[derive(Default)]
@@ -53,6 +53,7 @@ impl Hub {
             self.connect_host();
         }
         self.leave_lost_sites();
+        self.finish_take_overs();
         self.publish_holdings();
         self.publish_board_grants();
         self.decline_lapsed_requests();
@@ -73,7 +74,8 @@ impl Hub {
     fn keep(&mut self, slot: Slot, json: String) {
         if self.published.kept.get(&slot) != Some(&json) {
             self.published.kept.insert(slot, json.clone());
-            self.start_job(Job::Keep(slot, json), Purpose::Keep);
+            let id = self.register_job(Purpose::Keep);
+            self.effects.push(Effect::Keep(id, slot, json));
         }
     }
 
@@ -81,7 +83,7 @@ impl Hub {
         if self.published.stop == Stop::Pressed {
             self.published.stop = Stop::Draining(self.next_job_id());
         }
-        let is_write = |purpose: &Purpose| matches!(purpose, Purpose::Keep | Purpose::Save { .. });
+        let is_write = |purpose: &Purpose| matches!(purpose, Purpose::Keep | Purpose::Save(_));
         if let Stop::Draining(end) = self.published.stop
             && self.jobs.range(..end).any(|(_, purpose)| is_write(purpose))
         {

@@ -2,6 +2,10 @@
 //!
 //! A stored project is a journal: lines of text that only a board understands. The background
 //! appends them, replaces them and hands them back.
+//!
+//! A board that edits a project gets another only after a handshake. The background sends
+//! [`ToBoard::Release`]; the board stores its work, stops taking edits and answers
+//! [`FromBoard::Released`], or else [`FromBoard::Kept`]. Until then the project is its own.
 
 use inkgate_access::{BoardGrant, ProjectId, Time};
 use serde::{Deserialize, Serialize};
@@ -29,31 +33,27 @@ pub enum FromBoard {
     },
     /// Replace the project with a new one.
     New {
-        /// Its kind.
-        kind: ProjectKind,
+        /// What it starts as.
+        start: NewProject,
     },
-    /// Replace the project with a stored one.
+    /// Replace the project with a stored one. If another tab edits that, show a live view of it.
     Open {
         /// Which one.
         project: ProjectId,
-        /// Take it from the tab that has it open.
+        /// Edit it here, and leave the other tab the view.
         take_over: bool,
     },
-    /// Store the body, which is journal lines. One save is under way at a time.
-    Save {
-        /// A save that arrives after a switch of project must not land in the new one.
-        project: ProjectId,
-        /// One more than the last stored save's. A repeated number is answered, not stored again.
-        sequence: u64,
-        /// The call whose edit this is. The background checks its grant before it stores.
-        call: Option<CallId>,
-        /// The lines replace the whole journal.
-        replace: bool,
-        /// The project's name, for the list.
-        name: String,
+    /// The board takes no more edits, and waits for its next project.
+    Released,
+    /// The board stays on its project, since leaving would lose work.
+    Kept {
+        /// The [`ToBoard::Release`] that it answers.
+        release: CallId,
     },
-    /// Keep the body, a `data:` URL, as the open project's picture in the list.
-    Thumbnail,
+    /// A live view has fallen behind, and wants the journal again.
+    Refresh,
+    /// Store the body, which is journal text. One save is under way at a time.
+    Save(SaveHeader),
     /// The body is the envelope that answers a call.
     Reply {
         /// Which call.
@@ -111,22 +111,93 @@ pub enum FromBoard {
     Close,
 }
 
+/// What a new project starts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum NewProject {
+    /// Nothing.
+    Blank(ProjectKind),
+    /// A file or a recovered project, which the board holds until it is loaded.
+    Imported,
+    /// Likewise, work that the board had not stored when another tab took its project. It does not
+    /// become the page's board.
+    Rescued,
+}
+
+/// All of a save but its text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SaveHeader {
+    /// Whose journal it goes to.
+    pub project: ProjectId,
+    /// One more than the last stored save's. A repeated number replaces that save.
+    pub sequence: u64,
+    /// The call whose edit this is. The background checks its grant before it stores.
+    pub call: Option<CallId>,
+    /// Where the text goes.
+    pub mode: SaveMode,
+    /// Whether the project changed, and not just its grants or the form of its journal.
+    pub is_edit: bool,
+    /// The name that the journal gives the project, for the list.
+    pub name: String,
+}
+
+/// Where a save's text goes in the journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum SaveMode {
+    /// At the end.
+    Append,
+    /// In place of all of it.
+    Replace,
+    /// Large text comes in pieces, so that small saves can pass it. An earlier save holds its place
+    /// until the last piece is stored.
+    Piece {
+        /// The number of that save.
+        placeholder: u64,
+        /// Counts from 0.
+        index: u32,
+        /// Whether it completes the text.
+        is_last: bool,
+        /// Whether the text is a snapshot, which also replaces all that is before it.
+        is_snapshot: bool,
+    },
+}
+
+/// What a board does about work that it cannot store, when it is asked to release its project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum IfUnsaved {
+    /// The person wants to leave, and decides.
+    Ask,
+    /// It stays: the page's route changed, or another tab wants the project.
+    Keep,
+    /// The person has deleted the project.
+    Discard,
+}
+
 /// What a board can ask of the store, about any project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Question {
     /// Answered with a JSON array of [`ProjectSummary`], last changed first.
     List,
     /// Answered with the project's journal.
     Read(ProjectId),
-    /// Stores the body as a new project's journal. Answered with its id.
+    /// Stores the body as a new project's journal, and is answered with its id. A private window
+    /// is refused.
     Add {
         /// Its name.
         name: String,
         /// The page that it belongs to.
         address: Option<String>,
+        /// When it was last changed, if not now.
+        changed_at: Option<Time>,
     },
-    /// Gives a project another name in the list.
+    /// Keeps the body, a `data:` URL, as a stored project's picture in the list.
+    Thumbnail(ProjectId),
+    /// Renames a project. The board that edits it makes the edit; if there is none, the body is the
+    /// journal line that does.
     Rename(ProjectId, String),
     /// Deletes a project for good. Only a board in a tab of its own may, since a page could
     /// trick the person's click. A board that shows the project gets a new one.
@@ -145,30 +216,44 @@ pub enum ToBoard {
         name: String,
         /// What to start with when the journal is empty.
         kind: ProjectKind,
-        /// The number of its last stored save, or 0.
+        /// Whether this answers a [`FromBoard::New`] whose content the board holds.
+        is_import: bool,
+        /// The number of its last stored save. With 0, a body is a copy that is yet to be stored.
         sequence: u64,
         /// Whether and where it is kept.
         storage: Storage,
     },
-    /// Another tab is the project's one writer. The board offers to take it over.
-    /// If the board was showing that very project, it has been taken from it.
-    Busy {
-        /// Which project.
-        project: ProjectId,
+    /// Store your work, and give up the project.
+    Release {
+        /// Pairs it with [`FromBoard::Kept`].
+        id: CallId,
+        /// What to do if some of the work cannot be stored.
+        if_unsaved: IfUnsaved,
     },
-    /// The page's route changed under a live grant. The board offers the new route's project.
+    /// For a live view: the project's journal has changed.
+    Changed {
+        /// The number of its last save.
+        sequence: u64,
+        /// Whether the body is all that this save added.
+        is_appended: bool,
+    },
+    /// For a live view: the tab that edits the project kept it, for the sake of unsaved work.
+    TakeOverRefused,
+    /// The page's route changed, and the board stayed. It offers the new route's project.
     /// An offer of the project that it already shows withdraws the last one.
     Offer {
         /// That project.
         project: ProjectId,
     },
-    /// Another tab has renamed this board's project in the list.
-    Renamed {
+    /// The person has renamed this board's project in a list of projects.
+    Rename {
         /// Its new name.
         name: String,
     },
     /// The outcome of a save.
     Saved {
+        /// Whose.
+        project: ProjectId,
         /// Which save.
         sequence: u64,
         /// Why nothing was stored.
@@ -243,9 +328,11 @@ pub enum ProjectKind {
 pub enum Storage {
     /// In the extension's database.
     Stored,
-    /// Nowhere: the window is private, or the database cannot be read.
-    /// Saves are still sent, and checked against their grant.
+    /// In the background's memory, until the board leaves it: the window is private, or the
+    /// database cannot be read.
     Private,
+    /// In the database, by another tab. The board is a live view of it, and read-only.
+    OtherTab,
     /// In a file that `inkgate view` follows. The board is read-only.
     Source,
 }
@@ -254,7 +341,7 @@ pub enum Storage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum SaveFailure {
-    /// The call's grant ended or changed, or the call is over.
+    /// The call's grant ended or changed, the call is over, or the project is not the board's.
     Refused,
     /// The store has lost the journal that the lines extend. Only a snapshot can be stored.
     Missing,
@@ -276,4 +363,6 @@ pub struct ProjectSummary {
     pub changed_at: Time,
     /// A `data:` URL.
     pub thumbnail: Option<String>,
+    /// Whether another tab edits it.
+    pub is_open_elsewhere: bool,
 }

@@ -1,10 +1,10 @@
 //! Running a client's call, up to its answer or its edit.
 
-use inkgate_access::{BoardGrant, GrantId};
+use inkgate_access::BoardGrant;
 use inkgate_anchor::PageQuestion;
-use inkgate_board::{Board, Outcome, Proposal};
+use inkgate_board::{Board, Outcome, Proposal, RequestKey, Review};
 use inkgate_document::Edit;
-use inkgate_protocol::board::ToBoard;
+use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use inkgate_tools::{Arguments, Context, Continuation, Inquiry, Tool, ToolState};
@@ -13,7 +13,7 @@ use inkgate_tools::{Arguments, Context, Continuation, Inquiry, Tool, ToolState};
 pub(crate) struct Call {
     pub(crate) id: CallId,
     pub(crate) grant: BoardGrant,
-    pub(crate) fingerprint: u64,
+    fingerprint: u64,
     /// Whether it runs again because the person accepted its edit.
     pub(crate) accepted: bool,
     /// What the grant shows of the edit that was put to the person.
@@ -45,9 +45,32 @@ impl Call {
         Ok(Self { id, grant, fingerprint, accepted, proposed, unattended, tool, arguments })
     }
 
-    /// Whether this call asks for an edit, and is the request with this grant and fingerprint.
-    pub(crate) fn is_request(&self, grant: &GrantId, fingerprint: u64) -> bool {
-        self.tool.edits() && self.grant.id == *grant && self.fingerprint == fingerprint
+    /// The call that carries out the person's answer to a proposal, and that proposal.
+    pub(crate) fn decided(
+        id: CallId,
+        grant: BoardGrant,
+        review: Review,
+        Verdict { accepted, unattended, .. }: Verdict,
+    ) -> ToolResult<(Self, Proposal)> {
+        let call = Self::new(id, grant, &review.tool, review.arguments)?;
+        let proposed = Some(review.visible_changes);
+        Ok((Self { accepted, proposed, unattended, ..call }, review.proposal))
+    }
+
+    /// What is kept of this call while its edit waits for the person.
+    pub(crate) fn into_review(self, proposal: Proposal) -> Review {
+        Review {
+            proposed_by: self.key(),
+            id: self.id,
+            tool: self.tool.name().into(),
+            arguments: self.arguments.into_json(),
+            proposal,
+            visible_changes: self.proposed.unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn key(&self) -> RequestKey {
+        RequestKey { grant: self.grant.id.clone(), fingerprint: self.fingerprint }
     }
 
     pub(crate) fn is_ended_by(&self, message: &ToBoard) -> bool {

@@ -4,10 +4,13 @@
 //! [`Session::take_outbox`], so tests can drop, repeat and refuse any of them.
 
 mod calls;
+mod loading;
 mod open;
-mod reviews;
+mod release;
 mod saver;
 mod session;
 mod source;
+mod status;
 
-pub use session::{Progress, Session, Status};
+pub use session::{Progress, Session};
+pub use status::Status;

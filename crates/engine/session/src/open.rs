@@ -5,31 +5,43 @@ use std::rc::Rc;
 
 use inkgate_access::BoardGrant;
 use inkgate_anchor::{PageQuestion, PageReport};
-use inkgate_board::{Board, Proposal, Staged};
+use inkgate_board::{Board, Proposal, Review, Staged};
 use inkgate_protocol::activity::Edited;
-use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure, ToBoard, Verdict};
+use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure, Storage, ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use inkgate_tools::{Continuation, Inquiry};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, stopped};
-use crate::reviews::{Review, Reviews};
 use crate::saver::Saver;
 
 pub(crate) struct Open {
     pub(crate) board: Board,
     pub(crate) saver: Saver,
-    pub(crate) reviews: Reviews,
+    pub(crate) storage: Storage,
     pub(crate) outbox: Vec<Frame<FromBoard>>,
-    /// Why the last save of the person's work failed.
-    pub(crate) save_error: Option<String>,
+    /// Why the last save failed, for as long as the stored journal is behind.
+    save_error: Option<String>,
     fonts: Rc<Fonts>,
     running: Option<(Call, Running)>,
     /// The selection, the title and the proposal, as the background last heard of them.
     told: [Option<FromBoard>; 3],
-    /// After a failure, the next save waits for [`Open::idle`].
-    holding_back: bool,
+    /// After a failure, that save is tried again only at [`Open::idle`].
+    retry: Retry,
+    /// Whether a private project has work that is in no file.
+    pub(crate) has_private_work: bool,
+    /// Whether a private project was kept in the memory of a background that has stopped.
+    is_forgotten: bool,
+}
+
+/// What waits for the next try.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Retry {
+    Nothing,
+    /// Large text did not fit, and small lines still may.
+    Pieces,
+    Everything,
 }
 
 enum Running {
@@ -40,17 +52,21 @@ enum Running {
 }
 
 impl Open {
-    pub(crate) fn new(board: Board, saver: Saver, fonts: Rc<Fonts>) -> Self {
+    pub(crate) fn new(board: Board, saver: Saver, storage: Storage, fonts: Rc<Fonts>) -> Self {
         Self {
+            has_private_work: storage == Storage::Private
+                && (saver.has_unsaved_work() || saver.sequence() > 0)
+                && !board.project().is_blank(),
             board,
             saver,
-            reviews: Reviews::default(),
+            storage,
             outbox: Vec::new(),
             save_error: None,
             fonts,
             running: None,
             told: Default::default(),
-            holding_back: false,
+            retry: Retry::Nothing,
+            is_forgotten: false,
         }
     }
 
@@ -62,26 +78,48 @@ impl Open {
         matches!(self.running, Some((_, Running::Paused(_))))
     }
 
-    pub(crate) fn has_unsaved(&self) -> bool {
-        self.saver.is_busy() || self.saver.has_waiting()
+    /// Whether the store lacks any of the person's work.
+    pub(crate) fn has_unsaved_work(&self) -> bool {
+        self.saver.has_unsaved_work() || self.board.has_unsaved_edit()
+    }
+
+    /// Why that is, if a save has failed.
+    pub(crate) fn save_error(&self) -> Option<&String> {
+        self.save_error.as_ref().filter(|_| self.has_unsaved_work())
+    }
+
+    /// Whether saves are under way that calls and a change of project should wait for.
+    pub(crate) fn is_saving(&self) -> bool {
+        self.is_staging()
+            || (self.saver.is_behind() && (self.saver.is_sending() || self.retry == Retry::Nothing))
+    }
+
+    /// The proposal that the person is shown. A live view leaves that to the tab that edits.
+    pub(crate) fn review(&self) -> Option<&Review> {
+        self.board.review().filter(|_| self.storage != Storage::OtherTab)
     }
 
     /// A new background knows nothing of what the last one was told.
     pub(crate) fn reconnect(&mut self) {
         self.running.take_if(|(_, running)| !matches!(running, Running::Saving(_)));
         self.told = Default::default();
-        self.outbox.extend(self.saver.frame(&self.board));
+        self.outbox.extend(self.saver.unanswered(&self.board));
+        self.is_forgotten = self.storage == Storage::Private && self.saver.sequence() > 0;
     }
 
     pub(crate) fn idle(&mut self) {
-        self.holding_back = false;
-        if self.running.is_none() {
-            self.saver.compact(&mut self.board);
+        if self.running.is_none() && !self.board.is_read_only() {
+            self.collect_lines();
+            match self.retry {
+                Retry::Nothing => self.saver.compact_if_useful(&mut self.board),
+                _ => self.saver.shed_cleared_history(&mut self.board),
+            }
         }
+        self.retry = Retry::Nothing;
     }
 
     /// Passes on what the person has done, and what waits for them.
-    pub(crate) fn flush(&mut self, may_save: bool) {
+    pub(crate) fn flush(&mut self) {
         let focus = self.board.focus();
         let cells = focus.cells().map(|cells| [cells.width, cells.height]);
         let project = self.board.project();
@@ -89,7 +127,7 @@ impl Open {
         let news = [
             FromBoard::Selection { objects: focus.objects().len(), cells },
             FromBoard::Title { name: project.name().to_owned(), kind },
-            FromBoard::Proposal { proposal: self.reviews.announcement() },
+            FromBoard::Proposal { proposal: self.review().map(Review::summary) },
         ];
         for (told, now) in self.told.iter_mut().zip(news) {
             if told.as_ref() != Some(&now) {
@@ -97,14 +135,10 @@ impl Open {
             }
         }
         self.collect_lines();
-        if may_save && self.saver.has_waiting() && !self.saver.is_busy() && !self.holding_back {
-            self.save(None);
+        if !self.saver.is_sending() && std::mem::take(&mut self.is_forgotten) {
+            self.saver.start_over(&mut self.board, false);
         }
-    }
-
-    pub(crate) fn set_grants(&mut self, grants: &[BoardGrant]) {
-        self.board.set_grants(grants);
-        self.reviews.keep_only(grants);
+        self.save();
     }
 
     /// Starts a client's call.
@@ -118,11 +152,16 @@ impl Open {
         self.board.admit(&grant);
         match Call::new(id, grant, tool, json) {
             Err(error) => self.outbox.push(reply(id, error.envelope(), None)),
-            Ok(call) => match (self.reviews.collect(&call), self.reviews.earlier(&call)) {
-                (Some(outcome), _) => self.answer(&call, outcome, None),
-                (_, Some(proposal)) => self.await_review(id, proposal),
-                _ => return self.advance(call, None),
-            },
+            Ok(call) => {
+                let key = call.tool.edits().then(|| call.key());
+                if let Some(outcome) = key.as_ref().and_then(|key| self.board.take_outcome(key)) {
+                    self.answer(&call, outcome, None);
+                } else if let Some(proposal) = key.and_then(|key| self.board.review_of(&key)) {
+                    self.await_review(id, proposal);
+                } else {
+                    return self.advance(call, None);
+                }
+            }
         }
         Progress::Worked
     }
@@ -131,18 +170,17 @@ impl Open {
     /// again, under the grant and on the board as they are now.
     pub(crate) fn verdict(&mut self, id: CallId, grant: BoardGrant, verdict: Verdict) -> Progress {
         self.board.admit(&grant);
-        let review =
-            self.reviews.decide(verdict.proposal).filter(|it| it.call.grant.id == grant.id);
-        let Some(Review { mut call, proposal }) = review else {
-            self.outbox.push(reply(id, stopped().envelope(), None));
-            return Progress::Worked;
-        };
-        (call.id, call.grant, call.unattended) = (id, grant, verdict.unattended);
-        if verdict.accepted {
-            call.accepted = true;
-            self.advance(call, None)
-        } else {
-            self.take_turn(Turn::Edits(proposal.into_rejection().into()), call)
+        let review = self.board.take_review(verdict.proposal);
+        let review = review.filter(|review| review.proposed_by.grant == grant.id);
+        match review.ok_or_else(stopped).and_then(|it| Call::decided(id, grant, it, verdict)) {
+            Ok((call, _)) if verdict.accepted => self.advance(call, None),
+            Ok((call, proposal)) => {
+                self.take_turn(Turn::Edits(proposal.into_rejection().into()), call)
+            }
+            Err(error) => {
+                self.outbox.push(reply(id, error.envelope(), None));
+                Progress::Worked
+            }
         }
     }
 
@@ -184,7 +222,7 @@ impl Open {
         match turn {
             Turn::Answered(envelope) => self.answer(&call, envelope, None),
             Turn::Edits(proposal) if needs_review && !proposal.edit().is_empty() => {
-                self.propose(call, proposal);
+                self.propose(call, *proposal);
             }
             Turn::Edits(proposal) => self.stage(call, *proposal),
             Turn::Asks(question, inquiry) => {
@@ -198,12 +236,12 @@ impl Open {
         Progress::Worked
     }
 
-    fn propose(&mut self, call: Call, proposal: Box<Proposal>) {
-        if let Err(error) = self.reviews.check_room(&call) {
-            return self.answer(&call, error.envelope(), None);
+    fn propose(&mut self, call: Call, proposal: Proposal) {
+        let id = call.id;
+        match self.board.add_review(call.into_review(proposal)) {
+            Ok(()) => self.await_review(id, id),
+            Err(error) => self.outbox.push(reply(id, error.envelope(), None)),
         }
-        self.await_review(call.id, call.id);
-        self.reviews.add(Review { call, proposal });
     }
 
     fn await_review(&mut self, call: CallId, proposal: CallId) {
@@ -215,7 +253,9 @@ impl Open {
         self.collect_lines();
         match self.board.stage(proposal) {
             Ok(staged) => {
-                self.save(Some((call.id, staged.line())));
+                self.saver.push_client_edit(&self.board, call.id, staged.line());
+                self.retry = Retry::Nothing;
+                self.save();
                 self.running = Some((call, Running::Saving(staged.into())));
             }
             Err(error) => self.answer(&call, error.envelope(), None),
@@ -225,48 +265,82 @@ impl Open {
     fn collect_lines(&mut self) {
         if self.board.is_read_only() {
             self.board.take_unsaved();
+            return;
         }
+        self.has_private_work |= self.storage == Storage::Private && self.board.has_unsaved_edit();
         self.saver.collect(&mut self.board);
     }
 
-    fn save(&mut self, edit: Option<(CallId, String)>) {
-        self.saver.send(&self.board, edit);
-        self.outbox.extend(self.saver.frame(&self.board));
+    fn save(&mut self) {
+        let waits = match self.retry {
+            Retry::Nothing => false,
+            Retry::Pieces => self.saver.has_only_pieces(),
+            Retry::Everything => true,
+        };
+        if !waits {
+            self.outbox.extend(self.saver.send(&self.board));
+        }
     }
 
     pub(crate) fn saved(&mut self, sequence: u64, failure: Option<SaveFailure>) {
-        if !self.saver.acknowledge(sequence, failure.is_none()) {
+        if !self.saver.awaits(sequence) {
             return;
         }
-        let staged = self.running.take_if(|(_, running)| matches!(running, Running::Saving(_)));
-        let error = match (&failure, &staged) {
-            (None | Some(SaveFailure::Missing), _) | (Some(SaveFailure::Refused), Some(_)) => None,
-            (Some(SaveFailure::Refused), None) => Some("another tab has this project open".into()),
-            (Some(SaveFailure::Storage(reason)), _) => Some(reason.clone()),
+        match failure {
+            None => self.stored(),
+            Some(failure) => self.not_stored(failure),
+        }
+        self.save_error.take_if(|_| !self.saver.is_behind());
+        self.save();
+    }
+
+    fn stored(&mut self) {
+        if self.saver.stored()
+            && let Some((call, staged)) = self.take_staged()
+        {
+            let (envelope, edited) = self.board.confirm(staged);
+            self.has_private_work |= self.storage == Storage::Private && edited.is_some();
+            self.answer(&call, envelope, edited);
+        }
+    }
+
+    fn not_stored(&mut self, failure: SaveFailure) {
+        let was_piece = self.saver.is_sending_piece();
+        if !self.saver.failed() && failure != SaveFailure::Missing {
+            return;
+        }
+        if let Some((call, staged)) = self.take_staged() {
+            self.board.abandon(staged);
+            self.answer(&call, unstored(&failure).envelope(), None);
+        }
+        self.save_error = match failure {
+            SaveFailure::Missing => return self.saver.start_over(&mut self.board, false),
+            SaveFailure::Refused => Some("this tab no longer has the project open".to_owned()),
+            SaveFailure::Storage(reason) => Some(reason),
         };
-        self.save_error = error.filter(|_| self.saver.has_waiting());
-        self.holding_back = self.save_error.is_some();
-        let is_missing = failure == Some(SaveFailure::Missing);
-        match (staged, failure) {
-            (Some((call, Running::Saving(staged))), None) => {
-                let (envelope, edited) = self.board.confirm(*staged);
-                self.answer(&call, envelope, edited);
-            }
-            (Some((call, Running::Saving(staged))), Some(failure)) => {
-                self.board.abandon(*staged);
-                self.answer(&call, unstored(failure).envelope(), None);
-            }
-            _ => {}
+        if self.saver.is_behind() {
+            self.retry = if was_piece { Retry::Pieces } else { Retry::Everything };
         }
-        if is_missing {
-            self.board.take_unsaved();
-            self.saver.start_over(&self.board);
+    }
+
+    fn take_staged(&mut self) -> Option<(Call, Staged)> {
+        match self.running.take_if(|(_, running)| matches!(running, Running::Saving(_)))? {
+            (call, Running::Saving(staged)) => Some((call, *staged)),
+            _ => None,
         }
+    }
+
+    /// The project is given up, and the background ends the call that was under way.
+    pub(crate) fn stop_call(&mut self) {
+        if let Some((_, staged)) = self.take_staged() {
+            self.board.abandon(staged);
+        }
+        self.running = None;
     }
 
     fn answer(&mut self, call: &Call, envelope: String, edited: Option<Edited>) {
         if call.unattended {
-            self.reviews.keep_outcome(call, envelope.clone());
+            self.board.keep_outcome(call.key(), envelope.clone());
         }
         self.outbox.push(reply(call.id, envelope, edited));
     }
@@ -276,7 +350,7 @@ pub(crate) fn reply(call: CallId, body: String, edited: Option<Edited>) -> Frame
     Frame { message: FromBoard::Reply { call, edited }, body }
 }
 
-fn unstored(failure: SaveFailure) -> ToolError {
+fn unstored(failure: &SaveFailure) -> ToolError {
     let message = match failure {
         SaveFailure::Refused => return stopped(),
         SaveFailure::Missing => {

@@ -3,40 +3,17 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use inkgate_access::ProjectId;
 use inkgate_anchor::{PageQuestion, PageReport};
-use inkgate_board::{Board, Damage, Identity, Notice, Proposal};
-use inkgate_document::Project;
-use inkgate_protocol::board::{FromBoard, ProjectKind, Storage, ToBoard};
+use inkgate_board::{Board, Damage, Notice, Proposal};
+use inkgate_protocol::board::{FromBoard, Storage, ToBoard};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use smol_str::SmolStr;
 
+use crate::Status;
+use crate::loading::{Import, Load};
 use crate::open::{Open, reply};
-use crate::saver::Saver;
-
-/// What the person should know about their work.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Status {
-    /// How many projects this session has loaded.
-    pub loads: u64,
-    /// Where the open project is kept.
-    pub storage: Option<Storage>,
-    /// Whether any of the person's work is not stored yet.
-    pub unsaved: bool,
-    /// Whether a client's call is at work on something long.
-    pub is_working: bool,
-    /// Why the last save failed.
-    pub save_error: Option<String>,
-    /// Why the project that was to be shown did not open.
-    pub load_error: Option<String>,
-    /// A project that another tab writes to. It may be the one that is shown.
-    pub busy: Option<ProjectId>,
-    /// Names the proposal that waits for the person.
-    pub proposal: Option<CallId>,
-    /// The project of the page's new route.
-    pub offer: Option<ProjectId>,
-}
+use crate::release::Release;
 
 /// What [`Session::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,20 +29,35 @@ pub enum Progress {
 /// One board's life in a tab, across the projects that it shows.
 pub struct Session {
     ticket: Option<String>,
-    fonts: Rc<Fonts>,
-    random_id: fn() -> SmolStr,
-    open: Option<Open>,
-    /// Frames that wait their turn. They are handled strictly in order.
-    inbox: VecDeque<Frame<ToBoard>>,
+    pub(crate) fonts: Rc<Fonts>,
+    pub(crate) random_id: fn() -> SmolStr,
+    pub(crate) open: Option<Open>,
+    /// Frames for the open project that wait their turn. They are handled strictly in order.
+    pub(crate) inbox: VecDeque<Frame<ToBoard>>,
     outbox: Vec<Frame<FromBoard>>,
-    status: Status,
+    pub(crate) release: Release,
+    pub(crate) import: Option<Import>,
+    /// Whether a live view has asked for its journal again.
+    pub(crate) is_refreshing: bool,
+    pub(crate) status: Status,
 }
 
 impl Session {
     /// A session that has not connected yet.
     pub fn new(ticket: Option<String>, fonts: Rc<Fonts>, random_id: fn() -> SmolStr) -> Self {
-        let (inbox, outbox, status) = Default::default();
-        Self { ticket, fonts, random_id, open: None, inbox, outbox, status }
+        let (open, inbox, outbox, release, import, is_refreshing, status) = Default::default();
+        Self {
+            ticket,
+            fonts,
+            random_id,
+            open,
+            inbox,
+            outbox,
+            release,
+            import,
+            is_refreshing,
+            status,
+        }
     }
 
     /// The open board.
@@ -75,7 +67,7 @@ impl Session {
 
     /// The edit that waits for the person to accept or reject it.
     pub fn proposal(&self) -> Option<&Proposal> {
-        self.open.as_ref()?.reviews.shown()
+        self.open.as_ref()?.review().map(|review| &review.proposal)
     }
 
     /// Whether a client's edit is waiting to be stored. The person's input waits behind it.
@@ -83,9 +75,9 @@ impl Session {
         self.open.as_ref().is_some_and(Open::is_staging)
     }
 
-    /// The board, for the person to edit, unless it is staging or another tab has taken it over.
+    /// The board, for the person to edit, unless it is staging or has been released.
     pub fn board_mut(&mut self) -> Option<&mut Board> {
-        let closed = self.is_staging() || self.is_taken_over();
+        let closed = self.is_staging() || self.release == Release::Done;
         self.open.as_mut().filter(|_| !closed).map(|open| &mut open.board)
     }
 
@@ -115,17 +107,18 @@ impl Session {
     pub fn status(&self) -> Status {
         let open = self.open.as_ref();
         Status {
-            unsaved: open.is_some_and(Open::has_unsaved),
+            unsaved: open.is_some_and(|open| open.saver.is_behind()),
             is_working: open.is_some_and(Open::is_paused),
-            save_error: open.and_then(|open| open.save_error.clone()),
-            proposal: open.and_then(|open| open.reviews.announcement()).map(|it| it.id),
+            save_error: open.and_then(Open::save_error).cloned(),
+            must_confirm_leaving: matches!(self.release, Release::Confirming(_)),
+            proposal: open.and_then(Open::review).map(|review| review.id),
             ..self.status.clone()
         }
     }
 
-    /// Whether another tab now writes to the project that is shown.
-    pub fn is_taken_over(&self) -> bool {
-        self.board().is_some_and(|it| self.status.busy.as_ref() == Some(&it.identity().project))
+    /// Whether there is anything to store, if only a snapshot.
+    pub fn has_saves(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| !open.saver.is_idle())
     }
 
     /// The frames to send.
@@ -134,7 +127,19 @@ impl Session {
         std::mem::take(&mut self.outbox)
     }
 
-    fn gather_frames(&mut self) {
+    /// The saves that are still to come, for a document that is being unloaded and will hear no
+    /// answer. They may be sent again, should it come back.
+    pub fn last_saves(&self) -> Vec<Frame<FromBoard>> {
+        let open = self.open.as_ref().filter(|_| self.release != Release::Done);
+        open.map(|open| open.saver.remaining(&open.board)).unwrap_or_default()
+    }
+
+    pub(crate) fn send(&mut self, message: FromBoard) {
+        self.gather_frames();
+        self.outbox.push(message.into());
+    }
+
+    pub(crate) fn gather_frames(&mut self) {
         self.outbox.extend(self.open.iter_mut().flat_map(|open| open.outbox.drain(..)));
     }
 
@@ -143,31 +148,62 @@ impl Session {
         // Their callers have been told that the outcome is unknown. Not running them is safest.
         self.inbox
             .retain(|it| !matches!(it.message, ToBoard::Call { .. } | ToBoard::Decided { .. }));
-        let project = self.board().map(|board| board.identity().project.clone());
+        self.is_refreshing = false;
+        // The new background has not asked. A project that is released may have changed since.
+        if self.release != Release::Done {
+            self.release = Release::NotAsked;
+        }
+        let open = self.open.as_mut().filter(|_| self.release != Release::Done);
+        let project = open.as_ref().map(|open| open.board.identity().project.clone());
         self.outbox.push(FromBoard::Hello { ticket: self.ticket.clone(), project }.into());
-        self.open.iter_mut().for_each(Open::reconnect);
+        open.into_iter().for_each(Open::reconnect);
+        if let Some(start) = self.import.as_ref().map(|import| import.start) {
+            self.send(FromBoard::New { start });
+        }
     }
 
     /// Takes a frame from the background.
-    pub fn receive(&mut self, frame: Frame<ToBoard>) {
-        match (frame.message, &mut self.open) {
-            (ToBoard::Saved { sequence, failure }, Some(open)) => open.saved(sequence, failure),
-            (ToBoard::Busy { project }, _) => self.status.busy = Some(project),
-            (ToBoard::Offer { project }, open) => {
-                let shown = open.as_ref().map(|open| &open.board.identity().project);
+    pub fn receive(&mut self, Frame { message, body }: Frame<ToBoard>) {
+        let open = self.open.as_mut().filter(|_| self.release != Release::Done);
+        match (message, open) {
+            (ToBoard::Load { project, name, kind, is_import, sequence, storage }, _) => {
+                self.load(Load {
+                    project,
+                    name,
+                    kind,
+                    is_import,
+                    sequence,
+                    storage,
+                    journal: body,
+                });
+            }
+            (ToBoard::Release { id, if_unsaved }, _) if self.release != Release::Done => {
+                self.release = Release::Asked(id, if_unsaved);
+            }
+            (ToBoard::Saved { project, sequence, failure }, Some(open)) => {
+                if project == open.board.identity().project {
+                    open.saved(sequence, failure);
+                }
+            }
+            (ToBoard::Changed { sequence, is_appended }, _) => {
+                self.update_view(sequence, is_appended.then_some(&body));
+            }
+            (ToBoard::TakeOverRefused, _) => {
+                let notice = "The other tab has changes that it could not save, so it keeps the \
+                    project. Save them to a file there first.";
+                self.status.notice = Some(notice.to_owned());
+            }
+            (ToBoard::Offer { project }, _) => {
+                let shown = self.board().map(|board| &board.identity().project);
                 self.status.offer = (shown != Some(&project)).then_some(project);
             }
-            (message, _) => self.inbox.push_back(Frame { message, body: frame.body }),
+            (message, _) => self.inbox.push_back(Frame { message, body }),
         }
     }
 
-    /// The person declined the take-over or the other route's board.
+    /// The person has seen the notice or the error, and declined the other route's board.
     pub fn dismiss(&mut self) {
-        self.status.offer = None;
-        self.status.load_error = None;
-        if !self.is_taken_over() {
-            self.status.busy = None;
-        }
+        (self.status.offer, self.status.load_error, self.status.notice) = Default::default();
     }
 
     /// Nothing has happened for a while: a good time to try a failed save again, and to shorten
@@ -178,46 +214,38 @@ impl Session {
 
     /// Does the next piece of work.
     pub fn step(&mut self) -> Progress {
-        let may_save = !self.is_taken_over();
-        let mut must_stay = false;
+        if self.release == Release::Done {
+            return Progress::Idle;
+        }
+        if let Some(open) = self.open.as_mut().filter(|open| !open.is_staging()) {
+            open.flush();
+        }
+        if let Some(progress) = self.answer_release() {
+            return progress;
+        }
         if let Some(open) = &mut self.open {
-            if !open.is_staging() {
-                open.flush(may_save);
-            }
-            if open.saver.is_busy() {
+            if open.is_saving() {
                 return Progress::Idle;
             }
             if let Some(progress) = open.resume(&self.inbox) {
                 return progress;
             }
-            // Leaving a project would lose what could not be stored, unless it never can be.
-            must_stay = may_save && open.has_unsaved();
         }
-        let leaves = |frame: &mut Frame<_>| matches!(frame.message, ToBoard::Load { .. });
-        match self.inbox.pop_front_if(|frame| !(must_stay && leaves(frame))) {
-            Some(frame) => self.handle(frame),
-            None => Progress::Idle,
-        }
+        self.inbox.pop_front().map_or(Progress::Idle, |frame| self.handle(frame))
     }
 
     fn handle(&mut self, Frame { message, body }: Frame<ToBoard>) -> Progress {
         match (message, &mut self.open) {
-            (ToBoard::Load { project, name, kind, sequence, storage }, open) => {
-                // The journal was read before this board's last saves reached it.
-                let is_ahead = open.as_ref().is_some_and(|open| {
-                    open.board.identity().project == project && open.saver.sequence() > sequence
-                });
-                if !is_ahead {
-                    let board = self.load(project, &name, kind, &body);
-                    self.show(board, Saver::new(sequence, &body), storage);
-                }
-            }
-            (ToBoard::Source { name }, Some(Open { board, .. })) if board.is_read_only() => {
+            (ToBoard::Source { name }, Some(Open { board, storage: Storage::Source, .. })) => {
                 let error = crate::source::show(board, &name, &body).err();
                 self.status.load_error = error.map(|it| format!("“{name}” cannot be shown: {it}."));
             }
-            (ToBoard::Renamed { name }, Some(open)) => open.board.adopt_name(&name),
-            (ToBoard::Grants { grants }, Some(open)) => open.set_grants(&grants),
+            (ToBoard::Rename { name }, Some(open)) => {
+                if let Err(why) = open.board.rename(&name) {
+                    self.status.notice = Some(format!("The project was not renamed: {why}."));
+                }
+            }
+            (ToBoard::Grants { grants }, Some(open)) => open.board.set_grants(&grants),
             (ToBoard::Call { call, grant, tool }, Some(open)) => {
                 return open.call(call, grant, &tool, body);
             }
@@ -232,41 +260,5 @@ impl Session {
             _ => {}
         }
         Progress::Worked
-    }
-
-    fn load(
-        &self,
-        project: ProjectId,
-        name: &str,
-        kind: ProjectKind,
-        journal: &str,
-    ) -> Result<Board, String> {
-        let identity = Identity { project, session: (self.random_id)() };
-        let fonts = self.fonts.clone();
-        match kind {
-            _ if !journal.is_empty() => {
-                let mut board = Board::from_journal(identity, journal, fonts)
-                    .map_err(|error| format!("“{name}” did not open: {error}."))?;
-                board.adopt_name(name);
-                Ok(board)
-            }
-            ProjectKind::Freeform => Ok(Board::new(identity, Project::freeform(name), fonts)),
-            ProjectKind::Slides => Ok(Board::new(identity, Project::slides(name), fonts)),
-        }
-    }
-
-    fn show(&mut self, board: Result<Board, String>, saver: Saver, storage: Storage) {
-        self.gather_frames();
-        self.status = Status {
-            loads: self.status.loads + 1,
-            storage: Some(storage),
-            load_error: board.as_ref().err().cloned(),
-            ..Status::default()
-        };
-        self.open = board.ok().map(|board| {
-            let board = board.with_secret(&(self.random_id)());
-            let board = if storage == Storage::Source { board.into_read_only() } else { board };
-            Open::new(board, saver, self.fonts.clone())
-        });
     }
 }

@@ -54,6 +54,11 @@ impl<Json: AsRef<str>> Arguments<Json> {
         }
     }
 
+    /// The JSON as it came.
+    pub fn into_json(self) -> Json {
+        self.json
+    }
+
     /// The same for the same call, however its JSON is spaced and its keys are ordered.
     pub fn fingerprint(&self, tool: Tool) -> u64 {
         // A batch is checked by one tool and applied by the other.

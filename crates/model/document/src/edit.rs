@@ -102,6 +102,12 @@ impl Edit {
     }
 }
 
+impl FromIterator<Change> for Edit {
+    fn from_iter<Changes: IntoIterator<Item = Change>>(changes: Changes) -> Self {
+        Self(changes.into_iter().collect())
+    }
+}
+
 impl Change {
     /// The object that this change sets.
     pub fn object(&self) -> Option<&Id> {
@@ -116,6 +122,15 @@ impl Change {
     pub fn placed(&self) -> Option<&Placed> {
         match self {
             Self::Put(placed) => Some(placed),
+            _ => None,
+        }
+    }
+
+    /// The picture that the project must have for this change to apply.
+    pub(crate) fn needed_asset(&self) -> Option<&AssetId> {
+        match self {
+            Self::Put(placed) => placed.object.geometry.asset(),
+            Self::PutPage(_, _, settings) => settings.reference_asset(),
             _ => None,
         }
     }
@@ -142,7 +157,7 @@ pub struct Applied {
     /// What was applied.
     pub edit: Edit,
     /// What undoes it exactly.
-    pub inverse: Edit,
+    pub inverse: Arc<Edit>,
     pub(crate) first_new_serial: u64,
 }
 

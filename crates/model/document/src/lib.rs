@@ -6,6 +6,7 @@
 pub mod limits;
 
 mod asset;
+mod check;
 mod draft;
 mod edit;
 mod fault;
@@ -15,6 +16,7 @@ mod object;
 mod page;
 mod project;
 mod rank;
+mod replay;
 mod weight;
 
 pub use asset::{Asset, ImageFormat, stamp_as_capture};

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Applied, Asset, AssetId, Change, Edit, EditError, Faults, Id, Page, PageId, PageSettings,
-    Placed, Rank, limits,
+    Applied, Asset, AssetId, Change, Edit, EditError, Id, Page, PageId, PageSettings, Placed, Rank,
+    limits,
 };
 
 /// Pages, and the pictures that they show. It always has a page.
@@ -22,6 +22,8 @@ pub struct Project {
     /// Ranks that objects have left, and that undo may take them back to.
     pub(crate) vacated: BTreeSet<Rank>,
     next_serial: u64,
+    /// Above the number of every `page-N` that this project has held.
+    next_page: u64,
     /// Of all its objects together.
     objects_weight: u64,
 }
@@ -50,7 +52,7 @@ impl Project {
         project
     }
 
-    fn without_pages() -> Self {
+    pub(crate) fn without_pages() -> Self {
         Self {
             name: String::new(),
             pages: Vec::new(),
@@ -59,12 +61,13 @@ impl Project {
             bindings: BTreeSet::new(),
             vacated: BTreeSet::new(),
             next_serial: 0,
+            next_page: 1,
             objects_weight: 0,
         }
     }
 
     /// Builds the project that [`Project::to_edit`] describes.
-    pub fn from_edit(edit: Edit) -> Result<Self, EditError> {
+    pub(crate) fn from_edit(edit: Edit) -> Result<Self, EditError> {
         let mut project = Self::without_pages();
         project.apply(edit)?;
         Ok(project)
@@ -98,6 +101,12 @@ impl Project {
     /// Whether its pages are slides.
     pub fn is_slides(&self) -> bool {
         self.first_page().settings.slide.is_some()
+    }
+
+    /// Whether it has one page, with nothing on it.
+    pub fn is_blank(&self) -> bool {
+        matches!(&*self.pages, [page]
+            if page.stack.is_empty() && page.cells.is_empty() && page.settings.reference.is_none())
     }
 
     /// Its pages, in order.
@@ -135,6 +144,31 @@ impl Project {
         self.next_serial = self.next_serial.max(next);
     }
 
+    /// The number in the next page's id. No page of this project has had it, so a grant or an undo
+    /// step for a deleted page never meets another one.
+    pub fn next_page(&self) -> u64 {
+        self.next_page
+    }
+
+    pub(crate) fn new_page_id(&self) -> PageId {
+        let mut numbered = (self.next_page..).map(|number| format!("page-{number}").into());
+        numbered.find(|id| self.page(id).is_none()).unwrap_or_default()
+    }
+
+    /// Keeps new pages from getting a number under `next`.
+    pub fn reserve_page_numbers(&mut self, next: u64) {
+        self.next_page = self.next_page.max(next);
+    }
+
+    /// Keeps new objects out of the places in the stack that `undo` would bring objects back to.
+    pub fn reserve_ranks(&mut self, undo: &Edit) {
+        for placed in undo.0.iter().filter_map(Change::placed) {
+            if self.get(&placed.object.id).is_none_or(|now| now.rank != placed.rank) {
+                self.vacate(placed);
+            }
+        }
+    }
+
     /// The picture with this id.
     pub fn asset(&self, id: &AssetId) -> Option<&Asset> {
         self.assets.get(id)
@@ -151,27 +185,33 @@ impl Project {
         self.pages.iter().flat_map(Page::anchored).filter_map(|object| self.get(&object.id))
     }
 
-    /// Lets go of pictures that nothing shows. Undo may need them, so this is for a project that
-    /// has no history.
-    pub fn drop_unused_assets(&mut self) {
+    /// Lets go of the pictures that nothing shows, and that none of the `pending` edits would.
+    pub fn drop_unused_assets<'a>(&mut self, pending: impl Iterator<Item = &'a Edit>) {
+        if self.assets.is_empty() {
+            return;
+        }
         let images = self.objects.values().filter_map(|placed| placed.object.geometry.asset());
         let references = self.pages.iter().filter_map(|page| page.settings.reference_asset());
-        let used: FxHashSet<_> = images.chain(references).collect();
+        let mut used: FxHashSet<_> = images.chain(references).collect();
+        for edit in pending {
+            used.extend(edit.0.iter().filter_map(Change::needed_asset));
+        }
         self.assets.retain(|id, _| used.contains(id));
     }
 
     /// Applies every change of `edit`, or none.
     pub fn apply(&mut self, edit: Edit) -> Result<Applied, EditError> {
-        let first_new_serial = self.next_serial;
+        let (first_new_serial, before) = (self.next_serial, self.totals());
         let mut inverse = Vec::with_capacity(edit.0.len());
         let outcome = edit.0.iter().try_for_each(|change| {
-            self.check(change)?;
+            self.check_references(change)?;
+            self.check_limits(change, before)?;
             inverse.extend(self.set(change));
             Ok(())
         });
         inverse.reverse();
-        match outcome.and_then(|()| self.check_totals(&edit)) {
-            Ok(()) => Ok(Applied { edit, inverse: Edit(inverse), first_new_serial }),
+        match outcome.and_then(|()| self.check_totals(&edit, before)) {
+            Ok(()) => Ok(Applied { edit, inverse: Edit(inverse).into(), first_new_serial }),
             Err(error) => {
                 self.take_back(&Edit(inverse));
                 Err(error)
@@ -193,70 +233,8 @@ impl Project {
         self.objects_weight + cells.chain(pictures).sum::<u64>()
     }
 
-    fn check(&self, change: &Change) -> Result<(), EditError> {
-        let page = |id: &PageId| self.page(id).ok_or_else(|| EditError::NoPage(id.clone()));
-        let asset = |id: Option<&AssetId>| match id {
-            Some(id) if !self.assets.contains_key(id) => Err(EditError::NoAsset(id.clone())),
-            _ => Ok(()),
-        };
-        match change {
-            Change::Put(Placed { page: id, object, .. }) => {
-                page(id)?;
-                asset(object.geometry.asset())?;
-                valid(format_args!("object {:.40}", object.id), |faults| object.check(faults))
-            }
-            Change::Remove(id) => self.get(id).map(drop).ok_or(EditError::NoObject(id.clone())),
-            Change::Cells(id, _) => page(id).map(drop),
-            Change::PutPage(id, _, settings) => {
-                // Finding a page takes a look at each, so far too many are not all added first.
-                self.check_page_count()?;
-                asset(settings.reference_asset())?;
-                valid(format_args!("page {id:.40}"), |faults| {
-                    faults.id("/id", id.as_str());
-                    settings.check(faults);
-                })
-            }
-            Change::RemovePage(id) => match page(id)? {
-                Page { stack, cells, .. } if stack.is_empty() && cells.is_empty() => Ok(()),
-                _ => Err(EditError::PageInUse(id.clone())),
-            },
-            Change::Asset(_, Some(Asset { width, height, data, .. })) => {
-                let pixels = u64::from(*width) * u64::from(*height);
-                at_most(pixels, limits::IMAGE_PIXELS, "pixels in an image")?;
-                at_most(data.len() as u64, limits::IMAGE_BYTES as u64, "bytes in an image")
-            }
-            Change::Asset(_, None) => Ok(()),
-            Change::Name(name) => {
-                valid("the name", |faults| faults.text("", name, limits::NAME_LENGTH))
-            }
-        }
-    }
-
-    fn check_page_count(&self) -> Result<(), EditError> {
-        at_most(self.pages.len() as u64, limits::PAGES as u64, "pages in a project")
-    }
-
-    fn check_totals(&self, edit: &Edit) -> Result<(), EditError> {
-        if self.pages.is_empty() {
-            return Err(EditError::LastPage);
-        }
-        self.check_page_count()?;
-        at_most(self.objects.len() as u64, limits::OBJECTS as u64, "objects in a project")?;
-        let cells = self.pages.iter().map(|page| page.cells.occupied()).sum();
-        at_most(cells, limits::CELLS, "cells in a project")?;
-        let overflows = |page: &&Page| {
-            let room = page.settings.slide_rect();
-            room.is_some_and(|room| page.cells.bounds().is_some_and(|it| !room.contains_rect(it)))
-        };
-        let mut changed = edit.0.iter().filter_map(|change| match change {
-            Change::Cells(id, _) | Change::PutPage(id, ..) => self.page(id),
-            _ => None,
-        });
-        changed.find(overflows).map_or(Ok(()), |page| Err(EditError::OutsideSlide(page.id.clone())))
-    }
-
     /// Makes a checked change, and returns its inverse.
-    fn set(&mut self, change: &Change) -> Option<Change> {
+    pub(crate) fn set(&mut self, change: &Change) -> Option<Change> {
         Some(match change {
             Change::Put(placed) => {
                 let id = &placed.object.id;
@@ -316,6 +294,8 @@ impl Project {
     }
 
     fn put_page(&mut self, id: PageId, rank: Rank, settings: PageSettings) -> Change {
+        let number = id.as_str().strip_prefix("page-").and_then(|it| it.parse::<u32>().ok());
+        self.reserve_page_numbers(number.map_or(0, |number| u64::from(number) + 1));
         let (inverse, (stack, anchored, cells)) = match self.remove_page(&id) {
             Some(old) => (
                 Change::PutPage(old.id, old.rank, old.settings.into()),
@@ -336,17 +316,4 @@ impl Project {
     fn page_mut(&mut self, id: &PageId) -> Option<&mut Page> {
         self.pages.iter_mut().find(|page| page.id == *id)
     }
-}
-
-fn valid(subject: impl ToString, check: impl FnOnce(&mut Faults)) -> Result<(), EditError> {
-    let mut faults = Faults::default();
-    check(&mut faults);
-    let first = faults.into_vec().into_iter().next();
-    first.map_or(Ok(()), move |fault| {
-        Err(EditError::Invalid { subject: subject.to_string(), fault })
-    })
-}
-
-fn at_most(count: u64, limit: u64, what: &'static str) -> Result<(), EditError> {
-    if count <= limit { Ok(()) } else { Err(EditError::TooMany { limit, what }) }
 }

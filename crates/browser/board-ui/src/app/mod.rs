@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures::StreamExt;
+use futures::channel::oneshot;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
@@ -60,6 +61,8 @@ struct Shared {
     /// The person's input, while a client's edit is being stored.
     updates: RefCell<VecDeque<Update>>,
     requests: PendingRequests<Answer>,
+    /// Dropped when the import that is under way has ended.
+    import: Cell<Option<oneshot::Sender<()>>>,
     pumping: Cell<bool>,
     paused: Cell<bool>,
     /// Whether anything was stored since the last thumbnail.
@@ -80,6 +83,7 @@ impl App {
             fonts,
             updates: RefCell::default(),
             requests: PendingRequests::default(),
+            import: None.into(),
             pumping: false.into(),
             paused: false.into(),
             saved: false.into(),
@@ -93,7 +97,7 @@ impl App {
             is_opening: create_signal(false),
             shortcut: create_signal(()),
         };
-        app.warn_before_losing_work();
+        app.guard_unloading();
         let driver = app.clone();
         spawn_local(async move {
             while let Some(event) = events.next().await {
@@ -153,14 +157,28 @@ impl App {
         self.shared.session.borrow_mut().take_notice()
     }
 
-    /// Takes the board off its page.
+    /// Takes the board off its page, once its work is stored or the person has given that up.
     pub(crate) fn close(&self) {
         self.shared.link.send(FromBoard::Close);
     }
 
-    /// The person has seen the offer or the error in the status, and wants neither.
+    /// The person has seen the offer, the notice or the error in the status.
     pub(crate) fn dismiss(&self) {
-        self.shared.session.borrow_mut().dismiss();
+        self.with_session(Session::dismiss);
+    }
+
+    /// The person's answer to whether work that is not stored may be left behind.
+    pub(crate) fn confirm_leaving(&self, leave: bool) {
+        self.with_session(|session| session.confirm_leaving(leave));
+    }
+
+    /// The project has been written to a file as it is now.
+    pub(crate) fn note_saved_to_file(&self) {
+        self.with_session(Session::note_saved_to_file);
+    }
+
+    fn with_session(&self, change: impl FnOnce(&mut Session)) {
+        change(&mut self.shared.session.borrow_mut());
         self.pump();
     }
 
@@ -214,6 +232,9 @@ impl App {
             }
         }
         self.shared.pumping.set(false);
+        if !self.shared.session.borrow().is_importing() {
+            self.shared.import.take();
+        }
         // A failed save must get its next try, however busy the person or a client keeps the board.
         let is_failing = self.status.with_untracked(|status| status.save_error.is_some());
         let (app, due) = (self.clone(), self.shared.idle_timer.take().filter(|_| is_failing));
@@ -257,23 +278,26 @@ impl App {
         self.shared.session.borrow_mut().idle();
         self.send_thumbnail();
         // Pumping sets this timer again, so an idle board must not pump.
-        if self.shared.session.borrow().status().unsaved && !self.is_taken_over() {
+        if self.shared.session.borrow().has_saves() {
             self.pump();
         }
     }
 
-    /// Whether another tab now writes to the project that is shown.
-    pub(crate) fn is_taken_over(&self) -> bool {
-        self.shared.session.try_borrow().is_ok_and(|session| session.is_taken_over())
-    }
-
-    fn warn_before_losing_work(&self) {
-        let status = self.status;
-        let options = EventListenerOptions::enable_prevent_default();
+    /// Has the browser ask before it unloads work that is not stored. If the person leaves anyway,
+    /// the lines that were waiting their turn still go out.
+    fn guard_unloading(&self) {
+        let (shared, options) =
+            (self.shared.clone(), EventListenerOptions::enable_prevent_default());
         EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
-            if status.with_untracked(|status| status.save_error.is_some()) {
+            // Input that waits behind a client's edit is work too.
+            if shared.session.borrow().would_lose_work() || !shared.updates.borrow().is_empty() {
                 event.prevent_default();
             }
+        })
+        .forget();
+        let shared = self.shared.clone();
+        EventListener::new(&window(), "pagehide", move |_| {
+            shared.session.borrow().last_saves().into_iter().for_each(|it| shared.link.send(it));
         })
         .forget();
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use inkgate_access::ProjectId;
-use inkgate_board::project_of;
+use futures::channel::oneshot;
+use inkgate_access::{ProjectId, Time};
+use inkgate_board::{Replayed, rename_line, replay};
 use inkgate_cells::CellRect;
-use inkgate_document::{Asset, Project};
-use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question};
+use inkgate_document::Asset;
+use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question, Storage};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{PictureOptions, Scene};
 
@@ -23,7 +24,17 @@ impl App {
     /// Replaces the project with a new one. This ends the board permissions of its grants.
     pub(crate) fn new_project(&self, kind: ProjectKind) {
         self.send_thumbnail();
-        self.shared.link.send(FromBoard::New { kind });
+        self.with_session(|session| session.new_project(kind));
+    }
+
+    /// Replaces the project with a new one that holds `journal`. Resolves once that shows, or the
+    /// person has chosen to stay.
+    pub(crate) async fn open_journal(&self, journal: String) {
+        let (sender, ended) = oneshot::channel();
+        self.send_thumbnail();
+        self.shared.import.set(Some(sender));
+        self.with_session(|session| session.import(journal));
+        ended.await.ok();
     }
 
     /// Replaces the project with a stored one.
@@ -44,8 +55,11 @@ impl App {
         name: String,
         journal: String,
         address: Option<String>,
+        changed_at: Option<Time>,
     ) -> Answer<ProjectId> {
-        self.ask(Question::Add { name, address }, journal).await.map(|id| ProjectId(id.into()))
+        self.ask(Question::Add { name, address, changed_at }, journal)
+            .await
+            .map(|id| ProjectId(id.into()))
     }
 
     /// Every stored project, last changed first.
@@ -54,12 +68,16 @@ impl App {
         serde_json::from_str(&list).map_err(|error| error.to_string())
     }
 
-    /// A stored project as it is now.
-    pub(crate) async fn stored_project(&self, summary: &ProjectSummary) -> Answer<Project> {
+    /// All that is sound of a stored project, as it is now.
+    pub(crate) async fn stored_project(&self, summary: &ProjectSummary) -> Answer<Replayed> {
         let journal = self.ask(Question::Read(summary.id.clone()), String::new()).await?;
-        let mut project = project_of(&journal).map_err(|error| error.to_string())?;
-        project.adopt_name(&summary.name);
-        Ok(project)
+        replay(&journal, &summary.name).map_err(|error| error.to_string())
+    }
+
+    /// Renames a stored project, whether a board has it open or not.
+    pub(crate) async fn rename_project(&self, project: ProjectId, name: String) -> Answer<()> {
+        let line = rename_line(&name);
+        self.ask(Question::Rename(project, name), line).await.map(drop)
     }
 
     /// Asks the store.
@@ -76,7 +94,8 @@ impl App {
 
     /// Renews the open project's picture in the list, if anything was stored since the last one.
     pub(crate) fn send_thumbnail(&self) {
-        if !self.shared.saved.take() {
+        let is_stored = self.status.with_untracked(|it| it.storage == Some(Storage::Stored));
+        if !(self.shared.saved.take() && is_stored) {
             return;
         }
         let picture = self.read(|board| {
@@ -90,12 +109,14 @@ impl App {
                     .with_cells(page.cells(), CellRect::EVERYTHING);
             let blank = page.settings().canvas.frame().into();
             let frame = scene.bounds().map_or(blank, |frame| frame.padded(THUMBNAIL_MARGIN));
-            scene.png(frame, PictureOptions::within(THUMBNAIL_SIDE)).ok()
+            let picture = scene.png(frame, PictureOptions::within(THUMBNAIL_SIDE)).ok()?;
+            Some((Question::Thumbnail(board.identity().project.clone()), picture.data_url()))
         });
-        if let Some(picture) = picture.flatten() {
-            self.shared
-                .link
-                .send(Frame { message: FromBoard::Thumbnail, body: picture.data_url() });
+        if let Some((question, body)) = picture.flatten() {
+            // Nothing waits for the answer.
+            let (id, _) = self.shared.requests.add();
+            let message = FromBoard::Ask { id: CallId(id.into()), question };
+            self.shared.link.send(Frame { message, body });
         }
     }
 }

@@ -137,10 +137,7 @@ async fn import_file(
             insert(cx, read.project()?, at);
         }
         // The project that was open stays stored, and in the list of projects.
-        _ => {
-            let app = cx.app;
-            app.open_project(app.add_project(read.report.title, read.journal, None).await?, false);
-        }
+        _ => cx.app.open_journal(read.journal).await,
     }
     Ok(read.report.notes)
 }

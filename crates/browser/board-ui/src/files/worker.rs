@@ -3,7 +3,7 @@
 use futures::channel::oneshot;
 use futures::future::select;
 use gloo_events::EventListener;
-use inkgate_board::{journal_of, project_of};
+use inkgate_board::{journal_of, replay};
 use inkgate_document::Project;
 use inkgate_interchange::{ExportJob, FileJob, ImportError, MAX_FILE_BYTES, Report};
 use inkgate_protocol::to_json;
@@ -26,7 +26,7 @@ pub(super) struct Imported {
 
 impl Imported {
     pub(super) fn project(&self) -> Answer<Project> {
-        project_of(&self.journal).map_err(|why| why.to_string())
+        Ok(replay(&self.journal, "").map_err(|why| why.to_string())?.project)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the person must know about where their work is kept.
 
-use inkgate_protocol::board::{ProjectKind, Storage};
+use inkgate_protocol::board::Storage;
 use inkgate_session::Status;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
@@ -15,13 +15,14 @@ pub(super) fn banners(cx: Context) -> View {
     let status = move || Status {
         unsaved: false,
         is_working: false,
+        must_confirm_leaving: false,
         proposal: None,
         ..cx.app.status.get_clone()
     };
     let all = move |status: Status| {
         [
             save_failed(cx, &status),
-            busy(cx, &status),
+            notice(cx, &status),
             load_failed(cx, &status),
             offer(cx, &status),
             storage(cx, &status),
@@ -47,39 +48,12 @@ fn save_failed(cx: Context, status: &Status) -> Option<View> {
     Some(warning(words, button(files::SAVE.name, move || (files::SAVE.run)(cx))))
 }
 
-/// Takes the board off its page, and asks first if that would lose work.
-pub(super) fn close_board(cx: Context) {
-    let app = cx.app;
-    if app.status.with_untracked(|status| status.save_error.is_none()) {
-        return app.close();
-    }
-    cx.dialogs.open("Close without saving?", move || {
-        let save = move || {
-            cx.dialogs.close();
-            (files::SAVE.run)(cx);
-        };
-        let buttons = div().class("actions").children((
-            button("Close anyway", move || app.close()),
-            button(files::SAVE.name, save).class("primary").bool_attr("autofocus", true),
-        ));
-        let words = "The browser has not stored your latest changes. Closing the board loses them.";
-        div().class("file-form").children((p().children(words), buttons)).into()
-    });
+fn notice(cx: Context, status: &Status) -> Option<View> {
+    Some(warning(status.notice.clone()?, dismiss(cx)))
 }
 
-fn busy(cx: Context, status: &Status) -> Option<View> {
-    let (project, app) = (status.busy.clone()?, cx.app);
-    let has_board = app.read(|_| ()).is_some() && !app.is_taken_over();
-    let words = match app.is_taken_over() {
-        true => "Another tab took over this project, so it cannot be edited here.",
-        false => "That project is open in another tab. Only one tab can edit it.",
-    };
-    let take = button("Take over here", move || app.open_project(project.clone(), true));
-    let other = match has_board {
-        true => icon_button("Dismiss", icons::CLOSE, move || app.dismiss()),
-        false => button("New project", move || app.new_project(ProjectKind::Freeform)),
-    };
-    Some(warning(words.to_owned(), (take.class("primary"), other)))
+fn dismiss(cx: Context) -> View {
+    icon_button("Dismiss", icons::CLOSE, move || cx.app.dismiss()).into()
 }
 
 fn load_failed(cx: Context, status: &Status) -> Option<View> {
@@ -91,10 +65,12 @@ fn load_failed(cx: Context, status: &Status) -> Option<View> {
 
 fn offer(cx: Context, status: &Status) -> Option<View> {
     let (project, app) = (status.offer.clone()?, cx.app);
-    let words = "The page has moved on. This board stays, since an AI has access to it.";
+    let words = match status.save_error.is_some() || status.storage == Some(Storage::Private) {
+        true => "The page has moved on. This board stays, since its work is not stored.",
+        false => "The page has moved on. This board stays, since an AI has access to it.",
+    };
     let switch = button("Show this page's board", move || app.open_project(project.clone(), false));
-    let dismiss = icon_button("Dismiss", icons::CLOSE, move || app.dismiss());
-    Some(banner("panel toast", words, (switch, dismiss)))
+    Some(banner("panel toast", words, (switch, dismiss(cx))))
 }
 
 fn storage(cx: Context, status: &Status) -> Option<View> {
@@ -102,6 +78,12 @@ fn storage(cx: Context, status: &Status) -> Option<View> {
         Storage::Stored => None,
         Storage::Source => {
             Some(banner("panel toast", "This board follows a file, and is read-only.", ()))
+        }
+        Storage::OtherTab => {
+            let project = cx.app.read(|board| board.identity().project.clone())?;
+            let edit = button("Edit here", move || cx.app.open_project(project.clone(), true));
+            let words = "This is a live view. A project is edited in one tab at a time.";
+            Some(banner("panel toast", words, edit.class("primary")))
         }
         Storage::Private => {
             let save = button(files::SAVE.name, move || (files::SAVE.run)(cx));

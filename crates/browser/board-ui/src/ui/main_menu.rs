@@ -6,7 +6,7 @@ use kurbo::Point;
 use sycamore::prelude::*;
 
 use super::commands::command_item;
-use super::{banners, help, object_list, page_menu, projects};
+use super::{help, history, object_list, page_menu, projects};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{Item, icon_button, icons, separator};
@@ -40,6 +40,7 @@ fn items(cx: Context) -> Vec<View> {
         files::EXPORT.item(cx),
         page_menu::items(cx),
         separator(),
+        history::menu_item(cx),
         files::REFERENCE.item(cx),
         Item::new(object_list::NAME, move || object_list::open_or_close(cx))
             .shortcut(object_list::SHORTCUT)
@@ -51,7 +52,7 @@ fn items(cx: Context) -> Vec<View> {
             .icon(icons::HELP)
             .shortcut(help::SHORTCUT)
             .into(),
-        Item::new("Close the board", move || banners::close_board(cx))
+        Item::new("Close the board", move || app.close())
             .icon(icons::CLOSE)
             .enabled(app.is_on_page())
             .if_enabled(),

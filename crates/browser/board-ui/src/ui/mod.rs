@@ -11,8 +11,10 @@ mod context_menu;
 mod copy_cells;
 mod help;
 mod hint;
+mod history;
 mod jump;
 mod keyboard;
+mod leaving;
 mod links;
 mod main_menu;
 mod object_list;
@@ -44,6 +46,7 @@ pub(crate) fn board(cx: Context) -> View {
     let surface = cx.surface;
     provide_context::<Rc<dyn Oversight>>(Rc::new(cx));
     projects::open_if_asked(cx);
+    leaving::ask_when_needed(cx);
     keyboard::listen(cx);
     clipboard::listen(cx);
     crate::files::listen_for_drops(cx);
@@ -98,9 +101,8 @@ fn background_work(cx: Context) -> Option<&'static str> {
 fn corner(cx: Context) -> View {
     let app = cx.app;
     let ticket = app.ticket();
-    let close = (app.is_on_page()).then(|| {
-        icon_button("Close the board", icons::CLOSE, move || banners::close_board(cx)).into()
-    });
+    let close = (app.is_on_page())
+        .then(|| icon_button("Close the board", icons::CLOSE, move || cx.app.close()).into());
     let access = view! { AccessControl(ticket=ticket) };
     let mode = page::mode_switch(cx.surface);
     div().class("panel bar").children((mode, access, object_list::toggle(cx), close)).into()

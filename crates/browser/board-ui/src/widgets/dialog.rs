@@ -42,6 +42,11 @@ impl Dialogs {
         self.stage.focus();
     }
 
+    /// Whether the open dialog has this title.
+    pub(crate) fn shows(self, title: &str) -> bool {
+        self.open.with_untracked(|open| open.as_ref().is_some_and(|dialog| dialog.title == title))
+    }
+
     /// Where the open dialog is shown.
     pub(crate) fn view(self) -> View {
         View::from(move || self.open.get_clone().map(|dialog| untrack(|| show(self, dialog))))

@@ -54,7 +54,7 @@ impl Board {
     }
 
     fn view<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
-        let state = self.clients.get(&grant.client)?;
+        let state = self.metadata.clients.get(&grant.client)?;
         let scope = state.scope.as_ref().filter(|scope| scope.grant == grant.id)?;
         Some(GrantedBoard { board: self, grant, state, scope })
     }

@@ -4,7 +4,7 @@ use inkgate_access::ProjectId;
 use inkgate_document::{Change, Edit, Id, Placed, Rank};
 use inkgate_protocol::activity::{Edited, Operation, Tally};
 use inkgate_protocol::{ToolResult, success};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::GrantedBoard;
 use super::undo::operation_id;
@@ -49,7 +49,8 @@ pub enum Outcome {
 }
 
 /// A client's edit, ready for [`Board::stage`](crate::Board::stage).
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Proposal {
     pub(crate) edit: Edit,
     pub(crate) signature: Signature,

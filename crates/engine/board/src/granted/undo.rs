@@ -22,7 +22,7 @@ impl GrantedBoard<'_> {
         let operation =
             revision.map(|revision| Operation { grant: self.grant.id.clone(), revision });
         let edit = (operation.as_ref())
-            .and_then(|operation| self.board.history.find(operation))
+            .and_then(|operation| self.board.metadata.history.find(operation))
             .and_then(|(inverse, later)| self.taking_back(inverse, &later))
             .ok_or_else(|| {
                 ToolError::new(

@@ -1,19 +1,23 @@
 //! The link to a board: its hello, what it says, and what it is told.
 
-use inkgate_access::{BoardGrant, ProjectId, TabId};
-use inkgate_protocol::Frame;
-use inkgate_protocol::board::{FromBoard, PROJECTS_QUERY, ToBoard};
+use inkgate_access::{BoardGrant, ProjectId, TabId, Time};
+use inkgate_protocol::board::{FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
 use inkgate_protocol::page::StartMode;
+use inkgate_protocol::{CallId, Frame};
+use inkgate_store::Job;
 
-use super::saves;
+use super::Asker;
+use super::switching::Next;
 use crate::consent::Shown;
 use crate::link::{BOARD_PAGE, Embedding, Peer};
+use crate::store::Purpose;
 use crate::{Effect, Hub, JobId, PortId};
 
 /// A board that has said hello.
+#[derive(Default)]
 pub(crate) struct BoardLink {
     pub(crate) port: PortId,
-    /// Whether it has been sent the board's project.
+    /// Whether it has been sent the board's project, and has not released that.
     pub(crate) loaded: bool,
     /// The job that it waits for. Any earlier one is out of date.
     pub(crate) job: Option<JobId>,
@@ -21,13 +25,16 @@ pub(crate) struct BoardLink {
     pub(crate) selected_cells: Option<[i64; 2]>,
     pub(crate) proposal: Option<Shown>,
     pub(super) grants_sent: Option<Vec<BoardGrant>>,
-    /// A project that was added in a private window: its id, name and journal.
-    pub(super) unstored: Option<(ProjectId, String, String)>,
+    /// The request to release its project that it has yet to answer, and what comes after.
+    pub(super) release: Option<(CallId, Next)>,
+    /// When a live view stops waiting for the tab whose project it takes over.
+    pub(super) take_over_due: Option<Time>,
+    pub(super) name: String,
 }
 
 impl Hub {
     pub(crate) fn board_closed(&mut self, port: PortId, embedding: Embedding) {
-        self.writers.retain(|_, writer| writer.port != port);
+        self.dismiss_writers_at(port);
         if let Some(board) = embedding.tab().and_then(|tab| self.board_mut(tab)) {
             board.link.take_if(|link| link.port == port);
         }
@@ -46,18 +53,19 @@ impl Hub {
                 }
             }
             // The last strokes before a reload arrive when their board is no longer the tab's.
-            FromBoard::Save { project, sequence, call, replace, name } => {
-                let header = saves::Header { project, sequence, call, replace, name };
-                self.save(port, header, body);
-            }
+            FromBoard::Save(header) => self.save(port, header, body),
             _ if !is_current => {}
             FromBoard::Reply { call, edited } => self.board_replied(port, call, body, edited),
             FromBoard::Reviewing { call, proposal } => self.await_verdict(port, call, proposal),
             FromBoard::Proposal { proposal } => self.proposal_shown(tab, proposal),
-            FromBoard::New { kind } => self.new_project(tab, kind),
+            FromBoard::New { start } => self.switch(tab, Next::New(start), IfUnsaved::Ask),
             FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
-            FromBoard::Thumbnail => self.keep_thumbnail(tab, body),
-            FromBoard::Ask { id, question } => self.ask_store(embedding, port, id, question, body),
+            FromBoard::Released => self.released(tab),
+            FromBoard::Kept { release } => self.kept(tab, release),
+            FromBoard::Refresh => self.refresh_view(tab),
+            FromBoard::Ask { id, question } => {
+                self.ask_store(Asker { tab, port, id }, embedding, question, body);
+            }
             FromBoard::Selection { objects, cells } => {
                 if let Some(link) = self.link_mut(tab) {
                     (link.selected_objects, link.selected_cells) = (objects, cells);
@@ -65,7 +73,10 @@ impl Hub {
             }
             FromBoard::Title { name, kind } => {
                 if let Some(board) = self.board_mut(tab).filter(|it| it.ready_port().is_some()) {
-                    (board.name, board.kind) = (name, kind);
+                    board.kind = kind;
+                    if let Some(link) = &mut board.link {
+                        link.name = name;
+                    }
                 }
             }
             FromBoard::ShowProjects => {
@@ -78,25 +89,20 @@ impl Hub {
             FromBoard::Browsing { on } => {
                 self.set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });
             }
-            FromBoard::Close => self.dismiss_board(tab),
+            FromBoard::Close => self.switch(tab, Next::Closed, IfUnsaved::Ask),
         }
     }
 
     fn board_greeted(&mut self, tab: TabId, port: PortId, shown: Option<&ProjectId>) {
         let Some(board) = self.board_mut(tab) else { return };
-        let resumes = shown.is_some() && shown == board.project.as_ref();
-        board.link = Some(BoardLink {
-            port,
-            loaded: resumes,
-            job: None,
-            selected_objects: 0,
-            selected_cells: None,
-            proposal: None,
-            grants_sent: None,
-            unstored: None,
-        });
-        if let Some(shown) = shown.filter(|_| resumes || shown == board.former.as_ref()) {
-            self.appoint_writer(tab, shown.clone());
+        let resumed = shown.filter(|_| shown == board.shown()).cloned();
+        board.link = Some(BoardLink { port, loaded: resumed.is_some(), ..BoardLink::default() });
+        match resumed {
+            Some(project) if board.is_live_view() => {
+                self.start_job(Job::LastSequence(project.clone()), Purpose::UpdateViews(project));
+            }
+            Some(project) => self.appoint_writer(tab, project),
+            None => {}
         }
         self.show_address_project(tab);
     }
@@ -111,7 +117,8 @@ impl Hub {
     pub(crate) fn publish_board_grants(&mut self) {
         let access = &self.session.access;
         for (id, tab) in &mut self.session.tabs {
-            let link = tab.board.as_mut().and_then(|board| board.link.as_mut());
+            let editing = tab.board.as_mut().filter(|board| board.project.is_some());
+            let link = editing.and_then(|board| board.link.as_mut());
             let Some(link) = link.filter(|link| link.loaded) else { continue };
             let here = access.grants().iter().filter(|grant| grant.scope.tab == *id);
             let grants: Vec<_> = here.filter_map(|grant| access.for_board(grant)).collect();

@@ -1,14 +1,16 @@
 //! Boards: putting one on a tab, and taking it off.
 
 mod link;
+mod live_views;
 mod projects;
 mod questions;
 mod saves;
+mod switching;
 mod views;
 
 use std::sync::LazyLock;
 
-use inkgate_access::{ClientId, ProjectId, TabId};
+use inkgate_access::{ClientId, ProjectId, TabId, Time};
 use inkgate_protocol::ToolDefinition;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
 use inkgate_protocol::page::{StartMode, ToPage};
@@ -17,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use self::link::BoardLink;
-pub(crate) use self::saves::Writer;
+pub(crate) use self::questions::Asker;
+pub(crate) use self::saves::{PendingSave, Writer};
 pub(crate) use self::views::View;
 use crate::link::BOARD_PAGE;
 use crate::{Effect, FrameId, Hub, PortId, TabInfo};
@@ -30,15 +33,13 @@ static PAGE_TOOLS: LazyLock<Vec<ToolDefinition>> = LazyLock::new(|| definitions(
 pub(crate) struct TabBoard {
     /// What its frame must show. Each document gets a new one.
     ticket: SmolStr,
-    /// `None` until one is found, and while another tab has it.
+    /// The project that it edits. `None` until one is found, and while it is a live view.
     pub(crate) project: Option<ProjectId>,
+    /// The project that it is a live view of.
+    viewed: Option<ProjectId>,
     /// The address that the project belongs to, which the tab may have left.
     address: String,
-    /// The project before this one, until some board opens it. It may have unsaved lines.
-    former: Option<ProjectId>,
-    /// The project's name, as the board last told it.
-    pub(crate) name: String,
-    /// The project's kind likewise, and what it starts as if it was never saved.
+    /// The project's kind as the board last told it, and what it starts as if it was never saved.
     pub(crate) kind: ProjectKind,
     storage: Storage,
     /// How its next frame first shows.
@@ -66,12 +67,29 @@ impl TabBoard {
 
     /// The port of a board that can take calls.
     pub(crate) fn ready_port(&self) -> Option<PortId> {
-        self.link.as_ref().filter(|link| link.loaded).map(|link| link.port)
+        self.link
+            .as_ref()
+            .filter(|link| link.loaded && self.project.is_some())
+            .map(|link| link.port)
     }
 
-    /// Whether it shows nothing but the offer to take a project from another tab.
-    pub(crate) fn is_locked_out(&self) -> bool {
-        self.project.is_none() && self.link.as_ref().is_some_and(|link| link.job.is_none())
+    /// Whether it shows a project that it cannot edit, since another tab did when it was opened.
+    pub(crate) fn is_live_view(&self) -> bool {
+        self.viewed.is_some()
+    }
+
+    /// The project that it edits or views.
+    fn shown(&self) -> Option<&ProjectId> {
+        self.project.as_ref().or(self.viewed.as_ref())
+    }
+
+    /// The project's name, as the board last told it.
+    pub(crate) fn name(&self) -> &str {
+        self.link.as_ref().map_or("", |link| &link.name)
+    }
+
+    pub(crate) fn take_over_due(&self) -> Option<Time> {
+        self.link.as_ref()?.take_over_due
     }
 }
 
@@ -97,13 +115,12 @@ impl Hub {
         let storage = self.storage_at(id, &address);
         let (opened_for, kind) = self.claim_request(&address, id).unzip();
         let (ticket, kind) = (self.random_id(), kind.unwrap_or_default());
-        let (project, former, name, start_mode, link) = Default::default();
+        let (project, viewed, start_mode, link) = Default::default();
         let board = TabBoard {
             ticket,
             project,
             address,
-            former,
-            name,
+            viewed,
             kind,
             storage,
             start_mode,

@@ -1,16 +1,18 @@
-//! Which project a board shows. A project is open in one tab at a time.
+//! Finding the project of a board's address, and loading it.
 
-use inkgate_access::{Ending, ProjectId, TabId};
+use inkgate_access::{ProjectId, TabId};
 use inkgate_protocol::Frame;
-use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
+use inkgate_protocol::board::{IfUnsaved, ProjectKind, Storage, ToBoard};
+use inkgate_store::{Job, JobResult};
 
+use super::switching::Next;
 use crate::store::Purpose;
-use crate::{Hub, Job, JobId, JobResult};
+use crate::{Hub, JobId};
 
 const UNTITLED: &str = "Untitled";
 
 impl Hub {
-    fn address_of(&self, tab: TabId) -> Option<String> {
+    pub(super) fn address_of(&self, tab: TabId) -> Option<String> {
         Some(self.tab(tab)?.location.as_ref()?.address())
     }
 
@@ -26,12 +28,13 @@ impl Hub {
         }
     }
 
+    /// The tab that edits a project.
     pub(super) fn holder_of(&self, project: &ProjectId) -> Option<TabId> {
         self.session.tabs.iter().find(|(_, tab)| tab.project() == Some(project)).map(|(id, _)| *id)
     }
 
-    fn await_job(&mut self, tab: TabId, job: Job, purpose: Purpose) {
-        let id = self.start_job(job, purpose);
+    pub(super) fn await_job(&mut self, tab: TabId, storage: Storage, job: Job, purpose: Purpose) {
+        let id = self.start_job_in(storage, job, purpose);
         if let Some(link) = self.link_mut(tab) {
             link.job = Some(id);
         }
@@ -47,10 +50,15 @@ impl Hub {
         let (Some(board), Some(here)) = (self.board(tab), self.address_of(tab)) else { return };
         // Each job ends by looking at the address again.
         let Some(link) = board.link.as_ref().filter(|link| link.job.is_none()) else { return };
-        match board.project.clone().filter(|_| board.address == here) {
+        let shown = board.shown().cloned();
+        match shown.filter(|_| board.address == here) {
             Some(project) if link.loaded => self.tell_board(tab, ToBoard::Offer { project }.into()),
+            Some(project) if board.is_live_view() => self.show_stored(tab, project, board.kind),
             Some(_) => self.read_journal(tab),
-            None => self.await_job(tab, Job::Find(here.clone()), Purpose::Find(tab, here)),
+            None => {
+                let job = Job::Find(here.clone());
+                self.await_job(tab, Storage::Stored, job, Purpose::Find(tab, here));
+            }
         }
     }
 
@@ -78,25 +86,26 @@ impl Hub {
         let granted = grants.any(|grant| grant.scope.tab == tab && grant.scope.project.is_some());
         let holder = self.holder_of(&project);
         let Some(board) = self.board_mut(tab) else { return };
-        let loaded = board.ready_port().is_some();
-        // Following would end a grant, or lose a drawing that is kept nowhere else.
-        let stays = granted || (loaded && board.storage == Storage::Private);
+        // A board that was opened for a request already knows what kind to start as.
+        let is_first = board.project.is_none() && !board.is_live_view();
+        let kind = if is_first { board.kind } else { ProjectKind::default() };
+        let is_editing = board.ready_port().is_some();
+        // Leaving would end a grant, or lose a drawing that is kept nowhere else.
+        let stays = granted || (board.project.is_some() && board.storage == Storage::Private);
         if holder == Some(tab) {
             board.address = address;
             self.show_address_project(tab);
-        } else if stays && !loaded {
+        } else if stays && !is_editing {
             self.read_journal(tab);
-        } else if stays {
+        } else if granted {
             self.tell_board(tab, ToBoard::Offer { project }.into());
-        } else if holder.is_some() {
-            if !loaded {
-                self.close_project(tab);
-            }
-            self.tell_board(tab, ToBoard::Busy { project }.into());
+        } else if is_editing {
+            self.switch(tab, Next::Route(project), IfUnsaved::Keep);
+        } else if storage == Storage::Stored {
+            self.show_stored(tab, project, kind);
         } else {
-            // A board that was opened for a request already knows what kind to start as.
-            let kind = if board.project.is_none() { board.kind } else { ProjectKind::default() };
-            self.switch_project(tab, project, kind, storage);
+            self.take_project(tab, project, kind, storage);
+            self.load_new(tab, false);
         }
     }
 
@@ -109,104 +118,22 @@ impl Hub {
             .find_map(|board| board.project.clone())
     }
 
-    pub(super) fn new_project(&mut self, tab: TabId, kind: ProjectKind) {
-        let project = ProjectId(self.random_id());
-        self.choose_project(tab, project, kind);
-    }
-
-    pub(super) fn open_project(&mut self, tab: TabId, project: ProjectId, take_over: bool) {
-        if self.usual_storage(tab) == Storage::Private {
-            return self.open_copy(tab, project);
+    pub(super) fn read_journal(&mut self, tab: TabId) {
+        let Some(board) = self.board(tab) else { return };
+        let Some(project) = board.shown().cloned() else { return };
+        let storage = board.storage;
+        if storage != Storage::OtherTab {
+            // No save may land between this read and the board that it is for.
+            self.dismiss_writer(&project);
         }
-        match self.holder_of(&project).filter(|holder| *holder != tab) {
-            Some(_) if !take_over => return self.tell_board(tab, ToBoard::Busy { project }.into()),
-            Some(holder) => {
-                self.close_project(holder);
-                self.tell_board(holder, ToBoard::Busy { project: project.clone() }.into());
-            }
-            None => {}
-        }
-        self.choose_project(tab, project, ProjectKind::default());
-    }
-
-    /// A private window gets a stored project under a new id, so it is never that one's writer.
-    fn open_copy(&mut self, tab: TabId, original: ProjectId) {
-        let unstored = self.link_mut(tab).and_then(|link| link.unstored.take());
-        let copy = ProjectId(self.random_id());
-        self.take_project(tab, copy, ProjectKind::default(), Storage::Private);
-        match unstored.filter(|(added, ..)| *added == original) {
-            Some((_, name, lines)) => self.load(tab, Some(name), 1, lines),
-            None => self.await_job(tab, Job::Read(original), Purpose::Load(tab)),
-        }
-    }
-
-    /// Shows the project that the person picked, and makes it the one that comes back here.
-    fn choose_project(&mut self, tab: TabId, project: ProjectId, kind: ProjectKind) {
-        let storage = self.usual_storage(tab);
-        if let Some(address) = self.address_of(tab).filter(|_| storage == Storage::Stored) {
-            self.start_job(Job::Bind(address, project.clone()), Purpose::Upkeep);
-        }
-        self.switch_project(tab, project, kind, storage);
-    }
-
-    fn switch_project(
-        &mut self,
-        tab: TabId,
-        project: ProjectId,
-        kind: ProjectKind,
-        storage: Storage,
-    ) {
-        self.take_project(tab, project, kind, storage);
-        self.read_journal(tab);
-    }
-
-    fn take_project(
-        &mut self,
-        tab: TabId,
-        project: ProjectId,
-        kind: ProjectKind,
-        storage: Storage,
-    ) {
-        self.close_project(tab);
-        let address = self.address_of(tab).unwrap_or_default();
-        let Some(board) = self.board_mut(tab) else { return };
-        let tools_change = board.is_source() != (storage == Storage::Source);
-        (board.project, board.address) = (Some(project), address);
-        (board.kind, board.storage) = (kind, storage);
-        if tools_change {
-            self.announce_board(tab);
-        }
-    }
-
-    /// Takes a board's project from it, and with it the board permissions.
-    pub(super) fn close_project(&mut self, id: TabId) {
-        self.session.access.end(Ending::ProjectClosed(id));
-        let epoch = self.next_number();
-        let Some(tab) = self.tab_mut(id) else { return };
-        tab.epoch = epoch;
-        let Some(board) = &mut tab.board else { return };
-        if let Some(link) = &mut board.link {
-            (link.loaded, link.job) = (false, None);
-        }
-        if let Some(project) = board.project.take() {
-            board.former = (board.storage == Storage::Stored).then_some(project);
-            board.opened_for = None;
-            let address = board.address.clone();
-            self.end_view(&address);
-        }
-    }
-
-    fn read_journal(&mut self, tab: TabId) {
-        let Some(project) = self.tab(tab).and_then(|tab| tab.project().cloned()) else { return };
-        // No save may land between this read and the board that it is for.
-        self.dismiss_writer(&project);
-        self.await_job(tab, Job::Read(project), Purpose::Load(tab));
+        self.await_job(tab, storage, Job::Read(project), Purpose::Load { tab, is_copy: false });
     }
 
     pub(crate) fn journal_read(
         &mut self,
         tab: TabId,
         job: JobId,
+        is_copy: bool,
         result: Result<JobResult, String>,
     ) {
         if !self.take_job(tab, job) {
@@ -214,29 +141,46 @@ impl Hub {
         }
         match result {
             Ok(JobResult::Journal { name, sequence, lines }) => {
-                self.load(tab, Some(name), sequence, lines);
+                self.load(tab, name, false, if is_copy { 0 } else { sequence }, lines);
             }
-            Ok(_) => self.load(tab, None, 0, String::new()),
+            // Nothing was drawn on the stand-in, and the database may work again by now.
+            Ok(_) if self.is_stand_in(tab) => {
+                self.close_project(tab);
+                self.show_address_project(tab);
+            }
+            Ok(_) => self.load_new(tab, false),
             Err(_) => {
                 // An empty board under the same id could overwrite what is only unreadable today.
                 let stand_in = ProjectId(self.random_id());
                 self.take_project(tab, stand_in, ProjectKind::default(), Storage::Private);
-                self.load(tab, None, 0, String::new());
+                self.load_new(tab, false);
             }
         }
     }
 
-    fn load(&mut self, tab: TabId, name: Option<String>, sequence: u64, body: String) {
-        let name = name.unwrap_or_else(|| self.default_name(tab));
+    fn is_stand_in(&self, tab: TabId) -> bool {
+        self.usual_storage(tab) == Storage::Stored
+            && self.board(tab).is_some_and(|board| board.storage == Storage::Private)
+    }
+
+    /// Loads a project that was never saved.
+    pub(super) fn load_new(&mut self, tab: TabId, is_import: bool) {
+        self.load(tab, self.default_name(tab), is_import, 0, String::new());
+    }
+
+    fn load(&mut self, tab: TabId, name: String, is_import: bool, sequence: u64, body: String) {
         let here = self.address_of(tab);
         let Some(board) = self.board_mut(tab) else { return };
-        let (Some(project), Some(link)) = (board.project.clone(), &mut board.link) else { return };
-        (link.loaded, link.grants_sent) = (true, None);
+        let shown = board.shown().cloned();
+        let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
+        (link.loaded, link.grants_sent, link.proposal) = (true, None, None);
         (link.selected_objects, link.selected_cells) = (0, None);
         let (kind, storage) = (board.kind, board.storage);
         let has_moved = here.as_ref() != Some(&board.address);
-        self.appoint_writer(tab, project.clone());
-        let message = ToBoard::Load { project, name, kind, sequence, storage };
+        if storage != Storage::OtherTab {
+            self.appoint_writer(tab, project.clone());
+        }
+        let message = ToBoard::Load { project, name, kind, is_import, sequence, storage };
         self.tell_board(tab, Frame { message, body });
         self.send_source(tab);
         if has_moved {

@@ -2,68 +2,114 @@
 
 use std::cmp::Reverse;
 
-use inkgate_access::ProjectId;
-use inkgate_protocol::board::{ProjectKind, Question, Storage, ToBoard};
+use inkgate_access::{ProjectId, TabId};
+use inkgate_protocol::board::{
+    IfUnsaved, NewProject, ProjectKind, Question, SaveHeader, SaveMode, Storage, ToBoard,
+};
 use inkgate_protocol::{CallId, Frame, to_json};
+use inkgate_store::{Job, JobResult, Save};
 
+use super::switching::Next;
 use crate::link::Embedding;
 use crate::store::Purpose;
-use crate::{Effect, Hub, Job, JobResult, PortId, Save};
+use crate::{Effect, Hub, PortId};
+
+/// A board that waits for an answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Asker {
+    pub(super) tab: TabId,
+    pub(super) port: PortId,
+    pub(super) id: CallId,
+}
 
 impl Hub {
     pub(super) fn ask_store(
         &mut self,
+        asker: Asker,
         embedding: Embedding,
-        port: PortId,
-        id: CallId,
         question: Question,
-        lines: String,
+        body: String,
     ) {
-        let Some(tab) = embedding.tab() else { return };
-        let mut body = String::new();
+        let mut answer = String::new();
         let job = match question {
             Question::List => Job::List,
             Question::Read(project) => Job::Read(project),
-            Question::Rename(project, name) => {
-                // Each save carries the name, so a board that was not told would put the old one back.
-                let holder = self.holder_of(&project).filter(|holder| *holder != tab);
-                if let Some(port) = holder.and_then(|holder| self.board(holder)?.ready_port()) {
-                    let renamed = ToBoard::Renamed { name: name.clone() };
-                    self.effects.push(Effect::Board(port, renamed.into()));
-                }
-                Job::Rename(project, name)
+            Question::Thumbnail(project) => Job::Thumbnail(project, body),
+            Question::Add { .. } if self.usual_storage(asker.tab) == Storage::Private => {
+                let reason = "a private window stores no projects; use an ordinary window";
+                return self.refuse_question(asker, reason);
             }
-            Question::Add { name, address } => {
+            Question::Add { name, address, changed_at } => {
                 let project = ProjectId(self.random_id());
-                body = project.0.to_string();
-                if self.usual_storage(tab) == Storage::Private {
-                    if let Some(link) = self.link_mut(tab) {
-                        link.unstored = Some((project, name, lines));
-                    }
-                    return self.answer_board(port, id, body, Ok(JobResult::Nothing));
-                }
-                let (sequence, replace, at) = (1, true, self.now);
-                Job::Save(Save { project, sequence, replace, lines, name, address, at })
+                answer = project.0.to_string();
+                let (sequence, call, mode, is_edit) = (1, None, SaveMode::Replace, true);
+                let header = SaveHeader { project, sequence, call, mode, is_edit, name };
+                Job::Save(Save { header, text: body, address, at: changed_at.unwrap_or(self.now) })
             }
-            Question::Delete(_) if embedding != Embedding::OwnTab(tab) => {
-                let reason = "Projects can be deleted only from a board in a tab of its own.";
-                return self.answer_board(port, id, body, Err(reason.to_owned()));
+            Question::Rename(project, name) => return self.rename(asker, project, name, body),
+            Question::Delete(_) if embedding != Embedding::OwnTab(asker.tab) => {
+                let reason = "projects can be deleted only from a board in a tab of its own";
+                return self.refuse_question(asker, reason);
             }
             Question::Delete(project) => {
-                if let Some(holder) = self.holder_of(&project) {
-                    self.new_project(holder, ProjectKind::default());
-                }
+                // A save that came after the deletion would bring the project back.
                 self.dismiss_writer(&project);
-                Job::Delete(project)
+                self.start_job(Job::Delete(project.clone()), Purpose::Delete(asker, project));
+                return;
             }
         };
-        self.start_job(job, Purpose::Answer { port, id, body });
+        self.start_job(job, Purpose::Answer(asker, answer));
+    }
+
+    fn rename(&mut self, asker: Asker, project: ProjectId, name: String, line: String) {
+        let holder = self.holder_of(&project).and_then(|tab| Some((tab, self.board(tab)?)));
+        let Some((tab, board)) = holder.filter(|(_, board)| board.link.is_some()) else {
+            self.dismiss_writer(&project);
+            let job = Job::Rename { project: project.clone(), name, line };
+            self.start_job(job, Purpose::Rename(asker, project));
+            return;
+        };
+        if board.name() == name {
+            return self.answer_board(asker, String::new(), Ok(JobResult::Nothing));
+        }
+        let is_awake = board.ready_port().is_some() && self.tab(tab).is_some_and(|it| !it.asleep);
+        match self.writers.get_mut(&project).filter(|it| is_awake && it.renamed.is_none()) {
+            Some(writer) => {
+                writer.renamed = Some((asker, name.clone()));
+                self.tell_board(tab, ToBoard::Rename { name }.into());
+            }
+            None => {
+                self.refuse_question(asker, "the tab that has it open is busy; rename it there")
+            }
+        }
+    }
+
+    /// Boards leave a project only once it is gone. If it stays, so does their unsaved work.
+    pub(crate) fn deleted(
+        &mut self,
+        asker: Asker,
+        project: &ProjectId,
+        result: Result<JobResult, String>,
+    ) {
+        let holder = self.holder_of(project);
+        if result.is_ok() {
+            for tab in holder.into_iter().chain(self.viewers_of(project)) {
+                let next = Next::New(NewProject::Blank(ProjectKind::default()));
+                self.switch(tab, next, IfUnsaved::Discard);
+            }
+        } else if let Some(tab) = holder.filter(|tab| self.ready_port(*tab).is_some()) {
+            self.appoint_writer(tab, project.clone());
+        }
+        self.answer_board(asker, String::new(), result);
+    }
+
+    fn refuse_question(&mut self, asker: Asker, reason: &str) {
+        self.answer_board(asker, String::new(), Err(reason.to_owned()));
     }
 
     pub(crate) fn answer_board(
         &mut self,
-        port: PortId,
-        id: CallId,
+        Asker { tab, port, id }: Asker,
         body: String,
         result: Result<JobResult, String>,
     ) {
@@ -74,6 +120,8 @@ impl Hub {
                 let own = self.browser.own_origin.0.as_str();
                 for project in &mut projects {
                     project.address.take_if(|address| address.starts_with(own));
+                    let holder = self.holder_of(&project.id);
+                    project.is_open_elsewhere = holder.is_some_and(|holder| holder != tab);
                 }
                 (to_json(&projects), None)
             }

@@ -1,96 +1,112 @@
 //! Storing what boards send.
 
 use inkgate_access::{ProjectId, TabId};
-use inkgate_protocol::CallId;
-use inkgate_protocol::board::{SaveFailure, Storage, ToBoard};
+use inkgate_protocol::board::{SaveFailure, SaveHeader, SaveMode, Storage, ToBoard};
+use inkgate_store::{Job, JobResult, Save};
 
+use super::Asker;
 use crate::store::Purpose;
-use crate::{Effect, Hub, Job, JobResult, PortId, Save};
+use crate::{Effect, Hub, PortId};
 
 /// A port's right to save a project. It lasts until the project is read for another, so a board
-/// that has moved on can still send its last strokes.
+/// whose page is being left can still send its last strokes.
 pub(crate) struct Writer {
     pub(super) port: PortId,
     address: String,
     storage: Storage,
+    /// Who waits for the save that gives the project this name.
+    pub(super) renamed: Option<(Asker, String)>,
 }
 
-/// The fields of [`FromBoard::Save`](inkgate_protocol::board::FromBoard::Save).
-pub(super) struct Header {
-    pub(super) project: ProjectId,
-    pub(super) sequence: u64,
-    pub(super) call: Option<CallId>,
-    pub(super) replace: bool,
-    pub(super) name: String,
+/// A save that the store is at work on.
+#[derive(Debug)]
+pub(crate) struct PendingSave {
+    port: PortId,
+    header: SaveHeader,
+    /// What it adds to the end of the journal, if there are live views to tell.
+    appended: Option<String>,
 }
 
 impl Hub {
     pub(super) fn appoint_writer(&mut self, tab: TabId, project: ProjectId) {
         let Some(board) = self.board(tab) else { return };
         if let Some(link) = &board.link {
-            let (address, storage) = (board.address.clone(), board.storage);
-            self.writers.insert(project, Writer { port: link.port, address, storage });
+            let (port, address, storage) = (link.port, board.address.clone(), board.storage);
+            self.writers.insert(project, Writer { port, address, storage, renamed: None });
         }
     }
 
     /// From now on no board can save `project`, until one is appointed.
     pub(super) fn dismiss_writer(&mut self, project: &ProjectId) {
-        self.writers.remove(project);
-        for board in self.session.tabs.values_mut().filter_map(|tab| tab.board.as_mut()) {
-            board.former.take_if(|former| former == project);
+        if let Some((asker, _)) = self.writers.remove(project).and_then(|writer| writer.renamed) {
+            let reason = "the tab that had it open closed it meanwhile; try again";
+            self.answer_board(asker, String::new(), Err(reason.to_owned()));
         }
     }
 
-    pub(super) fn save(&mut self, port: PortId, header: Header, lines: String) {
-        let Header { project, sequence, call, replace, name } = header;
-        let Some(writer) = self.writers.get(&project).filter(|writer| writer.port == port) else {
-            return self.tell_saved(port, sequence, Some(SaveFailure::Refused));
+    pub(super) fn dismiss_writers_at(&mut self, port: PortId) {
+        let own = self.writers.iter().filter(|(_, writer)| writer.port == port);
+        for project in own.map(|(project, _)| project.clone()).collect::<Vec<_>>() {
+            self.dismiss_writer(&project);
+        }
+    }
+
+    pub(super) fn save(&mut self, port: PortId, header: SaveHeader, text: String) {
+        let project = &header.project;
+        let Some(writer) = self.writers.get(project).filter(|writer| writer.port == port) else {
+            return self.tell_saved(port, &header, Some(SaveFailure::Refused));
         };
         let (address, storage) = (Some(writer.address.clone()), writer.storage);
-        let allowed = call.is_none_or(|call| self.admit_edit(port, call, &project));
-        let purpose = Purpose::Save { port, sequence, call };
-        match (storage, allowed) {
-            (Storage::Stored, true) => {
-                let save = Save { project, sequence, replace, lines, name, address, at: self.now };
-                self.start_job(Job::Save(save), purpose);
+        let is_allowed = header.call.is_none_or(|call| self.admit_edit(port, call, project));
+        let is_told = is_allowed && !self.viewers_of(project).is_empty();
+        let appended = match header.mode {
+            SaveMode::Append if is_told => Some(text.clone()),
+            SaveMode::Piece { is_last, is_snapshot, .. } if is_snapshot || !is_last => {
+                Some(String::new())
             }
+            _ => None,
+        };
+        let job = match is_allowed {
+            true => Job::Save(Save { header: header.clone(), text, address, at: self.now }),
             // It may be a repeat of a save that was stored just before the background restarted.
-            (Storage::Stored, false) => {
-                self.start_job(Job::LastSequence(project), purpose);
-            }
-            (_, true) => self.tell_saved(port, sequence, None),
-            (_, false) => self.tell_saved(port, sequence, Some(SaveFailure::Refused)),
-        }
+            false => Job::LastSequence(project.clone()),
+        };
+        self.start_job_in(storage, job, Purpose::Save(PendingSave { port, header, appended }));
     }
 
-    pub(crate) fn saved(
-        &mut self,
-        port: PortId,
-        sequence: u64,
-        call: Option<CallId>,
-        result: Result<JobResult, String>,
-    ) {
+    pub(crate) fn saved(&mut self, save: PendingSave, result: Result<JobResult, String>) {
+        let PendingSave { port, header, appended } = save;
         let failure = match result {
-            Ok(JobResult::Sequence(last)) if last < sequence => Some(SaveFailure::Refused),
+            Ok(JobResult::Sequence(last)) if last < header.sequence => Some(SaveFailure::Refused),
             Ok(JobResult::Missing) => Some(SaveFailure::Missing),
             Ok(_) => None,
             Err(reason) => Some(SaveFailure::Storage(reason)),
         };
-        if let (Some(call), Some(_)) = (call, &failure) {
-            self.edit_failed(call);
+        match (&failure, header.call) {
+            (None, _) => self.tell_views(&header.project, header.sequence, appended.as_deref()),
+            (Some(_), Some(call)) => self.edit_failed(call),
+            (Some(_), None) => {}
         }
-        self.tell_saved(port, sequence, failure);
+        self.answer_rename(&header, failure.as_ref());
+        self.tell_saved(port, &header, failure);
     }
 
-    fn tell_saved(&mut self, port: PortId, sequence: u64, failure: Option<SaveFailure>) {
-        self.effects.push(Effect::Board(port, ToBoard::Saved { sequence, failure }.into()));
+    fn answer_rename(&mut self, header: &SaveHeader, failure: Option<&SaveFailure>) {
+        let result = match failure {
+            None => Ok(JobResult::Nothing),
+            Some(SaveFailure::Storage(reason)) => Err(reason.clone()),
+            Some(_) => return,
+        };
+        let is_due = |(_, name): &mut (Asker, String)| result.is_err() || *name == header.name;
+        let writer = self.writers.get_mut(&header.project);
+        if let Some((asker, _)) = writer.and_then(|writer| writer.renamed.take_if(is_due)) {
+            self.answer_board(asker, String::new(), result);
+        }
     }
 
-    pub(super) fn keep_thumbnail(&mut self, tab: TabId, picture: String) {
-        let stored = self.board(tab).filter(|board| board.storage == Storage::Stored);
-        let shown = stored.filter(|board| board.ready_port().is_some());
-        if let Some(project) = shown.and_then(|board| board.project.clone()) {
-            self.start_job(Job::Thumbnail(project, picture), Purpose::Upkeep);
-        }
+    fn tell_saved(&mut self, port: PortId, header: &SaveHeader, failure: Option<SaveFailure>) {
+        let (project, sequence) = (header.project.clone(), header.sequence);
+        self.effects
+            .push(Effect::Board(port, ToBoard::Saved { project, sequence, failure }.into()));
     }
 }

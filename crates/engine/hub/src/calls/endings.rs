@@ -53,10 +53,8 @@ impl Hub {
                      access, send the same request again, with its requestId, to learn the outcome.";
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
-            // A change to the grant leaves the proposal up: accepting it checks the grant anew.
-            CallState::Reviewing { granted, port, .. }
-                if self.is_under_review(call, granted, *port) =>
-            {
+            // A reload or a change to the grant leaves the proposal up: accepting it checks the grant anew.
+            CallState::Reviewing { granted, .. } if self.is_under_review(call, granted) => {
                 is_late.then(proposal_pending)?
             }
             CallState::Reviewing { granted, port, .. } => {
@@ -88,10 +86,9 @@ impl Hub {
         Some(error.envelope())
     }
 
-    fn is_under_review(&self, call: &Call, granted: &GrantVersion, port: PortId) -> bool {
+    fn is_under_review(&self, call: &Call, granted: &GrantVersion) -> bool {
         let grant = self.session.access.grant(&call.caller.client, granted.tab);
         grant.is_some_and(|grant| grant.id == granted.grant && grant.scope.project.is_some())
-            && self.ready_port(granted.tab) == Some(port)
     }
 
     /// Why a call to a board cannot go on. An edit that comes after this is refused.

@@ -125,8 +125,7 @@ impl Hub {
             (Some(request), _) if approval.is_none_or(|it| request.lapses_at <= it.lapses_at) => {
                 // Until a board has its project, there is nothing to grant on it.
                 let board = tab.board.as_ref();
-                let is_loading =
-                    board.is_some_and(|it| it.project.is_none() && !it.is_locked_out());
+                let is_loading = board.is_some_and(|it| it.project.is_none() && !it.is_live_view());
                 (!is_loading).then(|| Prompt::Access {
                     client: request.client.clone(),
                     reason: request.reason.clone(),

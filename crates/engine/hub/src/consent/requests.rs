@@ -130,7 +130,7 @@ impl Hub {
 
     fn place_request(&mut self, mut request: Request, front: Option<TabId>) {
         let client = request.client.clone();
-        let has_board = |tab| self.board(tab).is_some_and(|board| !board.is_locked_out());
+        let has_board = |tab| self.board(tab).is_some_and(|board| !board.is_live_view());
         let usable = front.filter(|tab| has_board(*tab) || self.is_shared(*tab));
         // A client that holds one board may be asking for the other that the person has turned to.
         let meant = usable.filter(|tab| {

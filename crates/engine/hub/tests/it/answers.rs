@@ -209,15 +209,16 @@ fn a_question_goes_with_its_document_its_tool_and_its_time() {
 }
 
 #[test]
-fn a_call_that_waits_for_a_verdict_ends_with_its_grant_or_its_board() {
+fn a_call_that_waits_for_a_verdict_ends_with_its_grant_or_its_board_and_outlasts_a_reload() {
     type End = fn(&mut World, Client, TabId);
-    let ends: [(End, &str); 3] = [
+    let ends: [(End, &str); 4] = [
         (|world, _, tab| world.in_toolbar(tab, FromPopup::StopAll), "access_not_granted"),
         (
             |world, client, tab| world.allow_tools(client, tab, ToolAccess::Ask),
             "access_not_granted",
         ),
-        (|world, _, tab| world.reload(tab), "tab_unavailable"),
+        (|world, _, tab| world.close(tab), "tab_unavailable"),
+        (|world, _, tab| world.reload(tab), "waiting"),
     ];
     for (end, outcome) in ends {
         let (mut world, client, tab) = with_tool(ToolAccess::Ask);

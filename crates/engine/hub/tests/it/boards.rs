@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inkgate_hub::{Badge, Event, FrameId};
-use inkgate_protocol::board::{FromBoard, ProjectKind, Question, SaveFailure, Storage};
+use inkgate_protocol::board::{FromBoard, Question, SaveFailure, Storage};
 use inkgate_protocol::client::{FromClient, LinkId};
 use inkgate_protocol::popup::FromPopup;
 use inkgate_protocol::{CallId, Frame};
@@ -21,7 +21,7 @@ fn a_board_follows_its_page_s_address_and_comes_back() {
     assert_eq!(world.board(tab).text, "");
     world.navigate(tab, "https://a.test/page?utm=1#top");
     assert_eq!(world.board(tab).text, "on the page");
-    assert_eq!(world.store.addresses.keys().collect::<Vec<_>>(), [PAGE]);
+    assert_eq!(world.store.database.addresses.keys().collect::<Vec<_>>(), [PAGE]);
 }
 
 #[test]
@@ -56,65 +56,25 @@ fn a_tab_whose_address_is_hidden_keeps_its_grants_only_while_its_document_lives(
 }
 
 #[test]
-fn the_last_strokes_before_a_switch_land_in_their_own_project() {
-    let mut world = World::new();
-    let tab = world.open_with_board(PAGE);
-    let old = world.board(tab).project.clone().unwrap();
-    world.board_says(tab, FromBoard::New { kind: ProjectKind::Slides }, "");
-    // The board has yet to show the new project when the background restarts.
-    world.board(tab).project = Some(old.clone());
-    world.restart();
-    world.board(tab).project = Some(old.clone());
-    world.board_saves(tab, None, "late");
-    assert_eq!(world.store.journals[&old].1, "late");
-    assert_ne!(world.store.addresses[PAGE], old);
-}
-
-#[test]
 fn a_project_has_one_writer_even_before_its_first_save() {
     let mut world = World::new();
     let (client, first) = (world.start_client(), world.open_with_board(PAGE));
     world.allow(client, first, creating());
     let second = world.open_with_board(PAGE);
-    let project = world.board(second).busy.clone().unwrap();
-    assert_eq!(world.board(second).project, None);
+    let project = world.board(first).project.clone().unwrap();
+    assert_eq!(world.board(second).project, Some(project.clone()));
+    assert_eq!(world.board(second).storage, Some(Storage::OtherTab));
 
     world.board_saves(first, None, "before");
-    world.board_says(second, FromBoard::Open { project: project.clone(), take_over: true }, "");
+    world.board_says(second, FromBoard::Open { project, take_over: true }, "");
     assert_eq!(world.board(second).text, "before");
-    assert_eq!(world.board(first).busy, Some(project));
+    assert_eq!(world.board(first).storage, Some(Storage::OtherTab));
     assert_eq!(world.read(client, first), "access_not_granted");
     for _ in 0..2 {
         world.board_saves(first, None, "stale");
         assert_eq!(world.board(first).saved, Some(Err(SaveFailure::Refused)));
         world.restart();
     }
-}
-
-#[test]
-fn a_private_window_stores_nothing_and_keeps_its_drawing_through_a_route_change() {
-    let mut world = World::new();
-    let (client, tab) = (world.start_client(), world.open(PAGE));
-    world.tab(tab).private = true;
-    world.in_toolbar(tab, FromPopup::DrawOnPage);
-    let project = world.board(tab).project.clone();
-    world.board_saves(tab, None, "private");
-    assert_eq!(world.board(tab).saved, Some(Ok(())));
-    world.route(tab, "/other");
-    assert_eq!(
-        (world.board(tab).project.clone(), world.board(tab).storage),
-        (project, Some(Storage::Private))
-    );
-
-    let question = Question::Add { name: "A file".into(), address: None };
-    world.board_says(tab, FromBoard::Ask { id: CallId(1), question }, "from a file");
-    let project =
-        inkgate_access::ProjectId(world.board(tab).answer.clone().unwrap().unwrap().into());
-    world.board_says(tab, FromBoard::Open { project, take_over: false }, "");
-    assert_eq!(world.board(tab).text, "from a file");
-    world.allow(client, tab, creating());
-    assert!(world.store.journals.is_empty() && world.store.addresses.is_empty());
-    assert_eq!(world.store.kept.memory, None);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use inkgate_protocol::popup::FromPopup;
 use inkgate_protocol::{CallId, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES};
 use serde_json::json;
 
-use crate::world::{Client, World, creating};
+use crate::world::{Client, NEW, World, creating};
 
 fn granted() -> (World, Client, TabId) {
     let mut world = World::new();
@@ -82,7 +82,7 @@ fn a_switch_of_project_cancels_a_cell_write() {
     let (mut world, client, tab) = granted();
     let calls =
         ["canvas_render", "draw_get_state"].map(|tool| world.call(client, tool, &json!({})));
-    world.board_says(tab, FromBoard::New { kind: ProjectKind::Freeform }, "");
+    world.board_says(tab, NEW, "");
     assert_eq!(calls.map(|call| world.outcome(call)), ["write_cancelled", "access_not_granted"]);
 }
 

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use inkgate_access::{Choice, GRACE, Lifetime, TabId, ToolAccess};
 use inkgate_hub::{Badge, Event, FrameId, PortId, TabStatus};
-use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure};
+use inkgate_protocol::board::{FromBoard, SaveFailure};
 use inkgate_protocol::client::{FromClient, LinkId};
 use inkgate_protocol::page::{FromPage, RunOutcome};
 use inkgate_protocol::popup::FromPopup;
 use serde_json::json;
 
-use crate::world::{Client, OWN, World, creating, location, tool};
+use crate::world::{Client, NEW, OWN, World, creating, location, tool};
 
 pub(crate) const SITE: &str = "https://a.test";
-const NEW: FromBoard = FromBoard::New { kind: ProjectKind::Freeform };
 
 pub(crate) fn with_board() -> (World, Client, TabId) {
     let mut world = World::new();

@@ -5,11 +5,11 @@ use std::time::Duration;
 use inkgate_access::{Choice, TabId};
 use inkgate_hub::{Badge, Event};
 use inkgate_protocol::CallId;
-use inkgate_protocol::board::{FromBoard, ProjectKind};
+
 use inkgate_protocol::popup::{FromPopup, Prompt};
 use serde_json::json;
 
-use crate::world::{Client, World, creating, tool};
+use crate::world::{Client, NEW, World, creating, tool};
 
 fn request(world: &mut World, client: Client) -> CallId {
     world.call(client, "request_access", &json!({ "permissions": ["create"] }))
@@ -133,7 +133,7 @@ fn a_tab_with_no_board_asks_in_a_window_and_closing_that_denies() {
 #[test]
 fn an_allow_for_a_page_or_project_that_has_since_changed_grants_nothing() {
     let changes: [fn(&mut World, TabId); 2] = [World::reload, |world, tab| {
-        world.board_says(tab, FromBoard::New { kind: ProjectKind::Freeform }, "");
+        world.board_says(tab, NEW, "");
     }];
     for change in changes {
         let mut world = World::new();

@@ -74,12 +74,12 @@ impl Marked {
 #[test]
 fn following_an_element_is_no_edit() {
     let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
-    let (journal, before) = (marked.rig.journal.clone(), marked.rig.state());
+    let (journal, before) = (marked.rig.journal(), marked.rig.state());
     marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
     let after = marked.rig.state();
     assert_eq!(marked.place(), Some((40.0, 500.0)));
     assert_eq!(after["objects"][0]["anchor"]["box"]["y"], 500);
-    assert_eq!((&marked.rig.journal, &after["revision"]), (&journal, &before["revision"]));
+    assert_eq!((&marked.rig.journal(), &after["revision"]), (&journal, &before["revision"]));
     marked.rig.person(|board| board.undo()).unwrap();
     assert!(marked.rig.stack().is_empty());
 }

@@ -1,19 +1,23 @@
-//! A session, with a stand-in for the background that keeps its journal.
+//! A session on the real store, with grants and calls handed to it directly. For the rules of tools;
+//! `system` joins the hub in too.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use inkgate_access::{BoardGrant, ClientId, GrantId, Permissions, ProjectId};
+use inkgate_access::{BoardGrant, ClientId, GrantId, Permissions, ProjectId, Time};
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
 use inkgate_protocol::activity::Proposed;
-use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure, Storage, ToBoard, Verdict};
+use inkgate_protocol::board::{
+    FromBoard, ProjectKind, SaveFailure, SaveHeader, SaveMode, Storage, ToBoard, Verdict,
+};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{Fonts, Placeholders};
 use inkgate_session::{Progress, Session};
+use inkgate_store::{Job, JobResult, MemoryDatabase, Save};
 use serde_json::{Value, json};
 
 thread_local! {
@@ -25,13 +29,13 @@ fn unique() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn session() -> Session {
+pub(crate) fn session() -> Session {
     Session::new(None, FONTS.with(Rc::clone), || format!("session-{}", unique()).into())
 }
 
 pub(crate) struct Rig {
     pub(crate) session: Session,
-    pub(crate) journal: String,
+    pub(crate) store: MemoryDatabase,
     /// How the store answers saves. `None` stores them.
     pub(crate) failure: Option<SaveFailure>,
     /// Saves are stored, and their answers are lost.
@@ -42,7 +46,6 @@ pub(crate) struct Rig {
     pub(crate) questions: Vec<PageQuestion>,
     kind: ProjectKind,
     storage: Storage,
-    sequence: u64,
     grants: BTreeMap<String, BoardGrant>,
     /// Numbers the grants, so that two boards with one history have the same ids.
     allows: u64,
@@ -61,14 +64,13 @@ impl Rig {
     pub(crate) fn of(kind: ProjectKind, storage: Storage) -> Self {
         let mut rig = Self {
             session: session(),
-            journal: String::new(),
+            store: MemoryDatabase::default(),
             failure: None,
             mute: false,
             page: PageReport::default(),
             questions: Vec::new(),
             kind,
             storage,
-            sequence: 0,
             grants: BTreeMap::new(),
             allows: 0,
             replies: BTreeMap::new(),
@@ -90,13 +92,41 @@ impl Rig {
     pub(crate) fn reload(&mut self) {
         self.session = session();
         self.session.connected();
-        self.load("project", self.sequence, self.journal.clone());
+        let (sequence, journal) = self.read();
+        self.load("project", sequence, journal);
         self.announce_grants();
+    }
+
+    fn read(&mut self) -> (u64, String) {
+        match self.store.run(Job::Read(ProjectId("project".into()))).unwrap() {
+            JobResult::Journal { sequence, lines, .. } => (sequence, lines),
+            _ => (0, String::new()),
+        }
+    }
+
+    pub(crate) fn journal(&mut self) -> String {
+        self.read().1
+    }
+
+    /// Puts another journal in the store.
+    pub(crate) fn set_journal(&mut self, text: &str) {
+        let (project, name) = (ProjectId("project".into()), "Test".to_owned());
+        let (sequence, mode) = (self.read().0 + 1, SaveMode::Replace);
+        self.save(
+            SaveHeader { project, sequence, call: None, mode, is_edit: true, name },
+            text.into(),
+        );
+    }
+
+    fn save(&mut self, header: SaveHeader, text: String) -> Option<SaveFailure> {
+        let result = self.store.run(Job::Save(Save { header, text, address: None, at: Time(0) }));
+        matches!(result, Ok(JobResult::Missing)).then_some(SaveFailure::Missing)
     }
 
     pub(crate) fn load(&mut self, project: &str, sequence: u64, body: String) {
         let (project, kind, storage) = (ProjectId(project.into()), self.kind, self.storage);
-        let message = ToBoard::Load { project, name: "Test".into(), kind, sequence, storage };
+        let (name, is_import) = ("Test".to_owned(), false);
+        let message = ToBoard::Load { project, name, kind, is_import, sequence, storage };
         self.deliver(Frame { message, body });
     }
 
@@ -125,17 +155,11 @@ impl Rig {
 
     fn answer(&mut self, Frame { message, body }: Frame<FromBoard>) {
         match message {
-            FromBoard::Save { sequence, replace, .. } => {
-                let missing = (self.journal.is_empty() && !replace).then_some(SaveFailure::Missing);
-                let failure = self.failure.clone().or(missing).filter(|_| sequence > self.sequence);
-                if sequence > self.sequence && failure.is_none() {
-                    assert_eq!(sequence, self.sequence + 1, "a save was skipped");
-                    self.sequence = sequence;
-                    self.journal.truncate(if replace { 0 } else { usize::MAX });
-                    self.journal += &body;
-                }
+            FromBoard::Save(header) => {
+                let (project, sequence) = (header.project.clone(), header.sequence);
+                let failure = self.failure.clone().or_else(|| self.save(header, body));
                 if !self.mute {
-                    self.session.receive(ToBoard::Saved { sequence, failure }.into());
+                    self.session.receive(ToBoard::Saved { project, sequence, failure }.into());
                 }
             }
             FromBoard::Reviewing { call, proposal } => {

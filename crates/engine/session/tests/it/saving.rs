@@ -8,7 +8,7 @@ fn full_disk() -> Option<SaveFailure> {
 
 #[test]
 fn an_untouched_project_is_not_stored() {
-    assert_eq!(Rig::new().journal, "");
+    assert_eq!(Rig::new().journal(), "");
 }
 
 #[test]
@@ -46,19 +46,6 @@ fn the_persons_work_outlasts_a_failing_store() {
 }
 
 #[test]
-fn a_board_does_not_leave_work_that_it_could_not_store() {
-    let mut rig = Rig::new();
-    rig.failure = full_disk();
-    rig.draw([rect("a", 0, 0)]);
-    rig.load("next", 0, String::new());
-    assert_eq!(rig.stack(), ["a"]);
-    rig.failure = None;
-    rig.session.idle();
-    rig.run();
-    assert!(rig.stack().is_empty() && rig.journal.contains(r#""id":"a""#));
-}
-
-#[test]
 fn a_save_whose_answer_is_lost_is_stored_once() {
     let mut rig = Rig::granting(&["create"]);
     let batch = rig.batch(create([rect("a", 0, 0)]));
@@ -78,31 +65,28 @@ fn a_save_whose_answer_is_lost_is_stored_once() {
 fn a_long_journal_is_shortened_and_opens_the_same() {
     let mut rig = Rig::granting(&["create"]);
     rig.apply(create([with(rect("a", 0, 0), "label", "x".repeat(1_000))]));
-    for step in 0..300 {
+    for step in 1..=300 {
         rig.edit(|draft, _| draft.update(&"a".into(), |it| it.transform.x = step.into()));
+        rig.person(|board| board.undo().unwrap());
     }
-    let (long, project, state) = (rig.journal.len(), rig.project().clone(), rig.state());
+    let (long, project, state) = (rig.journal().len(), rig.project().clone(), rig.state());
     rig.session.idle();
     rig.run();
-    assert!(rig.journal.len() < long / 50);
+    assert!(rig.journal().len() < long / 50);
     rig.reload();
     assert_eq!(*rig.project(), project);
     assert_eq!(with(rig.state(), "sessionId", ""), with(state, "sessionId", ""));
 }
 
 #[test]
-fn a_journal_that_does_not_open_is_named_and_left_alone() {
+fn a_newer_journal_is_called_newer_and_left_alone() {
     let mut rig = Rig::new();
     rig.draw([rect("a", 0, 0)]);
-    for (journal, cause) in [
-        (rig.journal.replacen("journal 1", "journal 2", 1), "a newer Inkgate"),
-        (rig.journal.replacen("\"rect\"", "\"wreck\"", 1), "damaged"),
-    ] {
-        rig.journal = journal.clone();
-        rig.reload();
-        assert!(rig.session.status().load_error.unwrap().contains(cause));
-        assert_eq!(rig.journal, journal);
-    }
+    let journal = rig.journal().replacen("journal 2", "journal 3", 1);
+    rig.set_journal(&journal);
+    rig.reload();
+    assert!(rig.session.status().load_error.unwrap().contains("a newer Inkgate"));
+    assert_eq!(rig.journal(), journal);
 }
 
 #[test]
@@ -110,7 +94,7 @@ fn a_board_whose_journal_is_gone_stores_itself_whole() {
     let mut rig = Rig::granting(&["create"]);
     rig.draw([rect("a", 0, 0)]);
     let batch = rig.batch(create([rect("b", 0, 0)]));
-    rig.journal.clear();
+    rig.store = Default::default();
     assert_eq!(code(&rig.call("draw_apply_batch", &batch)), "storage_failed");
     assert_eq!(code(&rig.call("draw_apply_batch", &batch)), "ok");
     rig.reload();

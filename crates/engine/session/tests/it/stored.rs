@@ -23,7 +23,10 @@ fn reopened() -> Rig {
     rig.stop("ai");
     rig.allow("ai", &["editSelected", "create", "cells:all"]);
     rig.allow("careful", &["cells:selected", "review"]);
-    rig.journal = JOURNAL.to_owned();
+    rig.set_journal(JOURNAL);
+    rig.reload();
+    assert!(rig.journal().starts_with("inkgate journal 2\n"));
+    // What is checked has been through the migration and back.
     rig.reload();
     rig
 }
@@ -38,7 +41,7 @@ fn a_journal_of_format_1_opens_with_its_whole_project() {
 #[test]
 fn a_journal_of_format_1_keeps_each_client_s_objects_revision_and_receipts() {
     let mut rig = reopened();
-    let state = rig.state();
+    let (journal, state) = (rig.journal(), rig.state());
     assert_eq!((&state["revision"], &state["contextRevision"]), (&json!(11), &json!(2)));
     assert_eq!((ids(&state).len(), &ids(&state)[..2]), (8, &["title", "own"][..]));
     let careful = rig.call_as("careful", "draw_get_state", "{}");
@@ -54,7 +57,7 @@ fn a_journal_of_format_1_keeps_each_client_s_objects_revision_and_receipts() {
         let write = json!({ "at": [0, 2], "content": "no", "requestId": request });
         assert_eq!(code(&rig.call_as(client, "canvas_write", write)), answer);
     }
-    assert_eq!(rig.journal, JOURNAL);
+    assert_eq!(rig.journal(), journal);
 }
 
 #[test]

@@ -187,7 +187,8 @@ impl Batch {
         } else if ids.any(|id| *id != identity.project.0) {
             let message = "The board shows another project now. Read the state again.";
             fault("/documentId", error(StaleSession, message))
-        } else if self.session_id != identity.session {
+        } else if !accepted && self.session_id != identity.session {
+            // A proposal outlasts a reload, and is checked against what the person saw.
             fault(
                 "/sessionId",
                 error(StaleSession, "The board was reloaded. Read the state again."),

@@ -9,8 +9,7 @@ use crate::{Change, End, Geometry, Id, Object, Page, PageId, PageSettings, Rank}
 impl Draft<'_> {
     /// Adds a page at `index` among the project's pages, or last. A draft adds at most one.
     pub(super) fn add_page(&mut self, settings: PageSettings, index: usize) -> PageId {
-        let mut numbered = (self.project.pages().len()..).map(|n| format!("page-{}", n + 1).into());
-        let id = numbered.find(|id| self.project.page(id).is_none()).unwrap_or_default();
+        let id = self.project.new_page_id();
         let rank = self.page_rank(&id, index);
         self.before.push(Change::PutPage(id.clone(), rank, settings.into()));
         id

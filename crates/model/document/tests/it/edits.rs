@@ -20,7 +20,7 @@ proptest! {
         let steps: Vec<_> =
             actions.iter().map(|action| (project.clone(), perform(&mut project, action))).collect();
         for (before, applied) in steps.into_iter().rev() {
-            project.apply(applied.inverse).unwrap();
+            project.apply((*applied.inverse).clone()).unwrap();
             prop_assert_eq!(&project, &before);
         }
     }

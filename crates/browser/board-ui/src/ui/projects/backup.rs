@@ -1,6 +1,6 @@
 //! Exporting every project to one file, and restoring them from it.
 
-use inkgate_board::journal_of;
+use inkgate_board::{Replayed, journal_of};
 use inkgate_consent::wording::count;
 use inkgate_document::Project;
 use inkgate_interchange::{BACKUP_EXTENSION, BackedUp};
@@ -19,7 +19,7 @@ pub(super) fn export_all(list: ProjectList) {
         let (mut text, mut exported, mut faults) = (String::new(), 0, Vec::new());
         for summary in app.projects().await? {
             match app.stored_project(&summary).await {
-                Ok(project) => {
+                Ok(Replayed { project, .. }) => {
                     text += &BackedUp { address: summary.address, project }.to_line();
                     exported += 1;
                 }
@@ -57,7 +57,8 @@ async fn restore_from(app: &App, file: File) -> Result<String, String> {
                 // A page that has a board by now keeps it.
                 let address =
                     address.filter(|it| stored.iter().all(|old| old.address.as_ref() != Some(it)));
-                app.add_project(project.name().to_owned(), journal_of(&project), address).await?;
+                app.add_project(project.name().to_owned(), journal_of(&project), address, None)
+                    .await?;
                 added += 1;
             }
             Err(fault) => faults.push(fault),
@@ -79,7 +80,7 @@ async fn restore_from(app: &App, file: File) -> Result<String, String> {
 
 async fn is_stored(app: &App, stored: &[ProjectSummary], project: &Project) -> bool {
     for namesake in stored.iter().filter(|summary| summary.name == project.name()) {
-        if app.stored_project(namesake).await.is_ok_and(|it| it == *project) {
+        if app.stored_project(namesake).await.is_ok_and(|it| it.project == *project) {
             return true;
         }
     }

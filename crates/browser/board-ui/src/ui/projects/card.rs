@@ -36,7 +36,7 @@ pub(super) fn card(list: ProjectList, project: ProjectSummary) -> View {
         move || mode.get(),
         move |shown| match shown {
             Mode::Showing => details(&project, mode),
-            Mode::Renaming => rename(list, project.clone(), is_open, mode),
+            Mode::Renaming => rename(list, project.clone(), mode),
             Mode::Deleting => delete(list, project.clone(), mode),
         },
     );
@@ -65,7 +65,7 @@ fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
     div().class("facts").children((div().children(words), actions)).into()
 }
 
-fn rename(list: ProjectList, project: ProjectSummary, is_open: bool, mode: Signal<Mode>) -> View {
+fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
     let (name, node) = (create_signal(project.name), create_node_ref());
     on_mount(move || {
         let field: HtmlInputElement = node.get().unchecked_into();
@@ -78,19 +78,8 @@ fn rename(list: ProjectList, project: ProjectSummary, is_open: bool, mode: Signa
         if name.is_empty() {
             return mode.set(Mode::Showing);
         }
-        if is_open {
-            let name = name.clone();
-            list.cx.editor.update(move |_, board| {
-                let mut draft = board.draft();
-                draft.rename(&name);
-                // The field keeps the name within its limit, and the list has it either way.
-                board.commit(draft.finish()).ok();
-            });
-        }
         mode.set(Mode::Showing);
-        list.run(async move {
-            app.ask(Question::Rename(id, name), String::new()).await.map(|_| String::new())
-        });
+        list.run(async move { app.rename_project(id, name).await.map(|()| String::new()) });
     };
     let cancel = move |event: KeyboardEvent| {
         if event.key() == "Escape" && !event.is_composing() {

@@ -2,11 +2,12 @@
 
 use inkgate_access::{Choice, Permissions, ToolAccess};
 use inkgate_hub::{Event, TabStatus};
-use inkgate_protocol::board::{FromBoard, ProjectKind};
+
 use inkgate_protocol::popup::FromPopup;
 
 use super::action::Journey;
 use super::{Allowed, Flight, Kind, LIFETIME, Model, OUTSIDERS, Pair, marked_call};
+use crate::world::NEW;
 
 impl Model {
     pub(super) fn allow(&mut self, pair: Pair, Allowed { board, tools }: Allowed) {
@@ -69,15 +70,17 @@ impl Model {
         for (call, flight) in self.flights.iter_mut().filter(|(_, it)| it.pair.1 == index) {
             // A call that was still waiting for its turn goes to the board that comes back.
             let is_queued = flight.kind != Kind::PageTool && !flight.asks && !sent.contains(call);
-            flight.covered &= stays && is_queued;
+            // So does a proposal, which is stored with the board.
+            let is_proposed = flight.kind == Kind::Proposal && flight.asks;
+            flight.covered &= stays && (is_queued || is_proposed);
         }
         self.flights_where(|it| it.pair == (OUTSIDERS, index), |it| it.abandoned = true);
-        self.proposals[index].clear();
+        self.proposals[index].retain(|it| stays && it.pair.0 < OUTSIDERS);
         self.furnish(index);
     }
 
     pub(super) fn new_project(&mut self, tab: usize) {
-        self.world.board_says(self.tabs[tab], FromBoard::New { kind: ProjectKind::Freeform }, "");
+        self.world.board_says(self.tabs[tab], NEW, "");
         self.world.release_store();
         self.held.iter_mut().filter(|it| it.0.1 == tab).for_each(|(_, it)| it.0.board = false);
         self.flights_where(|it| it.pair.1 == tab && it.asks, |it| it.covered = false);

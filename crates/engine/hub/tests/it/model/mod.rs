@@ -12,13 +12,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use inkgate_access::{BoardGrant, TabId, Time, ToolAccess};
-use inkgate_hub::{FrameId, Job, PortId};
+use inkgate_hub::{FrameId, PortId};
 use inkgate_protocol::CallId;
 use inkgate_protocol::popup::FromPopup;
 use proptest::prelude::*;
 
 use self::action::{action, allow};
-use crate::world::{Client, World, tool};
+use crate::world::{Client, Work, World, tool};
+use inkgate_store::Job;
 
 const TABS: usize = 2;
 /// A local client and a sidebar.
@@ -153,7 +154,7 @@ impl Model {
 
     fn saves_under_way(&self) -> BTreeSet<String> {
         let saves = self.world.store.jobs.iter().filter_map(|(_, job)| match job {
-            Job::Save(save) => Some(save.lines.clone()),
+            Work::Projects(Job::Save(save)) => Some(save.text.clone()),
             _ => None,
         });
         saves.collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use inkgate_access::{Choice, ClientId, Origin, Permissions, TabId, ToolAccess};
 use inkgate_hub::{Event, FrameId, PortId, TabStatus};
-use inkgate_protocol::board::FromBoard;
+use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, SaveHeader, SaveMode};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
 use inkgate_protocol::page::{FromPage, RunOutcome};
 use inkgate_protocol::popup::{Decision, FromPopup, Overview};
@@ -43,6 +43,9 @@ impl Client {
         self.says(FromClient::Hello { secret, name, launcher: None }, String::new())
     }
 }
+
+pub(crate) const NEW: FromBoard =
+    FromBoard::New { start: NewProject::Blank(ProjectKind::Freeform) };
 
 /// The choice of "Create objects" alone.
 pub(crate) fn creating() -> Choice {
@@ -305,8 +308,10 @@ impl World {
         let board = self.board(tab);
         (board.sequence, board.saved) = (board.sequence + 1, None);
         let (project, sequence) = (board.project.clone().unwrap(), board.sequence);
-        let save = FromBoard::Save { project, sequence, call, replace: false, name: String::new() };
-        self.board_says(tab, save, lines);
+        let mode = if sequence == 1 { SaveMode::Replace } else { SaveMode::Append };
+        let header =
+            SaveHeader { project, sequence, call, mode, is_edit: true, name: String::new() };
+        self.board_says(tab, FromBoard::Save(header), lines);
     }
 
     /// The board saves the edit of its oldest call, with the call's arguments for lines.

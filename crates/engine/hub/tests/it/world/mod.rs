@@ -19,8 +19,9 @@ use inkgate_protocol::{CallId, Frame};
 use serde_json::Value;
 use smol_str::format_smolstr;
 
-pub(crate) use self::actions::{Client, creating, tool};
+pub(crate) use self::actions::{Client, NEW, creating, tool};
 use self::store::Store;
+pub(crate) use self::store::Work;
 
 pub(crate) const OWN: &str = "extension://inkgate";
 
@@ -77,7 +78,6 @@ pub(crate) struct Board {
     /// The journal that it was loaded with, or the file that it follows.
     pub(crate) text: String,
     pub(crate) sequence: u64,
-    pub(crate) busy: Option<ProjectId>,
     pub(crate) offer: Option<ProjectId>,
     pub(crate) calls: VecDeque<(CallId, String)>,
     pub(crate) grants: Vec<BoardGrant>,
@@ -264,7 +264,8 @@ impl World {
                 self.events.push_back(Event::Host(FromHost::Ready { version: "1".into() }.into()));
                 self.events.extend(self.clients.iter().map(|client| client.hello()));
             }
-            Effect::Store(id, job) => self.store.jobs.push_back((id, job)),
+            Effect::Store(id, job) => self.store.jobs.push_back((id, Work::Projects(job))),
+            Effect::Keep(id, slot, json) => self.store.jobs.push_back((id, Work::Keep(slot, json))),
             Effect::DescribeTab(id) if !self.tabs.contains_key(&id) => {
                 self.events.push_back(Event::TabClosed(id));
             }
@@ -310,9 +311,11 @@ impl World {
         match message {
             ToBoard::Load { project, sequence, storage, .. } => {
                 (board.project, board.storage, board.text) = (Some(project), Some(storage), body);
-                (board.sequence, board.busy, board.offer) = (sequence, None, None);
+                (board.sequence, board.offer) = (sequence, None);
             }
-            ToBoard::Busy { project } => board.busy = Some(project),
+            ToBoard::Release { .. } => {
+                self.events.push_back(Event::Board(port, FromBoard::Released.into()));
+            }
             ToBoard::Offer { project } => {
                 board.offer = Some(project).filter(|it| Some(it) != board.project.as_ref());
             }
@@ -324,7 +327,13 @@ impl World {
                 board.verdict = Some((call, grant, verdict));
             }
             ToBoard::Grants { grants } => board.grants = grants,
-            ToBoard::Saved { failure, .. } => board.saved = Some(failure.map_or(Ok(()), Err)),
+            ToBoard::Saved { sequence, failure, .. } => {
+                // The number of a save that failed is used again.
+                if failure.is_some() {
+                    board.sequence = board.sequence.min(sequence - 1);
+                }
+                board.saved = Some(failure.map_or(Ok(()), Err));
+            }
             ToBoard::Source { .. } => board.text = body,
             ToBoard::Answer { error, .. } => board.answer = Some(error.map_or(Ok(body), Err)),
             _ => {}

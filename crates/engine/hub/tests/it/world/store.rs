@@ -1,20 +1,23 @@
-//! A store in memory, whose jobs can be held up.
+//! The real store's rules in memory, with jobs that can be held up.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
-use inkgate_access::ProjectId;
-use inkgate_hub::{Event, Job, JobId, JobResult, Restored, Slot};
+use inkgate_hub::{Event, JobId, Restored, Slot};
+use inkgate_store::{Job, JobResult, MemoryDatabase};
+
+pub(crate) enum Work {
+    Projects(Job),
+    Keep(Slot, String),
+}
 
 #[derive(Default)]
 pub(crate) struct Store {
     pub(crate) held: bool,
-    pub(crate) jobs: VecDeque<(JobId, Job)>,
+    pub(crate) jobs: VecDeque<(JobId, Work)>,
     pub(crate) kept: Restored,
     /// How often the session was written.
     pub(crate) session_writes: usize,
-    /// Each project's last sequence number and its lines.
-    pub(crate) journals: BTreeMap<ProjectId, (u64, String)>,
-    pub(crate) addresses: BTreeMap<String, ProjectId>,
+    pub(crate) database: MemoryDatabase,
 }
 
 impl Store {
@@ -23,45 +26,19 @@ impl Store {
     }
 
     pub(crate) fn run_next(&mut self) -> Option<Event> {
-        let (id, job) = self.jobs.pop_front()?;
-        Some(Event::Done(id, Ok(self.run(job).unwrap_or(JobResult::Nothing))))
-    }
-
-    pub(crate) fn holds(&self, text: &str) -> bool {
-        self.journals.values().any(|(_, lines)| lines.contains(text))
-    }
-
-    fn run(&mut self, job: Job) -> Option<JobResult> {
-        match job {
-            Job::Find(address) => {
-                return self.addresses.get(&address).cloned().map(JobResult::Found);
-            }
-            Job::Read(project) => {
-                let (sequence, lines) = self.journals.get(&project)?.clone();
-                return Some(JobResult::Journal { name: "Stored".to_owned(), sequence, lines });
-            }
-            Job::LastSequence(project) => {
-                return Some(JobResult::Sequence(self.journals.get(&project).map_or(0, |it| it.0)));
-            }
-            Job::Keep(Slot::Session, json) => {
+        let (id, work) = self.jobs.pop_front()?;
+        match work {
+            Work::Projects(job) => return Some(Event::Done(id, self.database.run(job))),
+            Work::Keep(Slot::Session, json) => {
                 self.kept.session = Some(json);
                 self.session_writes += 1;
             }
-            Job::Keep(Slot::Memory, json) => self.kept.memory = Some(json),
-            Job::Bind(address, project) => drop(self.addresses.insert(address, project)),
-            Job::Save(save) => {
-                if let Some(address) = save.address {
-                    self.addresses.entry(address).or_insert(save.project.clone());
-                }
-                let (sequence, lines) = self.journals.entry(save.project).or_default();
-                if *sequence < save.sequence {
-                    *sequence = save.sequence;
-                    lines.push_str(&save.lines);
-                }
-            }
-            Job::Delete(project) => drop(self.journals.remove(&project)),
-            Job::Thumbnail(..) | Job::List | Job::Rename(..) => {}
+            Work::Keep(Slot::Memory, json) => self.kept.memory = Some(json),
         }
-        None
+        Some(Event::Done(id, Ok(JobResult::Nothing)))
+    }
+
+    pub(crate) fn holds(&self, text: &str) -> bool {
+        self.database.saves.values().flat_map(|saves| saves.values()).any(|it| it.contains(text))
     }
 }

@@ -40,7 +40,7 @@ fn content_is_literal_and_only_its_cells_are_kept() {
     let mut rig = freeform();
     rig.write([0, 0], "**a** [31m");
     rig.call("canvas_render", with(render("markdown", "**b**<!-- aside -->"), "at", json!([0, 1])));
-    assert!(!rig.journal.contains("aside"));
+    assert!(!rig.journal().contains("aside"));
     rig.reload();
     assert_eq!(rig.texts(), ["**a** [31m\nb"]);
 }
@@ -178,7 +178,7 @@ fn a_renderer_that_fails_late_writes_nothing() {
 #[test]
 fn a_board_with_no_project_is_unavailable() {
     let mut rig = freeform();
-    rig.load("damaged", 1, "no journal".into());
+    rig.load("newer", 1, "inkgate journal 99".into());
     assert_eq!(code(&rig.write([0, 0], "a")), "runtime_unavailable");
 }
 
@@ -276,7 +276,7 @@ fn a_files_view_follows_the_file_and_has_no_tool_that_writes() {
     assert_eq!(code(&rig.write([0, 0], "a")), "source_backed_canvas");
     let rename = json!({ "action": "rename", "name": "a" });
     assert_eq!(code(&rig.call("canvas_manage", rename)), "source_backed_canvas");
-    assert_eq!((rig.texts(), rig.journal.as_str()), (vec!["short".to_owned()], ""));
+    assert_eq!((rig.texts(), rig.journal().as_str()), (vec!["short".to_owned()], ""));
     let names = definitions(Audience::ReadOnlyPage).into_iter().map(|tool| tool.name);
     let names: Vec<_> = names.filter(|name| name.starts_with("canvas_")).collect();
     assert_eq!(names, ["canvas_read", "canvas_search"]);

@@ -48,7 +48,7 @@ fn the_gate_gives_a_careless_tool_nothing_outside_the_grant() {
 #[test]
 fn a_board_that_follows_a_file_refuses_every_edit_before_any_other_check() {
     let mut rig = Rig::of(ProjectKind::Freeform, Storage::Source);
-    rig.load("project", 9, linked(&[]).journal);
+    rig.load("project", 9, linked(&[]).journal());
     rig.allow("ai", &["editAll"]);
     assert_eq!((ids(&rig.state()).len(), &rig.state()["editableIds"]), (3, &json!([])));
     let batch = rig.batch(delete("granted"));

@@ -1,0 +1,42 @@
+//! The question before a board leaves work that is not stored, whatever makes it leave.
+
+use inkgate_protocol::board::Storage;
+use sycamore::prelude::*;
+use sycamore::web::tags::{div, p};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::context::Context;
+use crate::files;
+use crate::widgets::button;
+
+const TITLE: &str = "Discard your unsaved work?";
+
+/// Shows the question for as long as the session asks it.
+pub(super) fn ask_when_needed(cx: Context) {
+    let is_asked = create_selector(move || cx.app.status.with(|it| it.must_confirm_leaving));
+    create_effect(on(is_asked, move || {
+        if is_asked.get() {
+            cx.dialogs.open(TITLE, move || question(cx));
+        } else if cx.dialogs.shows(TITLE) {
+            cx.dialogs.close();
+        }
+    }));
+}
+
+fn question(cx: Context) -> View {
+    // However the dialog goes, the person stays unless they have said otherwise.
+    on_cleanup(move || spawn_local(async move { cx.app.confirm_leaving(false) }));
+    let words = match cx.app.status.with_untracked(|it| it.storage == Some(Storage::Private)) {
+        true => {
+            "This board is not stored. Once you leave it, it is gone unless you save it to a file."
+        }
+        false => "The browser could not store your latest changes. Leaving this board loses them.",
+    };
+    let save = button(files::SAVE.name, move || (files::SAVE.run)(cx));
+    let buttons = div().class("actions").children((
+        button("Discard", move || cx.app.confirm_leaving(true)).class("danger"),
+        button("Cancel", move || cx.dialogs.close()),
+        save.class("primary").bool_attr("autofocus", true),
+    ));
+    div().class("file-form").children((p().children(words), buttons)).into()
+}

@@ -1,0 +1,49 @@
+//! Getting what is sound out of a damaged line, which may hold a whole project.
+
+use inkgate_document::{Change, Edit};
+
+use super::losses::{Losses, Part};
+
+/// How each kind of change starts. JSON escapes the quotes in text, so no text looks like these.
+const STARTS: [(&str, Option<Part>); 7] = [
+    (r#"{"put":{"#, Some(Part::Object)),
+    (r#"{"remove":""#, Some(Part::Object)),
+    (r#"{"cells":["#, Some(Part::Cells)),
+    (r#"{"putPage":["#, Some(Part::Page)),
+    (r#"{"removePage":""#, Some(Part::Page)),
+    (r#"{"asset":["#, Some(Part::Picture)),
+    // A page's settings start like this too.
+    (r#"{"name":""#, None),
+];
+
+/// The history and the proposals hold changes too, which must not be made. A line of theirs is
+/// known by its start or, if the damage lies there, by a field at its end.
+const OTHER_STARTS: [&str; 2] = [r#"{"metadata":"#, r#"{"review":{"#];
+const OTHER_FIELDS: [&str; 2] = [r#""uncollected":["#, r#""proposedBy":"#];
+
+/// The changes to the project that can still be read in `line`.
+pub(super) fn salvage(line: &str, losses: &mut Losses) -> Edit {
+    // A damaged newline joins two lines.
+    let end = OTHER_STARTS.iter().filter_map(|start| line.find(start)).min();
+    let mut rest = &line[..end.unwrap_or(line.len())];
+    if OTHER_FIELDS.iter().any(|field| rest.contains(field)) {
+        return Edit::default();
+    }
+    let mut changes = Vec::new();
+    while let Some(at) = rest.find('{') {
+        rest = &rest[at..];
+        let mut length = 1;
+        if let Some((_, part)) = STARTS.iter().find(|(start, _)| rest.starts_with(start)) {
+            let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Change>();
+            match stream.next() {
+                Some(Ok(change)) => {
+                    changes.push(change);
+                    length = stream.byte_offset();
+                }
+                _ => part.iter().for_each(|part| losses.add(*part)),
+            }
+        }
+        rest = &rest[length..];
+    }
+    changes.into_iter().collect()
+}

@@ -1,0 +1,179 @@
+//! Opening what the background sends, and projects that the board brings itself.
+
+use inkgate_access::ProjectId;
+use inkgate_board::{Board, Identity, Replayed, journal_of, replay};
+use inkgate_document::{Project, limits};
+use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, Storage};
+
+use crate::open::Open;
+use crate::release::Release;
+use crate::saver::Saver;
+use crate::{Session, Status};
+
+/// The fields of [`ToBoard::Load`](inkgate_protocol::board::ToBoard::Load).
+pub(crate) struct Load {
+    pub(crate) project: ProjectId,
+    pub(crate) name: String,
+    pub(crate) kind: ProjectKind,
+    pub(crate) is_import: bool,
+    pub(crate) sequence: u64,
+    pub(crate) storage: Storage,
+    pub(crate) journal: String,
+}
+
+/// The content of a new project, which waits for the background to give it an id.
+pub(crate) struct Import {
+    pub(crate) start: NewProject,
+    journal: String,
+    notice: Option<String>,
+}
+
+impl Import {
+    pub(crate) fn is_only_copy(&self) -> bool {
+        self.start == NewProject::Rescued
+    }
+}
+
+impl Session {
+    /// Asks for an empty project in place of this one.
+    pub fn new_project(&mut self, kind: ProjectKind) {
+        self.import.take_if(|import| !import.is_only_copy());
+        self.send(FromBoard::New { start: NewProject::Blank(kind) });
+    }
+
+    /// Asks for a new project that holds `journal`, in place of this one.
+    pub fn import(&mut self, journal: String) {
+        self.start_import(Import { start: NewProject::Imported, journal, notice: None });
+    }
+
+    /// Whether that is still under way.
+    pub fn is_importing(&self) -> bool {
+        self.import.is_some()
+    }
+
+    fn start_import(&mut self, import: Import) {
+        self.send(FromBoard::New { start: import.start });
+        self.import = Some(import);
+    }
+
+    pub(crate) fn load(&mut self, mut load: Load) {
+        let import = self.import.take_if(|_| load.is_import);
+        self.gather_frames();
+        self.inbox.clear();
+        let (last, release) = (self.open.take(), std::mem::take(&mut self.release));
+        let page = (last.as_ref())
+            .filter(|last| last.board.identity().project == load.project)
+            .map(|last| last.board.focus().page().clone());
+        if let Some(last) = last.filter(|_| release != Release::Done) {
+            self.rescue(last);
+        }
+        let (loads, storage) = (self.status.loads + 1, Some(load.storage));
+        self.status = Status { loads, storage, ..Status::default() };
+        self.is_refreshing = false;
+        if let Some(import) = import {
+            (load.journal, self.status.notice) = (import.journal, import.notice);
+        }
+        self.open = self.open_project(&load);
+        if let Some(open) = &mut self.open {
+            let proposed = open.review().and_then(|it| open.board.extent(it.proposal.edit()));
+            if let Some(page) = proposed.map(|(page, _)| page).or(page) {
+                open.board.go_to_page(&page);
+            }
+        }
+    }
+
+    /// The background took the project without an answer, as it does from a tab that was frozen.
+    fn rescue(&mut self, mut last: Open) {
+        last.stop_call();
+        if last.has_unsaved_work() || last.has_private_work {
+            let name = last.board.project().name();
+            let notice = format!(
+                "“{name}” was opened elsewhere before your last changes were saved. \
+                 This is a copy that has them."
+            );
+            let journal = copy(last.board.project().clone(), "unsaved changes");
+            self.start_import(Import { start: NewProject::Rescued, journal, notice: Some(notice) });
+        }
+    }
+
+    fn open_project(&mut self, load: &Load) -> Option<Open> {
+        let Load { name, kind, sequence, storage, journal, .. } = load;
+        let identity = Identity { project: load.project.clone(), session: (self.random_id)() };
+        let fonts = self.fonts.clone();
+        let (board, saver) = if journal.is_empty() && *sequence == 0 {
+            let project = match kind {
+                ProjectKind::Freeform => Project::freeform(name),
+                ProjectKind::Slides => Project::slides(name),
+            };
+            let mut board = Board::new(identity, project, fonts);
+            let saver = Saver::blank(&mut board);
+            (board, saver)
+        } else {
+            let replayed = self.replay(load)?;
+            let is_new = *sequence == 0;
+            let needs_snapshot = is_new || replayed.needs_snapshot;
+            let mut board = Board::from_replay(identity, replayed, fonts);
+            let mut saver = Saver::new(&board, *sequence, journal);
+            if needs_snapshot && *storage != Storage::OtherTab {
+                saver.start_over(&mut board, is_new);
+            }
+            (board, saver)
+        };
+        let board = board.with_secret(&(self.random_id)());
+        let is_read_only = matches!(storage, Storage::Source | Storage::OtherTab);
+        let board = if is_read_only { board.into_read_only() } else { board };
+        Some(Open::new(board, saver, *storage, self.fonts.clone()))
+    }
+
+    /// A damaged journal is never written to. What is sound of it becomes a new project.
+    fn replay(&mut self, Load { name, storage, journal, .. }: &Load) -> Option<Replayed> {
+        let replayed = replay(journal, name);
+        let refusal = |error: &_| format!("“{name}” did not open: {error}.");
+        self.status.load_error = replayed.as_ref().err().map(refusal);
+        let replayed = replayed.ok()?;
+        let losses = &replayed.losses;
+        // A live view can open in the middle of a large save.
+        if losses.is_empty() || *storage == Storage::OtherTab {
+            return Some(replayed);
+        }
+        if !losses.is_damaged() {
+            self.status.notice = Some(losses.to_string());
+            return Some(replayed);
+        }
+        let notice = format!(
+            "“{name}” is damaged, and this is a copy of all that is sound. {losses} \
+             The original is still in your projects."
+        );
+        let journal = copy(replayed.project, "recovered");
+        self.start_import(Import { start: NewProject::Imported, journal, notice: Some(notice) });
+        None
+    }
+
+    /// Brings a live view up to a save of the tab that edits.
+    pub(crate) fn update_view(&mut self, sequence: u64, appended: Option<&str>) {
+        let Some(open) = self.open.as_mut().filter(|it| it.storage == Storage::OtherTab) else {
+            return;
+        };
+        let seen = open.saver.sequence();
+        match appended {
+            _ if sequence <= seen || self.is_refreshing => {}
+            // The first save is a snapshot, which no lines come before.
+            Some(lines) if sequence == seen + 1 && seen > 0 => {
+                open.board.replay_lines(lines);
+                open.saver = Saver::new(&open.board, sequence, "");
+            }
+            _ => {
+                self.is_refreshing = true;
+                self.send(FromBoard::Refresh);
+            }
+        }
+    }
+}
+
+/// The journal of `project` under a name that tells it from its original.
+fn copy(mut project: Project, reason: &str) -> String {
+    let suffix = format!(" ({reason})");
+    let stem: String = project.name().chars().take(limits::NAME_LENGTH - suffix.len()).collect();
+    project.adopt_name(&(stem + &suffix));
+    journal_of(&project)
+}

@@ -1,0 +1,80 @@
+//! The board's side of the handshake by which it gives up a project.
+
+use inkgate_protocol::CallId;
+use inkgate_protocol::board::{FromBoard, IfUnsaved, Storage};
+
+use crate::open::Open;
+use crate::{Progress, Session};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Release {
+    #[default]
+    NotAsked,
+    /// It answers once its saves have ended.
+    Asked(CallId, IfUnsaved),
+    /// It answers once the person has.
+    Confirming(CallId),
+    /// It takes no edits until the next project comes.
+    Done,
+}
+
+impl Session {
+    /// Whether closing the board now would lose any of the person's work.
+    pub fn would_lose_work(&self) -> bool {
+        let open = self.open.as_ref().filter(|_| self.release != Release::Done);
+        self.import.as_ref().is_some_and(|import| import.is_only_copy())
+            || open.is_some_and(|open| open.has_unsaved_work() || open.has_private_work)
+    }
+
+    /// The project is in a file as it is now, so a private window may close without a question.
+    pub fn note_saved_to_file(&mut self) {
+        if let Some(open) = &mut self.open {
+            open.has_private_work = false;
+            // That answers the question, if it was about a private project.
+            if let Release::Confirming(id) = self.release
+                && !open.has_unsaved_work()
+            {
+                self.release = Release::Asked(id, IfUnsaved::Ask);
+            }
+        }
+    }
+
+    /// The person's answer to [`Status::must_confirm_leaving`](crate::Status::must_confirm_leaving).
+    pub fn confirm_leaving(&mut self, leave: bool) {
+        let Release::Confirming(id) = self.release else { return };
+        if leave {
+            self.release = Release::Asked(id, IfUnsaved::Discard);
+        } else {
+            self.import = None;
+            self.keep(id);
+        }
+    }
+
+    /// Answers the background's request, if it is time to.
+    pub(crate) fn answer_release(&mut self) -> Option<Progress> {
+        let Release::Asked(id, if_unsaved) = self.release else { return None };
+        let open = self.open.as_ref().filter(|_| if_unsaved != IfUnsaved::Discard);
+        if open.is_some_and(Open::is_saving) {
+            return Some(Progress::Idle);
+        }
+        // Nobody asked to leave, so not even a file of a private drawing makes that right.
+        let is_private =
+            |open: &Open| open.storage == Storage::Private && !open.board.project().is_blank();
+        let is_at_risk = open.is_some_and(|open| open.has_unsaved_work() || open.has_private_work);
+        match if_unsaved {
+            IfUnsaved::Ask if is_at_risk => self.release = Release::Confirming(id),
+            IfUnsaved::Keep if is_at_risk || open.is_some_and(is_private) => self.keep(id),
+            _ => {
+                self.open.iter_mut().for_each(Open::stop_call);
+                self.release = Release::Done;
+                self.send(FromBoard::Released);
+            }
+        }
+        Some(Progress::Worked)
+    }
+
+    fn keep(&mut self, release: CallId) {
+        self.release = Release::NotAsked;
+        self.send(FromBoard::Kept { release });
+    }
+}

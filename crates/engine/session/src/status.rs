@@ -1,0 +1,30 @@
+//! What the person should know about their work.
+
+use inkgate_access::ProjectId;
+use inkgate_protocol::CallId;
+use inkgate_protocol::board::Storage;
+
+/// The state of a session, for its controls to show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Status {
+    /// How many projects this session has loaded.
+    pub loads: u64,
+    /// Where the open project is kept.
+    pub storage: Option<Storage>,
+    /// Whether the stored journal is behind the board.
+    pub unsaved: bool,
+    /// Whether a client's call is at work on something long.
+    pub is_working: bool,
+    /// Why the person's work could not be stored.
+    pub save_error: Option<String>,
+    /// Why the project that was to be shown did not open.
+    pub load_error: Option<String>,
+    /// What happened to the project that is shown, in whole sentences.
+    pub notice: Option<String>,
+    /// Whether leaving the project would lose work, and waits for the person to say so.
+    pub must_confirm_leaving: bool,
+    /// Names the proposal that waits for the person.
+    pub proposal: Option<CallId>,
+    /// The project of the page's new route.
+    pub offer: Option<ProjectId>,
+}

@@ -1,0 +1,223 @@
+//! Each use of the store, as reads and writes.
+
+use inkgate_access::{ProjectId, Time};
+use inkgate_protocol::board::{ProjectSummary, SaveHeader, SaveMode};
+
+use crate::{Record, SaveKey, Transaction, Write};
+
+/// One atomic use of the store.
+#[derive(Debug)]
+pub enum Job {
+    /// Gives [`JobResult::Found`]: the project that belongs to an address.
+    Find(String),
+    /// Makes a project the one that belongs to an address.
+    Bind(String, ProjectId),
+    /// Gives [`JobResult::Journal`], or nothing if the project was never saved.
+    Read(ProjectId),
+    /// Stores text, unless the project has a later save. It takes the place of a save of the same
+    /// number, which its board never heard was stored. Gives [`JobResult::Missing`] if it extends
+    /// a journal that the store no longer has.
+    Save(Save),
+    /// Gives [`JobResult::Sequence`].
+    LastSequence(ProjectId),
+    /// Keeps a saved project's picture.
+    Thumbnail(ProjectId, String),
+    /// Gives [`JobResult::Projects`], in any order.
+    List,
+    /// Renames a project that no board edits. Gives [`JobResult::Sequence`].
+    Rename {
+        /// Which one.
+        project: ProjectId,
+        /// Its new name.
+        name: String,
+        /// The journal line that gives it that name.
+        line: String,
+    },
+    /// Removes every trace of a project.
+    Delete(ProjectId),
+}
+
+/// Journal text on its way to the store.
+#[derive(Debug)]
+pub struct Save {
+    /// Whose it is, and where it goes.
+    pub header: SaveHeader,
+    /// The text.
+    pub text: String,
+    /// A project's first save binds it to this address, if no other project is bound there.
+    pub address: Option<String>,
+    /// When it was made.
+    pub at: Time,
+}
+
+/// What a job gives.
+#[derive(Debug)]
+pub enum JobResult {
+    /// It has nothing to tell.
+    Nothing,
+    /// The project of an address.
+    Found(ProjectId),
+    /// A saved project.
+    Journal {
+        /// Its name in the list.
+        name: String,
+        /// The number of its last save.
+        sequence: u64,
+        /// All its lines.
+        lines: String,
+    },
+    /// The number of a project's last save, or 0.
+    Sequence(u64),
+    /// The saves before this one are gone, so it was not stored.
+    Missing,
+    /// The saved projects.
+    Projects(Vec<ProjectSummary>),
+}
+
+impl Job {
+    /// Whether its transaction must be one that can write.
+    pub fn writes(&self) -> bool {
+        !matches!(self, Self::Find(_) | Self::Read(_) | Self::LastSequence(_) | Self::List)
+    }
+
+    /// Does the job.
+    pub async fn run(self, database: impl Transaction) -> Result<JobResult, String> {
+        let mut result = JobResult::Nothing;
+        let writes = match self {
+            Self::Find(address) => {
+                return Ok(database.project_at(&address).await?.map_or(result, JobResult::Found));
+            }
+            Self::Read(project) => return read(&database, &project).await,
+            Self::LastSequence(project) => {
+                let record = database.record(&project).await?;
+                return Ok(JobResult::Sequence(record.map_or(0, |record| record.sequence)));
+            }
+            Self::List => return list(&database).await,
+            Self::Bind(address, project) => vec![Write::Bind(address, project)],
+            Self::Save(save) => match database.record(&save.header.project).await? {
+                Some(record) if record.sequence > save.header.sequence => return Ok(result),
+                record if !save.fits(record.as_ref()) => return Ok(JobResult::Missing),
+                record => save.into_writes(&database, record).await?,
+            },
+            Self::Thumbnail(project, picture) => match database.record(&project).await? {
+                Some(_) => vec![Write::Thumbnail(project, picture)],
+                None => return Ok(result),
+            },
+            Self::Rename { project, name, line } => {
+                let record = database.record(&project).await?.ok_or(GONE)?;
+                let sequence = last_sequence(&database, &record).await? + 1;
+                result = JobResult::Sequence(sequence);
+                let line = (record.is_named_by_journal)
+                    .then(|| Write::Save(project, SaveKey::whole(sequence), line));
+                line.into_iter()
+                    .chain([Write::Record(Record { name, sequence, ..record })])
+                    .collect()
+            }
+            Self::Delete(project) => {
+                let unbound = database.addresses(&project).await?.into_iter().map(Write::Unbind);
+                let journal = Write::DeleteSaves(project.clone(), SaveKey::ALL);
+                unbound.chain([journal, Write::DeleteRecord(project)]).collect()
+            }
+        };
+        database.commit(writes).await?;
+        Ok(result)
+    }
+}
+
+const GONE: &str = "the project is no longer stored";
+
+impl Save {
+    /// Whether all that comes before it is stored.
+    fn fits(&self, record: Option<&Record>) -> bool {
+        self.header.mode == SaveMode::Replace
+            || record.is_some_and(|record| record.sequence + 1 >= self.header.sequence)
+    }
+
+    async fn into_writes(
+        self,
+        database: &impl Transaction,
+        record: Option<Record>,
+    ) -> Result<Vec<Write>, String> {
+        let Self { header, text, address, at } = self;
+        let SaveHeader { project, sequence, mode, is_edit, name, .. } = header;
+        let (start, whole) = (SaveKey::ALL.start, SaveKey::whole);
+        let mut writes = Vec::new();
+        let mut delete = |saves| writes.push(Write::DeleteSaves(project.clone(), saves));
+        let key = match mode {
+            SaveMode::Append => whole(sequence),
+            SaveMode::Replace => {
+                delete(SaveKey::ALL);
+                whole(sequence)
+            }
+            SaveMode::Piece { placeholder, index, is_last, is_snapshot } => {
+                delete(whole(sequence)..whole(sequence + 1));
+                if is_last {
+                    let first = SaveKey { sequence: placeholder, piece: Some(0) };
+                    delete(if is_snapshot { start } else { whole(placeholder) }..first);
+                }
+                SaveKey { sequence: placeholder, piece: Some(index) }
+            }
+        };
+        writes.push(Write::Save(project.clone(), key, text));
+        let (address, changed_at) = match record {
+            Some(record) => (record.address, if is_edit { at } else { record.changed_at }),
+            None => {
+                if let Some(address) = &address
+                    && database.project_at(address).await?.is_none()
+                {
+                    writes.push(Write::Bind(address.clone(), project.clone()));
+                }
+                (address, at)
+            }
+        };
+        let (id, is_named_by_journal) = (project, true);
+        let record = Record { id, name, address, changed_at, sequence, is_named_by_journal };
+        writes.push(Write::Record(record));
+        Ok(writes)
+    }
+}
+
+/// The journal knows the number where its row is unreadable.
+async fn last_sequence(database: &impl Transaction, record: &Record) -> Result<u64, String> {
+    if record.sequence > 0 {
+        return Ok(record.sequence);
+    }
+    Ok(database.saves(&record.id).await?.last().map_or(0, |(key, _)| key.sequence))
+}
+
+async fn read(database: &impl Transaction, project: &ProjectId) -> Result<JobResult, String> {
+    let Some(record) = database.record(project).await? else { return Ok(JobResult::Nothing) };
+    let (mut lines, mut last_whole) = (String::new(), None);
+    for (key, text) in database.saves(project).await? {
+        match key.piece {
+            None => last_whole = Some(key.sequence),
+            // Its placeholder is still there, so it is not complete.
+            Some(_) if last_whole == Some(key.sequence) => continue,
+            Some(_) => {}
+        }
+        // A save that was cut short must not damage the next one.
+        if key.piece.is_none_or(|index| index == 0) && !lines.is_empty() && !lines.ends_with('\n') {
+            lines.push('\n');
+        }
+        // The first is the largest by far, and is not copied.
+        lines = if lines.is_empty() { text } else { lines + &text };
+    }
+    let sequence = last_sequence(database, &record).await?;
+    Ok(JobResult::Journal { name: record.name, sequence, lines })
+}
+
+async fn list(database: &impl Transaction) -> Result<JobResult, String> {
+    let mut projects = Vec::new();
+    for Record { id, name, address, changed_at, .. } in database.records().await? {
+        let (thumbnail, is_open_elsewhere) = (database.thumbnail(&id).await?, false);
+        projects.push(ProjectSummary {
+            id,
+            name,
+            address,
+            changed_at,
+            thumbnail,
+            is_open_elsewhere,
+        });
+    }
+    Ok(JobResult::Projects(projects))
+}

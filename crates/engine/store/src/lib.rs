@@ -1,0 +1,12 @@
+//! The rules by which projects are stored. It never reads what a journal says.
+//!
+//! Each [`Job`] runs in one [`Transaction`]: IndexedDB's in the browser, and a [`MemoryDatabase`]'s
+//! for private windows.
+
+mod database;
+mod job;
+mod memory;
+
+pub use database::{Record, SaveKey, Transaction, Write};
+pub use job::{Job, JobResult, Save};
+pub use memory::MemoryDatabase;
