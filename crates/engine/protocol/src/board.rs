@@ -27,9 +27,9 @@ pub enum FromBoard {
         /// The fragment of the board's address. A frame is inert without a ticket that the
         /// background issued for its tab; a board in a tab of its own needs none.
         ticket: Option<String>,
-        /// The project that it already shows, when it connects again after a worker restart.
-        /// It then gets no [`ToBoard::Load`], and sends its unanswered save again.
-        project: Option<ProjectId>,
+        /// The load that it already shows, when it connects again after a worker restart. If that is
+        /// the last one, it gets no [`ToBoard::Load`], and sends its unanswered save again.
+        load: Option<CallId>,
     },
     /// Replace the project with a new one.
     New {
@@ -210,7 +210,9 @@ pub enum Question {
 pub enum ToBoard {
     /// Show this project. The body is its journal, which is empty until its first save.
     Load {
-        /// Its id.
+        /// Tells this load from every other, also of the same project.
+        id: CallId,
+        /// The project.
         project: ProjectId,
         /// Its name in the list; for a new project, one made from the page's title.
         name: String,

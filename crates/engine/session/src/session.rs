@@ -35,6 +35,8 @@ pub struct Session {
     /// Frames for the open project that wait their turn. They are handled strictly in order.
     pub(crate) inbox: VecDeque<Frame<ToBoard>>,
     outbox: Vec<Frame<FromBoard>>,
+    /// The last load that it was sent.
+    load: Option<CallId>,
     pub(crate) release: Release,
     pub(crate) import: Option<Import>,
     /// Whether a live view has asked for its journal again.
@@ -53,6 +55,7 @@ impl Session {
             open,
             inbox,
             outbox,
+            load: None,
             release,
             import,
             is_refreshing,
@@ -154,8 +157,8 @@ impl Session {
             self.release = Release::NotAsked;
         }
         let open = self.open.as_mut().filter(|_| self.release != Release::Done);
-        let project = open.as_ref().map(|open| open.board.identity().project.clone());
-        self.outbox.push(FromBoard::Hello { ticket: self.ticket.clone(), project }.into());
+        let load = self.load.filter(|_| open.is_some());
+        self.outbox.push(FromBoard::Hello { ticket: self.ticket.clone(), load }.into());
         open.into_iter().for_each(Open::reconnect);
         if let Some(start) = self.import.as_ref().map(|import| import.start) {
             self.send(FromBoard::New { start });
@@ -166,7 +169,8 @@ impl Session {
     pub fn receive(&mut self, Frame { message, body }: Frame<ToBoard>) {
         let open = self.open.as_mut().filter(|_| self.release != Release::Done);
         match (message, open) {
-            (ToBoard::Load { project, name, kind, is_import, sequence, storage }, _) => {
+            (ToBoard::Load { id, project, name, kind, is_import, sequence, storage }, _) => {
+                self.load = Some(id);
                 self.load(Load {
                     project,
                     name,

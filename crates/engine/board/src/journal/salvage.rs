@@ -27,23 +27,38 @@ pub(super) fn salvage(line: &str, losses: &mut Losses) -> Edit {
     let end = OTHER_STARTS.iter().filter_map(|start| line.find(start)).min();
     let mut rest = &line[..end.unwrap_or(line.len())];
     if OTHER_FIELDS.iter().any(|field| rest.contains(field)) {
-        return Edit::default();
+        return leading_changes(rest);
     }
     let mut changes = Vec::new();
     while let Some(at) = rest.find('{') {
         rest = &rest[at..];
-        let mut length = 1;
-        if let Some((_, part)) = STARTS.iter().find(|(start, _)| rest.starts_with(start)) {
-            let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Change>();
-            match stream.next() {
-                Some(Ok(change)) => {
-                    changes.push(change);
-                    length = stream.byte_offset();
-                }
-                _ => part.iter().for_each(|part| losses.add(*part)),
+        let part = STARTS.iter().find(|(start, _)| rest.starts_with(start)).map(|(_, part)| part);
+        match part.and_then(|_| take_change(&mut rest)) {
+            Some(change) => changes.push(change),
+            None => {
+                part.into_iter().flatten().for_each(|part| losses.add(*part));
+                rest = &rest[1..];
             }
         }
-        rest = &rest[length..];
     }
     changes.into_iter().collect()
+}
+
+/// The changes up to the damage, in a line that runs on into one whose start was destroyed.
+fn leading_changes(line: &str) -> Edit {
+    let mut lists = [r#"{"project":{"changes":["#, r#"{"edit":{"changes":["#].into_iter();
+    let mut rest = lists.find_map(|start| line.strip_prefix(start)).unwrap_or_default();
+    let next = || {
+        let change = take_change(&mut rest)?;
+        rest = rest.strip_prefix(',').unwrap_or_default();
+        Some(change)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+fn take_change(text: &mut &str) -> Option<Change> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
+    let change = stream.next()?.ok()?;
+    *text = &text[stream.byte_offset()..];
+    Some(change)
 }

@@ -1,6 +1,6 @@
 //! The link to a board: its hello, what it says, and what it is told.
 
-use inkgate_access::{BoardGrant, ProjectId, TabId, Time};
+use inkgate_access::{BoardGrant, TabId, Time};
 use inkgate_protocol::board::{FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{CallId, Frame};
@@ -45,9 +45,9 @@ impl Hub {
         let Some(tab) = embedding.tab() else { return };
         let is_current = self.link_mut(tab).is_some_and(|link| link.port == port);
         match message {
-            FromBoard::Hello { ticket, project } => {
+            FromBoard::Hello { ticket, load } => {
                 if self.admits(embedding, ticket.as_deref()) && self.link_mut(tab).is_none() {
-                    self.board_greeted(tab, port, project.as_ref());
+                    self.board_greeted(tab, port, load);
                 } else {
                     self.refuse(port);
                 }
@@ -93,9 +93,9 @@ impl Hub {
         }
     }
 
-    fn board_greeted(&mut self, tab: TabId, port: PortId, shown: Option<&ProjectId>) {
+    fn board_greeted(&mut self, tab: TabId, port: PortId, load: Option<CallId>) {
         let Some(board) = self.board_mut(tab) else { return };
-        let resumed = shown.filter(|_| shown == board.shown()).cloned();
+        let resumed = board.shown().filter(|_| load.is_some() && load == board.load).cloned();
         board.link = Some(BoardLink { port, loaded: resumed.is_some(), ..BoardLink::default() });
         match resumed {
             Some(project) if board.is_live_view() => {

@@ -20,7 +20,7 @@ impl Hub {
         tabs.filter(|tab| self.viewed(*tab) == Some(project)).collect()
     }
 
-    fn viewed(&self, tab: TabId) -> Option<&ProjectId> {
+    pub(super) fn viewed(&self, tab: TabId) -> Option<&ProjectId> {
         self.board(tab)?.viewed.as_ref()
     }
 
@@ -58,13 +58,15 @@ impl Hub {
     /// A live view asks the tab that edits its project to release that.
     pub(super) fn start_take_over(&mut self, tab: TabId) {
         let Some(project) = self.viewed(tab).cloned() else { return };
-        let Some(holder) = self.holder_of(&project) else { return };
-        let is_asleep = self.tab(holder).is_some_and(|holder| holder.asleep);
-        let due = if is_asleep { self.now } else { self.now + RELEASE_PATIENCE };
+        let holder = self.holder_of(&project);
+        let is_awake = holder.and_then(|holder| self.tab(holder)).is_some_and(|it| !it.asleep);
+        let due = if is_awake { self.now + RELEASE_PATIENCE } else { self.now };
         if let Some(link) = self.link_mut(tab) {
             link.take_over_due = Some(due);
         }
-        self.switch(holder, Next::LiveView(project), IfUnsaved::Keep);
+        if let Some(holder) = holder {
+            self.switch(holder, Next::LiveView(project), IfUnsaved::Keep);
+        }
     }
 
     pub(super) fn refuse_take_overs(&mut self, project: &ProjectId) {

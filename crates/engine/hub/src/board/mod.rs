@@ -11,9 +11,9 @@ mod views;
 use std::sync::LazyLock;
 
 use inkgate_access::{ClientId, ProjectId, TabId, Time};
-use inkgate_protocol::ToolDefinition;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
 use inkgate_protocol::page::{StartMode, ToPage};
+use inkgate_protocol::{CallId, ToolDefinition};
 use inkgate_tools::{Audience, Tool, definitions};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -37,6 +37,8 @@ pub(crate) struct TabBoard {
     pub(crate) project: Option<ProjectId>,
     /// The project that it is a live view of.
     viewed: Option<ProjectId>,
+    /// The load by which it got either. A board that shows another may be out of date.
+    load: Option<CallId>,
     /// The address that the project belongs to, which the tab may have left.
     address: String,
     /// The project's kind as the board last told it, and what it starts as if it was never saved.
@@ -115,12 +117,13 @@ impl Hub {
         let storage = self.storage_at(id, &address);
         let (opened_for, kind) = self.claim_request(&address, id).unzip();
         let (ticket, kind) = (self.random_id(), kind.unwrap_or_default());
-        let (project, viewed, start_mode, link) = Default::default();
+        let (project, viewed, load, start_mode, link) = Default::default();
         let board = TabBoard {
             ticket,
             project,
             address,
             viewed,
+            load,
             kind,
             storage,
             start_mode,

@@ -1,8 +1,8 @@
 //! Finding the project of a board's address, and loading it.
 
 use inkgate_access::{ProjectId, TabId};
-use inkgate_protocol::Frame;
 use inkgate_protocol::board::{IfUnsaved, ProjectKind, Storage, ToBoard};
+use inkgate_protocol::{CallId, Frame};
 use inkgate_store::{Job, JobResult};
 
 use super::switching::Next;
@@ -169,18 +169,19 @@ impl Hub {
     }
 
     fn load(&mut self, tab: TabId, name: String, is_import: bool, sequence: u64, body: String) {
-        let here = self.address_of(tab);
+        let (here, id) = (self.address_of(tab), CallId(self.next_number()));
         let Some(board) = self.board_mut(tab) else { return };
         let shown = board.shown().cloned();
         let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
         (link.loaded, link.grants_sent, link.proposal) = (true, None, None);
         (link.selected_objects, link.selected_cells) = (0, None);
+        board.load = Some(id);
         let (kind, storage) = (board.kind, board.storage);
         let has_moved = here.as_ref() != Some(&board.address);
         if storage != Storage::OtherTab {
             self.appoint_writer(tab, project.clone());
         }
-        let message = ToBoard::Load { project, name, kind, is_import, sequence, storage };
+        let message = ToBoard::Load { id, project, name, kind, is_import, sequence, storage };
         self.tell_board(tab, Frame { message, body });
         self.send_source(tab);
         if has_moved {

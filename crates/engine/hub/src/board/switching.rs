@@ -67,7 +67,10 @@ impl Hub {
             }
             Next::Picked { project, take_over } => {
                 self.bind_address(tab, project.clone());
-                self.show_stored(tab, project, ProjectKind::default());
+                let is_viewed = self.viewed(tab) == Some(&project);
+                if !(is_viewed && take_over) {
+                    self.show_stored(tab, project, ProjectKind::default());
+                }
                 if take_over {
                     self.start_take_over(tab);
                 }
@@ -153,6 +156,7 @@ impl Hub {
         if let Some(link) = &mut board.link {
             (link.loaded, link.job, link.release, link.take_over_due) = Default::default();
         }
+        board.load = None;
         if board.viewed.take().is_some() {
             board.kind = ProjectKind::default();
         }

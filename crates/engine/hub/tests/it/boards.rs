@@ -125,7 +125,7 @@ fn a_frame_counts_only_with_the_ticket_of_its_own_tab_and_document() {
         world.send(Event::Popup(popup, decision.clone()));
         let board =
             world.connect("board", Some((tab, FrameId(7))), location(&format!("{OWN}/frame.html")));
-        world.send(Event::Board(board, Frame::from(FromBoard::Hello { ticket, project: None })));
+        world.send(Event::Board(board, Frame::from(FromBoard::Hello { ticket, load: None })));
         assert!(world.refused.ends_with(&[popup, board]) && !world.overviews.contains_key(&popup));
     }
     assert_eq!(world.read(client, tab), "access_not_granted");

@@ -62,12 +62,12 @@ fn a_frame_is_the_board_only_with_the_ticket_and_while_there_is_no_other() {
     let (silent, ticket) = (embed(&mut world, tab), world.board(tab).ticket.clone());
     world.send(Event::Board(silent, NEW.into()));
     let second = embed(&mut world, tab);
-    world.send(Event::Board(second, FromBoard::Hello { ticket, project: None }.into()));
+    world.send(Event::Board(second, FromBoard::Hello { ticket, load: None }.into()));
     assert_eq!(world.read(client, tab), "ok");
 
     let gone = world.board(tab).port;
     world.send(Event::Closed(gone));
-    world.send(Event::Board(silent, FromBoard::Hello { ticket: None, project: None }.into()));
+    world.send(Event::Board(silent, FromBoard::Hello { ticket: None, load: None }.into()));
     assert_eq!(world.refused, [second, silent]);
 }
 

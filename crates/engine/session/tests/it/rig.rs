@@ -126,7 +126,8 @@ impl Rig {
     pub(crate) fn load(&mut self, project: &str, sequence: u64, body: String) {
         let (project, kind, storage) = (ProjectId(project.into()), self.kind, self.storage);
         let (name, is_import) = ("Test".to_owned(), false);
-        let message = ToBoard::Load { project, name, kind, is_import, sequence, storage };
+        let message =
+            ToBoard::Load { id: CallId(0), project, name, kind, is_import, sequence, storage };
         self.deliver(Frame { message, body });
     }
 

@@ -74,6 +74,7 @@ pub(crate) struct Board {
     pub(crate) port: PortId,
     pub(crate) ticket: Option<String>,
     pub(crate) project: Option<ProjectId>,
+    load: Option<CallId>,
     pub(crate) storage: Option<Storage>,
     /// The journal that it was loaded with, or the file that it follows.
     pub(crate) text: String,
@@ -224,7 +225,7 @@ impl World {
 
     fn connect_board(&mut self, tab: TabId) {
         let board = self.board(tab);
-        let (ticket, project) = (board.ticket.clone(), board.project.clone());
+        let (ticket, load) = (board.ticket.clone(), board.load);
         let port = match ticket {
             Some(_) => self.connect(
                 "board",
@@ -237,7 +238,7 @@ impl World {
         };
         let board = self.board(tab);
         (board.port, board.calls) = (port, VecDeque::new());
-        self.events.push_back(Event::Board(port, FromBoard::Hello { ticket, project }.into()));
+        self.events.push_back(Event::Board(port, FromBoard::Hello { ticket, load }.into()));
     }
 
     fn perform(&mut self, effect: Effect) {
@@ -309,9 +310,9 @@ impl World {
         let mut boards = self.tabs.values_mut().filter_map(|tab| tab.board.as_mut());
         let Some(board) = boards.find(|board| board.port == port) else { return };
         match message {
-            ToBoard::Load { project, sequence, storage, .. } => {
+            ToBoard::Load { id, project, sequence, storage, .. } => {
                 (board.project, board.storage, board.text) = (Some(project), Some(storage), body);
-                (board.sequence, board.offer) = (sequence, None);
+                (board.load, board.sequence, board.offer) = (Some(id), sequence, None);
             }
             ToBoard::Release { .. } => {
                 self.events.push_back(Event::Board(port, FromBoard::Released.into()));

@@ -1,0 +1,11 @@
+//! The real hub, real sessions and the real store rules, joined by queues that tests control.
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod damage;
+mod large;
+mod live_views;
+mod person;
+mod private;
+mod random;
+mod switching;
+mod system;
