@@ -52,11 +52,11 @@ inBrowsers((session) => {
     await board.keyboard.type("mine");
     await hands.drag([0, 0], [3, 1]);
     await findText(board, "4 by 2 selected");
-    const overlay = () => board.$eval(".overlay", (element) => element.innerHTML);
-    const before = await overlay();
+    const decorations = () => board.$eval(".decorations", (element) => element.innerHTML);
+    const before = await decorations();
     await client.call("canvas_render", { at: [900, 900], format: "markdown", source: "# Far\n\n- away" });
     await findText(board, client.name);
-    assert.equal(await overlay(), before);
+    assert.equal(await decorations(), before);
     await hands.press("Control+z");
     await until(async () => (await rows(client)) === "mine\n", "the write to be undone");
 

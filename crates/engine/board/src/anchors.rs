@@ -1,7 +1,9 @@
 //! Tying the person's marks to a web page's elements, and following those.
 
+use std::borrow::Cow;
+
 use inkgate_anchor::{Element, Target, Tracker};
-use inkgate_document::{Applied, Id, Object, Presence};
+use inkgate_document::{Applied, Change, Edit, Id, Object, Presence};
 
 use crate::{Board, Refusal};
 
@@ -14,49 +16,66 @@ pub struct Placement {
 }
 
 impl Board {
-    /// Rises with each change to the project, whether it is an edit or not.
+    /// Rises with each change to the stored project.
     pub fn changes(&self) -> u64 {
         self.changes
     }
 
-    /// Takes each anchored mark to its element. That is no edit: it is not stored, not undone and
-    /// not counted for any client.
+    /// Shows each anchored mark at its element. The stored project stays as it is, so this also
+    /// works on a read-only board, and while an edit is staged.
     pub fn follow_elements(&mut self, tracker: &Tracker) {
-        let mut draft = self.draft();
-        let followed = self.page().anchored().filter_map(|it| tracker.follow(it, self.fonts()));
-        followed.for_each(|object| draft.replace(object));
-        let edit = draft.finish();
-        if !edit.is_empty() {
-            // Only an element beyond the limit of coordinates is refused. Its marks stay behind.
-            self.apply(edit).ok();
+        self.damage.extend(self.overlay.follow(tracker, &self.project, &*self.fonts));
+    }
+
+    /// What an edit of the stored project would do to [what the person sees](Board::view).
+    pub fn to_shown<'e>(&self, edit: &'e Edit) -> Cow<'e, Edit> {
+        self.overlay.to_shown(edit, &self.project, self.fonts())
+    }
+
+    /// The edit of the stored project that an edit of [what the person sees](Board::view) comes to.
+    pub(crate) fn to_stored(&self, edit: Edit) -> Edit {
+        self.overlay.to_stored(edit, &self.project, self.fonts())
+    }
+
+    /// An undo or redo, with its connectors led to where their marks are stored now. Tying a mark
+    /// anew is no undo step, and may have changed that place since.
+    pub(crate) fn with_connectors_renewed(&self, edit: Edit) -> Edit {
+        let restored = edit.changes().iter().filter_map(Change::placed);
+        let has_marks =
+            self.project.anchored().chain(restored).any(|it| it.object.anchor.is_some());
+        if self.project.is_slides() || !has_marks {
+            return edit;
         }
+        let mut draft = self.stored_draft();
+        draft.include(&edit);
+        draft.finish()
     }
 
     /// What the person has drawn or moved since the last call.
     pub fn take_placement(&mut self) -> Option<Placement> {
         let ids = std::mem::take(&mut self.placed);
-        let objects = ids.iter().filter_map(|id| self.project.get(id)).map(|it| &*it.object);
+        let objects = ids.iter().filter_map(|id| self.view().get(id)).map(|it| &*it.object);
         let target = Target::of_all(objects, self.fonts())?;
         Some(Placement { target, ids })
     }
 
     /// Ties marks to the element that they mean, of those that were under them. It is stored, and
-    /// is a part of the undo step that placed them.
+    /// is undone with the step that placed them.
     pub fn pin(&mut self, Placement { target, ids }: &Placement, under: &[Element]) {
         let anchor = target.choose(under).map(|element| Box::new(element.anchor(target.spot)));
         let mut draft = self.draft();
         for id in ids {
             draft.update(id, |object| object.anchor.clone_from(&anchor));
         }
-        let edit = draft.finish();
+        let edit = self.to_stored(draft.finish());
         // A mark that cannot be tied stays where it was drawn.
         self.commit_unlisted(edit).ok();
     }
 
     /// The visible marks whose elements are not on the page.
     pub fn lost_marks(&self) -> impl Iterator<Item = &Object> {
-        self.page()
-            .anchored()
+        self.view()
+            .anchored(self.page())
             .filter(|object| object.visible && object.presence() == Presence::Lost)
     }
 
@@ -73,7 +92,8 @@ impl Board {
         let placed = applied.steps().filter_map(|(before, after)| {
             let now = &after.placed()?.object;
             let is_placed = before.placed().map(|it| &it.object).is_none_or(|was| {
-                was.text() == now.text() && was.bounds(fonts) != now.bounds(fonts)
+                (was.text(), &was.anchor) == (now.text(), &now.anchor)
+                    && was.bounds(fonts) != now.bounds(fonts)
             });
             // A bound connector goes where its shapes go.
             (is_placed && now.bindings().next().is_none()).then(|| now.id.clone())

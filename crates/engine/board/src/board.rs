@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use inkgate_access::ProjectId;
+use inkgate_anchor::Overlay;
 use inkgate_cells::CellRect;
 use inkgate_document::{
-    Applied, Change, Damage, Draft, Edit, EditError, Id, Measure, Page, Project,
+    Applied, Change, Damage, Draft, Edit, EditError, Id, Measure, Object, Page, Project,
+    ProjectView,
 };
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -29,6 +31,8 @@ pub struct Identity {
 pub struct Board {
     pub(crate) identity: Identity,
     pub(crate) project: Project,
+    /// Where the web page has taken the project's marks.
+    pub(crate) overlay: Overlay,
     pub(crate) fonts: Rc<dyn Measure>,
     pub(crate) metadata: Metadata,
     /// The run that made the last undo step, if more may still join that.
@@ -66,6 +70,7 @@ impl Board {
             identity,
             focus: Focus::on(project.first_page().id().clone()),
             project,
+            overlay: Overlay::default(),
             fonts,
             metadata: Metadata::default(),
             open_run: None,
@@ -103,12 +108,22 @@ impl Board {
         &self.identity
     }
 
-    /// The whole project.
+    /// The stored project, which has each anchored mark where it was drawn or last put.
     pub fn project(&self) -> &Project {
         &self.project
     }
 
-    /// The page that the person is on.
+    /// The project as the person sees it, with each anchored mark at its element.
+    pub fn view(&self) -> ProjectView<'_> {
+        self.overlay.view(&self.project)
+    }
+
+    /// The objects of the active page as the person sees them, from the back to the front.
+    pub fn objects(&self) -> impl DoubleEndedIterator<Item = &Object> + ExactSizeIterator + Clone {
+        self.view().objects(self.page())
+    }
+
+    /// The page that the person is on, as it is stored.
     pub fn page(&self) -> &Page {
         self.project.page(self.focus.page()).unwrap_or_else(|| self.project.first_page())
     }
@@ -129,8 +144,13 @@ impl Board {
         self.counter.replace(self.counter.get() + 1)
     }
 
-    /// Starts an edit.
+    /// Starts an edit of [what the person sees](Board::view), for [`Board::commit`].
     pub fn draft(&self) -> Draft<'_> {
+        Draft::new(self.view(), self.fonts())
+    }
+
+    /// Starts an edit of the stored project, which is what the journal and the history hold.
+    pub(crate) fn stored_draft(&self) -> Draft<'_> {
         Draft::new(&self.project, self.fonts())
     }
 
@@ -161,5 +181,7 @@ impl Board {
             _ => Some(after.object().cloned().map_or(Damage::Outline, Damage::Object)),
         }));
         self.warning_index.get_mut().note(&self.damage[known..], &self.project);
+        let displaced = self.overlay.update(&self.damage[known..], &self.project, &*self.fonts);
+        self.damage.extend(displaced);
     }
 }

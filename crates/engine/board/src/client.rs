@@ -8,7 +8,6 @@ use inkgate_document::{Applied, Change, Geometry, Id, Object, PageId, Placed};
 use serde::{Deserialize, Serialize};
 
 use crate::Board;
-use crate::granted::drift;
 use crate::journal::Entry;
 use crate::metadata::Metadata;
 use crate::receipts::Receipts;
@@ -154,13 +153,11 @@ impl ClientState {
     }
 }
 
-/// Whether a step ties or unties an object, and leaves it where it rests.
+/// Whether a step ties or unties an object, and leaves it where it is stored.
 fn only_anchors(before: &Change, after: &Change) -> bool {
     before.placed().zip(after.placed()).is_some_and(|(before, after)| {
         let (was, now) = (&*before.object, &*after.object);
-        was.anchor != now.anchor
-            && drift(was) == drift(now)
-            && Object { anchor: now.anchor.clone(), ..was.clone() } == *now
+        was.anchor != now.anchor && Object { anchor: now.anchor.clone(), ..was.clone() } == *now
     })
 }
 

@@ -15,7 +15,7 @@ pub(crate) enum Run {
 }
 
 impl Board {
-    /// Makes the person's edit, as one undo step. An empty one leaves no trace.
+    /// Makes the person's edit of [what they see](Board::view), as one undo step. An empty one leaves no trace.
     pub fn commit(&mut self, edit: Edit) -> Result<(), Refusal> {
         self.commit_drawn(None, edit)
     }
@@ -27,6 +27,7 @@ impl Board {
     }
 
     fn commit_drawn(&mut self, run: Option<Run>, edit: Edit) -> Result<(), Refusal> {
+        let edit = self.to_stored(edit);
         if !edit.is_empty() {
             let applied = self.commit_step(run, edit, None)?;
             self.note_placement(&applied);
@@ -57,7 +58,7 @@ impl Board {
 
     /// Renames the project. Undo leaves the name alone, since nothing on the board would show it.
     pub fn rename(&mut self, name: &str) -> Result<(), Refusal> {
-        let mut draft = self.draft();
+        let mut draft = self.stored_draft();
         draft.rename(name);
         let edit = draft.finish();
         self.commit_unlisted(edit)
@@ -102,7 +103,7 @@ impl Board {
         });
         // Not the first: that may be a connector's, which no client must learn of from the page.
         let page = pages.min_by_key(|page| (page != self.focus.page(), page.clone()));
-        self.make(edit, Provenance::person(step))?;
+        self.make(self.with_connectors_renewed(edit), Provenance::person(step))?;
         if let Some(page) = page {
             self.go_to_page(&page);
         }

@@ -21,8 +21,9 @@ pub use anchors::Placement;
 pub use board::{Board, Identity, Refusal};
 pub use focus::Focus;
 pub use granted::{
-    CellReader, CellWriter, Elements, GrantedBoard, GrantedDraft, GrantedEdit, GrantedPage,
-    Outcome, Outline, PageSummary, Proposal, Rejection, Touched,
+    CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,
+    GrantedObject, GrantedPage, GrantedStamp, Outcome, Outline, PageSummary, Proposal, Rejection,
+    SealedProposal, Subject, Touched, Visit,
 };
 pub use inkgate_document::Damage;
 pub use journal::{

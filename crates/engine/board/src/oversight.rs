@@ -60,7 +60,7 @@ impl Board {
         for operation in operations {
             let Some((inverse, later)) = self.metadata.history.find(operation) else { continue };
             outcome.kept |= inverse.collides(later.iter().flat_map(|edit| edit.changes()));
-            let mut draft = self.draft();
+            let mut draft = self.stored_draft();
             draft.include(&inverse.without(&later));
             let edit = draft.finish();
             if edit.is_empty() {

@@ -14,7 +14,7 @@ impl Board {
         if *page.cells() == cells {
             return Ok(());
         }
-        let mut draft = self.draft();
+        let mut draft = self.stored_draft();
         draft.cells(page.id(), page.cells().erasing(CellRect::EVERYTHING).and_write(cells));
         let applied = self.project.apply(draft.finish())?;
         self.note_damage(&applied);

@@ -1,6 +1,6 @@
 //! A client's edit, from being applied until it is stored or taken back.
 
-use inkgate_document::{Applied, Change, Edit, EditError, FaultKind, PageId};
+use inkgate_document::{Applied, Change, Edit, EditError, FaultKind, PageId, Placed};
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use kurbo::Rect;
@@ -59,7 +59,7 @@ impl Board {
         if applied.edit.is_empty() {
             return (reply, None);
         }
-        let extent = self.extent(&applied.edit);
+        let extent = self.extent_by(&applied.edit, |it| self.view().get(&it.object.id));
         self.notice = extent.map(|(page, bounds)| Notice { client_name, page, bounds });
         (reply, Some(edited))
     }
@@ -75,14 +75,24 @@ impl Board {
         self.notice.take()
     }
 
-    /// The page that an edit works on, and the box around what it does there.
+    /// The page that an edit of [what the person sees](Board::view) works on, and the box around
+    /// what it does there.
     pub fn extent(&self, edit: &Edit) -> Option<(PageId, Rect)> {
+        self.extent_by(edit, Some)
+    }
+
+    /// `shown` gives each object that `edit` sets, as the person sees it afterwards.
+    fn extent_by<'a>(
+        &'a self,
+        edit: &'a Edit,
+        shown: impl Fn(&'a Placed) -> Option<&'a Placed>,
+    ) -> Option<(PageId, Rect)> {
         let mut drawn = edit.changes().iter().filter_map(|change| match change {
             Change::Put(it) if it.object.visible => {
-                Some((&it.page, it.object.bounds(self.fonts())))
+                Some((&it.page, shown(it)?.object.bounds(self.fonts())))
             }
             Change::Remove(id) => {
-                self.project.get(id).map(|it| (&it.page, it.object.bounds(self.fonts())))
+                self.view().get(id).map(|it| (&it.page, it.object.bounds(self.fonts())))
             }
             Change::Cells(page, patch) => Some((page, patch.bounds()?.frame())),
             _ => None,

@@ -111,7 +111,7 @@ impl EditorContext<'_> {
         let mut last = None;
         for object in objects {
             if let Geometry::Marker(marker) = &mut object.geometry {
-                let highest = || self.board.page().objects().filter_map(|it| number(it)).max();
+                let highest = || self.board.objects().filter_map(number).max();
                 marker.number = last.or_else(highest).unwrap_or(0).saturating_add(1);
                 last = Some(marker.number);
             }

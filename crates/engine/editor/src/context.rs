@@ -48,7 +48,7 @@ impl<'a> EditorContext<'a> {
     }
 
     pub(crate) fn get(self, id: &Id) -> Option<&'a Object> {
-        self.board.project().get(id).map(|placed| &*placed.object)
+        self.board.view().get(id).map(|placed| &*placed.object)
     }
 
     /// The visible objects whose ink may touch `area`, in no order.
@@ -77,7 +77,7 @@ impl<'a> EditorContext<'a> {
 
     /// The selected objects, from the back to the front.
     pub(crate) fn stacked(self) -> Vec<&'a Object> {
-        let project = self.board.project();
+        let project = self.board.view();
         let mut all: Vec<_> = self.selection().iter().filter_map(|id| project.get(id)).collect();
         all.sort_unstable_by_key(|placed| (&placed.rank, &placed.object.id));
         all.into_iter().map(|placed| &*placed.object).collect()
@@ -98,7 +98,7 @@ impl<'a> EditorContext<'a> {
             }
         }
         if !groups.is_empty() {
-            let members = self.board.page().objects().filter(|object| {
+            let members = self.board.objects().filter(|object| {
                 object.group_id.as_ref().is_some_and(|group| groups.contains(group))
                     && is_pickable(object)
             });

@@ -100,7 +100,7 @@ impl Editor {
 
     /// As [`Editor::sync`], for whoever has taken the damage already.
     pub fn apply_damage(&mut self, board: &Board, damage: &[Damage]) {
-        self.index.sync(board.project(), board.page(), damage, &self.fonts);
+        self.index.sync(board.view(), board.page(), damage, &self.fonts);
         if damage.iter().any(|it| matches!(it, Damage::Cells(..))) {
             self.cells.put_down();
         }

@@ -6,7 +6,7 @@ use inkgate_document::{Geometry, Measure, Object};
 use kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 
 use crate::joints::Joint;
-use crate::{Cursor, Ink, Overlay};
+use crate::{Cursor, Decorations, Ink};
 
 /// Between the artwork and its frame, in pixels of the viewport.
 const MARGIN: f64 = 5.0;
@@ -86,11 +86,11 @@ impl Frame {
         self.rect.center() + Vec2::new(side.x * width, side.y * height) / 2.0
     }
 
-    pub(crate) fn draw_handles(self, overlay: &mut Overlay, pixel: f64) {
+    pub(crate) fn draw_handles(self, decorations: &mut Decorations, pixel: f64) {
         for corner in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
-            overlay.grip(self.turn() * self.edge(corner.into()), self.angle);
+            decorations.grip(self.turn() * self.edge(corner.into()), self.angle);
         }
-        overlay.knob(Ink::Handle, self.turn() * self.stalk_tip(pixel));
+        decorations.knob(Ink::Handle, self.turn() * self.stalk_tip(pixel));
     }
 
     /// The handle within `reach` of a point. The whole of each side is one.

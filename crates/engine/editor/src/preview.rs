@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::joints::{Joint, joints};
-use crate::{Editor, Ink, Overlay, Tool};
+use crate::{Decorations, Editor, Ink, Tool};
 
 /// In a larger selection the objects are not outlined one by one.
 pub(crate) const MOST_OUTLINES: usize = 500;
@@ -46,7 +46,7 @@ pub struct Preview {
     /// How the page's cells would change.
     pub live_cells: Patch,
     /// The selection, its handles and the guides.
-    pub overlay: Overlay,
+    pub decorations: Decorations,
     /// The pointer's shape.
     pub cursor: Cursor,
 }
@@ -60,7 +60,7 @@ impl Editor {
             None => context.without_gesture(),
         };
         // The text field shows the words, so the object must not.
-        let typed_in = self.typed_in().and_then(|id| board.project().get(id));
+        let typed_in = self.typed_in().and_then(|id| board.view().get(id));
         preview.live.extend(typed_in.map(|placed| {
             altered(placed, |object| object.text_mut().into_iter().for_each(String::clear))
         }));
@@ -79,33 +79,33 @@ impl Editor {
 impl EditorContext<'_> {
     fn under_way(self, active: &crate::pointing::Active) -> Preview {
         let plan = self.plan(&*active.gesture, &active.drag);
-        let (edit, mut overlay) = (plan.draft.finish(), plan.overlay);
+        let (edit, mut decorations) = (plan.draft.finish(), plan.decorations);
         let live: Vec<Placed> = (edit.changes().iter())
             .filter_map(|change| match change {
-                Change::Remove(id) => (self.board.project().get(id))
+                Change::Remove(id) => (self.board.view().get(id))
                     .map(|placed| altered(placed, |object| object.opacity *= FADED)),
                 other => other.placed().cloned(),
             })
             .collect();
         if self.editor.tool == Tool::Select {
             match plan.selection.filter(|_| active.drag.has_moved) {
-                Some(ids) => self.outline_live(ids.iter(), &live, &mut overlay),
+                Some(ids) => self.outline_live(ids.iter(), &live, &mut decorations),
                 None if active.drag.has_moved => {
-                    self.outline_live(self.selection().iter(), &live, &mut overlay);
+                    self.outline_live(self.selection().iter(), &live, &mut decorations);
                 }
-                None => self.draw_selection(&mut overlay),
+                None => self.draw_selection(&mut decorations),
             }
         }
         let cursor = active.gesture.cursor(&active.drag);
-        Preview { lifted: FxHashSet::default(), live, live_cells: plan.cells, overlay, cursor }
+        Preview { lifted: FxHashSet::default(), live, live_cells: plan.cells, decorations, cursor }
     }
 
     fn without_gesture(self) -> Preview {
-        let mut overlay = Overlay::new(&self.editor.camera);
+        let mut decorations = Decorations::new(&self.editor.camera);
         if self.editor.typed_in().is_none() {
-            self.draw_selection(&mut overlay);
+            self.draw_selection(&mut decorations);
         }
-        let live_cells = self.draw_cell_cursor(&mut overlay);
+        let live_cells = self.draw_cell_cursor(&mut decorations);
         let at = self.editor.pointing.last.map(|pointer| self.editor.camera.to_page(pointer.at));
         let cursor = match (self.editor.tool, at) {
             (Tool::Select, Some(at)) => match self.handle_at(at) {
@@ -114,7 +114,7 @@ impl EditorContext<'_> {
                 None => Cursor::Default,
             },
             (Tool::Arrow, Some(at)) => {
-                self.end(at, self.target_at(at, None), &mut overlay);
+                self.end(at, self.target_at(at, None), &mut decorations);
                 Cursor::Crosshair
             }
             (Tool::Cells, Some(at)) => self.cell_pointer(at),
@@ -124,10 +124,10 @@ impl EditorContext<'_> {
             (Tool::Eraser, _) => Cursor::Eraser,
             _ => Cursor::Crosshair,
         };
-        Preview { lifted: FxHashSet::default(), live: Vec::new(), live_cells, overlay, cursor }
+        Preview { lifted: FxHashSet::default(), live: Vec::new(), live_cells, decorations, cursor }
     }
 
-    fn draw_selection(self, overlay: &mut Overlay) {
+    fn draw_selection(self, decorations: &mut Decorations) {
         let pixel = self.pixel();
         if let Some(connector) = self.only().and_then(|object| object.geometry.as_connector()) {
             let words = self.only().and_then(|it| it.caption(self.fonts())).map(|it| it.frame);
@@ -136,19 +136,19 @@ impl EditorContext<'_> {
                     // It would hide a letter.
                     Joint::Gap(_) | Joint::Leg(_)
                         if words.is_some_and(|words| words.contains(at)) => {}
-                    Joint::Gap(_) | Joint::Leg(_) => overlay.knob(Ink::Midpoint, at),
-                    _ => overlay.knob(Ink::Handle, at),
+                    Joint::Gap(_) | Joint::Leg(_) => decorations.knob(Ink::Midpoint, at),
+                    _ => decorations.knob(Ink::Handle, at),
                 }
             }
             return;
         }
-        self.outline_live(self.selection().iter(), &[], overlay);
+        self.outline_live(self.selection().iter(), &[], decorations);
         if let Some(frame) = self.frame().map(|frame| frame.with_margin(pixel)) {
             if self.selection().len() > 1 {
-                overlay.draw(Ink::Enclosure, &frame.outline());
+                decorations.draw(Ink::Enclosure, &frame.outline());
             }
             if self.has_handles() {
-                frame.draw_handles(overlay, pixel);
+                frame.draw_handles(decorations, pixel);
             }
         }
     }
@@ -158,7 +158,7 @@ impl EditorContext<'_> {
         self,
         ids: impl ExactSizeIterator<Item = &'i Id>,
         live: &[Placed],
-        overlay: &mut Overlay,
+        decorations: &mut Decorations,
     ) {
         if ids.len() > MOST_OUTLINES {
             return;
@@ -167,8 +167,10 @@ impl EditorContext<'_> {
         for object in ids.filter_map(|id| live.get(id).copied().or_else(|| self.get(id))) {
             let ink = if object.locked || !object.visible { Ink::Enclosure } else { Ink::Outline };
             match object.geometry.as_connector() {
-                Some(connector) if ink == Ink::Outline => overlay.draw(ink, &connector.course.0),
-                _ => overlay.draw(
+                Some(connector) if ink == Ink::Outline => {
+                    decorations.draw(ink, &connector.course.0)
+                }
+                _ => decorations.draw(
                     ink,
                     &Frame::of(object, self.fonts()).with_margin(self.pixel()).outline(),
                 ),

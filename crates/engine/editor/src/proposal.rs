@@ -17,7 +17,7 @@ impl Editor {
     /// Adds to `preview` what `proposal` would do on the active page: things as they would be,
     /// each in a box that tells added, changed and removed apart. A gesture under way comes first.
     pub fn show_proposal(&self, board: &Board, proposal: &Edit, preview: &mut Preview) {
-        let (project, page) = (board.project(), board.focus().page());
+        let (project, page) = (board.view(), board.focus().page());
         let mut boxes = Vec::new();
         for change in proposal.changes() {
             let stored = change.object().and_then(|id| project.get(id));
@@ -50,8 +50,8 @@ impl Editor {
         let margin = MARGIN / self.camera().zoom();
         for (ink, bounds) in boxes.into_iter().take(MOST_BOXES) {
             let framed = bounds.inflate(margin, margin);
-            preview.overlay.draw(ink, &framed.to_rounded_rect(margin));
-            preview.overlay.sign(ink, framed.origin() + Vec2::new(framed.width(), 0.0));
+            preview.decorations.draw(ink, &framed.to_rounded_rect(margin));
+            preview.decorations.sign(ink, framed.origin() + Vec2::new(framed.width(), 0.0));
         }
     }
 }

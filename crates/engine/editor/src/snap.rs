@@ -5,7 +5,7 @@ use kurbo::{Axis, Line, Point, Rect, Vec2};
 
 use crate::context::EditorContext;
 use crate::gestures::Drag;
-use crate::{Ink, Overlay};
+use crate::{Decorations, Ink};
 
 /// How far, in the viewport, things jump to get into line.
 const PULL: f64 = 6.0;
@@ -57,7 +57,7 @@ impl SnapTargets {
     }
 
     /// The small move that brings `moving` into line, on the axes where `free` is not 0.
-    pub(crate) fn pull(&self, moving: Rect, free: Vec2, overlay: &mut Overlay) -> Vec2 {
+    pub(crate) fn pull(&self, moving: Rect, free: Vec2, decorations: &mut Decorations) -> Vec2 {
         let along = |axis| match free.get_coord(axis) {
             0.0 => None,
             _ => self.shift(moving, axis),
@@ -67,14 +67,14 @@ impl SnapTargets {
         for (axis, _) in
             [(Axis::Horizontal, x), (Axis::Vertical, y)].iter().filter(|it| it.1.is_some())
         {
-            self.draw_guides(moving + pull, *axis, overlay);
+            self.draw_guides(moving + pull, *axis, decorations);
         }
         pull
     }
 
     /// Where a point ends up.
-    pub(crate) fn place(&self, point: Point, free: Vec2, overlay: &mut Overlay) -> Point {
-        point + self.pull(Rect::from_points(point, point), free, overlay)
+    pub(crate) fn place(&self, point: Point, free: Vec2, decorations: &mut Decorations) -> Point {
+        point + self.pull(Rect::from_points(point, point), free, decorations)
     }
 
     fn shift(&self, moving: Rect, axis: Axis) -> Option<f64> {
@@ -84,7 +84,7 @@ impl SnapTargets {
             .min_by(|one, other| one.abs().total_cmp(&other.abs()))
     }
 
-    fn draw_guides(&self, moved: Rect, axis: Axis, overlay: &mut Overlay) {
+    fn draw_guides(&self, moved: Rect, axis: Axis, decorations: &mut Decorations) {
         for stop in stops(moved, axis) {
             let is_in_line = |other: &&Rect| {
                 pairs(moved, **other, axis).any(|it| it.0 == stop && (it.1 - stop).abs() < 1e-6)
@@ -93,7 +93,7 @@ impl SnapTargets {
             if let Some(others) = others.reduce(|all, one| all.union(one)) {
                 let (start, end) = others.union(moved).get_coords(axis.cross());
                 let ends = [start, end].map(|across| axis.pack_point(stop, across));
-                overlay.draw(Ink::Guide, &Line::new(ends[0], ends[1]));
+                decorations.draw(Ink::Guide, &Line::new(ends[0], ends[1]));
             }
         }
     }

@@ -105,7 +105,7 @@ impl Editor {
     pub fn stop_typing(&mut self, board: &mut Board) {
         let Some(Typing { object, run, .. }) = self.typing.take() else { return };
         self.revision += 1;
-        let stored = board.project().get(&object.id);
+        let stored = board.view().get(&object.id);
         if stored.is_some_and(|placed| is_blank_text(&placed.object)) {
             let mut draft = board.draft();
             draft.remove(&object.id);
@@ -124,7 +124,7 @@ impl Editor {
 
     pub(crate) fn typing_object<'a>(&'a self, board: &'a Board) -> Option<&'a Object> {
         let last_seen = &self.typing.as_ref()?.object;
-        Some(board.project().get(&last_seen.id).map_or(last_seen, |placed| &placed.object))
+        Some(board.view().get(&last_seen.id).map_or(last_seen, |placed| &placed.object))
     }
 
     /// Changes the object that is being typed in, as a part of the typing's undo step.

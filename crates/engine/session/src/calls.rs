@@ -80,34 +80,29 @@ impl Call {
     /// Runs the tool from its start, or the `rest` of it.
     pub(crate) fn advance(
         &mut self,
-        board: &mut Board,
+        board: &Board,
         fonts: &Fonts,
         rest: Option<Continuation>,
     ) -> Turn {
         let (fingerprint, accepted) = (self.fingerprint, self.accepted);
-        let mut visible_changes = None;
-        let step = board.granted(&self.grant, |board| {
-            let context = Context { board, fonts, fingerprint, accepted };
-            let step = match rest {
-                Some(rest) => rest(context),
-                None => self.tool.run(&self.arguments, context).ok_or_else(no_such_tool)?,
-            };
-            if let Ok(ToolState::Done(Outcome::Edit(proposal))) = &step {
-                visible_changes = (accepted || self.grant.permissions.review)
-                    .then(|| board.visible_changes(proposal));
-            }
-            step
-        });
-        match step.unwrap_or_else(|| Err(stopped())) {
+        let Some(granted) = board.granted(&self.grant) else {
+            return Turn::Answered(stopped().envelope());
+        };
+        let context = Context { board: granted, fonts, fingerprint, accepted };
+        let step = match rest {
+            Some(rest) => rest(context),
+            None => self.tool.run(&self.arguments, context).unwrap_or_else(|| Err(no_such_tool())),
+        };
+        match step {
             Ok(ToolState::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
-            Ok(ToolState::Done(Outcome::Edit(_)))
-                if accepted && visible_changes != self.proposed =>
-            {
-                Turn::Answered(outdated().envelope())
-            }
-            Ok(ToolState::Done(Outcome::Edit(mut proposal))) => {
+            Ok(ToolState::Done(Outcome::Edit(proposal))) => {
+                let proposal = board.unseal(proposal);
+                let visible_changes = (accepted || self.grant.permissions.review)
+                    .then(|| granted.visible_changes(&proposal));
+                if accepted && visible_changes != self.proposed {
+                    return Turn::Answered(outdated().envelope());
+                }
                 self.proposed = visible_changes;
-                board.catch_up(&self.grant, &mut proposal);
                 Turn::Edits(proposal)
             }
             Ok(ToolState::Pause(rest)) => Turn::Paused(rest),

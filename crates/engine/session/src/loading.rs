@@ -109,7 +109,8 @@ impl Session {
             let saver = Saver::blank(&mut board);
             (board, saver)
         } else {
-            let replayed = self.replay(load)?;
+            let mut replayed = self.replay(load)?;
+            replayed.remove_drift(&*fonts);
             let is_new = *sequence == 0;
             let needs_snapshot = is_new || replayed.needs_snapshot;
             let mut board = Board::from_replay(identity, replayed, fonts);

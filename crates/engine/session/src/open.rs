@@ -213,7 +213,7 @@ impl Open {
     }
 
     fn advance(&mut self, mut call: Call, rest: Option<Continuation>) -> Progress {
-        let turn = call.advance(&mut self.board, &self.fonts, rest);
+        let turn = call.advance(&self.board, &self.fonts, rest);
         self.take_turn(turn, call)
     }
 

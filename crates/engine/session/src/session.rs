@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use inkgate_anchor::{PageQuestion, PageReport};
+use inkgate_anchor::{PageQuestion, PageReport, Tracker};
 use inkgate_board::{Board, Damage, Notice, Proposal};
 use inkgate_protocol::board::{FromBoard, Storage, ToBoard};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
@@ -82,6 +82,13 @@ impl Session {
     pub fn board_mut(&mut self) -> Option<&mut Board> {
         let closed = self.is_staging() || self.release == Release::Done;
         self.open.as_mut().filter(|_| !closed).map(|open| &mut open.board)
+    }
+
+    /// Shows each anchored mark at its element, whatever else the board is doing.
+    pub fn follow_elements(&mut self, tracker: &Tracker) {
+        if let Some(open) = &mut self.open {
+            open.board.follow_elements(tracker);
+        }
     }
 
     /// What has to be painted again.

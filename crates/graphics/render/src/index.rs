@@ -3,7 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use inkgate_document::{Damage, Id, Page, PageId, Placed, Project};
+use inkgate_document::{Damage, Id, Page, PageId, Placed, ProjectView};
 use kurbo::Rect;
 use rstar::{AABB, RTree, RTreeObject};
 use rustc_hash::FxHashMap;
@@ -46,7 +46,14 @@ struct Leaf(Rc<Indexed>);
 
 impl Index {
     /// Catches up with `page`, given all the damage since the last call.
-    pub fn sync(&mut self, project: &Project, page: &Page, damage: &[Damage], fonts: &Fonts) {
+    pub fn sync<'a>(
+        &mut self,
+        project: impl Into<ProjectView<'a>>,
+        page: &Page,
+        damage: &[Damage],
+        fonts: &Fonts,
+    ) {
+        let project = project.into();
         if self.page.as_ref() != Some(page.id()) {
             self.page = Some(page.id().clone());
             self.by_id = FxHashMap::default();

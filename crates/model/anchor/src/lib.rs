@@ -5,12 +5,16 @@
 
 mod element;
 mod link;
+mod migration;
 mod notes;
+mod overlay;
 mod target;
 mod tracker;
 
 pub use element::{Element, asks_for_a_value};
 pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, ToSurface, Viewport, Watch};
+pub use migration::remove_drift;
 pub use notes::notes;
+pub use overlay::Overlay;
 pub use target::Target;
 pub use tracker::{Candidate, Tracker};

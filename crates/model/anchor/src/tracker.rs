@@ -1,6 +1,8 @@
 //! Knowing an element again, and taking its marks along.
 
-use inkgate_document::{Anchor, Area, Fingerprint, Hold, Measure, Object, Presence};
+use std::rc::Rc;
+
+use inkgate_document::{Anchor, Area, Faults, Fingerprint, Hold, Measure, Object, Presence};
 use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -33,17 +35,20 @@ pub struct Tracker {
 #[derive(Debug)]
 struct Watched {
     fingerprint: Fingerprint,
-    /// The node that was last taken for it.
-    node: Option<u32>,
     sighting: Sighting,
 }
 
-#[derive(Debug)]
-enum Sighting {
-    Awaited,
-    Missing,
-    Found(Box<Candidate>),
+/// What is known of one element. Until the page has answered, that is nothing.
+#[derive(Clone, Debug, Default)]
+struct Sighting {
+    /// The element when it was last found.
+    last: Option<Rc<Candidate>>,
+    is_missing: bool,
 }
+
+/// What a [`Tracker`] knew of its elements at one moment.
+#[derive(Debug, Default)]
+pub(crate) struct Sightings(FxHashMap<Fingerprint, Sighting>);
 
 impl Tracker {
     /// Keeps track of these objects' elements and no others. Returns the list, if it has changed.
@@ -59,8 +64,8 @@ impl Tracker {
             if !self.keys.contains_key(fingerprint) {
                 self.last_key += 1;
                 self.keys.insert(fingerprint.clone(), self.last_key);
-                let (fingerprint, sighting) = (fingerprint.clone(), Sighting::Awaited);
-                self.watched.insert(self.last_key, Watched { fingerprint, node: None, sighting });
+                let (fingerprint, sighting) = (fingerprint.clone(), Sighting::default());
+                self.watched.insert(self.last_key, Watched { fingerprint, sighting });
             }
         }
         let watches = self.keys.iter().map(|(it, &key)| Watch { key, fingerprint: it.clone() });
@@ -71,20 +76,38 @@ impl Tracker {
     pub fn hear(&mut self, key: u32, candidates: &[Candidate]) {
         let Some(watched) = self.watched.get_mut(&key) else { return };
         let found = watched.recognise(candidates);
-        watched.node = found.map(|it| it.node).or(watched.node);
-        watched.sighting = found.map_or(Sighting::Missing, |it| Sighting::Found(it.clone().into()));
+        watched.sighting.is_missing = found.is_none();
+        if let Some(found) = found {
+            watched.sighting.last = Some(found.clone().into());
+        }
     }
 
-    /// An object as its element has it now, if that is not how it is.
-    pub fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
+    pub(crate) fn sightings(&self) -> Sightings {
+        let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.sighting.clone()));
+        Sightings(all.collect())
+    }
+}
+
+impl Sightings {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// An object as its element has it now, or had it last, if that is not how it is.
+    pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;
+        let Sighting { last, is_missing } = self.0.get(&hold.fingerprint)?;
         let mut followed = object.clone();
-        match &self.watched.get(self.keys.get(&hold.fingerprint)?)?.sighting {
-            Sighting::Awaited => return None,
-            Sighting::Missing => followed.anchor.as_mut()?.hold.as_mut()?.presence = Presence::Lost,
-            Sighting::Found(found) => found.carry(&mut followed, hold, fonts),
+        if let Some(last) = last {
+            last.carry(&mut followed, hold, fonts);
         }
-        (followed != *object).then_some(followed)
+        if *is_missing {
+            followed.anchor.as_mut()?.hold.as_mut()?.presence = Presence::Lost;
+        }
+        // A mark stays behind if its element is beyond the limit of coordinates.
+        let mut faults = Faults::default();
+        followed.check(&mut faults);
+        (followed != *object && faults.into_vec().is_empty()).then_some(followed)
     }
 }
 
@@ -97,7 +120,8 @@ impl Watched {
             let now = &it.element.fingerprint;
             (&now.tag, &now.row) == (&was.tag, &was.row)
         });
-        let kept = possible.clone().find(|it| Some(it.node) == self.node);
+        let node = self.sighting.last.as_ref().map(|last| last.node);
+        let kept = possible.clone().find(|it| Some(it.node) == node);
         kept.or_else(|| {
             let mut fitting = possible.filter(|it| {
                 let now = &it.element.fingerprint;
@@ -111,20 +135,13 @@ impl Watched {
 
 impl Candidate {
     fn carry(&self, object: &mut Object, hold: &Hold, fonts: &dyn Measure) {
-        let spot = |grip: Area| {
-            Point::new(grip.x + hold.at.0 * grip.width, grip.y + hold.at.1 * grip.height)
-        };
-        let by = spot(self.element.grip) - spot(hold.grip);
+        let mut now = Hold { grip: self.element.grip, ..hold.clone() };
+        let by = now.spot() - hold.spot();
         if by != Vec2::ZERO {
             object.translate(by);
         }
-        let hold = Hold {
-            grip: self.element.grip,
-            drift: (Vec2::from(hold.drift) + by).into(),
-            presence: self.presence(Target::of(object, fonts).spot),
-            ..hold.clone()
-        };
-        object.anchor = Some(Anchor { hold: Some(hold), ..self.element.summary() }.into());
+        now.presence = self.presence(Target::of(object, fonts).spot);
+        object.anchor = Some(Anchor { hold: Some(now), ..self.element.summary() }.into());
     }
 
     /// A mark shows for as long as the nearest point of its element does.

@@ -17,6 +17,7 @@ mod page;
 mod project;
 mod rank;
 mod replay;
+mod view;
 mod weight;
 
 pub use asset::{Asset, ImageFormat, stamp_as_capture};
@@ -34,3 +35,4 @@ pub use object::{
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;
 pub use rank::Rank;
+pub use view::ProjectView;

@@ -13,6 +13,7 @@ use futures::channel::oneshot;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
+use inkgate_anchor::Tracker;
 use inkgate_board::{Board, Damage, Notice};
 use inkgate_document::Edit;
 use inkgate_protocol::Frame;
@@ -137,7 +138,13 @@ impl App {
     /// Looks at the edit that waits for the person's answer, if there is one.
     pub(crate) fn read_proposal<T>(&self, look: impl FnOnce(&Board, &Edit) -> T) -> Option<T> {
         let session = self.shared.session.try_borrow().ok()?;
-        Some(look(session.board()?, session.proposal()?.edit()))
+        let board = session.board()?;
+        Some(look(board, &board.to_shown(session.proposal()?.edit())))
+    }
+
+    /// Shows each anchored mark at its element, at once. Not from inside [`App::update`].
+    pub(crate) fn follow_elements(&self, tracker: &RefCell<Tracker>) {
+        self.with_session(|session| session.follow_elements(&tracker.borrow()));
     }
 
     /// Lets the person's input change the board: at once, or in its turn if a client's edit is

@@ -91,7 +91,8 @@ impl ExportChoices {
     fn preview(self) -> Signal<Option<String>> {
         let address = create_signal(None::<String>);
         create_effect(move || {
-            let work = |board: &Board| worker::export(board.project(), self.job(board, None));
+            let work =
+                |board: &Board| worker::export(&board.view().to_project(), self.job(board, None));
             let Some(work) = self.cx.app.read(work) else { return };
             let (work, cancel) = abortable(work.map_ok(move |(_, picture)| {
                 address.set(Url::create_object_url_with_blob(&picture).ok());
@@ -109,7 +110,9 @@ impl ExportChoices {
     /// Closes the dialog, and makes the file. Gives its title too, and whether it is whole.
     fn finish(self, format: ExportFormat) -> impl Future<Output = Option<(String, Blob, bool)>> {
         let cx = self.cx;
-        let work = |board: &Board| worker::export(board.project(), self.job(board, Some(format)));
+        let work = |board: &Board| {
+            worker::export(&board.view().to_project(), self.job(board, Some(format)))
+        };
         let work = cx.app.read(work);
         cx.dialogs.close();
         async move {

@@ -41,7 +41,7 @@ impl Surface {
             self.shared.tracker.borrow_mut().hear(*key, candidates);
         }
         if !sightings.is_empty() {
-            self.update_marks();
+            self.app.follow_elements(&self.shared.tracker);
         }
         self.moved.set(());
     }
@@ -52,7 +52,7 @@ impl Surface {
         self.sync_with_board();
     }
 
-    /// An edit may have added marks, or brought them back from where they were long ago.
+    /// An edit may have added or removed marks, or placed some that need an element.
     pub(super) fn sync_with_board(self) {
         let app = self.app;
         let Some((changes, is_slides)) = app.read(|it| (it.changes(), it.project().is_slides()))
@@ -65,21 +65,22 @@ impl Surface {
             self.is_following.set(follows);
             self.moved.set(());
         }
-        let now = Some((self.load_count(), changes));
-        if !is_slides && self.shared.followed.replace(now) != now {
-            self.update_marks();
-        }
-    }
-
-    fn update_marks(self) {
         let load = self.load_count();
-        self.app.update(move |board| {
-            let mut tracker = self.shared.tracker.borrow_mut();
-            if let Some(watches) = tracker.watch(board.page().anchored()) {
-                self.send(&ToSurface::Watch { watches });
-            }
-            board.follow_elements(&tracker);
-            self.shared.followed.set(Some((load, board.changes())));
+        let last = self.shared.followed.replace(Some((load, changes)));
+        if is_slides || last == Some((load, changes)) {
+            return;
+        }
+        let tracker = &self.shared.tracker;
+        let watches = app.read(|it| tracker.borrow_mut().watch(it.page().anchored())).flatten();
+        let is_other_board = last.is_none_or(|(then, _)| then != load);
+        let needs_following = is_other_board || watches.is_some();
+        if let Some(watches) = watches {
+            self.send(&ToSurface::Watch { watches });
+        }
+        if needs_following {
+            app.follow_elements(tracker);
+        }
+        app.update(move |board| {
             if let Some(placement) = board.take_placement() {
                 match self.take_picked(placement.target.spot) {
                     Some(under) => board.pin(&placement, &under),

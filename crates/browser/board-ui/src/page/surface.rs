@@ -59,7 +59,7 @@ pub(super) struct Shared {
     pub(super) is_free: Cell<bool>,
     /// Where the camera's corner was last put. If it is elsewhere, the person has moved it.
     pub(super) camera_corner: Cell<Option<(u64, Point)>>,
-    /// The load and the change of the board that the marks were last followed for.
+    /// The load and the change of the board that the watched elements were last chosen for.
     pub(super) followed: Cell<Option<(u64, u64)>>,
 }
 

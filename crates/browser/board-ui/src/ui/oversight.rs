@@ -26,7 +26,7 @@ impl Oversight for Context {
             return self.toasts.show("Nothing of that edit is on the board.");
         };
         self.editor.update(move |editor, board| {
-            let drawn = objects.iter().filter_map(|id| board.project().get(id));
+            let drawn = objects.iter().filter_map(|id| board.view().get(id));
             let drawn = drawn.map(|placed| placed.object.bounds(board.fonts()));
             let written = cells.map(CellRect::frame);
             if let Some(bounds) = drawn.chain(written).reduce(|all, next| all.union(next)) {

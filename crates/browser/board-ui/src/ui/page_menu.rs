@@ -1,7 +1,5 @@
 //! What the person can do with the page and its marks together.
 
-use std::sync::Arc;
-
 use inkgate_anchor::{PageReport, notes};
 use inkgate_cells::CellRect;
 use inkgate_document::{Area, Asset};
@@ -23,10 +21,7 @@ pub(super) fn items(cx: Context) -> View {
         let item = Item::new(name, move || spawn_local(with_capture(cx, then)));
         item.icon(icons::CAMERA).enabled(cx.surface.is_following.get()).if_enabled()
     };
-    let text = cx
-        .editor
-        .read(|_, it| notes(it.project().name(), it.page().objects().map(Arc::as_ref)))
-        .flatten();
+    let text = cx.editor.read(|_, it| notes(it.project().name(), it.objects())).flatten();
     let has_notes = text.is_some();
     let copy = move || {
         clipboard::write(cx, text.clone().unwrap_or_default(), move || {
@@ -62,7 +57,7 @@ fn export(cx: Context, capture: Asset, view: Area) {
     let saved = cx.editor.read(move |_, board| {
         let (project, page) = (board.project(), board.page());
         let assets = |id: &_| project.asset(id);
-        let scene = Scene::new(cx.app.fonts(), &assets, page.objects().map(Arc::as_ref));
+        let scene = Scene::new(cx.app.fonts(), &assets, board.objects());
         let scene = scene.with_cells(page.cells(), CellRect::EVERYTHING);
         let picture = scene.begin_over(&capture, view, LONGEST_SIDE);
         let picture =

@@ -1,11 +1,11 @@
-//! The drawing itself: the canvas, the overlay on it, and the loop that paints them.
+//! The drawing itself: the canvas, the decorations on it, and the loop that paints them.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::EventListener;
 use inkgate_board::Board;
-use inkgate_editor::{Cursor, Editor, Ink, Overlay};
+use inkgate_editor::{Cursor, Decorations, Editor, Ink};
 use inkgate_screen::{Screen, Shot};
 use sycamore::prelude::*;
 use sycamore::web::tags::{self, div};
@@ -24,7 +24,7 @@ struct Painter {
     /// The project, the editor's revision and the state of saving that the controls last saw. A
     /// client's edit is painted at once, and joins the history only when it is stored.
     seen: Cell<Option<((u64, bool), u64)>>,
-    overlay: Signal<Option<Overlay>>,
+    decorations: Signal<Option<Decorations>>,
     cursor: Signal<Cursor>,
 }
 
@@ -34,10 +34,10 @@ pub(super) fn stage(cx: Context) -> View {
         screen: RefCell::default(),
         is_frame_requested: Cell::new(false),
         seen: Cell::new(None),
-        overlay: create_signal(None),
+        decorations: create_signal(None),
         cursor: create_signal(Cursor::Default),
     });
-    let (overlay, cursor) = (painter.overlay, painter.cursor);
+    let (decorations, cursor) = (painter.decorations, painter.cursor);
     let cursor = create_selector(move || cursor.get());
     let canvas = create_node_ref();
     on_mount(move || {
@@ -47,8 +47,9 @@ pub(super) fn stage(cx: Context) -> View {
         }
     });
     let inks = Ink::ALL.map(|ink| {
-        let path =
-            create_selector(move || overlay.with(|it| it.as_ref().map(|it| it.path(ink).to_svg())));
+        let path = create_selector(move || {
+            decorations.with(|it| it.as_ref().map(|it| it.path(ink).to_svg()))
+        });
         View::from(tags::path().attr("class", css_name(ink)).attr("d", move || path.get_clone()))
     });
     let element = div()
@@ -63,7 +64,7 @@ pub(super) fn stage(cx: Context) -> View {
             slide(cx),
             tags::canvas().r#ref(canvas),
             tags::svg()
-                .attr("class", "overlay")
+                .attr("class", "decorations")
                 .attr("aria-hidden", "true")
                 .children(Vec::from(inks)),
         ));
@@ -144,8 +145,8 @@ impl Painter {
         let seen = Some((cx.app.status.with_untracked(|it| (it.loads, it.unsaved)), revision));
         batch(|| {
             match painted {
-                Ok((overlay, cursor)) => {
-                    self.overlay.set(Some(overlay));
+                Ok((decorations, cursor)) => {
+                    self.decorations.set(Some(decorations));
                     self.cursor.set(cursor);
                 }
                 Err(error) => self.report(&error),
@@ -162,7 +163,7 @@ impl Painter {
         self: &Rc<Self>,
         editor: &mut Editor,
         board: &Board,
-    ) -> Result<(Overlay, Cursor), JsValue> {
+    ) -> Result<(Decorations, Cursor), JsValue> {
         let mut preview = editor.preview(board);
         self.cx.app.read_proposal(|board, edit| editor.show_proposal(board, edit, &mut preview));
         let shot = Shot {
@@ -181,7 +182,7 @@ impl Painter {
         {
             self.request_frame();
         }
-        Ok((preview.overlay, preview.cursor))
+        Ok((preview.decorations, preview.cursor))
     }
 
     fn report(&self, error: &JsValue) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use inkgate_anchor::{Element, Target};
-use inkgate_document::{Anchor, Asset, Object, Presence};
+use inkgate_document::{Anchor, Asset, Draft, Edit, Object, Presence};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 use super::{GrantedBoard, denied};
@@ -12,7 +12,23 @@ use super::{GrantedBoard, denied};
 /// For each selector in a batch, the one element that it matches, or why there is none.
 pub type Elements = BTreeMap<String, ToolResult<Element>>;
 
-impl GrantedBoard<'_> {
+impl<'a> GrantedBoard<'a> {
+    /// Starts an edit of the project as the client reads it.
+    pub(super) fn draft(self) -> Draft<'a> {
+        Draft::new(self.project, self.fonts())
+    }
+
+    /// The edit of the stored project that such a draft comes to.
+    pub(super) fn finish(self, draft: Draft<'_>) -> Edit {
+        let edit = draft.finish();
+        if self.sees_page() { self.board.to_stored(edit) } else { edit }
+    }
+
+    /// An edit of the stored project, as the client would read its outcome.
+    pub(super) fn as_read(self, edit: &Edit) -> Cow<'_, Edit> {
+        if self.sees_page() { self.board.to_shown(edit) } else { Cow::Borrowed(edit) }
+    }
+
     /// Refuses `what` unless the client may see the page.
     pub fn check_page_read(self, what: &str) -> ToolResult<()> {
         self.sees_page().then_some(()).ok_or_else(|| denied(what, "See the page"))

@@ -26,10 +26,14 @@ pub struct CellWriter<'a> {
     area: CellRect,
 }
 
+/// One stay of the person's on a page. It can only be compared, since it counts earlier ones.
+#[derive(PartialEq, Eq)]
+pub struct Visit(SmolStr, u64);
+
 impl GrantedBoard<'_> {
     /// Changes when the person switches to another project or page, even if they switch back.
-    pub fn place(self) -> (SmolStr, u64) {
-        (self.identity().session.clone(), self.board.focus.switches())
+    pub fn visit(self) -> Visit {
+        Visit(self.identity().session.clone(), self.board.focus.switches())
     }
 
     fn cells_denied(self, action: &str) -> ToolError {
@@ -133,9 +137,9 @@ impl CellWriter<'_> {
         }
         patch.written().bounds().map(|bounds| self.on_slide(bounds)).transpose()?;
         at_most(patch.written().occupied(), MAX_EDIT_CELLS, "cells")?;
-        let mut draft = self.page.view.board.draft();
+        let mut draft = self.page.view.draft();
         draft.cells(self.page.id(), patch);
-        GrantedEdit::new(self.page.view, draft.finish())
+        GrantedEdit::new(self.page.view, self.page.view.finish(draft))
     }
 
     fn grid(&self) -> &Grid {

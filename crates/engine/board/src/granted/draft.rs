@@ -68,7 +68,7 @@ impl<'a> GrantedPage<'a> {
     pub fn draft(self) -> GrantedDraft<'a> {
         GrantedDraft {
             page: self,
-            draft: self.view.board.draft(),
+            draft: self.view.draft(),
             names: OnceCell::new(),
             elements: Elements::new(),
             effort: Cell::new(0),
@@ -156,8 +156,8 @@ impl<'a> GrantedDraft<'a> {
 
     /// The edit, once it is sure to apply.
     pub fn finish(self) -> ToolResult<GrantedEdit> {
-        let board = self.view().board;
-        let edit = self.draft.finish();
+        let (view, board) = (self.view(), self.view().board);
+        let edit = view.finish(self.draft);
         let mut count = board.project.object_count();
         for change in edit.changes() {
             match change {
@@ -173,7 +173,7 @@ impl<'a> GrantedDraft<'a> {
             return Err(Refusal::Edit(EditError::TooMany { limit, what }).into());
         }
         board.project.check_room(&edit).map_err(Refusal::Edit)?;
-        GrantedEdit::new(self.page.view, edit)
+        GrantedEdit::new(view, edit)
     }
 
     fn view(&self) -> GrantedBoard<'a> {

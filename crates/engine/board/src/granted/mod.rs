@@ -1,15 +1,17 @@
 //! A board as one grant shows it.
 //!
-//! This module is the gate. Nothing in it hands out the project, and each way to build an edit
-//! checks the grant, so tool code that forgets a check has nothing to work with.
+//! This module is the gate. Nothing in it hands out the project, a stored object, a grid or an edit:
+//! tool code gets redacted copies, and handles that the gate measures and paints. Each way to build
+//! an edit checks the grant. So tool code that forgets a check has nothing to work with.
 
 mod anchors;
 mod cells;
 mod draft;
+mod object;
 mod outline;
 mod page;
+mod picture;
 mod proposal;
-mod rest;
 mod undo;
 mod warnings;
 
@@ -17,16 +19,17 @@ use std::collections::BTreeSet;
 
 use inkgate_access::BoardGrant;
 use inkgate_cells::CellRect;
-use inkgate_document::{Id, Measure, PageId};
+use inkgate_document::{Id, Measure, PageId, ProjectView};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 pub use anchors::Elements;
-pub use cells::{CellReader, CellWriter};
+pub use cells::{CellReader, CellWriter, Visit};
 pub use draft::{GrantedDraft, Rejection};
+pub use object::{GrantedObject, GrantedStamp};
 pub use outline::{Outline, PageSummary};
 pub use page::GrantedPage;
-pub use proposal::{GrantedEdit, Outcome, Proposal, Touched};
-pub(crate) use rest::drift;
+pub use picture::{Extents, Subject};
+pub use proposal::{GrantedEdit, Outcome, Proposal, SealedProposal, Touched};
 pub(crate) use warnings::WarningIndex;
 
 use crate::client::{ClientState, GrantScope};
@@ -36,27 +39,21 @@ use crate::{Board, Identity, Request};
 #[derive(Clone, Copy)]
 pub struct GrantedBoard<'a> {
     board: &'a Board,
+    /// Where a mark is now tells what the web page has done, so without "See the page" this is the
+    /// stored project.
+    project: ProjectView<'a>,
     grant: &'a BoardGrant,
     state: &'a ClientState,
     scope: &'a GrantScope,
 }
 
 impl Board {
-    /// Runs `work` on the board as `grant` shows it. `None` unless that is the client's current
-    /// grant. An edit that comes of it has to [catch up](Board::catch_up) with the web page.
-    pub fn granted<T>(
-        &mut self,
-        grant: &BoardGrant,
-        work: impl FnOnce(GrantedBoard<'_>) -> T,
-    ) -> Option<T> {
-        let run = |board: &Self| board.view(grant).map(work);
-        if self.view(grant)?.sees_page() { run(self) } else { self.at_rest(run) }
-    }
-
-    fn view<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
+    /// The board as `grant` shows it. `None` unless that is the client's current grant.
+    pub fn granted<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
         let state = self.metadata.clients.get(&grant.client)?;
         let scope = state.scope.as_ref().filter(|scope| scope.grant == grant.id)?;
-        Some(GrantedBoard { board: self, grant, state, scope })
+        let project = if scope.permissions.page_read { self.view() } else { self.project().into() };
+        Some(GrantedBoard { board: self, project, grant, state, scope })
     }
 }
 

@@ -135,9 +135,9 @@ impl<'a> Outline<'a> {
     }
 
     fn edit<T>(self, change: impl FnOnce(&mut Draft<'a>) -> T) -> ToolResult<(GrantedEdit, T)> {
-        let mut draft = self.view.board.draft();
+        let mut draft = self.view.draft();
         let made = change(&mut draft);
-        Ok((GrantedEdit::new(self.view, draft.finish())?, made))
+        Ok((GrantedEdit::new(self.view, self.view.finish(draft))?, made))
     }
 
     fn takes_more_pages(self) -> ToolResult<()> {

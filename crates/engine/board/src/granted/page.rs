@@ -1,15 +1,12 @@
 //! Reading a page under a grant.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use inkgate_document::{
-    Asset, AssetId, Canvas, Commands, Geometry, Id, Object, Page, PageId, Placed, Reference,
-};
+use inkgate_document::{Canvas, Commands, Geometry, Id, Object, Page, PageId, Placed};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use smol_str::{SmolStr, format_smolstr};
 
-use super::GrantedBoard;
+use super::{GrantedBoard, GrantedObject};
 use crate::client::GrantScope;
 
 /// One page, as far as a grant shows it.
@@ -38,13 +35,13 @@ impl<'a> GrantedBoard<'a> {
     }
 
     /// Whether the client may change this object now.
-    pub fn can_edit(self, id: &Id) -> bool {
+    pub(super) fn can_edit(self, id: &Id) -> bool {
         let placed = self.board.project.get(id).filter(|placed| self.lists(placed));
         !self.is_read_only() && placed.is_some_and(|it| self.scope.covers(it) && !it.object.locked)
     }
 
     /// An object that the grant shows, as the client reads it.
-    pub fn read<'o>(self, object: &'o Object) -> Cow<'o, Object> {
+    pub(super) fn read<'o>(self, object: &'o Object) -> Cow<'o, Object> {
         self.redact(object, |id| self.board.project.get(id).is_some_and(|it| self.lists(it)))
     }
 
@@ -91,53 +88,26 @@ impl<'a> GrantedPage<'a> {
         self.page.settings().canvas
     }
 
-    /// The objects and markers that the grant shows, from the back to the front. They are for
-    /// drawing and measuring: send one to a client only through [`GrantedBoard::read`].
-    pub fn shown(self) -> impl Iterator<Item = &'a Arc<Object>> + Clone {
+    /// The objects and markers that the grant shows, from the back to the front.
+    pub fn objects(self) -> impl Iterator<Item = GrantedObject<'a>> {
+        self.shown().map(move |object| GrantedObject { view: self.view, object })
+    }
+
+    /// The same objects, whole. They must not leave this module.
+    pub(super) fn shown(self) -> impl Iterator<Item = &'a Object> {
         let scope = self.view.scope;
-        self.page.objects().filter(move |object| {
+        self.all().filter(move |object| {
             (scope.shows_all_objects() && object.visible) || self.is(object, GrantScope::owns)
         })
     }
 
-    /// The objects that are the client's to edit, from the back to the front.
-    pub fn covered(self) -> impl Iterator<Item = &'a Arc<Object>> + Clone {
-        self.page.objects().filter(move |object| self.is(object, GrantScope::covers))
+    /// The objects that are the client's to edit, whole, from the back to the front.
+    pub(super) fn covered(self) -> impl Iterator<Item = &'a Object> {
+        self.all().filter(move |object| self.is(object, GrantScope::covers))
     }
 
-    /// The picture of an image that the grant shows.
-    pub fn picture(self, object: &Object) -> Option<(&'a AssetId, &'a Asset)> {
-        let project = &self.view.board.project;
-        let placed = project.get(&object.id).filter(|placed| self.view.scope.shows(placed))?;
-        let id = placed.object.geometry.asset()?;
-        Some((id, project.asset(id).filter(|asset| self.view.may_see(asset))?))
-    }
-
-    /// The reference image, if the page has one.
-    pub fn reference(self) -> ToolResult<Option<(&'a Reference, &'a Asset)>> {
-        if !self.view.scope.permissions.reference_read {
-            return Err(super::denied("includeReference", "Read the reference image"));
-        }
-        let reference = self.page.settings().reference.as_ref();
-        let found =
-            reference.and_then(|it| Some((it, self.view.board.project.asset(&it.image.asset)?)));
-        if found.is_some_and(|(_, asset)| !self.view.may_see(asset)) {
-            let message = "The reference image is a capture of a web page, which no page may see. \
-                Leave includeReference out.";
-            return Err(ToolError::new(ErrorCode::PermissionDenied, message));
-        }
-        Ok(found)
-    }
-
-    /// The page's whole layer of cells, for a picture of the canvas.
-    pub fn canvas_cells(self) -> ToolResult<&'a inkgate_cells::Grid> {
-        let allowed = self.view.scope.permissions.canvas_read.then(|| self.page.cells());
-        allowed.ok_or_else(|| super::denied("The canvas view", "Read the whole canvas"))
-    }
-
-    /// The page's cells, and the part of them that the grant shows.
-    pub fn shown_cells(self) -> Option<(&'a inkgate_cells::Grid, inkgate_cells::CellRect)> {
-        Some((self.page.cells(), self.view.scope.readable_cells(self.id())?))
+    fn all(self) -> impl Iterator<Item = &'a Object> {
+        self.view.project.objects(self.page)
     }
 
     /// A page shows if the person is on it, or if anything on it is in the grant.

@@ -10,10 +10,10 @@ use super::GrantedBoard;
 use super::undo::operation_id;
 use crate::journal::Signature;
 use crate::receipts::{Receipt, rejected};
-use crate::{Refusal, Request};
+use crate::{Board, Refusal, Request};
 
-/// An edit that passed every check against one state of the board. Only this module builds one.
-#[derive(Debug)]
+/// An edit of the stored project that passed every check against one state of the board. Only this
+/// module builds or reads one.
 pub struct GrantedEdit {
     pub(super) edit: Edit,
     pub(super) reverts: Option<Operation>,
@@ -40,12 +40,22 @@ pub struct Touched {
 }
 
 /// How a tool ends.
-#[derive(Debug)]
 pub enum Outcome {
     /// With this envelope.
     Answer(String),
     /// With an edit, which must be stored before its answer leaves.
-    Edit(Box<Proposal>),
+    Edit(SealedProposal),
+}
+
+/// A [`Proposal`] while tool code has it. It holds whole objects, among them connectors outside the
+/// grant that follow a shape, so it takes the board to open it.
+pub struct SealedProposal(Box<Proposal>);
+
+impl Board {
+    /// The proposal that a tool has ended with.
+    pub fn unseal(&self, SealedProposal(proposal): SealedProposal) -> Box<Proposal> {
+        proposal
+    }
 }
 
 /// A client's edit, ready for [`Board::stage`](crate::Board::stage).
@@ -61,7 +71,7 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    /// The edit, for the person to look at.
+    /// The edit of the stored project.
     pub fn edit(&self) -> &Edit {
         &self.edit
     }
@@ -152,13 +162,13 @@ impl GrantedBoard<'_> {
         }
         let receipt = request.map(|request| Receipt { request, reply: Some(reply.clone()) });
         let operation = Operation { grant: self.grant.id.clone(), revision };
-        Outcome::Edit(Box::new(Proposal {
+        Outcome::Edit(SealedProposal(Box::new(Proposal {
             edited: Edited { operation, tally: self.board.tally(&edit) },
             edit,
             signature: Signature { client: self.grant.client.clone(), receipt },
             reverts,
             client_name: self.grant.client_name.clone(),
             reply,
-        }))
+        })))
     }
 }

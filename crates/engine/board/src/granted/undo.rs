@@ -61,7 +61,7 @@ impl GrantedBoard<'_> {
         {
             return None;
         }
-        let mut draft = self.board.draft();
+        let mut draft = self.board.stored_draft();
         draft.include(&own);
         // A connector whose shape has gone would end where a mark was at the time, and a namesake
         // of that shape may lie outside the grant.

@@ -14,7 +14,7 @@ use super::{GrantedBoard, GrantedEdit};
 /// Up to this many edited objects, each is looked around. Past it, one look takes in them all.
 const MAX_LOOKS: usize = 64;
 
-/// Where the objects lie, so that a small edit need not visit a whole page. It is built when a
+/// Where the stored objects lie, so that a small edit need not visit a whole page. It is built when a
 /// client first edits, and catches up only when one does again.
 #[derive(Default)]
 pub(crate) struct WarningIndex {
@@ -43,12 +43,13 @@ impl WarningIndex {
 impl GrantedBoard<'_> {
     /// What a look at the picture after `edit` would show to be wrong with the objects it touches.
     pub fn warnings(self, edit: &GrantedEdit, fonts: &Fonts) -> Vec<Warning> {
-        let changes = edit.edit.changes();
+        let edit = self.as_read(&edit.edit);
+        let changes = edit.changes();
         let touched: FxHashSet<_> = changes.iter().filter_map(Change::object).collect();
         let mut pages: BTreeMap<&PageId, Vec<_>> = BTreeMap::new();
         for placed in changes.iter().filter_map(Change::placed) {
             if placed.object.visible && knows(self, placed) {
-                let before = self.board.project.get(&placed.object.id);
+                let before = self.project.get(&placed.object.id);
                 let part =
                     before.map_or(Part::Created, |it| Part::Changed(ink_bounds(&it.object, fonts)));
                 let seen = (placed, ink_bounds(&placed.object, fonts), part);
@@ -65,10 +66,17 @@ impl GrantedBoard<'_> {
                 looks = Vec::from_iter(looks.into_iter().reduce(|all, next| all.union(next)));
             }
             let mut found = FxHashSet::default();
-            let bystanders = (looks.iter().flat_map(|area| index.touching(*area)))
-                .filter(|it| found.insert(it.placed.serial) && self.lists(&it.placed))
-                .filter(|it| !touched.contains(&it.placed.object.id))
-                .map(|it| (&it.placed, it.bounds, Part::Bystander));
+            let stored = (looks.iter().flat_map(|area| index.touching(*area)))
+                .filter(|it| self.project.replacement(&it.placed.object.id).is_none())
+                .map(|it| (&it.placed, it.bounds));
+            let displaced = (self.project.replacements())
+                .filter(|it| it.page == *page.id() && it.object.visible && it.object.is_present())
+                .map(|it| (it, ink_bounds(&it.object, fonts)))
+                .filter(|(_, bounds)| looks.iter().any(|area| area.overlaps(*bounds)));
+            let bystanders = (stored.chain(displaced))
+                .filter(|(it, _)| found.insert(it.serial) && self.lists(it))
+                .filter(|(it, _)| !touched.contains(&it.object.id))
+                .map(|(placed, bounds)| (placed, bounds, Part::Bystander));
             let mut seen: Vec<_> = bystanders.chain(edited).collect();
             // The index's own order depends on objects that the grant does not show.
             seen.sort_by_key(|(placed, ..)| (&placed.rank, &placed.object.id));

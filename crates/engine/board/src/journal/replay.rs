@@ -66,6 +66,16 @@ pub fn replay(journal: &str, listed_name: &str) -> Result<Replayed, JournalError
     Ok(Replayed { project, losses, needs_snapshot, metadata })
 }
 
+impl Replayed {
+    /// Migrates marks that an earlier release stored, in a journal or in a file, where following had
+    /// taken them. Their connectors need `fonts`, which is why [`replay`] cannot do it.
+    pub fn remove_drift(&mut self, fonts: &dyn Measure) {
+        let edit = inkgate_anchor::remove_drift(&self.project, fonts);
+        self.needs_snapshot |= !edit.is_empty();
+        self.project.replay(edit, |_| ());
+    }
+}
+
 struct Replay<'a> {
     project: &'a mut Project,
     metadata: &'a mut Metadata,
@@ -135,7 +145,6 @@ impl Board {
     pub fn from_replay(identity: Identity, replayed: Replayed, fonts: Rc<dyn Measure>) -> Self {
         let mut board = Self::new(identity, replayed.project, fonts);
         board.metadata = replayed.metadata;
-        board.lead_connectors_to_marks();
         board
     }
 

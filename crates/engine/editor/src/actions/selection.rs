@@ -65,7 +65,7 @@ impl Editor {
     }
 
     pub(super) fn select_all(&mut self, board: &mut Board) {
-        let objects = board.page().objects().filter(|object| is_pickable(object));
+        let objects = board.objects().filter(|object| is_pickable(object));
         let ids: Vec<Id> = objects.map(|object| object.id.clone()).collect();
         self.choose(board, ids);
     }
@@ -81,7 +81,7 @@ impl Editor {
             };
             (offset.dot(way) > 0.0).then(|| offset.dot(way) + 2.0 * offset.cross(way).abs())
         };
-        let others = board.page().objects().filter(|object| {
+        let others = board.objects().filter(|object| {
             is_pickable(object)
                 && object.bindings().count() < 2
                 && !context.selection().contains(&object.id)

@@ -92,17 +92,17 @@ impl Gesture for CellDrag {
                 if let Some(place) =
                     moved.as_ref().map(|it| it.to).or(context.board.focus().cells())
                 {
-                    plan.overlay.draw(Ink::Marquee, &place.frame());
+                    plan.decorations.draw(Ink::Marquee, &place.frame());
                 }
                 plan.cells = moved.map(|it| it.patch).unwrap_or_default();
             }
             _ if is_click(drag) => {
-                plan.overlay.draw(Ink::Caret, &context.cell_box(context.ends(drag)[0]).frame());
+                plan.decorations.draw(Ink::Caret, &context.cell_box(context.ends(drag)[0]).frame());
             }
             Self::Draw => plan.cells = context.figure(context.ends(drag)).into(),
             Self::Select => {
                 let [anchor, cursor] = context.selected_corners(drag);
-                plan.overlay.draw(
+                plan.decorations.draw(
                     Ink::Marquee,
                     &context.whole_cells(CellRect::spanning(anchor, cursor)).frame(),
                 );

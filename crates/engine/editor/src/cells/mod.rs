@@ -15,7 +15,7 @@ use kurbo::Point;
 pub use keys::{CellCommand, Motion};
 
 use crate::context::EditorContext;
-use crate::{Editor, Ink, Overlay, Tool};
+use crate::{Decorations, Editor, Ink, Tool};
 
 /// The state of the cell mode. The selected rectangle is the board's, since a grant can name it.
 #[derive(Debug, Default)]
@@ -202,15 +202,15 @@ impl<'a> EditorContext<'a> {
     }
 
     /// Shows the cursor or the selection, and returns the cells that are being composed.
-    pub(crate) fn draw_cell_cursor(self, overlay: &mut Overlay) -> Patch {
+    pub(crate) fn draw_cell_cursor(self, decorations: &mut Decorations) -> Patch {
         let Some(mode) = self.editor.cell_mode() else { return Patch::default() };
         let (composed, after) = self.composed();
         match self.board.focus().cells().filter(|_| composed.is_empty()) {
-            Some(selection) => overlay.draw(Ink::Marquee, &selection.frame()),
+            Some(selection) => decorations.draw(Ink::Marquee, &selection.frame()),
             None if composed.is_empty() => {
-                overlay.draw(Ink::Caret, &self.cell_box(mode.cursor).frame());
+                decorations.draw(Ink::Caret, &self.cell_box(mode.cursor).frame());
             }
-            None => overlay.draw(Ink::Caret, &after.rect().frame()),
+            None => decorations.draw(Ink::Caret, &after.rect().frame()),
         }
         composed
     }

@@ -7,7 +7,7 @@ use kurbo::{Axis, Line, ParamCurveNearest, Point, Rect};
 use super::{Drag, FREE, Gesture, Plan, steadied};
 use crate::context::EditorContext;
 use crate::joints::{Joint, waypoints};
-use crate::{Cursor, Editor, Overlay};
+use crate::{Cursor, Decorations, Editor};
 
 /// How far an elbow runs on from an end before it steps aside.
 const STUB: f64 = 20.0;
@@ -25,11 +25,13 @@ impl Gesture for Bend {
                 }
                 _ if !drag.has_moved => {}
                 Joint::Start | Joint::End => {
-                    self.move_end(context, drag, connector, &mut plan.overlay);
+                    self.move_end(context, drag, connector, &mut plan.decorations);
                 }
-                Joint::Leg(index) => slide_leg(context, drag, connector, index, &mut plan.overlay),
+                Joint::Leg(index) => {
+                    slide_leg(context, drag, connector, index, &mut plan.decorations)
+                }
                 Joint::Bend(index) | Joint::Gap(index) => {
-                    self.move_bend(context, drag, connector, index, &mut plan.overlay);
+                    self.move_bend(context, drag, connector, index, &mut plan.decorations);
                 }
             }
         });
@@ -52,7 +54,7 @@ impl Bend {
         context: EditorContext<'_>,
         drag: &Drag,
         line: &mut Connector,
-        overlay: &mut Overlay,
+        decorations: &mut Decorations,
     ) {
         let is_attached = line.from.bound().or(line.to.bound()).is_some();
         let binds = (line.arrowheads != Arrowheads::None || is_attached) && !drag.modifiers.control;
@@ -73,8 +75,11 @@ impl Bend {
         let at = steadied(next, context.tidy_point(drag.to), drag.modifiers);
         let target = context.target_at(at, line.via.is_empty().then_some(next));
         let is_loop = target.is_some_and(|target| Some(&target.id) == other.bound());
-        *end =
-            context.end(at, target.filter(|_| binds && !(is_loop && points.len() == 2)), overlay);
+        *end = context.end(
+            at,
+            target.filter(|_| binds && !(is_loop && points.len() == 2)),
+            decorations,
+        );
     }
 
     /// A bend that is dragged into line with its neighbours goes away.
@@ -84,7 +89,7 @@ impl Bend {
         drag: &Drag,
         line: &mut Connector,
         index: usize,
-        overlay: &mut Overlay,
+        decorations: &mut Decorations,
     ) {
         if matches!(self.0, Joint::Bend(_)) && index < line.via.len() {
             line.via.remove(index);
@@ -102,7 +107,7 @@ impl Bend {
         let Some(&[before, after]) = points.get(index..index + 2) else { return };
         let at: Point = steadied(before, context.tidy_point(drag.to), drag.modifiers);
         let targets = context.targets(drag, Rect::from_points(at, at), |_| false);
-        let at = targets.with_points([before, after]).place(at, FREE, overlay);
+        let at = targets.with_points([before, after]).place(at, FREE, decorations);
         let strays =
             Line::new(before, after).nearest(at, 0.01).distance_sq.sqrt() > context.tolerance();
         if strays {
@@ -117,7 +122,7 @@ fn slide_leg(
     drag: &Drag,
     line: &mut Connector,
     leg: usize,
-    overlay: &mut Overlay,
+    decorations: &mut Decorations,
 ) {
     let points = waypoints(line);
     let Some(&[start, end]) = points.get(leg..leg + 2) else { return };
@@ -127,7 +132,7 @@ fn slide_leg(
     let targets = context.targets(drag, Rect::from_points(at, at), |_| false);
     let beyond = [leg.checked_sub(1), Some(leg + 2)].into_iter().flatten();
     let targets = targets.with_points(beyond.filter_map(|index| points.get(index).copied()));
-    let level = targets.place(at, across.pack_vec2(1.0, 0.0), overlay).get_coord(across);
+    let level = targets.place(at, across.pack_vec2(1.0, 0.0), decorations).get_coord(across);
     let moved = |point: Point| across.pack_point(level, point.get_coord(across.cross()));
     // An end slides along the side of its shape as far as that goes, and then needs a step.
     let from_end = |attached: &End, tip: Point, other: Point| {

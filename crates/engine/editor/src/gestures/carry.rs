@@ -36,8 +36,8 @@ impl Gesture for Carry {
         let (moved, copies) = (frame.bounds() + way, drag.modifiers.alt);
         let targets =
             context.targets(drag, moved, |id| !copies && context.selection().contains(id));
-        let by = way + targets.pull(moved, free, &mut plan.overlay);
-        if context.shows_frame_alone(Affine::translate(by), &mut plan.overlay) {
+        let by = way + targets.pull(moved, free, &mut plan.decorations);
+        if context.shows_frame_alone(Affine::translate(by), &mut plan.decorations) {
             return;
         }
         if copies {

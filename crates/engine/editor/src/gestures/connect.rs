@@ -5,7 +5,7 @@ use kurbo::Point;
 
 use super::{Drag, Gesture, Plan, steadied};
 use crate::context::EditorContext;
-use crate::{Ink, Overlay, Tool};
+use crate::{Decorations, Ink, Tool};
 
 /// How far from their shapes' centres the connectors between one pair run, in shapes.
 const LANES: [f64; 5] = [0.0, 0.3, -0.3, 0.15, -0.15];
@@ -57,7 +57,8 @@ impl Gesture for Connect {
                 self.bends.iter().map(|bend| context.tidy_point(*bend).into()).collect();
             for (end, at, other) in [(&mut connector.from, from, to), (&mut connector.to, to, from)]
             {
-                *end = context.end(at, self.target(context, drag, at, other), &mut plan.overlay);
+                *end =
+                    context.end(at, self.target(context, drag, at, other), &mut plan.decorations);
             }
             connector.aim = [context.free_lane(connector); 2];
         }
@@ -98,9 +99,15 @@ impl EditorContext<'_> {
         if way.x.abs() > way.y.abs() { (0.0, lane) } else { (lane, 0.0) }
     }
     /// An end that is bound to `target`, which lights up, or else free at `at`.
-    pub(crate) fn end(self, at: Point, target: Option<&Object>, overlay: &mut Overlay) -> End {
+    pub(crate) fn end(
+        self,
+        at: Point,
+        target: Option<&Object>,
+        decorations: &mut Decorations,
+    ) -> End {
         let Some(target) = target else { return at.into() };
-        overlay.draw(Ink::Target, &(target.placement(self.fonts()) * target.outline(self.fonts())));
+        decorations
+            .draw(Ink::Target, &(target.placement(self.fonts()) * target.outline(self.fonts())));
         End::Bound { id: target.id.clone() }
     }
 }

@@ -44,7 +44,7 @@ impl Gesture for Erase {
         }
         let start = self.trail.front().copied().map(PathEl::MoveTo);
         let trail = start.into_iter().chain(self.trail.iter().copied().map(PathEl::LineTo));
-        plan.overlay.draw(Ink::Trail, &trail.collect::<BezPath>());
+        plan.decorations.draw(Ink::Trail, &trail.collect::<BezPath>());
     }
 
     fn cursor(&self, _: &Drag) -> Cursor {

@@ -31,7 +31,7 @@ impl Gesture for Marquee {
             selection.extend(context.selection().iter().cloned());
         }
         plan.selection = Some(selection);
-        plan.overlay.draw(Ink::Marquee, &area);
+        plan.decorations.draw(Ink::Marquee, &area);
     }
 
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {

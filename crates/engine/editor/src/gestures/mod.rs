@@ -22,7 +22,7 @@ pub(crate) use shape::DEFAULT_SIZE;
 use crate::context::EditorContext;
 use crate::frame::Handle;
 use crate::hit::Contact;
-use crate::{Cursor, Editor, Ink, Modifiers, Overlay, Tool};
+use crate::{Cursor, Decorations, Editor, Ink, Modifiers, Tool};
 
 /// The most objects that follow the pointer as they are moved, resized or turned.
 const MOST_LIVE: usize = 5_000;
@@ -54,7 +54,7 @@ impl Drag {
 /// What would happen if the gesture ended now.
 pub(crate) struct Plan<'a> {
     pub(crate) draft: Draft<'a>,
-    pub(crate) overlay: Overlay,
+    pub(crate) decorations: Decorations,
     /// What would be selected, if that changes.
     pub(crate) selection: Option<Vec<Id>>,
     /// How the cells would change. This is only shown: [`Gesture::finish`] makes the change.
@@ -94,9 +94,13 @@ pub(crate) trait Gesture {
 
 impl<'a> EditorContext<'a> {
     pub(crate) fn plan(self, gesture: &dyn Gesture, drag: &Drag) -> Plan<'a> {
-        let overlay = Overlay::new(&self.editor.camera);
-        let mut plan =
-            Plan { draft: self.board.draft(), overlay, selection: None, cells: Patch::default() };
+        let decorations = Decorations::new(&self.editor.camera);
+        let mut plan = Plan {
+            draft: self.board.draft(),
+            decorations,
+            selection: None,
+            cells: Patch::default(),
+        };
         gesture.plan(self, drag, &mut plan);
         plan.draft.steer_followers(|area| self.near(area).map(|it| it.object.id.clone()).collect());
         plan
@@ -123,10 +127,10 @@ impl<'a> EditorContext<'a> {
 
     /// A selection too large to be reshaped in every frame shows its frame alone until the release.
     /// Returns whether that is so.
-    fn shows_frame_alone(self, change: Affine, overlay: &mut Overlay) -> bool {
+    fn shows_frame_alone(self, change: Affine, decorations: &mut Decorations) -> bool {
         let is_unwieldy = self.is_previewing() && self.selection().len() > MOST_LIVE;
         let frame = self.frame().filter(|_| is_unwieldy);
-        frame.inspect(|frame| overlay.draw(Ink::Marquee, &(change * frame.outline()))).is_some()
+        frame.inspect(|frame| decorations.draw(Ink::Marquee, &(change * frame.outline()))).is_some()
     }
 
     /// Whether a drag from this point moves something. The empty inside of a shape is left for

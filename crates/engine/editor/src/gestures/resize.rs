@@ -28,7 +28,7 @@ impl Gesture for Resize {
                 .to_vec2();
         if frame.angle == 0.0 && !keeps_ratio {
             let targets = context.targets(drag, frame.rect, |id| context.selection().contains(id));
-            to = targets.place(to, self.side, &mut plan.overlay);
+            to = targets.place(to, self.side, &mut plan.decorations);
         }
         let anchor = if drag.modifiers.alt { frame.rect.center() } else { frame.edge(-self.side) };
         let mut factor = Vec2::new(ratio(to.x, held.x, anchor.x), ratio(to.y, held.y, anchor.y));
@@ -45,7 +45,7 @@ impl Gesture for Resize {
         if let Some(shape) = context.only().filter(|object| object.geometry.as_shape().is_some()) {
             stretch = with_room_for_text(context, stretch, shape, self.side, drag);
         }
-        if !context.shows_frame_alone(stretch.on_page(), &mut plan.overlay) {
+        if !context.shows_frame_alone(stretch.on_page(), &mut plan.decorations) {
             context.stretch(&mut plan.draft, stretch);
         }
     }

@@ -23,7 +23,7 @@ impl Gesture for Turn {
             false => nearest(0.5),
         };
         let turn = Affine::rotate_about((end - start).to_radians(), centre);
-        if !context.shows_frame_alone(turn, &mut plan.overlay) {
+        if !context.shows_frame_alone(turn, &mut plan.decorations) {
             context.turn(&mut plan.draft, end - start);
         }
     }

@@ -138,7 +138,7 @@ impl Person {
     }
 
     pub(crate) fn shows(&mut self, ink: Ink) -> bool {
-        !self.preview().overlay.path(ink).elements().is_empty()
+        !self.preview().decorations.path(ink).elements().is_empty()
     }
 
     pub(crate) fn get(&self, id: &Id) -> &Object {

@@ -66,7 +66,7 @@ impl Marked {
 
     /// Its corner, if it shows.
     fn place(&self) -> Option<(f64, f64)> {
-        let mark = self.rig.object("mark");
+        let mark = self.rig.shown("mark");
         mark.is_present().then(|| mark.geometry.as_shape().unwrap().frame().origin().into())
     }
 }
@@ -124,7 +124,7 @@ fn a_mark_that_is_scrolled_out_of_its_panel_is_hidden_and_not_lost() {
     let clip = Some(Rect::new(0.0, 0.0, 300.0, 200.0).into());
     for (y, presence) in [(400.0, Presence::Clipped), (100.0, Presence::InFlow)] {
         marked.page_has(&[Candidate { clip, ..candidate(1, true, button("Save", 10.0, y)) }]);
-        assert_eq!(marked.rig.object("mark").presence(), presence);
+        assert_eq!(marked.rig.shown("mark").presence(), presence);
     }
 }
 
@@ -169,7 +169,7 @@ fn without_see_the_page_an_anchor_is_unread_unset_and_kept() {
     let object = with(before["objects"][0].clone(), "label", "Mine");
     assert_eq!(code(&marked.rig.apply(json!([{ "op": "replace", "object": object }]))), "ok");
     assert_eq!(marked.place(), Some((40.0, 500.0)));
-    assert!(marked.rig.object("mark").hold().is_some());
+    assert!(marked.rig.shown("mark").hold().is_some());
 
     let anchored = with(rect("new", 0, 0), "anchor", json!({ "selector": "button" }));
     assert_eq!(code(&marked.rig.apply(create([anchored]))), "permission_denied");
@@ -238,7 +238,7 @@ fn a_marker_names_its_element_only_to_a_client_that_sees_the_page() {
 fn notes_are_markdown_in_which_the_pages_words_stay_text() {
     let marked = Marked::with(marker(), &button("`<b>`", 10.0, 20.0), &SEEING);
     assert_eq!(
-        notes("Shop", [marked.rig.object("mark")].into_iter()).unwrap(),
+        notes("Shop", [marked.rig.shown("mark")].into_iter()).unwrap(),
         "# Notes on `Shop`\n\n1. Too small\n   and pale\n   - Element: `button` `` `<b>` ``\n   \
          - Selector: `li:nth-child(2) > button`\n"
     );

@@ -7,6 +7,7 @@ mod cells;
 mod diagrams;
 mod grants;
 mod isolation;
+mod overlay;
 mod oversight;
 mod previews;
 mod retries;

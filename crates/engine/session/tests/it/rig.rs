@@ -29,8 +29,12 @@ fn unique() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+pub(crate) fn fonts() -> Rc<Fonts> {
+    FONTS.with(Rc::clone)
+}
+
 pub(crate) fn session() -> Session {
-    Session::new(None, FONTS.with(Rc::clone), || format!("session-{}", unique()).into())
+    Session::new(None, fonts(), || format!("session-{}", unique()).into())
 }
 
 pub(crate) struct Rig {
@@ -300,6 +304,11 @@ impl Rig {
 
     pub(crate) fn object(&self, id: &str) -> &Object {
         &self.project().get(&id.into()).unwrap().object
+    }
+
+    /// An object as the person sees it.
+    pub(crate) fn shown(&self, id: &str) -> &Object {
+        &self.session.board().unwrap().view().get(&id.into()).unwrap().object
     }
 
     /// The ids on the first page, from the back to the front.

@@ -114,7 +114,7 @@ impl Stroke {
         target.clone().guard(context, |page, _| {
             // A caller that may not write is refused before it can cause any work.
             page.write_cells()?;
-            let place = context.board.place();
+            let visit = context.board.visit();
             let Typeset { cells, footprint, skipped_whitespace, diagnostics } = typeset()?;
             let written = Written {
                 bounds: cells.bounds(),
@@ -123,7 +123,7 @@ impl Stroke {
                 diagnostics: has_diagnostics.then_some(diagnostics),
             };
             Ok(ToolState::Pause(Box::new(move |context| {
-                if context.board.place() != place {
+                if context.board.visit() != visit {
                     let message = "The person switched project or slide while the text was \
                         rendering. Nothing was written. Look at the board before you try again.";
                     return Err(ToolError::new(ErrorCode::WriteCancelled, message));

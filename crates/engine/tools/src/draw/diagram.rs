@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_board::{GrantedEdit, GrantedPage, Rejection, Request, Touched};
+use inkgate_board::{GrantedEdit, GrantedPage, GrantedStamp, Rejection, Request, Touched};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
     Diagram, DiagramError, Direction, Drawing, EdgeOutline, ErrorLocation, GroupOutline, Member,
-    NodeOutline, Pixels, Plan, Site, Stamp, Work,
+    NodeOutline, Pixels, Plan, Site, Work,
 };
 use inkgate_document::{Id, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use inkgate_render::ink_bounds;
+use inkgate_render::Fonts;
 use kurbo::Point;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -122,8 +122,8 @@ impl DrawDiagram {
             ));
         }
         let mut diagram = self.diagram()?;
-        if let Some(stamp) = self.id.as_ref().map(|id| Stamp::new(&board.grant().client.0, id)) {
-            diagram.recall(page.shown().filter_map(|object| stamp.drew(object)));
+        if let Some(stamp) = self.id.as_ref().map(|id| board.stamp(id)) {
+            diagram.recall(page.objects().filter_map(|object| object.drawn_by(stamp)));
         }
         let layout = diagram.lay_out(&Pixels(board.fonts()));
         DiagramRequest { id: self.id, at, page: page.id().clone(), request }
@@ -165,18 +165,13 @@ impl DiagramRequest {
         }
     }
 
-    fn draw(
-        self,
-        plan: &Plan,
-        context @ Context { board, fonts, .. }: Context<'_>,
-    ) -> ToolResult<ToolState> {
+    fn draw(self, plan: &Plan, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
         // New ids depend only on what the caller knows, and no two of its edits share a revision.
         let salt = xxh3_64_with_seed(board.grant().id.0.as_bytes(), board.revision());
         let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt >> 32));
-        let stamp = Stamp::new(&board.grant().client.0, &id);
-        let mut drawing =
-            plan.draw(Site { at: self.at, salt, ..site(page, stamp, context) }, fonts);
+        let stamp = board.stamp(&id);
+        let mut drawing = plan.draw(Site { at: self.at, salt, ..site(page, stamp, fonts) }, fonts);
         let (bounds, nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
         let edit = edit(page, drawing)?;
         let mut warnings = board.warnings(&edit, fonts);
@@ -192,24 +187,16 @@ impl DiagramRequest {
 }
 
 /// What the grant shows of the page, told apart into the diagram's own objects and the rest.
-fn site<'a>(
-    page: GrantedPage<'a>,
-    stamp: Stamp,
-    Context { board, fonts, .. }: Context<'a>,
-) -> Site<'a> {
+fn site<'a>(page: GrantedPage<'a>, stamp: GrantedStamp, fonts: &Fonts) -> Site<'a> {
     let (mut members, mut taken) = (Vec::new(), Vec::new());
-    for object in page.shown() {
-        match stamp.drew(object) {
-            Some(drawn) => {
-                let is_editable = board.can_edit(&object.id);
-                members.push(Member {
-                    object: board.read(object).into_owned(),
-                    drawn,
-                    is_editable,
-                });
-            }
-            None if object.visible => taken.push(ink_bounds(object, fonts)),
-            None => {}
+    for object in page.objects() {
+        match object.drawn_by(stamp) {
+            Some(drawn) => members.push(Member {
+                object: object.read().into_owned(),
+                drawn,
+                is_editable: object.is_editable(),
+            }),
+            None => taken.extend(object.ink_bounds(fonts)),
         }
     }
     let near = CellRect::spanning(
@@ -218,7 +205,7 @@ fn site<'a>(
     );
     let runs = page.read_cells().into_iter().flat_map(|cells| cells.runs(near));
     taken.extend(runs.map(|run| run.rect()).reduce(CellRect::union).map(CellRect::frame));
-    Site { stamp, salt: 0, at: None, canvas: page.canvas(), members, taken }
+    Site { stamp: stamp.into(), salt: 0, at: None, canvas: page.canvas(), members, taken }
 }
 
 fn edit(page: GrantedPage<'_>, drawing: Drawing) -> ToolResult<GrantedEdit> {

@@ -1,14 +1,12 @@
 //! `getPreview`: a picture of what the grant shows.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::Arc;
 
 use inkgate_anchor::{PageQuestion, PageReport};
-use inkgate_cells::CellRect;
-use inkgate_document::{Area, Object, PageId};
+use inkgate_board::{Extents, Subject};
+use inkgate_document::{Area, PageId};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use inkgate_render::{Fonts, Frame, Painting, PictureOptions, Scene};
+use inkgate_render::{Fonts, Frame, Painting, PictureOptions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +63,7 @@ impl BoardTool for GetPreview {
     fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let side = super::count("/maxSize", self.max_size.unwrap_or(DEFAULT_SIDE), MAX_SIDE)?;
         let page = board.page(self.page_id.as_ref())?;
-        let (cells, objects): (_, Vec<&Object>) = match self.view {
+        let subject = match self.view {
             View::Page => {
                 return ToolState::ask(
                     context,
@@ -74,23 +72,11 @@ impl BoardTool for GetPreview {
                     move |context, report| over_page(context, report?, side),
                 );
             }
-            View::Selection => (None, page.covered().map(Arc::as_ref).collect()),
-            View::Canvas => (Some(page.canvas_cells()?), page.shown().map(Arc::as_ref).collect()),
+            View::Selection => Subject::Editable,
+            View::Canvas => Subject::Canvas,
         };
-        let reference = if self.include_reference { page.reference()? } else { None };
-        let images = objects.iter().filter(|object| object.geometry.asset().is_some());
-        let mut assets: BTreeMap<_, _> = images.filter_map(|image| page.picture(image)).collect();
-        assets.extend(reference.map(|(reference, asset)| (&reference.image.asset, asset)));
-        let find_asset = |id: &_| assets.get(id).copied();
-
-        let mut scene = Scene::new(fonts, &find_asset, objects);
-        let artwork = scene.bounds();
-        scene = scene.with_reference(reference.map(|(reference, _)| reference));
-        if let Some(cells) = cells {
-            scene = scene.with_cells(cells, CellRect::EVERYTHING);
-        }
         let canvas = page.canvas().frame();
-        let frame = match (self.view, artwork, scene.bounds()) {
+        let frame = |Extents { objects, all }| match (self.view, objects, all) {
             (View::Selection, Some(framed), _) | (View::Selection, None, Some(framed)) => {
                 framed.padded(MARGIN)
             }
@@ -101,7 +87,9 @@ impl BoardTool for GetPreview {
         };
         // A small drawing is enlarged to the size that was asked for, as a vector picture can be.
         let options = PictureOptions { max_scale: f64::INFINITY, ..PictureOptions::within(side) };
-        paint(scene.begin(frame, options).map_err(too_large)?, frame.rect().into(), fonts)
+        let (painting, frame) =
+            page.paint(subject, self.include_reference, frame, options, fonts)?;
+        paint(painting.map_err(too_large)?, frame.rect().into(), fonts)
     }
 }
 
@@ -109,17 +97,8 @@ impl BoardTool for GetPreview {
 fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<ToolState> {
     let missing = || ToolError::new(ErrorCode::CaptureUnavailable, "The browser took no picture.");
     let (capture, page) = (report.picture.ok_or_else(missing)?, context.board.page(None)?);
-    let assets: BTreeMap<_, _> = page.shown().filter_map(|image| page.picture(image)).collect();
-    let find_asset = |id: &_| assets.get(id).copied();
-    let mut scene = Scene::new(context.fonts, &find_asset, page.shown().map(Arc::as_ref));
-    if let Some((cells, within)) = page.shown_cells() {
-        scene = scene.with_cells(cells, within);
-    }
-    paint(
-        scene.begin_over(&capture, report.view, side).map_err(too_large)?,
-        report.view,
-        context.fonts,
-    )
+    let painting = page.paint_over(&capture, report.view, side, context.fonts);
+    paint(painting.map_err(too_large)?, report.view, context.fonts)
 }
 
 /// Between the turns of a heavy picture the person's input is handled, Stop included.

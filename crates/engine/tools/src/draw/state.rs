@@ -74,18 +74,17 @@ impl BoardTool for GetState {
         let limit =
             super::count("/limit", self.limit.unwrap_or(DEFAULT_LIMIT), MAX_LIMIT)? as usize;
         let page = board.page(self.page_id.as_ref())?;
-        let asked_for =
-            |object: &Object| self.ids.as_ref().is_none_or(|ids| ids.contains(&object.id));
-        let listed = page.shown().filter(|object| !is_marker(object) && asked_for(object));
+        let asked_for = |id: &Id| self.ids.as_ref().is_none_or(|ids| ids.contains(id));
+        let listed = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
         let mut listed = listed.skip(self.offset).peekable();
         let (mut objects, mut editable_ids, mut bytes) = (Vec::new(), Vec::new(), 0);
         while let Some(object) =
             listed.next_if(|_| objects.len() < limit && bytes < MAX_OBJECT_BYTES)
         {
-            let json = to_json(&board.read(object));
+            let json = to_json(&object.read());
             bytes += json.len();
             objects.extend(RawValue::from_string(json));
-            editable_ids.extend(board.can_edit(&object.id).then_some(&object.id));
+            editable_ids.extend(object.is_editable().then_some(object.id()));
         }
         Ok(ToolState::answer(&State {
             document_id: &board.identity().project,
@@ -99,15 +98,11 @@ impl BoardTool for GetState {
             objects,
             editable_ids,
             selection: board.selection().collect(),
-            markers: (page.shown().filter(|object| is_marker(object)))
-                .filter_map(|object| marker(board.read(object).into_owned()))
+            markers: (page.objects().filter(|object| object.is_marker()))
+                .filter_map(|object| marker(object.read().into_owned()))
                 .collect(),
         }))
     }
-}
-
-fn is_marker(object: &Object) -> bool {
-    matches!(object.geometry, Geometry::Marker(_))
 }
 
 fn marker(Object { id, geometry, anchor, .. }: Object) -> Option<ListedMarker> {

@@ -10,14 +10,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use inkgate_cells::Patch;
-use kurbo::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use arrange::Arrangement;
 pub use order::Order;
 
 use crate::{
-    Asset, AssetId, Change, Edit, End, Geometry, Id, Measure, Object, PageId, Placed, Project, Rank,
+    Asset, AssetId, Change, Edit, Geometry, Id, Measure, Object, PageId, Placed, Project,
+    ProjectView, Rank,
 };
 
 /// Changes to a project that are not applied yet. Later ones see earlier ones.
@@ -25,7 +25,9 @@ use crate::{
 /// A draft keeps a project whole: shapes grow to fit their text, and connectors follow the objects
 /// that they are bound to.
 pub struct Draft<'a> {
+    /// For all but the objects, which are read from `view`.
     project: &'a Project,
+    view: ProjectView<'a>,
     fonts: &'a dyn Measure,
     /// Each object that the draft has set; `None` if it removed it.
     objects: FxHashMap<Id, Option<Placed>>,
@@ -46,9 +48,12 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// A draft with no changes.
-    pub fn new(project: &'a Project, fonts: &'a dyn Measure) -> Self {
+    pub fn new(view: impl Into<ProjectView<'a>>, fonts: &'a dyn Measure) -> Self {
+        let view = view.into();
+        let project = view.stored();
         Self {
             project,
+            view,
             fonts,
             objects: FxHashMap::default(),
             touched: Vec::new(),
@@ -63,7 +68,7 @@ impl<'a> Draft<'a> {
 
     /// An object as the draft has it.
     pub fn get(&self, id: &Id) -> Option<&Placed> {
-        self.objects.get(id).map_or_else(|| self.project.get(id), Option::as_ref)
+        self.objects.get(id).map_or_else(|| self.view.get(id), Option::as_ref)
     }
 
     /// Puts an object in front of everything on `page`.
@@ -89,7 +94,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Works out the connectors that are bound to an object anew, although it has not changed.
+    /// Works out a connector's course anew, although it has not changed.
     pub fn reroute(&mut self, id: &Id) {
         if let Some(placed) = self.get(id).cloned() {
             self.put(placed);
@@ -145,7 +150,7 @@ impl<'a> Draft<'a> {
         self.reroute_connectors();
         let mut changes = self.before;
         for id in self.touched {
-            match (self.project.get(&id), self.objects.remove(&id).flatten()) {
+            match (self.view.get(&id), self.objects.remove(&id).flatten()) {
                 (before, Some(after)) if before != Some(&after) => changes.push(Change::Put(after)),
                 (Some(_), None) => changes.push(Change::Remove(id)),
                 _ => {}
@@ -180,16 +185,10 @@ impl<'a> Draft<'a> {
         if connector.via.is_empty() || self.objects.contains_key(&object.id) {
             return;
         }
-        let boxes = |end: &End| match end {
-            End::Free { x, y } => Some([Rect::new(*x, *y, *x, *y); 2]),
-            End::Bound { id } => {
-                Some([self.project.get(id)?, self.get(id)?].map(|it| it.object.bounds(self.fonts)))
-            }
-        };
-        if let (Some(from), Some(to)) = (boxes(&connector.from), boxes(&connector.to))
-            && (from[0] != from[1] || to[0] != to[1])
-        {
-            connector.carry_via([from[0], to[0]], [from[1], to[1]]);
+        let before = connector.end_boxes(self.fonts, |id| self.view.get(id));
+        let after = connector.end_boxes(self.fonts, |id| self.get(id));
+        if let Some((before, after)) = before.zip(after) {
+            connector.carry_via(before, after);
         }
     }
 

@@ -53,8 +53,8 @@ impl Draft<'_> {
         let after = self.project.pages().iter().take_while(|page| page.id != original.id).count();
         let page = self.add_page(settings, after + 1);
         self.cells(&page, original.cells.to_patch());
-        let objects = original.objects().filter(|object| keep(object));
-        self.insert_copies(&page, objects.map(|object| Object::clone(object)).collect(), new_id);
+        let objects = self.view.objects(original).filter(|object| keep(object));
+        self.insert_copies(&page, objects.cloned().collect(), new_id);
         page
     }
 

@@ -1,6 +1,6 @@
 //! What ties an object to an element of a web page.
 
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,11 +44,20 @@ pub struct Hold {
     pub grip: Area,
     /// The spot of `grip` that the object moves with, in shares of its sides.
     pub at: (f64, f64),
-    /// How far following has moved the object.
+    /// How far following had moved the object when an earlier release stored it. It is zero on
+    /// an open board.
     pub drift: (f64, f64),
-    /// What the page shows at this moment, which is never stored.
+    /// What the page shows at this moment. A stored object has the default.
     #[serde(skip)]
     pub presence: Presence,
+}
+
+impl Hold {
+    /// The point that the object moves with.
+    pub fn spot(&self) -> Point {
+        let Area { x, y, width, height } = self.grip;
+        Point::new(x + self.at.0 * width, y + self.at.1 * height)
+    }
 }
 
 /// What tells an element from those that a selector may match later.

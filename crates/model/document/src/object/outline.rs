@@ -72,18 +72,65 @@ impl Object {
 
     /// Moves the geometry itself, so that its coordinates keep saying where the object is.
     pub fn translate(&mut self, by: Vec2) {
-        let (x, y) = match &mut self.geometry {
-            Geometry::Path(path) => return path.commands.0.apply_affine(Affine::translate(by)),
-            Geometry::Connector(connector) => return connector.apply(Affine::translate(by)),
-            Geometry::Rect(shape) | Geometry::Ellipse(shape) | Geometry::Diamond(shape) => {
-                (&mut shape.x, &mut shape.y)
+        match &mut self.geometry {
+            Geometry::Path(path) => path.commands.0.apply_affine(Affine::translate(by)),
+            Geometry::Connector(connector) => connector.apply(Affine::translate(by)),
+            other => other.position_mut().into_iter().for_each(|[x, y]| {
+                (*x, *y) = (*x + by.x, *y + by.y);
+            }),
+        }
+    }
+
+    /// Moves an edited copy of `original` by `by`, which is the way from `original` to `moved`.
+    /// Coordinates that the edit left alone become exactly those of `moved`, with no rounding.
+    pub fn translate_like(&mut self, by: Vec2, original: &Self, moved: &Self) {
+        fn keep<T: Clone + PartialEq>(value: &mut T, [edited, original, moved]: [&T; 3]) {
+            if edited == original {
+                value.clone_from(moved);
             }
-            Geometry::Text(text) => (&mut text.x, &mut text.y),
-            Geometry::Image(image) => (&mut image.x, &mut image.y),
-            Geometry::Marker(marker) => (&mut marker.x, &mut marker.y),
-        };
-        *x += by.x;
-        *y += by.y;
+        }
+        let mut known = [&*self, original, moved].map(|object| object.geometry.clone());
+        self.translate(by);
+        match (&mut self.geometry, &mut known) {
+            (Geometry::Path(path), [Geometry::Path(a), Geometry::Path(b), Geometry::Path(c)]) => {
+                keep(&mut path.commands, [a, b, c].map(|it| &it.commands));
+            }
+            (
+                Geometry::Connector(line),
+                [Geometry::Connector(a), Geometry::Connector(b), Geometry::Connector(c)],
+            ) => {
+                let known = [&**a, b, c];
+                keep(&mut line.from, known.map(|it| &it.from));
+                keep(&mut line.to, known.map(|it| &it.to));
+                keep(&mut line.via, known.map(|it| &it.via));
+                keep(&mut line.course, known.map(|it| &it.course));
+            }
+            (other, known) => {
+                if let Some(position) = other.position_mut()
+                    && let [Some(a), Some(b), Some(c)] =
+                        known.each_mut().map(Geometry::position_mut)
+                {
+                    for (axis, value) in position.into_iter().enumerate() {
+                        keep(value, [a[axis], b[axis], c[axis]]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Geometry {
+    /// The `x` and `y` of a type that one point places.
+    fn position_mut(&mut self) -> Option<[&mut f64; 2]> {
+        match self {
+            Self::Path(_) | Self::Connector(_) => None,
+            Self::Rect(shape) | Self::Ellipse(shape) | Self::Diamond(shape) => {
+                Some([&mut shape.x, &mut shape.y])
+            }
+            Self::Text(text) => Some([&mut text.x, &mut text.y]),
+            Self::Image(image) => Some([&mut image.x, &mut image.y]),
+            Self::Marker(marker) => Some([&mut marker.x, &mut marker.y]),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use kurbo::{Axis, BezPath, Line, ParamCurve, PathEl, Point, Rect, Shape as _, Ve
 
 use super::elbow::{self, DETOUR};
 use super::{Commands, Connector, End, Geometry, Measure, Object, Route, Transform};
-use crate::Id;
+use crate::{Id, Placed};
 
 /// Between a bound end and its object's outline.
 const GAP: f64 = 4.0;
@@ -72,9 +72,25 @@ impl Connector {
         });
     }
 
+    /// The boxes of its two ends, unless `find` lacks an object that one is bound to.
+    pub fn end_boxes<'a>(
+        &self,
+        fonts: &dyn Measure,
+        find: impl Fn(&Id) -> Option<&'a Placed>,
+    ) -> Option<[Rect; 2]> {
+        let frame = |end: &End| match end {
+            End::Free { x, y } => Some(Rect::new(*x, *y, *x, *y)),
+            End::Bound { id } => Some(find(id)?.object.bounds(fonts)),
+        };
+        Some([frame(&self.from)?, frame(&self.to)?])
+    }
+
     /// Takes the points on the way along, when the boxes of the two ends have gone from `before`
     /// to `after`.
     pub fn carry_via(&mut self, before: [Rect; 2], after: [Rect; 2]) {
+        if before == after || self.via.is_empty() {
+            return;
+        }
         let via: Vec<Point> = self.via.iter().copied().map(Point::from).collect();
         let [from_move, to_move] = [0, 1].map(|end| after[end].center() - before[end].center());
         let is_resized =

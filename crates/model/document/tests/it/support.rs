@@ -25,7 +25,7 @@ impl Measure for HalfEm {
 }
 
 pub(crate) fn edit(project: &mut Project, change: impl FnOnce(&mut Draft<'_>, &PageId)) -> Applied {
-    let mut draft = Draft::new(project, &HalfEm);
+    let mut draft = Draft::new(&*project, &HalfEm);
     change(&mut draft, project.first_page().id());
     project.apply(draft.finish()).unwrap()
 }
@@ -81,7 +81,7 @@ pub(crate) fn perform(project: &mut Project, action: &Action) -> Applied {
     };
     let mut fresh = (project.next_serial()..).map(|serial| Id::from(format!("o{serial}")));
     let mut new_id = || fresh.next().unwrap();
-    let mut draft = Draft::new(project, &HalfEm);
+    let mut draft = Draft::new(&*project, &HalfEm);
     match action {
         Action::Shape(x, y, text) => {
             let mut shape = rect(new_id().as_str(), *x, *y);

@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use super::edges::{add_reference, delete, grant, linked, slides, undo, update};
 use super::scope::THIS_PAGE;
 use super::secrets::set_reference;
-use super::shared::{element, image, marker, object, picture};
-use crate::rig::{Rig, code, create, ids, rect, with};
+use super::shared::{element, image, marker, picture};
+use crate::rig::{Rig, arrow, code, create, ids, rect, with};
 
 fn creating() -> Permissions {
     Permissions { create: true, ..Permissions::default() }
@@ -30,18 +30,21 @@ fn the_gate_gives_a_careless_tool_nothing_outside_the_grant() {
     let (mut rig, asset) = (Rig::granting(&["editAll"]), picture(0));
     let hidden = with(image("hidden", &asset), "visible", false);
     rig.edit(|draft, _| _ = draft.add_asset(asset));
-    rig.draw([hidden.clone(), marker("marker", 0, 0)]);
+    rig.draw([hidden, marker("marker", 0, 0), arrow("link", "marker", "hidden")]);
     rig.person(|board| {
-        assert!(board.granted(&grant("another", 1, creating()), |_| ()).is_none());
-        let leaks = board.granted(&grant("grant-1", 1, creating()), |view| {
-            let page = view.page(None).unwrap();
-            [
-                page.picture(&object(hidden)).is_some(),
-                page.covered().any(|it| !it.visible),
-                view.can_edit(&"marker".into()),
-            ]
-        });
-        assert_eq!(leaks, Some([false; 3]));
+        let placement = board.take_placement().unwrap();
+        board.pin(&placement, &[element(0.0, 0.0)]);
+        assert!(board.granted(&grant("another", 1, creating())).is_none());
+        let grant = grant("grant-1", 1, creating());
+        let page = board.granted(&grant).unwrap().page(None).unwrap();
+        let editable: Vec<_> =
+            page.objects().map(|it| (it.id().as_str(), it.is_editable())).collect();
+        assert_eq!(editable, [("marker", false), ("link", true)]);
+        let read = format!("{:?}", page.objects().map(|it| it.read()).collect::<Vec<_>>());
+        let whole = format!("{:?}", board.objects().skip(1).collect::<Vec<_>>());
+        for secret in ["hidden", "button", "LineTo"] {
+            assert!(whole.contains(secret) && !read.contains(secret), "{secret}: {read}");
+        }
     });
 }
 
@@ -133,8 +136,8 @@ fn a_grant_that_takes_the_place_of_another_inherits_nothing() {
     rig.apply(create([rect("a", 0, 0)]));
     let next = grant("next", 2, creating());
     rig.deliver(ToBoard::Grants { grants: vec![next.clone()] });
-    let owns = rig.person(|board| board.granted(&next, |view| view.can_edit(&"a".into())));
-    assert_eq!(owns, Some(false));
+    let page = rig.session.board().unwrap().granted(&next).unwrap().page(None).unwrap();
+    assert_eq!(page.objects().count(), 0);
 }
 
 #[test]

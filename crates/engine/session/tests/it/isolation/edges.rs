@@ -230,10 +230,10 @@ fn pictures_warnings_and_alignment_tell_nothing_of_where_an_element_went() {
 }
 
 #[test]
-fn a_connector_between_marks_is_stored_where_the_marks_are_now() {
+fn a_connector_between_marks_is_shown_where_the_marks_are_now() {
     let mut rig = following(512.0);
     rig.apply(update("link", &json!({ "geometry": { "via": [[200, 90]] } })));
-    assert_eq!(rig.object("link").geometry.as_connector().unwrap().via, [(200.0, 602.0)]);
+    assert_eq!(rig.shown("link").geometry.as_connector().unwrap().via, [(200.0, 602.0)]);
     assert_eq!(rig.state()["objects"][2]["geometry"]["via"], json!([[200, 90]]));
 }
 

@@ -69,7 +69,7 @@ impl Twins {
         let may_edit = tool.edits() && code(&rich) == "ok" && (waiting[1] || !self.scope.asks);
         let breach = self.scope.breach(&before[1], self.rich.project(), may_edit.then_some(tool));
         assert!(breach.is_none(), "{breach:?}: {}\n{rich}", self.story());
-        if waiting[0] != waiting[1] || !self.same(&plain, &rich) {
+        if waiting[0] != waiting[1] || plain != rich {
             let is_stated = self.is_kept_page(input, &rich, &before);
             assert!(is_stated, "{}\n{plain}\n{rich}", self.story());
             return None;
@@ -105,7 +105,7 @@ impl Twins {
         let client = self.scope.client;
         let read = |rig: &mut Rig| without_session(rig.call_as(client, "draw_get_state", "{}"));
         let [plain, rich] = self.both(read);
-        assert!(self.same(&plain, &rich), "{}\n{plain}\n{rich}", self.story());
+        assert!(plain == rich, "{}\n{plain}\n{rich}", self.story());
         self.state = plain;
     }
 
@@ -133,28 +133,8 @@ impl Twins {
         is_kept && self.scope.has("cells:all")
     }
 
-    /// Taking a mark to its element and back can change a number's last digit.
-    fn same(&self, one: &Value, other: &Value) -> bool {
-        one == other || (self.tracker.is_some() && is_close(one, other))
-    }
-
     fn story(&self) -> String {
         self.story.join("\n")
-    }
-}
-
-fn is_close(one: &Value, other: &Value) -> bool {
-    match (one, other) {
-        (Value::Number(_), Value::Number(_)) => {
-            (one.as_f64().unwrap() - other.as_f64().unwrap()).abs() < 1e-9
-        }
-        (Value::Array(one), Value::Array(other)) => {
-            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_close(a, b))
-        }
-        (Value::Object(one), Value::Object(other)) => {
-            one.keys().eq(other.keys()) && one.iter().all(|(key, it)| is_close(it, &other[key]))
-        }
-        _ => one == other,
     }
 }
 

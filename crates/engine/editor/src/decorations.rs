@@ -6,7 +6,7 @@ use crate::Camera;
 
 const TOLERANCE: f64 = 0.1;
 
-/// A kind of mark in the overlay. The interface gives each its look.
+/// A kind of decoration. The interface gives each its look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
     /// Around what a proposal would add.
@@ -55,12 +55,12 @@ impl Ink {
 
 /// One path for each [`Ink`], in the viewport.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Overlay {
+pub struct Decorations {
     to_viewport: Affine,
     paths: [BezPath; Ink::ALL.len()],
 }
 
-impl Overlay {
+impl Decorations {
     pub(crate) fn new(camera: &Camera) -> Self {
         Self { to_viewport: camera.transform().into(), paths: Default::default() }
     }
