@@ -14,9 +14,8 @@ pub enum Job {
     Bind(String, ProjectId),
     /// Gives [`JobResult::Journal`], or nothing if the project was never saved.
     Read(ProjectId),
-    /// Stores text, unless the project has a later save. It takes the place of a save of the same
-    /// number, which its board never heard was stored. Gives [`JobResult::Missing`] if it extends
-    /// a journal that the store no longer has.
+    /// Stores text, or gives [`JobResult::Missing`] or [`JobResult::Outdated`]. It takes the place
+    /// of a save of the same number, which its board never heard was stored.
     Save(Save),
     /// Gives [`JobResult::Sequence`].
     LastSequence(ProjectId),
@@ -70,6 +69,8 @@ pub enum JobResult {
     Sequence(u64),
     /// The saves before this one are gone, so it was not stored.
     Missing,
+    /// The project has later saves than this one, so it was not stored.
+    Outdated,
     /// The saved projects.
     Projects(Vec<ProjectSummary>),
 }
@@ -95,7 +96,9 @@ impl Job {
             Self::List => return list(&database).await,
             Self::Bind(address, project) => vec![Write::Bind(address, project)],
             Self::Save(save) => match database.record(&save.header.project).await? {
-                Some(record) if record.sequence > save.header.sequence => return Ok(result),
+                Some(record) if record.sequence > save.header.sequence => {
+                    return Ok(JobResult::Outdated);
+                }
                 record if !save.fits(record.as_ref()) => return Ok(JobResult::Missing),
                 record => save.into_writes(&database, record).await?,
             },

@@ -126,6 +126,9 @@ impl Hub {
             // No save may land between this read and the board that it is for.
             self.dismiss_writer(&project);
         }
+        if let Some(link) = self.link_mut(tab) {
+            (link.loaded, link.release) = (false, None);
+        }
         self.await_job(tab, storage, Job::Read(project), Purpose::Load { tab, is_copy: false });
     }
 

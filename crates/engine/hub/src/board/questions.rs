@@ -65,6 +65,10 @@ impl Hub {
         let holder = self.holder_of(&project).and_then(|tab| Some((tab, self.board(tab)?)));
         let Some((tab, board)) = holder.filter(|(_, board)| board.link.is_some()) else {
             self.dismiss_writer(&project);
+            // A board that is only disconnected must not go on from the journal as it was.
+            if let Some(board) = self.holder_of(&project).and_then(|tab| self.board_mut(tab)) {
+                board.load = None;
+            }
             let job = Job::Rename { project: project.clone(), name, line };
             self.start_job(job, Purpose::Rename(asker, project));
             return;

@@ -76,7 +76,9 @@ impl Hub {
 
     pub(crate) fn saved(&mut self, save: PendingSave, result: Result<JobResult, String>) {
         let PendingSave { port, header, appended } = save;
+        let is_outdated = matches!(result, Ok(JobResult::Outdated));
         let failure = match result {
+            Ok(JobResult::Outdated) => Some(SaveFailure::Refused),
             Ok(JobResult::Sequence(last)) if last < header.sequence => Some(SaveFailure::Refused),
             Ok(JobResult::Missing) => Some(SaveFailure::Missing),
             Ok(_) => None,
@@ -89,6 +91,11 @@ impl Hub {
         }
         self.answer_rename(&header, failure.as_ref());
         self.tell_saved(port, &header, failure);
+        // Its board gets the journal as it is, and keeps what it could not store as a copy.
+        let holder = self.holder_of(&header.project);
+        if let Some(tab) = holder.filter(|tab| is_outdated && self.ready_port(*tab) == Some(port)) {
+            self.read_journal(tab);
+        }
     }
 
     fn answer_rename(&mut self, header: &SaveHeader, failure: Option<&SaveFailure>) {
