@@ -1,14 +1,13 @@
-// A worker that does one job for a board, which then ends it.
+// A worker that does a board's jobs one after another, until the board ends it.
 
-import init, { run } from "./wasm/file-worker.js";
+import init, { Jobs } from "./wasm/file-worker.js";
 
-const ready = init();
+const ready = init().then(() => new Jobs(Reflect.get(self, "fonts")));
 
-/** @param {MessageEvent<[job: string, input: Blob]>} message */
+/** @param {MessageEvent<[job: string, input: Blob | ArrayBuffer | undefined]>} message */
 async function work({ data: [job, input] }) {
-  const [buffer] = await Promise.all([input.arrayBuffer(), ready]);
-  const [report, output] = await run(job, new Uint8Array(buffer), Reflect.get(self, "fonts"));
-  postMessage([report, new Blob([output])]);
+  const [result, output] = await (await ready).run(job, input);
+  postMessage([result, output], { transfer: output instanceof ArrayBuffer ? [output] : [] });
 }
 
 // The board hears of an error, but would never hear of a rejected promise.

@@ -59,6 +59,18 @@ inBrowsers((session) => {
     await until(async () => !(await agent.call("getState")).ok, "Stop");
   });
 
+  test("deleting a project that another tab edits warns of that, and deleting any other does not", async () => {
+    await (await drawnPage("Closed")).page.close();
+    await drawnPage("In use");
+    const tab = await session.openBoard();
+    await openList(tab);
+    await click(tab, "button", "Delete Closed");
+    await findText(tab, "Delete it for good?");
+    await click(tab, "button", "Cancel");
+    await click(tab, "button", "Delete In use");
+    await findText(tab, "Another tab is editing it.");
+  });
+
   test("a deleted project comes back from a backup, to its page", async () => {
     const { page, board } = await drawnPage("Precious");
     const address = page.url();

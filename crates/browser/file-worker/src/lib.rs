@@ -4,41 +4,118 @@
 //! it, and one that exhausts the memory costs them only this worker.
 #![cfg(target_arch = "wasm32")]
 
-use std::error::Error;
+mod backup;
+mod blob;
 
-use inkgate_board::{journal_of, replay};
-use inkgate_interchange::{FileJob, Report, import};
+use std::error::Error;
+use std::rc::Rc;
+
+use inkgate_board::{Replayed, journal_of, replay};
+use inkgate_interchange::{BackedUp, ExportJob, FileJob, Fingerprint, Report, import, thumbnail};
 use inkgate_protocol::to_json;
 use inkgate_render::Fonts;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::FontFaceSet;
 
-/// Does the [`FileJob`] in `json`. Gives the JSON of a `Result` of a [`Report`], then what it made.
+use backup::OpenBackup;
+use blob::{BlobWriter, browser_error, bytes_of};
+
+/// The error is for the person, and fits after a colon.
+type Outcome<T> = Result<T, Box<dyn Error>>;
+/// A job's answer as JSON, and its output.
+type Done = (String, JsValue);
+
+/// What a worker keeps from one job to the next.
 #[wasm_bindgen]
-pub async fn run(json: String, input: Vec<u8>, faces: FontFaceSet) -> Result<Array, JsValue> {
-    let fonts = inkgate_screen::load_fonts(&faces).await?;
-    let (report, output) = match work(&json, &input, &fonts) {
-        Ok((report, output)) => (Ok(report), output),
-        Err(why) => (Err(why.to_string()), Vec::new()),
-    };
-    Ok(Array::of2(&to_json(&report).into(), &Uint8Array::from(&*output)))
+pub struct Jobs {
+    faces: FontFaceSet,
+    fonts: Option<Rc<Fonts>>,
+    reading: Option<OpenBackup>,
+    writing: Option<BlobWriter>,
 }
 
-fn work(json: &str, input: &[u8], fonts: &Fonts) -> Result<(Report, Vec<u8>), Box<dyn Error>> {
-    match serde_json::from_str(json)? {
-        FileJob::Import { name } => {
-            let imported = import(&name, input, fonts)?;
-            let title = imported.project.name().to_owned();
-            let report = Report { title, source: Some(imported.source), notes: imported.notes };
-            Ok((report, journal_of(&imported.project).into_bytes()))
-        }
-        FileJob::Export(order) => {
-            let project = replay(str::from_utf8(input)?, "")?.project;
-            let export = order.of(&project).ok_or("the page is gone")?;
-            let exported = order.fill(&export, fonts)?;
-            let report = Report { title: export.title(), source: None, notes: exported.notes };
-            Ok((report, exported.file))
+#[wasm_bindgen]
+impl Jobs {
+    /// `faces` are the worker's own fonts.
+    #[wasm_bindgen(constructor)]
+    pub fn new(faces: FontFaceSet) -> Self {
+        Self { faces, fonts: None, reading: None, writing: None }
+    }
+
+    /// Does the [`FileJob`] in `json`. Gives the JSON of a `Result` of its answer, then its output.
+    /// Input and output are each a `Blob`, an `ArrayBuffer` or nothing.
+    pub async fn run(&mut self, json: String, input: JsValue) -> Array {
+        let (result, output) = match self.work(&json, input).await {
+            Ok((answer, output)) => (format!("{{\"Ok\":{answer}}}"), output),
+            Err(why) => (to_json(&Err::<(), _>(why.to_string())), JsValue::UNDEFINED),
+        };
+        Array::of2(&result.into(), &output)
+    }
+}
+
+impl Jobs {
+    async fn work(&mut self, json: &str, input: JsValue) -> Outcome<Done> {
+        const OUT_OF_TURN: &str = "no backup is open";
+        let answer = |json| Ok((json, JsValue::UNDEFINED));
+        match serde_json::from_str(json)? {
+            FileJob::Import { name } => {
+                let imported = import(&name, &bytes_of(&input)?, &*self.fonts().await?)?;
+                let title = imported.project.name().to_owned();
+                let report = Report { title, source: Some(imported.source), notes: imported.notes };
+                Ok((to_json(&report), buffer(journal_of(&imported.project).as_bytes())))
+            }
+            FileJob::Export(job) => export(&job, &input, &*self.fonts().await?),
+            FileJob::AddToBackup { name, address, changed_at, count } => {
+                let Replayed { project, losses, .. } = read_journal(&input, &name)?;
+                let line = BackedUp { address, changed_at, project }.to_line(count);
+                let writer = self.writing.take().map_or_else(BlobWriter::new, Ok)?;
+                self.writing.insert(writer).write(line.as_bytes()).await;
+                answer(to_json(&(!losses.is_empty()).then(|| losses.to_string())))
+            }
+            FileJob::FinishBackup => {
+                let file = self.writing.take().ok_or(OUT_OF_TURN)?.finish().await?;
+                Ok((to_json(&()), file.into()))
+            }
+            FileJob::OpenBackup { name } => {
+                self.reading = Some(OpenBackup::new(&name, input.unchecked_into())?);
+                answer(to_json(&()))
+            }
+            FileJob::ReadNext => answer(to_json(&self.reading.as_mut().ok_or(OUT_OF_TURN)?.next())),
+            FileJob::TakeProject { name } => {
+                let project = self.reading.as_mut().and_then(OpenBackup::take_project);
+                let mut project = project.ok_or(OUT_OF_TURN)?;
+                project.adopt_name(&name);
+                let picture = thumbnail(&project, &*self.fonts().await?);
+                Ok((to_json(&picture), buffer(journal_of(&project).as_bytes())))
+            }
+            FileJob::Fingerprint => {
+                answer(to_json(&Fingerprint::of(&read_journal(&input, "")?.project)))
+            }
         }
     }
+
+    async fn fonts(&mut self) -> Outcome<Rc<Fonts>> {
+        let fonts = match self.fonts.take() {
+            Some(fonts) => fonts,
+            None => inkgate_screen::load_fonts(&self.faces).await.map_err(browser_error)?,
+        };
+        Ok(self.fonts.insert(fonts).clone())
+    }
+}
+
+fn export(job: &ExportJob, journal: &JsValue, fonts: &Fonts) -> Outcome<Done> {
+    let project = read_journal(journal, "")?.project;
+    let export = job.of(&project).ok_or("the page is gone")?;
+    let exported = job.fill(&export, fonts)?;
+    let report = Report { title: export.title(), source: None, notes: exported.notes };
+    Ok((to_json(&report), buffer(&exported.file)))
+}
+
+fn read_journal(journal: &JsValue, listed_name: &str) -> Outcome<Replayed> {
+    Ok(replay(str::from_utf8(&bytes_of(journal)?)?, listed_name)?)
+}
+
+fn buffer(bytes: &[u8]) -> JsValue {
+    Uint8Array::from(bytes).buffer().into()
 }

@@ -9,7 +9,7 @@ use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
 use crate::sketch::Sketch;
-use crate::{excalidraw, read_picture, svg};
+use crate::{BACKUP_EXTENSION, excalidraw, read_picture, svg};
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 500_000_000;
@@ -30,6 +30,8 @@ pub struct Imported {
 pub enum Source {
     /// An `.inkgate` file.
     Project,
+    /// What Export all writes. It is restored, and never imported.
+    Backup,
     /// An Excalidraw scene, or shapes copied there.
     Excalidraw,
     /// SVG.
@@ -48,6 +50,11 @@ pub enum ImportError {
     /// It is none of the kinds that are read.
     #[error("it is not a project, or an SVG, Excalidraw, Mermaid, PNG, JPEG, WebP or text file")]
     UnknownKind,
+    /// It holds many projects.
+    #[error(
+        "it is a backup, which holds many projects; restore it in the browser with Menu → Projects… → Restore…, and then save the project that you want to a file"
+    )]
+    Backup,
     /// A picture was expected.
     #[error("it is not a PNG, JPEG or WebP picture")]
     NoPicture,
@@ -91,20 +98,34 @@ pub enum ImportError {
 
 impl Source {
     /// The extensions that a file picker should offer.
-    pub const EXTENSIONS: &str = ".inkgate,.excalidraw,.svg,.mmd,.mermaid,.png,.jpg,.jpeg,.webp,.txt,.log,.ans,.ansi,.md,.markdown,.json";
+    pub const EXTENSIONS: &str = ".inkgate,.inkgate-backup,.excalidraw,.svg,.mmd,.mermaid,.png,.jpg,.jpeg,.webp,.txt,.log,.ans,.ansi,.md,.markdown,.json";
 
-    /// What text is, by the extension of its file or, failing that, by how it starts.
+    /// How much of a file [`Source::of_head`] looks at.
+    pub const HEAD_BYTES: usize = 1 << 16;
+
+    /// As [`Source::of_text`], from the first bytes of a file that may be too large to hold.
+    pub fn of_head(name: &str, file: &[u8]) -> Self {
+        Self::of_text(name, &encoding_rs::UTF_8.decode(&file[..file.len().min(Self::HEAD_BYTES)]).0)
+    }
+
+    /// What text is, by the extension of its file or, failing that, by how it starts. A backup and
+    /// a project are told apart by how they start, whatever their names.
     pub fn of_text(name: &str, text: &str) -> Self {
         let start = text.trim_start();
         let head = &start[..start.floor_char_boundary(1024)];
+        let is_project = head.starts_with('{') && head.contains("\"formatVersion\"");
         match extension(name).as_str() {
+            _ if starts_like_a_backup(start) => Self::Backup,
             "inkgate" => Self::Project,
+            // A backup whose first bytes are damaged still has its projects under a key.
+            BACKUP_EXTENSION if is_project && !head.contains("\"project\":") => Self::Project,
+            BACKUP_EXTENSION => Self::Backup,
             "excalidraw" => Self::Excalidraw,
             "svg" => Self::Svg,
             "mmd" | "mermaid" => Self::Mermaid,
             "txt" | "md" | "markdown" | "ans" | "ansi" | "log" => Self::Text,
             _ if head.starts_with('{') && head.contains("\"excalidraw") => Self::Excalidraw,
-            _ if head.starts_with('{') && head.contains("\"formatVersion\"") => Self::Project,
+            _ if is_project => Self::Project,
             _ if head.starts_with("<svg")
                 || (head.starts_with("<?xml") && head.contains("<svg")) =>
             {
@@ -116,9 +137,20 @@ impl Source {
     }
 }
 
+fn starts_like_a_backup(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(Source::HEAD_BYTES)];
+    let Some(fields) = head.strip_prefix('{').map(str::trim_start) else { return false };
+    // Format 1 has no number, and begins with the address.
+    fields.starts_with("\"backupVersion\"")
+        || (fields.starts_with("\"address\"") && fields.contains("\"formatVersion\""))
+}
+
 /// Reads a file. Pasted text has the empty name.
 pub fn import(name: &str, file: &[u8], fonts: &Fonts) -> Result<Imported, ImportError> {
     use image::ImageFormat::{Jpeg, Png, WebP};
+    if Source::of_head(name, file) == Source::Backup {
+        return Err(ImportError::Backup);
+    }
     if file.len() > MAX_FILE_BYTES {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES));
     }
@@ -139,6 +171,7 @@ pub fn import(name: &str, file: &[u8], fonts: &Fonts) -> Result<Imported, Import
         Source::Project => {
             return Ok(Imported { source, project: Project::from_file(&text)?, notes: Vec::new() });
         }
+        Source::Backup => return Err(ImportError::Backup),
         Source::Excalidraw => excalidraw::read(&text, &mut sketch)?,
         Source::Svg => svg::read(&text, &mut sketch)?,
         Source::Mermaid => add_diagram(&mut sketch, &text)?,

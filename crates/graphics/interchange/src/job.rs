@@ -5,18 +5,66 @@ use inkgate_document::{Id, PageId, Project};
 use inkgate_render::Fonts;
 use serde::{Deserialize, Serialize};
 
-use crate::{Export, ExportError, ExportFormat, Exported, Source};
+use crate::{Candidate, Export, ExportError, ExportFormat, Exported, Source};
 
-/// One piece of work.
+/// One piece of work. A worker does them in turn, and keeps a backup open between them.
+///
+/// Each takes some input, and gives an answer and some output.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum FileJob {
-    /// Takes a file, and makes a project's journal.
+    /// Takes a file, and gives a [`Report`] and a project's journal.
     Import {
         /// The file's name.
         name: String,
     },
-    /// Takes a project's journal, and makes a file.
+    /// Takes a project's journal, and gives a [`Report`] and a file.
     Export(ExportJob),
+    /// Takes a stored journal, and adds its project to the backup that is being written. Gives
+    /// a sentence on what is missing from it, if anything is.
+    AddToBackup {
+        /// The project's name in the list.
+        name: String,
+        /// The page that it belongs to.
+        address: Option<String>,
+        /// When it was last changed, in milliseconds since 1970.
+        changed_at: Option<u64>,
+        /// How many projects there are to export.
+        count: usize,
+    },
+    /// Gives the backup that was written, as a file.
+    FinishBackup,
+    /// Takes a file, and starts to read it as a backup.
+    OpenBackup {
+        /// The file's name.
+        name: String,
+    },
+    /// Reads on in that backup, and gives [`NextInBackup`].
+    ReadNext,
+    /// Gives the thumbnail and the journal of the project that was read last.
+    TakeProject {
+        /// The name that it is to have.
+        name: String,
+    },
+    /// Takes a stored journal, and gives its project's [`Fingerprint`](crate::Fingerprint).
+    Fingerprint,
+}
+
+/// What comes next in a backup.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum NextInBackup {
+    /// A project.
+    Project {
+        /// What decides whether it is restored.
+        candidate: Candidate,
+        /// When it was last changed, in milliseconds since 1970.
+        changed_at: Option<u64>,
+        /// How much of the file has been read, from 0 to 1.
+        progress: f64,
+    },
+    /// Something that cannot be restored, as a sentence.
+    Problem(String),
+    /// Nothing.
+    End,
 }
 
 /// An [`Export`] that names its page, and so can travel.

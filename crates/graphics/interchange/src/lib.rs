@@ -11,9 +11,14 @@ mod job;
 mod picture;
 mod sketch;
 mod svg;
+mod thumbnail;
 
-pub use backup::{BACKUP_EXTENSION, BackedUp, BackupError};
+pub use backup::{
+    BACKUP_EXTENSION, BackedUp, BackupError, BackupReader, Candidate, Destination, Fingerprint,
+    RestorePlan,
+};
 pub use export::{Export, ExportError, ExportFormat, Exported};
 pub use import::{ImportError, Imported, MAX_FILE_BYTES, Source, import};
-pub use job::{ExportJob, FileJob, Report};
+pub use job::{ExportJob, FileJob, NextInBackup, Report};
 pub use picture::read_picture;
+pub use thumbnail::thumbnail;

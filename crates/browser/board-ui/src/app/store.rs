@@ -1,24 +1,13 @@
 //! The stored projects, which the background keeps.
 
-use std::sync::Arc;
-
 use futures::channel::oneshot;
 use inkgate_access::{ProjectId, Time};
-use inkgate_board::{Replayed, rename_line, replay};
-use inkgate_cells::CellRect;
-use inkgate_document::Asset;
+use inkgate_board::rename_line;
+use inkgate_interchange::thumbnail;
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question, Storage};
 use inkgate_protocol::{CallId, Frame};
-use inkgate_render::{PictureOptions, Scene};
 
 use super::{Answer, App};
-
-const THUMBNAIL_SIDE: u32 = 320;
-const THUMBNAIL_MARGIN: f64 = 24.0;
-/// More objects than this only darken a thumbnail, and would make the board stutter.
-const THUMBNAIL_OBJECTS: usize = 5_000;
-/// Decoding a larger picture would too, so it shows as a grey box.
-const THUMBNAIL_PIXELS: u64 = 16_000_000;
 
 impl App {
     /// Replaces the project with a new one. This ends the board permissions of its grants.
@@ -68,10 +57,9 @@ impl App {
         serde_json::from_str(&list).map_err(|error| error.to_string())
     }
 
-    /// All that is sound of a stored project, as it is now.
-    pub(crate) async fn stored_project(&self, summary: &ProjectSummary) -> Answer<Replayed> {
-        let journal = self.ask(Question::Read(summary.id.clone()), String::new()).await?;
-        replay(&journal, &summary.name).map_err(|error| error.to_string())
+    /// A stored project's journal as it is now. It is empty if the project is gone.
+    pub(crate) async fn stored_journal(&self, project: ProjectId) -> Answer {
+        self.ask(Question::Read(project), String::new()).await
     }
 
     /// Renames a stored project, whether a board has it open or not.
@@ -99,18 +87,8 @@ impl App {
             return;
         }
         let picture = self.read(|board| {
-            let (project, page) = (board.project(), board.project().first_page());
-            let is_quick =
-                |it: &&Asset| u64::from(it.width) * u64::from(it.height) <= THUMBNAIL_PIXELS;
-            let assets = |id: &_| project.asset(id).filter(is_quick);
-            let stride = page.objects().len().div_ceil(THUMBNAIL_OBJECTS).max(1);
-            let scene =
-                Scene::new(self.fonts(), &assets, page.objects().step_by(stride).map(Arc::as_ref))
-                    .with_cells(page.cells(), CellRect::EVERYTHING);
-            let blank = page.settings().canvas.frame().into();
-            let frame = scene.bounds().map_or(blank, |frame| frame.padded(THUMBNAIL_MARGIN));
-            let picture = scene.png(frame, PictureOptions::within(THUMBNAIL_SIDE)).ok()?;
-            Some((Question::Thumbnail(board.identity().project.clone()), picture.data_url()))
+            let picture = thumbnail(board.project(), self.fonts())?;
+            Some((Question::Thumbnail(board.identity().project.clone()), picture))
         });
         if let Some((question, body)) = picture.flatten() {
             // Nothing waits for the answer.

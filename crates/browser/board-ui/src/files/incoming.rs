@@ -5,15 +5,16 @@ use std::sync::Arc;
 use gloo_events::{EventListener, EventListenerOptions};
 use inkgate_document::{PageId, Project};
 use inkgate_interchange::Source;
+use js_sys::Uint8Array;
 use kurbo::{Point, Vec2};
 use smol_str::SmolStr;
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::spawn_local;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, DataTransfer, DragEvent, Event, File};
 
 use super::transfer::{blob, choose, list};
-use super::worker;
+use super::{backup, worker};
 use crate::app::Answer;
 use crate::context::Context;
 
@@ -63,7 +64,8 @@ pub(crate) fn paste_files(cx: Context, data: &DataTransfer) -> bool {
 
 /// Inserts text that is a drawing or terminal output, and says whether it was.
 pub(crate) fn paste_text(cx: Context, text: &str) -> bool {
-    let is_drawing = !matches!(Source::of_text("", text), Source::Text | Source::Project);
+    let is_drawing =
+        !matches!(Source::of_text("", text), Source::Text | Source::Project | Source::Backup);
     let is_ours = is_drawing || text.contains('\x1b');
     if is_ours && let Ok(file) = blob(text.as_bytes()) {
         let target = paste_target(cx);
@@ -98,6 +100,10 @@ fn receive(cx: Context, files: Vec<File>, mut destination: Destination) {
     spawn_local(async move {
         let mut messages = Vec::new();
         for (number, file) in (1..).zip(&files) {
+            if is_backup(file).await {
+                backup::restore(cx, file.clone()).await;
+                continue;
+            }
             let name = file.name();
             let words = match files.len() {
                 1 => format!("Opening {name}…"),
@@ -118,6 +124,14 @@ fn receive(cx: Context, files: Vec<File>, mut destination: Destination) {
         }
         report_problems(cx, &messages);
     });
+}
+
+/// A file that cannot be read is left to the importer, which says why.
+async fn is_backup(file: &File) -> bool {
+    let Ok(head) = file.slice_with_i32_and_i32(0, Source::HEAD_BYTES as i32) else { return false };
+    JsFuture::from(head.array_buffer()).await.is_ok_and(|head| {
+        Source::of_head(&file.name(), &Uint8Array::new(&head).to_vec()) == Source::Backup
+    })
 }
 
 /// Reads a file into its place, and gives the notes of what could not be kept.

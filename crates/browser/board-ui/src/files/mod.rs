@@ -1,5 +1,6 @@
-//! Files in and out: open, insert, drop and paste; save and export; the reference image.
+//! Files in and out: open, insert, drop and paste; save and export; backups; the reference image.
 
+mod backup;
 mod export;
 mod incoming;
 mod reference;
@@ -9,8 +10,9 @@ mod worker;
 
 use sycamore::prelude::*;
 
+pub(crate) use backup::{choose_to_restore, export_all};
 pub(crate) use incoming::{listen_for_drops, paste_files, paste_text};
-pub(crate) use transfer::{choose, download};
+pub(crate) use transfer::download;
 
 use crate::context::Context;
 use crate::editor::Each;

@@ -14,7 +14,7 @@ const DOWNLOAD_MS: u32 = 60_000;
 const MAX_STEM: usize = 60;
 
 /// Opens the file picker. `accept` lists extensions, and `take` runs unless the person cancels.
-pub(crate) fn choose(accept: &str, multiple: bool, take: impl FnOnce(Vec<File>) + 'static) {
+pub(super) fn choose(accept: &str, multiple: bool, take: impl FnOnce(Vec<File>) + 'static) {
     let Ok(input) = document().create_element("input") else { return };
     let input: HtmlInputElement = input.unchecked_into();
     // It stays in the document until the next one, or the browser may collect it while it is open.

@@ -1,22 +1,22 @@
-//! Sending a job to a worker of its own, so that the board and Stop go on working meanwhile.
+//! Sending jobs to a worker, so that the board and Stop go on working meanwhile.
 
+use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::select;
+use futures::future::{Either, Shared, select};
 use gloo_events::EventListener;
 use inkgate_board::{journal_of, replay};
 use inkgate_document::Project;
 use inkgate_interchange::{ExportJob, FileJob, ImportError, MAX_FILE_BYTES, Report};
 use inkgate_protocol::to_json;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{Blob, ErrorEvent, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::transfer::{blob, typed};
+use super::transfer::typed;
 use crate::app::Answer;
 
-/// A worker fails as a whole only if it cannot get at the file, or if it traps.
-const FAILED: &str = "the browser could not work through it; it may be a folder, or too large";
+const OUT_OF_MEMORY: &str = "the browser may be short of memory";
 
 /// A file that has been read.
 pub(super) struct Imported {
@@ -26,7 +26,7 @@ pub(super) struct Imported {
 
 impl Imported {
     pub(super) fn project(&self) -> Answer<Project> {
-        Ok(replay(&self.journal, "").map_err(|why| why.to_string())?.project)
+        replay(&self.journal, "").map(|it| it.project).map_err(|why| why.to_string())
     }
 }
 
@@ -35,9 +35,9 @@ pub(super) async fn import(name: String, file: &Blob) -> Answer<Imported> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
     }
-    let (report, journal) = run(&FileJob::Import { name }, file).await?;
-    let journal = JsFuture::from(journal.text()).await.ok().and_then(|text| text.as_string());
-    Ok(Imported { report, journal: journal.ok_or(FAILED)? })
+    let job = FileJob::Import { name };
+    let (report, journal) = FileWorker::start()?.run(&job, Input::File(file)).await?;
+    Ok(Imported { report, journal: text_of(&journal)? })
 }
 
 /// Makes a file of `project` as it is now.
@@ -45,43 +45,92 @@ pub(super) fn export(
     project: &Project,
     job: ExportJob,
 ) -> impl Future<Output = Answer<(Report, Blob)>> + use<> {
-    let journal = blob(journal_of(project).as_bytes());
+    let journal = Input::Journal(journal_of(project));
     async move {
         let mime_type = job.format.map_or("image/png", |format| format.mime_type());
-        let (report, file) = run(&FileJob::Export(job), &journal.or(Err(FAILED))?).await?;
-        Ok((report, typed(&file, mime_type).or(Err(FAILED))?))
+        let (report, bytes) = FileWorker::start()?.run(&FileJob::Export(job), journal).await?;
+        let file = Blob::new_with_buffer_source_sequence(&Array::of1(&bytes));
+        Ok((report, file.and_then(|file| typed(&file, mime_type)).or(Err(OUT_OF_MEMORY))?))
     }
 }
 
-/// Dropping the future ends the work at once.
-async fn run(job: &FileJob, input: &Blob) -> Answer<(Report, Blob)> {
-    let worker = WorkerGuard::start(&Array::of2(&to_json(job).into(), input)).or(Err(FAILED))?;
-    let [(_on_message, message), (_on_error, error)] = ["message", "error"].map(|kind| {
-        let (sender, event) = oneshot::channel();
-        (EventListener::once(&worker.0, kind, |event| drop(sender.send(event.clone()))), event)
-    });
-    let (event, _) = select(message, error).await.factor_first();
-    let message = event.ok().and_then(|event| event.dyn_into::<MessageEvent>().ok());
-    let parts: Array = message.ok_or(FAILED)?.data().unchecked_into();
-    let report: Answer<Report> =
-        serde_json::from_str(&parts.get(0).as_string().ok_or(FAILED)?).or(Err(FAILED))?;
-    Ok((report?, parts.get(1).unchecked_into()))
+/// The text in a job's output.
+pub(super) fn text_of(output: &JsValue) -> Answer {
+    String::from_utf8(Uint8Array::new(output).to_vec()).map_err(|error| error.to_string())
 }
 
-struct WorkerGuard(Worker);
+/// What a job works on.
+pub(super) enum Input<'a> {
+    None,
+    File(&'a Blob),
+    Journal(String),
+}
 
-impl WorkerGuard {
-    fn start(message: &JsValue) -> Result<Self, JsValue> {
+/// A worker of its own. Dropping it ends its work at once.
+pub(super) struct FileWorker {
+    worker: Worker,
+    /// Why it stopped. It can do so between two jobs, if its script does not load.
+    stopped: Shared<oneshot::Receiver<String>>,
+    _on_error: EventListener,
+}
+
+impl FileWorker {
+    pub(super) fn start() -> Answer<Self> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Self(Worker::new_with_options("/file-worker.js", &options)?);
-        worker.0.post_message(message)?;
-        Ok(worker)
+        let worker = Worker::new_with_options("/file-worker.js", &options)
+            .or(Err("the browser did not start Inkgate's file worker"))?;
+        let (sender, stopped) = oneshot::channel();
+        let on_error = EventListener::once(&worker, "error", |event| {
+            let cause = match event.dyn_ref::<ErrorEvent>() {
+                Some(error) => format!("stopped ({}); {OUT_OF_MEMORY}", error.message()),
+                None => "did not load; reload the page".to_owned(),
+            };
+            sender.send(format!("Inkgate's file worker {cause}")).ok();
+        });
+        Ok(Self { worker, stopped: stopped.shared(), _on_error: on_error })
+    }
+
+    /// Whether it can do no more jobs. It outlasts a job that fails with a reason of its own.
+    pub(super) fn has_failed(&self) -> bool {
+        self.stopped.peek().is_some()
+    }
+
+    /// Gives the job's answer and its output. One job runs at a time.
+    pub(super) async fn run<T: DeserializeOwned>(
+        &self,
+        job: &FileJob,
+        input: Input<'_>,
+    ) -> Answer<(T, JsValue)> {
+        let (sender, reply) = oneshot::channel();
+        let _on_message = EventListener::once(&self.worker, "message", |event| {
+            sender.send(event.unchecked_ref::<MessageEvent>().data()).ok();
+        });
+        self.post(job, input).or(Err(OUT_OF_MEMORY))?;
+        let reply: Array = match select(self.stopped.clone(), reply).await {
+            Either::Left((cause, _)) => return Err(cause.unwrap_or_default()),
+            Either::Right((reply, _)) => reply.unwrap_or_default().unchecked_into(),
+        };
+        let json = reply.get(0).as_string().unwrap_or_default();
+        let answer: Answer<T> = serde_json::from_str(&json).map_err(|error| error.to_string())?;
+        Ok((answer?, reply.get(1)))
+    }
+
+    fn post(&self, job: &FileJob, input: Input<'_>) -> Result<(), JsValue> {
+        let (input, transfer) = match input {
+            Input::None => (JsValue::UNDEFINED, Array::new()),
+            Input::File(file) => (file.into(), Array::new()),
+            Input::Journal(journal) => {
+                let bytes: JsValue = Uint8Array::from(journal.as_bytes()).buffer().into();
+                (bytes.clone(), Array::of1(&bytes))
+            }
+        };
+        self.worker.post_message_with_transfer(&Array::of2(&to_json(job).into(), &input), &transfer)
     }
 }
 
-impl Drop for WorkerGuard {
+impl Drop for FileWorker {
     fn drop(&mut self) {
-        self.0.terminate();
+        self.worker.terminate();
     }
 }

@@ -39,7 +39,7 @@ use sycamore::web::tags::{self, div, h1};
 
 use crate::context::Context;
 use crate::page;
-use crate::widgets::{icon_button, icons, keeps_focus};
+use crate::widgets::{icon_button, icons, keeps_focus, when};
 
 /// The whole board.
 pub(crate) fn board(cx: Context) -> View {
@@ -56,11 +56,11 @@ pub(crate) fn board(cx: Context) -> View {
         page::lost_marks(cx.editor),
         hint::hint(cx),
     ));
-    let messages = div().class("messages").children((
-        jump::offers(cx),
-        cx.tasks.view(move || background_work(cx)),
-        cx.toasts.view(),
-    ));
+    let progress_and_toasts = when(
+        move || !projects::is_open(cx),
+        move || (cx.tasks.view(move || background_work(cx)), cx.toasts.view()),
+    );
+    let messages = div().class("messages").children((jump::offers(cx), progress_and_toasts));
     let controls = pointers::zooming(cx, div().class("controls")).children((
         div().class("top-left").children(keeps_focus(menus)),
         div().class("top").children(toolbar::toolbar(cx)),

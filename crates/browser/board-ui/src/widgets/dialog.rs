@@ -36,6 +36,10 @@ impl Dialogs {
         self.open.set(Some(Dialog { title: title.into(), content: Rc::new(content) }));
     }
 
+    pub(crate) fn is_open(self, title: &str) -> bool {
+        self.open.with(|dialog| dialog.as_ref().is_some_and(|dialog| dialog.title == title))
+    }
+
     /// Closes the dialog. Its signals go with it, so read them first.
     pub(crate) fn close(self) {
         self.open.set(None);

@@ -17,5 +17,5 @@ pub(crate) use focus::{Stage, comes_from, focus, keeps_focus, step_focus, toolba
 pub(crate) use inkgate_consent::{icon, keyed, when};
 pub(crate) use keys::{TAKES_KEYS, key_of, shortcut_text};
 pub(crate) use menu::{Item, Menus, separator};
-pub(crate) use progress::Tasks;
+pub(crate) use progress::{Task, Tasks};
 pub(crate) use toast::Toasts;

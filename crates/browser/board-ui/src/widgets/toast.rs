@@ -20,7 +20,14 @@ pub(crate) struct Toasts {
 #[derive(Clone, PartialEq)]
 struct Toast {
     text: String,
-    is_warning: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Brief,
+    Lasting,
+    Warning,
 }
 
 impl Toasts {
@@ -30,22 +37,32 @@ impl Toasts {
 
     /// Says that something worked. It goes by itself.
     pub(crate) fn show(self, text: impl Into<String>) {
-        self.shown.set(Some(Toast { text: text.into(), is_warning: false }));
+        self.shown.set(Some(Toast { text: text.into(), kind: Kind::Brief }));
+    }
+
+    /// Says how long work ended. It stays until the person dismisses it.
+    pub(crate) fn inform(self, text: impl Into<String>) {
+        self.shown.set(Some(Toast { text: text.into(), kind: Kind::Lasting }));
     }
 
     /// Says that something did not work, or not wholly. It stays until the person dismisses it.
     pub(crate) fn warn(self, text: impl Into<String>) {
-        self.shown.set(Some(Toast { text: text.into(), is_warning: true }));
+        self.shown.set(Some(Toast { text: text.into(), kind: Kind::Warning }));
+    }
+
+    pub(crate) fn clear(self) {
+        self.shown.set(None);
     }
 
     /// Where the message is shown.
     pub(crate) fn view(self) -> View {
-        let show = move |Toast { text, is_warning }| {
-            let dismiss = move || self.shown.set(None);
-            let timer = (!is_warning).then(|| Timeout::new(SHOWN_MS, dismiss));
+        let show = move |Toast { text, kind }| {
+            let dismiss = move || self.clear();
+            let timer = (kind == Kind::Brief).then(|| Timeout::new(SHOWN_MS, dismiss));
+            let button =
+                timer.is_none().then(|| icon_button("Dismiss", icons::CLOSE, dismiss).into());
             on_cleanup(move || drop(timer));
-            let button = is_warning.then(|| icon_button("Dismiss", icons::CLOSE, dismiss).into());
-            let class = if is_warning { "panel toast warning" } else { "panel toast" };
+            let class = if kind == Kind::Warning { "panel toast warning" } else { "panel toast" };
             View::from(keeps_focus(div().class(class)).children((p().children(text), button)))
         };
         let toast = keyed(move || self.shown.get_clone(), move |toast| toast.map(show));

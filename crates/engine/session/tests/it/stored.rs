@@ -1,7 +1,7 @@
 //! What the first version stored. It must open, whole, in every later one.
 
 use inkgate_document::Keep;
-use inkgate_interchange::BackedUp;
+use inkgate_interchange::BackupReader;
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, ids};
@@ -62,8 +62,13 @@ fn a_journal_of_format_1_keeps_each_client_s_objects_revision_and_receipts() {
 
 #[test]
 fn a_backup_of_format_1_opens_whole() {
-    let projects: Vec<_> = BackedUp::read_all(BACKUP).map(Result::unwrap).collect();
-    let written = projects.iter().map(|it| serde_json::from_str(&it.to_line()).unwrap());
+    let reader = BackupReader::new("format-1.inkgate-backup", BACKUP.as_bytes()).unwrap();
+    let projects: Vec<_> = reader.map(Result::unwrap).collect();
+    let written = projects.iter().map(|it| {
+        let line: Value = serde_json::from_str(&it.to_line(2)).unwrap();
+        assert_eq!(line["changedAt"], Value::Null);
+        json!({ "address": line["address"], "project": line["project"] })
+    });
     assert_eq!(written.collect::<Vec<Value>>(), [backup_line(0), backup_line(1)]);
     assert_eq!(projects[0].address.as_deref(), Some("https://a.test/app#/users"));
     assert_eq!((projects[0].project.object_count(), projects[0].project.unseen()), (17, Keep::ALL));

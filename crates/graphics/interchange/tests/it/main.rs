@@ -1,8 +1,10 @@
 //! Imports and exports, through the crate's public API.
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
+mod backups;
 mod excalidraw;
 mod exports;
 mod files;
+mod restoring;
 mod support;
 mod svg;

@@ -46,8 +46,10 @@ pub(super) fn card(list: ProjectList, project: ProjectSummary) -> View {
 fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
     let style =
         inkgate_webext::to_js(&serde_json::json!({ "dateStyle": "medium", "timeStyle": "short" }));
-    let changed =
-        Date::new(&(project.changed_at.0 as f64).into()).to_locale_string("default", &style);
+    let changed = match project.changed_at.0 {
+        0 => "Restored, with no date".into(),
+        time => Date::new(&(time as f64).into()).to_locale_string("default", &style),
+    };
     let line = |class, text: String| {
         div().class(class).attr("title", text.clone()).children(bdi().children(text))
     };
@@ -111,7 +113,11 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
                 });
             }
         };
-        ("Delete it for good?", button("Delete", || ()).class("danger").on(events::click, erase))
+        let question = match project.is_open_elsewhere {
+            true => "Another tab is editing it. Delete it for good, with that tab's work?",
+            false => "Delete it for good?",
+        };
+        (question, button("Delete", || ()).class("danger").on(events::click, erase))
     };
     let node = create_node_ref();
     on_mount(move || crate::widgets::focus(node));

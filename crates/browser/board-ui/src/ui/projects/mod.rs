@@ -1,6 +1,5 @@
 //! The list of stored projects.
 
-mod backup;
 mod card;
 mod list;
 
@@ -11,12 +10,20 @@ use sycamore::web::tags::{div, input, p, ul};
 
 use self::list::ProjectList;
 use crate::context::Context;
+use crate::files;
 use crate::widgets::{button, keyed};
 
 pub(super) const NAME: &str = "Projects…";
 
+const TITLE: &str = "Projects";
+
 pub(super) fn open(cx: Context) {
-    cx.dialogs.open("Projects", move || content(cx));
+    cx.dialogs.open(TITLE, move || content(cx));
+}
+
+/// While it is, progress and messages show in the dialog, which makes all else inert.
+pub(super) fn is_open(cx: Context) -> bool {
+    cx.dialogs.is_open(TITLE)
 }
 
 /// A board on a page sends the person here to delete a project.
@@ -34,7 +41,9 @@ fn content(cx: Context) -> View {
     let list =
         ProjectList { cx, projects: create_signal(None), message: create_signal(String::new()) };
     cx.app.send_thumbnail();
-    list.run(async { Ok(String::new()) });
+    let is_busy = create_selector(move || cx.tasks.is_busy());
+    // A restore may begin or end while the dialog is open, whoever started it.
+    create_effect(on(is_busy, move || list.run(async { Ok(String::new()) })));
     let query = create_signal(String::new());
     let search = input()
         .r#type("search")
@@ -71,10 +80,19 @@ fn content(cx: Context) -> View {
         }
     });
     let reminder = "Projects live in this browser, and removing Inkgate removes them.";
+    // It stays focusable, so that the keyboard does not lose its place.
+    let unless_busy = |name, start: fn(Context)| {
+        let click = move || {
+            if !is_busy.get() {
+                start(cx);
+            }
+        };
+        button(name, click).attr("aria-disabled", move || is_busy.get().then_some("true"))
+    };
     let footer = (
         p().class("muted").children(reminder),
-        button("Restore…", move || backup::restore(list)),
-        button("Export all", move || backup::export_all(list)),
+        unless_busy("Restore…", files::choose_to_restore),
+        unless_busy("Export all", files::export_all),
     );
     div()
         .class("projects")
@@ -82,6 +100,7 @@ fn content(cx: Context) -> View {
             div().class("projects-header").children((search, start.class("primary"))),
             div().class("projects-cards").children(cards),
             p().attr("role", "status").children(move || list.message.get_clone()),
+            div().class("projects-messages").children((cx.tasks.view(|| None), cx.toasts.view())),
             div().class("actions").children(footer),
         ))
         .into()
