@@ -84,7 +84,7 @@ inBrowsers((session) => {
     await until(async () => (await client.call("draw_get_state")).error?.code === "access_not_granted");
     await click(board, "button", "OK");
     await click(board, "button", "Close the board");
-    await findText(board, "Close without saving?");
+    await findText(board, "Leave this board?");
     await session.driver.inBackground(breakStorage);
     await until(async () => !(await says(board, NOT_SAVED)), "the save");
   });

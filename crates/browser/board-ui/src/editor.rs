@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use inkgate_board::Board;
+use inkgate_board::{Board, Identity};
 use inkgate_editor::{Command, Editor, Setting};
 use sycamore::prelude::*;
 
@@ -13,8 +13,8 @@ use crate::widgets::viewport;
 #[derive(Clone, Copy)]
 pub(crate) struct EditorHandle {
     app: &'static App,
-    /// The editor, and the session of the board that it was made for.
-    editor: &'static RefCell<Option<(String, Editor)>>,
+    /// The editor, and the board that it was made for.
+    editor: &'static RefCell<Option<(Identity, Editor)>>,
     frames: Signal<()>,
     revisions: Signal<()>,
 }
@@ -96,14 +96,18 @@ impl EditorHandle {
 
     fn editor_for<'a>(
         self,
-        slot: &'a mut Option<(String, Editor)>,
+        slot: &'a mut Option<(Identity, Editor)>,
         board: &Board,
     ) -> &'a mut Editor {
-        let session = board.identity().session.as_str();
-        slot.take_if(|(made_for, _)| made_for != session);
+        let identity = board.identity();
+        let earlier = slot.take_if(|(made_for, _)| made_for.session != identity.session);
         let (_, editor) = slot.get_or_insert_with(|| {
             let setting = if self.app.is_on_page() { Setting::OverPage } else { Setting::OwnTab };
-            (session.to_owned(), Editor::new(board, self.app.fonts().clone(), viewport(), setting))
+            let mut editor = Editor::new(board, self.app.fonts().clone(), viewport(), setting);
+            if let Some((_, earlier)) = earlier.filter(|(it, _)| it.project == identity.project) {
+                editor.keep_view_of(earlier);
+            }
+            (identity.clone(), editor)
         });
         editor
     }

@@ -92,6 +92,14 @@ impl Editor {
         editor
     }
 
+    /// Goes on from the view of an editor on the same project, which has been loaded again.
+    pub fn keep_view_of(&mut self, earlier: Self) {
+        if self.page == earlier.page {
+            (self.camera, self.cameras) = (earlier.camera, earlier.cameras);
+            self.is_presenting = earlier.is_presenting;
+        }
+    }
+
     /// Takes in whatever others have done to the board. It takes the board's damage.
     pub fn sync(&mut self, board: &mut Board) {
         let damage = board.take_damage();

@@ -85,7 +85,7 @@ impl Session {
     /// The background took the project without an answer, as it does from a tab that was frozen.
     fn rescue(&mut self, mut last: Open) {
         last.stop_call();
-        if last.has_unsaved_work() || last.has_private_work {
+        if last.holds_only_copy() {
             let name = last.board.project().name();
             let notice = format!(
                 "“{name}” was opened elsewhere before your last changes were saved. \

@@ -29,8 +29,6 @@ pub(crate) struct Open {
     told: [Option<FromBoard>; 3],
     /// After a failure, that save is tried again only at [`Open::idle`].
     retry: Retry,
-    /// Whether a private project has work that is in no file.
-    pub(crate) has_private_work: bool,
     /// Whether a private project was kept in the memory of a background that has stopped.
     is_forgotten: bool,
 }
@@ -54,9 +52,6 @@ enum Running {
 impl Open {
     pub(crate) fn new(board: Board, saver: Saver, storage: Storage, fonts: Rc<Fonts>) -> Self {
         Self {
-            has_private_work: storage == Storage::Private
-                && (saver.has_unsaved_work() || saver.sequence() > 0)
-                && !board.project().is_blank(),
             board,
             saver,
             storage,
@@ -83,7 +78,13 @@ impl Open {
         self.saver.has_unsaved_work() || self.board.has_unsaved_edit()
     }
 
-    /// Why that is, if a save has failed.
+    /// Whether leaving the project would lose work, as leaving any private drawing does.
+    pub(crate) fn holds_only_copy(&self) -> bool {
+        self.has_unsaved_work()
+            || (self.storage == Storage::Private && !self.board.project().is_blank())
+    }
+
+    /// Why the person's work is not stored, if a save has failed.
     pub(crate) fn save_error(&self) -> Option<&String> {
         self.save_error.as_ref().filter(|_| self.has_unsaved_work())
     }
@@ -267,7 +268,6 @@ impl Open {
             self.board.take_unsaved();
             return;
         }
-        self.has_private_work |= self.storage == Storage::Private && self.board.has_unsaved_edit();
         self.saver.collect(&mut self.board);
     }
 
@@ -299,7 +299,6 @@ impl Open {
             && let Some((call, staged)) = self.take_staged()
         {
             let (envelope, edited) = self.board.confirm(staged);
-            self.has_private_work |= self.storage == Storage::Private && edited.is_some();
             self.answer(&call, envelope, edited);
         }
     }

@@ -1,7 +1,7 @@
 //! The board's side of the handshake by which it gives up a project.
 
 use inkgate_protocol::CallId;
-use inkgate_protocol::board::{FromBoard, IfUnsaved, Storage};
+use inkgate_protocol::board::{FromBoard, IfUnsaved};
 
 use crate::open::Open;
 use crate::{Progress, Session};
@@ -23,20 +23,7 @@ impl Session {
     pub fn would_lose_work(&self) -> bool {
         let open = self.open.as_ref().filter(|_| self.release != Release::Done);
         self.import.as_ref().is_some_and(|import| import.is_only_copy())
-            || open.is_some_and(|open| open.has_unsaved_work() || open.has_private_work)
-    }
-
-    /// The project is in a file as it is now, so a private window may close without a question.
-    pub fn note_saved_to_file(&mut self) {
-        if let Some(open) = &mut self.open {
-            open.has_private_work = false;
-            // That answers the question, if it was about a private project.
-            if let Release::Confirming(id) = self.release
-                && !open.has_unsaved_work()
-            {
-                self.release = Release::Asked(id, IfUnsaved::Ask);
-            }
-        }
+            || open.is_some_and(Open::holds_only_copy)
     }
 
     /// The person's answer to [`Status::must_confirm_leaving`](crate::Status::must_confirm_leaving).
@@ -57,13 +44,10 @@ impl Session {
         if open.is_some_and(Open::is_saving) {
             return Some(Progress::Idle);
         }
-        // Nobody asked to leave, so not even a file of a private drawing makes that right.
-        let is_private =
-            |open: &Open| open.storage == Storage::Private && !open.board.project().is_blank();
-        let is_at_risk = open.is_some_and(|open| open.has_unsaved_work() || open.has_private_work);
+        let is_at_risk = open.is_some_and(Open::holds_only_copy);
         match if_unsaved {
             IfUnsaved::Ask if is_at_risk => self.release = Release::Confirming(id),
-            IfUnsaved::Keep if is_at_risk || open.is_some_and(is_private) => self.keep(id),
+            IfUnsaved::Keep if is_at_risk => self.keep(id),
             _ => {
                 self.open.iter_mut().for_each(Open::stop_call);
                 self.release = Release::Done;

@@ -179,11 +179,6 @@ impl App {
         self.with_session(|session| session.confirm_leaving(leave));
     }
 
-    /// The project has been written to a file as it is now.
-    pub(crate) fn note_saved_to_file(&self) {
-        self.with_session(Session::note_saved_to_file);
-    }
-
     fn with_session(&self, change: impl FnOnce(&mut Session)) {
         change(&mut self.shared.session.borrow_mut());
         self.pump();

@@ -61,11 +61,7 @@ fn write(cx: Context, keep: Keep) {
             project.without_diagram_records().to_file(keep).as_bytes(),
         )
     });
-    match handed {
-        Some(Ok(())) if keep == Keep::ALL => cx.app.note_saved_to_file(),
-        Some(Err(_)) => {
-            cx.toasts.warn("The browser could not make the file. It may be short of memory.");
-        }
-        _ => {}
+    if let Some(Err(_)) = handed {
+        cx.toasts.warn("The browser could not make the file. It may be short of memory.");
     }
 }

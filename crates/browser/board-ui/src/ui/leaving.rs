@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::files;
 use crate::widgets::button;
 
-const TITLE: &str = "Discard your unsaved work?";
+const TITLE: &str = "Leave this board?";
 
 /// Shows the question for as long as the session asks it.
 pub(super) fn ask_when_needed(cx: Context) {
@@ -28,13 +28,16 @@ fn question(cx: Context) -> View {
     on_cleanup(move || spawn_local(async move { cx.app.confirm_leaving(false) }));
     let words = match cx.app.status.with_untracked(|it| it.storage == Some(Storage::Private)) {
         true => {
-            "This board is not stored. Once you leave it, it is gone unless you save it to a file."
+            "This board is not stored. Once you leave it, you have only what you saved to a file."
         }
-        false => "The browser could not store your latest changes. Leaving this board loses them.",
+        false => {
+            "The browser could not store your latest changes. Once you leave, you have them only if you saved them to a file."
+        }
     };
+    // The question stays, since nothing tells whether the browser went on to write the file.
     let save = button(files::SAVE.name, move || (files::SAVE.run)(cx));
     let buttons = div().class("actions").children((
-        button("Discard", move || cx.app.confirm_leaving(true)).class("danger"),
+        button("Leave", move || cx.app.confirm_leaving(true)).class("danger"),
         button("Cancel", move || cx.dialogs.close()),
         save.class("primary").bool_attr("autofocus", true),
     ));

@@ -2,7 +2,6 @@
 
 use inkgate_access::TabId;
 use inkgate_protocol::board::{FromBoard, Question};
-use inkgate_session::Session;
 
 use crate::person::PAGE;
 use crate::system::System;
@@ -40,12 +39,12 @@ fn a_drawing_outlasts_reloads_routes_and_restarts_and_never_reaches_the_disk() {
 }
 
 #[test]
-fn leaving_asks_until_the_drawing_is_in_a_file() {
+fn leaving_asks_first_and_then_leaves_nothing_behind() {
     let (mut system, tab) = private_drawing();
     system.new_project(tab);
     assert_eq!(system.shown(tab), ["private"]);
     assert!(system.status(tab).must_confirm_leaving);
-    system.in_session(tab, Session::note_saved_to_file);
+    system.in_session(tab, |session| session.confirm_leaving(true));
     assert!(system.shown(tab).is_empty());
 
     system.draw(tab, "next");
