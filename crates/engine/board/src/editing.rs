@@ -74,16 +74,16 @@ impl Board {
         !self.is_read_only() && self.metadata.history.next_redo().is_some()
     }
 
-    /// Takes back the last edit, whoever made it, and goes to its page.
-    pub fn undo(&mut self) -> Result<(), Refusal> {
+    /// Takes back the last edit, whoever made it, and goes to its page. Returns what it did.
+    pub fn undo(&mut self) -> Result<Option<Applied>, Refusal> {
         let edit = self.metadata.history.next_undo().cloned();
-        edit.map_or(Ok(()), |edit| self.travel(edit, StepKind::Undo))
+        edit.map(|edit| self.travel(edit, StepKind::Undo)).transpose()
     }
 
-    /// Makes the edit that was undone last again, and goes to its page.
-    pub fn redo(&mut self) -> Result<(), Refusal> {
+    /// Makes the edit that was undone last again, and goes to its page. Returns what it did.
+    pub fn redo(&mut self) -> Result<Option<Applied>, Refusal> {
         let edit = self.metadata.history.next_redo().cloned();
-        edit.map_or(Ok(()), |edit| self.travel(edit, StepKind::Redo))
+        edit.map(|edit| self.travel(edit, StepKind::Redo)).transpose()
     }
 
     /// Forgets every undo step, and with them all that was deleted.
@@ -94,7 +94,7 @@ impl Board {
         }
     }
 
-    fn travel(&mut self, edit: Edit, step: StepKind) -> Result<(), Refusal> {
+    fn travel(&mut self, edit: Edit, step: StepKind) -> Result<Applied, Refusal> {
         let pages = edit.changes().iter().filter_map(|change| match change {
             Change::Put(placed) => Some(placed.page.clone()),
             Change::Remove(id) => self.project.get(id).map(|placed| placed.page.clone()),
@@ -103,11 +103,11 @@ impl Board {
         });
         // Not the first: that may be a connector's, which no client must learn of from the page.
         let page = pages.min_by_key(|page| (page != self.focus.page(), page.clone()));
-        self.make(self.with_connectors_renewed(edit), Provenance::person(step))?;
+        let applied = self.make(self.with_connectors_renewed(edit), Provenance::person(step))?;
         if let Some(page) = page {
             self.go_to_page(&page);
         }
-        Ok(())
+        Ok(applied)
     }
 
     fn make(&mut self, edit: Edit, provenance: Provenance) -> Result<Applied, Refusal> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use inkgate_access::ClientId;
-use inkgate_document::{Change, Edit};
+use inkgate_document::{Change, Edit, LaterEdit, Project, Timeline};
 use inkgate_protocol::activity::Operation;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -129,30 +129,36 @@ impl History {
         self.future.last().map(|step| &*step.edit)
     }
 
-    /// The steps that still have an effect, last first: a step and its revert cancel out.
-    fn standing(&self) -> impl Iterator<Item = &UndoStep> {
+    /// Every step, last first, and whether it still has an effect: a step and its revert cancel out.
+    fn steps(&self) -> impl Iterator<Item = (&UndoStep, bool)> {
         let mut reverted = FxHashSet::default();
-        self.past.iter().rev().filter(move |step| {
+        self.past.iter().rev().map(move |step| {
             let stands = step.operation().is_none_or(|operation| !reverted.contains(operation));
             reverted.extend(step.reverts.iter().filter(|_| stands));
-            stands && step.reverts.is_empty()
+            (step, stands && step.reverts.is_empty())
         })
     }
 
     /// The clients' edits that still have an effect, last first.
     pub(crate) fn operations(&self) -> impl Iterator<Item = (&ClientId, &Operation)> {
-        let authors = self.standing().filter_map(|step| step.author.as_ref());
+        let authors =
+            self.steps().filter_map(|(step, stands)| step.author.as_ref().filter(|_| stands));
         authors.map(|(client, operation)| (client, operation))
     }
 
-    /// What takes back `wanted`, and what would take back each edit that stands on top of it.
-    pub(crate) fn find(&self, wanted: &Operation) -> Option<(&Edit, Vec<&Edit>)> {
+    /// One of those edits, and all that has happened to `project` since.
+    pub(crate) fn timeline<'a>(
+        &'a self,
+        wanted: &Operation,
+        project: &'a Project,
+    ) -> Option<Timeline<'a>> {
         let mut later = Vec::new();
-        for step in self.standing() {
-            if step.operation() == Some(wanted) {
-                return Some((&*step.edit, later));
+        for (step, stands) in self.steps() {
+            if stands && step.operation() == Some(wanted) {
+                later.reverse();
+                return Some(Timeline::new(project, &step.edit, later));
             }
-            later.push(&*step.edit);
+            later.push(LaterEdit { inverse: &step.edit, stands });
         }
         None
     }

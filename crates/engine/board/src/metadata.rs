@@ -7,7 +7,7 @@ use inkgate_document::Applied;
 use serde::{Deserialize, Serialize};
 
 use crate::client::ClientState;
-use crate::history::History;
+use crate::history::{History, StepKind};
 use crate::journal::{Entry, Provenance, Signature};
 use crate::reviews::Reviews;
 
@@ -24,6 +24,13 @@ impl Metadata {
     pub(crate) fn record(&mut self, applied: &Applied, provenance: Provenance) {
         let Provenance { by, step, reverts } = provenance;
         self.count(applied, by.as_ref().map(|signature| &signature.client));
+        // Counting gives less only if a line was lost. Ids are made from the revision, so it must
+        // not take a value again.
+        if let StepKind::Client(client, operation) = &step
+            && let Some(state) = self.clients.get_mut(client)
+        {
+            state.revision = state.revision.max(operation.revision);
+        }
         self.history.record(step, applied.inverse.clone(), reverts);
         if let Some(Signature { client, receipt: Some(receipt) }) = by {
             self.clients.entry(client).or_default().receipts.keep(receipt);

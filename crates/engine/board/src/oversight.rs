@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use inkgate_access::ClientId;
 use inkgate_cells::CellRect;
-use inkgate_document::{Change, Edit, Id, PageId};
+use inkgate_document::{Change, Edit, Id, ObjectStates, PageId, Placed, Reverter};
 use inkgate_protocol::activity::{Operation, Tally};
 
-use crate::Board;
 use crate::editing::Run;
+use crate::{Board, Refusal};
 
 /// What is left of a client's edit on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +22,31 @@ pub struct Trace {
 }
 
 /// How taking back clients' edits went.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reverted {
     /// Whether anything was taken back.
     pub any: bool,
-    /// Whether anything stayed, because later work depends on it.
+    /// Whether anything stayed, because later work has changed it or depends on it.
     pub kept: bool,
+    /// Why an edit could not be taken back at all, such as a limit of the project.
+    pub refusal: Option<Refusal>,
+}
+
+/// The person, who sees everything and may take back anything.
+struct Person;
+
+impl Reverter for Person {
+    fn sees(&self, _: &Placed) -> bool {
+        true
+    }
+
+    fn sees_anchors(&self) -> bool {
+        true
+    }
+
+    fn may_revert(&self, _: &ObjectStates<'_>) -> bool {
+        true
+    }
 }
 
 impl Board {
@@ -38,38 +57,38 @@ impl Board {
 
     /// Where an edit shows, if anything of it does.
     pub fn trace(&self, operation: &Operation) -> Option<Trace> {
-        let changes = self.metadata.history.find(operation)?.0.changes();
-        let objects = changes.iter().filter_map(|change| self.project.get(change.object()?));
-        let cells = changes.iter().find_map(|change| match change {
-            Change::Cells(page, patch) => Some((page, patch.bounds()?)),
+        let timeline = self.metadata.history.timeline(operation, &self.project)?;
+        let objects: Vec<_> = timeline.remaining_objects().collect();
+        let cells = timeline.inverse().changes().iter().find_map(|change| match change {
+            Change::Cells(page, patch) => Some((self.project.page(page)?.id(), patch.bounds()?)),
             _ => None,
         });
-        let page = objects.clone().map(|placed| &placed.page).next().or(cells.map(|it| it.0))?;
+        let page = objects.first().map(|placed| &placed.page).or(cells.map(|it| it.0))?;
+        let on_page = objects.iter().filter(|placed| placed.page == *page);
         Some(Trace {
             page: page.clone(),
-            objects: objects.map(|placed| placed.object.id.clone()).collect(),
+            objects: on_page.map(|placed| placed.object.id.clone()).collect(),
             cells: cells.map(|(_, rect)| rect),
         })
     }
 
-    /// Takes back clients' edits, given last first, as one undo step of the person's. Whatever a
-    /// later edit touched stays as that edit left it.
+    /// Takes back clients' edits, given last first, as one undo step of the person's. Whatever
+    /// later work has changed or depends on stays.
     pub fn revert(&mut self, operations: &[Operation]) -> Reverted {
         let run = Some(Run::Revert(self.next_number()));
         let mut outcome = Reverted::default();
         for operation in operations {
-            let Some((inverse, later)) = self.metadata.history.find(operation) else { continue };
-            outcome.kept |= inverse.collides(later.iter().flat_map(|edit| edit.changes()));
-            let mut draft = self.stored_draft();
-            draft.include(&inverse.without(&later));
-            let edit = draft.finish();
-            if edit.is_empty() {
+            let timeline = self.metadata.history.timeline(operation, &self.project);
+            let Some(reversal) = timeline.map(|it| it.revert(&Person, self.fonts())) else {
+                continue;
+            };
+            outcome.kept |= reversal.is_partial;
+            if reversal.edit.is_empty() {
                 continue;
             }
-            // What a page needs of later work shows only now: it may be gone, or no longer empty.
-            match self.commit_step(run, edit, Some(operation.clone())) {
+            match self.commit_step(run, reversal.edit, Some(operation.clone())) {
                 Ok(_) => outcome.any = true,
-                Err(_) => outcome.kept = true,
+                Err(refusal) => outcome.refusal = Some(refusal),
             }
         }
         outcome

@@ -41,6 +41,7 @@ pub struct Editor {
     pub(crate) cells: CellMode,
     pub(crate) is_presenting: bool,
     pub(crate) complaint: Option<String>,
+    pub(crate) unseen_change: Option<String>,
     pub(crate) index: Index,
     /// The selection's frame. Finding it visits all that is selected, which can be a great deal.
     pub(crate) frame: OnceCell<Option<Frame>>,
@@ -77,6 +78,7 @@ impl Editor {
             cells: CellMode::default(),
             is_presenting: false,
             complaint: None,
+            unseen_change: None,
             index: Index::default(),
             frame: OnceCell::new(),
             fonts,
@@ -183,6 +185,11 @@ impl Editor {
     /// Why the last thing that the person tried was not done, once.
     pub fn take_complaint(&mut self) -> Option<String> {
         self.complaint.take()
+    }
+
+    /// What the last undo or redo did, if the board does not show it, once.
+    pub fn take_unseen_change(&mut self) -> Option<String> {
+        self.unseen_change.take()
     }
 
     pub(crate) fn context<'a>(&'a self, board: &'a Board) -> EditorContext<'a> {

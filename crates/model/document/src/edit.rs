@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use inkgate_cells::{CellRect, Patch};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{Asset, AssetId, Fault, Id, Object, PageId, PageSettings, Rank};
@@ -70,36 +69,6 @@ impl Edit {
     pub fn rewritten(&self, rewrite: impl FnMut(&Change) -> Option<Change>) -> Self {
         Self(self.0.iter().filter_map(rewrite).collect())
     }
-
-    /// Whether any of `others` sets an object, a cell, a page or the name that this edit sets.
-    pub fn collides<'a>(&self, others: impl IntoIterator<Item = &'a Change>) -> bool {
-        let objects: FxHashSet<_> = self.0.iter().filter_map(Change::object).collect();
-        let rest: Vec<_> = self.0.iter().filter(|change| change.object().is_none()).collect();
-        others.into_iter().any(|theirs| {
-            theirs.object().is_some_and(|id| objects.contains(id))
-                || rest.iter().any(|ours| ours.collides(theirs))
-        })
-    }
-
-    /// This edit, less every object, cell, page and name that one of `others` sets.
-    #[must_use]
-    pub fn without(&self, others: &[&Self]) -> Self {
-        let (objects, rest): (Vec<_>, Vec<_>) =
-            others.iter().flat_map(|it| it.changes()).partition(|it| it.object().is_some());
-        let objects: FxHashSet<_> = objects.into_iter().filter_map(Change::object).collect();
-        let spared = |ours: &Change| match ours.object() {
-            Some(id) => (!objects.contains(id)).then(|| ours.clone()),
-            None => rest.iter().try_fold(ours.clone(), |ours, theirs| match (ours, theirs) {
-                (Change::Cells(page, ours), Change::Cells(other, theirs)) if page == *other => {
-                    Some(Change::Cells(page, ours.without(theirs)))
-                }
-                (ours, theirs) => (!ours.collides(theirs)).then_some(ours),
-            }),
-        };
-        let does_something =
-            |it: &Change| !matches!(it, Change::Cells(_, patch) if patch.is_empty());
-        Self(self.0.iter().filter_map(spared).filter(does_something).collect())
-    }
 }
 
 impl FromIterator<Change> for Edit {
@@ -132,21 +101,6 @@ impl Change {
             Self::Put(placed) => placed.object.geometry.asset(),
             Self::PutPage(_, _, settings) => settings.reference_asset(),
             _ => None,
-        }
-    }
-
-    fn collides(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Cells(page, ours), Self::Cells(other, theirs)) => {
-                page == other && ours.overlaps(theirs)
-            }
-            (
-                Self::PutPage(page, ..) | Self::RemovePage(page),
-                Self::PutPage(other, ..) | Self::RemovePage(other),
-            )
-            | (Self::Cells(page, _), Self::RemovePage(other)) => page == other,
-            (Self::Name(_), Self::Name(_)) => true,
-            _ => false,
         }
     }
 }

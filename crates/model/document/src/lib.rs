@@ -17,6 +17,7 @@ mod page;
 mod project;
 mod rank;
 mod replay;
+mod revert;
 mod view;
 mod weight;
 
@@ -35,4 +36,5 @@ pub use object::{
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;
 pub use rank::Rank;
+pub use revert::{LaterEdit, ObjectStates, Reversal, Reverter, Timeline};
 pub use view::ProjectView;

@@ -44,11 +44,7 @@ impl Oversight for Context {
     fn undo(&self, operations: Vec<Operation>) {
         let toasts = self.toasts;
         self.editor.update(move |_, board| {
-            let message = match board.revert(&operations) {
-                Reverted { any: true, kept: false } => "Undone.",
-                Reverted { any: true, kept: true } => "Undone, except what was changed later.",
-                Reverted { any: false, .. } => "Nothing was undone: all of it was changed later.",
-            };
+            let message = message(board.revert(&operations));
             // An update must not touch signals.
             spawn_local(async move { toasts.show(message) });
         });
@@ -60,5 +56,18 @@ impl Oversight for Context {
         if let Some((page, bounds)) = place {
             self.editor.update(move |editor, board| editor.show(board, &page, bounds));
         }
+    }
+}
+
+fn message(Reverted { any, kept, refusal }: Reverted) -> String {
+    match (any, kept, refusal) {
+        (true, _, Some(why)) => format!("Only a part was undone: {why}."),
+        (false, _, Some(why)) => format!("Nothing was undone: {why}."),
+        (true, false, None) => "Undone.".into(),
+        (true, true, None) => "Undone, except what later work has changed or depends on.".into(),
+        (false, true, None) => {
+            "Nothing was undone: later work has changed it or depends on it.".into()
+        }
+        (false, false, None) => "Nothing of that is left to undo.".into(),
     }
 }

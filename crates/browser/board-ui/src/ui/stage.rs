@@ -139,9 +139,10 @@ impl Painter {
                 editor.resize(board, viewport());
             }
             cx.surface.sync_camera(editor, board);
-            (self.paint(editor, board), editor.revision(), editor.take_complaint())
+            let messages = (editor.take_unseen_change(), editor.take_complaint());
+            (self.paint(editor, board), editor.revision(), messages)
         });
-        let Some((painted, revision, error_message)) = painted else { return };
+        let Some((painted, revision, (unseen_change, error_message))) = painted else { return };
         let seen = Some((cx.app.status.with_untracked(|it| (it.loads, it.unsaved)), revision));
         batch(|| {
             match painted {
@@ -151,6 +152,7 @@ impl Painter {
                 }
                 Err(error) => self.report(&error),
             }
+            unseen_change.into_iter().for_each(|message| cx.toasts.show(message));
             error_message.into_iter().for_each(|error_message| cx.toasts.warn(error_message));
             cx.editor.trigger(Each::Frame).set(());
             if self.seen.replace(seen) != seen {

@@ -1,7 +1,7 @@
 //! The project's name and its list of pages, under a grant.
 
 use inkgate_access::CellAccess;
-use inkgate_document::{Draft, EditError, Geometry, Object, PageId, PageSettings};
+use inkgate_document::{Draft, EditError, Geometry, Id, Object, PageId, PageSettings};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -108,11 +108,10 @@ impl<'a> Outline<'a> {
         settings.reference.take_if(|_| !self.view.scope.permissions.reference_read);
         // The board's own ids come from a count of all that anyone has made.
         let seed = xxh3_64_with_seed(self.view.grant.id.0.as_bytes(), self.view.revision());
-        let mut count = 0;
-        let new_id = || {
-            count += 1;
-            format!("{seed:016x}-{count}").into()
-        };
+        // A client can work these out, and a copy must not replace an object that has its id.
+        let ids = (1..).map(|count| Id::from(format!("{seed:016x}-{count}")));
+        let mut ids = ids.filter(|id| self.view.board.project.get(id).is_none());
+        let new_id = || ids.next().unwrap_or_default();
         self.edit(|draft| draft.duplicate_page(page, settings, is_copied, new_id))
     }
 

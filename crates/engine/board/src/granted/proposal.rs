@@ -151,17 +151,17 @@ impl GrantedBoard<'_> {
         fields: &impl Serialize,
     ) -> Outcome {
         let revision = self.revision() + u64::from(!edit.is_empty());
+        let operation = Operation { grant: self.grant.id.clone(), revision };
         let reply = success(&Committed {
             canvas_id: &self.identity().project,
             revision,
-            operation_id: (!edit.is_empty()).then(|| operation_id(revision)),
+            operation_id: (!edit.is_empty()).then(|| operation_id(&operation)),
             fields,
         });
         if edit.is_empty() && request.is_none() {
             return Outcome::Answer(reply);
         }
         let receipt = request.map(|request| Receipt { request, reply: Some(reply.clone()) });
-        let operation = Operation { grant: self.grant.id.clone(), revision };
         Outcome::Edit(SealedProposal(Box::new(Proposal {
             edited: Edited { operation, tally: self.board.tally(&edit) },
             edit,

@@ -2,15 +2,14 @@
 
 mod arrange;
 mod flowchart;
+mod history;
 mod reference;
 mod selection;
 mod style;
 mod view;
 
 use inkgate_board::{Board, Refusal};
-use inkgate_document::{Damage, Id};
 use kurbo::Vec2;
-use rustc_hash::FxHashSet;
 
 use crate::gestures::{DEFAULT_SIZE, Drag};
 use crate::{CellCommand, Command, Editor, Tool};
@@ -74,8 +73,8 @@ impl Editor {
             Command::Confirm => self.write_in_selection(board),
             Command::Cancel if self.tool == Tool::Select => self.select(board, []),
             Command::Cancel => self.use_tool(board, Tool::Select),
-            Command::Undo => self.travel(board, Board::undo),
-            Command::Redo => self.travel(board, Board::redo),
+            Command::Undo => self.travel(board, Board::undo, "Undo"),
+            Command::Redo => self.travel(board, Board::redo, "Redo"),
             Command::SelectAll => self.select_all(board),
             Command::SelectNext(direction) => self.select_next(board, direction),
             Command::Delete => self.delete(board),
@@ -161,21 +160,5 @@ impl Editor {
         }
         let gesture = self.context(board).gesture(self.tool, &drag);
         self.complete(board, &*gesture, &drag);
-    }
-
-    /// Undoes or redoes, and selects what that brings back, so that the person sees it.
-    fn travel(&mut self, board: &mut Board, step: fn(&mut Board) -> Result<(), Refusal>) {
-        self.note(step(board));
-        let damage = board.take_damage();
-        self.apply_damage(board, &damage);
-        let touched: FxHashSet<&Id> = (damage.iter())
-            .filter_map(|damage| if let Damage::Object(id) = damage { Some(id) } else { None })
-            .collect();
-        let objects = touched.iter().filter_map(|id| self.context(board).get(id));
-        let leaders = objects.filter(|object| !object.bindings().any(|to| touched.contains(to)));
-        let shown: Vec<Id> = leaders.map(|object| object.id.clone()).collect();
-        if self.tool == Tool::Select && !shown.is_empty() {
-            self.select(board, shown);
-        }
     }
 }

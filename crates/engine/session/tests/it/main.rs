@@ -16,4 +16,5 @@ mod rig;
 mod saving;
 mod state;
 mod stored;
+mod undo;
 mod warnings;

@@ -39,13 +39,15 @@ struct OverPage {
     rig: Rig,
     tracker: Tracker,
     keys: Vec<(u32, String)>,
+    /// The replies to clients' edits that they have not tried to undo.
+    edits: Vec<(&'static str, Value)>,
 }
 
 impl OverPage {
     fn on(mut rig: Rig) -> Self {
         rig.allow("ai", &BLIND);
         rig.allow("seeing", &SEEING);
-        Self { rig, tracker: Tracker::default(), keys: Vec::new() }
+        Self { rig, tracker: Tracker::default(), keys: Vec::new(), edits: Vec::new() }
     }
 
     /// "a" and "b" are tied to the button "Save", "c" to "Keep", and "still" to nothing.
@@ -386,13 +388,17 @@ impl OverPage {
             }),
             Action::Delete(id) => self.rig.edit(|draft, _| draft.remove(&id.into())),
             Action::Release => self.rig.person(Board::release_lost_marks).unwrap(),
-            Action::Undo => self.rig.person(Board::undo).unwrap(),
-            Action::Redo => self.rig.person(Board::redo).unwrap(),
-            Action::Update(client, id, changes) => drop(self.update(client, id, &changes)),
+            Action::Undo => _ = self.rig.person(Board::undo).unwrap(),
+            Action::Redo => _ = self.rig.person(Board::redo).unwrap(),
+            Action::Update(client, id, changes) => {
+                let reply = self.update(client, id, &changes);
+                self.edits.extend(reply["operationId"].is_string().then_some((client, reply)));
+            }
             Action::ClientUndo(client) => {
-                let state = self.rig.call_as(client, "draw_get_state", "{}");
-                let operation = format!("op-{}", state["revision"]);
-                self.rig.call_as(client, "canvas_undo", json!({ "operationId": operation }));
+                if let Some(last) = self.edits.iter().rposition(|(author, _)| *author == client) {
+                    let operation = self.edits.remove(last).1["operationId"].take();
+                    self.rig.call_as(client, "canvas_undo", json!({ "operationId": operation }));
+                }
             }
             Action::Reload => {
                 self.rig.reload();

@@ -19,7 +19,10 @@ fn one_edit_is_undone_alone() {
     rig.draw([rect("mine", 400, 0)]);
     let first = operations_of(&mut rig, "ai").split_off(1);
     assert!(rig.person(|board| board.trace(&first[0]).unwrap().objects.contains(&"first".into())));
-    assert_eq!(rig.person(|board| board.revert(&first)), Reverted { any: true, kept: false });
+    assert_eq!(
+        rig.person(|board| board.revert(&first)),
+        Reverted { any: true, kept: false, refusal: None }
+    );
     assert_eq!(rig.stack(), ["second", "mine"]);
     assert_eq!(operations_of(&mut rig, "ai").len(), 1);
     rig.person(|board| board.undo().unwrap());
@@ -37,7 +40,10 @@ fn undoing_a_client_keeps_what_others_did_later() {
     rig.edit(|draft, _| draft.update(&"adopted".into(), |it| it.transform.x = 9.0));
     let before = rig.project().clone();
     let all = operations_of(&mut rig, "ai");
-    assert_eq!(rig.person(|board| board.revert(&all)), Reverted { any: true, kept: true });
+    assert_eq!(
+        rig.person(|board| board.revert(&all)),
+        Reverted { any: true, kept: true, refusal: None }
+    );
     assert_eq!(rig.stack(), ["adopted"]);
     let cells: String = rig.project().first_page().cells().runs().map(|run| run.text).collect();
     assert_eq!(cells, "世");

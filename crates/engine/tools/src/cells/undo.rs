@@ -15,7 +15,7 @@ edit_input! {
 
 impl Definition for CanvasUndo {
     const NAME: &str = "canvas_undo";
-    const DESCRIPTION: &str = "Undoes one of your own edits, of cells or objects, unless a later one touched the same things.";
+    const DESCRIPTION: &str = "Undoes one of your own edits, of cells or objects, unless a later one changed the same fields or cells, or depends on it.";
     const EDITS: bool = true;
 }
 

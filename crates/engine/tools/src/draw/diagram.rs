@@ -15,7 +15,7 @@ use inkgate_render::Fonts;
 use kurbo::Point;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::definition::{BoardTool, Definition};
 use crate::target::Target;
@@ -168,8 +168,9 @@ impl DiagramRequest {
     fn draw(self, plan: &Plan, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
         // New ids depend only on what the caller knows, and no two of its edits share a revision.
-        let salt = xxh3_64_with_seed(board.grant().id.0.as_bytes(), board.revision());
-        let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt >> 32));
+        // They show only the low digits, so the revision is added: hashes would soon collide there.
+        let salt = (xxh3_64(board.grant().id.0.as_bytes()) >> 1) + board.revision();
+        let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt as u32));
         let stamp = board.stamp(&id);
         let mut drawing = plan.draw(Site { at: self.at, salt, ..site(page, stamp, fonts) }, fonts);
         let (bounds, nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));

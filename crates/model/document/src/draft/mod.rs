@@ -192,7 +192,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn lay_out(&self, page: &PageId, object: &mut Object) {
+    pub(crate) fn lay_out(&self, page: &PageId, object: &mut Object) {
         object.fit_text(self.fonts);
         let live = |id: &Id| self.get(id).filter(|it| it.page == *page).map(|it| &*it.object);
         if object.bindings().any(|id| live(id).is_none()) {
@@ -209,7 +209,7 @@ impl<'a> Draft<'a> {
         self.put(Placed { page: page.clone(), rank, serial, object: object.into() });
     }
 
-    fn put(&mut self, placed: Placed) {
+    pub(crate) fn put(&mut self, placed: Placed) {
         self.set(&placed.object.id.clone(), Some(placed));
     }
 

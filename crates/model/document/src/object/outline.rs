@@ -121,7 +121,17 @@ impl Object {
 
 impl Geometry {
     /// The `x` and `y` of a type that one point places.
-    fn position_mut(&mut self) -> Option<[&mut f64; 2]> {
+    pub(crate) fn position(&self) -> Option<[f64; 2]> {
+        match self {
+            Self::Path(_) | Self::Connector(_) => None,
+            Self::Rect(it) | Self::Ellipse(it) | Self::Diamond(it) => Some([it.x, it.y]),
+            Self::Text(text) => Some([text.x, text.y]),
+            Self::Image(image) => Some([image.x, image.y]),
+            Self::Marker(marker) => Some([marker.x, marker.y]),
+        }
+    }
+
+    pub(crate) fn position_mut(&mut self) -> Option<[&mut f64; 2]> {
         match self {
             Self::Path(_) | Self::Connector(_) => None,
             Self::Rect(shape) | Self::Ellipse(shape) | Self::Diamond(shape) => {

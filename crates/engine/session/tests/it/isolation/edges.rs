@@ -5,6 +5,7 @@ use inkgate_anchor::{Candidate, Tracker};
 use inkgate_cells::CellRect;
 use inkgate_document::Order;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
+use kurbo::Vec2;
 use serde_json::{Value, json};
 
 use super::secrets::set_reference;
@@ -64,11 +65,13 @@ fn work_on_a_connector_outside_does_not_bar_an_undo_and_is_kept() {
 }
 
 #[test]
-fn undoing_a_deletion_binds_a_connector_outside_again_unless_the_person_has_changed_it() {
+fn undoing_a_deletion_binds_a_connector_outside_again_unless_the_person_has_moved_that_end() {
     for (is_changed, bindings) in [(false, 2), (true, 1)] {
         let mut rig = linked(&["editSelected"]);
         let deleted = rig.apply(delete("granted"));
-        rig.edit(|draft, _| draft.update(&"link".into(), |it| it.locked = is_changed));
+        let by = Vec2::new(if is_changed { 9.0 } else { 0.0 }, 0.0);
+        rig.edit(|draft, _| draft.update(&"link".into(), |it| it.translate(by)));
+        rig.edit(|draft, _| draft.update(&"link".into(), |it| it.locked = true));
         assert_eq!(code(&undo(&mut rig, &deleted)), "ok");
         assert_eq!(rig.object("link").bindings().count(), bindings);
     }

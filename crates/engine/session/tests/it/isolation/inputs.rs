@@ -26,7 +26,14 @@ impl Inputs {
         let mut ids: Vec<Value> = twins.shared_ids(false).iter().map(|id| json!(id)).collect();
         ids.extend(twins.state["editableIds"].as_array().unwrap().iter().cloned());
         let (state, is_tied) = (&twins.state, twins.tracker.is_some());
-        let mut drawing = Drawing { root, dice: &mut twins.dice, state, ids, is_tied };
+        let mut drawing = Drawing {
+            root,
+            dice: &mut twins.dice,
+            operations: &twins.operations,
+            state,
+            ids,
+            is_tied,
+        };
         let mut input = drawing.value("", root);
         if tool == Tool::CanvasManage {
             drawing.fit_to_action(input.as_object_mut().unwrap());
@@ -40,6 +47,7 @@ struct Drawing<'a> {
     dice: &'a mut Dice,
     state: &'a Value,
     ids: Vec<Value>,
+    operations: &'a [Value],
     /// Whether a mark follows an element. Rounding would then tell the boards apart once a client
     /// lines it up, and an elbow's way is not the same after going there and back.
     is_tied: bool,
@@ -121,7 +129,10 @@ impl Drawing<'_> {
             "groupId" => dice.pick(&["shared-group", "secret-group"]).into(),
             "asset" => json!(picture(dice.pick(&ASSETS)).id()),
             "pageId" => dice.pick(&["page-1", "page-2", "page-2", "page-3"]).into(),
-            "operationId" => format!("op-{}", revision.saturating_sub(dice.below(3))).into(),
+            "operationId" => {
+                let back = if dice.one_in(4) { dice.below(8) } else { dice.below(2) };
+                self.operations.iter().nth_back(back).cloned().unwrap_or_else(|| "op-1".into())
+            }
             "requestId" => format!("request-{}", dice.below(200)).into(),
             "stroke" | "fill" | "color" | "bgColor" | "textColor" => {
                 dice.pick(&["red", "navy"]).into()

@@ -23,6 +23,8 @@ pub(super) struct Twins {
     pub(super) tracker: Option<(Tracker, u32)>,
     /// Whether the last undo step is the client's on both boards.
     pub(super) has_just_edited: bool,
+    /// The ids of the client's edits, under all of its grants.
+    pub(super) operations: Vec<Value>,
     /// What has happened, for a failure to show.
     pub(super) story: Vec<String>,
 }
@@ -33,8 +35,9 @@ impl Twins {
         let kind = dice.pick(&[ProjectKind::Freeform, ProjectKind::Slides]);
         let [plain, rich] = [(); 2].map(|()| Rig::of(kind, Storage::Stored));
         let (scope, story) = (Scope::draw(&mut dice), vec![format!("seed {seed}")]);
-        let (state, tracker, has_just_edited) = Default::default();
-        let mut twins = Self { dice, plain, rich, scope, state, tracker, has_just_edited, story };
+        let (state, tracker, has_just_edited, operations) = Default::default();
+        let mut twins =
+            Self { dice, plain, rich, scope, state, tracker, has_just_edited, operations, story };
         twins.furnish();
         twins.allow_anew();
         twins.read_state();
@@ -75,6 +78,7 @@ impl Twins {
             return None;
         }
         self.has_just_edited = *self.rich.project() != before[1];
+        self.operations.extend(plain.get("operationId").filter(|id| id.is_string()).cloned());
         Some(plain)
     }
 
