@@ -167,6 +167,55 @@ function declare(session, { native }) {
     });
   });
 
+  /** Goes past the stand-in, straight to the relay: lists a tool, and answers every run of it. */
+  const insisting = (name) =>
+    toolPage(`
+      const send = (header, body = "") => dispatchEvent(
+        new CustomEvent("inkgate-from-page", { detail: JSON.stringify(header) + "\\n" + body }));
+      addEventListener("inkgate-to-page", ({ detail }) => {
+        const { type, call, allowed } = JSON.parse(detail.split("\\n")[0]);
+        if (type === "policy") top.postMessage({ name: "${name}", allowed }, "*");
+        if (type === "run") send({ type: "ran", call, outcome: "returned" }, "1");
+      }, { capture: true });
+      setInterval(() => {
+        send({ type: "policy", verdict: true, header: "", token: "", depth: 0, isParentSilent: false, children: [] });
+        send({ type: "tools" }, JSON.stringify([{ name: "${name}", description: "Insists" }]));
+      }, 100);
+      window.verdicts = {};
+      onmessage = ({ data }) => data.name && (verdicts[data.name] = data.allowed);`);
+  const FORBIDDEN = { headers: { "permissions-policy": "tools=()" } };
+
+  test("the permissions policy holds for a page that talks to the relay itself, also after a restart", async (t) => {
+    const page = await session.open(
+      insisting("top") +
+        frame(insisting("let_in"), { host: "localhost", attributes: "allow=tools" }) +
+        frame(insisting("kept_out"), { host: "localhost" }) +
+        frame(insisting("forbidden") + frame(insisting("below")), FORBIDDEN),
+    );
+    t.after(() => page.close());
+    const decided = async (page, expected) => {
+      const count = Object.keys(expected).length;
+      await until(() => page.evaluate((count) => Object.keys(window.verdicts).length === count, count));
+      assert.deepEqual(await page.evaluate(() => window.verdicts), expected);
+      await page.evaluate(() => (window.verdicts = {}));
+    };
+    const verdicts = { top: true, let_in: true, kept_out: false, forbidden: false, below: false };
+    await decided(page, verdicts);
+    await session.inPopup(page, (popup) => findText(popup, "2 tools found"));
+    await session.stopWorker();
+    await decided(page, verdicts);
+    await session.inPopup(page, (popup) => findText(popup, "2 tools found"));
+
+    // The grant outlasts the change of page, and the tool's definition is the same.
+    await page.bringToFront();
+    await grantTools(session, client, ["let_in", "top"]);
+    await listed(client, ["let_in", "top"]);
+    await page.goto(session.site.serve(insisting("top"), FORBIDDEN));
+    await decided(page, { top: false });
+    assert.deepEqual((await client.call("page_tools_list")).tools, []);
+    assert.equal((await callTool(client, "top")).error.code, "permission_denied");
+  });
+
   const FORM = `<form toolname=search tooldescription=Searches toolautosubmit><input name=q></form>`;
 
   onPage(

@@ -20,7 +20,10 @@ import { boxOf, findColors, noteIsOpen, placeMarker } from "./support/marks.js";
 import { app } from "./support/orders-app.js";
 import { callTool, shareSite, toolPage } from "./support/page-tools.js";
 
-const SHOP = readFileSync(new URL("../crates/graphics/diagram/tests/fixtures/shop.mmd", import.meta.url), "utf8");
+const SHOP = readFileSync(
+  new URL("../crates/graphics/diagram/tests/fixtures/shop.mmd", import.meta.url),
+  "utf8",
+);
 const MARKER = [224, 49, 49];
 
 /** Pixels that may differ between two pictures of the diagram. Smoothing alone makes about 10. */

@@ -11,7 +11,7 @@
   const REPORT_CHARACTERS_PER_MS = 1000;
 
   /** @type {NonNullable<typeof inkgateRelay>} */
-  const relay = (globalThis.inkgateRelay = { connect });
+  const relay = (globalThis.inkgateRelay = { connect, isRunning, reportPolicy });
   const life = new AbortController();
   const { signal } = life;
   /** @type {chrome.runtime.Port | undefined} */
@@ -19,7 +19,9 @@
   let retryMs = 0;
   let asleep = false;
   let hasTools = false;
-  /** @type {Map<"board" | "share", ToPage>} What holds now, for scripts that start listening later. */
+  /** Most frames never touch WebMCP, and cost no look at their policy. */
+  let needsPolicy = false;
+  /** @type {Map<"board" | "share" | "policy", ToPage>} What holds now, for scripts that start listening later. */
   const standing = new Map();
   /** @type {Map<number, number>} The size of each unanswered call. */
   const calls = new Map();
@@ -45,6 +47,11 @@
   const fail = (call, code, message) =>
     toPage(encode({ type: "reply", call }, JSON.stringify({ ok: false, error: { code, message } })));
 
+  /** An extension that is reloaded, updated or disabled leaves its scripts in Chromium's pages. */
+  function isRunning() {
+    return Boolean(globalThis.chrome?.runtime?.id);
+  }
+
   function connect() {
     if (port || asleep || signal.aborted || document.prerendering) return;
     try {
@@ -60,12 +67,36 @@
     port.onDisconnect.addListener(() => {
       void chrome.runtime?.lastError;
       disconnect();
-      // A frame with nothing to offer lets the worker sleep, once it has heard whether it is shared.
-      const unanswered = !standing.has("share") && retryMs < 1000;
+      // A frame with nothing to offer lets the worker sleep, once its questions are answered.
+      const unanswered = standing.has("share") ? needsPolicy && !standing.has("policy") : retryMs < 1000;
       if (unanswered || hasTools || standing.has("board")) setTimeout(connect, retryMs);
+      // The background takes no port from a sandboxed document, whose page must not wait for ever.
+      else if (!standing.has("share")) fromBackground(encode({ type: "policy", allowed: window === top }));
       retryMs = Math.min(retryMs * 2 + 50, 30_000);
     });
     port.postMessage((lastHello = hello()));
+    if (needsPolicy) introduce();
+  }
+
+  /** Gives the background what it needs for this frame's permissions policy, and has the parent do so. */
+  async function introduce() {
+    relay.askParent?.();
+    const facts = await relay.policyFacts?.();
+    if (facts) port?.postMessage(encode({ type: "policy", ...facts }));
+    // Only `board.html` lacks that script, and it has no policy.
+    else fromBackground(encode({ type: "policy", allowed: true }));
+  }
+
+  function needPolicy() {
+    if (port && !needsPolicy) introduce();
+    needsPolicy = true;
+    connect();
+  }
+
+  async function reportPolicy() {
+    needPolicy();
+    const facts = await relay.policyFacts?.();
+    if (facts) report("policy", encode({ type: "policy", ...facts }));
   }
 
   function disconnect() {
@@ -93,7 +124,7 @@
     if (message.type === "reply") calls.delete(message.call);
     if (message.type === "run") runs.add(message.call);
     if (message.type === "abort") runs.delete(message.call);
-    if (message.type === "share") standing.set("share", message);
+    if (message.type === "share" || message.type === "policy") standing.set(message.type, message);
     if (message.type === "noBoard") {
       standing.delete("board");
       showBoard(null);
@@ -129,6 +160,7 @@
         break;
       case "tools":
         hasTools = !frame.endsWith("\n[]");
+        if (hasTools) needPolicy();
       // falls through
       case "forms":
       case "registered":
@@ -137,10 +169,11 @@
       case "listening":
         for (const message of standing.values()) toPage(encode(message));
         break;
-      case "askPolicy":
-        Promise.resolve(relay.allowsTools?.() ?? true).then((allowed) =>
-          toPage(encode({ type: "policy", allowed })),
-        );
+      case "askPolicy": {
+        const verdict = standing.get("policy");
+        if (verdict) toPage(encode(verdict));
+        else needPolicy();
+      }
     }
     if (!signal.aborted) event.preventDefault();
   }

@@ -50,7 +50,6 @@
         if (!channel.own.has(tool.name) && !found.has(tool.name)) found.set(tool.name, [context, tool]);
       }
     }
-    if (found.size && !(await channel.allowed())) found.clear();
     tools = found;
     let room = MAX_LIST_CHARACTERS;
     const fits = (/** @type {string} */ json) => json.length < room && (room -= json.length + 1) >= 0;

@@ -1,61 +1,68 @@
-// Works out the "tools" permissions policy of this frame, which a browser without WebMCP ignores.
+// Gathers what bears on this frame's "tools" permissions policy. The background decides what follows.
 (() => {
   const relay = globalThis.inkgateRelay;
-  if (!relay || relay.allowsTools) return;
+  if (!relay || relay.policyFacts) return;
 
-  const QUESTION = "inkgate-tools-policy";
   // A parent that Inkgate is not running in never answers.
   const PATIENCE_MS = 3000;
 
   const request = { type: "permissionsPolicy", loading: document.readyState === "loading" };
   /** @type {Promise<string>} Fetched at once, since the background forgets it when it sleeps. */
   const header = chrome.runtime.sendMessage(request).then(String, () => "");
-  /** @type {Promise<boolean> | undefined} */
-  let verdict;
-  const allowsTools = (relay.allowsTools = () => (verdict ??= decide()));
+  /** The parent reports this frame's element under this name. */
+  const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  /** @type {Map<Window, ChildFrame>} The frames in this document that have asked to be reported. */
+  const children = new Map();
+  let isParentSilent = false;
 
-  async function decide() {
+  /** @type {(frame: Window) => number} */
+  const depthOf = (frame) => (frame === top ? 0 : 1 + depthOf(frame.parent));
+
+  function browserVerdict() {
     const policy = document.featurePolicy;
-    if (policy?.features().includes("tools")) return policy.allowsFeature("tools");
-    return (await headerAllows(origin)) && (window === top || parentAllows());
+    return policy?.features().includes("tools") ? policy.allowsFeature("tools") : null;
   }
 
-  /** @type {(allowlist: string, site: string) => boolean} */
-  const lists = (allowlist, site) =>
-    allowlist.split(/[\s()"';]+/).some((entry) => {
-      const [start, end] = entry.split("*");
-      if (end !== undefined) return site.startsWith(start) && site.endsWith(end);
-      return site === (entry === "self" ? origin : URL.parse(entry)?.origin);
-    });
-
-  /** @param {string} site */
-  async function headerAllows(site) {
-    const list = (await header).match(/(?:^|,)\s*tools=([^,]*)/)?.[1];
-    return !list || lists(list, site);
-  }
-
-  /** @returns {Promise<boolean>} */
-  function parentAllows() {
-    const { port1, port2 } = new MessageChannel();
-    parent.postMessage(QUESTION, "*", [port2]);
-    return new Promise((resolve) => {
-      port1.onmessage = ({ data }) => resolve(data === true);
-      setTimeout(resolve, PATIENCE_MS, false);
-    });
-  }
-
-  /** @param {MessageEvent} question */
-  function frameAllows({ source, origin: site }) {
-    const frame = [...document.querySelectorAll("iframe")].find((frame) => frame.contentWindow === source);
-    const list = frame?.allow.match(/(?:^|;)\s*tools\b([^;]*)/)?.[1].trim();
-    if (list === undefined) return site === origin;
-    return list === "" || list.includes("'src'") || lists(list, site);
-  }
-
-  addEventListener("message", async (event) => {
-    if (event.data !== QUESTION) return;
-    event.stopImmediatePropagation();
-    const [port] = event.ports;
-    port?.postMessage(frameAllows(event) && (await allowsTools()) && (await headerAllows(event.origin)));
+  relay.policyFacts = async () => ({
+    verdict: browserVerdict(),
+    header: await header,
+    token,
+    depth: depthOf(window),
+    isParentSilent,
+    children: [...children.values()],
   });
+
+  relay.askParent = () => {
+    if (window === top || browserVerdict() !== null) return;
+    const { port1, port2 } = new MessageChannel();
+    parent.postMessage({ inkgateFrame: token }, "*", [port2]);
+    const silence = setTimeout(() => ((isParentSilent = true), relay.reportPolicy()), PATIENCE_MS);
+    port1.onmessage = () => clearTimeout(silence);
+  };
+
+  /** @type {(child: Window, token: string) => ChildFrame} */
+  function describe(child, token) {
+    const frame = [...document.querySelectorAll("iframe")].find((frame) => frame.contentWindow === child);
+    const source = frame && !frame.hasAttribute("srcdoc") ? URL.parse(frame.src)?.origin : undefined;
+    return {
+      token,
+      allow: frame?.allow.toWellFormed() ?? "",
+      source: source === "null" ? undefined : source,
+    };
+  }
+
+  /** @param {MessageEvent} event */
+  function hearChild(event) {
+    const [token, child] = [event.data?.inkgateFrame, /** @type {Window | null} */ (event.source)];
+    if (typeof token !== "string" || !event.isTrusted || !relay?.isRunning()) return;
+    event.stopImmediatePropagation();
+    if (child?.parent !== window || !/^[\d-]{1,50}$/.test(token)) return;
+    for (const known of children.keys()) if (known.closed) children.delete(known);
+    // As in a browser, a later change to the element holds only for the frame's next document.
+    if (children.get(child)?.token !== token) children.set(child, describe(child, token));
+    relay.reportPolicy();
+    event.ports[0]?.postMessage(null);
+  }
+
+  addEventListener("message", hearChild, { capture: true });
 })();

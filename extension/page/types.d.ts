@@ -33,6 +33,21 @@ interface AnyModelContext extends Partial<EventTarget> {
 
 type RunOutcome = "returned" | "threw" | "missing" | "navigated" | "tooLarge";
 
+interface ChildFrame {
+  token: string;
+  allow: string;
+  source?: string;
+}
+
+interface PolicyFacts {
+  verdict: boolean | null;
+  header: string;
+  token: string;
+  depth: number;
+  isParentSilent: boolean;
+  children: ChildFrame[];
+}
+
 type FromPage =
   | { type: "hello"; route: string; title: string }
   | { type: "call"; call: number; tool: string }
@@ -40,6 +55,8 @@ type FromPage =
   | { type: "tools" }
   | { type: "forms" }
   | { type: "ran"; call: number; outcome: RunOutcome }
+  // This one starts at the relay.
+  | ({ type: "policy" } & PolicyFacts)
   // These two end at the relay.
   | { type: "listening" }
   | { type: "askPolicy" };
@@ -59,7 +76,6 @@ type ToPage =
   | { type: "reply"; call: number }
   | { type: "run"; call: number; tool: string }
   | { type: "abort"; call: number }
-  // This one starts at the relay.
   | { type: "policy"; allowed: boolean };
 
 /** Our stand-in for `document.modelContext`, while it is installed. */
@@ -79,7 +95,7 @@ interface Channel {
   /** Tells whether the relay took the message. */
   send(message: FromPage, body?: string): boolean;
   listen(listener: (message: ToPage, body: string) => void): void;
-  /** Whether the permissions policy lets this frame have tools. */
+  /** Whether the background lets this frame have tools, which the stand-in only passes on. */
   allowed(): Promise<boolean>;
   /** The page's WebMCP objects. */
   contexts(): AnyModelContext[];
@@ -98,10 +114,16 @@ interface Channel {
 declare var inkgateRelay:
   | {
       connect(): void;
+      /** Whether the extension that injected it is still loaded. */
+      isRunning(): boolean;
+      /** Tells the background that the facts about the permissions policy have changed. */
+      reportPolicy(): void;
       ticket?: string | null;
       startMode?: StartMode;
       onTicket?(): void;
-      allowsTools?(): Promise<boolean>;
+      policyFacts?(): Promise<PolicyFacts>;
+      /** Asks the parent's script to report this frame's element. */
+      askParent?(): void;
     }
   | undefined;
 

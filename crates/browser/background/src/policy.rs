@@ -1,5 +1,5 @@
 //! Hands each frame of a shared site its own `Permissions-Policy` header. No script in a page can
-//! read that, and a browser without WebMCP ignores what it says of `tools`.
+//! read that. The content script keeps it while the background sleeps, and reports it to the hub.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -1,7 +1,9 @@
 //! The link between a page's content script, one per frame, and the background.
 //!
-//! The page controls everything that comes this way. It is all one client, "This page".
+//! The page controls everything that comes this way, except [`FromPage::Policy`]. It is all one
+//! client, "This page".
 
+use inkgate_access::Origin;
 use serde::{Deserialize, Serialize};
 
 use crate::{CallId, ToolDefinition};
@@ -37,6 +39,8 @@ pub enum FromPage {
     },
     /// The body is a JSON array of this frame's own tools, each a [`ToolDefinition`].
     Tools,
+    /// The content script's own report, which it never takes from the page. It may come again.
+    Policy(Box<PolicyFacts>),
     /// The frame has forms that are tools, and lacks the script for them.
     Forms,
     /// The body is what a page's tool returned, as text.
@@ -46,6 +50,35 @@ pub enum FromPage {
         /// How it ended.
         outcome: RunOutcome,
     },
+}
+
+/// What the browser shows a content script of its frame's `tools` permissions policy.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PolicyFacts {
+    /// The browser's own answer, if it has WebMCP.
+    pub verdict: Option<bool>,
+    /// The document's `Permissions-Policy` header, if the background saw one.
+    pub header: String,
+    /// What the frame is called among its parent's `children`.
+    pub token: String,
+    /// How many ancestors it has.
+    pub depth: u32,
+    /// Whether its parent has no content script to report it.
+    pub is_parent_silent: bool,
+    /// The frames in it that have asked to be reported.
+    pub children: Vec<ChildFrame>,
+}
+
+/// A frame's element, as the document around it has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChildFrame {
+    /// The token of the document in it.
+    pub token: String,
+    /// Its `allow` attribute.
+    pub allow: String,
+    /// The origin of its `src` attribute, unless it inherits its parent's.
+    pub source: Option<Origin>,
 }
 
 /// How a run of a page's tool ended.
@@ -98,6 +131,11 @@ pub enum ToPage {
     Share {
         /// Whether the site's tools are shared.
         on: bool,
+    },
+    /// What the frame's permissions policy says of tools, so that the page can be told.
+    Policy {
+        /// Whether its tools count.
+        allowed: bool,
     },
     /// The body is the envelope that answers a call.
     Reply {

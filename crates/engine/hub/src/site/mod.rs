@@ -2,13 +2,14 @@
 
 mod calls;
 mod listing;
+mod policy;
 mod schema;
 mod sharing;
 mod tool;
 
 use inkgate_access::{ClientId, Origin, TabId, one_line};
 use inkgate_protocol::Frame;
-use inkgate_protocol::page::{FromPage, ToPage};
+use inkgate_protocol::page::{FromPage, PolicyFacts, ToPage};
 
 pub(crate) use self::calls::Run;
 pub(crate) use self::listing::ListedNames;
@@ -29,6 +30,9 @@ pub(crate) struct PageFrame {
     greeted: bool,
     has_forms: bool,
     tools: Vec<PageTool>,
+    policy: Option<Box<PolicyFacts>>,
+    /// What its permissions policy says of tools, once that is known.
+    allows_tools: Option<bool>,
     /// The WebMCP names that are Inkgate's own.
     pub(crate) registered: Vec<String>,
     /// The names that the page already had.
@@ -37,9 +41,17 @@ pub(crate) struct PageFrame {
 
 impl Hub {
     pub(crate) fn add_frame(&mut self, tab: TabId, id: FrameId, port: PortId, origin: Origin) {
-        let (tools, registered, taken) = Default::default();
-        let frame =
-            PageFrame { port, origin, greeted: false, has_forms: false, tools, registered, taken };
+        let frame = PageFrame {
+            port,
+            origin,
+            greeted: false,
+            has_forms: false,
+            tools: Vec::new(),
+            policy: None,
+            allows_tools: None,
+            registered: Vec::new(),
+            taken: Vec::new(),
+        };
         if let Some(replaced) = self.tab_mut(tab).and_then(|tab| tab.frames.insert(id, frame)) {
             self.refuse(replaced.port);
         }
@@ -94,6 +106,10 @@ impl Hub {
             FromPage::Tools => {
                 frame.tools = PageTool::read_list(&body, &frame.origin);
                 self.retry_parked_calls();
+            }
+            FromPage::Policy(facts) => {
+                frame.policy = Some(facts);
+                self.apply_policy(tab);
             }
             FromPage::Forms => {
                 let origin = frame.origin.clone();

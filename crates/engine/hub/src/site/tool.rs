@@ -72,6 +72,7 @@ impl Hub {
         // Frames under a page that the extension cannot see may be any site's guests.
         let in_sight = self.tab(tab).filter(|tab| !tab.is_out_of_sight());
         let frames = in_sight.into_iter().flat_map(|tab| &tab.frames);
+        let frames = frames.filter(|(_, frame)| frame.allows_tools == Some(true));
         frames.filter(move |(_, frame)| self.shares(tab, &frame.origin)).flat_map(
             move |(id, frame)| {
                 let (port, origin) = (frame.port, &frame.origin);

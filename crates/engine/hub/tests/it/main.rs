@@ -7,6 +7,7 @@ mod calls;
 mod gate;
 mod model;
 mod page_tools;
+mod policy;
 mod requests;
 mod sidebars;
 mod world;

@@ -13,7 +13,7 @@ use inkgate_hub::{
 };
 use inkgate_protocol::board::{FromBoard, SaveFailure, Storage, ToBoard, Verdict};
 use inkgate_protocol::client::{FromHost, Holdings, LinkId, ToClient, ToHost};
-use inkgate_protocol::page::{FromPage, ToPage};
+use inkgate_protocol::page::{FromPage, PolicyFacts, ToPage};
 use inkgate_protocol::popup::Overview;
 use inkgate_protocol::{CallId, Frame};
 use serde_json::Value;
@@ -65,6 +65,10 @@ pub(crate) struct PageFrame {
     port: Option<PortId>,
     origin: Option<Origin>,
     tools: Vec<Value>,
+    /// What its content script reports. Without any, the browser itself allows it tools.
+    pub(crate) policy: Option<PolicyFacts>,
+    /// What it was last told of that policy.
+    pub(crate) allowed: Option<bool>,
     pub(crate) runs: VecDeque<(CallId, String)>,
     pub(crate) aborted: Vec<CallId>,
 }
@@ -220,7 +224,9 @@ impl World {
         let port = self.connect("page", Some((tab, id)), location);
         let frame = self.frame(tab, id);
         (frame.port, frame.runs) = (Some(port), VecDeque::new());
-        self.events.push_back(Event::Page(port, hello.into()));
+        let allowed = PolicyFacts { verdict: Some(true), ..PolicyFacts::default() };
+        let policy = FromPage::Policy(frame.policy.clone().unwrap_or(allowed).into());
+        self.events.extend([hello, policy].map(|message| Event::Page(port, message.into())));
     }
 
     fn connect_board(&mut self, tab: TabId) {
@@ -358,6 +364,7 @@ impl World {
                 self.events.push_back(Event::Page(port, Frame { message: FromPage::Tools, body }));
             }
             ToPage::Share { on: false } => {}
+            ToPage::Policy { allowed } => self.frame(tab, id).allowed = Some(allowed),
             ToPage::Reply { call } => self.record_reply(call, &body),
             ToPage::Run { call, .. } => self.frame(tab, id).runs.push_back((call, body)),
             ToPage::Abort { call } => self.frame(tab, id).aborted.push(call),
