@@ -142,7 +142,7 @@ impl Session {
             return Some(replayed);
         }
         let notice = format!(
-            "“{name}” is damaged, and this is a copy of all that is sound. {losses} \
+            "“{name}” is damaged. This is a copy of everything that could be read. {losses} \
              The original is still in your projects."
         );
         let journal = copy(replayed.project, "recovered");
