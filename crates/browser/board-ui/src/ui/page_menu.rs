@@ -17,9 +17,9 @@ const LONGEST_SIDE: u32 = 8_192;
 
 /// Their lines in the main menu.
 pub(super) fn items(cx: Context) -> View {
-    let on_page = |name, then: fn(Context, Asset, Area)| {
+    let on_page = |name, is_possible: bool, then: fn(Context, Asset, Area)| {
         let item = Item::new(name, move || spawn_local(with_capture(cx, then)));
-        item.icon(icons::CAMERA).enabled(cx.surface.is_following.get()).if_enabled()
+        item.icon(icons::CAMERA).enabled(is_possible && cx.surface.is_following.get()).if_enabled()
     };
     let text = cx.editor.read(|_, it| notes(it.project().name(), it.objects())).flatten();
     let has_notes = text.is_some();
@@ -35,10 +35,11 @@ pub(super) fn items(cx: Context) -> View {
     let (surface, is_slides) = (cx.surface, cx.editor.read(|_, it| it.project().is_slides()));
     let follows = surface.is_following.get();
     let follow = Item::new("Follow the page", move || surface.set_free(follows)).checked(follows);
+    let is_editable = cx.editor.read(|_, board| !board.is_read_only()) == Some(true);
     let items: Vec<View> = vec![
         follow.enabled(cx.app.is_on_page() && is_slides == Some(false)).if_enabled(),
-        on_page("Export the page with its marks", export),
-        on_page("Capture page as reference", set_reference),
+        on_page("Export the page with its marks", true, export),
+        on_page("Capture page as reference", is_editable, set_reference),
         Item::new("Copy notes", copy).icon(icons::MARKER).enabled(has_notes).into(),
     ];
     items.into()
