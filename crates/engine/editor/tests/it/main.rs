@@ -7,6 +7,7 @@ mod clients;
 mod connectors;
 mod copying;
 mod drawing;
+mod marks;
 mod person;
 mod random;
 mod reshaping;
