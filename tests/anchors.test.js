@@ -104,6 +104,32 @@ inBrowsers((session) => {
     );
   });
 
+  test("an export and a second tab's live view have a mark where its element is now", async () => {
+    const page = await session.open(app());
+    const board = await session.drawOn(page);
+    const client = await session.mcp();
+    await session.request(client, SEEING);
+    await page.bringToFront();
+    const save = await outlined(client, "#save");
+    const loose = createPatch("loose", { ...save, box: { ...save.box, y: save.box.y + 50 } }, GREEN);
+    delete loose.object.anchor;
+    assert.ok((await client.apply([createPatch("tied", save, RED), loose])).ok);
+    await page.evaluate("save.style.translate = '100px'");
+    await patchesAreOn(page, [["#save", RED]]);
+
+    await click(board, "button", "Menu");
+    await click(board, "menuitem", "Export…");
+    await click(board, "button", "PNG");
+    const [tied, left] = await findColors(page, (await downloaded(session, ".png")).content, [RED, GREEN]);
+    assert.equal(Math.round((tied.x - left.x) / (left.y - tied.y)), 2);
+
+    const second = await session.open();
+    await second.goto(page.url());
+    await find(await session.drawOn(second), "button", "Edit here");
+    await second.evaluate("save.style.translate = '-40px 30px'");
+    await patchesAreOn(second, [["#save", RED]]);
+  });
+
   test("an outline has nothing that was typed, and marks and Stop work over a modal dialog", async () => {
     const page = await session.open(`${app()}<dialog id=modal><button id=inside>Confirm</button></dialog>`);
     const board = await session.drawOn(page);

@@ -185,6 +185,17 @@ fn a_bend_stays_where_the_person_put_it_when_one_of_its_marks_is_tied_anew() {
 }
 
 #[test]
+fn undoing_an_edit_that_came_between_a_move_and_its_new_anchor_leaves_connectors_on_the_mark() {
+    let mut page = OverPage::new();
+    page.put("Save", Some((40.0, 500.0)));
+    page.change("a", |mark| mark.translate(Vec2::new(5.0, 7.0)));
+    page.update("ai", "plain", &json!({ "label": "Mine" }));
+    page.pin(&button("Other", (45.0, 507.0)));
+    page.rig.person(Board::undo).unwrap();
+    assert!(page.rig.object("plain").label.is_empty() && page.has_fitting_courses());
+}
+
+#[test]
 fn a_released_mark_is_not_tied_again() {
     let mut page = OverPage::new();
     page.rig.person(Board::take_placement);
