@@ -168,7 +168,7 @@ impl EditorContext<'_> {
             let ink = if object.locked || !object.visible { Ink::Enclosure } else { Ink::Outline };
             match object.geometry.as_connector() {
                 Some(connector) if ink == Ink::Outline => {
-                    decorations.draw(ink, &connector.course.0)
+                    decorations.draw(ink, &connector.course.0);
                 }
                 _ => decorations.draw(
                     ink,

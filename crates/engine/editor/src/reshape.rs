@@ -51,7 +51,7 @@ impl EditorContext<'_> {
         };
         for object in self.editable() {
             draft.update(&object.id, |object| {
-                reshape_about_centre(object, on_page, self.fonts(), turn)
+                reshape_about_centre(object, on_page, self.fonts(), turn);
             });
         }
     }

@@ -21,7 +21,7 @@ impl Editor {
         let (context, mut draft) = (self.context(board), board.draft());
         match command {
             Command::Nudge(way, pixels) => {
-                context.carry(&mut draft, way.unit() * f64::from(pixels))
+                context.carry(&mut draft, way.unit() * f64::from(pixels));
             }
             Command::Grow(way) => context.grow(&mut draft, way.unit() * GROWTH),
             Command::Turn(degrees) => context.turn(&mut draft, degrees.into()),
@@ -30,7 +30,7 @@ impl Editor {
             Command::Reorder(order) => context.reorder(&mut draft, order),
             Command::Arrange(how) => draft.arrange(&context.units(), how),
             Command::Group if context.has_units(2) => {
-                context.regroup(&mut draft, Some(&board.new_id()))
+                context.regroup(&mut draft, Some(&board.new_id()));
             }
             Command::Ungroup => context.regroup(&mut draft, None),
             _ => {}

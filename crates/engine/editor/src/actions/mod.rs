@@ -137,7 +137,7 @@ impl Editor {
 
     fn delete(&mut self, board: &mut Board) {
         self.edit(board, |context, draft| {
-            context.editable().for_each(|object| draft.remove(&object.id))
+            context.editable().for_each(|object| draft.remove(&object.id));
         });
     }
 

@@ -28,7 +28,7 @@ impl Gesture for Bend {
                     self.move_end(context, drag, connector, &mut plan.decorations);
                 }
                 Joint::Leg(index) => {
-                    slide_leg(context, drag, connector, index, &mut plan.decorations)
+                    slide_leg(context, drag, connector, index, &mut plan.decorations);
                 }
                 Joint::Bend(index) | Joint::Gap(index) => {
                     self.move_bend(context, drag, connector, index, &mut plan.decorations);
