@@ -53,12 +53,12 @@ function cards(board, prefix, count) {
       items.map((item) => ({
         name: item.querySelector(".name").textContent,
         date: item.querySelector(".muted:last-child").textContent,
-        hasPreview: item.querySelector("img")?.naturalWidth > 0,
+        preview: item.querySelector("img")?.src.split(";")[0],
       })),
     );
     const found = all.filter(({ name }) => name.startsWith(prefix));
-    return found.length === count && found.every(({ hasPreview }) => hasPreview) && found;
-  }, `${count} cards of ${prefix}, with previews`);
+    return found.length === count && found;
+  }, `${count} cards of ${prefix}`);
 }
 
 /** Runs in the background. Adds a line that is not JSON to the journal of the project of this name. */
@@ -117,7 +117,10 @@ inBrowsers((session) => {
     const [current, ...restored] = await cards(board, "Plan", 3);
     assert.equal(current.name, "Plan");
     assert.deepEqual(restored.map(({ name }) => name).sort(), ["Plan (restored)", "Plan B"]);
-    for (const { date } of restored) assert.match(date, /2020/);
+    for (const { date, preview } of restored) {
+      assert.match(date, /2020/);
+      assert.equal(preview, "data:image/png");
+    }
 
     await restore(board, backup);
     await findText(board, "Nothing was restored. 2 projects were already here.");
@@ -135,7 +138,8 @@ inBrowsers((session) => {
     await findText(board, "Restored 2 projects.");
     const [current, ...restored] = await cards(board, "Test", 3);
     assert.equal(current.name, "Test of today");
-    for (const { date } of restored) assert.equal(date, "Restored, with no date");
+    for (const { date, preview } of restored)
+      assert.deepEqual([date, preview], ["Restored, with no date", "data:image/png"]);
     await click(board, "button", "Open Test");
     await choose(board, "Projects…");
     await restore(board, FORMAT_1);

@@ -61,9 +61,15 @@ inBrowsers((session) => {
 
   test("deleting a project that another tab edits warns of that, and deleting any other does not", async () => {
     await (await drawnPage("Closed")).page.close();
-    await drawnPage("In use");
+    const { page } = await drawnPage("In use");
+    const address = page.url();
+    await page.close();
     const tab = await session.openBoard();
     await openList(tab);
+    await find(tab, "button", "Delete In use");
+    // The list is already open when the other tab takes the project.
+    await session.grant(await session.drawOn(await session.open(address)), ["Create objects"]);
+    await tab.bringToFront();
     await click(tab, "button", "Delete Closed");
     await findText(tab, "Delete it for good?");
     await click(tab, "button", "Cancel");

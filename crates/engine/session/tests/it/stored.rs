@@ -1,7 +1,8 @@
 //! What the first version stored. It must open, whole, in every later one.
 
+use inkgate_board::replay;
 use inkgate_document::Keep;
-use inkgate_interchange::BackupReader;
+use inkgate_interchange::{BackedUp, BackupReader, Fingerprint};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, ids};
@@ -72,4 +73,21 @@ fn a_backup_of_format_1_opens_whole() {
     assert_eq!(written.collect::<Vec<Value>>(), [backup_line(0), backup_line(1)]);
     assert_eq!(projects[0].address.as_deref(), Some("https://a.test/app#/users"));
     assert_eq!((projects[0].project.object_count(), projects[0].project.unseen()), (17, Keep::ALL));
+}
+
+#[test]
+fn what_is_sound_of_a_damaged_journal_comes_back_from_a_backup() {
+    for journal in [JOURNAL.to_owned(), reopened().journal()] {
+        for at in (0..journal.len()).step_by(293).filter(|at| journal.is_char_boundary(*at)) {
+            let (head, tail) = journal.split_at(at);
+            for damaged in [head.to_owned(), format!("{head}#{tail}"), format!("{head}\n{tail}")] {
+                let project = replay(&damaged, "Listed").unwrap().project;
+                let expected = Fingerprint::of(&project);
+                let line = BackedUp { address: None, changed_at: None, project }.to_line(1);
+                let restored = BackupReader::new("", line.as_bytes()).unwrap().next().unwrap();
+                let restored = restored.unwrap_or_else(|problem| panic!("{at}: {problem}"));
+                assert_eq!(Fingerprint::of(&restored.project), expected, "{at}");
+            }
+        }
+    }
 }

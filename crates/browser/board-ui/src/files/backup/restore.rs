@@ -42,10 +42,6 @@ pub(in crate::files) async fn restore(cx: Context, file: File) {
         0 => "Nothing was restored.".to_owned(),
         _ => format!("Restored {}.", count(added, "project")),
     };
-    if present > 0 {
-        let verb = if present == 1 { "was" } else { "were" };
-        summary += &format!(" {} {verb} already here.", count(present, "project"));
-    }
     if renamed > 0 {
         summary += &match renamed {
             1 => {
@@ -55,6 +51,10 @@ pub(in crate::files) async fn restore(cx: Context, file: File) {
                 " {renamed} differ from projects of the same name, and are marked “(restored)”."
             ),
         };
+    }
+    if present > 0 {
+        let verb = if present == 1 { "was" } else { "were" };
+        summary += &format!(" {} {verb} already here.", count(present, "project"));
     }
     match &outcome {
         Ok(()) => {}

@@ -7,6 +7,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{bdi, div, form, img, input, li, p, span};
 use sycamore::web::{bind, events};
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent, SubmitEvent};
 
 use super::list::ProjectList;
@@ -50,12 +51,11 @@ fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
         0 => "Restored, with no date".into(),
         time => Date::new(&(time as f64).into()).to_locale_string("default", &style),
     };
-    let line = |class, text: String| {
-        div().class(class).attr("title", text.clone()).children(bdi().children(text))
+    let line = |text: String| {
+        div().class("muted").attr("title", text.clone()).children(bdi().children(text))
     };
-    let address = project.address.clone().map(|address| line("muted", address).into());
-    let words =
-        (line("name", project.name.clone()), View::from(address), line("muted", changed.into()));
+    let address = project.address.clone().map(|address| line(address).into());
+    let words = (name(&project.name), View::from(address), line(changed.into()));
     let action = |verb, icon, next| {
         icon_button(verb, icon, move || mode.set(next))
             .attr("aria-label", format!("{verb} {}", project.name))
@@ -65,6 +65,15 @@ fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
         action("Delete", icons::TRASH, Mode::Deleting),
     );
     div().class("facts").children((div().children(words), actions)).into()
+}
+
+/// A long name is cut in the middle if it ends in a remark, which may be all that sets it apart.
+fn name(name: &str) -> View {
+    const LONGEST_REMARK: usize = 16;
+    let is_remark = |at: &usize| name.ends_with(')') && name.len() - at <= LONGEST_REMARK;
+    let (start, remark) = name.split_at(name.rfind(" (").filter(is_remark).unwrap_or(name.len()));
+    let parts = (bdi().children(start.to_owned()), span().children(remark.to_owned()));
+    div().class("name").attr("title", name.to_owned()).children(parts).into()
 }
 
 fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
@@ -103,8 +112,12 @@ fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
 fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
     let app = list.cx.app;
     let (question, confirm) = if app.is_on_page() {
-        ("Delete it from Inkgate's own tab.", button("Go there", move || app.open_projects_tab()))
+        (
+            View::from("Delete it from Inkgate's own tab."),
+            button("Go there", move || app.open_projects_tab()),
+        )
     } else {
+        let is_in_use = is_open_elsewhere(list, &project);
         let erase = move |event: MouseEvent| {
             let (id, done) = (project.id.clone(), format!("Deleted “{}”.", project.name));
             if event.is_trusted() {
@@ -113,14 +126,27 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
                 });
             }
         };
-        let question = match project.is_open_elsewhere {
+        let question = move || match is_in_use.get() {
             true => "Another tab is editing it. Delete it for good, with that tab's work?",
             false => "Delete it for good?",
         };
-        (question, button("Delete", || ()).class("danger").on(events::click, erase))
+        (View::from(question), button("Delete", || ()).class("danger").on(events::click, erase))
     };
     let node = create_node_ref();
     on_mount(move || crate::widgets::focus(node));
     let cancel = button("Cancel", move || mode.set(Mode::Showing)).r#ref(node);
     div().class("facts asking").children((p().children(question), cancel, confirm)).into()
+}
+
+/// Asks the store again, since the list may have been open for a long time.
+fn is_open_elsewhere(list: ProjectList, project: &ProjectSummary) -> Signal<bool> {
+    let (id, answer) = (project.id.clone(), create_signal(project.is_open_elsewhere));
+    spawn_local(async move {
+        if let Ok(projects) = list.cx.app.projects().await
+            && answer.is_alive()
+        {
+            answer.set(projects.iter().any(|it| it.id == id && it.is_open_elsewhere));
+        }
+    });
+    answer
 }
