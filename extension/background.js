@@ -108,9 +108,10 @@ chrome.windows.onFocusChanged.addListener((window) => {
 for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
   event.addListener(() => tell((it) => it.permissions_changed()));
 }
-for (const event of [chrome.runtime.onStartup, chrome.alarms.onAlarm]) {
-  event.addListener(() => tell((it) => it.woken()));
-}
+chrome.alarms.onAlarm.addListener(() => tell((it) => it.woken()));
+chrome.runtime.onStartup.addListener(() => tell((it) => it.browser_started()));
+// Without a listener, Firefox would install an update at once, under any open board.
+chrome.runtime.onUpdateAvailable.addListener(() => tell((it) => it.update_available()));
 chrome.webRequest.onHeadersReceived.addListener(
   (response) => void tell((it) => it.responded(response)),
   { urls: ["*://*/*"], types: ["main_frame", "sub_frame"] },

@@ -8,18 +8,19 @@ const ticket = new Promise((resolve) => {
   else addEventListener("message", ({ data }) => typeof data === "string" && resolve(data));
 });
 
-/** @type {Promise<MessagePort>} The way to the page under the board. It may come before the wasm does. */
-const pagePort = new Promise((resolve) => {
+/** @type {Promise<readonly MessagePort[]>} The ways to the page under the board. They may come before the wasm does. */
+const ports = new Promise((resolve) => {
   addEventListener(
     "message",
-    async ({ data, ports: [port] }) => port && data === (await ticket) && resolve(port),
+    async ({ data, ports }) => ports[0] && data === (await ticket) && resolve(ports),
   );
 });
+const [pagePort, watchdogPort] = [0, 1].map(async (index) => (await ports)[index]);
 
 await supervise(async () => {
   // Nothing else takes as long, so it starts first.
   const binary = fetch(`wasm/${isPopup ? "popup" : "board-ui"}_bg.wasm`);
   const wasm = await (isPopup ? import("./wasm/popup.js") : import("./wasm/board-ui.js"));
   await wasm.default({ module_or_path: binary });
-  await wasm.start(pagePort, await ticket);
+  await wasm.start(pagePort, watchdogPort, await ticket);
 }, pagePort);

@@ -57,7 +57,12 @@
       waiting.set(call, resolve);
       if (channel.send({ type: "call", call, tool }, json)) return;
       waiting.delete(call);
-      resolve(failure("runtime_unavailable", "Inkgate is not running here. Reload the page."));
+      resolve(
+        failure(
+          "runtime_unavailable",
+          "Inkgate was reloaded or turned off. Ask the person to open the board again.",
+        ),
+      );
     });
   }
 
@@ -126,6 +131,10 @@
     if (message.type === "reply") {
       waiting.get(message.call)?.(parse(body));
       waiting.delete(message.call);
+    } else if (message.type === "cutOff") {
+      const words = "Inkgate was reloaded or turned off during the call. Read the board once it is back.";
+      for (const resolve of waiting.values()) resolve(failure("outcome_unknown", words));
+      waiting.clear();
     } else if (message.type === "board" || (message.type === "noBoard" && board)) {
       board = message.type === "board" ? message : undefined;
       update();

@@ -35,12 +35,37 @@
     return element?.matches(`${CHILDLESS}, inkgate-board`) || element?.shadowRoot ? null : element;
   }
 
+  /** @param {Leftover} leftover The scripts of older builds put their element back, so it is emptied too. */
+  function discard({ host, root }) {
+    root.replaceChildren();
+    host.replaceChildren();
+    host.remove();
+  }
+
+  /** @param {Leftover} leftover It removes itself once the new board has its work. */
+  function retire(leftover) {
+    if (!leftover.frame.dataset.handover) return discard(leftover);
+    for (const layer of leftover.root.querySelectorAll(":host > *")) {
+      /** @type {HTMLElement} */ (layer).style.setProperty("display", "none", "important");
+    }
+    // The new frame would take these sheets for its own.
+    leftover.host.replaceChildren();
+  }
+
   /** @param {string} ticket */
   function show(ticket) {
+    const leftovers = surface.leftovers();
+    leftovers.forEach(retire);
     const layers = surface.createLayers();
     const { host, frame, raise } = layers;
+    // The two frames meet on a channel of this name.
+    const handover =
+      leftovers.at(-1)?.frame.dataset.handover ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    frame.dataset.handover = handover;
     const focusedBefore = focused();
     const life = new AbortController();
+    // Once the extension is unloaded, the board is left as it is, to `watchdog.js`.
+    relay?.signal.addEventListener("abort", () => life.abort(), { signal: life.signal });
     const listening = { capture: true, signal: life.signal };
     let visit = new AbortController();
 
@@ -51,11 +76,14 @@
 
     // The frame starts blank, and again whenever the page has taken it out or Firefox has moved it.
     frame.addEventListener("load", async () => {
+      if (!relay?.isRunning()) return;
       visit.abort();
       const { signal } = (visit = new AbortController());
       if (frame.contentDocument?.URL === "about:blank") {
         if (hasRun) startMode = layers.isDrawing ? "quiet" : "browsing";
-        frame.contentWindow?.location.replace(`${chrome.runtime.getURL("frame.html")}?${startMode}`);
+        frame.contentWindow?.location.replace(
+          `${chrome.runtime.getURL("frame.html")}?${startMode}#${handover}`,
+        );
         return;
       }
       hasRun = true;
@@ -71,6 +99,7 @@
 
     // Inside the dialog the board still takes clicks, so Stop works.
     function place() {
+      if (!relay?.isRunning()) return;
       const parent = frontDialog() ?? fullScreen() ?? document.documentElement;
       if (!parent || (host.parentNode === parent && host.matches(":popover-open"))) return;
       if (host.isConnected) parent.moveBefore(host, null);
@@ -82,6 +111,7 @@
     // A page that renders its root again, or removes a dialog, takes the board out with it.
     const removals = new MutationObserver(() => host.isConnected || place());
     removals.observe(document, { childList: true, subtree: true });
+    life.signal.addEventListener("abort", () => removals.disconnect());
     addEventListener("focusin", place, listening);
     addEventListener("toggle", place, listening);
     // A popover that opens later lies in front.
@@ -95,8 +125,8 @@
       const hadFocus = focused() === host;
       life.abort();
       visit.abort();
-      removals.disconnect();
       host.remove();
+      leftovers.forEach(discard);
       if (hadFocus && focusedBefore instanceof HTMLElement) focusedBefore.focus({ preventScroll: true });
     }
     return { ticket, remove };

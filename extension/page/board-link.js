@@ -41,7 +41,9 @@
     /** @param {Area[] | null} controls */
     function cover(controls) {
       const boxes = controls?.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`);
-      frame.style.setProperty("clip-path", boxes ? `path("M0 0${boxes.join("")}")` : "none", "important");
+      // Setting the variable voids the clip, which is all that the watchdog can do from outside.
+      const clip = boxes ? `path("M0 0${boxes.join("")}") var(--inkgate-stopped,)` : "none";
+      frame.style.setProperty("clip-path", clip, "important");
       frame.style.setProperty("pointer-events", "auto", "important");
       if (layers.isDrawing && controls && document.activeElement === host) {
         frame.blur();
@@ -80,7 +82,12 @@
 
     layers.onKey = (key) => send({ type: "key", ...key });
     signal.addEventListener("abort", () => port.close());
+    // The page can see this port, so the board only writes to it.
+    const watchdog = new MessageChannel();
+    host.dispatchEvent(
+      new MessageEvent("inkgate-board-started", { composed: true, ports: [watchdog.port1] }),
+    );
     // The page's scripts lack the ticket, so no port of theirs is taken.
-    frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""), [port2]);
+    frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""), [port2, watchdog.port2]);
   };
 })();

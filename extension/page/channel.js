@@ -30,8 +30,12 @@
 
     allowed: () =>
       (allowed ??= new Promise((resolve) => {
-        channel.listen((message) => message.type === "policy" && resolve(message.allowed));
-        if (!channel.send({ type: "askPolicy" })) resolve(true);
+        const ask = () => channel.send({ type: "askPolicy" }) || resolve(true);
+        channel.listen((message) => {
+          if (message.type === "policy") resolve(message.allowed);
+          if (message.type === "cutOff") ask();
+        });
+        ask();
       })),
 
     contexts() {

@@ -10,10 +10,10 @@
   const REPORT_PAUSE_MS = 50;
   const REPORT_CHARACTERS_PER_MS = 1000;
 
-  /** @type {NonNullable<typeof inkgateRelay>} */
-  const relay = (globalThis.inkgateRelay = { connect, isRunning, reportPolicy });
   const life = new AbortController();
   const { signal } = life;
+  /** @type {NonNullable<typeof inkgateRelay>} */
+  const relay = (globalThis.inkgateRelay = { connect, isRunning, reportPolicy, signal });
   /** @type {chrome.runtime.Port | undefined} */
   let port;
   let retryMs = 0;
@@ -49,20 +49,13 @@
 
   /** An extension that is reloaded, updated or disabled leaves its scripts in Chromium's pages. */
   function isRunning() {
-    return Boolean(globalThis.chrome?.runtime?.id);
+    if (!chrome.runtime?.id) life.abort();
+    return !signal.aborted;
   }
 
   function connect() {
-    if (port || asleep || signal.aborted || document.prerendering) return;
-    try {
-      port = chrome.runtime.connect({ name: "page" });
-    } catch {
-      // The extension was removed or updated.
-      reset();
-      life.abort();
-      globalThis.inkgateRelay = undefined;
-      return;
-    }
+    if (port || asleep || !isRunning() || document.prerendering) return;
+    port = chrome.runtime.connect({ name: "page" });
     port.onMessage.addListener(fromBackground);
     port.onDisconnect.addListener(() => {
       void chrome.runtime?.lastError;
@@ -100,7 +93,7 @@
   }
 
   function disconnect() {
-    port?.disconnect();
+    if (isRunning()) port?.disconnect();
     port = undefined;
     for (const call of runs) toPage(encode({ type: "abort", call }));
     for (const call of calls.keys()) {
@@ -148,6 +141,7 @@
 
   /** @param {CustomEvent<string>} event */
   function fromPage(event) {
+    if (!isRunning()) return;
     const frame = event.detail.toWellFormed();
     /** @type {FromPage} */
     const message = header(frame);
@@ -175,7 +169,9 @@
         else needPolicy();
       }
     }
-    if (!signal.aborted) event.preventDefault();
+    event.preventDefault();
+    // The relay of an older build goes on answering after its extension is unloaded.
+    event.stopImmediatePropagation();
   }
 
   /** @type {(call: number, frame: string) => void} */
@@ -199,7 +195,7 @@
 
   function sendReports() {
     pausing = reports.size > 0;
-    if (!pausing) return;
+    if (!pausing || !isRunning()) return;
     listLength = reports.get("tools")?.length ?? listLength;
     const size = Math.max(listLength, ...reports.values().map((frame) => frame.length));
     setTimeout(sendReports, REPORT_PAUSE_MS + size / REPORT_CHARACTERS_PER_MS);
@@ -238,7 +234,9 @@
   const on = (target, type, listener) =>
     target.addEventListener(type, (event) => event.isTrusted && listener(), { signal });
 
-  addEventListener("inkgate-from-page", fromPage, { signal });
+  addEventListener("inkgate-from-page", fromPage, { signal, capture: true });
+  // The page's scripts may be waiting for a relay that was unloaded.
+  toPage(encode({ type: "cutOff" }));
   on(window, "pagehide", () => {
     // The port is still open for the page's world to say which of its tools navigated.
     reset();

@@ -146,6 +146,10 @@
       runs.get(message.call)?.abort();
       runs.delete(message.call);
     }
+    if (message.type === "cutOff") {
+      for (const run of runs.values()) run.abort();
+      runs.clear();
+    }
   });
   navigation.addEventListener("navigate", (event) => {
     if (runs.size && !event.destination.sameDocument && event.downloadRequest === null) navigations += 1;

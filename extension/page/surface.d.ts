@@ -73,6 +73,18 @@ interface Layers {
   raise(): void;
 }
 
+/** A board that has outlived the extension that put it on the page. */
+interface Leftover {
+  host: Element;
+  root: ShadowRoot;
+  frame: HTMLIFrameElement;
+}
+
+interface Element {
+  /** Firefox only. */
+  openOrClosedShadowRoot?: ShadowRoot | null;
+}
+
 /** Each of these scripts adds its part. */
 declare var inkgateSurface: {
   /** The parent in the tree that is rendered. */
@@ -90,6 +102,7 @@ declare var inkgateSurface: {
   elementAt(x: number, y: number, host: Element): Element | undefined;
   answer(question: PageQuestion, host: Element): object[][];
   track(layers: Layers, send: (message: object) => void, signal: AbortSignal): (watches: Watch[]) => void;
+  leftovers(): Leftover[];
   createLayers(): Layers;
   shield(layers: Layers, signal: AbortSignal): void;
   link(layers: Layers, ticket: string, signal: AbortSignal): void;

@@ -57,7 +57,8 @@ type FromPage =
   | { type: "ran"; call: number; outcome: RunOutcome }
   // This one starts at the relay.
   | ({ type: "policy" } & PolicyFacts)
-  // These two end at the relay.
+  // These end at the relay.
+  | { type: "ping" }
   | { type: "listening" }
   | { type: "askPolicy" };
 
@@ -76,7 +77,9 @@ type ToPage =
   | { type: "reply"; call: number }
   | { type: "run"; call: number; tool: string }
   | { type: "abort"; call: number }
-  | { type: "policy"; allowed: boolean };
+  | { type: "policy"; allowed: boolean }
+  // The relay that took the calls so far is gone. A new relay or the watchdog says so.
+  | { type: "cutOff" };
 
 /** Our stand-in for `document.modelContext`, while it is installed. */
 interface StandIn {
@@ -106,7 +109,7 @@ interface Channel {
   /** The WebMCP names that are Inkgate's own. */
   own: Set<string>;
   /** The scripts that have run here. */
-  loaded: Set<"agent" | "forms" | "site-tools">;
+  loaded: Set<"agent" | "forms" | "site-tools" | "watchdog">;
   standIn?: StandIn;
 }
 
@@ -116,6 +119,8 @@ declare var inkgateRelay:
       connect(): void;
       /** Whether the extension that injected it is still loaded. */
       isRunning(): boolean;
+      /** Aborted once it is found not to be. */
+      signal: AbortSignal;
       /** Tells the background that the facts about the permissions policy have changed. */
       reportPolicy(): void;
       ticket?: string | null;
@@ -144,6 +149,7 @@ interface Navigator {
 }
 
 interface WindowEventMap {
+  "inkgate-board-started": MessageEvent;
   "inkgate-from-page": CustomEvent<string>;
   "inkgate-to-page": CustomEvent<string>;
 }

@@ -126,23 +126,25 @@ export class Session {
   /**
    * Puts a board on the page, and returns its frame.
    * @param {Page} page
+   * @param {Frame} [except] The stopped board that it replaces.
    */
-  async drawOn(page) {
-    const frames = page.frames().length;
+  async drawOn(page, except) {
+    const frames = page.frames();
     await this.inPopup(page, async (popup) => {
       await click(popup, "button", "Draw on this page");
-      await until(() => page.frames().length > frames, "the board's frame");
+      await until(() => page.frames().some((frame) => !frames.includes(frame)), "the board's frame");
     });
-    return this.boardOf(page);
+    return this.boardOf(page, except);
   }
 
   /**
    * Waits for the board on a page, as after a reload, and returns its frame.
    * @param {Page} page
+   * @param {Frame} [except] One that it replaces.
    */
-  async boardOf(page) {
+  async boardOf(page, except) {
     await page.bringToFront();
-    return this.#ready(() => page.frames());
+    return this.#ready(() => page.frames().filter((frame) => frame !== except));
   }
 
   /** Opens a board in a tab of its own. */

@@ -12,6 +12,7 @@ use js_sys::JSON;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::driver::Driver;
+use crate::scripts::Leftover;
 use crate::{capture, describe, scripts, store};
 
 const WATCH: &str = "watch";
@@ -66,6 +67,9 @@ impl Driver {
             }
             Effect::Raise(tab) => attempt(tabs::raise(tab)),
             Effect::OpenTab(url) => attempt(async move { tabs::open(&url).await }),
+            Effect::ReopenTab(url) => attempt(async move { tabs::open_behind(&url).await }),
+            Effect::FindStoppedBoards => attempt(Rc::clone(self).find_stopped_boards()),
+            Effect::ReloadExtension => runtime::reload(),
             Effect::CloseTab(tab) => attempt(tabs::close(tab)),
             Effect::InjectBoard(tab) => attempt(scripts::inject_board(tab)),
             Effect::InjectForms(tab, frame) => attempt(scripts::inject_forms(tab, frame)),
@@ -87,6 +91,23 @@ impl Driver {
     pub(crate) fn report(self: &Rc<Self>, work: impl Future<Output = Event> + 'static) {
         let driver = Rc::clone(self);
         spawn_local(async move { driver.handle(work.await) });
+    }
+
+    async fn find_stopped_boards(self: Rc<Self>) -> BrowserResult<()> {
+        // Each by itself: a frozen tab answers only when it wakes.
+        for tab in tabs::all().await?.into_iter().filter(|tab| tab.url.is_some() && !tab.discarded)
+        {
+            let driver = Rc::clone(&self);
+            attempt(async move {
+                if let Some(Leftover { start_mode, hands_over }) = scripts::leftover(tab.id).await?
+                {
+                    let tab = describe::tab(tabs::get(tab.id).await?);
+                    driver.handle(Event::StoppedBoard { tab, start_mode, hands_over });
+                }
+                Ok(())
+            });
+        }
+        Ok(())
     }
 
     async fn register_sites(self: Rc<Self>) -> BrowserResult<()> {

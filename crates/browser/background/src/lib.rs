@@ -110,12 +110,22 @@ impl Background {
 
     /// The extension was installed, or it or the browser was updated.
     pub fn installed(&self, reason: &str) {
-        self.woken();
+        self.0.handle(if reason == "install" { Event::Started } else { Event::Tick });
         if reason == "install" {
             wasm_bindgen_futures::spawn_local(async {
                 drop(tabs::open(&runtime::url("welcome.html")).await);
             });
         }
+    }
+
+    /// The browser has started.
+    pub fn browser_started(&self) {
+        self.0.handle(Event::Started);
+    }
+
+    /// The browser has a newer release of the extension.
+    pub fn update_available(&self) {
+        self.0.handle(Event::UpdateAvailable);
     }
 
     /// The browser woke the background.

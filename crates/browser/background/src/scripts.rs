@@ -3,8 +3,10 @@
 use futures::future::{join_all, try_join_all};
 use inkgate_access::{Origin, TabId};
 use inkgate_hub::FrameId;
+use inkgate_protocol::page::StartMode;
 use inkgate_webext::scripting::{self, Scripts, World};
 use inkgate_webext::{BrowserResult, tabs};
+use serde::Deserialize;
 
 use crate::describe;
 
@@ -18,13 +20,17 @@ const BOARD: [Scripts; 2] = [
             "page/survey.js",
             "page/questions.js",
             "page/tracking.js",
+            "page/leftovers.js",
             "page/layers.js",
             "page/shield.js",
             "page/board-link.js",
             "page/board-frame.js",
         ],
     ),
-    Scripts(World::Main, &["page/channel.js", "page/model-context.js", "page/agent.js"]),
+    Scripts(
+        World::Main,
+        &["page/channel.js", "page/model-context.js", "page/agent.js", "page/watchdog.js"],
+    ),
 ];
 const SITE: [Scripts; 2] = [
     Scripts(World::Isolated, &["page/relay.js", "page/tools-policy.js"]),
@@ -40,6 +46,18 @@ async fn inject(tab: TabId, frame: Option<FrameId>, lists: &[Scripts]) -> Browse
 
 pub(crate) async fn inject_board(tab: TabId) -> BrowserResult<()> {
     inject(tab, Some(FrameId::TOP), &BOARD).await
+}
+
+/// A board that has outlived the extension that put it on its page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Leftover {
+    pub(crate) start_mode: StartMode,
+    pub(crate) hands_over: bool,
+}
+
+pub(crate) async fn leftover(tab: TabId) -> BrowserResult<Option<Leftover>> {
+    scripting::evaluate(tab, "page/leftovers.js").await
 }
 
 pub(crate) async fn inject_forms(tab: TabId, frame: FrameId) -> BrowserResult<()> {

@@ -4,15 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::FutureExt;
-use futures::future::{LocalBoxFuture, Shared, join};
+use futures::future::{LocalBoxFuture, Shared, join, join3};
 use inkgate_hub::{Restored, Slot};
 use inkgate_store::{Job, JobResult};
 use inkgate_webext::BrowserResult;
 use inkgate_webext::storage::Area;
 
 use crate::database::Database;
-
-const KEY: &str = "hub";
 
 /// Jobs that wait for it go on in the order in which they came.
 type Opening = Shared<LocalBoxFuture<'static, Result<Rc<Database>, String>>>;
@@ -25,9 +23,9 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) async fn open() -> (Self, Restored) {
         let database = open_database();
-        let kept = join(Area::Session.get(KEY), Area::Local.get(KEY));
-        let (_, (session, memory)) = join(database.clone(), kept).await;
-        let restored = Restored { session: session.ok().flatten(), memory: memory.ok().flatten() };
+        let kept = join3(kept(Slot::Session), kept(Slot::Memory), kept(Slot::BoardTabs));
+        let (_, (session, memory, board_tabs)) = join(database.clone(), kept).await;
+        let restored = Restored { session, memory, board_tabs };
         (Self { database: database.into() }, restored)
     }
 
@@ -51,11 +49,24 @@ fn open_database() -> Opening {
     Database::open().map(|opened| opened.map(Rc::new)).boxed_local().shared()
 }
 
+fn place_of(slot: Slot) -> (Area, &'static str) {
+    match slot {
+        Slot::Session => (Area::Session, "hub"),
+        Slot::Memory => (Area::Local, "hub"),
+        Slot::BoardTabs => (Area::Local, "boardTabs"),
+    }
+}
+
+async fn kept(slot: Slot) -> Option<String> {
+    let (area, key) = place_of(slot);
+    area.get(key).await.ok().flatten()
+}
+
 pub(crate) async fn keep(slot: Slot, json: &str) -> BrowserResult<()> {
-    let area = if slot == Slot::Session { Area::Session } else { Area::Local };
-    let kept = area.set(KEY, json).await;
+    let (area, key) = place_of(slot);
+    let kept = area.set(key, json).await;
     if kept.is_err() && slot == Slot::Session {
-        area.remove(KEY).await?;
+        area.remove(key).await?;
     }
     kept
 }

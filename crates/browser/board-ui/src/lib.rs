@@ -19,14 +19,20 @@ use wasm_bindgen::prelude::*;
 use crate::app::App;
 use crate::context::Context;
 
-/// Runs a board in this document. Over a web page, `page_port` resolves to the way to that,
-/// and `ticket` proves the frame to be its tab's board.
+/// Runs a board in this document. Over a web page, the ports resolve to the ways to the content
+/// script and to the watchdog, and `ticket` proves the frame to be its tab's board.
 #[wasm_bindgen]
-pub async fn start(page_port: js_sys::Promise, ticket: Option<String>) -> Result<(), JsValue> {
+pub async fn start(
+    page_port: js_sys::Promise,
+    watchdog_port: js_sys::Promise,
+    ticket: Option<String>,
+) -> Result<(), JsValue> {
     inkgate_webext::report_panics();
     // The background wakes while the fonts load.
     let connection = app::Connection::open(ticket);
     let fonts = inkgate_screen::load_fonts(&document().fonts()).await?;
-    sycamore::render(move || ui::board(Context::new(App::start(connection, fonts), page_port)));
+    sycamore::render(move || {
+        ui::board(Context::new(App::start(connection, fonts, watchdog_port), page_port))
+    });
     Ok(())
 }

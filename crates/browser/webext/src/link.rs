@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
-use gloo_timers::callback::Timeout;
+use gloo_timers::callback::{Interval, Timeout};
 use inkgate_protocol::Frame;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +14,8 @@ use crate::{Listener, Port, Reader, runtime};
 
 const FIRST_PAUSE_MS: u32 = 50;
 const LONGEST_PAUSE_MS: u32 = 30_000;
+/// Firefox closes no port when it unloads the extension, and says nothing.
+const UNLOAD_CHECK_MS: u32 = 500;
 
 /// What happens on a [`Link`].
 #[derive(Debug)]
@@ -40,6 +42,7 @@ struct Shared {
     state: RefCell<State>,
     /// Grows while connections close unanswered, so that a refused page does not spin.
     pause_ms: Cell<u32>,
+    _unload_check: Interval,
 }
 
 enum State {
@@ -54,7 +57,12 @@ impl<Outgoing: Serialize> Link<Outgoing> {
         name: &'static str,
     ) -> (Self, LinkEvents<Incoming>) {
         let (sender, events) = unbounded();
-        let shared = Rc::new(Shared { name, state: State::Ended.into(), pause_ms: 0.into() });
+        let shared = Rc::new_cyclic(|shared: &Weak<Shared>| {
+            let shared = Weak::clone(shared);
+            let check = move || shared.upgrade().iter().for_each(|it| it.end_if_unloaded());
+            let _unload_check = Interval::new(UNLOAD_CHECK_MS, check);
+            Shared { name, state: State::Ended.into(), pause_ms: 0.into(), _unload_check }
+        });
         shared.connect(sender);
         (Self { shared, outgoing: PhantomData }, events)
     }
@@ -75,6 +83,12 @@ impl<Outgoing> Clone for Link<Outgoing> {
 }
 
 impl Shared {
+    fn end_if_unloaded(&self) {
+        if !runtime::is_loaded() {
+            self.state.replace(State::Ended);
+        }
+    }
+
     fn connect<Incoming: DeserializeOwned + 'static>(
         self: &Rc<Self>,
         events: UnboundedSender<LinkEvent<Incoming>>,

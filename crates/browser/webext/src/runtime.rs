@@ -15,6 +15,9 @@ extern "C" {
     #[wasm_bindgen(js_name = getURL)]
     pub fn url(path: &str) -> String;
 
+    /// Reloads the extension.
+    pub fn reload();
+
     #[wasm_bindgen(catch, js_name = getContexts)]
     fn contexts(filter: &JsValue) -> Result<Promise, JsValue>;
 
@@ -29,6 +32,13 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(thread_local_v2, js_name = runtime)]
     static RUNTIME: JsValue;
+}
+
+/// Whether the extension is still loaded. A frame in a web page outlives it.
+pub fn is_loaded() -> bool {
+    let field = |object: JsValue, name: &&str| Reflect::get(&object, &(*name).into());
+    let id = ["chrome", "runtime", "id"].iter().try_fold(js_sys::global().into(), field);
+    id.is_ok_and(|id| id.is_string())
 }
 
 /// Opens a port to the background. It fails once the extension is unloaded.

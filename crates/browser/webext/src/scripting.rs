@@ -2,6 +2,7 @@
 
 use inkgate_access::TabId;
 use js_sys::Promise;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -67,13 +68,19 @@ pub enum Obstacle {
 
 /// What keeps a board from opening in a tab, if anything does.
 pub async fn obstacle(tab: TabId) -> Option<Obstacle> {
+    evaluate(tab, "page/obstacle.js").await.unwrap_or(Some(Obstacle::Browser))
+}
+
+/// Runs a script in a tab's top frame, and returns its value unless that is null.
+pub async fn evaluate<T: DeserializeOwned>(tab: TabId, file: &str) -> BrowserResult<Option<T>> {
     #[derive(Deserialize)]
-    struct Outcome {
-        result: Option<Obstacle>,
+    struct Outcome<T> {
+        result: Option<T>,
     }
-    let injection = json!({ "target": { "tabId": tab }, "files": ["page/obstacle.js"], "injectImmediately": true });
-    let outcomes = value_of::<[Outcome; 1]>(execute_script(&to_js(&injection))).await;
-    outcomes.map_or(Some(Obstacle::Browser), |[outcome]| outcome.result)
+    let injection =
+        json!({ "target": { "tabId": tab }, "files": [file], "injectImmediately": true });
+    let [outcome]: [Outcome<T>; 1] = value_of(execute_script(&to_js(&injection))).await?;
+    Ok(outcome.result)
 }
 
 /// From now on, runs scripts in every frame that fits one of `patterns`, ahead of the page's own.

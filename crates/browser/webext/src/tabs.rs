@@ -88,8 +88,19 @@ pub async fn front() -> BrowserResult<Option<Tab>> {
     if let Some(tab) = query(filter).await?.pop() {
         return Ok(Some(tab));
     }
-    let tabs = query(json!({ "active": true, "windowType": "normal" })).await?;
-    Ok(tabs.into_iter().max_by_key(|tab| tab.last_accessed.map(|time| time as u64)))
+    Ok(front_of_each_window().await?.pop())
+}
+
+/// The one that was used last comes last.
+async fn front_of_each_window() -> BrowserResult<Vec<Tab>> {
+    let mut tabs = query(json!({ "active": true, "windowType": "normal" })).await?;
+    tabs.sort_by_key(|tab| tab.last_accessed.map(|time| time as u64));
+    Ok(tabs)
+}
+
+/// Every tab.
+pub async fn all() -> BrowserResult<Vec<Tab>> {
+    query(json!({})).await
 }
 
 /// The tabs whose address fits a match pattern.
@@ -109,6 +120,16 @@ pub async fn open(url: &str) -> BrowserResult<()> {
         Ok(tab) => focus_window(&tab).await,
         Err(_) => done(create_window(&properties)).await,
     }
+}
+
+/// Opens a tab behind the one in front, in a window that is not private.
+pub async fn open_behind(url: &str) -> BrowserResult<()> {
+    let front = front_of_each_window().await?.into_iter().rfind(|tab| !tab.incognito);
+    done(match front.map(|tab| tab.window_id) {
+        Some(id) => create_tab(&to_js(&json!({ "url": url, "windowId": id, "active": false }))),
+        None => create_window(&to_js(&json!({ "url": url, "incognito": false }))),
+    })
+    .await
 }
 
 /// Opens a small window with no toolbar, and returns its tab.

@@ -41,6 +41,12 @@ pub enum Effect {
     Raise(TabId),
     /// Open this address of the extension's in a new tab, in front.
     OpenTab(String),
+    /// Open this address of the extension's behind the tab in front, and never in a private window.
+    ReopenTab(String),
+    /// Look in the pages that the extension may enter for boards that have outlived it.
+    FindStoppedBoards,
+    /// Reload the extension, which installs the update that waits.
+    ReloadExtension,
     /// Open the permission popup for this tab in a window of its own.
     OpenPromptWindow(TabId),
     /// Close a tab.

@@ -4,7 +4,7 @@ use inkgate_access::{Origin, TabId};
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::FromHost;
-use inkgate_protocol::page::FromPage;
+use inkgate_protocol::page::{FromPage, StartMode};
 use inkgate_protocol::popup::FromPopup;
 use inkgate_store::JobResult;
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,19 @@ pub enum Event {
     Done(JobId, Result<JobResult, String>),
     /// The hub before this one ended in a panic. It may have been hearing Stop, so all access ends.
     Failed,
+    /// The browser has started, or the extension is newly installed: no board was cut off.
+    Started,
+    /// Answers [`Effect::FindStoppedBoards`](crate::Effect::FindStoppedBoards), once for each.
+    StoppedBoard {
+        /// Where it is.
+        tab: TabInfo,
+        /// How it showed.
+        start_mode: StartMode,
+        /// Whether it can pass its unstored work on to another board.
+        hands_over: bool,
+    },
+    /// The browser has a newer release, and waits for the extension to reload.
+    UpdateAvailable,
     /// Time has passed.
     Tick,
 }

@@ -19,6 +19,7 @@ use crate::calls::Call;
 use crate::consent::{Approval, Pauses, Request};
 use crate::link::{Host, Peer};
 use crate::reconcile::Published;
+use crate::reload::Recovery;
 use crate::site::{ListedNames, WantedSite};
 use crate::store::Purpose;
 use crate::tab::Tab;
@@ -43,6 +44,8 @@ pub struct Restored {
     pub session: Option<String>,
     /// Absent after installing.
     pub memory: Option<String>,
+    /// Absent until a board has had a tab of its own.
+    pub board_tabs: Option<String>,
 }
 
 /// All that outlasts a restart of the background, and ends with the browser.
@@ -59,6 +62,8 @@ pub(crate) struct SessionState {
     pub(crate) views: Vec<View>,
     pub(crate) wanted_site: Option<WantedSite>,
     pub(crate) focused_at: Option<Time>,
+    /// Whether the browser has an update that waits.
+    pub(crate) has_update: bool,
 }
 
 /// The background's state machine.
@@ -78,6 +83,7 @@ pub struct Hub {
     /// Jobs on those, whose results wait until the event in hand is dealt with.
     pub(crate) finished_jobs: VecDeque<(JobId, Result<JobResult, String>)>,
     pub(crate) published: Published,
+    pub(crate) recovery: Option<Recovery>,
     pub(crate) effects: Vec<Effect>,
     /// The time of the event in hand.
     pub(crate) now: Time,
@@ -91,6 +97,7 @@ impl Hub {
     pub fn new(browser: Browser, restored: &Restored, now: Time) -> Self {
         let session = read::<SessionState>(restored.session.as_deref());
         let is_first = session.is_none();
+        let board_tabs: Vec<String> = read(restored.board_tabs.as_deref()).unwrap_or_default();
         let mut hub = Self {
             browser,
             session: session.unwrap_or_default(),
@@ -103,13 +110,14 @@ impl Hub {
             private_projects: MemoryDatabase::default(),
             finished_jobs: VecDeque::new(),
             published: Published::default(),
+            recovery: None,
             effects: Vec::new(),
             now,
             reconcile_at: Some(now),
             // Boards outlive a hub, and must not see its numbers again from the next one.
             last_number: now.0 * 1000,
         };
-        hub.published.start_from(&hub.session, &hub.memory);
+        hub.published.start_from(&hub.session, &hub.memory, &board_tabs);
         hub.session.access.cut_off(now, |_| true);
         hub.session.tabs.values_mut().for_each(|tab| tab.restore(now));
         // An earlier hub may have stopped before it heard that a tab had left or closed.
@@ -118,6 +126,7 @@ impl Hub {
         hub.find_front_tab();
         if is_first {
             hub.restore_sites();
+            hub.recovery = Some(Recovery::new(board_tabs, now));
         }
         hub
     }
@@ -139,6 +148,7 @@ impl Hub {
             } else if self.reconcile_at.is_some_and(|due| due <= now) {
                 self.reconcile();
             } else {
+                self.update_if_unused();
                 return std::mem::take(&mut self.effects);
             }
         }
@@ -155,6 +165,7 @@ impl Hub {
             .chain(session.tabs.values().filter_map(|tab| tab.board.as_ref()?.take_over_due()))
             .chain(session.access.next_deadline())
             .chain(self.host.restart_at())
+            .chain(self.recovery.as_ref().map(|recovery| recovery.due))
             .chain(self.reconcile_at)
             .min()
     }
@@ -181,6 +192,11 @@ impl Hub {
             Event::SiteChecked(origin, held) => self.site_checked(origin, held),
             Event::Done(job, result) => self.job_done(job, result),
             Event::Failed => self.stop_all(),
+            Event::Started => self.recovery = None,
+            Event::StoppedBoard { tab, start_mode, hands_over } => {
+                self.replace_stopped_board(tab, start_mode, hands_over);
+            }
+            Event::UpdateAvailable => self.session.has_update = true,
             Event::Tick => {}
         }
     }

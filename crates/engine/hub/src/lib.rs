@@ -14,6 +14,7 @@ mod event;
 mod hub;
 mod link;
 mod reconcile;
+mod reload;
 mod site;
 mod store;
 mod tab;

@@ -34,8 +34,18 @@ enum Stop {
 }
 
 impl Published {
-    pub(crate) fn start_from(&mut self, session: &SessionState, memory: &Memory) {
-        self.kept = [(Slot::Session, to_json(session)), (Slot::Memory, to_json(memory))].into();
+    pub(crate) fn start_from(
+        &mut self,
+        session: &SessionState,
+        memory: &Memory,
+        board_tabs: &[String],
+    ) {
+        self.kept = [
+            (Slot::Session, to_json(session)),
+            (Slot::Memory, to_json(memory)),
+            (Slot::BoardTabs, to_json(&board_tabs)),
+        ]
+        .into();
     }
 
     pub(crate) fn press_stop(&mut self) {
@@ -52,6 +62,7 @@ impl Hub {
         if self.host.restart_at().is_some_and(|due| due <= self.now) {
             self.connect_host();
         }
+        self.recover_boards();
         self.leave_lost_sites();
         self.finish_take_overs();
         self.publish_holdings();
@@ -63,6 +74,7 @@ impl Hub {
         self.forget_the_departed();
         self.keep(Slot::Session, to_json(&self.session));
         self.keep(Slot::Memory, to_json(&self.memory));
+        self.keep(Slot::BoardTabs, to_json(&self.board_tabs()));
         self.keep_watch();
         if self.stop_has_drained() {
             self.publish_overviews();

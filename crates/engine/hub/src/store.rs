@@ -19,6 +19,8 @@ pub enum Slot {
     Session,
     /// For good.
     Memory,
+    /// For good, and only read when the session has gone.
+    BoardTabs,
 }
 
 /// Why a job was started: what to do with its result.

@@ -11,6 +11,8 @@ mod saver;
 mod session;
 mod source;
 mod status;
+mod stopping;
 
 pub use session::{Progress, Session};
 pub use status::Status;
+pub use stopping::Handover;

@@ -10,6 +10,9 @@ use crate::release::Release;
 use crate::saver::Saver;
 use crate::{Session, Status};
 
+/// Follows the name of a copy that has work which its original lacks.
+pub(crate) const UNSAVED_CHANGES: &str = "unsaved changes";
+
 /// The fields of [`ToBoard::Load`](inkgate_protocol::board::ToBoard::Load).
 pub(crate) struct Load {
     pub(crate) project: ProjectId,
@@ -24,8 +27,8 @@ pub(crate) struct Load {
 /// The content of a new project, which waits for the background to give it an id.
 pub(crate) struct Import {
     pub(crate) start: NewProject,
-    journal: String,
-    notice: Option<String>,
+    pub(crate) journal: String,
+    pub(crate) notice: Option<String>,
 }
 
 impl Import {
@@ -51,7 +54,7 @@ impl Session {
         self.import.is_some()
     }
 
-    fn start_import(&mut self, import: Import) {
+    pub(crate) fn start_import(&mut self, import: Import) {
         self.send(FromBoard::New { start: import.start });
         self.import = Some(import);
     }
@@ -91,7 +94,7 @@ impl Session {
                 "“{name}” was opened elsewhere before your last changes were saved. \
                  This is a copy that has them."
             );
-            let journal = copy(last.board.project().clone(), "unsaved changes");
+            let journal = copy(last.board.project().clone(), UNSAVED_CHANGES);
             self.start_import(Import { start: NewProject::Rescued, journal, notice: Some(notice) });
         }
     }
@@ -172,7 +175,7 @@ impl Session {
 }
 
 /// The journal of `project` under a name that tells it from its original.
-fn copy(mut project: Project, reason: &str) -> String {
+pub(crate) fn copy(mut project: Project, reason: &str) -> String {
     let suffix = format!(" ({reason})");
     let stem: String = project.name().chars().take(limits::NAME_LENGTH - suffix.len()).collect();
     project.adopt_name(&(stem + &suffix));

@@ -41,6 +41,8 @@ pub struct Session {
     pub(crate) import: Option<Import>,
     /// Whether a live view has asked for its journal again.
     pub(crate) is_refreshing: bool,
+    /// Whether the extension has been unloaded.
+    pub(crate) is_stopped: bool,
     pub(crate) status: Status,
 }
 
@@ -59,6 +61,7 @@ impl Session {
             release,
             import,
             is_refreshing,
+            is_stopped: false,
             status,
         }
     }
@@ -78,9 +81,9 @@ impl Session {
         self.open.as_ref().is_some_and(Open::is_staging)
     }
 
-    /// The board, for the person to edit, unless it is staging or has been released.
+    /// The board, for the person to edit, unless it is staging, released or stopped.
     pub fn board_mut(&mut self) -> Option<&mut Board> {
-        let closed = self.is_staging() || self.release == Release::Done;
+        let closed = self.is_staging() || self.release == Release::Done || self.is_stopped;
         self.open.as_mut().filter(|_| !closed).map(|open| &mut open.board)
     }
 

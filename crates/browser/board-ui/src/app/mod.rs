@@ -2,6 +2,7 @@
 
 mod connection;
 mod page;
+mod stopping;
 mod store;
 
 use std::cell::{Cell, RefCell};
@@ -52,18 +53,22 @@ pub(crate) struct App {
     pub(crate) is_opening: Signal<bool>,
     /// Notified when the person presses the browser-wide shortcut.
     pub(crate) shortcut: Signal<()>,
+    /// Whether the extension has been unloaded. Edits end right after this is set.
+    pub(crate) is_stopped: Signal<bool>,
 }
 
 struct Shared {
     session: RefCell<Session>,
     link: Link<FromBoard>,
     ticket: Option<String>,
+    /// Over a web page, resolves to the port to `page/watchdog.js`.
+    watchdog_port: js_sys::Promise,
     fonts: Rc<Fonts>,
     /// The person's input, while a client's edit is being stored.
     updates: RefCell<VecDeque<Update>>,
     requests: PendingRequests<Answer>,
-    /// Dropped when the import that is under way has ended.
-    import: Cell<Option<oneshot::Sender<()>>>,
+    /// Dropped each time that the session has worked.
+    waiters: RefCell<Vec<oneshot::Sender<()>>>,
     pumping: Cell<bool>,
     paused: Cell<bool>,
     /// Whether anything was stored since the last thumbnail.
@@ -75,16 +80,21 @@ struct Shared {
 
 impl App {
     /// Starts the session. It lives as long as the document.
-    pub(crate) fn start(connection: Connection, fonts: Rc<Fonts>) -> Self {
+    pub(crate) fn start(
+        connection: Connection,
+        fonts: Rc<Fonts>,
+        watchdog_port: js_sys::Promise,
+    ) -> Self {
         let Connection { link, mut events, ticket } = connection;
         let shared = Rc::new(Shared {
             session: Session::new(ticket.clone(), fonts.clone(), random_id).into(),
             link,
             ticket,
+            watchdog_port,
             fonts,
             updates: RefCell::default(),
             requests: PendingRequests::default(),
-            import: None.into(),
+            waiters: RefCell::default(),
             pumping: false.into(),
             paused: false.into(),
             saved: false.into(),
@@ -97,8 +107,10 @@ impl App {
             status: create_signal(Status::default()),
             is_opening: create_signal(false),
             shortcut: create_signal(()),
+            is_stopped: create_signal(false),
         };
         app.guard_unloading();
+        app.start_handover();
         let driver = app.clone();
         spawn_local(async move {
             while let Some(event) = events.next().await {
@@ -111,6 +123,7 @@ impl App {
                     _ => driver.handle(event),
                 }
             }
+            driver.stop();
         });
         app
     }
@@ -184,6 +197,15 @@ impl App {
         self.pump();
     }
 
+    /// Resolves once `holds` is true of the session.
+    async fn until(&self, holds: impl Fn(&Session) -> bool) {
+        while !holds(&self.shared.session.borrow()) {
+            let (sender, worked) = oneshot::channel();
+            self.shared.waiters.borrow_mut().push(sender);
+            worked.await.ok();
+        }
+    }
+
     async fn handle_with_notice(&self, event: LinkEvent<ToBoard>) {
         self.shared.scope.run_in(|| self.is_opening.set(true));
         TimeoutFuture::new(PAINT_MS).await;
@@ -234,9 +256,7 @@ impl App {
             }
         }
         self.shared.pumping.set(false);
-        if !self.shared.session.borrow().is_importing() {
-            self.shared.import.take();
-        }
+        self.shared.waiters.take();
         // A failed save must get its next try, however busy the person or a client keeps the board.
         let is_failing = self.status.with_untracked(|status| status.save_error.is_some());
         let (app, due) = (self.clone(), self.shared.idle_timer.take().filter(|_| is_failing));

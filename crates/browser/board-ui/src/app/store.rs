@@ -1,6 +1,5 @@
 //! The stored projects, which the background keeps.
 
-use futures::channel::oneshot;
 use inkgate_access::{ProjectId, Time};
 use inkgate_board::rename_line;
 use inkgate_interchange::thumbnail;
@@ -19,11 +18,9 @@ impl App {
     /// Replaces the project with a new one that holds `journal`. Resolves once that shows, or the
     /// person has chosen to stay.
     pub(crate) async fn open_journal(&self, journal: String) {
-        let (sender, ended) = oneshot::channel();
         self.send_thumbnail();
-        self.shared.import.set(Some(sender));
         self.with_session(|session| session.import(journal));
-        ended.await.ok();
+        self.until(|session| !session.is_importing()).await;
     }
 
     /// Replaces the project with a stored one.

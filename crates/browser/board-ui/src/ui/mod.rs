@@ -24,6 +24,7 @@ mod pointers;
 mod projects;
 mod slides;
 mod stage;
+mod stopped;
 mod style;
 mod text_field;
 mod toolbar;
@@ -75,6 +76,7 @@ pub(crate) fn board(cx: Context) -> View {
     tags::main()
         .class(if cx.app.is_on_page() { "board over-page" } else { "board" })
         .bool_attr("data-browsing", move || surface.is_browsing.get())
+        .bool_attr("data-stopped", move || cx.app.is_stopped.get())
         .bool_attr("data-following", move || surface.is_following.get())
         .children((
             h1().class("visually-hidden").children("Inkgate"),
@@ -85,6 +87,7 @@ pub(crate) fn board(cx: Context) -> View {
             slides::presenting(cx),
             controls,
             cx.menus.view(),
+            stopped::stopped(cx),
             cx.dialogs.view(),
         ))
         .into()

@@ -8,6 +8,7 @@ mod gate;
 mod model;
 mod page_tools;
 mod policy;
+mod reloads;
 mod requests;
 mod sidebars;
 mod world;

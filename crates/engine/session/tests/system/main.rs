@@ -7,5 +7,6 @@ mod live_views;
 mod person;
 mod private;
 mod random;
+mod stopping;
 mod switching;
 mod system;

@@ -196,8 +196,11 @@ impl System {
                 Event::Done(id, if fits { self.database.run(job) } else { Err(FULL.into()) })
             }
             Effect::Keep(id, slot, json) => {
-                let Restored { session, memory } = &mut self.kept;
-                *(if slot == Slot::Session { session } else { memory }) = Some(json);
+                *match slot {
+                    Slot::Session => &mut self.kept.session,
+                    Slot::Memory => &mut self.kept.memory,
+                    Slot::BoardTabs => &mut self.kept.board_tabs,
+                } = Some(json);
                 Event::Done(id, Ok(JobResult::Nothing))
             }
             _ => return None,
@@ -238,6 +241,17 @@ impl System {
                 board.incoming.push_back(None);
             }
         }
+    }
+
+    /// Reloads the extension, and returns the session that is left in a tab's frame.
+    pub(crate) fn reload_extension(&mut self, id: TabId, committed: usize) -> Session {
+        let mut session = self.tab(id).board.take().unwrap().session;
+        session.stop();
+        self.tab(id).page_port = None;
+        self.jobs.retain(|job| !matches!(job, Effect::Keep(..)));
+        self.kept.session = None;
+        self.restart(committed);
+        session
     }
 
     pub(crate) fn add_tab(&mut self, address: &str, is_private: bool) -> TabId {

@@ -13,7 +13,7 @@ use inkgate_hub::{
 };
 use inkgate_protocol::board::{FromBoard, SaveFailure, Storage, ToBoard, Verdict};
 use inkgate_protocol::client::{FromHost, Holdings, LinkId, ToClient, ToHost};
-use inkgate_protocol::page::{FromPage, PolicyFacts, ToPage};
+use inkgate_protocol::page::{FromPage, PolicyFacts, StartMode, ToPage};
 use inkgate_protocol::popup::Overview;
 use inkgate_protocol::{CallId, Frame};
 use serde_json::Value;
@@ -47,6 +47,10 @@ pub(crate) struct World {
     pub(crate) is_prompting: bool,
     /// The frames whose forms were made tools.
     pub(crate) forms: Vec<FrameId>,
+    /// The boards that outlived the extension, and whether each can hand its work over.
+    pub(crate) stopped_boards: BTreeMap<TabId, bool>,
+    /// How often the hub has had the extension reloaded.
+    pub(crate) updates: usize,
 }
 
 pub(crate) struct Tab {
@@ -130,8 +134,10 @@ impl World {
             badge: Badge::Idle,
             is_prompting: false,
             forms: Vec::new(),
+            stopped_boards: BTreeMap::new(),
+            updates: 0,
         };
-        world.send(Event::Tick);
+        world.send(Event::Started);
         world
     }
 
@@ -172,6 +178,17 @@ impl World {
             }
         }
         self.send(Event::Tick);
+    }
+
+    /// Ends every port and the session, and closes the extension's own tabs.
+    pub(crate) fn reload_extension(&mut self) {
+        self.tabs.retain(|_, tab| tab.location.origin.0 != OWN);
+        for (id, tab) in &mut self.tabs {
+            tab.frames.clear();
+            self.stopped_boards.extend(tab.board.take().map(|_| (*id, true)));
+        }
+        (self.front, self.store.kept.session) = (None, None);
+        self.restart();
     }
 
     fn number(&mut self) -> u32 {
@@ -280,7 +297,14 @@ impl World {
             Effect::FindFrontTab => {
                 self.events.push_back(Event::FrontTab(self.front.map(|id| self.info(id))));
             }
-            Effect::OpenTab(address) => {
+            Effect::FindStoppedBoards => {
+                for (id, hands_over) in std::mem::take(&mut self.stopped_boards) {
+                    let (tab, start_mode) = (self.info(id), StartMode::Quiet);
+                    self.events.push_back(Event::StoppedBoard { tab, start_mode, hands_over });
+                }
+            }
+            Effect::ReloadExtension => self.updates += 1,
+            Effect::OpenTab(address) | Effect::ReopenTab(address) => {
                 let tab = self.open(&address);
                 self.connect_frame(tab, FrameId::TOP);
             }

@@ -34,6 +34,7 @@ impl Store {
                 self.session_writes += 1;
             }
             Work::Keep(Slot::Memory, json) => self.kept.memory = Some(json),
+            Work::Keep(Slot::BoardTabs, json) => self.kept.board_tabs = Some(json),
         }
         Some(Event::Done(id, Ok(JobResult::Nothing)))
     }
