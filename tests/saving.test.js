@@ -89,6 +89,15 @@ inBrowsers((session) => {
     return { page, board: await session.drawOn(page) };
   }
 
+  /** Firefox loads the board's frame again when it moves into the dialog, and out of it. */
+  async function showAndCloseDialog(page) {
+    for (const [method, parent] of Object.entries({ showModal: "dialog", close: "html" })) {
+      await page.evaluate((method) => document.querySelector("dialog")[method](), method);
+      await until(() => page.$(`${parent} > inkgate-board`), `the board in ${parent}`);
+      await session.boardOf(page);
+    }
+  }
+
   async function insertPicture(board) {
     await click(board, "button", "Insert an image or a file");
     await pick(session, board, "noise.png", noise(1500));
@@ -165,6 +174,18 @@ inBrowsers((session) => {
     await find(board, "button", "Open Doomed");
   });
 
+  test("work that a full disk refused outlasts the page's own dialog", async () => {
+    const page = await session.open("<!doctype html><title>A page</title><dialog>Hello</dialog>");
+    const board = await session.drawOn(page);
+    await inBackground(breakStorage, "full");
+    await draw(board, "Rectangle", 555);
+    await findText(board, NOT_SAVED);
+    await showAndCloseDialog(page);
+    await holds(await session.boardOf(page), ["Rectangle"]);
+    await inBackground(breakStorage);
+    await stored('"x":555');
+  });
+
   test("a damaged project opens as a recovered copy, and its original stays", async () => {
     const { page, board } = await boardOnNewPage("Scratched");
     for (const [at, tool] of ["Rectangle", "Diamond", "Ellipse"].entries())
@@ -214,7 +235,7 @@ inBrowsers((session) => {
     await draw(board, "Ellipse");
     await stored('"x":333');
     await menu(board, "Save to a file");
-    assert.doesNotMatch(String((await downloaded(session, ".inkgate")).content), /333/);
+    assert.doesNotMatch(String((await downloaded(session, ".inkgate")).content), /"x":333/);
     await menu(board, "Clear undo history…");
     await click(board, "button", "Clear history");
     await until(async () => !(await inBackground(journals)).includes('"x":333'), "the erasure");
@@ -239,11 +260,7 @@ inBrowsers((session) => {
     assert.equal(await asksToLeave(page, { answer: "leave" }), true);
     await holds(await session.boardOf(page), ["Rectangle"]);
 
-    // Firefox loads the board's frame again when it moves into the dialog and out of it.
-    await page.evaluate(() => document.querySelector("dialog").showModal());
-    await until(() => page.evaluate(() => !!document.querySelector("dialog > inkgate-board")), "the move");
-    await page.evaluate(() => document.querySelector("dialog").close());
-    await until(() => page.evaluate(() => !!document.querySelector("html > inkgate-board")), "the move back");
+    await showAndCloseDialog(page);
     board = await session.boardOf(page);
     await holds(board, ["Rectangle"]);
 

@@ -158,6 +158,11 @@ impl Transaction for IndexedTransaction {
         Ok(saves.filter_map(read).collect())
     }
 
+    async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String> {
+        let found = async { self.store(JOURNALS)?.get_key(save_key(project, key))?.await };
+        Ok(found.await.map_err(failure)?.is_some())
+    }
+
     async fn thumbnail(&self, project: &ProjectId) -> Result<Option<String>, String> {
         Ok(self.get(THUMBNAILS, &project.0).await?.and_then(|picture| picture.as_string()))
     }

@@ -1,9 +1,10 @@
 //! The board: an open project, and what is kept beside it.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use inkgate_access::ProjectId;
+use inkgate_access::{GrantId, ProjectId};
 use inkgate_anchor::Overlay;
 use inkgate_cells::CellRect;
 use inkgate_document::{
@@ -13,6 +14,7 @@ use inkgate_document::{
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::client::Selection;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
 use crate::metadata::Metadata;
@@ -38,6 +40,8 @@ pub struct Board {
     /// The run that made the last undo step, if more may still join that.
     pub(crate) open_run: Option<Run>,
     pub(crate) focus: Focus,
+    /// By grant and version, the selections of grants that have arrived and wait their turn.
+    pub(crate) captured: BTreeMap<(GrantId, u32), Selection>,
     /// Journal lines that nobody has taken to store yet.
     pub(crate) unsaved: Vec<Line>,
     pub(crate) damage: Vec<Damage>,
@@ -74,6 +78,7 @@ impl Board {
             fonts,
             metadata: Metadata::default(),
             open_run: None,
+            captured: BTreeMap::new(),
             unsaved: Vec::new(),
             damage: Vec::new(),
             warning_index: RefCell::default(),

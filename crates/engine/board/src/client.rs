@@ -17,6 +17,9 @@ const MAX_CHANGES: usize = 10_000;
 /// How many clients with no grant a board keeps receipts for.
 const MAX_CLIENTS_WITHOUT_GRANT: usize = 16;
 
+/// The serials of the selected objects, and the selected cells.
+pub(crate) type Selection = (BTreeSet<u64>, Option<(PageId, CellRect)>);
+
 /// A grant, with what was selected at the moment of Allow.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct GrantScope {
@@ -177,9 +180,31 @@ impl Board {
         }
     }
 
-    /// Takes in a grant. The first time that it sees a version is the moment of Allow.
+    /// Notes what is selected as grants arrive, which is the moment of Allow. Taking them in may
+    /// have to wait for a save, and the person goes on selecting meanwhile.
+    pub fn capture_selection(&mut self, grants: &[BoardGrant]) {
+        for grant in grants {
+            let state = self.metadata.clients.get(&grant.client);
+            let scope = state.and_then(|state| state.scope.as_ref());
+            let key = (grant.id.clone(), grant.version);
+            if scope.is_none_or(|it| (&it.grant, it.version) != (&key.0, key.1))
+                && !self.captured.contains_key(&key)
+            {
+                self.captured.insert(key, self.selection());
+            }
+        }
+    }
+
+    fn selection(&self) -> Selection {
+        let objects = self.focus.objects().iter().filter_map(|id| self.project.get(id));
+        let cells = self.focus.cells().map(|rect| (self.focus.page().clone(), rect));
+        (objects.map(|placed| placed.serial).collect(), cells)
+    }
+
+    /// Takes in a grant, with what was selected when its version first arrived.
     pub fn admit(&mut self, grant: &BoardGrant) {
         let permissions = grant.permissions;
+        let captured = self.captured.remove(&(grant.id.clone(), grant.version));
         if let Some(state) = self.metadata.clients.get_mut(&grant.client) {
             state.changes_from.get_or_insert(state.revision);
         }
@@ -197,9 +222,7 @@ impl Board {
         let (selected, cells) = if is_back || is_less {
             old.map(|old| (old.selected.clone(), old.cells.clone())).unwrap_or_default()
         } else {
-            let objects = self.focus.objects().iter().filter_map(|id| self.project.get(id));
-            let cells = self.focus.cells().map(|rect| (self.focus.page().clone(), rect));
-            (objects.map(|placed| placed.serial).collect(), cells)
+            captured.unwrap_or_else(|| self.selection())
         };
         let created = old.filter(|_| permissions.create).map(|old| old.created.clone());
         let scope = GrantScope {

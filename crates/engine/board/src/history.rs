@@ -6,7 +6,7 @@ use std::sync::Arc;
 use inkgate_access::ClientId;
 use inkgate_document::{Change, Edit, LaterEdit, Project, Timeline};
 use inkgate_protocol::activity::Operation;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 const MAX_STEPS: usize = 1_000;
@@ -87,13 +87,9 @@ impl History {
             }
         };
         step.reverts.extend(reverts);
-        step.weight += inverse.weight();
-        step.edit = match step.edit.is_empty() {
-            true => inverse,
-            false => Edit::clone(&inverse).then(Arc::unwrap_or_clone(step.edit)).into(),
-        };
+        let edit = if step.edit.is_empty() { inverse } else { join(&inverse, &step.edit).into() };
         self.future.clear();
-        self.past.push_back(step);
+        self.past.push_back(step.with(edit));
         let mut weight: usize = self.past.iter().map(|step| step.weight).sum();
         while self.past.len() > MAX_STEPS || (self.past.len() > 1 && weight > MAX_BYTES) {
             weight -= self.past.pop_front().map_or(0, |step| step.weight);
@@ -162,6 +158,21 @@ impl History {
         }
         None
     }
+}
+
+/// What takes back a run: `last`, then `earlier`. An object's states in between are left out, or
+/// each letter that is typed would keep a copy of the whole text.
+fn join(last: &Edit, earlier: &Edit) -> Edit {
+    let put = last.changes().iter().filter_map(Change::placed);
+    let mut first_puts: FxHashMap<_, _> = put.map(|it| (&it.object.id, &it.page)).collect();
+    let ends = earlier.changes().iter().enumerate();
+    let ends: FxHashMap<_, _> = ends.filter_map(|(at, it)| Some((it.object()?, at))).collect();
+    let kept = earlier.changes().iter().enumerate().filter(|(at, change)| {
+        let Some(id) = change.object() else { return true };
+        let page = first_puts.remove(id);
+        !(ends[id] > *at && change.placed().is_some_and(|between| Some(&between.page) == page))
+    });
+    last.changes().iter().chain(kept.map(|(_, change)| change)).cloned().collect()
 }
 
 fn is_rename(change: &Change) -> bool {

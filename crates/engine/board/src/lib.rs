@@ -27,8 +27,7 @@ pub use granted::{
 };
 pub use inkgate_document::Damage;
 pub use journal::{
-    JournalError, Line, LineKind, Losses, Replayed, journal_of, placeholder_line, rename_line,
-    replay,
+    JournalError, Line, LineKind, Losses, Replayed, journal_of, rename_line, replay,
 };
 pub use oversight::{Reverted, Trace};
 pub use receipts::Request;

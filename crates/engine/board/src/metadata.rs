@@ -54,8 +54,10 @@ impl Metadata {
             }
             Entry::Review(event) => self.reviews.enter(event),
             Entry::HistoryCleared => self.history.clear(),
-            Entry::Project { .. } | Entry::Metadata(_) | Entry::Edit { .. } | Entry::Unfinished => {
-            }
+            Entry::Project { .. }
+            | Entry::Metadata(_)
+            | Entry::Edit { .. }
+            | Entry::Unfinished { .. } => {}
         }
     }
 }

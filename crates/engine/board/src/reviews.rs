@@ -49,7 +49,7 @@ pub(crate) enum ReviewEvent {
     /// The person answered the first proposal.
     Decided(CallId),
     /// No call was waiting for this outcome.
-    Kept(RequestKey, String),
+    Outcome(RequestKey, String),
     Collected(RequestKey),
 }
 
@@ -66,7 +66,7 @@ impl Reviews {
         match event {
             ReviewEvent::Proposed(review) => self.waiting.push_back(*review),
             ReviewEvent::Decided(id) => self.waiting.retain(|review| review.id != id),
-            ReviewEvent::Kept(key, envelope) => {
+            ReviewEvent::Outcome(key, envelope) => {
                 let kept = (0..).zip(&self.uncollected);
                 let mut own = kept.filter(|(_, (other, _))| other.grant == key.grant);
                 if let (Some((oldest, _)), Some(_)) = (own.next(), own.nth(MOST_PER_GRANT - 2)) {
@@ -131,7 +131,7 @@ impl Board {
 
     /// Keeps a proposal's outcome until the same request comes again.
     pub fn keep_outcome(&mut self, key: RequestKey, envelope: String) {
-        self.enter_review(ReviewEvent::Kept(key, envelope));
+        self.enter_review(ReviewEvent::Outcome(key, envelope));
     }
 
     /// The outcome that waits for this request, once.

@@ -75,6 +75,8 @@ pub struct Hub {
     pub(crate) host: Host,
     /// The one port that may save each open project.
     pub(crate) writers: BTreeMap<ProjectId, Writer>,
+    /// Snapshots that boards could not store as they were unloaded, each for the next to open it.
+    pub(crate) unstored: BTreeMap<ProjectId, String>,
     /// The calls that await an answer, oldest first.
     pub(crate) calls: BTreeMap<CallId, Call>,
     pub(crate) jobs: BTreeMap<JobId, Purpose>,
@@ -105,6 +107,7 @@ impl Hub {
             peers: BTreeMap::new(),
             host: Host::default(),
             writers: BTreeMap::new(),
+            unstored: BTreeMap::new(),
             calls: BTreeMap::new(),
             jobs: BTreeMap::new(),
             private_projects: MemoryDatabase::default(),

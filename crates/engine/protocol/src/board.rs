@@ -5,7 +5,7 @@
 //!
 //! A board that edits a project gets another only after a handshake. The background sends
 //! [`ToBoard::Release`]; the board stores its work, stops taking edits and answers
-//! [`FromBoard::Released`], or else [`FromBoard::Kept`]. Until then the project is its own.
+//! [`FromBoard::Released`], or else [`FromBoard::Stayed`]. Until then the project is its own.
 
 use inkgate_access::{BoardGrant, ProjectId, Time};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ use crate::activity::{Edited, Proposed};
 
 /// The name of the port.
 pub const PORT: &str = "board";
+/// The format of the journals that this version writes, and the newest that it reads.
+pub const JOURNAL_FORMAT: u32 = 2;
 /// In the address of a board that opens on the list of projects.
 pub const PROJECTS_QUERY: &str = "?projects";
 
@@ -44,9 +46,12 @@ pub enum FromBoard {
         take_over: bool,
     },
     /// The board takes no more edits, and waits for its next project.
-    Released,
+    Released {
+        /// The load that it gives up.
+        load: Option<CallId>,
+    },
     /// The board stays on its project, since leaving would lose work.
-    Kept {
+    Stayed {
         /// The [`ToBoard::Release`] that it answers.
         release: CallId,
     },
@@ -124,6 +129,18 @@ pub enum NewProject {
     Rescued,
 }
 
+/// Where the content of a project that is loaded is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Content {
+    /// In the body, which is its stored journal.
+    Stored,
+    /// In the body, which the store lacks: a copy, or what the last board could not save.
+    Unstored,
+    /// Nowhere yet, or with the board that asked for it.
+    New(NewProject),
+}
+
 /// All of a save but its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -138,6 +155,9 @@ pub struct SaveHeader {
     pub mode: SaveMode,
     /// Whether the project changed, and not just its grants or the form of its journal.
     pub is_edit: bool,
+    /// Whether its board is being unloaded, and cannot try again. If the save is a snapshot and
+    /// fails, the background holds it for the next board.
+    pub is_parting: bool,
     /// The name that the journal gives the project, for the list.
     pub name: String,
 }
@@ -171,7 +191,7 @@ pub enum IfUnsaved {
     /// The person wants to leave, and decides.
     Ask,
     /// It stays: the page's route changed, or another tab wants the project.
-    Keep,
+    Stay,
     /// The person has deleted the project.
     Discard,
 }
@@ -208,7 +228,7 @@ pub enum Question {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum ToBoard {
-    /// Show this project. The body is its journal, which is empty until its first save.
+    /// Show this project.
     Load {
         /// Tells this load from every other, also of the same project.
         id: CallId,
@@ -216,18 +236,16 @@ pub enum ToBoard {
         project: ProjectId,
         /// Its name in the list; for a new project, one made from the page's title.
         name: String,
-        /// What to start with when the journal is empty.
-        kind: ProjectKind,
-        /// Whether this answers a [`FromBoard::New`] whose content the board holds.
-        is_import: bool,
-        /// The number of its last stored save. With 0, a body is a copy that is yet to be stored.
+        /// Where its content is.
+        content: Content,
+        /// The number of its last stored save, or 0.
         sequence: u64,
         /// Whether and where it is kept.
         storage: Storage,
     },
     /// Store your work, and give up the project.
     Release {
-        /// Pairs it with [`FromBoard::Kept`].
+        /// Pairs it with [`FromBoard::Stayed`].
         id: CallId,
         /// What to do if some of the work cannot be stored.
         if_unsaved: IfUnsaved,

@@ -3,12 +3,13 @@
 use inkgate_access::ProjectId;
 use inkgate_board::{Board, Identity, Replayed, journal_of, replay};
 use inkgate_document::{Project, limits};
-use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, Storage};
+use inkgate_protocol::board::{Content, FromBoard, NewProject, ProjectKind, Storage};
 
+use crate::Session;
 use crate::open::Open;
 use crate::release::Release;
 use crate::saver::Saver;
-use crate::{Session, Status};
+use crate::status::Messages;
 
 /// Follows the name of a copy that has work which its original lacks.
 pub(crate) const UNSAVED_CHANGES: &str = "unsaved changes";
@@ -17,8 +18,7 @@ pub(crate) const UNSAVED_CHANGES: &str = "unsaved changes";
 pub(crate) struct Load {
     pub(crate) project: ProjectId,
     pub(crate) name: String,
-    pub(crate) kind: ProjectKind,
-    pub(crate) is_import: bool,
+    pub(crate) content: Content,
     pub(crate) sequence: u64,
     pub(crate) storage: Storage,
     pub(crate) journal: String,
@@ -40,8 +40,12 @@ impl Import {
 impl Session {
     /// Asks for an empty project in place of this one.
     pub fn new_project(&mut self, kind: ProjectKind) {
-        self.import.take_if(|import| !import.is_only_copy());
-        self.send(FromBoard::New { start: NewProject::Blank(kind) });
+        self.ask_to_switch(FromBoard::New { start: NewProject::Blank(kind) }, None);
+    }
+
+    /// Asks for a stored project in place of this one.
+    pub fn open_stored(&mut self, project: ProjectId, take_over: bool) {
+        self.ask_to_switch(FromBoard::Open { project, take_over }, None);
     }
 
     /// Asks for a new project that holds `journal`, in place of this one.
@@ -55,12 +59,20 @@ impl Session {
     }
 
     pub(crate) fn start_import(&mut self, import: Import) {
-        self.send(FromBoard::New { start: import.start });
-        self.import = Some(import);
+        self.ask_to_switch(FromBoard::New { start: import.start }, Some(import));
+    }
+
+    /// The last request counts, except that rescued work must get its project first.
+    fn ask_to_switch(&mut self, request: FromBoard, import: Option<Import>) {
+        if self.import.as_ref().is_some_and(Import::is_only_copy) {
+            return self.send(FromBoard::New { start: NewProject::Rescued });
+        }
+        self.import = import;
+        self.send(request);
     }
 
     pub(crate) fn load(&mut self, mut load: Load) {
-        let import = self.import.take_if(|_| load.is_import);
+        let import = self.import.take_if(|import| load.content == Content::New(import.start));
         self.gather_frames();
         self.inbox.clear();
         let (last, release) = (self.open.take(), std::mem::take(&mut self.release));
@@ -70,11 +82,11 @@ impl Session {
         if let Some(last) = last.filter(|_| release != Release::Done) {
             self.rescue(last);
         }
-        let (loads, storage) = (self.status.loads + 1, Some(load.storage));
-        self.status = Status { loads, storage, ..Status::default() };
+        self.loads += 1;
+        self.messages = Messages { storage: Some(load.storage), ..Messages::default() };
         self.is_refreshing = false;
         if let Some(import) = import {
-            (load.journal, self.status.notice) = (import.journal, import.notice);
+            (load.journal, self.messages.notice) = (import.journal, import.notice);
         }
         self.open = self.open_project(&load);
         if let Some(open) = &mut self.open {
@@ -100,26 +112,27 @@ impl Session {
     }
 
     fn open_project(&mut self, load: &Load) -> Option<Open> {
-        let Load { name, kind, sequence, storage, journal, .. } = load;
+        let Load { name, content, sequence, storage, journal, .. } = load;
         let identity = Identity { project: load.project.clone(), session: (self.random_id)() };
         let fonts = self.fonts.clone();
-        let (board, saver) = if journal.is_empty() && *sequence == 0 {
-            let project = match kind {
-                ProjectKind::Freeform => Project::freeform(name),
-                ProjectKind::Slides => Project::slides(name),
+        let (board, saver) = if matches!(content, Content::New(_)) && journal.is_empty() {
+            let project = match content {
+                Content::New(NewProject::Blank(ProjectKind::Slides)) => Project::slides(name),
+                _ => Project::freeform(name),
             };
-            let mut board = Board::new(identity, project, fonts);
-            let saver = Saver::blank(&mut board);
+            let board = Board::new(identity, project, fonts);
+            let saver = Saver::blank(&board);
             (board, saver)
         } else {
             let mut replayed = self.replay(load)?;
             replayed.remove_drift(&*fonts);
-            let is_new = *sequence == 0;
-            let needs_snapshot = is_new || replayed.needs_snapshot;
+            let is_unstored = *content != Content::Stored;
+            let (needs_snapshot, snapshot_bytes) =
+                (replayed.needs_snapshot, replayed.snapshot_bytes);
             let mut board = Board::from_replay(identity, replayed, fonts);
-            let mut saver = Saver::new(&board, *sequence, journal);
-            if needs_snapshot && *storage != Storage::OtherTab {
-                saver.start_over(&mut board, is_new);
+            let mut saver = Saver::new(&board, *sequence, snapshot_bytes, journal.len());
+            if (is_unstored || needs_snapshot) && *storage != Storage::OtherTab {
+                saver.start_over(&mut board, is_unstored);
             }
             (board, saver)
         };
@@ -133,7 +146,7 @@ impl Session {
     fn replay(&mut self, Load { name, storage, journal, .. }: &Load) -> Option<Replayed> {
         let replayed = replay(journal, name);
         let refusal = |error: &_| format!("“{name}” did not open: {error}.");
-        self.status.load_error = replayed.as_ref().err().map(refusal);
+        self.messages.load_error = replayed.as_ref().err().map(refusal);
         let replayed = replayed.ok()?;
         let losses = &replayed.losses;
         // A live view can open in the middle of a large save.
@@ -141,7 +154,7 @@ impl Session {
             return Some(replayed);
         }
         if !losses.is_damaged() {
-            self.status.notice = Some(losses.to_string());
+            self.messages.notice = Some(losses.to_string());
             return Some(replayed);
         }
         let notice = format!(
@@ -164,7 +177,7 @@ impl Session {
             // The first save is a snapshot, which no lines come before.
             Some(lines) if sequence == seen + 1 && seen > 0 => {
                 open.board.replay_lines(lines);
-                open.saver = Saver::new(&open.board, sequence, "");
+                open.saver.skip_to(sequence);
             }
             _ => {
                 self.is_refreshing = true;

@@ -32,8 +32,8 @@ impl Session {
         if leave {
             self.release = Release::Asked(id, IfUnsaved::Discard);
         } else {
-            self.import = None;
-            self.keep(id);
+            self.import.take_if(|import| !import.is_only_copy());
+            self.stay(id);
         }
     }
 
@@ -47,18 +47,18 @@ impl Session {
         let is_at_risk = open.is_some_and(Open::holds_only_copy);
         match if_unsaved {
             IfUnsaved::Ask if is_at_risk => self.release = Release::Confirming(id),
-            IfUnsaved::Keep if is_at_risk => self.keep(id),
+            IfUnsaved::Stay if is_at_risk => self.stay(id),
             _ => {
                 self.open.iter_mut().for_each(Open::stop_call);
                 self.release = Release::Done;
-                self.send(FromBoard::Released);
+                self.send(FromBoard::Released { load: self.load });
             }
         }
         Some(Progress::Worked)
     }
 
-    fn keep(&mut self, release: CallId) {
+    fn stay(&mut self, release: CallId) {
         self.release = Release::NotAsked;
-        self.send(FromBoard::Kept { release });
+        self.send(FromBoard::Stayed { release });
     }
 }

@@ -1,11 +1,11 @@
 //! Getting a board's journal stored, one save at a time.
 //!
 //! Lines are stored in order, except that a large one leaves a placeholder and follows in pieces.
-//! So a stroke waits for one piece at most, and never for a whole picture or snapshot.
+//! So a stroke does not wait for a whole picture, nor for a snapshot of what is stored anyway.
 
 use std::collections::VecDeque;
 
-use inkgate_board::{Board, Line, LineKind, placeholder_line};
+use inkgate_board::{Board, Line, LineKind};
 use inkgate_protocol::board::{FromBoard, SaveHeader, SaveMode};
 use inkgate_protocol::{CallId, Frame};
 
@@ -20,7 +20,7 @@ const PIECE_BYTES: usize = 1 << 20;
 #[derive(Debug)]
 struct Pending {
     text: String,
-    content: Content,
+    kind: Kind,
     /// Whether it changes the project.
     is_edit: bool,
     /// The name of the project once this is stored.
@@ -28,7 +28,7 @@ struct Pending {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Content {
+enum Kind {
     Lines,
     /// Lines that are too long to keep others waiting.
     LargeLine,
@@ -36,8 +36,10 @@ enum Content {
     ClientEdit(CallId),
     /// A snapshot that later lines depend on.
     Base,
-    /// A snapshot of what is stored anyway. If it fails, nothing is lost.
+    /// A snapshot of what is stored anyway.
     Compaction,
+    /// The same, to erase the lines of a history that the person has cleared.
+    Erasure,
 }
 
 /// Large text whose placeholder is stored.
@@ -72,27 +74,37 @@ pub(crate) struct Saver {
     snapshot_bytes: usize,
     /// The size of what follows it.
     appended_bytes: usize,
-    /// Whether stored lines hold history that the person has cleared.
-    holds_cleared_history: bool,
+    /// Whether an erasure is owed that is not under way.
+    must_erase: bool,
 }
 
 impl Pending {
-    fn new(board: &Board, text: String, content: Content, is_edit: bool) -> Self {
-        Self { text, content, is_edit, name: board.project().name().to_owned() }
+    fn new(board: &Board, text: String, kind: Kind, is_edit: bool) -> Self {
+        Self { text, kind, is_edit, name: board.project().name().to_owned() }
+    }
+
+    fn is_snapshot(&self) -> bool {
+        matches!(self.kind, Kind::Base | Kind::Compaction | Kind::Erasure)
+    }
+
+    /// Whether later lines make sense without it, so that it is dropped if it fails. A large line
+    /// that is no edit is a proposal, which then just does not outlast a reload.
+    fn is_optional(&self) -> bool {
+        matches!(self.kind, Kind::Compaction | Kind::Erasure | Kind::LargeLine) && !self.is_edit
     }
 
     fn goes_in_pieces(&self) -> bool {
-        matches!(self.content, Content::LargeLine | Content::Compaction)
+        matches!(self.kind, Kind::LargeLine | Kind::Compaction | Kind::Erasure)
             && self.text.len() > PIECE_BYTES
     }
 
     /// What is sent of it in its turn.
-    fn save(&self) -> (SaveMode, String) {
-        match (self.content, self.goes_in_pieces()) {
-            (Content::Compaction, true) => (SaveMode::Append, String::new()),
-            (_, true) => (SaveMode::Append, placeholder_line()),
-            (Content::Base | Content::Compaction, _) => (SaveMode::Replace, self.text.clone()),
-            _ => (SaveMode::Append, self.text.clone()),
+    fn save(&self, board: &Board) -> (SaveMode, String) {
+        match self.goes_in_pieces() {
+            true if self.is_optional() => (SaveMode::Append, String::new()),
+            true => (SaveMode::Append, board.placeholder_line()),
+            false if self.is_snapshot() => (SaveMode::Replace, self.text.clone()),
+            false => (SaveMode::Append, self.text.clone()),
         }
     }
 }
@@ -103,35 +115,39 @@ impl Upload {
     }
 
     fn save(&self) -> (SaveMode, String) {
-        let (Pending { text, content, .. }, end) = (&self.pending, self.piece_end());
+        let (text, end) = (&self.pending.text, self.piece_end());
         let mode = SaveMode::Piece {
             placeholder: self.placeholder,
             index: self.pieces,
             is_last: end == text.len(),
-            is_snapshot: *content == Content::Compaction,
+            is_snapshot: self.pending.is_snapshot(),
         };
         (mode, text[self.start..end].to_owned())
     }
 }
 
 impl Saver {
-    /// For a board that was just opened from `journal`.
-    pub(crate) fn new(board: &Board, sequence: u64, journal: &str) -> Self {
-        let snapshot_bytes = journal.split_inclusive('\n').take(3).map(str::len).sum();
-        let appended_bytes = journal.len() - snapshot_bytes;
+    /// For a board that was just opened from a journal of so many bytes.
+    pub(crate) fn new(board: &Board, sequence: u64, snapshot_bytes: usize, bytes: usize) -> Self {
+        let appended_bytes = bytes - snapshot_bytes;
         let stored_name = board.project().name().to_owned();
         Self { sequence, stored_name, snapshot_bytes, appended_bytes, ..Self::default() }
     }
 
     /// For a new, empty project.
-    pub(crate) fn blank(board: &mut Board) -> Self {
+    pub(crate) fn blank(board: &Board) -> Self {
         let snapshot = board.snapshot();
-        let saver = Self::new(board, 0, &snapshot);
-        Self { untouched: Some(Pending::new(board, snapshot, Content::Base, true)), ..saver }
+        let saver = Self::new(board, 0, snapshot.len(), snapshot.len());
+        Self { untouched: Some(Pending::new(board, snapshot, Kind::Base, true)), ..saver }
     }
 
     pub(crate) fn sequence(&self) -> u64 {
         self.sequence
+    }
+
+    /// For a live view: another board's save has been taken in.
+    pub(crate) fn skip_to(&mut self, sequence: u64) {
+        self.sequence = sequence;
     }
 
     pub(crate) fn is_sending(&self) -> bool {
@@ -143,17 +159,17 @@ impl Saver {
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.pending().next().is_none()
+        self.pending().next().is_none() && !self.must_erase
     }
 
     /// Whether the stored journal is behind the board.
     pub(crate) fn is_behind(&self) -> bool {
-        self.pending().any(|it| it.content != Content::Compaction)
+        self.pending().any(|it| !it.is_optional() || it.kind == Kind::Erasure)
     }
 
     /// Whether it lacks work of the person's. A client's edit counts only once it is stored.
     pub(crate) fn has_unsaved_work(&self) -> bool {
-        self.pending().any(|it| it.is_edit && !matches!(it.content, Content::ClientEdit(_)))
+        self.pending().any(|it| it.is_edit && !matches!(it.kind, Kind::ClientEdit(_)))
     }
 
     fn pending(&self) -> impl Iterator<Item = &Pending> {
@@ -162,29 +178,30 @@ impl Saver {
 
     /// Takes the board's new lines.
     pub(crate) fn collect(&mut self, board: &mut Board) {
-        for Line { text, kind } in board.take_unsaved() {
-            self.holds_cleared_history |= kind == LineKind::HistoryCleared;
-            let content =
-                if text.len() > PIECE_BYTES { Content::LargeLine } else { Content::Lines };
-            self.push(Pending::new(board, text, content, kind == LineKind::Edit));
+        let mut is_cleared = false;
+        for Line { text, kind: line } in board.take_unsaved() {
+            is_cleared |= line == LineKind::HistoryCleared;
+            let kind = if text.len() > PIECE_BYTES { Kind::LargeLine } else { Kind::Lines };
+            self.push(Pending::new(board, text, kind, line == LineKind::Edit));
         }
+        self.must_erase |= is_cleared;
         // A board that is never idle still gets its snapshot, at a cost that its edits have paid for.
-        if self.holds_cleared_history || self.has_outgrown(8) {
+        if is_cleared || self.has_outgrown(8) {
             self.compact(board);
         }
     }
 
     /// Adds a call's edit, which is applied to `board` on probation.
     pub(crate) fn push_client_edit(&mut self, board: &Board, call: CallId, line: String) {
-        self.push(Pending::new(board, line, Content::ClientEdit(call), true));
+        self.push(Pending::new(board, line, Kind::ClientEdit(call), true));
     }
 
     fn push(&mut self, pending: Pending) {
         self.queue.extend(self.untouched.take());
         self.appended_bytes += pending.text.len() + RECORD_COST;
         let is_unsent = self.queue.len() > usize::from(self.sent == Some(Sent::Queue));
-        match self.queue.back_mut().filter(|_| is_unsent && pending.content == Content::Lines) {
-            Some(last) if matches!(last.content, Content::Lines | Content::Base) => {
+        match self.queue.back_mut().filter(|_| is_unsent && pending.kind == Kind::Lines) {
+            Some(last) if matches!(last.kind, Kind::Lines | Kind::Base) => {
                 last.text += &pending.text;
                 (last.is_edit, last.name) = (last.is_edit || pending.is_edit, pending.name);
             }
@@ -195,7 +212,7 @@ impl Saver {
     /// Writes a snapshot if that would make the project quicker to open. For a quiet moment.
     pub(crate) fn compact_if_useful(&mut self, board: &mut Board) {
         self.collect(board);
-        if self.has_outgrown(1) {
+        if self.must_erase || self.has_outgrown(1) {
             self.compact(board);
         }
     }
@@ -206,8 +223,9 @@ impl Saver {
 
     fn compact(&mut self, board: &mut Board) {
         // It would remove the placeholder that the rest of some pieces belong to.
-        if !self.pending().any(|it| it.goes_in_pieces() || it.content == Content::Compaction) {
-            let snapshot = self.snapshot(board, Content::Compaction, false);
+        if !self.pending().any(|it| it.goes_in_pieces() || it.is_optional()) {
+            let kind = if self.must_erase { Kind::Erasure } else { Kind::Compaction };
+            let snapshot = self.snapshot(board, kind, false);
             self.queue.push_back(snapshot);
         }
     }
@@ -217,22 +235,24 @@ impl Saver {
         let is_edit = is_edit || self.has_unsaved_work() || board.has_unsaved_edit();
         board.take_unsaved();
         (self.untouched, self.uploads) = Default::default();
-        self.queue = [self.snapshot(board, Content::Base, is_edit)].into();
+        self.queue = [self.snapshot(board, Kind::Base, is_edit)].into();
     }
 
     /// Tries a snapshot in place of lines that could not be stored, since the person may have made
     /// room by deleting a picture and clearing the history.
     pub(crate) fn shed_cleared_history(&mut self, board: &mut Board) {
-        if self.holds_cleared_history && !self.is_sending() {
+        let is_owed = self.must_erase || self.pending().any(|it| it.kind == Kind::Erasure);
+        if is_owed && !self.is_sending() {
             self.start_over(board, false);
         }
     }
 
-    fn snapshot(&mut self, board: &mut Board, content: Content, is_edit: bool) -> Pending {
+    fn snapshot(&mut self, board: &mut Board, kind: Kind, is_edit: bool) -> Pending {
+        board.drop_unused_pictures();
         let text = board.snapshot();
         (self.snapshot_bytes, self.appended_bytes) = (text.len(), 0);
-        self.holds_cleared_history = false;
-        Pending::new(board, text, content, is_edit)
+        self.must_erase = false;
+        Pending::new(board, text, kind, is_edit)
     }
 
     /// Starts the next save, unless one is unanswered.
@@ -240,8 +260,8 @@ impl Saver {
         if self.is_sending() {
             return None;
         }
-        let has_gap = self.uploads.iter().any(|it| it.pending.content == Content::LargeLine);
-        let may_pass = |it: &&Pending| !(has_gap && matches!(it.content, Content::ClientEdit(_)));
+        let has_gap = self.uploads.iter().any(|it| it.pending.is_edit);
+        let may_pass = |it: &&Pending| !(has_gap && matches!(it.kind, Kind::ClientEdit(_)));
         let in_order = self.queue.front().filter(may_pass).map(|_| Sent::Queue);
         self.sent = in_order.or(self.uploads.front().map(|_| Sent::Upload));
         self.unanswered(board)
@@ -249,40 +269,43 @@ impl Saver {
 
     /// The frame of the unanswered save. It is safe to send again.
     pub(crate) fn unanswered(&self, board: &Board) -> Option<Frame<FromBoard>> {
-        Some(match self.sent? {
-            Sent::Queue => self.frame(board, 1, self.queue.front()?),
+        let (pending, (mode, body), name) = match self.sent? {
+            Sent::Queue => self.queue.front().map(|it| (it, it.save(board), &it.name))?,
             Sent::Upload => {
-                let upload = self.uploads.front()?;
-                let (mode, body) = upload.save();
-                let name = self.stored_name.clone();
-                let header = SaveHeader { mode, name, ..self.header(board, 1, &upload.pending) };
-                Frame { message: FromBoard::Save(header), body }
+                self.uploads.front().map(|it| (&it.pending, it.save(), &self.stored_name))?
             }
-        })
+        };
+        let header = SaveHeader { mode, name: name.clone(), ..self.header(board, 1, pending) };
+        Some(Frame { message: FromBoard::Save(header), body })
     }
 
     /// The saves that would follow the unanswered one, for a board that will not hear its answer.
-    pub(crate) fn remaining(&self, board: &Board) -> Vec<Frame<FromBoard>> {
+    /// A last snapshot has what lines alone may not get stored.
+    pub(crate) fn parting(&self, board: &Board, is_failing: bool) -> Vec<Frame<FromBoard>> {
         let waiting = self.queue.iter().skip(usize::from(self.sent == Some(Sent::Queue)));
-        let own = waiting.take_while(|it| !matches!(it.content, Content::ClientEdit(_)));
-        let ahead = 1 + u64::from(self.is_sending())..;
-        let own = own.filter(|it| it.content != Content::Compaction);
-        ahead.zip(own).map(|(ahead, pending)| self.frame(board, ahead, pending)).collect()
-    }
-
-    fn frame(&self, board: &Board, ahead: u64, pending: &Pending) -> Frame<FromBoard> {
-        let (mode, body) = pending.save();
-        let header = SaveHeader { mode, ..self.header(board, ahead, pending) };
-        Frame { message: FromBoard::Save(header), body }
+        let own = waiting.take_while(|it| !matches!(it.kind, Kind::ClientEdit(_)));
+        let has_pieces = self.pending().any(|it| it.is_edit && it.goes_in_pieces());
+        let is_staging = self.queue.iter().any(|it| matches!(it.kind, Kind::ClientEdit(_)));
+        let snapshot = ((is_failing || has_pieces) && !is_staging)
+            .then(|| Pending::new(board, board.snapshot(), Kind::Base, true));
+        let saves = own.filter(|it| !it.is_optional()).chain(&snapshot);
+        let frames = (1 + u64::from(self.is_sending())..).zip(saves).map(|(ahead, pending)| {
+            let (mode, body) = pending.save(board);
+            let header =
+                SaveHeader { mode, is_parting: true, ..self.header(board, ahead, pending) };
+            Frame { message: FromBoard::Save(header), body }
+        });
+        frames.collect()
     }
 
     fn header(&self, board: &Board, ahead: u64, pending: &Pending) -> SaveHeader {
         SaveHeader {
             project: board.identity().project.clone(),
             sequence: self.sequence + ahead,
-            call: if let Content::ClientEdit(call) = pending.content { Some(call) } else { None },
+            call: if let Kind::ClientEdit(call) = pending.kind { Some(call) } else { None },
             mode: SaveMode::Append,
             is_edit: pending.is_edit,
+            is_parting: false,
             name: pending.name.clone(),
         }
     }
@@ -303,7 +326,7 @@ impl Saver {
             return false;
         }
         let Some(pending) = self.queue.pop_front() else { return false };
-        let is_client_edit = matches!(pending.content, Content::ClientEdit(_));
+        let is_client_edit = matches!(pending.kind, Kind::ClientEdit(_));
         self.stored_name.clone_from(&pending.name);
         if pending.goes_in_pieces() {
             let placeholder = self.sequence;
@@ -315,17 +338,17 @@ impl Saver {
     /// The unanswered save was not stored. Returns false if that does not matter. Otherwise the
     /// person's lines wait for the next try, and a call's edit is dropped.
     pub(crate) fn failed(&mut self) -> bool {
-        let is_optional = |pending: &mut Pending| pending.content == Content::Compaction;
-        let was_optional = match self.sent.take() {
+        let dropped = match self.sent.take() {
             Some(Sent::Upload) => {
-                self.uploads.pop_front_if(|it| is_optional(&mut it.pending)).is_some()
+                self.uploads.pop_front_if(|it| it.pending.is_optional()).map(|it| it.pending)
             }
-            _ => self.queue.pop_front_if(is_optional).is_some(),
+            _ => self.queue.pop_front_if(|it| it.is_optional()),
         };
-        if !was_optional {
-            self.queue.retain(|it| !matches!(it.content, Content::ClientEdit(_)));
+        match &dropped {
+            Some(pending) => self.must_erase |= pending.kind == Kind::Erasure,
+            None => self.queue.retain(|it| !matches!(it.kind, Kind::ClientEdit(_))),
         }
-        !was_optional
+        dropped.is_none()
     }
 
     /// Whether the next save is a piece, which lines may pass.

@@ -14,6 +14,7 @@ use crate::Status;
 use crate::loading::{Import, Load};
 use crate::open::{Open, reply};
 use crate::release::Release;
+use crate::status::Messages;
 
 /// What [`Session::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,20 +37,22 @@ pub struct Session {
     pub(crate) inbox: VecDeque<Frame<ToBoard>>,
     outbox: Vec<Frame<FromBoard>>,
     /// The last load that it was sent.
-    load: Option<CallId>,
+    pub(crate) load: Option<CallId>,
     pub(crate) release: Release,
     pub(crate) import: Option<Import>,
     /// Whether a live view has asked for its journal again.
     pub(crate) is_refreshing: bool,
     /// Whether the extension has been unloaded.
     pub(crate) is_stopped: bool,
-    pub(crate) status: Status,
+    /// How many projects it has loaded.
+    pub(crate) loads: u64,
+    pub(crate) messages: Messages,
 }
 
 impl Session {
     /// A session that has not connected yet.
     pub fn new(ticket: Option<String>, fonts: Rc<Fonts>, random_id: fn() -> SmolStr) -> Self {
-        let (open, inbox, outbox, release, import, is_refreshing, status) = Default::default();
+        let (open, inbox, outbox, release, import, is_refreshing, messages) = Default::default();
         Self {
             ticket,
             fonts,
@@ -62,7 +65,8 @@ impl Session {
             import,
             is_refreshing,
             is_stopped: false,
-            status,
+            loads: 0,
+            messages,
         }
     }
 
@@ -118,14 +122,19 @@ impl Session {
 
     /// What the person should know.
     pub fn status(&self) -> Status {
-        let open = self.open.as_ref();
+        let (open, Messages { storage, load_error, notice, offer }) =
+            (self.open.as_ref(), self.messages.clone());
         Status {
             unsaved: open.is_some_and(|open| open.saver.is_behind()),
             is_working: open.is_some_and(Open::is_paused),
             save_error: open.and_then(Open::save_error).cloned(),
             must_confirm_leaving: matches!(self.release, Release::Confirming(_)),
             proposal: open.and_then(Open::review).map(|review| review.id),
-            ..self.status.clone()
+            loads: self.loads,
+            storage,
+            load_error,
+            notice,
+            offer,
         }
     }
 
@@ -141,10 +150,11 @@ impl Session {
     }
 
     /// The saves that are still to come, for a document that is being unloaded and will hear no
-    /// answer. They may be sent again, should it come back.
+    /// answer.
     pub fn last_saves(&self) -> Vec<Frame<FromBoard>> {
         let open = self.open.as_ref().filter(|_| self.release != Release::Done);
-        open.map(|open| open.saver.remaining(&open.board)).unwrap_or_default()
+        let saves = |open: &Open| open.saver.parting(&open.board, open.save_error().is_some());
+        open.map(saves).unwrap_or_default()
     }
 
     pub(crate) fn send(&mut self, message: FromBoard) {
@@ -179,17 +189,9 @@ impl Session {
     pub fn receive(&mut self, Frame { message, body }: Frame<ToBoard>) {
         let open = self.open.as_mut().filter(|_| self.release != Release::Done);
         match (message, open) {
-            (ToBoard::Load { id, project, name, kind, is_import, sequence, storage }, _) => {
+            (ToBoard::Load { id, project, name, content, sequence, storage }, _) => {
                 self.load = Some(id);
-                self.load(Load {
-                    project,
-                    name,
-                    kind,
-                    is_import,
-                    sequence,
-                    storage,
-                    journal: body,
-                });
+                self.load(Load { project, name, content, sequence, storage, journal: body });
             }
             (ToBoard::Release { id, if_unsaved }, _) if self.release != Release::Done => {
                 self.release = Release::Asked(id, if_unsaved);
@@ -205,19 +207,24 @@ impl Session {
             (ToBoard::TakeOverRefused, _) => {
                 let notice = "The other tab has changes that it could not save, so it keeps the \
                     project. Save them to a file there first.";
-                self.status.notice = Some(notice.to_owned());
+                self.messages.notice = Some(notice.to_owned());
             }
             (ToBoard::Offer { project }, _) => {
                 let shown = self.board().map(|board| &board.identity().project);
-                self.status.offer = (shown != Some(&project)).then_some(project);
+                self.messages.offer = (shown != Some(&project)).then_some(project);
             }
-            (message, _) => self.inbox.push_back(Frame { message, body }),
+            (message, open) => {
+                if let (ToBoard::Grants { grants }, Some(open)) = (&message, open) {
+                    open.board.capture_selection(grants);
+                }
+                self.inbox.push_back(Frame { message, body });
+            }
         }
     }
 
     /// The person has seen the notice or the error, and declined the other route's board.
     pub fn dismiss(&mut self) {
-        (self.status.offer, self.status.load_error, self.status.notice) = Default::default();
+        self.messages = Messages { storage: self.messages.storage, ..Messages::default() };
     }
 
     /// Nothing has happened for a while: a good time to try a failed save again, and to shorten
@@ -252,11 +259,12 @@ impl Session {
         match (message, &mut self.open) {
             (ToBoard::Source { name }, Some(Open { board, storage: Storage::Source, .. })) => {
                 let error = crate::source::show(board, &name, &body).err();
-                self.status.load_error = error.map(|it| format!("“{name}” cannot be shown: {it}."));
+                self.messages.load_error =
+                    error.map(|it| format!("“{name}” cannot be shown: {it}."));
             }
             (ToBoard::Rename { name }, Some(open)) => {
                 if let Err(why) = open.board.rename(&name) {
-                    self.status.notice = Some(format!("The project was not renamed: {why}."));
+                    self.messages.notice = Some(format!("The project was not renamed: {why}."));
                 }
             }
             (ToBoard::Grants { grants }, Some(open)) => open.board.set_grants(&grants),

@@ -28,3 +28,12 @@ pub struct Status {
     /// The project of the page's new route.
     pub offer: Option<ProjectId>,
 }
+
+/// The part of a [`Status`] that the last load started and that nothing else tells.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Messages {
+    pub(crate) storage: Option<Storage>,
+    pub(crate) load_error: Option<String>,
+    pub(crate) notice: Option<String>,
+    pub(crate) offer: Option<ProjectId>,
+}

@@ -19,16 +19,27 @@ pub struct Record {
     pub changed_at: Time,
     /// The number of its last save.
     pub sequence: u64,
-    /// False in format 1, where `name` is the name itself.
+    /// The format of its journal, or 0 if that is not known. In format 1 `name` is the name itself.
+    #[serde(default = "first_format")]
+    pub format: u32,
+    /// The number of the save that its journal starts with.
     #[serde(default)]
-    pub is_named_by_journal: bool,
+    pub snapshot: u64,
+    /// The placeholder of the text whose pieces are coming in.
+    #[serde(default)]
+    pub upload: Option<u64>,
+}
+
+fn first_format() -> u32 {
+    1
 }
 
 impl Record {
     /// Stands in for a row that cannot be read, so that its journal can still be opened.
     pub fn unreadable(id: ProjectId) -> Self {
         let (name, changed_at) = ("Damaged project".to_owned(), Time(0));
-        Self { id, name, address: None, changed_at, sequence: 0, is_named_by_journal: true }
+        let (address, sequence, format, snapshot, upload) = Default::default();
+        Self { id, name, address, changed_at, sequence, format, snapshot, upload }
     }
 }
 
@@ -44,6 +55,11 @@ pub struct SaveKey {
 impl SaveKey {
     /// Every key. A JavaScript number holds no greater whole number exactly.
     pub const ALL: Range<Self> = Self::whole(0)..Self::whole(1 << 53);
+
+    /// The keys of the pieces that belong to a placeholder.
+    pub fn pieces(placeholder: u64) -> Range<Self> {
+        Self { sequence: placeholder, piece: Some(0) }..Self::whole(placeholder + 1)
+    }
 
     /// The key of a save that is no piece.
     pub const fn whole(sequence: u64) -> Self {
@@ -81,6 +97,8 @@ pub trait Transaction {
     async fn records(&self) -> Result<Vec<Record>, String>;
     /// A project's journal, in order.
     async fn saves(&self, project: &ProjectId) -> Result<Vec<(SaveKey, String)>, String>;
+    /// Whether a project's journal has this part.
+    async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String>;
     /// A project's picture.
     async fn thumbnail(&self, project: &ProjectId) -> Result<Option<String>, String>;
     /// The project that belongs to an address.

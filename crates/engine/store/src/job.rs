@@ -1,9 +1,9 @@
 //! Each use of the store, as reads and writes.
 
-use inkgate_access::{ProjectId, Time};
-use inkgate_protocol::board::{ProjectSummary, SaveHeader, SaveMode};
+use inkgate_access::ProjectId;
+use inkgate_protocol::board::{JOURNAL_FORMAT, ProjectSummary};
 
-use crate::{Record, SaveKey, Transaction, Write};
+use crate::{Record, Save, SaveKey, Transaction, Write};
 
 /// One atomic use of the store.
 #[derive(Debug)]
@@ -17,6 +17,9 @@ pub enum Job {
     /// Stores text, or gives [`JobResult::Missing`] or [`JobResult::Outdated`]. It takes the place
     /// of a save of the same number, which its board never heard was stored.
     Save(Save),
+    /// Removes the pieces of text that will not be completed. It only deletes, so it can work on a
+    /// full disk.
+    AbandonUpload(ProjectId),
     /// Gives [`JobResult::Sequence`].
     LastSequence(ProjectId),
     /// Keeps a saved project's picture.
@@ -34,19 +37,6 @@ pub enum Job {
     },
     /// Removes every trace of a project.
     Delete(ProjectId),
-}
-
-/// Journal text on its way to the store.
-#[derive(Debug)]
-pub struct Save {
-    /// Whose it is, and where it goes.
-    pub header: SaveHeader,
-    /// The text.
-    pub text: String,
-    /// A project's first save binds it to this address, if no other project is bound there.
-    pub address: Option<String>,
-    /// When it was made.
-    pub at: Time,
 }
 
 /// What a job gives.
@@ -67,7 +57,7 @@ pub enum JobResult {
     },
     /// The number of a project's last save, or 0.
     Sequence(u64),
-    /// The saves before this one are gone, so it was not stored.
+    /// The journal lacks what this save follows, so it was not stored.
     Missing,
     /// The project has later saves than this one, so it was not stored.
     Outdated,
@@ -95,13 +85,11 @@ impl Job {
             }
             Self::List => return list(&database).await,
             Self::Bind(address, project) => vec![Write::Bind(address, project)],
-            Self::Save(save) => match database.record(&save.header.project).await? {
-                Some(record) if record.sequence > save.header.sequence => {
-                    return Ok(JobResult::Outdated);
-                }
-                record if !save.fits(record.as_ref()) => return Ok(JobResult::Missing),
-                record => save.into_writes(&database, record).await?,
-            },
+            Self::Save(save) => return save.store(database).await,
+            Self::AbandonUpload(project) => {
+                let upload = database.record(&project).await?.and_then(|record| record.upload);
+                Vec::from_iter(upload.map(|it| Write::DeleteSaves(project, SaveKey::pieces(it))))
+            }
             Self::Thumbnail(project, picture) => match database.record(&project).await? {
                 Some(_) => vec![Write::Thumbnail(project, picture)],
                 None => return Ok(result),
@@ -110,7 +98,7 @@ impl Job {
                 let record = database.record(&project).await?.ok_or(GONE)?;
                 let sequence = last_sequence(&database, &record).await? + 1;
                 result = JobResult::Sequence(sequence);
-                let line = (record.is_named_by_journal)
+                let line = (record.format == JOURNAL_FORMAT)
                     .then(|| Write::Save(project, SaveKey::whole(sequence), line));
                 line.into_iter()
                     .chain([Write::Record(Record { name, sequence, ..record })])
@@ -128,57 +116,6 @@ impl Job {
 }
 
 const GONE: &str = "the project is no longer stored";
-
-impl Save {
-    /// Whether all that comes before it is stored.
-    fn fits(&self, record: Option<&Record>) -> bool {
-        self.header.mode == SaveMode::Replace
-            || record.is_some_and(|record| record.sequence + 1 >= self.header.sequence)
-    }
-
-    async fn into_writes(
-        self,
-        database: &impl Transaction,
-        record: Option<Record>,
-    ) -> Result<Vec<Write>, String> {
-        let Self { header, text, address, at } = self;
-        let SaveHeader { project, sequence, mode, is_edit, name, .. } = header;
-        let (start, whole) = (SaveKey::ALL.start, SaveKey::whole);
-        let mut writes = Vec::new();
-        let mut delete = |saves| writes.push(Write::DeleteSaves(project.clone(), saves));
-        let key = match mode {
-            SaveMode::Append => whole(sequence),
-            SaveMode::Replace => {
-                delete(SaveKey::ALL);
-                whole(sequence)
-            }
-            SaveMode::Piece { placeholder, index, is_last, is_snapshot } => {
-                delete(whole(sequence)..whole(sequence + 1));
-                if is_last {
-                    let first = SaveKey { sequence: placeholder, piece: Some(0) };
-                    delete(if is_snapshot { start } else { whole(placeholder) }..first);
-                }
-                SaveKey { sequence: placeholder, piece: Some(index) }
-            }
-        };
-        writes.push(Write::Save(project.clone(), key, text));
-        let (address, changed_at) = match record {
-            Some(record) => (record.address, if is_edit { at } else { record.changed_at }),
-            None => {
-                if let Some(address) = &address
-                    && database.project_at(address).await?.is_none()
-                {
-                    writes.push(Write::Bind(address.clone(), project.clone()));
-                }
-                (address, at)
-            }
-        };
-        let (id, is_named_by_journal) = (project, true);
-        let record = Record { id, name, address, changed_at, sequence, is_named_by_journal };
-        writes.push(Write::Record(record));
-        Ok(writes)
-    }
-}
 
 /// The journal knows the number where its row is unreadable.
 async fn last_sequence(database: &impl Transaction, record: &Record) -> Result<u64, String> {

@@ -6,7 +6,9 @@
 mod database;
 mod job;
 mod memory;
+mod save;
 
 pub use database::{Record, SaveKey, Transaction, Write};
-pub use job::{Job, JobResult, Save};
+pub use job::{Job, JobResult};
 pub use memory::MemoryDatabase;
+pub use save::Save;

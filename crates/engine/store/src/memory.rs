@@ -41,6 +41,10 @@ impl Transaction for &mut MemoryDatabase {
         Ok(self.saves.get(project).cloned().into_iter().flatten().collect())
     }
 
+    async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String> {
+        Ok(self.saves.get(project).is_some_and(|saves| saves.contains_key(&key)))
+    }
+
     async fn thumbnail(&self, project: &ProjectId) -> Result<Option<String>, String> {
         Ok(self.thumbnails.get(project).cloned())
     }

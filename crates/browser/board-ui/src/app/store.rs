@@ -26,7 +26,7 @@ impl App {
     /// Replaces the project with a stored one.
     pub(crate) fn open_project(&self, project: ProjectId, take_over: bool) {
         self.send_thumbnail();
-        self.shared.link.send(FromBoard::Open { project, take_over });
+        self.with_session(|session| session.open_stored(project, take_over));
     }
 
     /// Opens the list of projects in a tab of its own.

@@ -39,7 +39,11 @@ pub(crate) enum Entry<'a> {
     Review(ReviewEvent),
     HistoryCleared,
     /// A large line belongs here, and its board closed before all of it was stored.
-    Unfinished,
+    /// Later lines may name what it created, so its numbers stay taken.
+    Unfinished {
+        next_serial: u64,
+        next_page: u64,
+    },
 }
 
 /// Who made an edit, and what it is to the history.

@@ -9,6 +9,7 @@ mod salvage;
 use std::borrow::Cow;
 
 use inkgate_document::{Change, Edit, Project};
+use inkgate_protocol::board::JOURNAL_FORMAT;
 
 pub(crate) use entry::{Entry, Provenance, Signature};
 pub use losses::Losses;
@@ -20,8 +21,6 @@ use crate::metadata::Metadata;
 
 /// The first line, up to the number of the format.
 const HEADER: &str = "inkgate journal ";
-/// The format that this version writes, and the newest that it reads.
-const FORMAT: u32 = 2;
 
 /// A line that is still to be stored.
 #[derive(Debug)]
@@ -47,7 +46,7 @@ pub enum LineKind {
 pub fn journal_of(project: &Project) -> String {
     let mut journal = Entry::project(project).to_line();
     // In place: a journal can be the largest thing in the board's memory.
-    journal.insert_str(0, &format!("{HEADER}{FORMAT}\n"));
+    journal.insert_str(0, &format!("{HEADER}{JOURNAL_FORMAT}\n"));
     journal
 }
 
@@ -57,18 +56,22 @@ pub fn rename_line(name: &str) -> String {
     Entry::edit(&edit, &Provenance::person(StepKind::Unlisted)).to_line()
 }
 
-/// The line that holds the place of a large one until all of that is stored.
-pub fn placeholder_line() -> String {
-    Entry::Unfinished.to_line()
-}
-
 impl Board {
     /// A journal that holds all of this board, and so takes the place of every line before it.
-    /// Pictures that neither the project nor its history shows are dropped from here on.
-    pub fn snapshot(&mut self) -> String {
+    pub fn snapshot(&self) -> String {
+        journal_of(&self.project) + &Entry::Metadata(Cow::Borrowed(&self.metadata)).to_line()
+    }
+
+    /// Lets go of the pictures that neither the project nor its history shows, before a snapshot.
+    pub fn drop_unused_pictures(&mut self) {
         let Metadata { history, reviews, .. } = &self.metadata;
         self.project.drop_unused_assets(history.edits().chain(reviews.edits()));
-        journal_of(&self.project) + &Entry::Metadata(Cow::Borrowed(&self.metadata)).to_line()
+    }
+
+    /// The line that holds the place of a large edit until all of that is stored.
+    pub fn placeholder_line(&self) -> String {
+        let (next_serial, next_page) = (self.project.next_serial(), self.project.next_page());
+        Entry::Unfinished { next_serial, next_page }.to_line()
     }
 
     /// The lines to add to the journal since the last call.

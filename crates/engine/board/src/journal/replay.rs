@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use inkgate_document::{Applied, Measure, Project};
+use inkgate_protocol::board::JOURNAL_FORMAT;
 
-use super::salvage::salvage;
-use super::{Entry, FORMAT, HEADER, Losses, Provenance, format_1};
+use super::salvage::{METADATA_START, salvage};
+use super::{Entry, HEADER, Losses, Provenance, format_1};
 use crate::history::StepKind;
 use crate::metadata::Metadata;
 use crate::{Board, Identity};
@@ -26,6 +27,8 @@ pub struct Replayed {
     /// Whether the journal should be replaced by a snapshot before lines follow it: it has an older
     /// format, a gap, or history that the person has cleared.
     pub needs_snapshot: bool,
+    /// How much of the journal is its snapshot.
+    pub snapshot_bytes: usize,
     metadata: Metadata,
 }
 
@@ -34,14 +37,18 @@ pub struct Replayed {
 pub fn replay(journal: &str, listed_name: &str) -> Result<Replayed, JournalError> {
     let mut lines = journal.lines().filter(|line| !line.is_empty()).peekable();
     let format = lines.peek().and_then(|line| line.strip_prefix(HEADER)?.parse::<u32>().ok());
-    if format.is_some_and(|format| format > FORMAT) {
+    if format.is_some_and(|format| format > JOURNAL_FORMAT) {
         return Err(JournalError);
     }
     lines.next_if(|_| format.is_some());
     let (mut project, mut metadata) = (Project::freeform(listed_name), Metadata::default());
     let mut replay = Replay::new(&mut project, &mut metadata);
     replay.has_project = false;
+    let mut snapshot_bytes = 0;
     for (index, line) in lines.enumerate() {
+        if index == 0 || (index == 1 && line.starts_with(METADATA_START)) {
+            snapshot_bytes += line.len();
+        }
         match format {
             Some(1) => {
                 for entry in
@@ -62,8 +69,9 @@ pub fn replay(journal: &str, listed_name: &str) -> Result<Replayed, JournalError
         project.repair();
         metadata.history.clear();
     }
-    let needs_snapshot = format != Some(FORMAT) || !losses.is_empty() || has_cleared_history;
-    Ok(Replayed { project, losses, needs_snapshot, metadata })
+    let needs_snapshot =
+        format != Some(JOURNAL_FORMAT) || !losses.is_empty() || has_cleared_history;
+    Ok(Replayed { project, losses, needs_snapshot, snapshot_bytes, metadata })
 }
 
 impl Replayed {
@@ -130,7 +138,11 @@ impl<'a> Replay<'a> {
                 self.metadata.record(&applied, provenance.into_owned());
                 return Some(applied);
             }
-            Entry::Unfinished => self.losses.is_unfinished = true,
+            Entry::Unfinished { next_serial, next_page } => {
+                self.project.reserve_serials(next_serial);
+                self.project.reserve_page_numbers(next_page);
+                self.losses.is_unfinished = true;
+            }
             entry => {
                 self.has_cleared_history |= matches!(entry, Entry::HistoryCleared);
                 self.metadata.enter(entry);

@@ -16,9 +16,11 @@ const STARTS: [(&str, Option<Part>); 7] = [
     (r#"{"name":""#, None),
 ];
 
+pub(super) const METADATA_START: &str = r#"{"metadata":"#;
+
 /// The history and the proposals hold changes too, which must not be made. A line of theirs is
 /// known by its start or, if the damage lies there, by a field at its end.
-const OTHER_STARTS: [&str; 2] = [r#"{"metadata":"#, r#"{"review":{"#];
+const OTHER_STARTS: [&str; 2] = [METADATA_START, r#"{"review":{"#];
 const OTHER_FIELDS: [&str; 2] = [r#""uncollected":["#, r#""proposedBy":"#];
 
 /// The changes to the project that can still be read in `line`.

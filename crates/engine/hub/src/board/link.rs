@@ -29,7 +29,8 @@ pub(crate) struct BoardLink {
     pub(super) release: Option<(CallId, Next)>,
     /// When a live view stops waiting for the tab whose project it takes over.
     pub(super) take_over_due: Option<Time>,
-    pub(super) name: String,
+    /// `None` until it has opened its project.
+    pub(super) name: Option<String>,
 }
 
 impl Hub {
@@ -60,8 +61,8 @@ impl Hub {
             FromBoard::Proposal { proposal } => self.proposal_shown(tab, proposal),
             FromBoard::New { start } => self.switch(tab, Next::New(start), IfUnsaved::Ask),
             FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
-            FromBoard::Released => self.released(tab),
-            FromBoard::Kept { release } => self.kept(tab, release),
+            FromBoard::Released { load } => self.released(tab, load),
+            FromBoard::Stayed { release } => self.stayed(tab, release),
             FromBoard::Refresh => self.refresh_view(tab),
             FromBoard::Ask { id, question } => {
                 self.ask_store(Asker { tab, port, id }, embedding, question, body);
@@ -75,7 +76,7 @@ impl Hub {
                 if let Some(board) = self.board_mut(tab).filter(|it| it.ready_port().is_some()) {
                     board.kind = kind;
                     if let Some(link) = &mut board.link {
-                        link.name = name;
+                        link.name = Some(name);
                     }
                 }
             }

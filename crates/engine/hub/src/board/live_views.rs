@@ -65,7 +65,7 @@ impl Hub {
             link.take_over_due = Some(due);
         }
         if let Some(holder) = holder {
-            self.switch(holder, Next::LiveView(project), IfUnsaved::Keep);
+            self.switch(holder, Next::LiveView(project), IfUnsaved::Stay);
         }
     }
 

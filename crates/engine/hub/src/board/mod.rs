@@ -1,12 +1,12 @@
 //! Boards: putting one on a tab, and taking it off.
 
+mod file_views;
 mod link;
 mod live_views;
 mod projects;
 mod questions;
 mod saves;
 mod switching;
-mod views;
 
 use std::sync::LazyLock;
 
@@ -18,10 +18,10 @@ use inkgate_tools::{Audience, Tool, definitions};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+pub(crate) use self::file_views::View;
 use self::link::BoardLink;
 pub(crate) use self::questions::Asker;
 pub(crate) use self::saves::{PendingSave, Writer};
-pub(crate) use self::views::View;
 use crate::link::BOARD_PAGE;
 use crate::{Effect, FrameId, Hub, PortId, TabInfo};
 
@@ -41,6 +41,8 @@ pub(crate) struct TabBoard {
     load: Option<CallId>,
     /// The address that the project belongs to, which the tab may have left.
     address: String,
+    /// Whether the project becomes that address's at its first save, in place of any other.
+    claims_address: bool,
     /// The project's kind as the board last told it, and what it starts as if it was never saved.
     pub(crate) kind: ProjectKind,
     storage: Storage,
@@ -86,8 +88,8 @@ impl TabBoard {
     }
 
     /// The project's name, as the board last told it.
-    pub(crate) fn name(&self) -> &str {
-        self.link.as_ref().map_or("", |link| &link.name)
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.link.as_ref()?.name.as_deref()
     }
 
     pub(crate) fn take_over_due(&self) -> Option<Time> {
@@ -122,6 +124,7 @@ impl Hub {
             ticket,
             project,
             address,
+            claims_address: false,
             viewed,
             load,
             kind,

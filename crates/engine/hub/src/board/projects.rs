@@ -1,7 +1,7 @@
 //! Finding the project of a board's address, and loading it.
 
 use inkgate_access::{ProjectId, TabId};
-use inkgate_protocol::board::{IfUnsaved, ProjectKind, Storage, ToBoard};
+use inkgate_protocol::board::{Content, IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_store::{Job, JobResult};
 
@@ -85,13 +85,16 @@ impl Hub {
         let mut grants = self.session.access.grants().iter();
         let granted = grants.any(|grant| grant.scope.tab == tab && grant.scope.project.is_some());
         let holder = self.holder_of(&project);
+        let edited = self.tab(tab).and_then(|tab| tab.project());
+        let is_unstored = edited.is_some_and(|edited| self.unstored.contains_key(edited));
         let Some(board) = self.board_mut(tab) else { return };
         // A board that was opened for a request already knows what kind to start as.
         let is_first = board.project.is_none() && !board.is_live_view();
         let kind = if is_first { board.kind } else { ProjectKind::default() };
         let is_editing = board.ready_port().is_some();
         // Leaving would end a grant, or lose a drawing that is kept nowhere else.
-        let stays = granted || (board.project.is_some() && board.storage == Storage::Private);
+        let is_private = board.project.is_some() && board.storage == Storage::Private;
+        let stays = granted || is_private || is_unstored;
         if holder == Some(tab) {
             board.address = address;
             self.show_address_project(tab);
@@ -100,12 +103,12 @@ impl Hub {
         } else if granted {
             self.tell_board(tab, ToBoard::Offer { project }.into());
         } else if is_editing {
-            self.switch(tab, Next::Route(project), IfUnsaved::Keep);
+            self.switch(tab, Next::Route(project), IfUnsaved::Stay);
         } else if storage == Storage::Stored {
             self.show_stored(tab, project, kind);
         } else {
             self.take_project(tab, project, kind, storage);
-            self.load_new(tab, false);
+            self.load_blank(tab);
         }
     }
 
@@ -142,21 +145,32 @@ impl Hub {
         if !self.take_job(tab, job) {
             return;
         }
-        match result {
-            Ok(JobResult::Journal { name, sequence, lines }) => {
-                self.load(tab, name, false, if is_copy { 0 } else { sequence }, lines);
+        let edited = self.tab(tab).and_then(|tab| tab.project().cloned());
+        let unstored = edited.filter(|_| result.is_ok()).and_then(|it| self.unstored.remove(&it));
+        match (result, unstored) {
+            (Ok(JobResult::Journal { name, lines, .. }), _) if is_copy => {
+                self.load(tab, name, Content::Unstored, 0, lines);
+            }
+            (Ok(JobResult::Journal { name, sequence, lines }), None) => {
+                self.load(tab, name, Content::Stored, sequence, lines);
+            }
+            (Ok(JobResult::Journal { name, sequence, .. }), Some(snapshot)) => {
+                self.load(tab, name, Content::Unstored, sequence, snapshot);
+            }
+            (_, Some(snapshot)) => {
+                self.load(tab, self.default_name(tab), Content::Unstored, 0, snapshot);
             }
             // Nothing was drawn on the stand-in, and the database may work again by now.
-            Ok(_) if self.is_stand_in(tab) => {
+            (Ok(_), None) if self.is_stand_in(tab) => {
                 self.close_project(tab);
                 self.show_address_project(tab);
             }
-            Ok(_) => self.load_new(tab, false),
-            Err(_) => {
+            (Ok(_), None) => self.load_blank(tab),
+            (Err(_), None) => {
                 // An empty board under the same id could overwrite what is only unreadable today.
                 let stand_in = ProjectId(self.random_id());
                 self.take_project(tab, stand_in, ProjectKind::default(), Storage::Private);
-                self.load_new(tab, false);
+                self.load_blank(tab);
             }
         }
     }
@@ -167,24 +181,29 @@ impl Hub {
     }
 
     /// Loads a project that was never saved.
-    pub(super) fn load_new(&mut self, tab: TabId, is_import: bool) {
-        self.load(tab, self.default_name(tab), is_import, 0, String::new());
+    pub(super) fn load_new(&mut self, tab: TabId, start: NewProject) {
+        self.load(tab, self.default_name(tab), Content::New(start), 0, String::new());
     }
 
-    fn load(&mut self, tab: TabId, name: String, is_import: bool, sequence: u64, body: String) {
+    fn load_blank(&mut self, tab: TabId) {
+        let kind = self.board(tab).map(|board| board.kind).unwrap_or_default();
+        self.load_new(tab, NewProject::Blank(kind));
+    }
+
+    fn load(&mut self, tab: TabId, name: String, content: Content, sequence: u64, body: String) {
         let (here, id) = (self.address_of(tab), CallId(self.next_number()));
         let Some(board) = self.board_mut(tab) else { return };
         let shown = board.shown().cloned();
         let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
         (link.loaded, link.grants_sent, link.proposal) = (true, None, None);
-        (link.selected_objects, link.selected_cells) = (0, None);
+        (link.selected_objects, link.selected_cells, link.name) = Default::default();
         board.load = Some(id);
-        let (kind, storage) = (board.kind, board.storage);
+        let storage = board.storage;
         let has_moved = here.as_ref() != Some(&board.address);
         if storage != Storage::OtherTab {
             self.appoint_writer(tab, project.clone());
         }
-        let message = ToBoard::Load { id, project, name, kind, is_import, sequence, storage };
+        let message = ToBoard::Load { id, project, name, content, sequence, storage };
         self.tell_board(tab, Frame { message, body });
         self.send_source(tab);
         if has_moved {

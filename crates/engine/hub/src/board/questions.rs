@@ -43,8 +43,10 @@ impl Hub {
                 let project = ProjectId(self.random_id());
                 answer = project.0.to_string();
                 let (sequence, call, mode, is_edit) = (1, None, SaveMode::Replace, true);
-                let header = SaveHeader { project, sequence, call, mode, is_edit, name };
-                Job::Save(Save { header, text: body, address, at: changed_at.unwrap_or(self.now) })
+                let header =
+                    SaveHeader { project, sequence, call, mode, is_edit, is_parting: false, name };
+                let at = changed_at.unwrap_or(self.now);
+                Job::Save(Save { header, text: body, address, claims_address: false, at })
             }
             Question::Rename(project, name) => return self.rename(asker, project, name, body),
             Question::Delete(_) if embedding != Embedding::OwnTab(asker.tab) => {
@@ -73,18 +75,17 @@ impl Hub {
             self.start_job(job, Purpose::Rename(asker, project));
             return;
         };
-        if board.name() == name {
+        if board.name() == Some(&name) {
             return self.answer_board(asker, String::new(), Ok(JobResult::Nothing));
         }
-        let is_awake = board.ready_port().is_some() && self.tab(tab).is_some_and(|it| !it.asleep);
+        let is_awake = board.ready_port().and(board.name()).is_some()
+            && self.tab(tab).is_some_and(|it| !it.asleep);
         match self.writers.get_mut(&project).filter(|it| is_awake && it.renamed.is_none()) {
             Some(writer) => {
                 writer.renamed = Some((asker, name.clone()));
                 self.tell_board(tab, ToBoard::Rename { name }.into());
             }
-            None => {
-                self.refuse_question(asker, "the tab that has it open is busy; rename it there")
-            }
+            None => self.refuse_question(asker, "the tab that has it open cannot rename it now"),
         }
     }
 
@@ -97,6 +98,7 @@ impl Hub {
     ) {
         let holder = self.holder_of(project);
         if result.is_ok() {
+            self.unstored.remove(project);
             for tab in holder.into_iter().chain(self.viewers_of(project)) {
                 let next = Next::New(NewProject::Blank(ProjectKind::default()));
                 self.switch(tab, next, IfUnsaved::Discard);

@@ -13,6 +13,7 @@ use crate::{Effect, Hub, PortId};
 pub(crate) struct Writer {
     pub(super) port: PortId,
     address: String,
+    claims_address: bool,
     storage: Storage,
     /// Who waits for the save that gives the project this name.
     pub(super) renamed: Option<(Asker, String)>,
@@ -25,6 +26,8 @@ pub(crate) struct PendingSave {
     header: SaveHeader,
     /// What it adds to the end of the journal, if there are live views to tell.
     appended: Option<String>,
+    /// Its text, if that is a snapshot whose board cannot send it again.
+    parting: Option<String>,
 }
 
 impl Hub {
@@ -32,13 +35,20 @@ impl Hub {
         let Some(board) = self.board(tab) else { return };
         if let Some(link) = &board.link {
             let (port, address, storage) = (link.port, board.address.clone(), board.storage);
-            self.writers.insert(project, Writer { port, address, storage, renamed: None });
+            let (claims_address, renamed) = (board.claims_address, None);
+            self.writers
+                .insert(project, Writer { port, address, claims_address, storage, renamed });
         }
     }
 
     /// From now on no board can save `project`, until one is appointed.
     pub(super) fn dismiss_writer(&mut self, project: &ProjectId) {
-        if let Some((asker, _)) = self.writers.remove(project).and_then(|writer| writer.renamed) {
+        self.cancel_rename(project);
+        self.writers.remove(project);
+    }
+
+    pub(super) fn cancel_rename(&mut self, project: &ProjectId) {
+        if let Some((asker, _)) = self.writers.get_mut(project).and_then(|it| it.renamed.take()) {
             let reason = "the tab that had it open closed it meanwhile; try again";
             self.answer_board(asker, String::new(), Err(reason.to_owned()));
         }
@@ -57,6 +67,7 @@ impl Hub {
             return self.tell_saved(port, &header, Some(SaveFailure::Refused));
         };
         let (address, storage) = (Some(writer.address.clone()), writer.storage);
+        let (claims_address, at) = (writer.claims_address, self.now);
         let is_allowed = header.call.is_none_or(|call| self.admit_edit(port, call, project));
         let is_told = is_allowed && !self.viewers_of(project).is_empty();
         let appended = match header.mode {
@@ -66,16 +77,18 @@ impl Hub {
             }
             _ => None,
         };
+        let parting = (header.is_parting && header.mode == SaveMode::Replace).then(|| text.clone());
         let job = match is_allowed {
-            true => Job::Save(Save { header: header.clone(), text, address, at: self.now }),
+            true => Job::Save(Save { header: header.clone(), text, address, claims_address, at }),
             // It may be a repeat of a save that was stored just before the background restarted.
             false => Job::LastSequence(project.clone()),
         };
-        self.start_job_in(storage, job, Purpose::Save(PendingSave { port, header, appended }));
+        let pending = PendingSave { port, header, appended, parting };
+        self.start_job_in(storage, job, Purpose::Save(pending));
     }
 
     pub(crate) fn saved(&mut self, save: PendingSave, result: Result<JobResult, String>) {
-        let PendingSave { port, header, appended } = save;
+        let PendingSave { port, header, appended, parting } = save;
         let is_outdated = matches!(result, Ok(JobResult::Outdated));
         let failure = match result {
             Ok(JobResult::Outdated) => Some(SaveFailure::Refused),
@@ -85,8 +98,18 @@ impl Hub {
             Err(reason) => Some(SaveFailure::Storage(reason)),
         };
         match (&failure, header.call) {
-            (None, _) => self.tell_views(&header.project, header.sequence, appended.as_deref()),
+            (None, _) => {
+                self.unstored.remove(&header.project);
+                self.tell_views(&header.project, header.sequence, appended.as_deref());
+            }
             (Some(_), Some(call)) => self.edit_failed(call),
+            (Some(SaveFailure::Storage(_)), None) => {
+                self.unstored.extend(parting.map(|snapshot| (header.project.clone(), snapshot)));
+                // Only an edit's pieces are tried again, and the others take room that edits need.
+                if matches!(header.mode, SaveMode::Piece { .. }) && !header.is_edit {
+                    self.start_job(Job::AbandonUpload(header.project.clone()), Purpose::Upkeep);
+                }
+            }
             (Some(_), None) => {}
         }
         self.answer_rename(&header, failure.as_ref());

@@ -30,7 +30,7 @@ impl Hub {
         let is_editing = self.board(tab).is_some_and(|board| board.ready_port().is_some());
         match self.link_mut(tab).filter(|_| is_editing) {
             // What the page or another tab wants does not cancel the question to the person.
-            Some(link) if if_unsaved == IfUnsaved::Keep && link.release.is_some() => {}
+            Some(link) if if_unsaved == IfUnsaved::Stay && link.release.is_some() => {}
             Some(link) => {
                 link.release = Some((id, next));
                 self.tell_board(tab, ToBoard::Release { id, if_unsaved }.into());
@@ -39,14 +39,15 @@ impl Hub {
         }
     }
 
-    pub(super) fn released(&mut self, tab: TabId) {
-        // With no request left, the project was taken without waiting, and the next is on its way.
-        if let Some((_, next)) = self.link_mut(tab).and_then(|link| link.release.take()) {
+    pub(super) fn released(&mut self, tab: TabId, load: Option<CallId>) {
+        // If it is an earlier load's, that project was taken without waiting.
+        let board = self.board_mut(tab).filter(|board| board.load == load);
+        if let Some((_, next)) = board.and_then(|board| board.link.as_mut()?.release.take()) {
             self.go_on(tab, next);
         }
     }
 
-    pub(super) fn kept(&mut self, tab: TabId, release: CallId) {
+    pub(super) fn stayed(&mut self, tab: TabId, release: CallId) {
         let answered = self.link_mut(tab).and_then(|it| it.release.take_if(|it| it.0 == release));
         let Some((_, next)) = answered else { return };
         if let Some(project) = self.tab(tab).and_then(|tab| tab.project().cloned()) {
@@ -93,12 +94,12 @@ impl Hub {
 
     fn start_project(&mut self, tab: TabId, start: NewProject) {
         let project = ProjectId(self.random_id());
-        if start != NewProject::Rescued {
-            self.bind_address(tab, project.clone());
-        }
         let kind = if let NewProject::Blank(kind) = start { kind } else { ProjectKind::default() };
         self.take_project(tab, project, kind, self.usual_storage(tab));
-        self.load_new(tab, !matches!(start, NewProject::Blank(_)));
+        if let Some(board) = self.board_mut(tab) {
+            board.claims_address = start != NewProject::Rescued;
+        }
+        self.load_new(tab, start);
     }
 
     /// A private window gets a stored project under a new id, so it is never that one's writer.
@@ -161,9 +162,10 @@ impl Hub {
             board.kind = ProjectKind::default();
         }
         let Some(project) = board.project.take() else { return };
-        (board.kind, board.opened_for) = Default::default();
+        (board.kind, board.opened_for, board.claims_address) = Default::default();
         let (address, storage) = (board.address.clone(), board.storage);
         self.end_view(&address);
+        self.cancel_rename(&project);
         // A stored project's writer stays, for the last strokes before its page was left.
         if storage == Storage::Private {
             self.dismiss_writer(&project);

@@ -89,7 +89,7 @@ impl Hub {
     fn list_boards(&self, versions: &[GrantVersion]) -> String {
         let canvases = versions.iter().filter_map(|granted| {
             let (board, grant) = (self.board(granted.tab)?, self.grant_behind(granted)?);
-            let name = grant.choice.permissions.show_all_pages().then(|| board.name());
+            let name = grant.choice.permissions.show_all_pages().then(|| board.name()).flatten();
             let (id, kind, read_only) = (&granted.project, board.kind, board.is_source());
             Some(json!({ "canvasId": id, "name": name, "kind": kind, "readOnly": read_only }))
         });

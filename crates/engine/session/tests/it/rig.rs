@@ -12,7 +12,8 @@ use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
 use inkgate_protocol::activity::Proposed;
 use inkgate_protocol::board::{
-    FromBoard, ProjectKind, SaveFailure, SaveHeader, SaveMode, Storage, ToBoard, Verdict,
+    Content, FromBoard, NewProject, ProjectKind, SaveFailure, SaveHeader, SaveMode, Storage,
+    ToBoard, Verdict,
 };
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{Fonts, Placeholders};
@@ -117,21 +118,35 @@ impl Rig {
         let (project, name) = (ProjectId("project".into()), "Test".to_owned());
         let (sequence, mode) = (self.read().0 + 1, SaveMode::Replace);
         self.save(
-            SaveHeader { project, sequence, call: None, mode, is_edit: true, name },
+            SaveHeader {
+                project,
+                sequence,
+                call: None,
+                mode,
+                is_edit: true,
+                is_parting: false,
+                name,
+            },
             text.into(),
         );
     }
 
     fn save(&mut self, header: SaveHeader, text: String) -> Option<SaveFailure> {
-        let result = self.store.run(Job::Save(Save { header, text, address: None, at: Time(0) }));
+        let result = self.store.run(Job::Save(Save {
+            header,
+            text,
+            address: None,
+            claims_address: false,
+            at: Time(0),
+        }));
         matches!(result, Ok(JobResult::Missing)).then_some(SaveFailure::Missing)
     }
 
     pub(crate) fn load(&mut self, project: &str, sequence: u64, body: String) {
-        let (project, kind, storage) = (ProjectId(project.into()), self.kind, self.storage);
-        let (name, is_import) = ("Test".to_owned(), false);
-        let message =
-            ToBoard::Load { id: CallId(0), project, name, kind, is_import, sequence, storage };
+        let (project, storage) = (ProjectId(project.into()), self.storage);
+        let (name, blank) = ("Test".to_owned(), Content::New(NewProject::Blank(self.kind)));
+        let content = if body.is_empty() { blank } else { Content::Stored };
+        let message = ToBoard::Load { id: CallId(0), project, name, content, sequence, storage };
         self.deliver(Frame { message, body });
     }
 

@@ -6,6 +6,7 @@ use inkgate_document::Keep;
 use inkgate_protocol::board::Question;
 use inkgate_store::{Record, SaveKey};
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::person::{PAGE, ids};
 use crate::system::System;
@@ -15,15 +16,8 @@ const FORMAT_1: &str = include_str!("../fixtures/journal-1.txt");
 /// A system whose database has `journal` as the board of [`PAGE`], written by format 1's rules.
 fn holding(journal: &str) -> (System, ProjectId) {
     let (mut system, id) = (System::new(), ProjectId("old".into()));
-    let (name, address, changed_at) = ("Listed".to_owned(), Some(PAGE.to_owned()), Time(7));
-    let record = Record {
-        id: id.clone(),
-        name,
-        address,
-        changed_at,
-        sequence: 1,
-        is_named_by_journal: false,
-    };
+    let row = json!({ "id": id, "name": "Listed", "address": PAGE, "changedAt": 7, "sequence": 1 });
+    let record = serde_json::from_value(row).unwrap();
     system.database.records.insert(id.clone(), record);
     system.database.saves.insert(id.clone(), [(SaveKey::whole(1), journal.to_owned())].into());
     system.database.addresses.insert(PAGE.to_owned(), id.clone());
@@ -168,4 +162,15 @@ proptest! {
         // The damage may lie across two objects.
         prop_assert!(found.len() >= 3, "{found:?} in {journal}");
     }
+}
+
+#[test]
+fn renaming_a_newer_project_leaves_its_journal_alone_and_is_always_answered() {
+    let (mut system, project) = holding("inkgate journal 3\n");
+    system.database.records.get_mut(&project).unwrap().format = 3;
+    let list = system.open_own_tab();
+    system.ask(list, Question::Rename(project.clone(), "Closed".into())).unwrap();
+    system.open_page(PAGE);
+    system.ask(list, Question::Rename(project.clone(), "Open".into())).unwrap_err();
+    assert_eq!(system.journal(&project), "inkgate journal 3\n");
 }

@@ -1,8 +1,9 @@
 //! Large edits and snapshots, which small edits pass.
 
-use inkgate_access::TabId;
+use inkgate_access::{Permissions, TabId};
+use serde_json::json;
 
-use crate::person::{PAGE, ids};
+use crate::person::{PAGE, ids, rect};
 use crate::system::{FULL, System};
 
 const PICTURE: usize = 3 << 20;
@@ -31,22 +32,143 @@ fn a_stroke_is_stored_before_the_picture_that_came_first() {
 }
 
 #[test]
-fn leaving_at_any_moment_keeps_the_stroke_and_says_if_the_picture_is_missing() {
-    for steps in 0.. {
+fn a_reload_at_any_moment_keeps_the_picture_and_a_crash_says_if_it_is_missing() {
+    for (steps, is_crash) in (0..).flat_map(|steps| [(steps, false), (steps, true)]) {
         let (mut system, tab) = with_picture_under_way();
         let is_over = !(0..steps).all(|_| system.step(0));
-        let was_asked = system.board(tab).session.would_lose_work();
+        let (was_at_risk, had_stroke) =
+            (system.board(tab).session.would_lose_work(), system.all_stored().contains("stroke"));
+        system.loses_last_saves = is_crash;
         system.reload(tab);
         let shown = system.shown(tab);
-        let is_missing = shown == ["stroke"];
-        assert!(is_missing || shown == ["picture", "stroke"], "after {steps} steps: {shown:?}");
-        assert_eq!(system.status(tab).notice.is_some(), is_missing);
-        assert!(was_asked || !is_missing);
-        assert_eq!(system.database.records.len(), 1, "nothing is damaged, so there is no copy");
+        if shown != ["picture", "stroke"] {
+            assert!(is_crash && was_at_risk, "after {steps} steps: {shown:?}");
+            assert!(!had_stroke || (shown == ["stroke"] && system.status(tab).notice.is_some()));
+        }
+        assert!(system.database.records.len() <= 1, "nothing is damaged, so there is no copy");
         if is_over {
-            return assert!(steps > 10 && !is_missing);
+            return assert!(steps > 10);
         }
     }
+}
+
+#[test]
+fn a_grant_for_a_picture_that_was_lost_covers_nothing_else() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.room = 100_000;
+    system.add_picture(tab, "picture", PICTURE);
+    system.select(tab, "picture");
+    system.start_allowing(tab, Permissions { edit_selected: true, ..Permissions::default() });
+    assert_eq!(system.granted(), ["picture"]);
+    (system.room, system.loses_last_saves) = (usize::MAX, true);
+    system.reload(tab);
+    system.run();
+    system.draw(tab, "next");
+    assert!(system.granted().is_empty());
+}
+
+#[test]
+fn a_grant_covers_what_was_selected_at_allow_however_long_a_save_takes() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    for id in ["meant", "later"] {
+        system.draw(tab, id);
+    }
+    system.start_allowing(tab, Permissions { edit_selected: true, ..Permissions::default() });
+    system.add_picture(tab, "picture", PICTURE);
+    system.select(tab, "meant");
+    assert!((0..12).all(|_| system.step(0)) && system.status(tab).unsaved);
+    system.select(tab, "later");
+    assert_eq!(system.granted(), ["meant"]);
+}
+
+#[test]
+fn a_snapshot_that_does_not_fit_leaves_the_room_to_strokes() {
+    let (mut system, tab) = with_picture_under_way();
+    system.run();
+    let used = system.used();
+    system.capacity = used + (2 << 20) + 100;
+    system.wait(2);
+    assert_eq!(system.used(), used);
+    system.draw(tab, "next");
+    system.run();
+    assert!(system.all_stored().contains("next"));
+}
+
+#[test]
+fn snapshots_that_are_cut_off_do_not_pile_up() {
+    let (mut system, tab) = with_picture_under_way();
+    system.run();
+    let used = system.used();
+    for _ in 0..3 {
+        system.in_session(tab, inkgate_session::Session::idle);
+        assert!((0..8).all(|_| system.step(0)));
+        system.reload(tab);
+        system.run();
+    }
+    assert!((used + 1..used + (3 << 20)).contains(&system.used()));
+}
+
+#[test]
+fn a_snapshot_that_was_stored_unheard_is_not_replaced_by_a_stroke() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.add_picture(tab, "picture", 300_000);
+    system.draw(tab, "a");
+    system.run();
+    system.in_session(tab, inkgate_session::Session::idle);
+    assert!(system.step(0));
+    system.restart(1);
+    system.room = 100_000;
+    system.run();
+    system.room = usize::MAX;
+    system.draw(tab, "b");
+    system.run();
+    assert_eq!(Vec::from_iter(system.all_stored()), ["a", "b", "picture"]);
+}
+
+#[test]
+fn cleared_history_is_erased_once_there_is_room_and_makes_room_itself() {
+    for (bytes, room) in [(PICTURE, 100_000), (300_000, 100_000), (300_000, usize::MAX)] {
+        let mut system = System::new();
+        let tab = system.open_page(PAGE);
+        system.draw(tab, "kept");
+        system.room = room;
+        system.add_picture(tab, "secret", bytes);
+        system.run();
+        // Enough for a line, and not for a snapshot.
+        system.room = 300;
+        system.delete_and_clear_history(tab, "secret");
+        system.wait(2);
+        system.room = 100_000;
+        system.wait(2);
+        let project = system.project_id(tab);
+        assert!(!system.journal(&project).contains("secret") && !system.status(tab).unsaved);
+        assert_eq!(Vec::from_iter(system.all_stored()), ["kept"]);
+    }
+}
+
+#[test]
+fn a_large_proposal_that_does_not_fit_costs_the_person_nothing() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.draw(tab, "a");
+    system.allow(tab, true);
+    let mut batch = system.batch("unused");
+    let long = |number| {
+        let mut object = rect(&format!("long-{number}"));
+        object["label"] = "x".repeat(1_000).into();
+        json!({ "op": "create", "object": object })
+    };
+    batch["operations"] = (0..400).map(long).collect();
+    system.room = 100_000;
+    system.call("draw_apply_batch", &batch);
+    system.run();
+    assert!(system.status(tab).proposal.is_some() && !system.status(tab).unsaved);
+    system.reload(tab);
+    system.run();
+    assert!(system.status(tab).notice.is_none() && system.edit(tab, |board| board.can_undo()));
 }
 
 #[test]
@@ -60,18 +182,6 @@ fn strokes_are_stored_while_the_picture_does_not_fit() {
     system.run();
     assert_eq!(system.status(tab).save_error.as_deref(), Some(FULL));
     assert_eq!(Vec::from_iter(system.all_stored()), ["stroke"]);
-
-    system.edit(tab, |board| {
-        let mut draft = board.draft();
-        draft.remove(&"picture".into());
-        board.commit(draft.finish()).unwrap();
-        board.clear_history();
-        true
-    });
-    system.wait(2);
-    assert_eq!(system.status(tab).save_error, None);
-    let project = system.project_id(tab);
-    assert!(system.stored(&project).losses.is_empty());
 }
 
 #[test]

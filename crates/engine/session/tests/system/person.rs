@@ -73,16 +73,22 @@ impl System {
 
     /// Lets the one client create objects on a tab's board.
     pub(crate) fn allow(&mut self, tab: TabId, review: bool) {
+        self.start_allowing(tab, Permissions { create: true, review, ..Permissions::default() });
+        self.run();
+    }
+
+    /// The person clicks Allow, and the hub has yet to hear of it.
+    pub(crate) fn start_allowing(&mut self, tab: TabId, permissions: Permissions) {
         if !std::mem::replace(&mut self.has_client, true) {
             self.events.push_back(client_hello());
         }
         let popup = self.toolbar(tab);
         let overview = self.overview.take().unwrap();
         let client = overview.clients.into_iter().find(|it| it.name == "AI").unwrap().id;
-        let permissions = Permissions { create: true, review, ..Permissions::default() };
         let (choice, epoch) =
             (Choice { permissions, ..Choice::default() }, overview.tab.unwrap().epoch);
-        self.popup_says(popup, FromPopup::Decide(Decision::Allow { tab, epoch, client, choice }));
+        let allow = FromPopup::Decide(Decision::Allow { tab, epoch, client, choice });
+        self.events.extend([Event::Popup(popup, allow), Event::Closed(popup)]);
     }
 
     pub(crate) fn accept_proposal(&mut self, tab: TabId) {
@@ -117,6 +123,28 @@ impl System {
             "grantId": state["grant"]["id"],
             "operations": [{ "op": "create", "object": rect(id) }],
         })
+    }
+
+    /// The ids of the objects that the client can read.
+    pub(crate) fn granted(&mut self) -> Vec<String> {
+        let call = self.call("draw_get_state", &json!({}));
+        self.run();
+        let objects = self.replies[&call]["objects"].as_array().unwrap();
+        objects.iter().map(|object| object["id"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub(crate) fn select(&mut self, tab: TabId, id: &str) {
+        self.in_session(tab, |session| session.board_mut().unwrap().select([id.into()]));
+    }
+
+    pub(crate) fn delete_and_clear_history(&mut self, tab: TabId, id: &str) {
+        self.in_session(tab, |session| {
+            let board = session.board_mut().unwrap();
+            let mut draft = board.draft();
+            draft.remove(&id.into());
+            board.commit(draft.finish()).unwrap();
+            board.clear_history();
+        });
     }
 
     /// Does something on a tab's board. Its frames are posted, and not yet delivered.
@@ -168,7 +196,7 @@ impl System {
     }
 
     pub(crate) fn open_project(&mut self, tab: TabId, project: ProjectId, take_over: bool) {
-        self.send(tab, FromBoard::Open { project, take_over });
+        self.in_session(tab, |session| session.open_stored(project, take_over));
     }
 
     pub(crate) fn send_question(&mut self, tab: TabId, question: Question) {

@@ -20,6 +20,7 @@ enum Action {
     Picture,
     ClientEdit,
     Reload,
+    ReloadFrame,
     Route(bool),
     New,
     Open(usize, bool),
@@ -42,6 +43,7 @@ fn action() -> impl Strategy<Value = Action> {
         1 => Just(Picture),
         2 => Just(ClientEdit),
         3 => Just(Reload),
+        2 => Just(ReloadFrame),
         3 => any::<bool>().prop_map(Route),
         2 => Just(New),
         6 => (0..4usize, any::<bool>()).prop_map(|(project, take)| Open(project, take)),
@@ -63,14 +65,13 @@ struct Model {
     /// What must be stored in the end: by id, its tab and its project.
     owed: BTreeMap<String, (TabId, ProjectId)>,
     calls: Vec<(CallId, String, TabId, ProjectId)>,
-    deleted: Vec<ProjectId>,
 }
 
 impl Model {
     fn new() -> Self {
         let mut system = System::new();
         let tabs = [system.open_page(PAGE), system.open_page(PAGE), system.open_own_tab()];
-        Self { system, tabs, owed: BTreeMap::new(), calls: Vec::new(), deleted: Vec::new() }
+        Self { system, tabs, owed: BTreeMap::new(), calls: Vec::new() }
     }
 
     fn stored_project(&self, index: usize) -> Option<ProjectId> {
@@ -100,6 +101,14 @@ impl Model {
                     self.forgive(tab);
                 }
                 self.system.reload(tab);
+            }
+            // Nobody is asked. Only a worker that stops while it holds the work can lose it.
+            Action::ReloadFrame if index != OWN_TAB => {
+                system.run();
+                if system.tab(tab).board.is_some() {
+                    system.reload_frame(tab);
+                }
+                system.run();
             }
             Action::Route(other) if index != OWN_TAB => {
                 system.route(tab, if other { "/other" } else { "/page" });
@@ -150,7 +159,6 @@ impl Model {
                 return system.send_question(tab, Question::Rename(project, name));
             }
             (Action::Delete(_), Some(project)) if index == OWN_TAB => {
-                self.deleted.push(project.clone());
                 return system.send_question(tab, Question::Delete(project));
             }
             _ => false,
@@ -174,7 +182,7 @@ impl Model {
     }
 
     fn check(&mut self) {
-        let Self { system, owed, calls, deleted, .. } = self;
+        let Self { system, owed, calls, .. } = self;
         for (call, id, tab, project) in calls.drain(..) {
             if system.replies.get(&call).is_some_and(|reply| reply["ok"] == true) {
                 owed.insert(id, (tab, project));
@@ -182,7 +190,7 @@ impl Model {
         }
         let stored = system.all_stored();
         for (id, (_, project)) in owed {
-            assert!(stored.contains(id) || deleted.contains(project), "{id} is lost");
+            assert!(stored.contains(id) || system.deleted.contains(project), "{id} is lost");
         }
         for (id, record) in system.database.records.clone() {
             let stored = system.stored(&id);

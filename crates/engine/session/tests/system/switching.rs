@@ -5,7 +5,7 @@ use inkgate_board::journal_of;
 use inkgate_protocol::board::{FromBoard, Question};
 use serde_json::json;
 
-use crate::person::{PAGE, ids};
+use crate::person::{PAGE, ids, rect};
 use crate::system::{FULL, System};
 
 /// A board in its own tab, with "stored" in the database and "unsaved" refused by a full disk.
@@ -215,4 +215,64 @@ fn only_an_edit_changes_a_project_s_date() {
     system.draw(tab, "b");
     system.run();
     assert!(system.list(tab)[0].changed_at > drawn);
+}
+
+#[test]
+fn work_that_a_full_disk_refused_outlasts_a_reload_of_the_frame() {
+    for is_first in [true, false] {
+        let mut system = System::new();
+        let tab = system.open_page(PAGE);
+        system.room = if is_first { 0 } else { usize::MAX };
+        system.draw(tab, "a");
+        system.run();
+        system.room = 0;
+        system.draw(tab, "b");
+        system.run();
+        system.reload_frame(tab);
+        assert_eq!(system.shown(tab), ["a", "b"]);
+        assert_eq!(system.status(tab).save_error.as_deref(), Some(FULL));
+        system.room = usize::MAX;
+        system.wait(2);
+        assert_eq!(Vec::from_iter(system.all_stored()), ["a", "b"]);
+    }
+}
+
+#[test]
+fn a_new_project_becomes_its_page_s_at_its_first_save_and_a_deleted_one_leaves_no_address() {
+    let mut system = System::new();
+    let (tab, list) = (system.open_page(PAGE), system.open_own_tab());
+    system.draw(tab, "old");
+    system.run();
+    system.room = 0;
+    system.new_project(tab);
+    system.run();
+    system.room = usize::MAX;
+    system.draw(tab, "new");
+    system.run();
+    let project = system.project_id(tab);
+    assert_eq!(system.database.addresses[PAGE], project);
+    system.ask(list, Question::Delete(project)).unwrap();
+    assert!(system.database.addresses.is_empty());
+}
+
+#[test]
+fn typing_keeps_no_copy_of_the_text_for_each_letter() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    let snapshot = system.in_session(tab, |session| {
+        let board = session.board_mut().unwrap();
+        for letters in 0..500 {
+            let mut draft = board.draft();
+            match letters {
+                0 => draft.insert(board.page().id(), serde_json::from_value(rect("a")).unwrap()),
+                _ => draft.update(&"a".into(), |it| it.label = "x".repeat(letters)),
+            }
+            board.commit_run(1, draft.finish()).unwrap();
+        }
+        board.snapshot()
+    });
+    assert!(snapshot.len() < 3_000, "{}", snapshot.len());
+    assert!(system.edit(tab, |board| board.undo().is_ok()) && system.shown(tab).is_empty());
+    system.edit(tab, |board| board.redo().is_ok());
+    assert_eq!(system.project(tab).get(&"a".into()).unwrap().object.label.len(), 499);
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use inkgate_access::{Origin, TabId, Time};
+use inkgate_access::{Origin, ProjectId, TabId, Time};
 use inkgate_hub::{
     Browser, Effect, Event, FrameId, Hub, Location, PortId, Restored, Sender, Slot, TabInfo,
     TabStatus,
@@ -40,6 +40,10 @@ pub(crate) struct System {
     pub(crate) kept: Restored,
     /// The most text that the disk takes in one write. With 0 it takes no write of any kind.
     pub(crate) room: usize,
+    /// The most text that the disk holds.
+    pub(crate) capacity: usize,
+    /// The projects that the store has deleted.
+    pub(crate) deleted: Vec<ProjectId>,
     /// What the browser itself has to tell the hub.
     pub(crate) events: VecDeque<Event>,
     jobs: VecDeque<Effect>,
@@ -47,6 +51,8 @@ pub(crate) struct System {
     pub(crate) overview: Option<Overview>,
     pub(crate) replies: BTreeMap<CallId, Value>,
     pub(crate) has_client: bool,
+    /// Whether documents go without a last word, as in a crash.
+    pub(crate) loses_last_saves: bool,
 }
 
 pub(crate) struct Tab {
@@ -115,12 +121,15 @@ impl System {
             database,
             kept,
             room,
+            capacity: usize::MAX,
+            deleted: Vec::new(),
             events,
             jobs,
             tabs,
             overview,
             replies,
             has_client,
+            loses_last_saves: false,
         }
     }
 
@@ -192,7 +201,11 @@ impl System {
         Some(match self.jobs.pop_front()? {
             Effect::Store(id, job) => {
                 let size = if let Job::Save(save) = &job { save.text.len() } else { 0 };
-                let fits = !job.writes() || size < self.room;
+                let has_space = size == 0 || self.used() + size <= self.capacity;
+                let fits = !job.writes() || (size < self.room && has_space);
+                if let (Job::Delete(project), true) = (&job, fits) {
+                    self.deleted.push(project.clone());
+                }
                 Event::Done(id, if fits { self.database.run(job) } else { Err(FULL.into()) })
             }
             Effect::Keep(id, slot, json) => {
@@ -205,6 +218,10 @@ impl System {
             }
             _ => return None,
         })
+    }
+
+    pub(crate) fn used(&self) -> usize {
+        self.database.saves.values().flat_map(|saves| saves.values()).map(String::len).sum()
     }
 
     fn deliver(&mut self, tab: TabId) {
@@ -264,7 +281,9 @@ impl System {
     /// The board's document goes, and says its last words.
     pub(crate) fn unload_board(&mut self, id: TabId) {
         if let Some(mut board) = self.tab(id).board.take() {
-            board.post(board.session.last_saves());
+            if !self.loses_last_saves {
+                board.post(board.session.last_saves());
+            }
             self.events.extend(board.outgoing);
             self.events.push_back(Event::Closed(board.port));
         }

@@ -309,8 +309,15 @@ impl World {
         (board.sequence, board.saved) = (board.sequence + 1, None);
         let (project, sequence) = (board.project.clone().unwrap(), board.sequence);
         let mode = if sequence == 1 { SaveMode::Replace } else { SaveMode::Append };
-        let header =
-            SaveHeader { project, sequence, call, mode, is_edit: true, name: String::new() };
+        let header = SaveHeader {
+            project,
+            sequence,
+            call,
+            mode,
+            is_edit: true,
+            is_parting: false,
+            name: String::new(),
+        };
         self.board_says(tab, FromBoard::Save(header), lines);
     }
 

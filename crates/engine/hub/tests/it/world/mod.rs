@@ -345,7 +345,8 @@ impl World {
                 (board.load, board.sequence, board.offer) = (Some(id), sequence, None);
             }
             ToBoard::Release { .. } => {
-                self.events.push_back(Event::Board(port, FromBoard::Released.into()));
+                self.events
+                    .push_back(Event::Board(port, FromBoard::Released { load: board.load }.into()));
             }
             ToBoard::Offer { project } => {
                 board.offer = Some(project).filter(|it| Some(it) != board.project.as_ref());

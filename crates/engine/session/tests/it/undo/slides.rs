@@ -14,7 +14,7 @@ const INTERRUPTIONS: [fn(&mut Rig); 3] = [
     |_| {},
     Rig::reload,
     |rig| {
-        let snapshot = rig.person(Board::snapshot);
+        let snapshot = rig.person(|board| board.snapshot());
         rig.set_journal(&snapshot);
         rig.reload();
     },
