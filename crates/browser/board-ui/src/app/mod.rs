@@ -215,7 +215,11 @@ impl App {
 
     fn handle(&self, event: LinkEvent<ToBoard>) {
         match event {
-            LinkEvent::Connected => self.shared.session.borrow_mut().connected(),
+            LinkEvent::Connected => {
+                // These were made while there was no port.
+                self.shared.requests.cancel_all();
+                self.shared.session.borrow_mut().connected();
+            }
             LinkEvent::Disconnected => self.shared.requests.cancel_all(),
             LinkEvent::Frame(frame) => match frame.message {
                 ToBoard::Answer { id, error } => {

@@ -1,4 +1,4 @@
-//! What the first version stored. It must open, whole, in every later one.
+//! What each version stored. It must open, whole, in every later one.
 
 use inkgate_board::replay;
 use inkgate_document::Keep;
@@ -9,7 +9,9 @@ use crate::rig::{Rig, code, ids};
 
 /// A snapshot with a client's grant, then a line of every kind.
 const JOURNAL: &str = include_str!("../fixtures/journal-1.txt");
-/// The journal's project, and one more.
+/// The same board, with a history and proposals. Its last two lines each end the history.
+const JOURNAL_2: &str = include_str!("../fixtures/journal-2.txt");
+/// The first journal's project, and one more.
 const BACKUP: &str = include_str!("../fixtures/format-1.inkgate-backup");
 
 fn backup_line(index: usize) -> Value {
@@ -90,4 +92,36 @@ fn what_is_sound_of_a_damaged_journal_comes_back_from_a_backup() {
             }
         }
     }
+}
+
+#[test]
+fn a_journal_of_format_2_opens_with_its_history_and_its_proposals() {
+    let lines: Vec<_> = JOURNAL_2.split_inclusive('\n').collect();
+    let mut rig = reopened();
+    let first = rig.project().clone();
+    rig.set_journal(&lines[..lines.len() - 2].concat());
+    rig.reload();
+    assert_eq!((rig.project().name(), &*rig.object("undone").label), ("Renamed", "ab"));
+
+    let two = json!({ "at": [0, 2], "content": "two" });
+    assert_eq!(code(&rig.call_as("careful", "canvas_write", two)), "review_rejected");
+    for _ in ["three", "four"] {
+        rig.decide(false);
+    }
+    assert_eq!(rig.proposal, None);
+
+    rig.person(|board| board.redo().unwrap());
+    assert_eq!(rig.stack().last(), Some(&"last"));
+    for _ in 0..7 {
+        rig.person(|board| board.undo().unwrap());
+    }
+    assert!(!rig.person(|board| board.can_undo()));
+    assert_eq!(rig.project().pages(), first.pages());
+}
+
+#[test]
+fn a_journal_of_format_2_opens_with_its_history_cleared_and_an_edit_unfinished() {
+    let replayed = replay(JOURNAL_2, "").unwrap();
+    assert!(!replayed.losses.is_empty() && !replayed.losses.is_damaged());
+    assert_eq!(replayed.project.object_count(), 19);
 }
