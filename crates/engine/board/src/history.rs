@@ -86,10 +86,18 @@ impl History {
                 return;
             }
         };
+        // The older edits that the person is about to take back as well must not be dropped.
+        let is_reverting = step.author.is_none() && reverts.is_some();
         step.reverts.extend(reverts);
         let edit = if step.edit.is_empty() { inverse } else { join(&inverse, &step.edit).into() };
         self.future.clear();
         self.past.push_back(step.with(edit));
+        if !is_reverting {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
         let mut weight: usize = self.past.iter().map(|step| step.weight).sum();
         while self.past.len() > MAX_STEPS || (self.past.len() > 1 && weight > MAX_BYTES) {
             weight -= self.past.pop_front().map_or(0, |step| step.weight);

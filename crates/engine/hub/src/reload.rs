@@ -68,6 +68,7 @@ impl Hub {
         let session = &mut self.session;
         if session.has_update
             && self.jobs.is_empty()
+            && self.unstored.is_empty()
             && session.access.grants().is_empty()
             && session.requests.is_empty()
             && session.tabs.values().all(|tab| tab.board.is_none())

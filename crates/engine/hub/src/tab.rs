@@ -187,7 +187,7 @@ impl Hub {
 
     /// Notes a tab's top document, which is new after a reload or a navigation.
     pub(crate) fn enter_document(&mut self, id: TabId, location: Location, document: String) {
-        let (now, epoch, ticket) = (self.now, self.next_number(), self.random_id());
+        let (now, epoch, ticket) = (self.now, self.next_number(), self.new_ticket(id));
         let Some(tab) = self.tab_mut(id) else { return };
         tab.asleep = false;
         // The browser may give the address that a document began with, not its present route.

@@ -7,8 +7,9 @@
 //! [`ToBoard::Release`]; the board stores its work, stops taking edits and answers
 //! [`FromBoard::Released`], or else [`FromBoard::Stayed`]. Until then the project is its own.
 
-use inkgate_access::{BoardGrant, ProjectId, Time};
+use inkgate_access::{BoardGrant, ProjectId, TabId, Time};
 use serde::{Deserialize, Serialize};
+use smol_str::{SmolStr, format_smolstr};
 
 use crate::CallId;
 use crate::activity::{Edited, Proposed};
@@ -19,6 +20,16 @@ pub const PORT: &str = "board";
 pub const JOURNAL_FORMAT: u32 = 2;
 /// In the address of a board that opens on the list of projects.
 pub const PROJECTS_QUERY: &str = "?projects";
+
+/// The ticket for a frame in `tab`.
+pub fn ticket(tab: TabId, random: &str) -> SmolStr {
+    format_smolstr!("{}.{random}", tab.0)
+}
+
+/// The part of a [`ticket`] that is the same for all boards of its tab.
+pub fn tab_of_ticket(ticket: &str) -> &str {
+    ticket.split_once('.').map_or(ticket, |(tab, _)| tab)
+}
 
 /// From a board to the background.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -377,9 +388,11 @@ pub struct ProjectSummary {
     pub id: ProjectId,
     /// Its name.
     pub name: String,
-    /// The page that it belongs to.
+    /// The page that it was made on.
     pub address: Option<String>,
-    /// When it was last saved.
+    /// The pages whose board it is.
+    pub pages: Vec<String>,
+    /// When it was last edited.
     pub changed_at: Time,
     /// A `data:` URL.
     pub thumbnail: Option<String>,

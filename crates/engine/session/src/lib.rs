@@ -15,4 +15,4 @@ mod stopping;
 
 pub use session::{Progress, Session};
 pub use status::Status;
-pub use stopping::Handover;
+pub use stopping::{Handover, UnstoredWork};

@@ -31,12 +31,6 @@ pub(crate) struct Import {
     pub(crate) notice: Option<String>,
 }
 
-impl Import {
-    pub(crate) fn is_only_copy(&self) -> bool {
-        self.start == NewProject::Rescued
-    }
-}
-
 impl Session {
     /// Asks for an empty project in place of this one.
     pub fn new_project(&mut self, kind: ProjectKind) {
@@ -62,13 +56,18 @@ impl Session {
         self.ask_to_switch(FromBoard::New { start: import.start }, Some(import));
     }
 
-    /// The last request counts, except that rescued work must get its project first.
+    /// Whether unsaved work waits for its new project. That takes one round trip, in which the
+    /// board takes no edit and no other request.
+    pub(crate) fn is_rescuing(&self) -> bool {
+        self.import.as_ref().is_some_and(|import| import.start == NewProject::Rescued)
+    }
+
+    /// The last request counts.
     fn ask_to_switch(&mut self, request: FromBoard, import: Option<Import>) {
-        if self.import.as_ref().is_some_and(Import::is_only_copy) {
-            return self.send(FromBoard::New { start: NewProject::Rescued });
+        if !self.is_rescuing() {
+            self.import = import;
+            self.send(request);
         }
-        self.import = import;
-        self.send(request);
     }
 
     pub(crate) fn load(&mut self, mut load: Load) {

@@ -22,8 +22,7 @@ impl Session {
     /// Whether closing the board now would lose any of the person's work.
     pub fn would_lose_work(&self) -> bool {
         let open = self.open.as_ref().filter(|_| self.release != Release::Done);
-        self.import.as_ref().is_some_and(|import| import.is_only_copy())
-            || open.is_some_and(Open::holds_only_copy)
+        self.is_rescuing() || open.is_some_and(Open::holds_only_copy)
     }
 
     /// The person's answer to [`Status::must_confirm_leaving`](crate::Status::must_confirm_leaving).
@@ -32,7 +31,7 @@ impl Session {
         if leave {
             self.release = Release::Asked(id, IfUnsaved::Discard);
         } else {
-            self.import.take_if(|import| !import.is_only_copy());
+            self.import = None;
             self.stay(id);
         }
     }
@@ -40,7 +39,8 @@ impl Session {
     /// Answers the background's request, if it is time to.
     pub(crate) fn answer_release(&mut self) -> Option<Progress> {
         let Release::Asked(id, if_unsaved) = self.release else { return None };
-        let open = self.open.as_ref().filter(|_| if_unsaved != IfUnsaved::Discard);
+        let open =
+            self.open.as_ref().filter(|_| if_unsaved != IfUnsaved::Discard && !self.is_rescuing());
         if open.is_some_and(Open::is_saving) {
             return Some(Progress::Idle);
         }

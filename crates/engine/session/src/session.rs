@@ -87,7 +87,10 @@ impl Session {
 
     /// The board, for the person to edit, unless it is staging, released or stopped.
     pub fn board_mut(&mut self) -> Option<&mut Board> {
-        let closed = self.is_staging() || self.release == Release::Done || self.is_stopped;
+        let closed = self.is_staging()
+            || self.release == Release::Done
+            || self.is_stopped
+            || self.is_rescuing();
         self.open.as_mut().filter(|_| !closed).map(|open| &mut open.board)
     }
 

@@ -22,7 +22,7 @@ pub struct Record {
     /// The format of its journal, or 0 if that is not known. In format 1 `name` is the name itself.
     #[serde(default = "first_format")]
     pub format: u32,
-    /// The number of the save that its journal starts with.
+    /// The number of the last save that replaced its whole journal in one piece.
     #[serde(default)]
     pub snapshot: u64,
     /// The placeholder of the text whose pieces are coming in.

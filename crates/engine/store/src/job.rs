@@ -150,7 +150,9 @@ async fn list(database: &impl Transaction) -> Result<JobResult, String> {
     let mut projects = Vec::new();
     for Record { id, name, address, changed_at, .. } in database.records().await? {
         let (thumbnail, is_open_elsewhere) = (database.thumbnail(&id).await?, false);
+        let pages = database.addresses(&id).await?;
         projects.push(ProjectSummary {
+            pages,
             id,
             name,
             address,

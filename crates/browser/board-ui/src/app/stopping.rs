@@ -6,8 +6,10 @@
 use futures::StreamExt;
 use futures::channel::mpsc;
 use gloo_events::EventListener;
+use inkgate_access::ProjectId;
 use inkgate_protocol::Frame;
-use inkgate_session::{Handover, Session};
+use inkgate_protocol::board::tab_of_ticket;
+use inkgate_session::{Handover, Session, UnstoredWork};
 use inkgate_webext::runtime;
 use serde::{Deserialize, Serialize};
 use sycamore::prelude::*;
@@ -24,7 +26,7 @@ enum Message {
     /// A new board has started.
     Replace,
     /// The body is the journal of a stopped board's unstored work.
-    Work,
+    Work { original: Option<ProjectId> },
     /// The new board has that work.
     Taken,
 }
@@ -64,6 +66,9 @@ impl App {
     /// Replaces the page's stopped board, if it has one, and will give way to the next in turn.
     pub(super) fn start_handover(&self) {
         let name = window().location().hash().ok().filter(|_| self.is_on_page());
+        // The page can choose the fragment, but cannot join two tabs by it.
+        let name =
+            name.zip(self.ticket()).map(|(name, it)| format!("{name}/{}", tab_of_ticket(&it)));
         let Some(channel) = name.and_then(|name| BroadcastChannel::new(&name).ok()) else { return };
         let (sender, mut frames) = mpsc::unbounded();
         EventListener::new(&channel, "message", move |event| {
@@ -93,11 +98,15 @@ impl App {
                 if work.is_none() {
                     self.close_stopped();
                 }
-                return work.map(|body| Frame { message: Message::Work, body });
+                return work.map(|UnstoredWork { original, journal }| Frame {
+                    message: Message::Work { original },
+                    body: journal,
+                });
             }
             (Message::Taken, false) => self.close_stopped(),
-            (Message::Work, true) => {
-                return self.take_over_work(frame.body).await.then(|| Message::Taken.into());
+            (Message::Work { original }, true) => {
+                let work = UnstoredWork { original, journal: frame.body };
+                return self.take_over_work(work).await.then(|| Message::Taken.into());
             }
             _ => {}
         }
@@ -105,12 +114,11 @@ impl App {
     }
 
     /// Tells whether this board now has the work.
-    async fn take_over_work(&self, journal: String) -> bool {
+    async fn take_over_work(&self, work: UnstoredWork) -> bool {
         let loads = || self.status.with_untracked(|status| status.loads);
         // A damaged project is replaced by its recovered copy first.
         self.until(|session| loads() > 0 && !session.is_importing()).await;
-        let (before, handover) =
-            (loads(), self.shared.session.borrow_mut().take_over_work(journal));
+        let (before, handover) = (loads(), self.shared.session.borrow_mut().take_over_work(work));
         self.pump();
         self.until(|session| !session.is_importing()).await;
         handover == Handover::Stored || (handover == Handover::Importing && loads() > before)

@@ -11,7 +11,7 @@ mod switching;
 use std::sync::LazyLock;
 
 use inkgate_access::{ClientId, ProjectId, TabId, Time};
-use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
+use inkgate_protocol::board::{ProjectKind, Storage, ToBoard, ticket};
 use inkgate_protocol::page::{StartMode, ToPage};
 use inkgate_protocol::{CallId, ToolDefinition};
 use inkgate_tools::{Audience, Tool, definitions};
@@ -110,6 +110,10 @@ impl Hub {
         self.board_mut(tab)?.link.as_mut()
     }
 
+    pub(crate) fn new_ticket(&mut self, tab: TabId) -> SmolStr {
+        ticket(tab, &self.random_id())
+    }
+
     /// Gives a tab a board, unless it has one.
     pub(crate) fn open_board(&mut self, id: TabId) {
         let Some(tab) = self.tab(id).filter(|tab| tab.board.is_none()) else { return };
@@ -118,7 +122,7 @@ impl Hub {
         };
         let storage = self.storage_at(id, &address);
         let (opened_for, kind) = self.claim_request(&address, id).unzip();
-        let (ticket, kind) = (self.random_id(), kind.unwrap_or_default());
+        let (ticket, kind) = (self.new_ticket(id), kind.unwrap_or_default());
         let (project, viewed, load, start_mode, link) = Default::default();
         let board = TabBoard {
             ticket,

@@ -146,7 +146,8 @@ impl Hub {
             return;
         }
         let edited = self.tab(tab).and_then(|tab| tab.project().cloned());
-        let unstored = edited.filter(|_| result.is_ok()).and_then(|it| self.unstored.remove(&it));
+        let unstored =
+            edited.filter(|_| result.is_ok()).and_then(|it| self.unstored.get(&it).cloned());
         match (result, unstored) {
             (Ok(JobResult::Journal { name, lines, .. }), _) if is_copy => {
                 self.load(tab, name, Content::Unstored, 0, lines);

@@ -33,6 +33,9 @@ impl Hub {
         let mut answer = String::new();
         let job = match question {
             Question::List => Job::List,
+            Question::Read(project) if let Some(held) = self.unstored.get(&project) => {
+                return self.answer_board(asker, held.clone(), Ok(JobResult::Nothing));
+            }
             Question::Read(project) => Job::Read(project),
             Question::Thumbnail(project) => Job::Thumbnail(project, body),
             Question::Add { .. } if self.usual_storage(asker.tab) == Storage::Private => {
@@ -70,6 +73,9 @@ impl Hub {
             // A board that is only disconnected must not go on from the journal as it was.
             if let Some(board) = self.holder_of(&project).and_then(|tab| self.board_mut(tab)) {
                 board.load = None;
+            }
+            if let Some(held) = self.unstored.get_mut(&project) {
+                *held += &line;
             }
             let job = Job::Rename { project: project.clone(), name, line };
             self.start_job(job, Purpose::Rename(asker, project));
@@ -126,6 +132,7 @@ impl Hub {
                 let own = self.browser.own_origin.0.as_str();
                 for project in &mut projects {
                     project.address.take_if(|address| address.starts_with(own));
+                    project.pages.retain(|address| !address.starts_with(own));
                     let holder = self.holder_of(&project.id);
                     project.is_open_elsewhere = holder.is_some_and(|holder| holder != tab);
                 }

@@ -84,6 +84,8 @@ fn what_is_sound_of_a_damaged_journal_comes_back_from_a_backup() {
             let (head, tail) = journal.split_at(at);
             for damaged in [head.to_owned(), format!("{head}#{tail}"), format!("{head}\n{tail}")] {
                 let project = replay(&damaged, "Listed").unwrap().project;
+                // A stray character or newline can only be in one change, and may be in a picture.
+                assert!(damaged.len() < journal.len() || project.object_count() >= 15, "{at}");
                 let expected = Fingerprint::of(&project);
                 let line = BackedUp { address: None, changed_at: None, project }.to_line(1);
                 let restored = BackupReader::new("", line.as_bytes()).unwrap().next().unwrap();

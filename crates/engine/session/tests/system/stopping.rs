@@ -1,7 +1,7 @@
 //! A reload of the extension stops a board, and the next one takes its work over.
 
 use inkgate_access::TabId;
-use inkgate_session::{Handover, Session};
+use inkgate_session::{Handover, Session, UnstoredWork};
 
 use crate::person::PAGE;
 use crate::system::System;
@@ -69,6 +69,28 @@ fn work_that_a_full_disk_refuses_is_held_by_the_next_board_until_there_is_room()
 }
 
 #[test]
+fn work_that_comes_back_on_another_route_does_not_replace_the_board_of_that_route() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.route(tab, "/other");
+    system.run();
+    system.draw(tab, "other");
+    system.run();
+    system.route(tab, "/page");
+    system.run();
+    system.draw(tab, "a");
+    system.run();
+    system.draw(tab, "b");
+    let stopped = system.reload_extension(tab, 0);
+    system.route(tab, "/other");
+    assert_eq!(replace(&mut system, tab, &stopped), Some(Handover::Importing));
+    assert_eq!(system.shown(tab), ["a", "b"]);
+    let next = system.open_page(&PAGE.replace("/page", "/other"));
+    assert_eq!(system.shown(next), ["other"]);
+    assert!(system.all_stored().contains("b"));
+}
+
+#[test]
 fn a_private_drawing_comes_back_under_its_name_and_never_reaches_the_disk() {
     let mut system = System::new();
     let tab = system.open_in(PAGE, true);
@@ -85,6 +107,7 @@ fn a_private_drawing_comes_back_under_its_name_and_never_reaches_the_disk() {
 fn work_of_a_newer_format_is_left_with_the_stopped_board() {
     let mut system = System::new();
     let tab = system.open_page(PAGE);
-    let take = |session: &mut Session| session.take_over_work("inkgate journal 99\n".to_owned());
-    assert_eq!(system.in_session(tab, take), Handover::Unreadable);
+    let work = UnstoredWork { original: None, journal: "inkgate journal 99\n".to_owned() };
+    let handover = system.in_session(tab, |session| session.take_over_work(work));
+    assert_eq!(handover, Handover::Unreadable);
 }

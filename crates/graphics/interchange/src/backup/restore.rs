@@ -10,14 +10,14 @@ const SUFFIX: &str = " (restored";
 /// The characters that a name keeps free for that ending, with its number.
 const SUFFIX_ROOM: usize = 24;
 
-/// A hash of all that a project's file holds, except its name.
+/// A hash of all that a project's saved file holds, except its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint(u128);
 
 impl Fingerprint {
     /// The fingerprint of `project`.
     pub fn of(project: &Project) -> Self {
-        let mut nameless = project.clone();
+        let mut nameless = project.without_diagram_records();
         nameless.adopt_name("");
         Self(xxhash_rust::xxh3::xxh3_128(nameless.to_file(Keep::ALL).as_bytes()))
     }

@@ -74,7 +74,8 @@ async fn add_project(
     summary: ProjectSummary,
     count: usize,
 ) -> Answer<Option<String>> {
-    let ProjectSummary { id, name, address, changed_at, .. } = summary;
+    let ProjectSummary { id, name, address, pages, changed_at, .. } = summary;
+    let address = address.filter(|it| pages.contains(it)).or(pages.into_iter().next());
     let journal = match unstored_work(app, |board| {
         (board.identity().project == id).then(|| journal_of(board.project()))
     }) {
@@ -105,6 +106,7 @@ fn summary_of(board: &Board) -> Option<ProjectSummary> {
         id: board.identity().project.clone(),
         name: project.name().to_owned(),
         address: None,
+        pages: Vec::new(),
         changed_at: Time(Date::now() as u64),
         thumbnail: None,
         is_open_elsewhere: false,

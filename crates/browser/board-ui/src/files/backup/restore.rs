@@ -143,8 +143,11 @@ impl Restore {
     ) -> Result<(), Stop> {
         while let Some(ProjectSummary { id, name, address, .. }) = plan.next_unread(&candidate.name)
         {
-            let journal = self.step(self.app.stored_journal(id)).await?;
-            match self.step(worker.run(&FileJob::Fingerprint, Input::Journal(journal))).await {
+            let fingerprint = async {
+                let journal = self.app.stored_journal(id).await?;
+                worker.run(&FileJob::Fingerprint, Input::Journal(journal)).await
+            };
+            match self.step(fingerprint).await {
                 Ok((fingerprint, _)) => plan.note_content(&name, address, fingerprint),
                 // A project that does not open is no reason to leave its backup out.
                 Err(Stop::Failed(_)) if !worker.has_failed() => {}

@@ -166,3 +166,18 @@ fn a_change_does_not_bring_back_an_object_that_was_deleted_since() {
         assert_eq!(rig.stack(), ["b"]);
     }
 }
+
+#[test]
+fn undoing_all_reaches_the_oldest_edit_of_a_full_history() {
+    let mut rig = boxed();
+    let oldest = rig.update("b", json!({ "opacity": 0.5 }));
+    for step in 1..1_000 {
+        rig.update("a", json!({ "geometry": { "x": step } }));
+    }
+    assert!(rig.operation("ai", &oldest).is_some());
+    let operations = rig.session.board().unwrap().operations();
+    let mut all: Vec<_> = operations.map(|(_, operation)| operation.clone()).collect();
+    all.sort_by_key(|operation| std::cmp::Reverse(operation.revision));
+    assert!(!rig.person(|board| board.revert(&all)).kept);
+    assert_eq!((rig.shape("a").x, rig.object("b").opacity), (0.0, 1.0));
+}
