@@ -1,6 +1,8 @@
 // What a reload of the extension does to open boards, and how they come back.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { draw } from "./support/board.js";
+import { records } from "./support/database.js";
 import { breakStorage } from "./support/faults.js";
 import {
   Hands,
@@ -22,11 +24,6 @@ const ELSEWHERE = { host: OTHER_HOST };
 const textOf = (scope) => scope.evaluate(() => document.body.innerText);
 const boardsOn = (page) => page.evaluate(() => document.querySelectorAll("inkgate-board").length);
 const isCovered = (page) => page.evaluate(() => document.elementFromPoint(100, 600).matches("inkgate-board"));
-
-async function draw(board, tool, x = 500) {
-  await click(board, "button", tool);
-  await new Hands("page" in board ? board.page() : board).drag([x, 300], [x + 100, 380]);
-}
 
 /** The page takes clicks and keys. */
 async function isUsable(page) {
@@ -68,7 +65,7 @@ inBrowsers((session) => {
     await session.reloadExtension();
     const board = await comesBack(page, old, ["rect", "ellipse"]);
     await until(async () => (await client.call("draw_get_state")).error?.code === "access_not_granted");
-    await draw(board, "Diamond", 700);
+    await draw(board, "Diamond", 500);
     await (await PageAgent.of(page)).call("getState");
     await page.reload();
     await comesBack(page, board, ["rect", "ellipse", "diamond"]);
@@ -137,7 +134,7 @@ inBrowsers((session) => {
     await session.grant(old, ["Create objects"]);
     await (await PageAgent.of(page)).call("getState");
     await session.driver.inBackground(breakStorage, "full");
-    await draw(old, "Diamond", 700);
+    await draw(old, "Diamond", 500);
     await findText(old, "Your latest changes are not saved");
     await session.reloadExtension();
     await page.bringToFront();
@@ -161,18 +158,11 @@ inBrowsers((session) => {
     await draw(old, "Ellipse");
     await session.reloadExtension();
     await comesBack(page, old, ["ellipse"]);
-    const kept = await session.driver.inBackground(async ({ chrome, indexedDB }) => {
-      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await done(indexedDB.open("inkgate"));
-      const stores = [...database.objectStoreNames].map((name) =>
-        database.transaction(name).objectStore(name),
-      );
-      const records = await Promise.all(
-        stores.flatMap((store) => [store.getAll(), store.getAllKeys()]).map(done),
-      );
-      database.close();
-      return JSON.stringify([records, await chrome.storage.local.get(null)]);
-    });
+    await page.close();
+    const settings = await session.driver.inBackground(async ({ chrome }) =>
+      JSON.stringify(await chrome.storage.local.get(null)),
+    );
+    const kept = settings + JSON.stringify(await records(session));
     assert.doesNotMatch(kept, /confidential/i);
   });
 

@@ -9,6 +9,8 @@
 
   /** @type {{ticket: string, remove(): void} | undefined} */
   let shown;
+  /** @type {WeakSet<Element>} The elements of the boards that this script has replaced. */
+  const retired = new WeakSet();
 
   /** The focused element, inside open shadow roots too. */
   function focused() {
@@ -36,20 +38,20 @@
   }
 
   /** @param {Leftover} leftover The scripts of older builds put their element back, so it is emptied too. */
-  function discard({ host, root }) {
-    root.replaceChildren();
-    host.replaceChildren();
+  function discard({ host, frame }) {
+    frame.remove();
     host.remove();
   }
 
-  /** @param {Leftover} leftover It removes itself once the new board has its work. */
+  /** @param {Leftover} leftover It removes itself once the new board has its work, if it can hand that over. */
   function retire(leftover) {
-    if (!leftover.frame.dataset.handover) return discard(leftover);
+    retired.add(leftover.host);
     for (const layer of leftover.root.querySelectorAll(":host > *")) {
       /** @type {HTMLElement} */ (layer).style.setProperty("display", "none", "important");
     }
     // The new frame would take these sheets for its own.
     leftover.host.replaceChildren();
+    if (!leftover.frame.dataset.handover) discard(leftover);
   }
 
   /** @param {string} ticket */
@@ -94,8 +96,9 @@
       if (!signal.aborted) surface.link(layers, ticket, signal);
     });
 
+    // Two boards that each got in front of the other would never stop.
     const isPagePopover = (/** @type {unknown} */ target) =>
-      target !== host && target instanceof Element && target.matches(":popover-open");
+      target instanceof Element && target !== host && !retired.has(target) && target.matches(":popover-open");
 
     // Inside the dialog the board still takes clicks, so Stop works.
     function place() {

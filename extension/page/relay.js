@@ -13,7 +13,7 @@
   const life = new AbortController();
   const { signal } = life;
   /** @type {NonNullable<typeof inkgateRelay>} */
-  const relay = (globalThis.inkgateRelay = { connect, isRunning, reportPolicy, signal });
+  const relay = (globalThis.inkgateRelay = { connect, isRunning, introduce, reportPolicy, signal });
   /** @type {chrome.runtime.Port | undefined} */
   let port;
   let retryMs = 0;
@@ -23,6 +23,8 @@
   let needsPolicy = false;
   /** @type {Map<"board" | "share" | "policy", ToPage>} What holds now, for scripts that start listening later. */
   const standing = new Map();
+  // `board.html` has no permissions policy.
+  if (location.protocol.endsWith("-extension:")) standing.set("policy", { type: "policy", allowed: true });
   /** @type {Map<number, number>} The size of each unanswered call. */
   const calls = new Map();
   /** @type {Set<number>} */
@@ -68,22 +70,22 @@
       retryMs = Math.min(retryMs * 2 + 50, 30_000);
     });
     port.postMessage((lastHello = hello()));
-    if (needsPolicy) introduce();
+    introduce();
   }
 
   /** Gives the background what it needs for this frame's permissions policy, and has the parent do so. */
   async function introduce() {
+    if (!port || !needsPolicy) return;
     relay.askParent?.();
     const facts = await relay.policyFacts?.();
     if (facts) port?.postMessage(encode({ type: "policy", ...facts }));
-    // Only `board.html` lacks that script, and it has no policy.
-    else fromBackground(encode({ type: "policy", allowed: true }));
   }
 
   function needPolicy() {
-    if (port && !needsPolicy) introduce();
+    const isNews = port && !needsPolicy;
     needsPolicy = true;
-    connect();
+    if (isNews) introduce();
+    else connect();
   }
 
   async function reportPolicy() {
@@ -106,7 +108,7 @@
   function reset() {
     fromBackground(encode({ type: "noBoard" }));
     toPage(encode({ type: "share", on: false }));
-    standing.clear();
+    standing.delete("share");
   }
 
   /** @param {string} frame */

@@ -65,4 +65,6 @@
   }
 
   addEventListener("message", hearChild, { capture: true });
+  // A page whose scripts outlived an earlier relay has already asked.
+  relay.introduce();
 })();

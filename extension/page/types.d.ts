@@ -121,7 +121,9 @@ declare var inkgateRelay:
       isRunning(): boolean;
       /** Aborted once it is found not to be. */
       signal: AbortSignal;
-      /** Tells the background that the facts about the permissions policy have changed. */
+      /** Gives the background the facts about the permissions policy, if the page has shown any interest in tools. */
+      introduce(): void;
+      /** Tells the background that they have changed. */
       reportPolicy(): void;
       ticket?: string | null;
       startMode?: StartMode;

@@ -122,7 +122,9 @@ export class Firefox {
    * @param {Page} page
    */
   async addressOf(page) {
-    return page.url() === "about:blank" ? page.evaluate(() => location.href).catch(() => "") : page.url();
+    // Puppeteer also loses the address of a page on which the person has chosen to stay.
+    const url = page.url() ?? "about:blank";
+    return url === "about:blank" ? page.evaluate(() => location.href).catch(() => "") : url;
   }
 
   /** Stops the background as the browser does when it is idle. */

@@ -36,7 +36,9 @@ fn an_edit_comes_back_wherever_its_save_was_cut_off_and_is_copied_only_if_need_b
         system.draw(tab, "a");
         system.run();
         system.draw(tab, "b");
-        (0..steps).for_each(|_| drop(system.step(0)));
+        for _ in 0..steps {
+            system.step(0);
+        }
         let stopped = system.reload_extension(tab, committed);
         let handover = replace(&mut system, tab, &stopped);
         system.reload(tab);
