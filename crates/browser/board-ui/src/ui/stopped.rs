@@ -25,18 +25,23 @@ pub(super) fn stopped(cx: Context) -> View {
 fn notice(cx: Context) -> View {
     let node = create_node_ref();
     on_mount(move || drop(node.get().unchecked_into::<HtmlDialogElement>().show_modal()));
-    let work = move || {
+    let is_at_risk = create_selector(move || {
         cx.app.changed.track();
-        match cx.app.would_lose_work() {
-            true => {
-                "Your latest work is not stored. It comes back with the board, unless you \
-                close the board or leave this page."
-            }
-            false => "Your work is saved.",
+        cx.app.would_lose_work()
+    });
+    let work = move || match is_at_risk.get() {
+        true => {
+            "Your latest work is not stored. It comes back with the board, unless you close the \
+            board or leave this page."
         }
+        false => "Your work is saved.",
+    };
+    let close = move || match is_at_risk.get() {
+        true => button("Close and discard", move || cx.app.close_stopped()).class("danger"),
+        false => button("Close the board", move || cx.app.close_stopped()),
     };
     let buttons = div().class("actions").children((
-        button("Close the board", move || cx.app.close_stopped()),
+        View::from(close),
         button(files::SAVE.name, move || (files::SAVE.run)(cx))
             .class("primary")
             .bool_attr("autofocus", true),
