@@ -347,8 +347,7 @@ inBrowsers((session) => {
     const { objects } = await client.call("draw_get_state");
     assert.deepEqual([objects[0].geometry.width, objects[0].geometry.height], [28, 28]);
     const second = await session.open(page.url());
-    await session.inPopup(second, (popup) => click(popup, "button", "Draw on this page"));
-    await click(await session.prompt("Take over here"), "button", "Take over here");
+    await click(await session.drawOn(second), "button", "Edit here");
     await until(async () => !(await client.call("draw_get_state")).ok, "the first tab to give up its board");
     await page.close();
     await session.boardOf(second);

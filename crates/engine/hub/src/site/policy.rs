@@ -38,23 +38,28 @@ fn allows_tools(tab: &Tab, id: FrameId) -> Option<bool> {
     if id == FrameId::TOP {
         return Some(true);
     }
-    let Some((parent_id, parent, child)) = parent_of(tab, facts) else {
-        return facts.is_parent_silent.then_some(false);
-    };
-    let is_delegated =
-        header_allows(&parent.policy.as_ref()?.header, &parent.origin, &frame.origin)
-            && attribute_allows(child, &parent.origin, &frame.origin);
-    Some(is_delegated && allows_tools(tab, parent_id)?)
+    let mut verdict = facts.is_parent_silent.then_some(false);
+    for (parent_id, parent, child) in parents_of(tab, facts) {
+        let is_delegated =
+            header_allows(&parent.policy.as_ref()?.header, &parent.origin, &frame.origin)
+                && attribute_allows(child, &parent.origin, &frame.origin);
+        if !is_delegated || !allows_tools(tab, parent_id)? {
+            return Some(false);
+        }
+        verdict = Some(true);
+    }
+    verdict
 }
 
-/// A page may see its child's token. The depth keeps it from passing that on to its own parent.
-fn parent_of<'a>(
+/// The frames that claim a frame as their child. A page may see its child's token and pass it on,
+/// so only frames at the parent's depth count, and all of them must agree.
+fn parents_of<'a>(
     tab: &'a Tab,
     facts: &PolicyFacts,
-) -> Option<(FrameId, &'a PageFrame, &'a ChildFrame)> {
-    let depth = facts.depth.checked_sub(1)?;
-    tab.frames.iter().find_map(|(id, frame)| {
-        let children = &frame.policy.as_ref().filter(|it| it.depth == depth)?.children;
+) -> impl Iterator<Item = (FrameId, &'a PageFrame, &'a ChildFrame)> {
+    tab.frames.iter().filter_map(|(id, frame)| {
+        let is_above = |it: &&PolicyFacts| facts.depth.checked_sub(1) == Some(it.depth);
+        let children = &frame.policy.as_ref().filter(is_above)?.children;
         Some((*id, frame, children.iter().find(|child| child.token == facts.token)?))
     })
 }

@@ -110,6 +110,14 @@ fn only_a_frame_s_own_parent_can_vouch_for_it() {
 }
 
 #[test]
+fn a_sibling_of_the_parent_cannot_outvote_it() {
+    let top = (TOP, facts(0, "", Some(("", TOP))));
+    let middle = |header| (TOP, facts(1, header, Some(("", TOP))));
+    let inner = (TOP, facts(2, "", None));
+    assert!(!last_has_tools(&[top, middle(""), middle("tools=()"), inner]));
+}
+
+#[test]
 fn a_browser_with_webmcp_has_the_last_word() {
     let refused = PolicyFacts { verdict: Some(false), ..facts(0, "tools=*", None) };
     assert!(!last_has_tools(&[(TOP, refused)]));
