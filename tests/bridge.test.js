@@ -190,7 +190,10 @@ function declare(session, { native }) {
       insisting("top") +
         frame(insisting("let_in"), { host: "localhost", attributes: "allow=tools" }) +
         frame(insisting("kept_out"), { host: "localhost" }) +
-        frame(insisting("forbidden") + frame(insisting("below")), FORBIDDEN),
+        frame(insisting("forbidden") + frame(insisting("below")), FORBIDDEN) +
+        `<div><template shadowrootmode="closed">
+          ${frame(insisting("hidden"), { attributes: `allow="tools 'none'"` })}
+        </template></div>`,
     );
     t.after(() => page.close());
     const decided = async (page, expected) => {
@@ -199,7 +202,14 @@ function declare(session, { native }) {
       assert.deepEqual(await page.evaluate(() => window.verdicts), expected);
       await page.evaluate(() => (window.verdicts = {}));
     };
-    const verdicts = { top: true, let_in: true, kept_out: false, forbidden: false, below: false };
+    const verdicts = {
+      top: true,
+      let_in: true,
+      kept_out: false,
+      forbidden: false,
+      below: false,
+      hidden: false,
+    };
     await decided(page, verdicts);
     await session.inPopup(page, (popup) => findText(popup, "2 tools found"));
     await session.stopWorker();

@@ -43,12 +43,23 @@
     host.remove();
   }
 
+  /** @type {(leftover: Leftover, display: string) => void} */
+  function setDisplay({ root }, display) {
+    for (const layer of root.querySelectorAll(":host > [popover]")) {
+      /** @type {HTMLElement} */ (layer).style.setProperty("display", display, "important");
+    }
+  }
+
+  /** @param {Leftover} leftover One that is still there with its notice has work that the new board did not take. */
+  function restoreOrDiscard(leftover) {
+    if (leftover.host.style.getPropertyValue("--inkgate-stopped")) setDisplay(leftover, "block");
+    else discard(leftover);
+  }
+
   /** @param {Leftover} leftover It removes itself once the new board has its work, if it can hand that over. */
   function retire(leftover) {
     retired.add(leftover.host);
-    for (const layer of leftover.root.querySelectorAll(":host > *")) {
-      /** @type {HTMLElement} */ (layer).style.setProperty("display", "none", "important");
-    }
+    setDisplay(leftover, "none");
     // The new frame would take these sheets for its own.
     leftover.host.replaceChildren();
     if (!leftover.frame.dataset.handover) discard(leftover);
@@ -129,7 +140,7 @@
       life.abort();
       visit.abort();
       host.remove();
-      leftovers.forEach(discard);
+      leftovers.forEach(restoreOrDiscard);
       if (hadFocus && focusedBefore instanceof HTMLElement) focusedBefore.focus({ preventScroll: true });
     }
     return { ticket, remove };

@@ -40,9 +40,20 @@
     port1.onmessage = () => clearTimeout(silence);
   };
 
+  /** @type {(root: Document | ShadowRoot) => Generator<HTMLIFrameElement>} */
+  function* framesIn(root) {
+    yield* root.querySelectorAll("iframe");
+    for (const element of root.querySelectorAll("*")) {
+      const shadow =
+        element instanceof HTMLElement &&
+        (chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot);
+      if (shadow) yield* framesIn(shadow);
+    }
+  }
+
   /** @type {(child: Window, token: string) => ChildFrame} */
   function describe(child, token) {
-    const frame = [...document.querySelectorAll("iframe")].find((frame) => frame.contentWindow === child);
+    const frame = framesIn(document).find((frame) => frame.contentWindow === child);
     const source = frame && !frame.hasAttribute("srcdoc") ? URL.parse(frame.src)?.origin : undefined;
     return {
       token,
