@@ -71,7 +71,7 @@ impl Transaction for &mut MemoryDatabase {
                     }
                 }
                 Write::Thumbnail(project, picture) => {
-                    drop(self.thumbnails.insert(project, picture))
+                    self.thumbnails.insert(project, picture);
                 }
                 Write::Bind(address, project) => drop(self.addresses.insert(address, project)),
                 Write::Unbind(address) => drop(self.addresses.remove(&address)),

@@ -58,9 +58,9 @@ fn parents_of<'a>(
     facts: &PolicyFacts,
 ) -> impl Iterator<Item = (FrameId, &'a PageFrame, &'a ChildFrame)> {
     tab.frames.iter().filter_map(|(id, frame)| {
-        let is_above = |it: &&PolicyFacts| facts.depth.checked_sub(1) == Some(it.depth);
-        let children = &frame.policy.as_ref().filter(is_above)?.children;
-        Some((*id, frame, children.iter().find(|child| child.token == facts.token)?))
+        let policy = frame.policy.as_ref()?;
+        let child = policy.children.iter().find(|child| child.token == facts.token)?;
+        (facts.depth.checked_sub(1) == Some(policy.depth)).then_some((*id, frame, child))
     })
 }
 
