@@ -136,7 +136,7 @@
     }
 
     /** @param {boolean} onlyFixed */
-    function sightings(onlyFixed) {
+    function findMatches(onlyFixed) {
       const panels = new Map();
       const boxOf = (/** @type {Element} */ panel) =>
         panels.get(panel) ?? panels.set(panel, surface.boxOf(panel.getBoundingClientRect())).get(panel);
@@ -164,10 +164,10 @@
       }
       isOnlyScrolled = true;
       const viewport = { x: scrollX, y: scrollY, left };
-      const moved = { type: "moved", viewport, sightings: sightings(onlyFixed) };
+      const moved = { type: "moved", viewport, matches: findMatches(onlyFixed) };
       const told = toldViewport;
       toldViewport = JSON.stringify(viewport);
-      if (moved.sightings.length > 0 || toldViewport !== told) {
+      if (moved.matches.length > 0 || toldViewport !== told) {
         send(moved);
         framesLeft = QUIET_FRAMES;
       }

@@ -3,7 +3,7 @@
 #![no_main]
 
 use inkgate_access::{Origin, Time};
-use inkgate_hub::{Badge, Browser, Effect, Event, Hub, Restored};
+use inkgate_hub::{Badge, Browser, Effect, Event, Hub, StoredState};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId, ToClient, ToHost};
 use inkgate_protocol::{Assembler, Frame, Piece, to_json, well_formed};
 use libfuzzer_sys::fuzz_target;
@@ -54,7 +54,7 @@ fn hub() -> Hub {
             format!("id-{count}").into()
         }),
     };
-    Hub::new(browser, &Restored::default(), Time(0))
+    Hub::new(browser, &StoredState::default(), Time(0))
 }
 
 fn relayed(frame: &Frame<FromHost>, piece_bytes: usize) -> Frame<FromHost> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, join, join3};
-use inkgate_hub::{Restored, Slot};
+use inkgate_hub::{Slot, StoredState};
 use inkgate_store::{Job, JobResult};
 use inkgate_webext::BrowserResult;
 use inkgate_webext::storage::Area;
@@ -21,11 +21,11 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(crate) async fn open() -> (Self, Restored) {
+    pub(crate) async fn open() -> (Self, StoredState) {
         let database = open_database();
         let kept = join3(kept(Slot::Session), kept(Slot::Memory), kept(Slot::BoardTabs));
         let (_, (session, memory, board_tabs)) = join(database.clone(), kept).await;
-        let restored = Restored { session, memory, board_tabs };
+        let restored = StoredState { session, memory, board_tabs };
         (Self { database: database.into() }, restored)
     }
 

@@ -63,11 +63,11 @@ impl EditorHandle {
 
     /// As [`read`](Self::read), for work that changes the editor's camera or caches.
     pub(crate) fn read_mut<T>(self, work: impl FnOnce(&mut Editor, &Board) -> T) -> Option<T> {
-        let damage = self.app.take_damage();
+        let invalidations = self.app.take_invalidations();
         self.app.read(|board| {
             let mut slot = self.editor.borrow_mut();
             let editor = self.editor_for(&mut slot, board);
-            editor.apply_damage(board, &damage);
+            editor.apply_invalidations(board, &invalidations);
             work(editor, board)
         })
     }

@@ -24,7 +24,7 @@ impl Board {
     /// Shows each anchored mark at its element. The stored project stays as it is, so this also
     /// works on a read-only board, and while an edit is staged.
     pub fn follow_elements(&mut self, tracker: &Tracker) {
-        self.damage.extend(self.overlay.follow(tracker, &self.project, &*self.fonts));
+        self.invalidations.extend(self.overlay.follow(tracker, &self.project, &*self.fonts));
     }
 
     /// What an edit of the stored project would do to [what the person sees](Board::view).

@@ -8,7 +8,7 @@ use inkgate_access::{GrantId, ProjectId};
 use inkgate_anchor::Overlay;
 use inkgate_cells::CellRect;
 use inkgate_document::{
-    Applied, Change, Damage, Draft, Edit, EditError, Id, Measure, Object, Page, Project,
+    Applied, Change, Draft, Edit, EditError, Id, Invalidation, Measure, Object, Page, Project,
     ProjectView,
 };
 use smol_str::{SmolStr, format_smolstr};
@@ -44,7 +44,7 @@ pub struct Board {
     pub(crate) captured: BTreeMap<(GrantId, u32), Selection>,
     /// Journal lines that nobody has taken to store yet.
     pub(crate) unsaved: Vec<Line>,
-    pub(crate) damage: Vec<Damage>,
+    pub(crate) invalidations: Vec<Invalidation>,
     pub(crate) warning_index: RefCell<WarningIndex>,
     pub(crate) notice: Option<Notice>,
     /// What the person drew or moved last, until someone looks for its element.
@@ -80,7 +80,7 @@ impl Board {
             open_run: None,
             captured: BTreeMap::new(),
             unsaved: Vec::new(),
-            damage: Vec::new(),
+            invalidations: Vec::new(),
             warning_index: RefCell::default(),
             notice: None,
             placed: Vec::new(),
@@ -160,8 +160,8 @@ impl Board {
     }
 
     /// What changed since the last call.
-    pub fn take_damage(&mut self) -> Vec<Damage> {
-        std::mem::take(&mut self.damage)
+    pub fn take_invalidations(&mut self) -> Vec<Invalidation> {
+        std::mem::take(&mut self.invalidations)
     }
 
     /// Changes the project and the picture, and nothing else yet.
@@ -171,22 +171,27 @@ impl Board {
         }
         self.project.check_room(&edit)?;
         let applied = self.project.apply(edit)?;
-        self.note_damage(&applied);
+        self.invalidate(&applied);
         Ok(applied)
     }
 
-    pub(crate) fn note_damage(&mut self, applied: &Applied) {
+    pub(crate) fn invalidate(&mut self, applied: &Applied) {
         self.changes += 1;
-        let known = self.damage.len();
-        self.damage.extend(applied.steps().filter_map(|(before, after)| match (before, after) {
-            (Change::Cells(page, before), Change::Cells(_, after)) => {
-                let touched = before.bounds().into_iter().chain(after.bounds());
-                Some(Damage::Cells(page.clone(), touched.reduce(CellRect::union)?))
+        let known = self.invalidations.len();
+        self.invalidations.extend(applied.steps().filter_map(|(before, after)| {
+            match (before, after) {
+                (Change::Cells(page, before), Change::Cells(_, after)) => {
+                    let touched = before.bounds().into_iter().chain(after.bounds());
+                    Some(Invalidation::Cells(page.clone(), touched.reduce(CellRect::union)?))
+                }
+                _ => Some(
+                    after.object().cloned().map_or(Invalidation::Outline, Invalidation::Object),
+                ),
             }
-            _ => Some(after.object().cloned().map_or(Damage::Outline, Damage::Object)),
         }));
-        self.warning_index.get_mut().note(&self.damage[known..], &self.project);
-        let displaced = self.overlay.update(&self.damage[known..], &self.project, &*self.fonts);
-        self.damage.extend(displaced);
+        self.warning_index.get_mut().note(&self.invalidations[known..], &self.project);
+        let displaced =
+            self.overlay.update(&self.invalidations[known..], &self.project, &*self.fonts);
+        self.invalidations.extend(displaced);
     }
 }

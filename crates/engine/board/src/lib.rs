@@ -25,7 +25,7 @@ pub use granted::{
     GrantedObject, GrantedPage, GrantedStamp, Outcome, Outline, PageSummary, Proposal, Rejection,
     SealedProposal, Subject, Touched, Visit,
 };
-pub use inkgate_document::Damage;
+pub use inkgate_document::Invalidation;
 pub use journal::{
     JournalError, Line, LineKind, Losses, Replayed, journal_of, rename_line, replay,
 };

@@ -17,7 +17,7 @@ impl Board {
         let mut draft = self.stored_draft();
         draft.cells(page.id(), page.cells().erasing(CellRect::EVERYTHING).and_write(cells));
         let applied = self.project.apply(draft.finish())?;
-        self.note_damage(&applied);
+        self.invalidate(&applied);
         self.metadata.count(&applied, None);
         Ok(())
     }

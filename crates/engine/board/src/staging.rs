@@ -67,7 +67,7 @@ impl Board {
     /// The edit was not stored, so it never happened.
     pub fn abandon(&mut self, Staged { applied, .. }: Staged) {
         self.project.take_back(&applied.inverse);
-        self.note_damage(&applied);
+        self.invalidate(&applied);
     }
 
     /// Where a client drew last, once.

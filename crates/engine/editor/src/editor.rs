@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use inkgate_board::{Board, Refusal};
-use inkgate_document::{Damage, Draft, Edit, Id, PageId};
+use inkgate_document::{Draft, Edit, Id, Invalidation, PageId};
 use inkgate_render::{Fonts, Index};
 use kurbo::Size;
 use rustc_hash::FxHashMap;
@@ -89,7 +89,7 @@ impl Editor {
             runs: 0,
             open_run: None,
         };
-        editor.apply_damage(board, &[]);
+        editor.apply_invalidations(board, &[]);
         editor.frame_page(board);
         editor
     }
@@ -102,16 +102,16 @@ impl Editor {
         }
     }
 
-    /// Takes in whatever others have done to the board. It takes the board's damage.
+    /// Takes in whatever others have done to the board. It takes the board's invalidations.
     pub fn sync(&mut self, board: &mut Board) {
-        let damage = board.take_damage();
-        self.apply_damage(board, &damage);
+        let invalidations = board.take_invalidations();
+        self.apply_invalidations(board, &invalidations);
     }
 
-    /// As [`Editor::sync`], for whoever has taken the damage already.
-    pub fn apply_damage(&mut self, board: &Board, damage: &[Damage]) {
-        self.index.sync(board.view(), board.page(), damage, &self.fonts);
-        if damage.iter().any(|it| matches!(it, Damage::Cells(..))) {
+    /// As [`Editor::sync`], for whoever has taken the invalidations already.
+    pub fn apply_invalidations(&mut self, board: &Board, invalidations: &[Invalidation]) {
+        self.index.sync(board.view(), board.page(), invalidations, &self.fonts);
+        if invalidations.iter().any(|it| matches!(it, Invalidation::Cells(..))) {
             self.cells.put_down();
         }
         let has_turned = self.page != *board.focus().page();
@@ -123,7 +123,7 @@ impl Editor {
         if selections != self.selections {
             self.open_run = None;
         }
-        if has_turned || selections != self.selections || !damage.is_empty() {
+        if has_turned || selections != self.selections || !invalidations.is_empty() {
             self.frame.take();
             self.revision += 1;
         }

@@ -31,7 +31,7 @@ pub enum Effect {
     ConnectHost,
     /// Use the store. A job sees all that the jobs before it wrote.
     Store(JobId, Job),
-    /// Keep JSON for the next [`Restored`](crate::Restored). It ends like a job of the store.
+    /// Keep JSON for the next [`StoredState`](crate::StoredState). It ends like a job of the store.
     Keep(JobId, Slot, String),
     /// Look a tab up.
     DescribeTab(TabId),

@@ -39,7 +39,7 @@ pub struct Browser {
 
 /// What an earlier hub kept in each [`Slot`](crate::Slot).
 #[derive(Clone, Debug, Default)]
-pub struct Restored {
+pub struct StoredState {
     /// Absent when the browser or the extension has just started.
     pub session: Option<String>,
     /// Absent after installing.
@@ -96,7 +96,7 @@ pub struct Hub {
 
 impl Hub {
     /// Takes up where an earlier hub stopped. Its first effects come with the first event.
-    pub fn new(browser: Browser, restored: &Restored, now: Time) -> Self {
+    pub fn new(browser: Browser, restored: &StoredState, now: Time) -> Self {
         let session = read::<SessionState>(restored.session.as_deref());
         let is_first = session.is_none();
         let board_tabs: Vec<String> = read(restored.board_tabs.as_deref()).unwrap_or_default();

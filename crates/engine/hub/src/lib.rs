@@ -21,5 +21,5 @@ mod tab;
 
 pub use effect::{Badge, Effect};
 pub use event::{Event, FrameId, Location, PortId, Sender, TabInfo, TabStatus};
-pub use hub::{Browser, Hub, Restored};
+pub use hub::{Browser, Hub, StoredState};
 pub use store::{JobId, Slot};

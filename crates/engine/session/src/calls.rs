@@ -7,7 +7,7 @@ use inkgate_document::Edit;
 use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
-use inkgate_tools::{Arguments, Context, Continuation, Inquiry, Tool, ToolState};
+use inkgate_tools::{AfterPageAnswer, Arguments, Context, Continuation, Tool, ToolState};
 
 /// A call whose tool exists and whose arguments are within the limits.
 pub(crate) struct Call {
@@ -33,7 +33,7 @@ pub(crate) enum Turn {
     /// Waiting for the person's input to be handled.
     Paused(Continuation),
     /// Waiting for the web page to answer this.
-    Asks(PageQuestion, Inquiry),
+    Asks(PageQuestion, AfterPageAnswer),
 }
 
 impl Call {

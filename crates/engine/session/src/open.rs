@@ -10,7 +10,7 @@ use inkgate_protocol::activity::Edited;
 use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure, Storage, ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
-use inkgate_tools::{Continuation, Inquiry};
+use inkgate_tools::{AfterPageAnswer, Continuation};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, stopped};
@@ -46,7 +46,7 @@ enum Running {
     Saving(Box<Staged>),
     Paused(Continuation),
     /// The question is there until someone takes it to the web page.
-    Asking(Option<PageQuestion>, Inquiry),
+    Asking(Option<PageQuestion>, AfterPageAnswer),
 }
 
 impl Open {

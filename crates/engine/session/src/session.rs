@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use inkgate_anchor::{PageQuestion, PageReport, Tracker};
-use inkgate_board::{Board, Damage, Notice, Proposal};
+use inkgate_board::{Board, Invalidation, Notice, Proposal};
 use inkgate_protocol::board::{FromBoard, Storage, ToBoard};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
@@ -102,8 +102,8 @@ impl Session {
     }
 
     /// What has to be painted again.
-    pub fn take_damage(&mut self) -> Vec<Damage> {
-        self.open.as_mut().map(|open| open.board.take_damage()).unwrap_or_default()
+    pub fn take_invalidations(&mut self) -> Vec<Invalidation> {
+        self.open.as_mut().map(|open| open.board.take_invalidations()).unwrap_or_default()
     }
 
     /// Where a client drew last, once.

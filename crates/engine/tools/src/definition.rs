@@ -76,11 +76,11 @@ pub enum ToolState {
     /// tool goes on with the board and the grant as they are then.
     Pause(Continuation),
     /// To a question for the web page, whose answer lets it go on.
-    Ask(PageQuestion, Inquiry),
+    Ask(PageQuestion, AfterPageAnswer),
 }
 
 /// Turns the web page's answer into the rest of the tool that asked.
-pub type Inquiry = Box<dyn FnOnce(ToolResult<PageReport>) -> Continuation>;
+pub type AfterPageAnswer = Box<dyn FnOnce(ToolResult<PageReport>) -> Continuation>;
 
 impl ToolState {
     /// Asks the web page, if the grant lets `what` see it.

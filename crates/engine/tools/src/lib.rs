@@ -16,7 +16,7 @@ mod table;
 mod target;
 
 pub use arguments::{Arguments, check_size, read_arguments};
-pub use definition::{Context, Continuation, Inquiry, Route, ToolState};
+pub use definition::{AfterPageAnswer, Context, Continuation, Route, ToolState};
 pub use draw::describe;
 pub use listing::{Audience, definitions, schemas};
 pub use table::Tool;

@@ -3,7 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use inkgate_document::{Damage, Id, Page, PageId, Placed, ProjectView};
+use inkgate_document::{Id, Invalidation, Page, PageId, Placed, ProjectView};
 use kurbo::Rect;
 use rstar::{AABB, RTree, RTreeObject};
 use rustc_hash::FxHashMap;
@@ -45,12 +45,12 @@ pub enum Stale {
 struct Leaf(Rc<Indexed>);
 
 impl Index {
-    /// Catches up with `page`, given all the damage since the last call.
+    /// Catches up with `page`, given all the invalidations since the last call.
     pub fn sync<'a>(
         &mut self,
         project: impl Into<ProjectView<'a>>,
         page: &Page,
-        damage: &[Damage],
+        invalidations: &[Invalidation],
         fonts: &Fonts,
     ) {
         let project = project.into();
@@ -64,16 +64,18 @@ impl Index {
             return self.rebuild();
         }
         // Packing a tree afresh costs far less for each object than inserting one does.
-        let rebuilds = damage.len() > MAX_STALE_PARTS.max(self.by_id.len() / 8);
-        for damage in damage {
-            match damage {
-                Damage::Object(id) => {
+        let rebuilds = invalidations.len() > MAX_STALE_PARTS.max(self.by_id.len() / 8);
+        for invalidation in invalidations {
+            match invalidation {
+                Invalidation::Object(id) => {
                     let placed = project.get(id).filter(|placed| placed.page == *page.id());
                     self.set(id, placed.and_then(|placed| Indexed::new(placed, fonts)), !rebuilds);
                 }
-                Damage::Cells(id, cells) if id == page.id() => self.stale.add(reach(*cells).into()),
-                Damage::Cells(..) => {}
-                Damage::Outline => self.stale = Stale::Everything,
+                Invalidation::Cells(id, cells) if id == page.id() => {
+                    self.stale.add(reach(*cells).into());
+                }
+                Invalidation::Cells(..) => {}
+                Invalidation::Outline => self.stale = Stale::Everything,
             }
         }
         if rebuilds {

@@ -97,7 +97,7 @@ pub enum FromSurface {
         /// Where the page is scrolled to.
         viewport: Viewport,
         /// By [`Watch::key`], each element that may be the one.
-        sightings: Vec<(u32, Vec<Candidate>)>,
+        matches: Vec<(u32, Vec<Candidate>)>,
     },
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),

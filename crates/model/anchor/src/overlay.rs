@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use inkgate_document::{
-    Change, Damage, Draft, Edit, Geometry, Id, Measure, Object, Placed, Presence, Project,
+    Change, Draft, Edit, Geometry, Id, Invalidation, Measure, Object, Placed, Presence, Project,
     ProjectView,
 };
 use rustc_hash::FxHashMap;
 
 use crate::Tracker;
-use crate::tracker::Sightings;
+use crate::tracker::ElementStates;
 
 /// The marks that the page has moved, hidden or described anew, and the connectors bound to them.
 ///
@@ -19,7 +19,7 @@ use crate::tracker::Sightings;
 /// Its cost follows the number of marks, whatever else the project holds.
 #[derive(Debug, Default)]
 pub struct Overlay {
-    sightings: Sightings,
+    states: ElementStates,
     objects: FxHashMap<Id, Placed>,
 }
 
@@ -35,23 +35,23 @@ impl Overlay {
         tracker: &Tracker,
         project: &Project,
         fonts: &dyn Measure,
-    ) -> Vec<Damage> {
-        self.sightings = tracker.sightings();
+    ) -> Vec<Invalidation> {
+        self.states = tracker.states();
         self.derive(project, fonts)
     }
 
-    /// Takes in that `damage` was done to `project`. Returns what else now looks different.
+    /// Takes in what has changed in `project`. Returns what else now looks different.
     pub fn update(
         &mut self,
-        damage: &[Damage],
+        invalidations: &[Invalidation],
         project: &Project,
         fonts: &dyn Measure,
-    ) -> Vec<Damage> {
-        let matters = |damage: &Damage| match damage {
-            Damage::Object(id) => self.depends_on(id, project.get(id), project),
+    ) -> Vec<Invalidation> {
+        let matters = |it: &Invalidation| match it {
+            Invalidation::Object(id) => self.depends_on(id, project.get(id), project),
             _ => false,
         };
-        if self.sightings.is_empty() || !damage.iter().any(matters) {
+        if self.states.is_empty() || !invalidations.iter().any(matters) {
             return Vec::new();
         }
         self.derive(project, fonts)
@@ -82,16 +82,16 @@ impl Overlay {
         project: &Project,
         fonts: &dyn Measure,
     ) -> Cow<'e, Edit> {
-        if self.sightings.is_empty() || !self.is_affected_by(edit, project) {
+        if self.states.is_empty() || !self.is_affected_by(edit, project) {
             return Cow::Borrowed(edit);
         }
-        let follow = |object: &Object| self.sightings.follow(object, fonts);
+        let follow = |object: &Object| self.states.follow(object, fonts);
         Cow::Owned(convert(edit, project.into(), self.view(project), fonts, follow))
     }
 
-    fn derive(&mut self, project: &Project, fonts: &dyn Measure) -> Vec<Damage> {
+    fn derive(&mut self, project: &Project, fonts: &dyn Measure) -> Vec<Invalidation> {
         let mut draft = Draft::new(project, fonts);
-        let followed = project.anchored().filter_map(|it| self.sightings.follow(&it.object, fonts));
+        let followed = project.anchored().filter_map(|it| self.states.follow(&it.object, fonts));
         followed.for_each(|mark| draft.replace(mark));
         let edit = draft.finish();
         let objects = edit.changes().iter().filter_map(Change::placed);
@@ -99,7 +99,7 @@ impl Overlay {
         let old = mem::replace(&mut self.objects, objects);
         let gone = old.keys().filter(|id| !self.objects.contains_key(*id));
         let changed = self.objects.iter().filter(|(id, now)| old.get(*id) != Some(now));
-        gone.chain(changed.map(|(id, _)| id)).cloned().map(Damage::Object).collect()
+        gone.chain(changed.map(|(id, _)| id)).cloned().map(Invalidation::Object).collect()
     }
 
     fn is_affected_by(&self, edit: &Edit, project: &Project) -> bool {

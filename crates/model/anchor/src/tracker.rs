@@ -35,12 +35,12 @@ pub struct Tracker {
 #[derive(Debug)]
 struct Watched {
     fingerprint: Fingerprint,
-    sighting: Sighting,
+    state: ElementState,
 }
 
 /// What is known of one element. Until the page has answered, that is nothing.
 #[derive(Clone, Debug, Default)]
-struct Sighting {
+struct ElementState {
     /// The element when it was last found.
     last: Option<Rc<Candidate>>,
     is_missing: bool,
@@ -48,7 +48,7 @@ struct Sighting {
 
 /// What a [`Tracker`] knew of its elements at one moment.
 #[derive(Debug, Default)]
-pub(crate) struct Sightings(FxHashMap<Fingerprint, Sighting>);
+pub(crate) struct ElementStates(FxHashMap<Fingerprint, ElementState>);
 
 impl Tracker {
     /// Keeps track of these objects' elements and no others. Returns the list, if it has changed.
@@ -64,8 +64,8 @@ impl Tracker {
             if !self.keys.contains_key(fingerprint) {
                 self.last_key += 1;
                 self.keys.insert(fingerprint.clone(), self.last_key);
-                let (fingerprint, sighting) = (fingerprint.clone(), Sighting::default());
-                self.watched.insert(self.last_key, Watched { fingerprint, sighting });
+                let (fingerprint, state) = (fingerprint.clone(), ElementState::default());
+                self.watched.insert(self.last_key, Watched { fingerprint, state });
             }
         }
         let watches = self.keys.iter().map(|(it, &key)| Watch { key, fingerprint: it.clone() });
@@ -76,19 +76,19 @@ impl Tracker {
     pub fn hear(&mut self, key: u32, candidates: &[Candidate]) {
         let Some(watched) = self.watched.get_mut(&key) else { return };
         let found = watched.recognise(candidates);
-        watched.sighting.is_missing = found.is_none();
+        watched.state.is_missing = found.is_none();
         if let Some(found) = found {
-            watched.sighting.last = Some(found.clone().into());
+            watched.state.last = Some(found.clone().into());
         }
     }
 
-    pub(crate) fn sightings(&self) -> Sightings {
-        let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.sighting.clone()));
-        Sightings(all.collect())
+    pub(crate) fn states(&self) -> ElementStates {
+        let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.state.clone()));
+        ElementStates(all.collect())
     }
 }
 
-impl Sightings {
+impl ElementStates {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -96,7 +96,7 @@ impl Sightings {
     /// An object as its element has it now, or had it last, if that is not how it is.
     pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;
-        let Sighting { last, is_missing } = self.0.get(&hold.fingerprint)?;
+        let ElementState { last, is_missing } = self.0.get(&hold.fingerprint)?;
         let mut followed = object.clone();
         if let Some(last) = last {
             last.carry(&mut followed, hold, fonts);
@@ -120,7 +120,7 @@ impl Watched {
             let now = &it.element.fingerprint;
             (&now.tag, &now.row) == (&was.tag, &was.row)
         });
-        let node = self.sighting.last.as_ref().map(|last| last.node);
+        let node = self.state.last.as_ref().map(|last| last.node);
         let kept = possible.clone().find(|it| Some(it.node) == node);
         kept.or_else(|| {
             let mut fitting = possible.filter(|it| {

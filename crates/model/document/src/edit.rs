@@ -129,7 +129,7 @@ impl Applied {
 
 /// What has to be painted again.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Damage {
+pub enum Invalidation {
     /// An object came, changed or went. The project has its present state.
     Object(Id),
     /// Cells changed.

@@ -23,7 +23,7 @@ mod weight;
 
 pub use asset::{Asset, ImageFormat, stamp_as_capture};
 pub use draft::{Arrangement, Draft, Order};
-pub use edit::{Applied, Change, Damage, Edit, EditError, Placed};
+pub use edit::{Applied, Change, Edit, EditError, Invalidation, Placed};
 pub use fault::{Fault, FaultKind, Faults};
 pub use file::{FORMAT_VERSION, FileError, Keep, file_schema};
 pub use id::{AssetId, Id, PageId};

@@ -15,7 +15,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
 use inkgate_anchor::Tracker;
-use inkgate_board::{Board, Damage, Notice};
+use inkgate_board::{Board, Invalidation, Notice};
 use inkgate_document::Edit;
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::{FromBoard, ToBoard};
@@ -168,8 +168,8 @@ impl App {
     }
 
     /// What has to be painted again.
-    pub(crate) fn take_damage(&self) -> Vec<Damage> {
-        self.shared.session.borrow_mut().take_damage()
+    pub(crate) fn take_invalidations(&self) -> Vec<Invalidation> {
+        self.shared.session.borrow_mut().take_invalidations()
     }
 
     /// Where a client drew last, once.

@@ -35,12 +35,12 @@ impl Surface {
         }
     }
 
-    pub(super) fn page_moved(self, viewport: Viewport, sightings: &[(u32, Vec<Candidate>)]) {
+    pub(super) fn page_moved(self, viewport: Viewport, matches: &[(u32, Vec<Candidate>)]) {
         self.shared.viewport.set(viewport);
-        for (key, candidates) in sightings {
+        for (key, candidates) in matches {
             self.shared.tracker.borrow_mut().hear(*key, candidates);
         }
-        if !sightings.is_empty() {
+        if !matches.is_empty() {
             self.app.follow_elements(&self.shared.tracker);
         }
         self.moved.set(());

@@ -151,7 +151,7 @@ impl Surface {
 
     fn receive(self, message: FromSurface) {
         match message {
-            FromSurface::Moved { viewport, sightings } => self.page_moved(viewport, &sightings),
+            FromSurface::Moved { viewport, matches } => self.page_moved(viewport, &matches),
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Report { id, report } => self.shared.requests.resolve(id, report),
         }

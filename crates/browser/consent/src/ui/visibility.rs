@@ -45,7 +45,7 @@ pub(super) fn watch(popup: Popup, panel: &Element) {
     // The page sets the frame's size, and with it where the buttons are.
     let resized = EventListener::new(&window(), "resize", move |_| popup.note(ClickGuard::changed));
     let returned = EventListener::new(&document(), "visibilitychange", move |_| {
-        popup.note(ClickGuard::changed)
+        popup.note(ClickGuard::changed);
     });
     on_cleanup(move || {
         observer.disconnect();

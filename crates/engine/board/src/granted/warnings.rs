@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_document::{Change, Damage, Page, PageId, Project};
+use inkgate_document::{Change, Invalidation, Page, PageId, Project};
 use inkgate_inspect::{MAX_WARNINGS, Part, Sighted, Warning, inspect};
 use inkgate_render::{Fonts, Index, ink_bounds};
 use kurbo::Rect;
@@ -19,13 +19,15 @@ const MAX_LOOKS: usize = 64;
 #[derive(Default)]
 pub(crate) struct WarningIndex {
     index: Option<Index>,
-    missed: Vec<Damage>,
+    missed: Vec<Invalidation>,
 }
 
 impl WarningIndex {
-    pub(crate) fn note(&mut self, damage: &[Damage], project: &Project) {
+    pub(crate) fn note(&mut self, invalidations: &[Invalidation], project: &Project) {
         if self.index.is_some() {
-            self.missed.extend(damage.iter().filter(|it| matches!(it, Damage::Object(_))).cloned());
+            self.missed.extend(
+                invalidations.iter().filter(|it| matches!(it, Invalidation::Object(_))).cloned(),
+            );
         }
         // By now, starting afresh is less work than catching up.
         if self.missed.len() > project.object_count() {

@@ -164,7 +164,7 @@ impl Board {
     pub fn replay_lines(&mut self, lines: &str) {
         for line in lines.lines() {
             if let Some(applied) = Replay::new(&mut self.project, &mut self.metadata).line(line) {
-                self.note_damage(&applied);
+                self.invalidate(&applied);
                 self.refocus(&applied);
             }
         }

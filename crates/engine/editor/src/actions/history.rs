@@ -1,7 +1,7 @@
 //! Undo and redo, and making sure that the person learns what they did.
 
 use inkgate_board::{Board, Refusal};
-use inkgate_document::{Applied, Change, Damage, Id, Object, Placed};
+use inkgate_document::{Applied, Change, Id, Invalidation, Object, Placed};
 use kurbo::Rect;
 use rustc_hash::FxHashSet;
 
@@ -18,10 +18,10 @@ impl Editor {
             self.note(Err(refusal));
             None
         });
-        let damage = board.take_damage();
-        self.apply_damage(board, &damage);
-        let touched: FxHashSet<&Id> = (damage.iter())
-            .filter_map(|damage| if let Damage::Object(id) = damage { Some(id) } else { None })
+        let invalidations = board.take_invalidations();
+        self.apply_invalidations(board, &invalidations);
+        let touched: FxHashSet<&Id> = (invalidations.iter())
+            .filter_map(|it| if let Invalidation::Object(id) = it { Some(id) } else { None })
             .collect();
         let objects = touched.iter().filter_map(|id| self.context(board).get(id));
         let leaders = objects.filter(|object| !object.bindings().any(|to| touched.contains(to)));

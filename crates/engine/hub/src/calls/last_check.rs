@@ -5,7 +5,7 @@ use inkgate_access::{Choice, Ending, Identity, Origin, Permissions, Scope, ToolA
 use inkgate_protocol::page::{FromPage, RunOutcome};
 
 use super::*;
-use crate::{Browser, FrameId, Location, Restored, Sender, TabInfo, TabStatus};
+use crate::{Browser, FrameId, Location, Sender, StoredState, TabInfo, TabStatus};
 
 const TAB: TabId = TabId(1);
 const PORT: PortId = PortId(1);
@@ -15,7 +15,7 @@ const CALL: CallId = CallId(1);
 fn waiting(state: fn(GrantVersion) -> CallState) -> Hub {
     let (name, version, random_id) = (String::new(), String::new(), Box::new(SmolStr::default));
     let browser = Browser { name, version, own_origin: Origin("own".into()), random_id };
-    let mut hub = Hub::new(browser, &Restored::default(), Time(0));
+    let mut hub = Hub::new(browser, &StoredState::default(), Time(0));
     let (client, origin) = (ClientId("ai".into()), Origin("https://a.test".into()));
     let location = Location { origin: origin.clone(), route: "/".into() };
     let tab = TabInfo {

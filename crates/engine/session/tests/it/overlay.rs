@@ -1,7 +1,7 @@
 //! Following moves marks in the overlay, and only edits change the stored project.
 
 use inkgate_anchor::{Candidate, Element, Tracker};
-use inkgate_board::{Board, Damage, replay};
+use inkgate_board::{Board, Invalidation, replay};
 use inkgate_document::{Area, Fingerprint, Geometry, Id, Object, Presence, Project};
 use inkgate_protocol::board::SaveFailure;
 use kurbo::{Point, Vec2};
@@ -239,13 +239,15 @@ fn marks_follow_on_a_read_only_board() {
 fn following_repaints_the_marks_that_moved_and_their_connectors_and_nothing_else() {
     let mut page = OverPage::new();
     page.put("Save", Some((40.0, 500.0)));
-    page.rig.session.take_damage();
+    page.rig.session.take_invalidations();
     page.put("Keep", Some((0.0, 30.0)));
-    let damage = page.rig.session.take_damage();
-    assert_eq!(damage.len(), 2);
-    assert!(["c", "elbow"].iter().all(|id| damage.contains(&Damage::Object(Id::from(id)))));
+    let invalidations = page.rig.session.take_invalidations();
+    assert_eq!(invalidations.len(), 2);
+    assert!(
+        ["c", "elbow"].iter().all(|id| invalidations.contains(&Invalidation::Object(Id::from(id))))
+    );
     page.put("Keep", Some((0.0, 30.0)));
-    assert_eq!(page.rig.session.take_damage(), []);
+    assert_eq!(page.rig.session.take_invalidations(), []);
 }
 
 #[test]
@@ -254,7 +256,7 @@ fn the_work_of_following_does_not_grow_with_the_board() {
         let mut page = OverPage::new();
         page.rig.draw((0..count).map(|index| rect(&format!("other-{index}"), index, 2_000)));
         page.put("Save", Some((1.0, 1.0)));
-        page.rig.session.take_damage();
+        page.rig.session.take_invalidations();
         allocation_counter::measure(|| page.put("Save", Some((40.0, 500.0)))).bytes_total
     });
     assert_eq!(costs[0], costs[1]);
@@ -439,8 +441,8 @@ proptest! {
             prop_assert!(page.has_fitting_courses());
         }
         // The overlay has kept up with every edit.
-        page.rig.session.take_damage();
+        page.rig.session.take_invalidations();
         page.rig.session.follow_elements(&page.tracker);
-        prop_assert_eq!(page.rig.session.take_damage(), []);
+        prop_assert_eq!(page.rig.session.take_invalidations(), []);
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use inkgate_access::{Origin, ProjectId, TabId, Time};
 use inkgate_hub::{
-    Browser, Effect, Event, FrameId, Hub, Location, PortId, Restored, Sender, Slot, TabInfo,
+    Browser, Effect, Event, FrameId, Hub, Location, PortId, Sender, Slot, StoredState, TabInfo,
     TabStatus,
 };
 use inkgate_protocol::board::ToBoard;
@@ -37,7 +37,7 @@ pub(crate) struct System {
     now: Time,
     last_number: u32,
     pub(crate) database: MemoryDatabase,
-    pub(crate) kept: Restored,
+    pub(crate) kept: StoredState,
     /// The most text that the disk takes in one write. With 0 it takes no write of any kind.
     pub(crate) room: usize,
     /// The most text that the disk holds.
@@ -89,7 +89,7 @@ pub(crate) fn location(address: &str) -> Location {
     Location { origin: Origin(origin.into()), route: route.to_owned() }
 }
 
-fn start_hub(kept: &Restored, now: Time) -> Hub {
+fn start_hub(kept: &StoredState, now: Time) -> Hub {
     let (name, version, own_origin) = (String::new(), String::new(), Origin(OWN.into()));
     Hub::new(Browser { name, version, own_origin, random_id: Box::new(unique_id) }, kept, now)
 }
@@ -110,7 +110,7 @@ impl Board {
 
 impl System {
     pub(crate) fn new() -> Self {
-        let (kept, now) = (Restored::default(), Time(1_000_000));
+        let (kept, now) = (StoredState::default(), Time(1_000_000));
         let (last_number, database, events, jobs, tabs, overview, replies, has_client) =
             Default::default();
         let (hub, room) = (start_hub(&kept, now), usize::MAX);

@@ -1,4 +1,4 @@
-use inkgate_document::{Damage, Draft, Geometry, Id, Object, Project, Shape};
+use inkgate_document::{Draft, Geometry, Id, Invalidation, Object, Project, Shape};
 use inkgate_render::{Index, Stale, ink_bounds};
 use kurbo::Rect;
 use proptest::prelude::*;
@@ -36,8 +36,8 @@ proptest! {
                 }
             }
             let applied = project.apply(draft.finish()).unwrap();
-            let damage: Vec<_> = applied.edit.changes().iter().filter_map(|it| it.object().cloned()).map(Damage::Object).collect();
-            index.sync(&project, project.first_page(), &damage, &fonts);
+            let invalidations: Vec<_> = applied.edit.changes().iter().filter_map(|it| it.object().cloned()).map(Invalidation::Object).collect();
+            index.sync(&project, project.first_page(), &invalidations, &fonts);
 
             let visible = project.first_page().objects().filter(|object| object.visible);
             let mut expected: Vec<_> = visible.filter(|it| ink_bounds(it, &fonts).overlaps(area)).map(|it| &it.id).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use inkgate_hub::{Event, JobId, Restored, Slot};
+use inkgate_hub::{Event, JobId, Slot, StoredState};
 use inkgate_store::{Job, JobResult, MemoryDatabase};
 
 pub(crate) enum Work {
@@ -14,7 +14,7 @@ pub(crate) enum Work {
 pub(crate) struct Store {
     pub(crate) held: bool,
     pub(crate) jobs: VecDeque<(JobId, Work)>,
-    pub(crate) kept: Restored,
+    pub(crate) kept: StoredState,
     /// How often the session was written.
     pub(crate) session_writes: usize,
     pub(crate) database: MemoryDatabase,

@@ -31,7 +31,7 @@ fn deck() -> Rig {
     rig.call("canvas_write", json!({ "at": [0, 0], "content": "first" }));
     rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
     rig.edit(|draft, _| {
-        draft.insert(&"page-2".into(), serde_json::from_value(rect("old", 0, 0)).unwrap())
+        draft.insert(&"page-2".into(), serde_json::from_value(rect("old", 0, 0)).unwrap());
     });
     rig.call("canvas_write", json!({ "at": [0, 0], "content": "cells", "pageId": "page-2" }));
     rig
