@@ -44,7 +44,11 @@ impl<'a> PathHistory<'a> {
         reverter: &dyn Reverter,
     ) {
         let Some(before) = self.state(0) else { return };
-        let mut has_old_via = false;
+        // Points that stayed while the edit moved the shapes also stay when those go back.
+        let mut has_old_via = !now.via.is_empty()
+            && now.via == before.via
+            && now.end_boxes(self.fonts, |id| self.timeline.after(id, 0))
+                == now.end_boxes(self.fonts, |id| self.timeline.project.get(id));
         for field in FIELDS.into_iter().filter(|field| self.differs(*field, 0, 1)) {
             let old_end = match field {
                 Field::End(end) => self.old_end(before, end, draft, reverter),

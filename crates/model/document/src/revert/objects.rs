@@ -107,7 +107,10 @@ impl<'a> Attempt<'a> {
                 return false;
             }
         }
-        self.draft.lay_out(&now.page, Arc::make_mut(&mut merged.object));
+        // A bound connector waits for the draft to finish: a shape that is removed may yet stay.
+        if merged.object.bindings().next().is_none() {
+            self.draft.lay_out(&now.page, Arc::make_mut(&mut merged.object));
+        }
         // Fields that are each valid may not be valid together.
         let mut faults = Faults::default();
         merged.object.check(&mut faults);

@@ -170,3 +170,28 @@ fn a_course_is_worked_out_for_the_merged_shapes() {
     assert!(rig.take_back(By::Person, &edit));
     assert_eq!(course(&rig), course(&expected));
 }
+
+#[test]
+fn a_created_shape_stays_for_an_arrow_that_followed_the_same_edit() {
+    for by in BOTH {
+        let mut rig = linked();
+        let moved = json!({ "op": "update", "id": "a", "changes": { "geometry": { "y": 90 } } });
+        let edit = rig.apply(json!([create([rect("new", 0, 300)])[0], moved]));
+        rig.change("link", |it| point_at(it, "new"));
+        assert!(!rig.take_back(by, &edit));
+        assert_eq!(rig.ends("link"), ["a", "new"]);
+    }
+}
+
+#[test]
+fn a_bend_that_did_not_follow_the_edit_does_not_follow_its_undo() {
+    let mut rig = linked();
+    rig.update("link", json!({ "geometry": { "route": "elbow", "via": [[50, 400]] } }));
+    let before = rig.project().clone();
+    let edit = rig.apply(json!([
+        { "op": "update", "id": "a", "changes": { "geometry": { "x": 30 } } },
+        { "op": "update", "id": "link", "changes": { "label": "theirs" } },
+    ]));
+    assert!(rig.take_back(By::Client, &edit));
+    assert_eq!(*rig.project(), before);
+}

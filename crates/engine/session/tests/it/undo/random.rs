@@ -192,12 +192,13 @@ impl World {
                 assert!(is_kept || author == made.number, "{field} of {} was lost", old.object.id);
                 assert!(!(is_whole && is_kept && author == made.number), "{field} was not undone");
             }
-            // Only a connector that the client cannot see may be left with a free end.
+            // An end comes free only if the edit had bound it, or the client cannot see it.
             let was = made.before.get(&old.object.id).filter(|it| it.serial == old.serial);
-            let bound = |it: &Placed| it.object.bindings().count();
-            if let Some(new) = new.filter(|_| by_person || made.client == "ai") {
-                let least = was.map_or(bound(old), |was| bound(was).min(bound(old)));
-                assert!(bound(new) >= least, "{} came free", old.object.id);
+            for end in ["/geometry/from/id", "/geometry/to/id"] {
+                let is_bound = |it: &Placed| read(it, end).is_string();
+                let stays_bound =
+                    (by_person || made.client == "ai") && is_bound(old) && was.is_none_or(is_bound);
+                assert!(!stays_bound || new.is_none_or(is_bound), "{} came free", old.object.id);
             }
         }
         self.made.remove(index);
