@@ -88,33 +88,33 @@ inBrowsers((session) => {
     const board = await session.drawOn(page);
     await session.request(client, { permissions: ["create"] });
     await client.apply([createRect("a", { x: 400, y: 300, style: { fill: "gold" } })]);
-    const second = await client.apply([createRect("b", { x: 800, y: 500 })]);
+    const addition = await client.apply([createRect("b", { x: 800, y: 500 })]);
     await client.apply([retext("a", LONG)]);
     await click(board, "button", "Select");
     await new Hands(page).drag([450, 340], [550, 380]);
     await shows(client, "a 500 340 with text", "b 800 500 80");
-    return { client, page, board, second };
+    return { client, page, board, addition };
   }
 
   for (const [name, interrupt] of Object.entries(interruptions)) {
     test(`undo, redo and each way to undo a client's edit outlast ${name}`, async () => {
-      let { client, page, board, second } = await sharedWork();
+      const { client, page, board: first, addition } = await sharedWork();
       const hands = new Hands(page);
       await hands.press("Control+z");
       await shows(client, "a 400 300 with text", "b 800 500 80");
       // A batch is answered once its receipt is stored, and with it all that came before.
       assert.ok((await client.apply([retext("a", LONG)])).ok);
-      await click(board, "button", "Stop");
-      await until(async () => !(await query(board, "button", "Stop")), "the grant to end");
+      await click(first, "button", "Stop");
+      await until(async () => !(await query(first, "button", "Stop")), "the grant to end");
 
-      board = await interrupt(page, board, { isGranted: false });
+      const board = await interrupt(page, first, { isGranted: false });
       await session.request(client, { permissions: ["editAll"] });
       await click(board, "button", "Undo");
       await shows(client, "a 400 300 80", "b 800 500 80");
       await hands.press("Control+Shift+z", "Control+Shift+z");
       await shows(client, "a 500 340 with text", "b 800 500 80");
 
-      assert.ok((await client.call("canvas_undo", { operationId: second.operationId })).ok);
+      assert.ok((await client.call("canvas_undo", { operationId: addition.operationId })).ok);
       await openActivity(board);
       await undoLine(board, "1 object changed");
       await findText(board, "Undone.");
