@@ -50,6 +50,22 @@ inBrowsers((session) => {
     await find(board, "button", "Open Final");
   });
 
+  test("keys do not reach the drawing behind the list, also after a rename", async () => {
+    const { page, board, agent } = await drawnPage("Typed");
+    await openList(board);
+    await click(board, "button", "Rename Typed");
+    await find(board, "textbox", "Project name");
+    await page.keyboard.type("Renamed\n");
+    await find(board, "button", "Open Renamed");
+    assert.equal(await board.evaluate(() => document.activeElement.type), "search");
+    await board.evaluate(() => document.activeElement.blur());
+    await page.keyboard.down("Control");
+    await page.keyboard.press("z");
+    await page.keyboard.up("Control");
+    await click(board, "button", "Close");
+    assert.equal((await agent.call("getState")).objects.length, 1);
+  });
+
   test("Stop works at the first press while the list is open", async () => {
     const { page, board, agent } = await drawnPage("Busy");
     const { x, y } = await (await find(board, "button", "Stop")).clickablePoint();

@@ -122,6 +122,21 @@ inBrowsers((session) => {
     assert.ok(wasAsked || !isMissing);
   });
 
+  test("closing the board waits for a picture that is still being read, and leaves a preview", async () => {
+    const { page, board } = await boardOnNewPage("Hasty");
+    await draw(board, "Ellipse");
+    await holds(board, ["Ellipse"]);
+    await click(board, "button", "Insert an image or a file");
+    await pick(session, board, "noise.png", noise(1500));
+    await until(() => board.$(".task, [aria-label=Objects] li + li"), "the file to be taken");
+    await click(board, "button", "Close the board");
+    await until(async () => !(await page.$("inkgate-board")), "the board to close");
+    const again = await session.drawOn(page);
+    await holds(again, ["Ellipse", "Image"]);
+    await menu(again, "Projects…");
+    await until(() => again.$("[aria-label='Open Hasty'] img"), "the preview");
+  });
+
   test("strokes are saved while a picture is not, and leaving asks until it is", async () => {
     const { page, board } = await boardOnNewPage("Heavy");
     await inBackground(refuseLargeWrites, true);

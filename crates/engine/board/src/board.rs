@@ -58,8 +58,8 @@ pub struct Board {
 /// Why the person's edit was not made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The board shows a file.
-    #[error("this board follows a file and cannot be edited")]
+    /// The board shows a file, or a project that another tab edits.
+    #[error("this board is only a view and cannot be edited")]
     ReadOnly,
     /// The edit is not valid.
     #[error(transparent)]

@@ -133,6 +133,8 @@ pub enum FromBoard {
 pub enum NewProject {
     /// Nothing.
     Blank(ProjectKind),
+    /// Nothing, in place of a project that was deleted in another tab.
+    AfterDeletion,
     /// A file or a recovered project, which the board holds until it is loaded.
     Imported,
     /// Likewise, work that the board had not stored when another tab took its project. It does not

@@ -14,6 +14,9 @@ use crate::status::Messages;
 /// Follows the name of a copy that has work which its original lacks.
 pub(crate) const UNSAVED_CHANGES: &str = "unsaved changes";
 
+const DELETED: &str =
+    "The project that was open here has been deleted in another tab. This is a new one.";
+
 /// The fields of [`ToBoard::Load`](inkgate_protocol::board::ToBoard::Load).
 pub(crate) struct Load {
     pub(crate) project: ProjectId,
@@ -84,6 +87,9 @@ impl Session {
         self.loads += 1;
         self.messages = Messages { storage: Some(load.storage), ..Messages::default() };
         self.is_refreshing = false;
+        if load.content == Content::New(NewProject::AfterDeletion) {
+            self.messages.notice = Some(DELETED.to_owned());
+        }
         if let Some(import) = import {
             (load.journal, self.messages.notice) = (import.journal, import.notice);
         }

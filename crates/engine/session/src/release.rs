@@ -22,7 +22,18 @@ impl Session {
     /// Whether closing the board now would lose any of the person's work.
     pub fn would_lose_work(&self) -> bool {
         let open = self.open.as_ref().filter(|_| self.release != Release::Done);
-        self.is_rescuing() || open.is_some_and(Open::holds_only_copy)
+        self.is_rescuing() || open.is_some_and(|it| self.expected_edits > 0 || it.holds_only_copy())
+    }
+
+    /// The person has asked for an edit that takes a while to prepare. The board keeps its project
+    /// until [`Session::end_expected_edit`].
+    pub fn expect_edit(&mut self) {
+        self.expected_edits += 1;
+    }
+
+    /// That edit has been made, or given up.
+    pub fn end_expected_edit(&mut self) {
+        self.expected_edits -= 1;
     }
 
     /// The person's answer to [`Status::must_confirm_leaving`](crate::Status::must_confirm_leaving).
@@ -41,6 +52,9 @@ impl Session {
         let Release::Asked(id, if_unsaved) = self.release else { return None };
         let open =
             self.open.as_ref().filter(|_| if_unsaved != IfUnsaved::Discard && !self.is_rescuing());
+        if open.is_some() && self.expected_edits > 0 {
+            return None;
+        }
         if open.is_some_and(Open::is_saving) {
             return Some(Progress::Idle);
         }

@@ -44,6 +44,8 @@ pub struct Session {
     pub(crate) is_refreshing: bool,
     /// Whether the extension has been unloaded.
     pub(crate) is_stopped: bool,
+    /// How many edits the person has asked for that wait for a file to be read.
+    pub(crate) expected_edits: usize,
     /// How many projects it has loaded.
     pub(crate) loads: u64,
     pub(crate) messages: Messages,
@@ -65,6 +67,7 @@ impl Session {
             import,
             is_refreshing,
             is_stopped: false,
+            expected_edits: 0,
             loads: 0,
             messages,
         }

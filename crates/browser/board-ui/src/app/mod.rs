@@ -167,6 +167,19 @@ impl App {
         self.pump();
     }
 
+    /// Keeps the board from leaving its project while `work` prepares and makes an edit.
+    pub(crate) async fn expecting_edit<T>(&self, work: impl Future<Output = T>) -> T {
+        struct Guard<'a>(&'a App);
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                self.0.with_session(Session::end_expected_edit);
+            }
+        }
+        self.with_session(Session::expect_edit);
+        let _guard = Guard(self);
+        work.await
+    }
+
     /// What has to be painted again.
     pub(crate) fn take_invalidations(&self) -> Vec<Invalidation> {
         self.shared.session.borrow_mut().take_invalidations()
@@ -179,6 +192,7 @@ impl App {
 
     /// Takes the board off its page, once its work is stored or the person has given that up.
     pub(crate) fn close(&self) {
+        self.send_thumbnail();
         self.shared.link.send(FromBoard::Close);
     }
 
@@ -321,10 +335,16 @@ impl App {
             }
         })
         .forget();
-        let shared = self.shared.clone();
+        let app = self.clone();
         EventListener::new(&window(), "pagehide", move |_| {
-            shared.session.borrow().last_saves().into_iter().for_each(|it| shared.link.send(it));
+            let saves = app.shared.session.borrow().last_saves();
+            app.shared.saved.update(|saved| saved || !saves.is_empty());
+            saves.into_iter().for_each(|it| app.shared.link.send(it));
+            app.send_thumbnail();
         })
         .forget();
+        let app = self.clone();
+        // The person may be on their way to the list of projects in another tab.
+        EventListener::new(&document(), "visibilitychange", move |_| app.send_thumbnail()).forget();
     }
 }

@@ -142,18 +142,25 @@ async fn import_file(
     destination: Destination,
     target: &PasteTarget,
 ) -> Answer<Vec<String>> {
-    let read = worker::import(name, file).await?;
-    match destination {
-        Destination::Page(at) if read.report.source != Some(Source::Project) => {
-            if paste_target(cx) != *target {
-                return Err("another page is open now".to_owned());
+    let read_and_insert = async {
+        let read = worker::import(name, file).await?;
+        match destination {
+            Destination::Page(at) if read.report.source != Some(Source::Project) => {
+                if paste_target(cx) != *target {
+                    return Err("another page is open now".to_owned());
+                }
+                insert(cx, read.project()?, at);
+                Ok((read.report.notes, None))
             }
-            insert(cx, read.project()?, at);
+            _ => Ok((read.report.notes, Some(read.journal))),
         }
+    };
+    let (notes, new_project) = cx.app.expecting_edit(read_and_insert).await?;
+    if let Some(journal) = new_project {
         // The project that was open stays stored, and in the list of projects.
-        _ => cx.app.open_journal(read.journal).await,
+        cx.app.open_journal(journal).await;
     }
-    Ok(read.report.notes)
+    Ok(notes)
 }
 
 fn insert(cx: Context, project: Project, at: Option<Point>) {

@@ -115,7 +115,7 @@ fn thumbnail(cx: Context) -> Option<String> {
 }
 
 fn set(cx: Context, file: File, error_message: Signal<String>) {
-    spawn_local(async move {
+    spawn_local(cx.app.expecting_edit(async move {
         match cx.tasks.run(format!("Opening {}…", file.name()), picture_in(&file)).await {
             Some(Ok(asset)) => {
                 error_message.set(String::new());
@@ -126,7 +126,7 @@ fn set(cx: Context, file: File, error_message: Signal<String>) {
             }
             None => {}
         }
-    });
+    }));
 }
 
 async fn picture_in(file: &File) -> Answer<Asset> {

@@ -81,7 +81,11 @@ fn storage(cx: Context, status: &Status) -> Option<View> {
         }
         Storage::OtherTab => {
             let project = cx.app.read(|board| board.identity().project.clone())?;
-            let edit = button("Edit here", move || cx.app.open_project(project.clone(), true));
+            let edit = button("Edit here", move || {
+                // One may say that the board cannot be edited.
+                cx.toasts.clear();
+                cx.app.open_project(project.clone(), true);
+            });
             let words = "This is a live view. A project is edited in one tab at a time.";
             Some(banner("panel toast", words, edit.class("primary")))
         }

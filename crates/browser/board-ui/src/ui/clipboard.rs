@@ -9,7 +9,7 @@ use web_sys::{ClipboardEvent, DataTransfer, Event};
 
 use crate::context::Context;
 use crate::files;
-use crate::widgets::{TAKES_KEYS, comes_from, shortcut_text};
+use crate::widgets::{is_for_drawing, shortcut_text};
 
 const TEXT: &str = "text/plain";
 
@@ -18,7 +18,7 @@ pub(super) fn listen(cx: Context) {
     let on = |name, handle: fn(Context, &DataTransfer)| {
         let listener = move |event: &Event| {
             let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
-            if let Some(data) = data.filter(|_| !comes_from(event, TAKES_KEYS)) {
+            if let Some(data) = data.filter(|_| is_for_drawing(event)) {
                 event.prevent_default();
                 cx.root_scope.run_in(|| handle(cx, &data));
             }

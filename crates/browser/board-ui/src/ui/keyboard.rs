@@ -9,7 +9,7 @@ use web_sys::{Event, KeyboardEvent};
 use super::commands::send;
 use super::{context_menu, help, object_list, style};
 use crate::context::Context;
-use crate::widgets::{TAKES_KEYS, comes_from, key_of};
+use crate::widgets::{comes_from, is_for_drawing, key_of};
 
 pub(super) fn listen(cx: Context) {
     let options = EventListenerOptions::enable_prevent_default();
@@ -29,7 +29,7 @@ pub(super) fn listen(cx: Context) {
 
 fn key_down(cx: Context, event: &KeyboardEvent) {
     let is_browsing = cx.surface.is_browsing.get();
-    if is_browsing || event.default_prevented() || comes_from(event, TAKES_KEYS) {
+    if is_browsing || event.default_prevented() || !is_for_drawing(event) {
         return;
     }
     let key = key_of(event);

@@ -1,14 +1,22 @@
 //! Reading a key event, and writing a shortcut.
 
 use inkgate_editor::{Key, Modifiers};
-use sycamore::prelude::window;
-use web_sys::KeyboardEvent;
+use sycamore::prelude::{document, window};
+use web_sys::{Event, KeyboardEvent};
+
+use super::focus::comes_from;
 
 /// Where every key is the element's own.
-pub(crate) const TAKES_KEYS: &str = "textarea, select, dialog, [role=dialog], [role=menu], \
+const TAKES_KEYS: &str = "textarea, select, dialog, [role=dialog], [role=menu], \
     input:not([type=range], [type=color], [type=checkbox], [type=radio])";
 /// The key code of every key that an input method has taken.
 const COMPOSING: u32 = 229;
+
+/// Whether a key or a use of the clipboard is meant for the drawing, and not for a control.
+pub(crate) fn is_for_drawing(event: &Event) -> bool {
+    // When a dialog removes its focused element, the events go to the body.
+    !comes_from(event, TAKES_KEYS) && document().query_selector("dialog:modal") == Ok(None)
+}
 
 pub(crate) fn key_of(event: &KeyboardEvent) -> Key {
     // AltGr is reported as Control with Alt, and only types a character.

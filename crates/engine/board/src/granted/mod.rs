@@ -73,7 +73,7 @@ impl<'a> GrantedBoard<'a> {
         self.scope.cells.as_ref()
     }
 
-    /// Whether the board follows a file, and refuses every edit.
+    /// Whether the board is only a view, and refuses every edit.
     pub fn is_read_only(self) -> bool {
         self.board.is_read_only()
     }

@@ -79,7 +79,7 @@ impl fmt::Display for Losses {
 }
 
 const UNFINISHED: &str = "A large change, such as adding a picture, is missing: the board closed \
-    before it was saved. What came before it can no longer be undone.";
+    before it was saved. The undo history is gone with it.";
 
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

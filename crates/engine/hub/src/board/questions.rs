@@ -106,8 +106,9 @@ impl Hub {
         if result.is_ok() {
             self.unstored.remove(project);
             for tab in holder.into_iter().chain(self.viewers_of(project)) {
-                let next = Next::New(NewProject::Blank(ProjectKind::default()));
-                self.switch(tab, next, IfUnsaved::Discard);
+                let blank = NewProject::Blank(ProjectKind::default());
+                let start = if tab == asker.tab { blank } else { NewProject::AfterDeletion };
+                self.switch(tab, Next::New(start), IfUnsaved::Discard);
             }
         } else if let Some(tab) = holder.filter(|tab| self.ready_port(*tab).is_some()) {
             self.appoint_writer(tab, project.clone());

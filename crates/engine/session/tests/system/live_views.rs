@@ -97,4 +97,7 @@ fn deleting_a_project_takes_it_from_its_views_too() {
     system.ask(list, Question::Delete(project)).unwrap();
     assert!(system.shown(first).is_empty() && system.shown(second).is_empty());
     assert!(system.all_stored().is_empty());
+    for tab in [first, second] {
+        assert!(system.status(tab).notice.unwrap().contains("deleted in another tab"));
+    }
 }

@@ -3,6 +3,7 @@
 use inkgate_access::TabId;
 use inkgate_board::journal_of;
 use inkgate_protocol::board::{FromBoard, Question};
+use inkgate_session::Session;
 use serde_json::json;
 
 use crate::person::{PAGE, ids, rect};
@@ -30,6 +31,21 @@ fn the_last_stroke_before_a_switch_lands_in_its_own_project() {
     system.draw(tab, "last");
     assert!(system.shown(tab).is_empty());
     assert_eq!(ids(&system.stored(&first).project), ["last"]);
+}
+
+#[test]
+fn a_switch_waits_for_a_file_that_is_being_read() {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    let first = system.project_id(tab);
+    system.in_session(tab, Session::expect_edit);
+    assert!(system.board(tab).session.would_lose_work());
+    system.new_project(tab);
+    system.run();
+    assert!(system.draw(tab, "picture"));
+    system.in_session(tab, Session::end_expected_edit);
+    assert!(system.shown(tab).is_empty());
+    assert_eq!(ids(&system.stored(&first).project), ["picture"]);
 }
 
 #[test]

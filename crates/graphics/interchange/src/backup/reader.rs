@@ -78,6 +78,19 @@ impl<R: Read> BackupReader<R> {
         Ok(BackedUp { address: None, changed_at: None, project })
     }
 
+    /// The next project's text: one line, unless an editor has indented the file.
+    fn read_record(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let Some(mut record) = self.read_line()? else { return Ok(None) };
+        let is_indented = record.trim_ascii() == b"{";
+        while is_indented
+            && (record.len() as u64) < MAX_LINE_BYTES
+            && matches!(self.text.fill_buf()?.first(), Some(b' ' | b'\t' | b'}'))
+        {
+            record.extend(self.read_line()?.unwrap_or_default());
+        }
+        Ok(Some(record))
+    }
+
     /// The next line that is not blank.
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
         loop {
@@ -139,7 +152,7 @@ impl<R: Read> Iterator for BackupReader<R> {
         if self.is_project_file() {
             return Some(self.read_project_file());
         }
-        match self.read_line() {
+        match self.read_record() {
             Ok(Some(line)) => {
                 self.is_finished = false;
                 Some(self.parse(&line))

@@ -42,6 +42,12 @@ fn a_backup_of_format_2_opens_whole() {
     assert_eq!((projects[0].project.object_count(), projects[0].project.unseen()), (17, Keep::ALL));
 }
 
+/// As a formatter of JSON leaves it.
+fn indented(line: &str) -> String {
+    let fields = line.trim_end().strip_prefix('{').unwrap().strip_suffix('}').unwrap();
+    format!("{{\n  {}\n}}\n", fields.replace(",\"", ",\n  \""))
+}
+
 #[test]
 fn a_backup_as_people_save_it_reads_as_the_clean_one() {
     let clean = lines().concat();
@@ -52,6 +58,7 @@ fn a_backup_as_people_save_it_reads_as_the_clean_one() {
         clean.replace('\n', "\r\n").into_bytes(),
         format!("\n \r\n{}", clean.replace('\n', " \n\n\t\n")).into_bytes(),
         clean.trim_end().into(),
+        lines().map(|line| indented(&line)).concat().into_bytes(),
         lines().map(|line| format!("\u{feff}{line}")).concat().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),

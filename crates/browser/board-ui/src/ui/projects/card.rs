@@ -11,7 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent, SubmitEvent};
 
 use super::list::ProjectList;
-use crate::widgets::{button, icon_button, icons, keyed};
+use crate::widgets::{button, focus, icon_button, icons, keyed};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -76,6 +76,12 @@ fn name(name: &str) -> View {
     div().class("name").attr("title", name.to_owned()).children(parts).into()
 }
 
+/// Ends a card's question, whose field or button has the focus.
+fn finish(list: ProjectList, mode: Signal<Mode>) {
+    focus(list.search);
+    mode.set(Mode::Showing);
+}
+
 fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
     let (name, node) = (create_signal(project.name), create_node_ref());
     on_mount(move || {
@@ -86,16 +92,15 @@ fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let (app, id, name) = (list.cx.app, project.id.clone(), name.get_clone().trim().to_owned());
-        if name.is_empty() {
-            return mode.set(Mode::Showing);
+        finish(list, mode);
+        if !name.is_empty() {
+            list.run(async move { app.rename_project(id, name).await.map(|()| String::new()) });
         }
-        mode.set(Mode::Showing);
-        list.run(async move { app.rename_project(id, name).await.map(|()| String::new()) });
     };
     let cancel = move |event: KeyboardEvent| {
         if event.key() == "Escape" && !event.is_composing() {
             event.prevent_default();
-            mode.set(Mode::Showing);
+            finish(list, mode);
         }
     };
     let field = input()
@@ -110,7 +115,7 @@ fn rename(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
 
 /// A page could fade or cover its board to trick this click, so there it only leads the way.
 fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> View {
-    let app = list.cx.app;
+    let (app, title) = (list.cx.app, name(&project.name));
     let (question, confirm) = if app.is_on_page() {
         (
             View::from("Delete it from Inkgate's own tab."),
@@ -133,9 +138,9 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
         (View::from(question), button("Delete", || ()).class("danger").on(events::click, erase))
     };
     let node = create_node_ref();
-    on_mount(move || crate::widgets::focus(node));
-    let cancel = button("Cancel", move || mode.set(Mode::Showing)).r#ref(node);
-    div().class("facts asking").children((p().children(question), cancel, confirm)).into()
+    on_mount(move || focus(node));
+    let cancel = button("Cancel", move || finish(list, mode)).r#ref(node);
+    div().class("facts asking").children((title, p().children(question), cancel, confirm)).into()
 }
 
 /// Asks the store again, since the list may have been open for a long time.

@@ -13,6 +13,8 @@ pub(super) struct ProjectList {
     pub(super) projects: Signal<Option<Vec<ProjectSummary>>>,
     /// How the last action went.
     pub(super) message: Signal<String>,
+    /// The search field, which takes the focus when a card gives it up.
+    pub(super) search: NodeRef,
 }
 
 impl ProjectList {

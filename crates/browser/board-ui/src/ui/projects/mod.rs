@@ -38,14 +38,15 @@ pub(super) fn open_if_asked(cx: Context) {
 }
 
 fn content(cx: Context) -> View {
-    let list =
-        ProjectList { cx, projects: create_signal(None), message: create_signal(String::new()) };
+    let (projects, message) = (create_signal(None), create_signal(String::new()));
+    let list = ProjectList { cx, projects, message, search: create_node_ref() };
     cx.app.send_thumbnail();
     let is_busy = create_selector(move || cx.tasks.is_busy());
     // A restore may begin or end while the dialog is open, whoever started it.
     create_effect(on(is_busy, move || list.run(async { Ok(String::new()) })));
     let query = create_signal(String::new());
     let search = input()
+        .r#ref(list.search)
         .r#type("search")
         .attr("aria-label", "Search projects")
         .attr("placeholder", "Search by name or address")
