@@ -47,12 +47,12 @@ fn notice(cx: Context) -> View {
             .bool_attr("autofocus", true),
     ));
     let form = div().class("file-form").children((
-        p().children("Inkgate was reloaded, updated or turned off. All AI access has ended."),
+        p().children("This board has stopped, and all AI access has ended."),
         p().children(work),
         p().children("To go on, choose “Draw on this page” from Inkgate's toolbar button."),
         buttons,
     ));
-    let heading = h2().id("stopped-title").children("This board has stopped");
+    let heading = h2().id("stopped-title").children("Inkgate was reloaded or turned off");
     dialog()
         .r#ref(node)
         .class("panel dialog")
