@@ -8,6 +8,7 @@ import { until } from "./wait.js";
 export class Chromium {
   /** @type {WeakSet<import("puppeteer-core").Target>} Puppeteer goes on listing an unloaded extension's worker. */
   #unloaded = new WeakSet();
+  isNewInstall = true;
 
   /**
    * @param {import("puppeteer-core").Browser} browser
@@ -21,9 +22,9 @@ export class Chromium {
 
   /**
    * @param {import("puppeteer-core").LaunchOptions} options
-   * @param {{extension: string, webmcp: boolean, downloads: string, size: {width: number, height: number}}} product
+   * @param {{extension: string, webmcp: boolean, downloads: string, size: {width: number, height: number}, formerId?: string}} product
    */
-  static async launch(options, { extension, webmcp, downloads, size }) {
+  static async launch(options, { extension, webmcp, downloads, size, formerId }) {
     const args = [
       // No name resolves but our own, so nothing leaves the machine.
       `--host-resolver-rules=MAP ${OTHER_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1`,
@@ -41,6 +42,14 @@ export class Chromium {
       pipe: true,
       enableExtensions: true,
     });
+    if (formerId) {
+      // Once it has been reloaded on the extensions page, the profile may remember it.
+      const chromium = Object.assign(new Chromium(browser, formerId), { isNewInstall: false });
+      const known = await chromium.#inSettings(
+        "return (await chrome.management.getAll()).map(({ id }) => id)",
+      );
+      if (known.includes(formerId)) return chromium;
+    }
     const { id } = await /** @type {any} */ (browser)._connection.send("Extensions.loadUnpacked", {
       path: extension,
       enableInIncognito: true,
@@ -172,7 +181,8 @@ export class Chromium {
   async #inSettings(statements) {
     const settings = await this.browser.newPage();
     await settings.goto("chrome://extensions");
-    await settings.evaluate(`(async () => { ${statements} })()`);
+    const result = await settings.evaluate(`(async () => { ${statements} })()`);
     await settings.close();
+    return /** @type {any} */ (result);
   }
 }

@@ -1,33 +1,69 @@
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
 import { createRect } from "./agent.js";
+import { draw } from "./board.js";
+import { records } from "./database.js";
 import { FAULTS, randomFrom } from "./faults.js";
+import { Hands } from "./hands.js";
 import { batch } from "./mcp.js";
+import { click, findText } from "./roles.js";
 import { until } from "./wait.js";
 
 /** Each edit makes this many shapes that bear its name, so half of one would show too. */
 const SHAPES = 2;
+/** A batch gets these if the person draws or selects between its read and its edit. */
+const OVERTAKEN = ["revision_conflict", "context_changed"];
 /** After these a client is told to send the same request again. */
 const UNSETTLED = ["outcome_unknown", "browser_unavailable", "runtime_unavailable", "tab_unavailable"];
 
-/** One MCP client's edits to one board, with an account of what the client was told of each. */
+/** One MCP client's edits and a person's ellipses on one board, with an account of what must be there. */
 export class EditStream {
-  tally = { acknowledged: 0, refused: 0, unanswered: 0, faults: {} };
+  tally = {
+    acknowledged: 0,
+    refused: 0,
+    unanswered: 0,
+    strokes: 0,
+    undone: 0,
+    strokesCutOff: 0,
+    damaged: 0,
+    faults: {},
+  };
   /** @type {Map<string, number>} How many shapes must bear each edit's name. */
   #expected = new Map();
   #lastAcknowledged;
+  /** The edit whose stored line was damaged, and which may be missing in part. */
+  #damaged;
+  /** The ids of the ellipses at the last audit. */
+  #ellipses = [];
+  /** How many have been drawn since. */
+  #drawn = 0;
 
   static async start(session, seed) {
     const stream = Object.assign(new EditStream(), { session, random: randomFrom(seed) });
     stream.address = session.site.serve("<!doctype html><title>Edits</title>");
     stream.client = await session.mcp();
+    await stream.#storeClosedProject();
     await stream.open();
     return stream;
   }
 
-  async open() {
+  /** An open board stores itself again if the database is lost, so only a closed project would show that. */
+  async #storeClosedProject() {
+    const page = await this.session.open();
+    await draw(await this.session.drawOn(page), "Diamond");
+    await until(() => this.#hasClosedProject(), "the project to be stored");
+    await page.close();
+  }
+
+  async #hasClosedProject() {
+    return (await records(this.session)).journals.some(([, text]) => text.includes('"type":"diamond"'));
+  }
+
+  /** @param {string} [notice] What the board must say first. */
+  async open(notice) {
     this.page = await this.session.open(this.address);
-    await this.session.drawOn(this.page);
+    const board = await this.session.drawOn(this.page);
+    if (notice) await findText(board, notice).then(() => click(board, "button", "Dismiss"));
     await this.grant();
   }
 
@@ -40,9 +76,9 @@ export class EditStream {
 
   /** Suffers every kind of fault once, and then others by their weights, up to `count` in all. */
   async suffer(count) {
-    const kinds = Object.keys(FAULTS);
+    const kinds = Object.keys(FAULTS).filter((kind) => this.session.disk || !FAULTS[kind].needsDisk);
     const lots = kinds.flatMap((kind) => Array(FAULTS[kind].weight).fill(kind));
-    for (let done = 0; done < count; done++) {
+    for (let done = 0; done < Math.max(count, kinds.length); done++) {
       const kind = kinds[done] ?? lots[this.random(lots.length)];
       await this.#survive(FAULTS[kind]).catch((cause) => {
         throw new Error(`Fault ${done + 1}, of the kind "${kind}": ${cause.message}`, { cause });
@@ -50,14 +86,49 @@ export class EditStream {
       this.tally.faults[kind] = (this.tally.faults[kind] ?? 0) + 1;
     }
     // What the board holds in memory proves nothing about the store.
+    assert.equal((await this.#edit()).answer.ok, true);
     await this.page.reload();
     await this.#audit();
+    assert.ok(await this.#hasClosedProject(), "the closed project is kept");
   }
 
-  async #survive({ strike, mend, newClient }) {
+  /** The person draws an ellipse. */
+  async draw() {
+    const at = this.tally.strokes++;
+    await draw(this.board, "Ellipse", 400 + (at % 40) * 10, 350 + (Math.floor(at / 40) % 20) * 10);
+    this.#drawn++;
+  }
+
+  /** Waits for the client's edits to be stopped by the storage. */
+  async editUntilRefused() {
+    assert.equal((await this.interrupted).answer.error.code, "storage_failed");
+  }
+
+  /** Picks an acknowledged edit that need no longer be whole, and returns its name. */
+  giveUpOne() {
+    const names = [...this.#expected].filter(([, shapes]) => shapes === SHAPES).map(([name]) => name);
+    this.tally.damaged++;
+    // The latest are lines of their own, and the others are mostly in a snapshot.
+    return (this.#damaged = this.random(2) ? names.at(-1) : names[this.random(names.length)]);
+  }
+
+  async #survive({ strike, mend, newClient, endsBoard }) {
+    this.board = await this.session.boardOf(this.page);
+    await this.draw();
+    if (this.random(3) === 0) {
+      await new Hands(this.page).press("Control+z");
+      this.#drawn--;
+      this.tally.undone++;
+    }
+    // The browser may pass the keys on after it has said that they were pressed.
+    const count = this.#ellipses.length + this.#drawn;
+    await until(async () => ellipsesOf(await this.#objects()).length === count, `${count} ellipses`);
+    await this.#audit();
+    // This is stored only after all that came before it.
     assert.equal((await this.#edit()).answer.ok, true);
     let struck = false;
     this.interrupted = this.#editUntil(() => struck);
+    await this.draw();
     // This picks the moment within an edit. Nothing is waited for.
     await pause(this.random(25));
     await strike(this);
@@ -70,14 +141,14 @@ export class EditStream {
       const { tool, input, answer } = this.#lastAcknowledged;
       assert.deepEqual(await this.#retry(tool, input), answer, "a repeat gives the first result");
     }
-    await this.#audit();
+    await this.#audit({ mayLackStroke: endsBoard });
   }
 
   /** Resolves to the edit that did not succeed, if there was one. */
   async #editUntil(isOver) {
     while (!isOver()) {
       const edit = await this.#edit();
-      if (!edit.answer.ok) return edit;
+      if (!edit.answer.ok && !OVERTAKEN.includes(edit.answer.error.code)) return edit;
     }
   }
 
@@ -113,7 +184,7 @@ export class EditStream {
     if (!name) return;
     if (answer.error.code !== "outcome_unknown") return this.tally.refused++;
     this.tally.unanswered++;
-    if (newClient) return this.#expected.set(name, (await this.#counts())[name] ? SHAPES : 0);
+    if (newClient) return this.#expected.set(name, countsOf(await this.#objects())[name] ? SHAPES : 0);
     const again = await this.#retry(tool, input);
     if (again.ok) this.#acknowledge({ name, tool, input, answer: again });
   }
@@ -138,24 +209,47 @@ export class EditStream {
     }, "the board");
   }
 
-  async #counts() {
-    const counts = {};
+  async #objects() {
+    const all = [];
     for (let offset = 0; offset !== null;) {
       const { objects, nextOffset } = await this.#state({ offset, limit: 10_000 });
-      for (const { text } of objects.map(({ geometry }) => geometry)) {
-        if (text) counts[text] = (counts[text] ?? 0) + 1;
-      }
+      all.push(...objects);
       offset = nextOffset;
     }
-    return counts;
+    return all;
   }
 
-  async #audit() {
-    const counts = await this.#counts();
+  async #audit({ mayLackStroke = false } = {}) {
+    const objects = await this.#objects();
+    const counts = countsOf(objects);
+    if (this.#damaged) this.#expected.set(this.#damaged, Math.min(counts[this.#damaged] ?? 0, SHAPES));
+    this.#damaged = undefined;
     const wrong = [...this.#expected].filter(([name, shapes]) => (counts[name] ?? 0) !== shapes);
     assert.deepEqual(
       wrong.map(([name, shapes]) => `${name} has ${counts[name] ?? 0} shapes, not ${shapes}`),
       [],
     );
+
+    const ellipses = ellipsesOf(objects);
+    assert.deepEqual(
+      ellipses.slice(0, this.#ellipses.length),
+      this.#ellipses,
+      "the person's earlier ellipses",
+    );
+    const missing = this.#ellipses.length + this.#drawn - ellipses.length;
+    if (mayLackStroke && missing === 1) this.tally.strokesCutOff++;
+    else assert.equal(missing, 0, "ellipses of the person's are missing");
+    [this.#ellipses, this.#drawn] = [ellipses, 0];
   }
+}
+
+const ellipsesOf = (objects) => objects.filter(({ type }) => type === "ellipse").map(({ id }) => id);
+
+/** How many objects bear each text. */
+function countsOf(objects) {
+  const counts = {};
+  for (const { text } of objects.map(({ geometry }) => geometry)) {
+    if (text) counts[text] = (counts[text] ?? 0) + 1;
+  }
+  return counts;
 }

@@ -1,7 +1,12 @@
 // Things that go wrong, done to the product from outside.
+import assert from "node:assert/strict";
+import { says, stopsSaying } from "./board.js";
+import { records } from "./database.js";
+import { asksToLeave } from "./leaving.js";
 import { click, findText } from "./roles.js";
 import { until } from "./wait.js";
 
+export const NOT_SAVED = "Your latest changes are not saved";
 export const BOARD_RESTARTED = "The board hit a fault";
 export const BACKGROUND_RESTARTED = "Inkgate hit a fault";
 
@@ -51,14 +56,39 @@ export function breakStorage(global, how) {
 async function acknowledge({ session, page }, words) {
   const board = await until(async () => {
     const board = await session.boardOf(page);
-    return (await board.evaluate(() => document.body.innerText)).includes(words) && board;
+    return (await says(board, words)) && board;
   }, `"${words}"`);
   await click(board, "button", "OK");
+}
+
+/** Ways in which a disk spoils `text`, from `at` on. */
+const DAMAGE = [
+  (text, at) => `${text.slice(0, at + 1)}E${text.slice(at + 2)}`,
+  (text, at) => text.slice(0, at) + text.slice(at + 3),
+  (text, at) => text.slice(0, at) + "\0".repeat(4) + text.slice(at + 4),
+];
+
+/** Spoils the stored line that has one of the edits, in the project of the stream's page. */
+async function damageLine(stream) {
+  const { addresses, journals } = await records(stream.session);
+  const [, { project }] = addresses.find(([address]) => address === stream.address);
+  const name = stream.giveUpOne();
+  const label = new RegExp(`(?<="text":)"${name}"`);
+  const [key, text] = journals.find(([[id], text]) => id === project && label.test(text));
+  const damaged = DAMAGE[stream.random(DAMAGE.length)](text, text.search(label));
+  await records(stream.session, { put: { journals: [[key, damaged]] } });
+  return [key, damaged];
+}
+
+/** Leaves the page as a person would who stays for as long as the browser asks. */
+function leave(page, by) {
+  return until(async () => !(await asksToLeave(page, { by })), "the work to be saved");
 }
 
 /**
  * Each fault strikes an `EditStream` while its edits go on, and may have to be mended afterwards.
  * `weight` is its share of a long run. `newClient` says that the receipts of the old one are of no use.
+ * `endsBoard` says that it takes the board's memory with no warning, and so a stroke that is still being saved.
  */
 export const FAULTS = {
   worker: { weight: 5, strike: ({ session }) => session.stopWorker() },
@@ -77,11 +107,12 @@ export const FAULTS = {
   },
   reload: {
     weight: 4,
-    strike: ({ page }) => page.reload(),
+    strike: ({ page }) => leave(page, () => page.reload()),
     mend: ({ session, page }) => session.boardOf(page),
   },
   tab: {
     weight: 2,
+    endsBoard: true,
     strike: ({ session, page }) => session.driver.crash(page),
     async mend(stream) {
       await stream.page.close();
@@ -92,24 +123,71 @@ export const FAULTS = {
     weight: 3,
     async strike(stream) {
       await stream.session.driver.inBackground(breakStorage, ["full", "half"][stream.random(2)]);
-      await stream.interrupted;
+      await stream.editUntilRefused();
+      await stream.draw();
+      await findText(stream.board, NOT_SAVED);
     },
-    mend: ({ session }) => session.driver.inBackground(breakStorage),
+    async mend({ session, board }) {
+      await session.driver.inBackground(breakStorage);
+      await stopsSaying(board, NOT_SAVED);
+    },
+  },
+  disk: {
+    weight: 3,
+    needsDisk: true,
+    async strike(stream) {
+      // The browser frees some room now and then, and its files have some in reserve.
+      const filling = setInterval(() => stream.session.disk.fill(), 20);
+      await stream.editUntilRefused().finally(() => clearInterval(filling));
+      await stream.draw();
+    },
+    async mend({ session, board }) {
+      session.disk.free();
+      await stopsSaying(board, NOT_SAVED);
+    },
+  },
+  extension: {
+    weight: 3,
+    newClient: true,
+    strike: ({ session }) => session.reloadExtension(),
+    async mend(stream) {
+      await stream.session.boardOf(stream.page, stream.board);
+      const isAlone = () => document.querySelectorAll("inkgate-board").length === 1;
+      await until(() => stream.page.evaluate(isAlone), "the stopped board to hand over");
+      await stream.grant();
+    },
+  },
+  damage: {
+    weight: 2,
+    newClient: true,
+    async strike(stream) {
+      await leave(stream.page, () => stream.page.goto("about:blank"));
+      await stream.page.close();
+    },
+    async mend(stream) {
+      const [key, damaged] = await damageLine(stream);
+      await stream.open("is damaged. This is a copy");
+      const { journals } = await records(stream.session);
+      assert.equal(
+        journals.find(([other]) => String(other) === String(key))?.[1],
+        damaged,
+        "the original is kept",
+      );
+    },
   },
   "board trap": {
     weight: 2,
+    endsBoard: true,
     async strike(stream) {
-      const board = await stream.session.boardOf(stream.page);
-      await board.evaluate(`(${armTrap})(globalThis, ${stream.random(40)})`);
+      await stream.board.evaluate(`(${armTrap})(globalThis, ${stream.random(40)})`);
       await acknowledge(stream, BOARD_RESTARTED);
     },
   },
   "background trap": {
     weight: 2,
     async strike(stream) {
-      const board = await stream.session.boardOf(stream.page);
       await stream.session.driver.inBackground(armTrap, stream.random(40));
-      await findText(board, BACKGROUND_RESTARTED);
+      await findText(stream.board, BACKGROUND_RESTARTED);
     },
     async mend(stream) {
       await acknowledge(stream, BACKGROUND_RESTARTED);
@@ -119,6 +197,7 @@ export const FAULTS = {
   browser: {
     weight: 1,
     newClient: true,
+    endsBoard: true,
     strike: ({ session }) => session.kill(),
     async mend(stream) {
       await stream.session.relaunch();

@@ -10,6 +10,7 @@ const UUID = "1d6a7e00-0000-4000-8000-000000000001";
 /** What only Firefox's protocol can do, or does in its own way. */
 export class Firefox {
   id = ID;
+  isNewInstall = true;
   base = `moz-extension://${UUID}/`;
   /** @type {Page | undefined} */
   #besideBackground;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Chromium } from "./chromium.js";
+import { Disk } from "./disk.js";
 import { Firefox } from "./firefox.js";
 import { Home, ROOT } from "./home.js";
 import { leaveWhenAsked } from "./leaving.js";
@@ -21,6 +22,7 @@ import { PATIENCE, unlessStuck, until } from "./wait.js";
  * @property {boolean} [headless]
  * @property {boolean} [welcome] Leaves open the tab that a new install opens.
  * @property {Home} [home] A home to share with another browser. Its owner removes it.
+ * @property {boolean} [disk] Puts the profile on a `session.disk` that can be filled, or says why not in `session.noDisk`.
  * @property {string} [extension] An unpacked extension other than the one in `dist`.
  */
 
@@ -32,6 +34,8 @@ const ALLOW = "Allow AI access";
 export class Session {
   /** @type {McpClient[]} */
   #clients = [];
+  /** @type {Disk | undefined} */
+  disk;
 
   /**
    * @param {import("./locate.js").BrowserName} name
@@ -55,13 +59,14 @@ export class Session {
    */
   static async launch(name, options = {}) {
     const { host = true, home = new Home() } = options;
+    const storage = options.disk ? mountDisk(join(home.path, name)) : {};
     if (host) {
       const profile = name === "chromium" ? ["--profile", join(home.path, name)] : [];
       const setup = await home.inkgate("setup", ...profile);
       if (!setup.ok) throw new Error(`inkgate setup failed: ${setup.stderr}`);
     }
     const driver = await startBrowser(name, home, options);
-    const session = new Session(name, driver, home, await Site.start(), options);
+    const session = Object.assign(new Session(name, driver, home, await Site.start(), options), storage);
     await session.#meetWelcome();
     return session;
   }
@@ -287,9 +292,9 @@ export class Session {
 
   /** Starts a killed browser again, on the same profile. */
   async relaunch() {
-    this.driver = await startBrowser(this.name, this.home, this.options);
+    this.driver = await startBrowser(this.name, this.home, this.options, this.driver.id);
     this.browser = this.driver.browser;
-    await this.#meetWelcome();
+    if (this.driver.isNewInstall) await this.#meetWelcome();
   }
 
   /** It comes to the front when it opens, which must not be in the middle of something else. */
@@ -308,6 +313,7 @@ export class Session {
     await Promise.all(this.#clients.map((client) => client.close()));
     await this.browser.close();
     this.site.close();
+    this.disk?.unmount();
     if (!this.options.home) this.home.remove();
   }
 
@@ -322,12 +328,22 @@ export class Session {
   }
 }
 
+/** @param {string} path */
+function mountDisk(path) {
+  try {
+    return { disk: Disk.mount(path) };
+  } catch (/** @type {any} */ error) {
+    return { noDisk: `No file system can be mounted here: ${String(error.stderr ?? error.message).trim()}` };
+  }
+}
+
 /**
  * @param {import("./locate.js").BrowserName} name
  * @param {Home} home
  * @param {LaunchOptions} options
+ * @param {string} [formerId] The extension's id, if the profile has had it before.
  */
-function startBrowser(name, home, options) {
+function startBrowser(name, home, options, formerId) {
   const { webmcp = false, headless = true } = options;
   const { extension = join(ROOT, "dist", name === "chromium" ? "chrome" : "firefox") } = options;
   return (name === "chromium" ? Chromium : Firefox).launch(
@@ -339,7 +355,7 @@ function startBrowser(name, home, options) {
       defaultViewport: null,
       timeout: 2 * PATIENCE,
     },
-    { extension, webmcp, size: SIZE, downloads: home.downloads },
+    { extension, webmcp, size: SIZE, downloads: home.downloads, formerId },
   );
 }
 
