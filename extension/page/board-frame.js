@@ -52,7 +52,8 @@
 
   /** @param {Leftover} leftover One that is still there with its notice has work that the new board did not take. */
   function restoreOrDiscard(leftover) {
-    if (leftover.host.style.getPropertyValue("--inkgate-stopped")) setDisplay(leftover, "block");
+    const { style } = /** @type {HTMLElement} */ (leftover.host);
+    if (style.getPropertyValue("--inkgate-stopped")) setDisplay(leftover, "block");
     else discard(leftover);
   }
 
