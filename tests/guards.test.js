@@ -62,7 +62,7 @@ inBrowsers((session) => {
     assert.deepEqual({ ...after, grant: after.grant.id }, { ...state, grant: state.grant.id });
 
     const kept = await session.inPopup(page, (popup) => popup.evaluate(() => chrome.storage.session.get()));
-    const [, ticket] = kept.hub.match(/"ticket":"(\w+)"/);
+    const [, ticket] = kept.hub.match(/"ticket":"\d+\.(\w+)"/);
     await page.bringToFront();
     const loot = await page.evaluate(() => window.search());
     assert.match(loot, /access_not_granted/, "the page did hear its own answers");
