@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { afterEach, test } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
-import { breakStorage } from "./support/faults.js";
+import { draw, holds, menu, says, stopsSaying } from "./support/board.js";
+import { NOT_SAVED, breakStorage } from "./support/faults.js";
 import { Hands, click, downloaded, drop, find, findText, inBrowsers, pick, until } from "./support/index.js";
 import { asksToLeave } from "./support/leaving.js";
 
-const NOT_SAVED = "Your latest changes are not saved";
 const LEAVE = "Leave this board?";
 const LIVE = "This is a live view";
 const EMPTY_PROJECT = JSON.stringify({
@@ -15,27 +15,6 @@ const EMPTY_PROJECT = JSON.stringify({
   name: "From a file",
   pages: [{ id: "page-1", settings: { name: "Page 1", canvas: { width: 1280, height: 800 } } }],
 });
-
-const tabOf = (board) => ("page" in board ? board.page() : board);
-const says = (board, words) => board.evaluate((words) => document.body.innerText.includes(words), words);
-const stopsSaying = (board, words) => until(async () => !(await says(board, words)), `no "${words}"`);
-
-async function draw(board, tool, x = 700) {
-  await click(board, "button", tool);
-  await new Hands(tabOf(board)).drag([x, 400], [x + 80, 460]);
-}
-
-async function menu(board, item) {
-  await click(board, "button", "Menu");
-  await click(board, "menuitem", item);
-}
-
-/** Waits until the list of objects has these, from the back to the front. */
-async function holds(board, names) {
-  if (!(await board.$(".objects-header"))) await click(board, "button", "Objects");
-  const rows = () => board.$$eval("[aria-label=Objects] li", (all) => all.map((it) => it.innerText.trim()));
-  await until(async () => String((await rows()).reverse()) === String(names), `a board with [${names}]`);
-}
 
 /** A PNG of noise, which no compression makes smaller. */
 function noise(side) {
