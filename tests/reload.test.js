@@ -117,6 +117,16 @@ inBrowsers((session) => {
     });
   }
 
+  test("a stopped board whose frame is ended gets out of the way", async () => {
+    const page = await session.open(undefined, ELSEWHERE);
+    const board = await session.drawOn(page);
+    await session.reloadExtension();
+    await page.bringToFront();
+    await findText(board, STOPPED);
+    await board.evaluate(() => void setTimeout(() => location.replace("about:blank")));
+    await isUsable(page);
+  });
+
   test("a call that the reload cuts off is answered", async () => {
     const page = await session.open(undefined, ELSEWHERE);
     const board = await session.drawOn(page);
@@ -181,7 +191,7 @@ inBrowsers((session) => {
     assert.equal((await session.extensionPages("board.html")).length, 1);
   });
 
-  test("a disabled extension leaves no dead board in the way, and the board is back once it is enabled", async () => {
+  test("a board stops when the extension is disabled, and is back once it is enabled", async () => {
     const page = await session.open();
     const old = await session.drawOn(page);
     await draw(old, "Ellipse");
@@ -189,9 +199,7 @@ inBrowsers((session) => {
     await (await PageAgent.of(page)).call("getState");
     await session.driver.enableExtension(false);
     await page.bringToFront();
-    // Chromium ends the frame.
-    await (session.name === "chromium" ? isUsable(page) : findText(old, STOPPED));
-    await session.driver.enableExtension(true);
+    await findText(old, STOPPED).finally(() => session.driver.enableExtension(true));
     await comesBack(page, old, ["ellipse"]);
   });
 

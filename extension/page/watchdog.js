@@ -6,6 +6,7 @@
   channel.loaded.add("watchdog");
 
   const LOOK_AGAIN_MS = 1000;
+  const MOST_SILENT_LOOKS = 3;
 
   addEventListener(
     "inkgate-board-started",
@@ -14,22 +15,28 @@
       const [port] = event.ports;
       /** @type {(name: string, value: string) => void} */
       const restyle = (name, value) => host.style.setProperty(name, value, "important");
-      let hasSpoken = false;
+      let isCutOff = false;
+      let silentLooks = 0;
 
+      // A stopped board says so again and again.
       port.onmessage = ({ data }) => {
-        hasSpoken = true;
+        silentLooks = 0;
         if (data === "close") host.remove();
         restyle("display", "block");
         restyle("--inkgate-stopped", "1");
       };
 
       const looking = setInterval(() => {
-        if (host.isConnected && channel.send({ type: "ping" })) return;
-        clearInterval(looking);
-        if (!host.isConnected) return;
-        dispatchEvent(new CustomEvent("inkgate-to-page", { detail: `{"type":"cutOff"}\n` }));
-        // Chromium ends the frame of a disabled extension, which would go on covering the page.
-        if (!hasSpoken) restyle("display", "none");
+        if (!host.isConnected) return clearInterval(looking);
+        if (!isCutOff) {
+          if (channel.send({ type: "ping" })) return;
+          isCutOff = true;
+          dispatchEvent(new CustomEvent("inkgate-to-page", { detail: `{"type":"cutOff"}\n` }));
+        }
+        if (++silentLooks <= MOST_SILENT_LOOKS) return;
+        // Its frame has crashed or never finished loading, and would go on covering the page.
+        restyle("display", "none");
+        restyle("--inkgate-stopped", "");
       }, LOOK_AGAIN_MS);
     },
     { capture: true },

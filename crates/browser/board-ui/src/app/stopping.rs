@@ -6,6 +6,7 @@
 use futures::StreamExt;
 use futures::channel::mpsc;
 use gloo_events::EventListener;
+use gloo_timers::callback::Interval;
 use inkgate_access::ProjectId;
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::tab_of_ticket;
@@ -18,6 +19,9 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{BroadcastChannel, MessageEvent, MessagePort};
 
 use super::App;
+
+/// The watchdog hides a stopped board that falls silent, since its frame may have crashed.
+const HEARTBEAT_MS: u32 = 500;
 
 /// Between two boards of one page. They may be of different releases, so these never change.
 #[derive(Serialize, Deserialize)]
@@ -40,6 +44,8 @@ impl App {
             self.shared.scope.run_in(|| self.is_stopped.set(true));
             self.with_session(Session::stop);
             self.tell_watchdog("stopped");
+            let app = self.clone();
+            Interval::new(HEARTBEAT_MS, move || app.tell_watchdog("stopped")).forget();
         }
     }
 
