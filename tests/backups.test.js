@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { drawnPage } from "./support/board.js";
 import { breakStorage } from "./support/faults.js";
 import {
-  PageAgent,
   ROOT,
   click,
   createRect,
@@ -99,17 +99,8 @@ inBrowsers((session) => {
     };
   }
 
-  async function drawnPage(title) {
-    const page = await session.open(`<!doctype html><title>${title}</title>`);
-    const board = await session.drawOn(page);
-    await session.grant(board, ["Create objects"]);
-    const agent = await PageAgent.of(page);
-    assert.ok((await agent.apply([createRect("kept")])).ok);
-    return { page, board, agent };
-  }
-
   test("an old copy is restored with its date and a preview, under another name, and only once", async () => {
-    await drawnPage("Plan");
+    await drawnPage(session, "Plan");
     const board = await openList();
     const backup = backupOf([project("Plan", "Old words"), project("Plan B", "Other words")]);
     await restore(board, backup);
@@ -131,7 +122,7 @@ inBrowsers((session) => {
   });
 
   test("a backup of format 1, saved by Windows, is restored after all current work", async () => {
-    await drawnPage("Test of today");
+    await drawnPage(session, "Test of today");
     const board = await openList();
     const saved = `\ufeff${FORMAT_1.replaceAll("\n", "\r\n\r\n")}`;
     await restore(board, saved, "ALL.INKGATE-BACKUP");
@@ -156,7 +147,7 @@ inBrowsers((session) => {
   });
 
   test("Open… and a drop restore a backup, and Restore… takes a project and explains any other file", async () => {
-    const { board, agent } = await drawnPage("Stays open");
+    const { board, agent } = await drawnPage(session, "Stays open");
     await choose(board, "Open…");
     await pick(session, board, NAME, backupOf([project("Kind 1", "One")]));
     await findText(board, "Restored 1 project.");
@@ -227,7 +218,7 @@ inBrowsers((session) => {
   });
 
   test("a backup has the work that a full disk kept from being stored", async () => {
-    const { page, board } = await drawnPage("Unsaved");
+    const { page, board } = await drawnPage(session, "Unsaved");
     await session.driver.inBackground(breakStorage, "full");
     try {
       await click(board, "button", "Rectangle");
@@ -245,7 +236,7 @@ inBrowsers((session) => {
   });
 
   test("neither a backup nor a saved file has what only the history holds", async () => {
-    const { board, agent } = await drawnPage("History");
+    const { board, agent } = await drawnPage(session, "History");
     assert.ok((await agent.apply([createRect("gone", { label: "A secret" })])).ok);
     assert.ok((await agent.apply([{ op: "delete", id: "gone" }])).ok);
     await choose(board, "Save to a file");
@@ -258,7 +249,7 @@ inBrowsers((session) => {
   });
 
   test("a backup has all that is sound of a damaged project, and the person is told", async () => {
-    await (await drawnPage("Damaged")).page.close();
+    await (await drawnPage(session, "Damaged")).page.close();
     await session.driver.inBackground(damageJournal, "Damaged");
     const board = await openList();
     const { lines } = await exportAll(board);

@@ -1,6 +1,7 @@
 // The list of projects, and getting them all out of the browser and back.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { drawnPage } from "./support/board.js";
 import { downloaded, pick } from "./support/files.js";
 import { PageAgent, click, createRect, find, findText, inBrowsers, query, until } from "./support/index.js";
 
@@ -10,19 +11,9 @@ async function openList(board) {
 }
 
 inBrowsers((session) => {
-  /** Draws on a new page with this title, which names its project. */
-  async function drawnPage(title) {
-    const page = await session.open(`<!doctype html><title>${title}</title>`);
-    const board = await session.drawOn(page);
-    await session.grant(board, ["Create objects"]);
-    const agent = await PageAgent.of(page);
-    assert.ok((await agent.apply([createRect("kept")])).ok);
-    return { page, board, agent };
-  }
-
   test("a project is renamed, and opening another ends the tab's grants", async () => {
-    await (await drawnPage("First")).page.close();
-    const { page, board, agent } = await drawnPage("Second");
+    await (await drawnPage(session, "First")).page.close();
+    const { page, board, agent } = await drawnPage(session, "Second");
     await openList(board);
     await click(board, "button", "Rename First");
     await find(board, "textbox", "Project name");
@@ -37,8 +28,8 @@ inBrowsers((session) => {
   });
 
   test("a project keeps the name that it was given while another tab had it open", async () => {
-    const held = await drawnPage("Draft");
-    const { page, board } = await drawnPage("Other");
+    const held = await drawnPage(session, "Draft");
+    const { page, board } = await drawnPage(session, "Other");
     await openList(board);
     await click(board, "button", "Rename Draft");
     await find(board, "textbox", "Project name");
@@ -51,7 +42,7 @@ inBrowsers((session) => {
   });
 
   test("keys do not reach the drawing behind the list, also after a rename", async () => {
-    const { page, board, agent } = await drawnPage("Typed");
+    const { page, board, agent } = await drawnPage(session, "Typed");
     await openList(board);
     await click(board, "button", "Rename Typed");
     await find(board, "textbox", "Project name");
@@ -67,7 +58,7 @@ inBrowsers((session) => {
   });
 
   test("Stop works at the first press while the list is open", async () => {
-    const { page, board, agent } = await drawnPage("Busy");
+    const { page, board, agent } = await drawnPage(session, "Busy");
     const { x, y } = await (await find(board, "button", "Stop")).clickablePoint();
     await openList(board);
     await find(board, "button", "Export all");
@@ -76,8 +67,8 @@ inBrowsers((session) => {
   });
 
   test("deleting a project that another tab edits warns of that, and deleting any other does not", async () => {
-    await (await drawnPage("Closed")).page.close();
-    const { page } = await drawnPage("In use");
+    await (await drawnPage(session, "Closed")).page.close();
+    const { page } = await drawnPage(session, "In use");
     const address = page.url();
     await page.close();
     const tab = await session.openBoard();
@@ -94,7 +85,7 @@ inBrowsers((session) => {
   });
 
   test("a deleted project comes back from a backup, to its page", async () => {
-    const { page, board } = await drawnPage("Precious");
+    const { page, board } = await drawnPage(session, "Precious");
     const address = page.url();
     await openList(board);
     await click(board, "button", "Delete Precious");

@@ -1,4 +1,6 @@
 // A person's everyday moves on a board, in a frame or in a tab.
+import assert from "node:assert/strict";
+import { PageAgent, createRect } from "./index.js";
 import { Hands } from "./hands.js";
 import { click } from "./roles.js";
 import { until } from "./wait.js";
@@ -24,4 +26,14 @@ export async function holds(board, names) {
   if (!(await board.$(".objects-header"))) await click(board, "button", "Objects");
   const rows = () => board.$$eval("[aria-label=Objects] li", (all) => all.map((it) => it.innerText.trim()));
   await until(async () => String((await rows()).reverse()) === String(names), `a board with [${names}]`);
+}
+
+/** Draws on a new page with this title, which names its project. */
+export async function drawnPage(session, title) {
+  const page = await session.open(`<!doctype html><title>${title}</title>`);
+  const board = await session.drawOn(page);
+  await session.grant(board, ["Create objects"]);
+  const agent = await PageAgent.of(page);
+  assert.ok((await agent.apply([createRect("kept")])).ok);
+  return { page, board, agent };
 }
