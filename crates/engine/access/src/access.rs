@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BoardGrant, Choice, ClientId, Grant, GrantId, Identity, Origin, Permissions, Scope, TabId, Time,
+    BoardGrant, CapturedAt, Choice, ClientId, Grant, GrantId, Identity, Origin, Permissions, Scope,
+    TabId, Time,
 };
 
 /// How long a client that was cut off, and did not exit, has to come back.
@@ -101,6 +102,7 @@ impl Access {
         Some(BoardGrant {
             id: grant.id.clone(),
             version: grant.version,
+            captured_at: grant.captured_at,
             client: grant.client.clone(),
             client_name: self.identity(&grant.client)?.name,
             permissions: grant.choice.permissions,
@@ -143,13 +145,24 @@ impl Access {
         if choice.is_empty() {
             return None;
         }
+        let kept =
+            earlier.as_ref().filter(|it| choice.permissions.is_less_than(it.choice.permissions));
+        let kept = kept.map(|grant| grant.captured_at);
         let (id, version) = earlier.map_or((unused_id, 1), |earlier| {
             // At a new version the board would hand over whatever happens to be selected by now.
             let is_new = !choice.only_drops_tools_of(&earlier.choice);
             (earlier.id, earlier.version + u32::from(is_new))
         });
-        let mut grant =
-            Grant { id, version, client: client.clone(), scope, choice, expires_at: None };
+        let captured_at = kept.unwrap_or(CapturedAt { objects: version, cells: version });
+        let mut grant = Grant {
+            id,
+            version,
+            captured_at,
+            client: client.clone(),
+            scope,
+            choice,
+            expires_at: None,
+        };
         grant.start_clock(now);
         self.grants.push(grant);
         self.grants.last()

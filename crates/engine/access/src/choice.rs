@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Permission;
+
 /// The state of the permission form. The default allows nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -73,6 +75,27 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    /// Whether they include `permission`. Page tools are never among them.
+    pub fn has(self, permission: Permission) -> bool {
+        self.with(permission, false) != self
+    }
+
+    /// The same, with one of them on or off. Cells that are turned on are all cells.
+    #[must_use]
+    pub fn with(mut self, permission: Permission, on: bool) -> Self {
+        match permission {
+            Permission::Create => self.create = on,
+            Permission::EditSelected => self.edit_selected = on,
+            Permission::EditAll => self.edit_all = on,
+            Permission::CanvasRead => self.canvas_read = on,
+            Permission::ReferenceRead => self.reference_read = on,
+            Permission::Cells => self.cells = on.then(|| self.cells.unwrap_or(CellAccess::All)),
+            Permission::PageRead => self.page_read = on,
+            Permission::PageTools => {}
+        }
+        self
+    }
+
     /// Whether they allow nothing.
     pub fn is_empty(self) -> bool {
         self == Self { review: self.review, ..Self::default() }

@@ -25,6 +25,8 @@ pub struct Grant {
     pub id: GrantId,
     /// Rises with each Allow, but for one that only takes page tools away.
     pub version: u32,
+    /// Which selections it holds.
+    pub captured_at: CapturedAt,
     /// Who holds it.
     pub client: ClientId,
     /// Where.
@@ -33,6 +35,16 @@ pub struct Grant {
     pub choice: Choice,
     /// `None` while it lasts until the tab closes.
     pub expires_at: Option<Time>,
+}
+
+/// The versions of a grant at which the person gave it the selected objects, and the selected
+/// cells. A board takes its selection only for a version that it has not seen before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CapturedAt {
+    /// For "Edit selected objects".
+    pub objects: u32,
+    /// For selected cells.
+    pub cells: u32,
 }
 
 impl Grant {
@@ -50,8 +62,10 @@ impl Grant {
 pub struct BoardGrant {
     /// Stays the same when the person changes a live grant.
     pub id: GrantId,
-    /// As [`Grant::version`]. The board captures the selection when it first sees a version.
+    /// As [`Grant::version`].
     pub version: u32,
+    /// As [`Grant::captured_at`].
+    pub captured_at: CapturedAt,
     /// Who holds the grant.
     pub client: ClientId,
     /// The client's own claim. Plain text.

@@ -7,11 +7,13 @@ mod grant;
 mod ids;
 mod memory;
 mod origin;
+mod permission;
 
 pub use access::{Access, Ending, GRACE};
 pub use choice::{CellAccess, Choice, Lifetime, Permissions, ToolAccess};
 pub use client::{ClientKind, Identity, one_line};
-pub use grant::{BoardGrant, Grant, Scope};
+pub use grant::{BoardGrant, CapturedAt, Grant, Scope};
 pub use ids::{ClientId, GrantId, ProjectId, TabId, Time};
 pub use memory::{Memory, RememberedTools};
 pub use origin::Origin;
+pub use permission::Permission;

@@ -15,6 +15,7 @@ use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::client::Selection;
+use crate::coverage::CoverageCache;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
 use crate::metadata::Metadata;
@@ -42,6 +43,7 @@ pub struct Board {
     pub(crate) focus: Focus,
     /// By grant and version, the selections of grants that have arrived and wait their turn.
     pub(crate) captured: BTreeMap<(GrantId, u32), Selection>,
+    pub(crate) coverage: CoverageCache,
     /// Journal lines that nobody has taken to store yet.
     pub(crate) unsaved: Vec<Line>,
     pub(crate) invalidations: Vec<Invalidation>,
@@ -79,6 +81,7 @@ impl Board {
             metadata: Metadata::default(),
             open_run: None,
             captured: BTreeMap::new(),
+            coverage: CoverageCache::default(),
             unsaved: Vec::new(),
             invalidations: Vec::new(),
             warning_index: RefCell::default(),

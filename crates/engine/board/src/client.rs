@@ -24,10 +24,10 @@ pub(crate) type Selection = (BTreeSet<u64>, Option<(PageId, CellRect)>);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct GrantScope {
     pub(crate) grant: GrantId,
-    version: u32,
+    pub(crate) version: u32,
     pub(crate) permissions: Permissions,
     /// Serials of objects.
-    selected: BTreeSet<u64>,
+    pub(crate) selected: BTreeSet<u64>,
     /// Serials of objects.
     created: BTreeSet<u64>,
     pub(crate) cells: Option<(PageId, CellRect)>,
@@ -216,14 +216,16 @@ impl Board {
         // A background that stopped before it had stored a change goes back to the grant before it.
         let ended = state.and_then(|state| state.ended.as_ref()).filter(|(id, _)| *id == grant.id);
         let seen = old.map(|old| old.version).or(ended.map(|(_, version)| *version));
-        let is_back = seen.is_some_and(|seen| grant.version <= seen);
-        let is_less = old.is_some_and(|old| permissions.is_less_than(old.permissions));
-        // Neither may hand over whatever happens to be selected by now.
-        let (selected, cells) = if is_back || is_less {
-            old.map(|old| (old.selected.clone(), old.cells.clone())).unwrap_or_default()
-        } else {
-            captured.unwrap_or_else(|| self.selection())
+        // Only the person's Allow for this very selection may hand it over.
+        let is_new = |version: u32| version > seen.unwrap_or(0);
+        let (takes_objects, takes_cells) =
+            (is_new(grant.captured_at.objects), is_new(grant.captured_at.cells));
+        let (objects_now, cells_now) = captured.unwrap_or_else(|| self.selection());
+        let selected = match takes_objects {
+            true => objects_now,
+            false => old.map(|old| old.selected.clone()).unwrap_or_default(),
         };
+        let cells = if takes_cells { cells_now } else { old.and_then(|old| old.cells.clone()) };
         let created = old.filter(|_| permissions.create).map(|old| old.created.clone());
         let scope = GrantScope {
             grant: grant.id.clone(),

@@ -5,6 +5,7 @@
 mod anchors;
 mod board;
 mod client;
+mod coverage;
 mod editing;
 mod focus;
 mod granted;

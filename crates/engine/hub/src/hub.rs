@@ -221,7 +221,7 @@ impl Hub {
             },
             Event::Board(_, frame) => match frame.message {
                 FromBoard::Save(_) | FromBoard::Reply { .. } => TRAFFIC,
-                FromBoard::Selection { .. } | FromBoard::Title { .. } => BATCHED,
+                FromBoard::Coverage(_) | FromBoard::Title { .. } => BATCHED,
                 _ => Duration::ZERO,
             },
             Event::Page(_, frame) => match frame.message {

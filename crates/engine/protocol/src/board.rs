@@ -7,7 +7,9 @@
 //! [`ToBoard::Release`]; the board stores its work, stops taking edits and answers
 //! [`FromBoard::Released`], or else [`FromBoard::Stayed`]. Until then the project is its own.
 
-use inkgate_access::{BoardGrant, ProjectId, TabId, Time};
+use std::collections::BTreeMap;
+
+use inkgate_access::{BoardGrant, GrantId, ProjectId, TabId, Time};
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, format_smolstr};
 
@@ -90,13 +92,8 @@ pub enum FromBoard {
         /// The oldest of those that wait.
         proposal: Option<Proposed>,
     },
-    /// What the person has selected, so that the permission popup can say what it would cover.
-    Selection {
-        /// How many objects.
-        objects: usize,
-        /// The columns and rows of a rectangle of cells.
-        cells: Option<[i64; 2]>,
-    },
+    /// What the permission form has to know of the board. Sent on each change.
+    Coverage(Coverage),
     /// What the open project is, so that the background can list a client's boards.
     Title {
         /// Its name.
@@ -125,6 +122,38 @@ pub enum FromBoard {
     },
     /// Take the board off the page.
     Close,
+}
+
+/// What permissions cover on a board, or would if they were given now.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// What is selected.
+    pub selected: SelectionSize,
+    /// What each grant for a selection holds.
+    pub held: BTreeMap<GrantId, HeldSelection>,
+    /// By a client's name, how many objects it has drawn, which a new grant to create would cover.
+    pub drawn: BTreeMap<String, usize>,
+}
+
+/// How much a selection holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SelectionSize {
+    /// How many objects.
+    pub objects: usize,
+    /// The columns and rows of a rectangle of cells.
+    pub cells: Option<[i64; 2]>,
+}
+
+/// The selection that a grant was given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HeldSelection {
+    /// Its size then.
+    pub size: SelectionSize,
+    /// Whether an object is selected now that the grant may not edit.
+    pub lacks_objects: bool,
+    /// Whether cells are selected now that the grant may not write.
+    pub lacks_cells: bool,
 }
 
 /// What a new project starts as.

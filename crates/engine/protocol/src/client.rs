@@ -43,6 +43,8 @@ pub enum FromClient {
         name: String,
         /// The program that launched the process, as the system tells.
         launcher: Option<String>,
+        /// The folder that it runs in, by which the person can tell two runs apart.
+        folder: Option<String>,
     },
     /// Run a tool. The body is its arguments.
     Call {
@@ -50,6 +52,8 @@ pub enum FromClient {
         call: CallId,
         /// One of Inkgate's tools, or a name from [`Holdings::page_tools`].
         tool: String,
+        /// The client's own name for the chat that makes the call, if it gives one.
+        conversation: Option<String>,
     },
     /// The caller no longer waits for a call.
     Cancel {

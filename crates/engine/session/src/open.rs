@@ -25,7 +25,7 @@ pub(crate) struct Open {
     save_error: Option<String>,
     fonts: Rc<Fonts>,
     running: Option<(Call, Running)>,
-    /// The selection, the title and the proposal, as the background last heard of them.
+    /// The coverage, the title and the proposal, as the background last heard of them.
     told: [Option<FromBoard>; 3],
     /// After a failure, that save is tried again only at [`Open::idle`].
     retry: Retry,
@@ -121,12 +121,11 @@ impl Open {
 
     /// Passes on what the person has done, and what waits for them.
     pub(crate) fn flush(&mut self) {
-        let focus = self.board.focus();
-        let cells = focus.cells().map(|cells| [cells.width, cells.height]);
+        let coverage = self.board.coverage();
         let project = self.board.project();
         let kind = if project.is_slides() { ProjectKind::Slides } else { ProjectKind::Freeform };
         let news = [
-            FromBoard::Selection { objects: focus.objects().len(), cells },
+            FromBoard::Coverage(coverage),
             FromBoard::Title { name: project.name().to_owned(), kind },
             FromBoard::Proposal { proposal: self.review().map(Review::summary) },
         ];

@@ -1,9 +1,10 @@
 //! The tools that the background answers: access, and a page's own tools.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
+use inkgate_access::Permission;
 use inkgate_protocol::board::ProjectKind;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::definition::Definition;
@@ -12,7 +13,7 @@ use crate::definition::Definition;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RequestAccess {
-    #[schemars(length(min = 1))]
+    #[schemars(length(min = 1), description = Permission::GLOSSARY)]
     pub permissions: Vec<Permission>,
     /// Shown to the person
     pub reason: Option<String>,
@@ -20,28 +21,13 @@ pub struct RequestAccess {
     pub open: Option<ProjectKind>,
 }
 
-/// What a client can ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Permission {
-    EditSelected,
-    EditAll,
-    Create,
-    CanvasRead,
-    ReferenceRead,
-    Cells,
-    PageRead,
-    PageTools,
-}
-
 impl Definition for RequestAccess {
     const NAME: &str = "request_access";
     const DESCRIPTION: &str = "Start here. Asks the person to let you use the Inkgate board (a \
         drawing over their browser tab) or that page's own tools; opens a board if there is none. \
-        Ask only for what you need: create (draw, and edit what you drew), editSelected, editAll, \
-        canvasRead (see everything), cells (canvas_* text grid), pageRead (see the web page), \
-        pageTools. For those two the person must first open Inkgate on that page, from its toolbar \
-        button. Returns status: granted (perhaps less: see missing), denied or pending (call again).";
+        Ask only for what you need. For pageRead the person must first open Inkgate on that page, \
+        from its toolbar button. Returns status: granted (perhaps less: see missing), denied or \
+        pending (call again).";
     const EDITS: bool = true;
     const UNTRUSTED: bool = true;
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use inkgate_access::Permission;
 use inkgate_anchor::{Element, Target};
 use inkgate_document::{Anchor, Asset, Draft, Edit, Object, Presence};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -31,7 +32,7 @@ impl<'a> GrantedBoard<'a> {
 
     /// Refuses `what` unless the client may see the page.
     pub fn check_page_read(self, what: &str) -> ToolResult<()> {
-        self.sees_page().then_some(()).ok_or_else(|| denied(what, "See the page"))
+        self.sees_page().then_some(()).ok_or_else(|| denied(what, Permission::PageRead))
     }
 
     pub(super) fn sees_page(self) -> bool {

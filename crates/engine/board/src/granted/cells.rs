@@ -1,5 +1,6 @@
 //! Reading and writing cells under a grant.
 
+use inkgate_access::Permission;
 use inkgate_cells::{
     CellPoint, CellRect, Grid, InvalidQuery, MAX_EDIT_CELLS, MAX_EDIT_ROWS, Match, Patch, Query,
     Ruled, Run, StyleChange,
@@ -9,8 +10,6 @@ use smol_str::SmolStr;
 
 use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
 use crate::Refusal;
-
-pub(super) const CHECKBOX: &str = "Read and write cells";
 
 /// The cells of one page that a grant shows. A wide cell across its edge is outside it.
 #[derive(Clone, Copy)]
@@ -37,7 +36,9 @@ impl GrantedBoard<'_> {
     }
 
     fn cells_denied(self, action: &str) -> ToolError {
-        let Some((page, rect)) = self.granted_cells() else { return denied(action, CHECKBOX) };
+        let Some((page, rect)) = self.granted_cells() else {
+            return denied(action, Permission::Cells);
+        };
         let message = format!(
             "{action} is granted only within {rect} of {page}, and a wide character across that \
              edge counts as outside. Stay within it, or ask the person for more."

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
+use inkgate_access::Permission;
 use inkgate_document::{
     Arrangement, AssetId, Change, Commands, Draft, Drawn, EditError, End, Faults, Geometry, Id,
     Object, Order, Placed, limits,
@@ -61,7 +62,7 @@ impl<'a> GrantedPage<'a> {
             .permissions
             .create
             .then_some(())
-            .ok_or_else(|| denied("Creating", "Create objects"))
+            .ok_or_else(|| denied("Creating", Permission::Create))
     }
 
     /// Starts an edit. What it creates goes on this page.
@@ -191,7 +192,7 @@ impl<'a> GrantedDraft<'a> {
     fn target(&self, id: &Id) -> Result<&Placed, Rejection> {
         let placed = self.known(id).ok_or_else(|| Rejection::unknown("/id", "object", id))?;
         if !is_new(self.view(), placed) && !self.view().scope.covers(placed) {
-            let error = denied(&format!("Changing \"{id}\""), "Edit all objects");
+            let error = denied(&format!("Changing \"{id}\""), Permission::EditAll);
             return Err(Rejection { field: "/id", error });
         }
         if placed.object.locked {

@@ -17,7 +17,7 @@ mod warnings;
 
 use std::collections::BTreeSet;
 
-use inkgate_access::BoardGrant;
+use inkgate_access::{BoardGrant, Permission};
 use inkgate_cells::CellRect;
 use inkgate_document::{Id, Measure, PageId, ProjectView};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -104,21 +104,11 @@ impl<'a> GrantedBoard<'a> {
     }
 }
 
-/// The person knows a permission by its checkbox, and a client asks for it by another name.
-const REQUEST_NAMES: [(&str, &str); 6] = [
-    ("Create objects", "create"),
-    ("Edit all objects", "editAll"),
-    ("Read the whole canvas", "canvasRead"),
-    ("Read the reference image", "referenceRead"),
-    ("Read and write cells", "cells"),
-    ("See the page", "pageRead"),
-];
-
-/// The error for something that needs a checkbox that is off.
-fn denied(what: &str, checkbox: &str) -> ToolError {
-    let name = REQUEST_NAMES.iter().find(|(label, _)| *label == checkbox);
-    let name = name.map(|(_, name)| format!(" ({name} in request_access)")).unwrap_or_default();
-    let message =
-        format!("{what} needs the permission \"{checkbox}\"{name}. Ask the person for it.");
+/// The error for something that needs a permission that is off.
+fn denied(what: &str, permission: Permission) -> ToolError {
+    let (label, name) = (permission.label(), permission.name());
+    let message = format!(
+        "{what} needs the permission \"{label}\" ({name} in request_access). Ask the person for it."
+    );
     ToolError::new(ErrorCode::PermissionDenied, message)
 }

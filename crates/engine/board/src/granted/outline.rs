@@ -1,12 +1,11 @@
 //! The project's name and its list of pages, under a grant.
 
-use inkgate_access::CellAccess;
+use inkgate_access::{CellAccess, Permission};
 use inkgate_document::{Draft, EditError, Geometry, Id, Object, PageId, PageSettings};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::cells::CHECKBOX;
 use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
 use crate::Refusal;
 
@@ -60,8 +59,9 @@ impl<'a> GrantedBoard<'a> {
         }
         let is_allowed = self.scope.permissions.cells == Some(CellAccess::All);
         let outline = is_allowed.then_some(Outline { view: self });
-        outline
-            .ok_or_else(|| denied("Changing the name or the pages, on the whole board,", CHECKBOX))
+        outline.ok_or_else(|| {
+            denied("Changing the name or the pages, on the whole board,", Permission::Cells)
+        })
     }
 }
 
@@ -147,6 +147,6 @@ impl<'a> Outline<'a> {
 
     fn check_edit_all(self, action: &str) -> ToolResult<()> {
         let allowed = self.view.scope.permissions.edit_all.then_some(());
-        allowed.ok_or_else(|| denied(&format!("{action} a page with objects"), "Edit all objects"))
+        allowed.ok_or_else(|| denied(&format!("{action} a page with objects"), Permission::EditAll))
     }
 }

@@ -1,5 +1,6 @@
 //! Painting what a grant shows of a page.
 
+use inkgate_access::Permission;
 use inkgate_cells::CellRect;
 use inkgate_document::{Area, Asset, AssetId, Reference};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -42,7 +43,7 @@ impl<'a> GrantedPage<'a> {
             Subject::Canvas if self.view.scope.permissions.canvas_read => {
                 Scene::new(fonts, &assets, self.shown())
             }
-            Subject::Canvas => return Err(denied("The canvas view", "Read the whole canvas")),
+            Subject::Canvas => return Err(denied("The canvas view", Permission::CanvasRead)),
         };
         let objects = scene.bounds();
         let scene = scene.with_reference(if with_reference { self.reference()? } else { None });
@@ -77,7 +78,7 @@ impl<'a> GrantedPage<'a> {
 
     fn reference(self) -> ToolResult<Option<&'a Reference>> {
         if !self.view.scope.permissions.reference_read {
-            return Err(denied("includeReference", "Read the reference image"));
+            return Err(denied("includeReference", Permission::ReferenceRead));
         }
         let reference = self.page.settings().reference.as_ref();
         if reference.is_some_and(|it| self.asset(&it.image.asset).is_none()) {

@@ -1,7 +1,7 @@
 //! The link to a board: its hello, what it says, and what it is told.
 
 use inkgate_access::{BoardGrant, TabId, Time};
-use inkgate_protocol::board::{FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
+use inkgate_protocol::board::{Coverage, FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{CallId, Frame};
 use inkgate_store::Job;
@@ -21,8 +21,7 @@ pub(crate) struct BoardLink {
     pub(crate) loaded: bool,
     /// The job that it waits for. Any earlier one is out of date.
     pub(crate) job: Option<JobId>,
-    pub(crate) selected_objects: usize,
-    pub(crate) selected_cells: Option<[i64; 2]>,
+    pub(crate) coverage: Coverage,
     pub(crate) proposal: Option<Shown>,
     pub(super) grants_sent: Option<Vec<BoardGrant>>,
     /// The request to release its project that it has yet to answer, and what comes after.
@@ -67,9 +66,9 @@ impl Hub {
             FromBoard::Ask { id, question } => {
                 self.ask_store(Asker { tab, port, id }, embedding, question, body);
             }
-            FromBoard::Selection { objects, cells } => {
+            FromBoard::Coverage(coverage) => {
                 if let Some(link) = self.link_mut(tab) {
-                    (link.selected_objects, link.selected_cells) = (objects, cells);
+                    link.coverage = coverage;
                 }
             }
             FromBoard::Title { name, kind } => {

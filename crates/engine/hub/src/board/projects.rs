@@ -197,7 +197,7 @@ impl Hub {
         let shown = board.shown().cloned();
         let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
         (link.loaded, link.grants_sent, link.proposal) = (true, None, None);
-        (link.selected_objects, link.selected_cells, link.name) = Default::default();
+        (link.coverage, link.name) = Default::default();
         board.load = Some(id);
         let storage = board.storage;
         let has_moved = here.as_ref() != Some(&board.address);

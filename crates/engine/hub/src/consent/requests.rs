@@ -4,12 +4,12 @@
 //! answer when it asks again.
 
 use inkgate_access::{
-    CellAccess, Choice, ClientId, Grant, Permissions, TabId, Time, ToolAccess, one_line,
+    CellAccess, Choice, ClientId, Grant, Permission, Permissions, TabId, Time, ToolAccess, one_line,
 };
 use inkgate_protocol::board::ProjectKind;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
-use inkgate_tools::bridge::{Permission, RequestAccess};
+use inkgate_tools::bridge::RequestAccess;
 use inkgate_tools::read_arguments;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -97,7 +97,7 @@ impl Hub {
 
     fn hear_local(&mut self, link: LinkId, message: FromClient, body: String) {
         match message {
-            FromClient::Hello { secret, name, launcher } => {
+            FromClient::Hello { secret, name, launcher, .. } => {
                 let known = self.session.access.holder_of(&secret).cloned();
                 let id = known.unwrap_or_else(|| ClientId(self.random_id()));
                 let launcher = launcher.map(|launcher| one_line(&launcher, LONGEST_LAUNCHER));
@@ -108,7 +108,7 @@ impl Hub {
                 self.host.clients.insert(link, LocalClient { id, sent: None });
                 self.welcome(link);
             }
-            FromClient::Call { call, tool } => {
+            FromClient::Call { call, tool, .. } => {
                 if let Some(client) = self.host.clients.get(&link) {
                     self.call(client.id.clone(), ReplyTo::Local(link, call), &tool, body);
                 }

@@ -177,7 +177,8 @@ fn arguments_have_sixteen_mebibytes_unless_they_may_hold_a_file() {
                 Client::Page(tab) => {
                     world.page_says(tab, FrameId::TOP, FromPage::Call { call, tool }, body);
                 }
-                _ => world.send(client.says(FromClient::Call { call, tool }, body)),
+                _ => world
+                    .send(client.says(FromClient::Call { call, tool, conversation: None }, body)),
             }
             assert_eq!(world.outcome(call), outcome);
         }

@@ -169,7 +169,7 @@ fn a_client_that_does_not_come_back_with_the_host_loses_its_grant() {
 fn a_connection_that_was_replaced_no_longer_speaks_for_its_client() {
     let (mut world, old, tab) = with_board();
     let (new, secret) = (Client::Local(LinkId(900)), format!("secret {}", old.link().0));
-    let hello = FromClient::Hello { secret, name: old.name(), launcher: None };
+    let hello = FromClient::Hello { secret, name: old.name(), launcher: None, folder: None };
     world.send(new.says(hello, String::new()));
     world.call(old, "draw_get_state", &json!({}));
     assert!(world.board(tab).calls.is_empty());

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use inkgate_access::{BoardGrant, ClientId, GrantId, Permissions, ProjectId, Time};
+use inkgate_access::{BoardGrant, CapturedAt, ClientId, GrantId, Permissions, ProjectId, Time};
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
@@ -202,9 +202,14 @@ impl Rig {
         let permissions: Permissions = serde_json::from_value(fields.collect()).unwrap();
         self.allows += 1;
         let old = self.grants.get(client);
+        let version = old.map_or(1, |old| old.version + 1);
+        // The person keeps the earlier selection when they only take something away.
+        let kept = old.filter(|old| permissions.is_less_than(old.permissions));
+        let anew = CapturedAt { objects: version, cells: version };
         let grant = BoardGrant {
             id: old.map_or(GrantId(format!("grant-{}", self.allows).into()), |old| old.id.clone()),
-            version: old.map_or(1, |old| old.version + 1),
+            version,
+            captured_at: kept.map_or(anew, |old| old.captured_at),
             client: ClientId(client.into()),
             client_name: client.to_owned(),
             permissions,

@@ -24,7 +24,7 @@ fn from_client(message: FromClient, body: String) -> Event {
 
 pub(crate) fn client_hello() -> Event {
     let (secret, name) = ("secret".to_owned(), "AI".to_owned());
-    from_client(FromClient::Hello { secret, name, launcher: None }, String::new())
+    from_client(FromClient::Hello { secret, name, launcher: None, folder: None }, String::new())
 }
 
 pub(crate) fn rect(id: &str) -> Value {
@@ -103,7 +103,7 @@ impl System {
 
     pub(crate) fn call(&mut self, tool: &str, arguments: &Value) -> CallId {
         let call = CallId(self.number().into());
-        let message = FromClient::Call { call, tool: tool.to_owned() };
+        let message = FromClient::Call { call, tool: tool.to_owned(), conversation: None };
         self.events.push_back(from_client(message, arguments.to_string()));
         call
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{CellAccess, ProjectId};
+use inkgate_access::{CellAccess, Permission, ProjectId};
 use inkgate_board::GrantedBoard;
 use inkgate_document::{Anchor, Canvas, Geometry, Id, Marker, Object, PageId};
 use inkgate_protocol::{ToolResult, to_json};
@@ -122,15 +122,14 @@ fn grant(board: GrantedBoard<'_>) -> Value {
     let mut fields = json!({
         "id": grant.id,
         "expiresAt": grant.expires_at,
-        "allowEditSelected": permissions.edit_selected,
-        "allowEditAll": permissions.edit_all,
-        "allowCreate": permissions.create,
-        "allowCanvasRead": permissions.canvas_read,
-        "allowReferenceRead": permissions.reference_read,
-        "allowPageRead": permissions.page_read,
         "cells": cells,
         "review": permissions.review,
     });
+    for permission in Permission::of_boards().filter(|it| *it != Permission::Cells) {
+        let (initial, rest) = permission.name().split_at(1);
+        fields[format!("allow{}{rest}", initial.to_uppercase())] =
+            permissions.has(permission).into();
+    }
     if let Some(page) = cells_page {
         fields["cellsPageId"] = json!(page);
     }

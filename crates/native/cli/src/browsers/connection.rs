@@ -49,7 +49,8 @@ impl Connection {
     pub(crate) async fn call(&self, tool: &str, arguments: String) -> Option<String> {
         let (sender, reply) = oneshot::channel();
         let pending = Pending { connection: self, call: self.calls().add(sender) };
-        let message = FromClient::Call { call: pending.call, tool: tool.to_owned() };
+        let message =
+            FromClient::Call { call: pending.call, tool: tool.to_owned(), conversation: None };
         self.send(&Frame { message, body: arguments });
         tokio::select! {
             biased;

@@ -48,6 +48,7 @@ impl Server {
                 secret: Uuid::new_v4().to_string(),
                 name: name.unwrap_or_else(|| "MCP client".to_owned()),
                 launcher: launcher::program(),
+                folder: std::env::current_dir().ok().map(|it| it.to_string_lossy().into_owned()),
             };
             Browsers::start(self.sockets.clone(), hello)
         })

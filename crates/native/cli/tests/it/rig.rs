@@ -129,7 +129,7 @@ impl Browser {
 
     pub(crate) fn take_call(&mut self) -> Call {
         let Frame { message, body } = self.hear();
-        let FromHost::Message(link, FromClient::Call { call: id, tool }) = message else {
+        let FromHost::Message(link, FromClient::Call { call: id, tool, .. }) = message else {
             panic!("{message:?} is no call")
         };
         Call { link, id, tool, arguments: serde_json::from_str(&body).unwrap() }

@@ -40,7 +40,7 @@ impl Client {
 
     pub(crate) fn hello(self) -> Event {
         let (secret, name) = (format!("secret {}", self.link().0), self.name());
-        self.says(FromClient::Hello { secret, name, launcher: None }, String::new())
+        self.says(FromClient::Hello { secret, name, launcher: None, folder: None }, String::new())
     }
 }
 
@@ -267,7 +267,9 @@ impl World {
                 let message = json!({ "id": call, "method": "tools/call", "params": params });
                 self.send(Event::Sidebar(port, message.to_string()));
             }
-            Client::Local(_) => self.send(client.says(FromClient::Call { call, tool }, body)),
+            Client::Local(_) => {
+                self.send(client.says(FromClient::Call { call, tool, conversation: None }, body))
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Ways across the edge of a grant that random calls seldom find.
 
-use inkgate_access::{BoardGrant, ClientId, GrantId, Permissions};
+use inkgate_access::{BoardGrant, CapturedAt, ClientId, GrantId, Permissions};
 use inkgate_anchor::{Candidate, Tracker};
 use inkgate_cells::CellRect;
 use inkgate_document::Order;
@@ -47,7 +47,8 @@ pub(super) fn add_reference(rig: &mut Rig, page: &str) {
 /// A grant of "ai" as the background sends it. A rig's first is "grant-1".
 pub(super) fn grant(id: &str, version: u32, permissions: Permissions) -> BoardGrant {
     let (id, client, client_name) = (GrantId(id.into()), ClientId("ai".into()), String::new());
-    BoardGrant { id, version, client, client_name, permissions, expires_at: None }
+    let captured_at = CapturedAt { objects: 1, cells: 1 };
+    BoardGrant { id, version, captured_at, client, client_name, permissions, expires_at: None }
 }
 
 fn announce(rig: &mut Rig, version: u32, permissions: Permissions) {

@@ -1,0 +1,133 @@
+//! The table of permissions. The form, `request_access`, the checks' messages and the manual all
+//! come from it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+macro_rules! permissions {
+    ($($permission:ident {
+        name: $name:literal,
+        label: $label:literal,
+        hint: $hint:literal,
+        gloss: $gloss:literal,
+        manual: $manual:literal,
+    })*) => {
+        /// What a client can ask for, and the person can allow.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+        #[expect(missing_docs, reason = "a comment on a variant would be listed to every model")]
+        pub enum Permission {
+            $(#[serde(rename = $name)] $permission,)*
+        }
+
+        impl Permission {
+            /// Every permission, in the form's order.
+            pub const ALL: &[Self] = &[$(Self::$permission),*];
+
+            /// What each name means, for a model.
+            pub const GLOSSARY: &str = concat!($($name, ": ", $gloss, ". "),*).trim_ascii_end();
+
+            /// Its name in `request_access`.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$permission => $name,)* }
+            }
+
+            /// Its label in the form, which outside programs rely on.
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$permission => $label,)* }
+            }
+
+            /// The line under its label.
+            pub fn hint(self) -> &'static str {
+                match self { $(Self::$permission => $hint,)* }
+            }
+
+            /// What it allows, in the manual's Markdown.
+            pub fn manual(self) -> &'static str {
+                match self { $(Self::$permission => $manual,)* }
+            }
+        }
+    };
+}
+
+permissions! {
+    Create {
+        name: "create",
+        label: "Create objects",
+        hint: "Draw, and change what it drew",
+        gloss: "draw, and edit what you drew",
+        manual: "Create objects, and read and edit those. That includes what a client of the same name drew on the project before",
+    }
+    EditSelected {
+        name: "editSelected",
+        label: "Edit selected objects",
+        hint: "See and change the objects that you select",
+        gloss: "the person's selection",
+        manual: "Read and edit the objects that are [selected](#which-selection) at the moment of Allow",
+    }
+    EditAll {
+        name: "editAll",
+        label: "Edit all objects",
+        hint: "See, change and delete anything visible",
+        gloss: "every object",
+        manual: "Read and edit every visible object, later ones too",
+    }
+    CanvasRead {
+        name: "canvasRead",
+        label: "Read the whole canvas",
+        hint: "See everything visible on the board",
+        gloss: "see the whole board",
+        manual: "Read every visible object and cell",
+    }
+    ReferenceRead {
+        name: "referenceRead",
+        label: "Read the reference image",
+        hint: "See the picture behind your drawing",
+        gloss: "the picture behind it",
+        manual: "See the reference image in previews",
+    }
+    Cells {
+        name: "cells",
+        label: "Read and write cells",
+        hint: "Text diagrams and tables, in a grid of characters",
+        gloss: "the canvas_* text grid",
+        manual: "All cells, or the rectangle that is [selected](#which-selection) at the moment of Allow",
+    }
+    PageRead {
+        name: "pageRead",
+        label: "See the page",
+        hint: "Its text and controls, and pictures of this tab",
+        gloss: "see the web page",
+        manual: "The page's elements, anchors to them, and [pictures of the tab](pages.md#see-the-page). Never for \"This page\"",
+    }
+    PageTools {
+        name: "pageTools",
+        label: "This site's own tools",
+        hint: "Let an AI use actions that this site offers",
+        gloss: "call its own tools",
+        manual: "Call the tools that are ticked under it, at once or after asking you. See [page tools](page-tools.md)",
+    }
+}
+
+impl Permission {
+    /// Those that are about a board, each of which has one checkbox.
+    pub fn of_boards() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|permission| *permission != Self::PageTools)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_the_table() {
+        let row =
+            |it: &Permission| format!("| {} | `{}` | {} |\n", it.label(), it.name(), it.manual());
+        let table: String = Permission::ALL.iter().map(row).collect();
+        let manual = include_str!("../../../../docs/permissions.md");
+        assert!(
+            manual.contains(&format!("---|\n{table}\n")),
+            "docs/permissions.md lacks:\n{table}"
+        );
+    }
+}
