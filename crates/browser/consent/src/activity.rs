@@ -48,9 +48,9 @@ pub fn outcome(entry: &Activity) -> String {
 }
 
 fn success(tool: &str) -> &'static str {
-    match inkgate_tools::Tool::from_name(tool) {
+    match inkgate_catalogue::Tool::from_name(tool) {
         None => "Ran the site's tool",
-        Some(tool) if tool.route() != inkgate_tools::Route::Board && tool.edits() => "Asked",
+        Some(tool) if tool.route() != inkgate_catalogue::Route::Board && tool.edits() => "Asked",
         Some(tool) if tool.edits() => "Changed nothing",
         Some(_) => "Read",
     }

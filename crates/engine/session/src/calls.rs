@@ -3,11 +3,12 @@
 use inkgate_access::BoardGrant;
 use inkgate_anchor::PageQuestion;
 use inkgate_board::{Board, Outcome, Proposal, RequestKey, Review};
+use inkgate_catalogue::{Arguments, Tool};
 use inkgate_document::Edit;
 use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
-use inkgate_tools::{AfterPageAnswer, Arguments, Context, Continuation, Tool, ToolState};
+use inkgate_tools::{AfterPageAnswer, Context, Continuation, ToolState};
 
 /// A call whose tool exists and whose arguments are within the limits.
 pub(crate) struct Call {
@@ -91,7 +92,8 @@ impl Call {
         let context = Context { board: granted, fonts, fingerprint, accepted };
         let step = match rest {
             Some(rest) => rest(context),
-            None => self.tool.run(&self.arguments, context).unwrap_or_else(|| Err(no_such_tool())),
+            None => inkgate_tools::run(self.tool, &self.arguments, context)
+                .unwrap_or_else(|| Err(no_such_tool())),
         };
         match step {
             Ok(ToolState::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),

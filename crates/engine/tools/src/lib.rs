@@ -1,22 +1,11 @@
-//! The tools that clients call, each defined once.
-//!
-//! A tool is a type that implements `Definition`, and a row in the table. The page API, WebMCP,
-//! MCP, the schemas and the reference all come from there.
+//! What each tool does on a board. Its name, description and input are in `inkgate-catalogue`.
 
-pub mod bridge;
-
-mod arguments;
 mod cells;
-mod definition;
-mod diagnostic;
+mod context;
 mod draw;
-mod listing;
 mod page;
-mod table;
+mod run;
 mod target;
 
-pub use arguments::{Arguments, check_size, read_arguments};
-pub use definition::{AfterPageAnswer, Context, Continuation, Route, ToolState};
-pub use draw::describe;
-pub use listing::{Audience, definitions, schemas};
-pub use table::Tool;
+pub use context::{AfterPageAnswer, Context, Continuation, ToolState};
+pub use run::run;

@@ -4,37 +4,20 @@ use std::collections::BTreeSet;
 
 use inkgate_anchor::{Element, PageQuestion, PageReport, asks_for_a_value};
 use inkgate_board::Elements;
+use inkgate_catalogue::Definition;
+use inkgate_catalogue::page::PageOutline;
 use inkgate_document::{Anchor, Area};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
 /// The most elements in an outline. Those in view come first.
 const MOST_OUTLINED: usize = 200;
 /// Each takes a search of the page, on the page's own thread.
 const MOST_SELECTORS: usize = 1_000;
-
-/// Lists what is on the page.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct PageOutline {
-    /// Only this part
-    selector: Option<String>,
-    #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
-}
-
-impl Definition for PageOutline {
-    const NAME: &str = "page_outline";
-    const DESCRIPTION: &str = "The web page's headings, controls and regions: selector, role, \
-        text, box (board coordinates). Needs pageRead. Give what you draw there anchor: \
-        {selector} and it follows the element.";
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 struct Outline {

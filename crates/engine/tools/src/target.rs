@@ -1,6 +1,7 @@
 //! What every edit names: a board and a page, and how it guards against repeats and conflicts.
 
 use inkgate_board::{GrantedBoard, GrantedEdit, GrantedPage, Outcome, Request};
+use inkgate_catalogue::cells;
 use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
@@ -14,6 +15,24 @@ pub(crate) struct Target {
     pub(crate) request: Option<String>,
     pub(crate) revision: Option<u64>,
 }
+
+/// The inputs that end with the fields which every edit of cells has.
+macro_rules! target_from {
+    ($($input:ident),*) => {$(
+        impl From<&cells::$input> for Target {
+            fn from(input: &cells::$input) -> Self {
+                Self {
+                    page: input.page_id.clone(),
+                    canvas: input.canvas_id.clone(),
+                    request: input.request_id.clone(),
+                    revision: input.expected_revision,
+                }
+            }
+        }
+    )*};
+}
+
+target_from!(CanvasWrite, CanvasRender, CanvasErase, CanvasFill, CanvasUndo, CanvasManage);
 
 impl Target {
     /// Runs `rest` if the call is new and current. A repeated call gets its first answer.

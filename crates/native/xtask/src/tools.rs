@@ -1,4 +1,4 @@
-//! `tools.json` and `schemas/`, which a small program in the tools crate writes.
+//! `tools.json` and `schemas/`, which a small program in the catalogue crate writes.
 //!
 //! Running that program, and not linking the crate, keeps this one from being built again
 //! whenever a tool changes.
@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::cargo::{self, Profile, Workspace};
 
-const PACKAGE: &str = "inkgate-tools";
+const PACKAGE: &str = "inkgate-catalogue";
 const PROGRAM: &str = "write-schemas";
 
 /// Where the files are kept between builds.

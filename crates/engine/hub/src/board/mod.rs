@@ -11,10 +11,10 @@ mod switching;
 use std::sync::LazyLock;
 
 use inkgate_access::{ClientId, ProjectId, TabId, Time};
+use inkgate_catalogue::{Audience, Tool, definitions};
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard, ticket};
 use inkgate_protocol::page::{StartMode, ToPage};
 use inkgate_protocol::{CallId, ToolDefinition};
-use inkgate_tools::{Audience, Tool, definitions};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use inkgate_access::TabId;
+use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError};
-use inkgate_tools::Tool;
 
 use super::{Call, CallState, GrantVersion, tab_asleep};
 use crate::consent::{approval_pending, proposal_pending, request_pending};

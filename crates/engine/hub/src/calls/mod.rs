@@ -8,13 +8,13 @@ mod to_board;
 use std::time::Duration;
 
 use inkgate_access::{ClientId, Grant, GrantId, ProjectId, TabId, Time};
+use inkgate_catalogue::{Route, Tool};
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::client::{LinkId, ToClient};
 use inkgate_protocol::page::ToPage;
 use inkgate_protocol::{
     CallId, ErrorCode, Frame, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES, ToolError, ToolResult,
 };
-use inkgate_tools::{Route, Tool};
 use serde::Deserialize;
 use serde_json::Value;
 use smol_str::SmolStr;
@@ -161,7 +161,9 @@ impl Hub {
     pub(crate) fn route(&mut self, id: CallId, caller: Caller, arguments: String) {
         let tool = Tool::from_name(&caller.tool);
         let step = match (tool, tool.map(Tool::route)) {
-            (_, Some(Route::Anyone)) => inkgate_tools::describe(&arguments).map(Admission::Answer),
+            (_, Some(Route::Anyone)) => {
+                inkgate_catalogue::describe(&arguments).map(Admission::Answer)
+            }
             (_, Some(Route::Board)) => self.queue_for_board(&caller, arguments),
             _ if caller.client.is_page() => Err(ToolError::new(
                 ErrorCode::InvalidInput,

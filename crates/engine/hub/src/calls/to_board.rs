@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use inkgate_access::{ClientId, Grant, ProjectId, TabId};
+use inkgate_catalogue::Tool;
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, success};
-use inkgate_tools::Tool;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

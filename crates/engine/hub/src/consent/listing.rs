@@ -1,9 +1,9 @@
 //! `list_access`: a client's own grants, and nothing of any other tab.
 
 use inkgate_access::{ClientId, Grant, Permission, Permissions};
+use inkgate_catalogue::bridge::ListAccess;
+use inkgate_catalogue::read_arguments;
 use inkgate_protocol::{ToolResult, success};
-use inkgate_tools::bridge::ListAccess;
-use inkgate_tools::read_arguments;
 use serde_json::{Value, json};
 
 use crate::Hub;

@@ -6,11 +6,11 @@
 use inkgate_access::{
     CellAccess, Choice, ClientId, Grant, Permission, Permissions, TabId, Time, ToolAccess, one_line,
 };
+use inkgate_catalogue::bridge::RequestAccess;
+use inkgate_catalogue::read_arguments;
 use inkgate_protocol::board::ProjectKind;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
-use inkgate_tools::bridge::RequestAccess;
-use inkgate_tools::read_arguments;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

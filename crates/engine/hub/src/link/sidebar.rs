@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use inkgate_access::{ClientId, ClientKind, Identity};
+use inkgate_catalogue::{Audience, Tool, definitions};
 use inkgate_protocol::{ToolDefinition, mcp, to_json, well_formed};
-use inkgate_tools::{Audience, Tool, definitions};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use inkgate_access::{ClientId, TabId, ToolAccess};
+use inkgate_catalogue::bridge::{PageToolCall, PageToolsList};
+use inkgate_catalogue::read_arguments;
 use inkgate_protocol::page::{RunOutcome, ToPage};
 use inkgate_protocol::{
     CallId, ErrorCode, Frame, ToolError, ToolResult, success, to_json, well_formed,
 };
-use inkgate_tools::bridge::{PageToolCall, PageToolsList};
-use inkgate_tools::read_arguments;
 use serde::de::IgnoredAny;
 use serde_json::json;
 

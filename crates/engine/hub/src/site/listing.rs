@@ -1,8 +1,8 @@
 //! Granted page tools as MCP tools of their own, under names that every model provider accepts.
 
 use inkgate_access::{Access, ClientId, Origin, TabId};
+use inkgate_catalogue::Tool;
 use inkgate_protocol::{Hints, ToolDefinition, mcp, to_json};
-use inkgate_tools::Tool;
 use serde::{Deserialize, Serialize};
 
 use super::calls::Wanted;

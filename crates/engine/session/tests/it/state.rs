@@ -1,4 +1,4 @@
-use inkgate_tools::{Audience, definitions, describe};
+use inkgate_catalogue::{Audience, definitions, describe};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, ids, rect};

@@ -1,47 +1,16 @@
 //! `canvas_manage`.
 
 use inkgate_board::{GrantedBoard, GrantedEdit, GrantedPage};
+use inkgate_catalogue::cells::{Action, CanvasManage};
 use inkgate_document::PageId;
 use inkgate_protocol::board::ProjectKind;
 use inkgate_protocol::{ToolError, ToolResult};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
-use crate::definition::{BoardTool, Definition};
-use crate::target::find_page;
+use crate::run::BoardTool;
+use crate::target::{Target, find_page};
 use crate::{Context, ToolState};
-
-edit_input! {
-    /// Lists and changes boards and pages.
-    CanvasManage {
-        action: Action,
-        name: Option<String>,
-        index: Option<usize>,
-        size: Option<[u16; 2]>,
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Action {
-    List,
-    Rename,
-    ListPages,
-    CreatePage,
-    RenamePage,
-    ReorderPage,
-    DuplicatePage,
-    DeletePage,
-}
-
-impl Definition for CanvasManage {
-    const NAME: &str = "canvas_manage";
-    const DESCRIPTION: &str = "Lists or renames boards, and manages slides (100×27 cells unless \
-        given a size; index counts from 0). Other tools use the active page unless given a pageId.";
-    const EDITS: bool = true;
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,10 +22,10 @@ struct Changed {
 
 impl BoardTool for CanvasManage {
     fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
-        self.refuse_idle_fields()?;
+        refuse_idle_fields(&self)?;
         if !matches!(self.action, Action::List | Action::ListPages) {
-            return self.target().edit(context, |page| {
-                let (edit, page_id) = self.change(board, page)?;
+            return Target::from(&self).edit(context, |page| {
+                let (edit, page_id) = change(&self, board, page)?;
                 Ok((edit, Changed { page_id }))
             });
         }
@@ -72,51 +41,46 @@ impl BoardTool for CanvasManage {
     }
 }
 
-impl CanvasManage {
-    fn change<'a>(
-        &self,
-        board: GrantedBoard<'a>,
-        page: GrantedPage<'a>,
-    ) -> ToolResult<(GrantedEdit, Option<PageId>)> {
-        let (outline, name) = (board.outline()?, self.name.as_deref());
-        let new_name = || name.ok_or_else(|| ToolError::invalid("name", "give the new name"));
-        let same = |edit| (edit, page.id().clone());
-        let (edit, page_id) = match self.action {
-            Action::CreatePage => {
-                outline.create_page(name, self.size, self.index.unwrap_or(usize::MAX))?
-            }
-            Action::DuplicatePage => outline.duplicate_page(page, name)?,
-            Action::RenamePage => same(outline.rename_page(page, new_name()?)?),
-            Action::ReorderPage => {
-                let index =
-                    self.index.ok_or_else(|| ToolError::invalid("index", "give the new place"))?;
-                same(outline.reorder_page(page, index)?)
-            }
-            Action::DeletePage => same(outline.delete_page(page)?),
-            _ => return Ok((outline.rename(new_name()?)?, None)),
-        };
-        Ok((edit, Some(page_id)))
-    }
-
-    /// A field that the action would ignore means that the caller expects something else of it.
-    fn refuse_idle_fields(&self) -> ToolResult<()> {
-        use Action::{CreatePage, DuplicatePage, Rename, RenamePage, ReorderPage};
-        if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
-            return Err(ToolError::invalid("name", "must not be blank"));
+fn change<'a>(
+    input: &CanvasManage,
+    board: GrantedBoard<'a>,
+    page: GrantedPage<'a>,
+) -> ToolResult<(GrantedEdit, Option<PageId>)> {
+    let (outline, name) = (board.outline()?, input.name.as_deref());
+    let new_name = || name.ok_or_else(|| ToolError::invalid("name", "give the new name"));
+    let same = |edit| (edit, page.id().clone());
+    let (edit, page_id) = match input.action {
+        Action::CreatePage => {
+            outline.create_page(name, input.size, input.index.unwrap_or(usize::MAX))?
         }
-        let uses = |actions: &[Action]| actions.contains(&self.action);
-        let idle = [
-            (
-                "name",
-                self.name.is_some() && !uses(&[Rename, CreatePage, RenamePage, DuplicatePage]),
-            ),
-            ("index", self.index.is_some() && !uses(&[CreatePage, ReorderPage])),
-            ("size", self.size.is_some() && !uses(&[CreatePage])),
-            ("pageId", self.page_id.is_some() && uses(&[Rename])),
-        ];
-        let first = idle.iter().find(|(_, is_idle)| *is_idle);
-        first.map_or(Ok(()), |(field, _)| {
-            Err(ToolError::invalid(field, "this action has no use for it"))
-        })
+        Action::DuplicatePage => outline.duplicate_page(page, name)?,
+        Action::RenamePage => same(outline.rename_page(page, new_name()?)?),
+        Action::ReorderPage => {
+            let index =
+                input.index.ok_or_else(|| ToolError::invalid("index", "give the new place"))?;
+            same(outline.reorder_page(page, index)?)
+        }
+        Action::DeletePage => same(outline.delete_page(page)?),
+        _ => return Ok((outline.rename(new_name()?)?, None)),
+    };
+    Ok((edit, Some(page_id)))
+}
+
+/// A field that the action would ignore means that the caller expects something else of it.
+fn refuse_idle_fields(input: &CanvasManage) -> ToolResult<()> {
+    use Action::{CreatePage, DuplicatePage, Rename, RenamePage, ReorderPage};
+    if input.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+        return Err(ToolError::invalid("name", "must not be blank"));
     }
+    let uses = |actions: &[Action]| actions.contains(&input.action);
+    let idle = [
+        ("name", input.name.is_some() && !uses(&[Rename, CreatePage, RenamePage, DuplicatePage])),
+        ("index", input.index.is_some() && !uses(&[CreatePage, ReorderPage])),
+        ("size", input.size.is_some() && !uses(&[CreatePage])),
+        ("pageId", input.page_id.is_some() && uses(&[Rename])),
+    ];
+    let first = idle.iter().find(|(_, is_idle)| *is_idle);
+    first.map_or(Ok(()), |(field, _)| {
+        Err(ToolError::invalid(field, "this action has no use for it"))
+    })
 }

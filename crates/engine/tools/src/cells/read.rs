@@ -2,16 +2,16 @@
 
 use inkgate_access::ProjectId;
 use inkgate_board::CellReader;
+use inkgate_catalogue::cells::{CanvasRead, Detail, Representation};
 use inkgate_cells::{CellRect, Grid, MAX_EXACT_AREA, Run, Style};
 use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, to_json};
 use inkgate_render::{Fonts, PictureOptions, Scene};
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::target::find_page;
 use crate::{Context, ToolState};
 
@@ -19,42 +19,6 @@ use crate::{Context, ToolState};
 const MAX_CELL_BYTES: usize = 3 << 20;
 /// At this size a slide, or a screenful of text, is sharp enough to read.
 const PICTURE_SIDE: u32 = 1_536;
-
-/// Reads cells.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct CanvasRead {
-    viewport: Option<CellRect>,
-    #[serde(default)]
-    representation: Representation,
-    style: Option<Detail>,
-    page_id: Option<PageId>,
-    canvas_id: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum Representation {
-    #[default]
-    Text,
-    Cells,
-    Image,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum Detail {
-    None,
-    Appearance,
-}
-
-impl Definition for CanvasRead {
-    const NAME: &str = "canvas_read";
-    const DESCRIPTION: &str = "Reads the cells in viewport [x,y,w,h] (default: all). Text has x and \
-        y rulers; over 20,000 cells of area it is sampled to block symbols. Never write rulers or \
-        symbols back.";
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

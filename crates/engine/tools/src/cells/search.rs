@@ -1,39 +1,17 @@
 //! `canvas_search`.
 
+use inkgate_catalogue::cells::CanvasSearch;
 use inkgate_cells::{CellPoint, CellRect, Match, Query};
-use inkgate_document::PageId;
 use inkgate_protocol::{ToolError, ToolResult};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::target::find_page;
 use crate::{Context, ToolState};
 
 const MATCHES_AT_A_TIME: usize = 20;
 /// A pattern can match a row of any length. Its `bounds` lead to the rest.
 const MAX_CONTENT_BYTES: usize = 2_000;
-
-/// Finds text.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct CanvasSearch {
-    query: String,
-    #[serde(default)]
-    regex: bool,
-    #[serde(default)]
-    ignore_case: bool,
-    viewport: Option<CellRect>,
-    after: Option<CellPoint>,
-    page_id: Option<PageId>,
-    canvas_id: Option<String>,
-}
-
-impl Definition for CanvasSearch {
-    const NAME: &str = "canvas_search";
-    const DESCRIPTION: &str = "Finds text within rows of cells: 20 matches with their bounds. For more, pass next as after.";
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 struct Found {

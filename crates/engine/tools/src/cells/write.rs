@@ -1,68 +1,14 @@
 //! `canvas_write` and `canvas_render`.
 
-use inkgate_cells::{CellPoint, CellRect, Style};
+use inkgate_catalogue::cells::{CanvasRender, CanvasWrite, WriteMode};
+use inkgate_cells::CellRect;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use inkgate_typeset::{Diagnostic, Format, Typeset, TypesetError};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use inkgate_typeset::{Diagnostic, Typeset, TypesetError};
+use serde::Serialize;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::target::Target;
 use crate::{Context, ToolState};
-
-edit_input! {
-    /// Writes literal text.
-    CanvasWrite {
-        at: CellPoint,
-        content: Option<String>,
-        /// A file's path, instead of content.
-        source_ref: Option<String>,
-        /// One for the whole stroke.
-        style: Option<Style>,
-    }
-}
-
-edit_input! {
-    /// Typesets a source.
-    CanvasRender {
-        at: CellPoint,
-        source: Option<String>,
-        /// A file's path, instead of source.
-        source_ref: Option<String>,
-        /// raw is as canvas_write.
-        format: Format,
-        #[schemars(range(min = 1, max = inkgate_typeset::MAX_WIDTH))]
-        width: Option<usize>,
-        #[serde(default)]
-        write_mode: WriteMode,
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum WriteMode {
-    #[default]
-    Patch,
-    Replace,
-}
-
-impl Definition for CanvasWrite {
-    const NAME: &str = "canvas_write";
-    const DESCRIPTION: &str = "Writes literal text to the board's grid of cells at [x,y] (column, \
-        row; y down). CJK and emoji take 2 columns. No wrapping; whitespace is transparent and \
-        erases nothing. Colours are CSS; attrs: {bold, italic, underline, strike, inverse}. \
-        Returns bounds [x,y,w,h], to check with canvas_read.";
-    const EDITS: bool = true;
-}
-
-impl Definition for CanvasRender {
-    const NAME: &str = "canvas_render";
-    const DESCRIPTION: &str = "Typesets Markdown (aligned tables, highlighted code; a mermaid \
-        fence becomes a text diagram, so prefer it to drawing boxes by hand) or terminal \
-        output into cells at [x,y]. width: columns (Markdown 80, ANSI 400). replace clears the \
-        footprint first.";
-    const EDITS: bool = true;
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -77,7 +23,7 @@ struct Written {
 impl BoardTool for CanvasWrite {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         let stroke =
-            Stroke { target: self.target(), mode: WriteMode::Patch, has_diagnostics: false };
+            Stroke { target: Target::from(&self), mode: WriteMode::Patch, has_diagnostics: false };
         let content = inline_text("content", self.content, self.source_ref.is_some())?;
         stroke.draw(context, || {
             let typeset = inkgate_typeset::write(&content, self.at, self.style.unwrap_or_default());
@@ -88,7 +34,8 @@ impl BoardTool for CanvasWrite {
 
 impl BoardTool for CanvasRender {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
-        let stroke = Stroke { target: self.target(), mode: self.write_mode, has_diagnostics: true };
+        let stroke =
+            Stroke { target: Target::from(&self), mode: self.write_mode, has_diagnostics: true };
         let source = inline_text("source", self.source, self.source_ref.is_some())?;
         stroke.draw(context, || {
             let typeset = inkgate_typeset::render(&source, self.format, self.at, self.width);

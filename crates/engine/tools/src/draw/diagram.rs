@@ -3,62 +3,25 @@
 use std::collections::BTreeMap;
 
 use inkgate_board::{GrantedEdit, GrantedPage, GrantedStamp, Rejection, Request, Touched};
+use inkgate_catalogue::draw::{Corner, DrawDiagram};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
-    Diagram, DiagramError, Direction, Drawing, EdgeOutline, ErrorLocation, GroupOutline, Member,
-    NodeOutline, Pixels, Plan, Site, Work,
+    Diagram, DiagramError, Drawing, ErrorLocation, Member, Pixels, Plan, Site, Work,
 };
 use inkgate_document::{Id, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use kurbo::Point;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::target::Target;
 use crate::{Context, ToolState};
 
 /// Cells further from the origin than this many columns or rows are in no diagram's way.
 const CELL_REACH: i64 = 100_000;
-
-/// A diagram, as Mermaid or as lists.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct DrawDiagram {
-    /// flowchart, sequenceDiagram or stateDiagram-v2
-    mermaid: Option<String>,
-    nodes: Option<Vec<NodeOutline>>,
-    edges: Option<Vec<EdgeOutline>>,
-    groups: Option<Vec<GroupOutline>>,
-    direction: Option<Direction>,
-    /// Top left [x, y]; default: a free place
-    at: Option<Corner>,
-    id: Option<String>,
-    request_id: Option<String>,
-    page_id: Option<PageId>,
-    canvas_id: Option<String>,
-}
-
-/// Cells are placed by a pair and objects by `x` and `y`, so a client may well write either.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields, expecting = "a place is [x, y]")]
-enum Corner {
-    Pair([f64; 2]),
-    Named { x: f64, y: f64 },
-}
-
-impl Definition for DrawDiagram {
-    const NAME: &str = "draw_diagram";
-    const METHOD: Option<&str> = Some("drawDiagram");
-    const DESCRIPTION: &str = "Lays out a diagram as editable shapes and bound connectors, with no \
-        coordinates or prior read: prefer it for any boxes and arrows. Give mermaid, or nodes, \
-        edges and groups. Needs create. The same id again updates it, keeping the person's moves \
-        and styles.";
-    const EDITS: bool = true;
-}
 
 /// What a call still has to do once its diagram is laid out.
 struct DiagramRequest {
@@ -96,60 +59,53 @@ impl BoardTool for DrawDiagram {
             request: self.request_id.clone(),
             revision: None,
         };
-        target.guard(context, |page, request| self.start(page, request, context))
+        target.guard(context, |page, request| start(self, page, request, context))
     }
 }
 
-impl DrawDiagram {
-    fn start(
-        self,
-        page: GrantedPage<'_>,
-        request: Option<Request>,
-        context @ Context { board, .. }: Context<'_>,
-    ) -> ToolResult<ToolState> {
-        page.check_create()?;
-        if self.id.as_ref().is_some_and(|id| id.is_empty() || id.len() > limits::ID_LENGTH) {
-            return Err(ToolError::invalid(
-                "id",
-                format!("must have 1 to {} characters", limits::ID_LENGTH),
-            ));
-        }
-        let at = self.at.map(|(Corner::Pair([x, y]) | Corner::Named { x, y })| Point::new(x, y));
-        if at.is_some_and(|at| at.x.abs().max(at.y.abs()) > limits::COORDINATE) {
-            return Err(ToolError::invalid(
-                "at",
-                format!("must be within ±{}", limits::COORDINATE),
-            ));
-        }
-        let mut diagram = self.diagram()?;
-        if let Some(stamp) = self.id.as_ref().map(|id| board.stamp(id)) {
-            diagram.recall(page.objects().filter_map(|object| object.drawn_by(stamp)));
-        }
-        let layout = diagram.lay_out(&Pixels(board.fonts()));
-        DiagramRequest { id: self.id, at, page: page.id().clone(), request }
-            .carry_on(layout, context)
+fn start(
+    input: DrawDiagram,
+    page: GrantedPage<'_>,
+    request: Option<Request>,
+    context @ Context { board, .. }: Context<'_>,
+) -> ToolResult<ToolState> {
+    page.check_create()?;
+    if input.id.as_ref().is_some_and(|id| id.is_empty() || id.len() > limits::ID_LENGTH) {
+        return Err(ToolError::invalid(
+            "id",
+            format!("must have 1 to {} characters", limits::ID_LENGTH),
+        ));
     }
+    let at = input.at.map(|(Corner::Pair([x, y]) | Corner::Named { x, y })| Point::new(x, y));
+    if at.is_some_and(|at| at.x.abs().max(at.y.abs()) > limits::COORDINATE) {
+        return Err(ToolError::invalid("at", format!("must be within ±{}", limits::COORDINATE)));
+    }
+    let mut diagram = read_diagram(&input)?;
+    if let Some(stamp) = input.id.as_ref().map(|id| board.stamp(id)) {
+        diagram.recall(page.objects().filter_map(|object| object.drawn_by(stamp)));
+    }
+    let layout = diagram.lay_out(&Pixels(board.fonts()));
+    DiagramRequest { id: input.id, at, page: page.id().clone(), request }.carry_on(layout, context)
+}
 
-    fn diagram(&self) -> ToolResult<Diagram> {
-        let (nodes, edges, groups) =
-            (self.nodes.as_deref(), self.edges.as_deref(), self.groups.as_deref());
-        let (nodes, edges, groups) =
-            (nodes.unwrap_or_default(), edges.unwrap_or_default(), groups.unwrap_or_default());
-        let mut diagram = match (self.mermaid.as_deref(), nodes.len() + edges.len() + groups.len())
-        {
-            (Some(mermaid), 0) => Diagram::from_mermaid(mermaid),
-            (None | Some(""), 1..) => Diagram::from_outline(nodes, edges, groups),
-            _ => {
-                return Err(ToolError::invalid(
-                    "mermaid",
-                    "give either mermaid, or nodes with edges and groups",
-                ));
-            }
+fn read_diagram(input: &DrawDiagram) -> ToolResult<Diagram> {
+    let (nodes, edges, groups) =
+        (input.nodes.as_deref(), input.edges.as_deref(), input.groups.as_deref());
+    let (nodes, edges, groups) =
+        (nodes.unwrap_or_default(), edges.unwrap_or_default(), groups.unwrap_or_default());
+    let mut diagram = match (input.mermaid.as_deref(), nodes.len() + edges.len() + groups.len()) {
+        (Some(mermaid), 0) => Diagram::from_mermaid(mermaid),
+        (None | Some(""), 1..) => Diagram::from_outline(nodes, edges, groups),
+        _ => {
+            return Err(ToolError::invalid(
+                "mermaid",
+                "give either mermaid, or nodes with edges and groups",
+            ));
         }
-        .map_err(refused)?;
-        self.direction.into_iter().for_each(|direction| diagram.turn(direction));
-        Ok(diagram)
     }
+    .map_err(refused)?;
+    input.direction.into_iter().for_each(|direction| diagram.turn(direction));
+    Ok(diagram)
 }
 
 impl DiagramRequest {

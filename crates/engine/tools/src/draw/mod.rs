@@ -1,23 +1,12 @@
 //! The Draw API: tools for objects.
 
 mod batch;
-mod describe;
 mod diagram;
 mod operation;
 mod preview;
 mod state;
 
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-
-pub(crate) use batch::{ApplyBatch, ValidateBatch};
-pub(crate) use describe::Describe;
-pub use describe::describe;
-pub(crate) use diagram::DrawDiagram;
-pub(crate) use preview::GetPreview;
-pub(crate) use state::GetState;
-
-/// The version of the Draw API.
-const PROTOCOL_VERSION: u32 = 1;
 
 /// The field at `path`, if it is from 1 to `most`.
 fn count(path: &str, value: u32, most: u32) -> ToolResult<u32> {

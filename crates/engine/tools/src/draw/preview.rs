@@ -4,49 +4,17 @@ use std::fmt::Display;
 
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::{Extents, Subject};
-use inkgate_document::{Area, PageId};
+use inkgate_catalogue::draw::{GetPreview, View};
+use inkgate_document::Area;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, Painting, PictureOptions};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
-pub(super) const DEFAULT_SIDE: u32 = 1_024;
-pub(super) const MAX_SIDE: u32 = 4_096;
 /// Around framed objects, in the page's pixels.
 const MARGIN: f64 = 16.0;
-
-/// Makes a picture.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct GetPreview {
-    view: View,
-    #[serde(default)]
-    include_reference: bool,
-    #[schemars(range(min = 1, max = MAX_SIDE))]
-    max_size: Option<u32>,
-    page_id: Option<PageId>,
-    #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum View {
-    Selection,
-    Canvas,
-    Page,
-}
-
-impl Definition for GetPreview {
-    const NAME: &str = "draw_get_preview";
-    const METHOD: Option<&str> = Some("getPreview");
-    const DESCRIPTION: &str = "A PNG (1024 px by default) to check your work. selection: the \
-        objects that you may edit. canvas: everything (needs canvasRead). page: the web page in view (pageRead).";
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -61,7 +29,8 @@ struct Preview {
 
 impl BoardTool for GetPreview {
     fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
-        let side = super::count("/maxSize", self.max_size.unwrap_or(DEFAULT_SIDE), MAX_SIDE)?;
+        let side =
+            super::count("/maxSize", self.max_size.unwrap_or(Self::DEFAULT_SIDE), Self::MAX_SIDE)?;
         let page = board.page(self.page_id.as_ref())?;
         let subject = match self.view {
             View::Page => {

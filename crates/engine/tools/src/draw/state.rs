@@ -1,47 +1,19 @@
 //! `getState`: the grant, the revisions and a page of the objects that the grant shows.
 
-use std::collections::BTreeSet;
-
 use inkgate_access::{CellAccess, Permission, ProjectId};
 use inkgate_board::GrantedBoard;
+use inkgate_catalogue::draw::GetState;
 use inkgate_document::{Anchor, Canvas, Geometry, Id, Marker, Object, PageId};
 use inkgate_protocol::{ToolResult, to_json};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::definition::{BoardTool, Definition};
+use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
-pub(super) const DEFAULT_LIMIT: u32 = 100;
-pub(super) const MAX_LIMIT: u32 = 10_000;
 /// A page of large objects ends early, so that its reply fits in one MCP message even escaped.
 const MAX_OBJECT_BYTES: usize = 3 << 20;
-
-/// Reads the state.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct GetState {
-    #[serde(default)]
-    offset: usize,
-    #[schemars(range(min = 1, max = MAX_LIMIT))]
-    limit: Option<u32>,
-    ids: Option<BTreeSet<Id>>,
-    page_id: Option<PageId>,
-    #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
-}
-
-impl Definition for GetState {
-    const NAME: &str = "draw_get_state";
-    const METHOD: Option<&str> = Some("getState");
-    const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front, 100 at a time; \
-        go on from nextOffset), editableIds, the person's selection and numbered markers (these \
-        need canvasRead; pageRead adds each one's element), the canvas size, and the ids and \
-        revisions that a batch needs.";
-    const UNTRUSTED: bool = true;
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -72,7 +44,8 @@ struct ListedMarker {
 impl BoardTool for GetState {
     fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let limit =
-            super::count("/limit", self.limit.unwrap_or(DEFAULT_LIMIT), MAX_LIMIT)? as usize;
+            super::count("/limit", self.limit.unwrap_or(Self::DEFAULT_LIMIT), Self::MAX_LIMIT)?
+                as usize;
         let page = board.page(self.page_id.as_ref())?;
         let asked_for = |id: &Id| self.ids.as_ref().is_none_or(|ids| ids.contains(id));
         let listed = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));

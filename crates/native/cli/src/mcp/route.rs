@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
+use inkgate_catalogue::{Route, Tool};
 use inkgate_protocol::{ErrorCode, MAX_BYTES_WITH_A_FILE, ToolError, ToolResult};
-use inkgate_tools::{Route, Tool};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;

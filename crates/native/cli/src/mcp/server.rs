@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use inkgate_catalogue::{Audience, Route, Tool};
 use inkgate_protocol::client::FromClient;
 use inkgate_protocol::{ToolDefinition, ToolResult, mcp};
-use inkgate_tools::{Audience, Route, Tool};
 use rmcp::handler::server::common::reject_cursor;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult, Implementation,
@@ -71,9 +71,9 @@ impl Server {
         let json = context.extensions.get().map_or("{}", |RawArguments(json)| json);
         let tool = Tool::from_name(name);
         if tool.is_some_and(|tool| tool.route() == Route::Anyone) {
-            return inkgate_tools::describe(json);
+            return inkgate_catalogue::describe(json);
         }
-        inkgate_tools::check_size(json)?;
+        inkgate_catalogue::check_size(json)?;
         let mut arguments = Arguments::parse(json)?;
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
@@ -111,7 +111,7 @@ impl ServerHandler for Server {
         // The person can choose a client in the popup from now on.
         self.browsers(|| context.client_info());
         let revision = context.protocol_version().unwrap_or_default();
-        let mut tools = inkgate_tools::definitions(Audience::Local);
+        let mut tools = inkgate_catalogue::definitions(Audience::Local);
         // Later revisions forbid a list that differs from one connection to another.
         if revision.has_initialize() {
             tools.extend(self.offer(&context).await);

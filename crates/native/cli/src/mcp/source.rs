@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use inkgate_catalogue::Tool;
 use inkgate_protocol::{ToolError, ToolResult};
-use inkgate_tools::Tool;
 use serde_json::Value;
 
 use super::arguments::Arguments;

@@ -1,8 +1,8 @@
+use inkgate_catalogue::{Audience, definitions};
 use inkgate_cells::{CellRect, MAX_COORDINATE};
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
 use inkgate_session::Progress;
-use inkgate_tools::{Audience, definitions};
 use serde_json::{Value, json};
 
 use super::{fields, freeform, slides};

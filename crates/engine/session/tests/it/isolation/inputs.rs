@@ -1,6 +1,6 @@
 //! Arguments for any tool, drawn from its schema and from words that mean something on the board.
 
-use inkgate_tools::Tool;
+use inkgate_catalogue::Tool;
 use serde_json::{Map, Value, json};
 
 use super::Dice;
@@ -18,7 +18,7 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn new() -> Self {
-        Self { schemas: inkgate_tools::schemas().remove("tools").unwrap() }
+        Self { schemas: inkgate_catalogue::schemas().remove("tools").unwrap() }
     }
 
     pub(super) fn draw(&self, tool: Tool, twins: &mut Twins) -> Value {

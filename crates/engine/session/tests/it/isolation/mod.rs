@@ -14,7 +14,7 @@ mod twins;
 
 use std::collections::BTreeMap;
 
-use inkgate_tools::{Route, Tool};
+use inkgate_catalogue::{Route, Tool};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 

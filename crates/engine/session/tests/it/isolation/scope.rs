@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use inkgate_catalogue::Tool;
 use inkgate_cells::{Cell, CellRect, Run};
 use inkgate_document::{Commands, End, Geometry, Object, Page, Placed, Project};
-use inkgate_tools::Tool;
 
 use super::Dice;
 

@@ -1,9 +1,9 @@
 //! Two boards that are the same inside a grant, and the calls that go to both.
 
 use inkgate_anchor::Tracker;
+use inkgate_catalogue::Tool;
 use inkgate_document::{Page, PageId, Project};
 use inkgate_protocol::board::{ProjectKind, Storage};
-use inkgate_tools::Tool;
 use serde_json::Value;
 
 use super::Dice;

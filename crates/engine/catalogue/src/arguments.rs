@@ -66,7 +66,8 @@ impl<Json: AsRef<str>> Arguments<Json> {
         xxh3_64_with_seed(tool.name().as_bytes(), self.hash)
     }
 
-    pub(crate) fn read<Input: DeserializeOwned>(&self) -> ToolResult<Input> {
+    /// Reads them as a tool's input, with an error that names each field at fault.
+    pub fn read<Input: DeserializeOwned>(&self) -> ToolResult<Input> {
         let mut faults = Faults::default();
         let input = faults.read(or_empty(self.json.as_ref()));
         faults.or(input).map_err(|faults| refusal(faults.into_iter().map(Into::into).collect()))

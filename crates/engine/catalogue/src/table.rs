@@ -1,10 +1,8 @@
 //! The table of tools.
 
-use inkgate_protocol::ToolResult;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::definition::{BoardTool, Definition};
-use crate::{Arguments, Context, Route, ToolState, bridge, cells, draw, page};
+use crate::{Definition, Route, bridge, cells, draw, page};
 
 /// What a [`Definition`] says, apart from its schema.
 pub(crate) struct Facts {
@@ -28,7 +26,7 @@ impl Facts {
 }
 
 /// Expands to separate `match`es, not one array of function pointers, so that a program links only
-/// the columns that it uses: the background routes tools without carrying the renderer.
+/// the columns that it uses: the popup names tools without carrying their schemas.
 macro_rules! tools {
     ($($route:ident: $module:ident::$tool:ident,)*) => {
         /// One of Inkgate's own tools.
@@ -46,11 +44,6 @@ macro_rules! tools {
                 match self { $(Self::$tool => Route::$route,)* }
             }
 
-            /// Runs it on a board. `None` if its route is not [`Route::Board`].
-            pub fn run(self, arguments: &Arguments, context: Context<'_>) -> Option<ToolResult<ToolState>> {
-                match self { $(Self::$tool => tools!(@$route $module::$tool, arguments, context),)* }
-            }
-
             pub(crate) fn facts(self) -> Facts {
                 match self { $(Self::$tool => Facts::of::<$module::$tool>(),)* }
             }
@@ -60,10 +53,6 @@ macro_rules! tools {
             }
         }
     };
-    (@Board $input:ty, $arguments:ident, $context:ident) => {
-        Some($arguments.read::<$input>().and_then(|input| input.run($context)))
-    };
-    (@$elsewhere:ident $($rest:tt)*) => { None };
 }
 
 tools! {

@@ -6,11 +6,12 @@ use serde::Serialize;
 
 /// One fault of a call, and its place.
 #[derive(Debug, Serialize)]
-pub(crate) struct Diagnostic {
+pub struct Diagnostic {
     /// A JSON Pointer into the arguments.
-    pub(crate) path: String,
+    pub path: String,
+    /// What is wrong there.
     #[serde(flatten)]
-    pub(crate) error: ToolError,
+    pub error: ToolError,
 }
 
 impl From<Fault> for Diagnostic {
@@ -24,7 +25,7 @@ impl From<Fault> for Diagnostic {
 }
 
 /// The error of a call with these faults: the first one's, with all of them beside it.
-pub(crate) fn refusal(diagnostics: Vec<Diagnostic>) -> ToolError {
+pub fn refusal(diagnostics: Vec<Diagnostic>) -> ToolError {
     let Some(Diagnostic { path, error }) = diagnostics.first() else {
         return ToolError::new(ErrorCode::InvalidInput, "The arguments are not valid.");
     };

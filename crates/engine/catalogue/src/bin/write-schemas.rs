@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use inkgate_tools::{Audience, definitions, schemas};
+use inkgate_catalogue::{Audience, definitions, schemas};
 
 fn main() -> io::Result<()> {
     let folder = env::args_os().nth(1).map(PathBuf::from);

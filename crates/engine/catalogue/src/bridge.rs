@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::definition::Definition;
+use crate::Definition;
 
 /// Asks the person for a grant.
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -9,15 +9,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{PROTOCOL_VERSION, batch, preview, state};
+use super::{GetPreview, GetState, MAX_OPERATIONS, PROTOCOL_VERSION};
 use crate::arguments::MAX_DEPTH;
-use crate::definition::Definition;
-use crate::{Tool, read_arguments};
+use crate::{Definition, Tool, read_arguments};
 
 /// Describes the API.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Describe {
+pub struct Describe {
     /// Add full JSON Schemas (long)
     #[serde(default)]
     schemas: bool,
@@ -45,13 +44,13 @@ fn description(with_schemas: bool) -> String {
         "protocolVersion": PROTOCOL_VERSION,
         "methods": Tool::ALL.iter().filter_map(|tool| tool.method()).collect::<Vec<_>>(),
         "limits": {
-            "operationsPerBatch": batch::MAX_OPERATIONS,
+            "operationsPerBatch": MAX_OPERATIONS,
             "objectsPerProject": limits::OBJECTS,
             "commandsPerPath": limits::PATH_COMMANDS,
             "messageBytes": MAX_MESSAGE_BYTES,
             "jsonDepth": MAX_DEPTH,
-            "objectsPerStatePage": state::MAX_LIMIT,
-            "previewSide": preview::MAX_SIDE,
+            "objectsPerStatePage": GetState::MAX_LIMIT,
+            "previewSide": GetPreview::MAX_SIDE,
             "imagePixels": limits::IMAGE_PIXELS,
             "imageBytes": limits::IMAGE_BYTES,
             "coordinate": limits::COORDINATE,
@@ -70,9 +69,9 @@ fn description(with_schemas: bool) -> String {
             "transform": Transform::default(),
             "style": Style::default(),
             "fontSize": Text::default_size(),
-            "previewSide": preview::DEFAULT_SIDE,
+            "previewSide": GetPreview::DEFAULT_SIDE,
             "lineHeight": LINE_HEIGHT,
-            "objectsPerStatePage": state::DEFAULT_LIMIT,
+            "objectsPerStatePage": GetState::DEFAULT_LIMIT,
         },
         "cellSize": { "width": CELL_WIDTH, "height": CELL_HEIGHT },
     });

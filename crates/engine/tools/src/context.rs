@@ -1,45 +1,13 @@
-//! What makes a tool.
+//! What a tool works with, and how far it has got.
 
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::{GrantedBoard, Outcome, Request};
 use inkgate_protocol::{ToolError, ToolResult, success};
 use inkgate_render::Fonts;
-use schemars::JsonSchema;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 /// The longest `requestId`, in bytes.
 const MAX_REQUEST_ID: usize = 256;
-
-/// A tool. The type is its input, and the comments on its fields are what a model reads.
-pub(crate) trait Definition: DeserializeOwned + JsonSchema {
-    /// Its name over MCP and WebMCP.
-    const NAME: &'static str;
-    /// Its name on `window.calcbeDrawAgent`.
-    const METHOD: Option<&'static str> = None;
-    /// All that a model needs to use it. Every word costs every conversation.
-    const DESCRIPTION: &'static str;
-    /// Whether it can change anything.
-    const EDITS: bool = false;
-    /// Whether its result can hold text that someone else wrote.
-    const UNTRUSTED: bool = false;
-}
-
-/// A tool that runs on a board.
-pub(crate) trait BoardTool: Definition {
-    fn run(self, context: Context<'_>) -> ToolResult<ToolState>;
-}
-
-/// Who answers a tool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
-    /// Whoever is asked: it needs no browser and no grant.
-    Anyone,
-    /// The background. "This page" does not have these tools.
-    Hub,
-    /// A board, under a grant.
-    Board,
-}
 
 /// All that a tool has to work with.
 #[derive(Clone, Copy)]

@@ -1,0 +1,99 @@
+//! `validateBatch` and `applyBatch`.
+
+use std::collections::BTreeMap;
+
+use inkgate_document::{Arrangement, Id, Object, Order, PageId};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::Definition;
+
+/// The most operations in one batch.
+pub const MAX_OPERATIONS: usize = 10_000;
+
+/// Operations on objects, and the state that they were written for.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Batch {
+    pub protocol_version: u32,
+    pub document_id: String,
+    pub session_id: String,
+    pub request_id: String,
+    pub expected_revision: u64,
+    pub context_revision: u64,
+    pub grant_id: String,
+    /// create/replace {object}; update {id, changes: partial object}; delete {id};
+    /// reorder {id, to}; arrange {ids, how}
+    #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]
+    pub operations: Vec<Box<RawValue>>,
+    pub page_id: Option<PageId>,
+    pub canvas_id: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct ValidateBatch(pub Batch);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct ApplyBatch(pub Batch);
+
+impl Definition for ValidateBatch {
+    const NAME: &str = "draw_validate_batch";
+    const METHOD: Option<&str> = Some("validateBatch");
+    const DESCRIPTION: &str = "A dry run of draw_apply_batch: returns valid, every fault \
+        (diagnostics) and warnings. Optional, since a bad batch changes nothing.";
+}
+
+impl Definition for ApplyBatch {
+    const NAME: &str = "draw_apply_batch";
+    const METHOD: Option<&str> = Some("applyBatch");
+    const DESCRIPTION: &str = "Edits objects: all or nothing, one undo step. From draw_get_state \
+        take documentId, sessionId, contextRevision, grantId (grant.id) and expectedRevision \
+        (revision; or the last edit's). protocolVersion is 1. Use a new requestId for each edit; \
+        after outcome_unknown resend the same batch. Mend the warnings it returns.\n\
+        Object: {id, type, geometry, style?: {stroke, fill (CSS colour or \"none\"), strokeWidth, \
+        dash: dashed|dotted, textColor, bold, font: mono}, transform?: {x, y, scale, rotation \
+        (degrees)}, opacity? (0-1), groupId?, label? (not drawn), \
+        anchor?: {selector}}. Geometry by type, in px, y down:\n\
+        rect, ellipse, diamond: {x, y, width, height, text? (wraps, centred, grows the shape), \
+        fontSize?, radius? (rect)}\n\
+        text: {x, y (first baseline), text, fontSize, align?: left|center|right, maxWidth?}\n\
+        connector: {from, to (each {id} to follow a shape, or {x, y}), route?: \
+        straight|elbow|curved, arrowheads?: none|start|end|both, text?}\n\
+        path: {commands: [[\"M\",x,y], [\"L\",x,y], [\"Q\",…], [\"C\",…], [\"Z\"]]}";
+    const EDITS: bool = true;
+}
+
+/// `create` and `replace` take `object`; `update` takes `id` and `changes`; `delete` takes `id`;
+/// `reorder` takes `id` and `to`; `arrange` takes `ids` and `how`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an operation")]
+pub struct Operation {
+    pub op: Verb,
+    #[schemars(with = "Option<Object>")]
+    pub object: Option<Box<RawValue>>,
+    pub id: Option<Id>,
+    /// A partial object. `geometry`, `style` and `transform` merge by field; null resets a field.
+    #[schemars(with = "Option<Map<String, Value>>")]
+    pub changes: Option<Fields>,
+    pub to: Option<Order>,
+    pub ids: Option<Vec<Id>>,
+    pub how: Option<Arrangement>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Verb {
+    Create,
+    Replace,
+    Update,
+    Delete,
+    Reorder,
+    Arrange,
+}
+
+/// A JSON object whose values are still text. As a tree they could take a hundred times as much.
+pub type Fields = BTreeMap<String, Box<RawValue>>;

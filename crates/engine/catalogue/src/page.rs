@@ -1,0 +1,24 @@
+//! Tools that look at the web page under the board.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Definition;
+
+/// Lists what is on the page.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PageOutline {
+    /// Only this part
+    pub selector: Option<String>,
+    #[serde(rename = "canvasId")]
+    _canvas: Option<String>,
+}
+
+impl Definition for PageOutline {
+    const NAME: &str = "page_outline";
+    const DESCRIPTION: &str = "The web page's headings, controls and regions: selector, role, \
+        text, box (board coordinates). Needs pageRead. Give what you draw there anchor: \
+        {selector} and it follows the element.";
+    const UNTRUSTED: bool = true;
+}
