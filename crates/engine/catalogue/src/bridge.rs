@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::Definition;
+use crate::{Definition, Effect};
 
 /// Asks the person for a grant.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -23,12 +23,13 @@ pub struct RequestAccess {
 
 impl Definition for RequestAccess {
     const NAME: &str = "request_access";
+    const TITLE: &str = "Ask for access";
+    const EFFECT: Effect = Effect::Adds;
     const DESCRIPTION: &str = "Start here. Asks the person to let you use the Inkgate board (a \
         drawing over their browser tab) or that page's own tools; opens a board if there is none. \
         Ask only for what you need. For pageRead the person must first open Inkgate on that page, \
         from its toolbar button. Returns status: granted (perhaps less: see missing), denied or \
         pending (call again).";
-    const EDITS: bool = true;
     const UNTRUSTED: bool = true;
 }
 
@@ -39,6 +40,7 @@ pub struct ListAccess {}
 
 impl Definition for ListAccess {
     const NAME: &str = "list_access";
+    const TITLE: &str = "List access";
     const DESCRIPTION: &str = "Your live grants: tabId, origin, title, canvasId, permissions, \
         expiry. With several boards, pass canvasId to the other tools.";
     const UNTRUSTED: bool = true;
@@ -53,6 +55,8 @@ pub struct PageToolsList {
 
 impl Definition for PageToolsList {
     const NAME: &str = "page_tools_list";
+    const TITLE: &str = "List the page's tools";
+    const OPEN_WORLD: bool = true;
     const DESCRIPTION: &str = "The web page's own (WebMCP) tools that you were granted.";
     const UNTRUSTED: bool = true;
 }
@@ -70,8 +74,10 @@ pub struct PageToolCall {
 
 impl Definition for PageToolCall {
     const NAME: &str = "page_tool_call";
+    const TITLE: &str = "Call a page's tool";
+    const EFFECT: Effect = Effect::Changes;
+    const OPEN_WORLD: bool = true;
     const DESCRIPTION: &str = "Calls a tool from page_tools_list. After outcome_unknown it may \
         have run: check before you repeat it.";
-    const EDITS: bool = true;
     const UNTRUSTED: bool = true;
 }

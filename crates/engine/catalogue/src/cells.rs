@@ -7,7 +7,7 @@ use inkgate_typeset::Format;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Definition;
+use crate::{Definition, Effect};
 
 /// Declares the input of a tool that edits: its own fields, then those that they all have.
 /// `#[serde(flatten)]` would do the same, but its errors cannot name the field at fault.
@@ -64,20 +64,22 @@ pub enum WriteMode {
 
 impl Definition for CanvasWrite {
     const NAME: &str = "canvas_write";
+    const TITLE: &str = "Write text in cells";
+    const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Writes literal text to the board's grid of cells at [x,y] (column, \
         row; y down). CJK and emoji take 2 columns. No wrapping; whitespace is transparent and \
         erases nothing. Colours are CSS; attrs: {bold, italic, underline, strike, inverse}. \
         Returns bounds [x,y,w,h], to check with canvas_read.";
-    const EDITS: bool = true;
 }
 
 impl Definition for CanvasRender {
     const NAME: &str = "canvas_render";
+    const TITLE: &str = "Typeset text in cells";
+    const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Typesets Markdown (aligned tables, highlighted code; a mermaid \
         fence becomes a text diagram, so prefer it to drawing boxes by hand) or terminal \
         output into cells at [x,y]. width: columns (Markdown 80, ANSI 400). replace clears the \
         footprint first.";
-    const EDITS: bool = true;
 }
 
 edit_input! {
@@ -102,15 +104,17 @@ edit_input! {
 
 impl Definition for CanvasErase {
     const NAME: &str = "canvas_erase";
+    const TITLE: &str = "Erase cells";
+    const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Erases the cells in the rectangle at [x,y] of size [w,h].";
-    const EDITS: bool = true;
 }
 
 impl Definition for CanvasFill {
     const NAME: &str = "canvas_fill";
+    const TITLE: &str = "Restyle cells";
+    const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Restyles the cells in a rectangle and keeps their text. \
         includeBlank also paints gaps.";
-    const EDITS: bool = true;
 }
 
 /// Reads cells.
@@ -143,6 +147,7 @@ pub enum Detail {
 
 impl Definition for CanvasRead {
     const NAME: &str = "canvas_read";
+    const TITLE: &str = "Read cells";
     const DESCRIPTION: &str = "Reads the cells in viewport [x,y,w,h] (default: all). Text has x and \
         y rulers; over 20,000 cells of area it is sampled to block symbols. Never write rulers or \
         symbols back.";
@@ -166,6 +171,7 @@ pub struct CanvasSearch {
 
 impl Definition for CanvasSearch {
     const NAME: &str = "canvas_search";
+    const TITLE: &str = "Search cells";
     const DESCRIPTION: &str = "Finds text within rows of cells: 20 matches with their bounds. For more, pass next as after.";
     const UNTRUSTED: bool = true;
 }
@@ -179,8 +185,9 @@ edit_input! {
 
 impl Definition for CanvasUndo {
     const NAME: &str = "canvas_undo";
+    const TITLE: &str = "Undo an edit";
+    const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Undoes one of your own edits, of cells or objects, unless a later one changed the same fields or cells, or depends on it.";
-    const EDITS: bool = true;
 }
 
 edit_input! {
@@ -208,8 +215,9 @@ pub enum Action {
 
 impl Definition for CanvasManage {
     const NAME: &str = "canvas_manage";
+    const TITLE: &str = "Manage boards and slides";
+    const EFFECT: Effect = Effect::Changes;
     const DESCRIPTION: &str = "Lists or renames boards, and manages slides (100×27 cells unless \
         given a size; index counts from 0). Other tools use the active page unless given a pageId.";
-    const EDITS: bool = true;
     const UNTRUSTED: bool = true;
 }

@@ -7,14 +7,31 @@ use serde::de::DeserializeOwned;
 pub trait Definition: DeserializeOwned + JsonSchema {
     /// Its name over MCP and WebMCP.
     const NAME: &'static str;
+    /// Its name for people.
+    const TITLE: &'static str;
     /// Its name on `window.calcbeDrawAgent`.
     const METHOD: Option<&'static str> = None;
     /// All that a model needs to use it. Every word costs every conversation.
     const DESCRIPTION: &'static str;
-    /// Whether it can change anything.
-    const EDITS: bool = false;
+    /// The most that a call can do.
+    const EFFECT: Effect = Effect::Reads;
+    /// Whether it reaches past Inkgate's own boards, to a web page.
+    const OPEN_WORLD: bool = false;
     /// Whether its result can hold text that someone else wrote.
     const UNTRUSTED: bool = false;
+}
+
+/// The most that a call of a tool can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It changes nothing.
+    Reads,
+    /// It adds, and leaves what is there.
+    Adds,
+    /// It can replace what is there, and the same call again changes nothing more.
+    Overwrites,
+    /// It can replace or delete what is there, and the same call again can change more.
+    Changes,
 }
 
 /// Who answers a tool.

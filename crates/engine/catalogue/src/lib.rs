@@ -15,7 +15,7 @@ mod listing;
 mod table;
 
 pub use arguments::{Arguments, check_size, read_arguments};
-pub use definition::{Definition, Route};
+pub use definition::{Definition, Effect, Route};
 pub use diagnostic::{Diagnostic, refusal};
 pub use draw::describe;
 pub use listing::{Audience, definitions, schemas};

@@ -49,17 +49,20 @@ fn definition(tool: Tool, audience: Audience) -> ToolDefinition {
     let facts = tool.facts();
     let inlined = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     let mut schema = shorten(tool.input_schema(inlined.into()).as_value(), 0);
-    let properties = schema.entry("properties").or_insert_with(|| json!({}));
-    if let Some(properties) = properties.as_object_mut().filter(|_| audience != Audience::Local) {
+    // Only a tool with no inputs has been marked as taking any, and it takes none.
+    schema.remove("additionalProperties");
+    if audience != Audience::Local
+        && let Some(Value::Object(properties)) = schema.get_mut("properties")
+    {
         properties.remove(LOCAL_ONLY);
     }
     ToolDefinition {
         name: facts.name.to_owned(),
-        title: None,
+        title: Some(facts.title.to_owned()),
         description: [facts.description, if facts.untrusted { UNTRUSTED } else { "" }].concat(),
         input_schema: schema.into(),
         annotations: Hints {
-            read_only_hint: !facts.edits,
+            read_only_hint: !tool.edits(),
             untrusted_content_hint: facts.untrusted,
         },
     }
@@ -93,6 +96,11 @@ fn shorten(schema: &Value, depth: usize) -> Map<String, Value> {
         ("required", fields.and(schema.get("required")).cloned()),
     ];
     short.extend(kept.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
+    // Some providers refuse an object without `properties`, and some read an empty one as "no fields".
+    if kind.is_some_and(|kind| kind == "object") && !short.contains_key("properties") {
+        short.insert("properties".to_owned(), json!({}));
+        short.insert("additionalProperties".to_owned(), true.into());
+    }
     short
 }
 

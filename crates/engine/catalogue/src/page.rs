@@ -17,6 +17,8 @@ pub struct PageOutline {
 
 impl Definition for PageOutline {
     const NAME: &str = "page_outline";
+    const TITLE: &str = "Outline the web page";
+    const OPEN_WORLD: bool = true;
     const DESCRIPTION: &str = "The web page's headings, controls and regions: selector, role, \
         text, box (board coordinates). Needs pageRead. Give what you draw there anchor: \
         {selector} and it follows the element.";

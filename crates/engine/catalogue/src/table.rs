@@ -2,14 +2,16 @@
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::{Definition, Route, bridge, cells, draw, page};
+use crate::{Definition, Effect, Route, bridge, cells, draw, page};
 
 /// What a [`Definition`] says, apart from its schema.
 pub(crate) struct Facts {
     pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
     pub(crate) method: Option<&'static str>,
     pub(crate) description: &'static str,
-    pub(crate) edits: bool,
+    pub(crate) effect: Effect,
+    pub(crate) open_world: bool,
     pub(crate) untrusted: bool,
 }
 
@@ -17,9 +19,11 @@ impl Facts {
     const fn of<Input: Definition>() -> Self {
         Self {
             name: Input::NAME,
+            title: Input::TITLE,
             method: Input::METHOD,
             description: Input::DESCRIPTION,
-            edits: Input::EDITS,
+            effect: Input::EFFECT,
+            open_world: Input::OPEN_WORLD,
             untrusted: Input::UNTRUSTED,
         }
     }
@@ -95,7 +99,17 @@ impl Tool {
 
     /// Whether it can change anything.
     pub fn edits(self) -> bool {
-        self.facts().edits
+        self.effect() != Effect::Reads
+    }
+
+    /// The most that a call can do.
+    pub fn effect(self) -> Effect {
+        self.facts().effect
+    }
+
+    /// Whether it reaches past Inkgate's own boards, to a web page.
+    pub fn is_open_world(self) -> bool {
+        self.facts().open_world
     }
 }
 

@@ -5,7 +5,6 @@
 pub mod activity;
 pub mod board;
 pub mod client;
-pub mod mcp;
 pub mod page;
 pub mod popup;
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::Definition;
+use crate::{Definition, Effect};
 
 /// The most operations in one batch.
 pub const MAX_OPERATIONS: usize = 10_000;
@@ -42,6 +42,7 @@ pub struct ApplyBatch(pub Batch);
 
 impl Definition for ValidateBatch {
     const NAME: &str = "draw_validate_batch";
+    const TITLE: &str = "Check an edit of objects";
     const METHOD: Option<&str> = Some("validateBatch");
     const DESCRIPTION: &str = "A dry run of draw_apply_batch: returns valid, every fault \
         (diagnostics) and warnings. Optional, since a bad batch changes nothing.";
@@ -49,6 +50,8 @@ impl Definition for ValidateBatch {
 
 impl Definition for ApplyBatch {
     const NAME: &str = "draw_apply_batch";
+    const TITLE: &str = "Edit objects";
+    const EFFECT: Effect = Effect::Changes;
     const METHOD: Option<&str> = Some("applyBatch");
     const DESCRIPTION: &str = "Edits objects: all or nothing, one undo step. From draw_get_state \
         take documentId, sessionId, contextRevision, grantId (grant.id) and expectedRevision \
@@ -64,7 +67,6 @@ impl Definition for ApplyBatch {
         connector: {from, to (each {id} to follow a shape, or {x, y}), route?: \
         straight|elbow|curved, arrowheads?: none|start|end|both, text?}\n\
         path: {commands: [[\"M\",x,y], [\"L\",x,y], [\"Q\",…], [\"C\",…], [\"Z\"]]}";
-    const EDITS: bool = true;
 }
 
 /// `create` and `replace` take `object`; `update` takes `id` and `changes`; `delete` takes `id`;

@@ -27,6 +27,7 @@ pub struct Describe {
 
 impl Definition for Describe {
     const NAME: &str = "draw_describe";
+    const TITLE: &str = "Describe the Draw API";
     const METHOD: Option<&str> = Some("describe");
     const DESCRIPTION: &str = "The API's version, methods, limits and defaults. Needs no grant.";
 }

@@ -5,7 +5,7 @@ use inkgate_document::PageId;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Definition;
+use crate::{Definition, Effect};
 
 /// A diagram, as Mermaid or as lists.
 #[derive(Deserialize, JsonSchema)]
@@ -35,10 +35,11 @@ pub enum Corner {
 
 impl Definition for DrawDiagram {
     const NAME: &str = "draw_diagram";
+    const TITLE: &str = "Draw a diagram";
+    const EFFECT: Effect = Effect::Changes;
     const METHOD: Option<&str> = Some("drawDiagram");
     const DESCRIPTION: &str = "Lays out a diagram as editable shapes and bound connectors, with no \
         coordinates or prior read: prefer it for any boxes and arrows. Give mermaid, or nodes, \
         edges and groups. Needs create. The same id again updates it, keeping the person's moves \
         and styles.";
-    const EDITS: bool = true;
 }

@@ -29,6 +29,7 @@ impl GetState {
 
 impl Definition for GetState {
     const NAME: &str = "draw_get_state";
+    const TITLE: &str = "Read the board";
     const METHOD: Option<&str> = Some("getState");
     const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front, 100 at a time; \
         go on from nextOffset), editableIds, the person's selection and numbered markers (these \
@@ -66,6 +67,8 @@ impl GetPreview {
 
 impl Definition for GetPreview {
     const NAME: &str = "draw_get_preview";
+    const TITLE: &str = "Take a picture";
+    const OPEN_WORLD: bool = true;
     const METHOD: Option<&str> = Some("getPreview");
     const DESCRIPTION: &str = "A PNG (1024 px by default) to check your work. selection: the \
         objects that you may edit. canvas: everything (needs canvasRead). page: the web page in view (pageRead).";

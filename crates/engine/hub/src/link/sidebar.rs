@@ -1,10 +1,9 @@
 //! Other extensions as MCP clients: one JSON-RPC message in each port message.
 
-use std::collections::BTreeSet;
-
 use inkgate_access::{ClientId, ClientKind, Identity};
-use inkgate_catalogue::{Audience, Tool, definitions};
-use inkgate_protocol::{ToolDefinition, mcp, to_json, well_formed};
+use inkgate_catalogue::Audience;
+use inkgate_mcp::{self as mcp, OfferedTools, RpcError};
+use inkgate_protocol::{ToolDefinition, to_json, well_formed};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -13,21 +12,14 @@ use super::Peer;
 use crate::calls::ReplyTo;
 use crate::{Effect, Hub, PortId};
 
-/// The revisions that begin with `initialize`, latest first.
-const REVISIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const MOST_PORTS: usize = 32;
-
-const INVALID_REQUEST: i32 = -32600;
-const METHOD_NOT_FOUND: i32 = -32601;
-const INVALID_PARAMS: i32 = -32602;
 
 /// A port of another extension. All its ports are one client.
 pub(crate) struct Sidebar {
     /// Its id, as the browser vouches.
     extension: String,
     revision: &'static str,
-    /// Every page tool that it has been offered, also under a grant that has ended.
-    offered: BTreeSet<String>,
+    offered: OfferedTools,
     /// The page tools that it knows of. A port that is new after a restart is taken to be current.
     listed: Option<Vec<ToolDefinition>>,
 }
@@ -45,7 +37,8 @@ struct Message<'a> {
 #[serde(rename_all = "camelCase")]
 struct Params<'a> {
     protocol_version: Option<String>,
-    client_info: Option<Value>,
+    #[serde(default)]
+    client_info: Value,
     request_id: Option<Value>,
     cursor: Option<String>,
     name: Option<String>,
@@ -75,8 +68,12 @@ impl Hub {
         if let Some(identity) = self.session.access.identity(&client) {
             self.session.access.admit(&client, identity, None);
         }
-        let sidebar =
-            Sidebar { extension, revision: REVISIONS[0], offered: BTreeSet::new(), listed: None };
+        let sidebar = Sidebar {
+            extension,
+            revision: mcp::LATEST_WITH_INITIALIZE,
+            offered: OfferedTools::default(),
+            listed: None,
+        };
         self.peers.insert(port, Peer::Sidebar(sidebar));
     }
 
@@ -94,54 +91,61 @@ impl Hub {
             Err(error) => {
                 let id =
                     serde_json::from_str::<Value>(&json).unwrap_or_default().get("id").cloned();
-                return self.fail(port, &id.into(), INVALID_REQUEST, &error.to_string());
+                return self.fail(port, &id.into(), &RpcError::invalid_request(&error));
             }
         };
         let params: Params<'_> = match serde_json::from_str(params.map_or("{}", RawValue::get)) {
             Ok(params) => params,
             Err(error) if let Some(id) = id => {
-                return self.fail(port, &id, INVALID_PARAMS, &error.to_string());
+                return self.fail(port, &id, &RpcError::invalid_params(&error));
             }
             // A notification is never answered.
             Err(_) => return,
         };
-        match (method.as_deref(), id) {
-            (Some("initialize"), Some(id)) => self.initialize(port, &id, &extension, &params),
-            (Some("ping"), Some(id)) => self.respond(port, &id, &json!({})),
-            (Some("tools/list"), Some(id)) if params.cursor.is_some() => {
-                self.fail(port, &id, INVALID_PARAMS, "The list has one page, and no cursor.");
+        let outcome = match (method.as_deref(), &id) {
+            (Some("initialize"), Some(_)) => Ok(self.initialize(port, &extension, &params)),
+            (Some("ping"), Some(_)) => Ok(json!({})),
+            (Some("tools/list"), Some(_)) => {
+                let page_tools = self.listed_tools(&ClientId::extension(&extension));
+                mcp::tool_list(Audience::Extension, page_tools, params.cursor.as_deref())
             }
-            (Some("tools/list"), Some(id)) => {
-                let mut tools = definitions(Audience::Extension);
-                tools.extend(self.listed_tools(&ClientId::extension(&extension)));
-                self.respond(port, &id, &json!({ "tools": tools }));
-            }
-            (Some("tools/call"), Some(id)) => {
-                let Some(tool) = params.name else {
-                    return self.fail(port, &id, INVALID_PARAMS, "tools/call needs a name.");
-                };
-                let client = ClientId::extension(&extension);
-                if !self.was_offered(port, &client, &tool) {
-                    return self.fail(port, &id, INVALID_PARAMS, &mcp::unknown_tool(&tool));
-                }
-                if self.session.access.identity(&client).is_none() {
-                    self.admit_sidebar(&extension, "");
-                }
-                let arguments = params.arguments.map_or("{}", RawValue::get).to_owned();
-                self.call(client, ReplyTo::Sidebar(port, id), &tool, arguments);
-            }
-            (Some(_), Some(id)) => self.fail(port, &id, METHOD_NOT_FOUND, "Method not found"),
+            (Some("tools/call"), Some(id)) => match self.start_call(port, id, &extension, params) {
+                Ok(()) => return,
+                Err(error) => Err(error),
+            },
+            (Some(_), Some(_)) => Err(RpcError::method_not_found()),
             (Some("notifications/cancelled"), None) => {
-                self.cancel(&ReplyTo::Sidebar(port, params.request_id.into()));
+                return self.cancel(&ReplyTo::Sidebar(port, params.request_id.into()));
             }
-            _ => {}
+            _ => return,
+        };
+        match outcome {
+            Ok(result) => self.respond(port, &id.into(), &result),
+            Err(error) => self.fail(port, &id.into(), &error),
         }
     }
 
-    fn was_offered(&self, port: PortId, client: &ClientId, tool: &str) -> bool {
-        Tool::from_name(tool).is_some()
-            || self.session.listed.has(client, tool)
-            || self.sidebar(port).is_some_and(|sidebar| sidebar.offered.contains(tool))
+    fn start_call(
+        &mut self,
+        port: PortId,
+        id: &Value,
+        extension: &str,
+        params: Params<'_>,
+    ) -> Result<(), RpcError> {
+        let tool =
+            params.name.ok_or_else(|| RpcError::invalid_params("tools/call needs a name."))?;
+        let client = ClientId::extension(extension);
+        if let Some(sidebar) = self.sidebar(port)
+            && !self.session.listed.has(&client, &tool)
+        {
+            sidebar.offered.check(&tool)?;
+        }
+        if self.session.access.identity(&client).is_none() {
+            self.admit_sidebar(extension, mcp::client_name(&Value::Null));
+        }
+        let arguments = params.arguments.map_or("{}", RawValue::get).to_owned();
+        self.call(client, ReplyTo::Sidebar(port, id.clone()), &tool, arguments);
+        Ok(())
     }
 
     fn admit_sidebar(&mut self, extension: &str, name: &str) {
@@ -150,22 +154,13 @@ impl Hub {
         self.reconcile_now();
     }
 
-    fn initialize(&mut self, port: PortId, id: &Value, extension: &str, params: &Params<'_>) {
-        let info = params.client_info.as_ref();
-        let name = info.and_then(|info| info["title"].as_str().or(info["name"].as_str()));
-        self.admit_sidebar(extension, name.unwrap_or_default());
-        let wanted = params.protocol_version.as_deref();
-        let revision = REVISIONS.into_iter().find(|it| Some(*it) == wanted).unwrap_or(REVISIONS[0]);
+    fn initialize(&mut self, port: PortId, extension: &str, params: &Params<'_>) -> Value {
+        self.admit_sidebar(extension, mcp::client_name(&params.client_info));
+        let revision = mcp::negotiate(params.protocol_version.as_deref().unwrap_or_default());
         if let Some(Peer::Sidebar(sidebar)) = self.peers.get_mut(&port) {
             sidebar.revision = revision;
         }
-        let result = json!({
-            "protocolVersion": revision,
-            "capabilities": { "tools": { "listChanged": true } },
-            "serverInfo": { "name": "inkgate", "version": self.browser.version },
-            "instructions": mcp::INSTRUCTIONS,
-        });
-        self.respond(port, id, &result);
+        mcp::initialize_result(revision, &self.browser.version)
     }
 
     pub(crate) fn answer_sidebar(&mut self, port: PortId, id: &Value, envelope: String) {
@@ -179,13 +174,13 @@ impl Hub {
         self.effects.push(Effect::Sidebar(port, json));
     }
 
-    fn fail(&mut self, port: PortId, id: &Value, code: i32, message: &str) {
-        let mut error = json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message } });
+    fn fail(&mut self, port: PortId, id: &Value, error: &RpcError) {
+        let mut response = json!({ "jsonrpc": "2.0", "error": error });
         // Where JSON-RPC writes null for an id that could not be read, MCP leaves it out.
         if !id.is_null() {
-            error["id"] = id.clone();
+            response["id"] = id.clone();
         }
-        self.effects.push(Effect::Sidebar(port, error.to_string()));
+        self.effects.push(Effect::Sidebar(port, response.to_string()));
     }
 
     pub(super) fn publish_sidebar_tools(&mut self) {
@@ -196,7 +191,7 @@ impl Hub {
         for (port, client) in sidebars.collect::<Vec<_>>() {
             let tools = self.listed_tools(&client);
             let Some(Peer::Sidebar(sidebar)) = self.peers.get_mut(&port) else { continue };
-            sidebar.offered.extend(tools.iter().map(|tool| tool.name.clone()));
+            sidebar.offered.add(&tools);
             if sidebar.listed.replace(tools.clone()).is_some_and(|known| known != tools) {
                 let notice =
                     json!({ "jsonrpc": "2.0", "method": "notifications/tools/list_changed" });

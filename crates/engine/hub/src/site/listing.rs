@@ -2,7 +2,8 @@
 
 use inkgate_access::{Access, ClientId, Origin, TabId};
 use inkgate_catalogue::Tool;
-use inkgate_protocol::{Hints, ToolDefinition, mcp, to_json};
+use inkgate_mcp::LONGEST_DESCRIPTION;
+use inkgate_protocol::{Hints, ToolDefinition, to_json};
 use serde::{Deserialize, Serialize};
 
 use super::calls::Wanted;
@@ -112,8 +113,8 @@ impl Hub {
                 offered.origin, own.description
             );
             let mut input_schema = schema::portable(&own.input_schema);
-            if description.len() > mcp::LONGEST_DESCRIPTION {
-                let end = description.floor_char_boundary(mcp::LONGEST_DESCRIPTION);
+            if description.len() > LONGEST_DESCRIPTION {
+                let end = description.floor_char_boundary(LONGEST_DESCRIPTION);
                 schema::add_words(&mut input_schema, &description.split_off(end));
             }
             ToolDefinition {

@@ -36,9 +36,10 @@ fn describe_gives_schemas_on_request() {
 }
 
 #[test]
-fn every_listed_field_has_one_type() {
+fn every_listed_field_has_one_type_and_every_object_has_properties() {
     fn check(schema: &Value, path: &str) {
         assert!(schema["type"].is_string(), "{path}: {schema}");
+        assert_eq!(schema["properties"].is_object(), schema["type"] == "object", "{path}");
         let fields = schema["properties"].as_object().into_iter().flatten();
         fields.for_each(|(name, field)| check(field, &format!("{path}.{name}")));
         if schema["type"] == "array" {

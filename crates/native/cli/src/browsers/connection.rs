@@ -46,11 +46,19 @@ impl Connection {
 
     /// Runs a tool and returns its envelope, or `None` if the link dropped first.
     /// Dropping the future cancels the call in the browser.
-    pub(crate) async fn call(&self, tool: &str, arguments: String) -> Option<String> {
+    pub(crate) async fn call(
+        &self,
+        tool: &str,
+        conversation: Option<&str>,
+        arguments: String,
+    ) -> Option<String> {
         let (sender, reply) = oneshot::channel();
         let pending = Pending { connection: self, call: self.calls().add(sender) };
-        let message =
-            FromClient::Call { call: pending.call, tool: tool.to_owned(), conversation: None };
+        let message = FromClient::Call {
+            call: pending.call,
+            tool: tool.to_owned(),
+            conversation: conversation.map(str::to_owned),
+        };
         self.send(&Frame { message, body: arguments });
         tokio::select! {
             biased;

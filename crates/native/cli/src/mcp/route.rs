@@ -14,13 +14,28 @@ use crate::browsers::{self, Browser, Browsers};
 /// How long one browser may hold up a list that others have answered.
 const LIST_TIME: Duration = Duration::from_secs(5);
 
+/// A call, apart from its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub(super) tool: &'a str,
+    /// The chat that makes it, if the client names one.
+    pub(super) conversation: Option<&'a str>,
+}
+
+impl Request<'_> {
+    /// `None` if the link dropped.
+    async fn send(self, browser: &Browser, body: String) -> Option<String> {
+        browser.connection.call(self.tool, self.conversation, body).await
+    }
+}
+
 /// Runs a tool, and returns its envelope.
 pub(super) async fn call(
     browsers: &Arc<Browsers>,
-    name: &str,
+    request: Request<'_>,
     arguments: &Arguments,
 ) -> ToolResult<String> {
-    let tool = Tool::from_name(name);
+    let tool = Tool::from_name(request.tool);
     if tool == Some(Tool::RequestAccess) {
         // The person may have just started the browser in which they expect to be asked.
         browsers.scan();
@@ -29,7 +44,7 @@ pub(super) async fn call(
     let send = async || {
         let all =
             browsers.settled_or(|browser| board.as_ref().is_some_and(|id| holds(browser, id)));
-        attempt(&all.await, name, arguments).await
+        attempt(&all.await, request, arguments).await
     };
     if let Some(envelope) = send().await? {
         return Ok(envelope);
@@ -51,37 +66,41 @@ pub(super) async fn call(
 /// Runs a tool for its success alone.
 pub(super) async fn succeed(
     browsers: &Arc<Browsers>,
-    name: &str,
+    request: Request<'_>,
     arguments: &Arguments,
 ) -> ToolResult<()> {
-    let mut envelope = parse(&call(browsers, name, arguments).await?);
+    let mut envelope = parse(&call(browsers, request, arguments).await?);
     serde_json::from_value(envelope["error"].take()).map_or(Ok(()), Err)
 }
 
 /// `None` if the link dropped.
-async fn attempt(all: &[Browser], name: &str, arguments: &Arguments) -> ToolResult<Option<String>> {
+async fn attempt(
+    all: &[Browser],
+    request: Request<'_>,
+    arguments: &Arguments,
+) -> ToolResult<Option<String>> {
     let body = arguments.json();
     if body.len() > MAX_BYTES_WITH_A_FILE {
         let message = "The file has too many control characters for its size. Split it.";
         return Err(ToolError::new(ErrorCode::LimitExceeded, message));
     }
     let front = browsers::in_front(all).ok_or_else(unavailable)?;
-    let meant = match Tool::from_name(name) {
+    let meant = match Tool::from_name(request.tool) {
         _ if all.len() == 1 => None,
         Some(Tool::RequestAccess) => None,
-        Some(Tool::ListAccess) => return Ok(gather(all, name, &body, "grants").await),
-        Some(Tool::PageToolsList) => return Ok(gather(all, name, &body, "tools").await),
+        Some(Tool::ListAccess) => return Ok(gather(all, request, &body, "grants").await),
+        Some(Tool::PageToolsList) => return Ok(gather(all, request, &body, "tools").await),
         Some(Tool::CanvasManage)
             if arguments.get("action") == "list" && arguments.get("canvasId").is_null() =>
         {
-            return Ok(gather(all, name, &body, "canvases").await);
+            return Ok(gather(all, request, &body, "canvases").await);
         }
-        Some(Tool::PageToolCall) => with_page_tool(all, arguments).await?,
+        Some(Tool::PageToolCall) => with_page_tool(all, request, arguments).await?,
         Some(_) => with_board(all, arguments)?,
-        None => listing(all, name)?,
+        None => listing(all, request.tool)?,
     };
     // If no browser has what the call names, any of them gives the right error.
-    Ok(meant.unwrap_or(front).connection.call(name, body).await)
+    Ok(request.send(meant.unwrap_or(front), body).await)
 }
 
 fn unavailable() -> ToolError {
@@ -92,8 +111,8 @@ fn unavailable() -> ToolError {
 }
 
 /// Joins the `list` of each browser's envelope. A failure counts only if all fail.
-async fn gather(all: &[Browser], name: &str, body: &str, list: &str) -> Option<String> {
-    let answers = ask_each(all, name, body).await;
+async fn gather(all: &[Browser], request: Request<'_>, body: &str, list: &str) -> Option<String> {
+    let answers = ask_each(all, request, body).await;
     let lists: Vec<_> =
         answers.iter().filter_map(|(_, envelope)| envelope[list].as_array()).collect();
     if lists.is_empty() {
@@ -104,9 +123,13 @@ async fn gather(all: &[Browser], name: &str, body: &str, list: &str) -> Option<S
 }
 
 /// The envelopes of the browsers that answer in time.
-async fn ask_each<'a>(all: &'a [Browser], name: &str, body: &str) -> Vec<(&'a Browser, Value)> {
+async fn ask_each<'a>(
+    all: &'a [Browser],
+    request: Request<'_>,
+    body: &str,
+) -> Vec<(&'a Browser, Value)> {
     let answers = all.iter().map(async |browser| {
-        let reply = tokio::time::timeout(LIST_TIME, browser.connection.call(name, body.to_owned()));
+        let reply = tokio::time::timeout(LIST_TIME, request.send(browser, body.to_owned()));
         Some((browser, parse(&reply.await.ok()??)))
     });
     join_all(answers).await.into_iter().flatten().collect()
@@ -135,6 +158,7 @@ fn holds(browser: &Browser, board: &str) -> bool {
 
 async fn with_page_tool<'a>(
     all: &'a [Browser],
+    request: Request<'_>,
     arguments: &Arguments,
 ) -> ToolResult<Option<&'a Browser>> {
     let sharing: Vec<_> = all.iter().filter(|browser| !browser.holdings.tabs.is_empty()).collect();
@@ -143,7 +167,8 @@ async fn with_page_tool<'a>(
     }
     // Two browsers can use the same number for a tab, so they are asked who has the tool.
     let tab = json!({ "tabId": arguments.get("tabId") }).to_string();
-    let answers = ask_each(all, Tool::PageToolsList.name(), &tab).await;
+    let answers =
+        ask_each(all, Request { tool: Tool::PageToolsList.name(), ..request }, &tab).await;
     let holders = answers.iter().filter(|(_, envelope)| {
         let mut tools = envelope["tools"].as_array().into_iter().flatten();
         tools.any(|tool| tool["name"] == arguments.get("name"))

@@ -1,17 +1,18 @@
 //! The MCP methods, on both lifecycles: with `initialize`, and from 2026-07-28 on without.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use inkgate_catalogue::{Audience, Route, Tool};
+use inkgate_mcp::{self as mcp, OfferedTools, RpcError};
 use inkgate_protocol::client::FromClient;
-use inkgate_protocol::{ToolDefinition, ToolResult, mcp};
-use rmcp::handler::server::common::reject_cursor;
+use inkgate_protocol::{ToolDefinition, ToolResult};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult, Implementation,
-    ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
-    ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, DiscoverResult, ErrorCode,
+    Implementation, InputResponses, ListToolsResult, MetaObject, PaginatedRequestParams,
+    ProtocolVersion, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler};
@@ -21,7 +22,8 @@ use tokio::sync::Mutex;
 use uuid::Uuid;
 
 use super::arguments::Arguments;
-use super::roots::Roots;
+use super::roots::{self, Roots};
+use super::route::Request;
 use super::transport::RawArguments;
 use super::{launcher, route, source};
 use crate::VERSION;
@@ -32,8 +34,7 @@ pub(super) struct Server {
     roots: Roots,
     /// Started once the client has given its name, since that is what the person will see.
     browsers: OnceLock<Arc<Browsers>>,
-    /// Every page tool that the client has been offered, also under a grant that has ended.
-    offered: Mutex<BTreeSet<String>>,
+    offered: Mutex<OfferedTools>,
 }
 
 impl Server {
@@ -43,12 +44,11 @@ impl Server {
 
     fn browsers(&self, client: impl FnOnce() -> Option<Implementation>) -> &Arc<Browsers> {
         self.browsers.get_or_init(|| {
-            let name = client().map(|client| client.title.unwrap_or(client.name));
             let hello = FromClient::Hello {
                 secret: Uuid::new_v4().to_string(),
-                name: name.unwrap_or_else(|| "MCP client".to_owned()),
+                name: mcp::client_name(&json!(client())).to_owned(),
                 launcher: launcher::program(),
-                folder: std::env::current_dir().ok().map(|it| it.to_string_lossy().into_owned()),
+                folder: roots::working_folder().map(|it| it.to_string_lossy().into_owned()),
             };
             Browsers::start(self.sockets.clone(), hello)
         })
@@ -57,44 +57,66 @@ impl Server {
     /// The page tools that the client holds now.
     async fn offer(&self, context: &RequestContext<RoleServer>) -> Vec<ToolDefinition> {
         let tools = page_tools(&self.browsers(|| context.client_info()).settled().await);
-        self.offered.lock().await.extend(tools.iter().map(|tool| tool.name.clone()));
+        self.offered.lock().await.add(&tools);
         tools
     }
 
-    async fn knows(&self, name: &str, context: &RequestContext<RoleServer>) -> bool {
-        let is_known = Tool::from_name(name).is_some() || self.offered.lock().await.contains(name);
-        is_known || self.offer(context).await.iter().any(|tool| tool.name == name)
+    async fn check_name(
+        &self,
+        name: &str,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<(), RpcError> {
+        if self.offered.lock().await.check(name).is_err() {
+            self.offer(context).await;
+        }
+        self.offered.lock().await.check(name)
     }
 
-    async fn run(&self, name: &str, context: &RequestContext<RoleServer>) -> ToolResult<String> {
+    /// The call's envelope, or `None` if the client must first name its roots and call again.
+    async fn run(
+        &self,
+        name: &str,
+        responses: Option<&InputResponses>,
+        context: &RequestContext<RoleServer>,
+    ) -> ToolResult<Option<String>> {
         let browsers = self.browsers(|| context.client_info());
         let json = context.extensions.get().map_or("{}", |RawArguments(json)| json);
         let tool = Tool::from_name(name);
         if tool.is_some_and(|tool| tool.route() == Route::Anyone) {
-            return inkgate_catalogue::describe(json);
+            return inkgate_catalogue::describe(json).map(Some);
         }
         inkgate_catalogue::check_size(json)?;
         let mut arguments = Arguments::parse(json)?;
+        let request = Request { tool: name, conversation: mcp::conversation(&context.meta) };
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
-            route::succeed(browsers, source::PROBE_TOOL.name(), &source::probe(&arguments)?)
-                .await?;
-            reference.insert(&self.roots.for_client(context).await, &mut arguments)?;
+            let probe = Request { tool: source::PROBE_TOOL.name(), ..request };
+            route::succeed(browsers, probe, &source::probe(&arguments)?).await?;
+            let Some(roots) = self.roots.for_client(context, responses).await else {
+                return Ok(None);
+            };
+            reference.insert(&roots, &mut arguments)?;
         }
-        route::call(browsers, name, &arguments).await
+        route::call(browsers, request, &arguments).await.map(Some)
     }
 }
 
 impl ServerHandler for Server {
-    fn get_info(&self) -> ServerConfig {
-        let tools = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
-        configuration(tools.build())
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        let known = ProtocolVersion::KNOWN_VERSIONS.iter();
+        known.filter(|it| mcp::REVISIONS.contains(&it.as_str())).cloned().collect()
     }
 
-    /// Without `listChanged`: in the revisions that discover, the list is fixed.
+    fn get_info(&self) -> ServerConfig {
+        configuration(mcp::LATEST_WITH_INITIALIZE)
+    }
+
     async fn discover(&self, _: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
-        let fixed = configuration(ServerCapabilities::builder().enable_tools().build());
-        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), fixed))
+        let configuration = configuration(ProtocolVersion::NO_INITIALIZE.as_str());
+        Ok(DiscoverResult::from_server_info(
+            self.supported_protocol_versions().into_owned(),
+            configuration,
+        ))
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
@@ -107,16 +129,18 @@ impl ServerHandler for Server {
         page: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        reject_cursor(page.as_ref())?;
         // The person can choose a client in the popup from now on.
         self.browsers(|| context.client_info());
         let revision = context.protocol_version().unwrap_or_default();
-        let mut tools = inkgate_catalogue::definitions(Audience::Local);
         // Later revisions forbid a list that differs from one connection to another.
-        if revision.has_initialize() {
-            tools.extend(self.offer(&context).await);
-        }
-        let mut result = ListToolsResult::with_all_items(convert(json!(tools))?);
+        let page_tools = if mcp::has_initialize(revision.as_str()) {
+            self.offer(&context).await
+        } else {
+            Vec::new()
+        };
+        let cursor = page.and_then(|page| page.cursor);
+        let list = mcp::tool_list(Audience::Local, page_tools, cursor.as_deref());
+        let mut result: ListToolsResult = convert(list.map_err(protocol_error)?)?;
         result.meta = signature(&revision);
         Ok(result)
     }
@@ -126,36 +150,36 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if !self.knows(&request.name, &context).await {
-            return Err(ErrorData::invalid_params(mcp::unknown_tool(&request.name), None));
-        }
-        let run = self.run(&request.name, &context);
+        self.check_name(&request.name, &context).await.map_err(protocol_error)?;
+        let run = self.run(&request.name, request.input_responses.as_ref(), &context);
         let Some(outcome) = context.ct.run_until_cancelled(run).await else {
             return Err(ErrorData::internal_error("The call was cancelled.", None));
         };
-        let envelope = outcome.unwrap_or_else(|error| error.envelope());
         let revision = context.protocol_version().unwrap_or_default();
+        let Some(envelope) = outcome.unwrap_or_else(|error| Some(error.envelope())) else {
+            let mut question = roots::question();
+            question.meta = signature(&revision);
+            return Ok(question.into());
+        };
         let mut result: CallToolResult = convert(mcp::tool_result(envelope, revision.as_str()))?;
         result.meta = signature(&revision);
         Ok(result.into())
     }
 }
 
-fn implementation() -> Implementation {
-    Implementation::new("inkgate", VERSION).with_title("Inkgate")
+fn configuration(revision: &str) -> ServerConfig {
+    convert(mcp::initialize_result(revision, VERSION)).unwrap_or_default()
 }
 
-fn configuration(capabilities: ServerCapabilities) -> ServerConfig {
-    ServerConfig::new(capabilities)
-        .with_server_info(implementation())
-        .with_instructions(mcp::INSTRUCTIONS)
+fn protocol_error(RpcError { code, message }: RpcError) -> ErrorData {
+    ErrorData::new(ErrorCode(code), message, None)
 }
 
 /// Where there is no `initialize`, each result names its server.
 fn signature(revision: &ProtocolVersion) -> Option<MetaObject> {
-    (!revision.has_initialize()).then(|| {
+    (!mcp::has_initialize(revision.as_str())).then(|| {
         let mut meta = MetaObject::default();
-        meta.insert("io.modelcontextprotocol/serverInfo".to_owned(), json!(implementation()));
+        meta.insert("io.modelcontextprotocol/serverInfo".to_owned(), mcp::server_info(VERSION));
         meta
     })
 }

@@ -71,7 +71,8 @@ impl Reference {
         found.ok_or_else(|| {
             let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
             invalid(&format!(
-                "there is no file {} under {}",
+                "there is no file {} under {}. To use another folder, ask the person to add \
+                `--root DIR` after `inkgate mcp`",
                 self.path.display(),
                 roots.join(" or ")
             ))

@@ -46,7 +46,29 @@ fn a_browser_that_starts_later_is_greeted_with_the_client_s_name_and_launcher() 
         panic!("no hello")
     };
     assert_eq!(name, "Tester");
-    assert_eq!(launcher.as_deref(), std::env::current_exe().unwrap().to_str());
+    let program = std::env::current_exe().unwrap();
+    assert!(launcher.unwrap().ends_with(program.file_name().unwrap().to_str().unwrap()));
+}
+
+#[test]
+fn a_server_behind_shells_names_the_same_launcher_and_its_own_folder() {
+    let home = Home::set_up();
+    std::fs::create_dir(home.join("work")).unwrap();
+    let mut browser = Browser::start(&home);
+    let mut wrapped = std::process::Command::new("/bin/sh");
+    // A command after the server keeps each shell alive as its parent.
+    let script = r#"/bin/sh -c '"$0" mcp; exit' "$0"; exit"#;
+    wrapped.args(["-c", script, env!("CARGO_BIN_EXE_inkgate")]);
+    wrapped.env_clear().env("HOME", home.join("")).current_dir(home.join("work"));
+    let [direct, wrapped] = [home.command(&["mcp"]), wrapped].map(|mut command| {
+        let client = Client::with(&mut command, &json!({}));
+        let (_, FromClient::Hello { launcher, folder, .. }) = browser.welcome(json!({})) else {
+            panic!("no hello")
+        };
+        (launcher, folder, client)
+    });
+    assert_eq!(direct.0, wrapped.0);
+    assert_eq!((direct.1, wrapped.1.as_deref()), (None, home.join("work").to_str()));
 }
 
 #[test]

@@ -78,6 +78,7 @@ pub(crate) struct Call {
     pub(crate) link: LinkId,
     pub(crate) id: CallId,
     pub(crate) tool: String,
+    pub(crate) conversation: Option<String>,
     pub(crate) arguments: Value,
 }
 
@@ -129,10 +130,11 @@ impl Browser {
 
     pub(crate) fn take_call(&mut self) -> Call {
         let Frame { message, body } = self.hear();
-        let FromHost::Message(link, FromClient::Call { call: id, tool, .. }) = message else {
+        let FromHost::Message(link, FromClient::Call { call: id, tool, conversation }) = message
+        else {
             panic!("{message:?} is no call")
         };
-        Call { link, id, tool, arguments: serde_json::from_str(&body).unwrap() }
+        Call { link, id, tool, conversation, arguments: serde_json::from_str(&body).unwrap() }
     }
 
     /// Answers the next call with `envelope`, and returns that call.

@@ -151,6 +151,25 @@ fn the_home_folder_and_those_above_it_are_never_open_by_default() {
 }
 
 #[test]
+fn a_file_in_no_root_is_refused_with_the_way_to_add_one() {
+    assert!(Files::in_work().write("../secret.txt").refusal().contains("`--root DIR`"));
+}
+
+#[test]
+fn the_check_of_the_grant_and_the_write_name_the_same_conversation() {
+    let Files { home: _home, mut browser, mut client } = Files::in_work();
+    let input = json!({ "at": [0, 0], "sourceRef": ".out/a.txt" });
+    let meta = json!({ "threadId": "chat 1" });
+    client.ask("tools/call", &json!({ "name": "canvas_write", "arguments": input, "_meta": meta }));
+    for _ in 0..2 {
+        assert_eq!(browser.answer(&ok()).conversation.as_deref(), Some("chat 1"));
+    }
+    assert_eq!(client.envelope(), ok());
+    client.call("list_access", &json!({}));
+    assert_eq!(browser.take_call().conversation, None);
+}
+
+#[test]
 fn a_root_replaces_the_working_folder() {
     let mut files = Files::new("work", &["--root", ".out"], &json!({}));
     fs::write(files.home.join("work/b.txt"), "beside").unwrap();
@@ -166,4 +185,33 @@ fn the_client_s_own_roots_are_open() {
     let uri = format!("file://{}/%2Eout", files.home.join("work").display());
     files.client.send(json!({ "id": request["id"], "result": { "roots": [{ "uri": uri }] } }));
     assert_eq!(files.text(), "inside");
+}
+
+#[test]
+fn without_initialize_the_client_is_asked_for_its_roots_and_calls_again() {
+    let home = Home::set_up();
+    fs::create_dir(home.join("added")).unwrap();
+    fs::write(home.join("added/a.txt"), "inside").unwrap();
+    let mut browser = Browser::start(&home);
+    let mut client = Client::silent(&mut home.command(&["mcp"]));
+    let mut params = json!({
+        "name": "canvas_write",
+        "arguments": { "at": [0, 0], "sourceRef": "a.txt" },
+        "_meta": {
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": { "roots": {} },
+        },
+    });
+    client.ask("tools/call", &params);
+    browser.welcome(json!({}));
+    browser.answer(&ok());
+    let question = client.hear()["result"].take();
+    assert_eq!(question["resultType"], "input_required");
+    assert_eq!(question["inputRequests"]["roots"]["method"], "roots/list");
+
+    let uri = format!("file://{}", home.join("added").display());
+    params["inputResponses"] = json!({ "roots": { "roots": [{ "uri": uri }] } });
+    client.ask("tools/call", &params);
+    browser.answer(&ok());
+    assert_eq!(Files { home, browser, client }.text(), "inside");
 }

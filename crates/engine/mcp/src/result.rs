@@ -1,21 +1,12 @@
-//! What an MCP client sees, whether it comes through `inkgate mcp` or is another extension.
+//! The result of `tools/call`.
 
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use inkgate_protocol::{ErrorCode, ToolError, to_json};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
-
-use crate::{ErrorCode, ToolError};
-
-/// What the server tells a model about itself.
-pub const INSTRUCTIONS: &str = "Inkgate puts a drawing board over the person's browser tab, and \
-    calls that page's own tools. Nothing is readable until the person allows it: call \
-    request_access first. They can stop access at any time.";
-
-/// Azure OpenAI refuses a request over a tool with a longer description. A schema's has no limit.
-pub const LONGEST_DESCRIPTION: usize = 1024;
 
 /// The official client drops its link at 10 MiB; this leaves room for the rest of a reply.
 const MAX_RESULT_BYTES: usize = (9 << 20) - (16 << 10);
@@ -100,11 +91,6 @@ enum Resource {
     },
 }
 
-/// The message of the protocol error for a name that the client was never offered.
-pub fn unknown_tool(name: &str) -> String {
-    format!("Unknown tool: {name:.128}. For a page's tools, call page_tools_list.")
-}
-
 /// A tool's envelope as the result of `tools/call`, for a client on this `revision` of MCP.
 ///
 /// The envelope is the text. A picture becomes an image block, since as base64 text it would fill
@@ -148,7 +134,7 @@ fn with_picture(envelope: &str, field: &str, url: &str) -> Option<CallResult> {
     let mut rest: BTreeMap<&str, &RawValue> = serde_json::from_str(envelope).ok()?;
     rest.remove(field);
     let content = vec![
-        Block::Text { text: crate::to_json(&rest) },
+        Block::Text { text: to_json(&rest) },
         Block::Image { data: data.to_owned(), mime_type: mime_type.to_owned() },
     ];
     Some(CallResult { content, structured_content: None, is_error: false })
