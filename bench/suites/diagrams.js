@@ -20,7 +20,8 @@ export default async function (report) {
       const ours = async () => {
         let reply;
         const elapsed = await time(async () => (reply = await client.call("draw_diagram", { mermaid })));
-        assert.deepEqual([Object.keys(reply.nodes).length, reply.warnings], [nodes + nodes / 10, []]);
+        const drawn = Object.keys(reply.nodes).length + (reply.omitted?.nodes ?? 0);
+        assert.deepEqual([drawn, reply.warnings], [nodes + nodes / 10, []]);
         assert.ok((await client.call("canvas_undo", { operationId: reply.operationId })).ok);
         return elapsed;
       };

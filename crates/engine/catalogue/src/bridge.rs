@@ -1,6 +1,8 @@
 //! The tools that the background answers: access, and a page's own tools.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
+use std::num::NonZeroUsize;
+
 use inkgate_access::Permission;
 use inkgate_protocol::board::ProjectKind;
 use schemars::JsonSchema;
@@ -51,6 +53,9 @@ impl Definition for ListAccess {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct PageToolsList {
     pub tab_id: Option<i32>,
+    #[serde(default)]
+    pub offset: usize,
+    pub limit: Option<NonZeroUsize>,
 }
 
 impl Definition for PageToolsList {

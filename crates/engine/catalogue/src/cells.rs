@@ -1,6 +1,8 @@
 //! The `canvas_*` tools: cells, pages, and undoing one's own edits.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
+use std::num::NonZeroUsize;
+
 use inkgate_cells::{CellPoint, CellRect, Style, StyleChange};
 use inkgate_document::PageId;
 use inkgate_typeset::Format;
@@ -125,6 +127,9 @@ pub struct CanvasRead {
     #[serde(default)]
     pub representation: Representation,
     pub style: Option<Detail>,
+    #[serde(default)]
+    pub offset: usize,
+    pub limit: Option<NonZeroUsize>,
     pub page_id: Option<PageId>,
     pub canvas_id: Option<String>,
 }
@@ -150,7 +155,7 @@ impl Definition for CanvasRead {
     const TITLE: &str = "Read cells";
     const DESCRIPTION: &str = "Reads the cells in viewport [x,y,w,h] (default: all). Text has x and \
         y rulers; over 20,000 cells of area it is sampled to block symbols. Never write rulers or \
-        symbols back.";
+        symbols back. If nextOffset is not null, call again with it as offset.";
     const UNTRUSTED: bool = true;
 }
 
@@ -197,6 +202,8 @@ edit_input! {
         pub name: Option<String>,
         pub index: Option<usize>,
         pub size: Option<[u16; 2]>,
+        pub offset: Option<usize>,
+        pub limit: Option<NonZeroUsize>,
     }
 }
 

@@ -12,6 +12,7 @@ mod arguments;
 mod definition;
 mod diagnostic;
 mod listing;
+mod paging;
 mod table;
 
 pub use arguments::{Arguments, check_size, read_arguments};
@@ -19,4 +20,5 @@ pub use definition::{Definition, Effect, Route};
 pub use diagnostic::{Diagnostic, refusal};
 pub use draw::describe;
 pub use listing::{Audience, definitions, schemas};
+pub use paging::{Listed, MODEL_READ_BYTES, Paging, take_within};
 pub use table::Tool;

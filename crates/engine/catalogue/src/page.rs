@@ -1,4 +1,7 @@
 //! Tools that look at the web page under the board.
+#![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
+
+use std::num::NonZeroUsize;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,6 +14,9 @@ use crate::Definition;
 pub struct PageOutline {
     /// Only this part
     pub selector: Option<String>,
+    #[serde(default)]
+    pub offset: usize,
+    pub limit: Option<NonZeroUsize>,
     #[serde(rename = "canvasId")]
     _canvas: Option<String>,
 }

@@ -7,6 +7,7 @@ mod client;
 mod error;
 mod result;
 mod server;
+mod shorten;
 mod tools;
 
 pub use client::{client_name, conversation};

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use inkgate_catalogue::MODEL_READ_BYTES;
 use inkgate_protocol::{ErrorCode, ToolError, to_json};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
+
+use crate::shorten::shortened;
 
 /// The official client drops its link at 10 MiB; this leaves room for the rest of a reply.
 const MAX_RESULT_BYTES: usize = (9 << 20) - (16 << 10);
@@ -14,7 +18,7 @@ const MAX_RESULT_BYTES: usize = (9 << 20) - (16 << 10);
 /// Models' providers refuse a whole conversation over a picture in any other format.
 const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
-/// The fields of an envelope that can become something other than text.
+/// The fields of an envelope that decide what becomes of it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Envelope<'a> {
@@ -22,6 +26,8 @@ struct Envelope<'a> {
     data_url: Option<&'a str>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
+    created: Option<IgnoredAny>,
+    diagnostics: Option<IgnoredAny>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,26 +102,37 @@ enum Resource {
 /// The envelope is the text. A picture becomes an image block, since as base64 text it would fill
 /// the model's context. A page's tool that already answers in MCP's form is passed through.
 pub fn tool_result(envelope: String, revision: &str) -> Value {
+    let fields = serde_json::from_str::<Envelope<'_>>(&envelope).ok();
+    let is_error = !fields.as_ref().is_some_and(|fields| fields.ok);
+    if envelope.len() > MODEL_READ_BYTES && fields.as_ref().is_some_and(Envelope::may_list_an_edit)
+    {
+        return text_result(shortened(envelope), is_error);
+    }
     if escaped_length(&envelope) > MAX_RESULT_BYTES {
         let message = "The result is over 9 MiB, which MCP clients cannot take. Ask for less: a \
             smaller limit, viewport or maxSize.";
         return tool_result(ToolError::new(ErrorCode::LimitExceeded, message).envelope(), revision);
     }
-    let fields = serde_json::from_str::<Envelope<'_>>(&envelope).ok();
     let blocks = fields.as_ref().and_then(|fields| fields.with_blocks(&envelope));
     match blocks.filter(|it| it.content.iter().all(|block| block.is_readable_in(revision))) {
         Some(result) => json!(result),
-        None => {
-            let is_error = !fields.is_some_and(|fields| fields.ok);
-            let mut result = json!({ "content": [{ "type": "text" }], "isError": is_error });
-            // Moved in, because `json!` would copy it.
-            result["content"][0]["text"] = envelope.into();
-            result
-        }
+        None => text_result(envelope, is_error),
     }
 }
 
+fn text_result(text: String, is_error: bool) -> Value {
+    let mut result = json!({ "content": [{ "type": "text" }], "isError": is_error });
+    // Moved in, because `json!` would copy it.
+    result["content"][0]["text"] = text.into();
+    result
+}
+
 impl Envelope<'_> {
+    /// Whether it answers an edit or a dry run, or is a failure. A read has done its own paging.
+    fn may_list_an_edit(&self) -> bool {
+        !self.ok || self.created.is_some() || self.diagnostics.is_some()
+    }
+
     /// The result, if it is more than the envelope's text.
     fn with_blocks(&self, envelope: &str) -> Option<CallResult> {
         if let Some(url) = self.data_url {

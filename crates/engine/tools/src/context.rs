@@ -1,7 +1,10 @@
 //! What a tool works with, and how far it has got.
 
+use std::num::NonZeroUsize;
+
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::{GrantedBoard, Outcome, Request};
+use inkgate_catalogue::Paging;
 use inkgate_protocol::{ToolError, ToolResult, success};
 use inkgate_render::Fonts;
 use serde::Serialize;
@@ -23,6 +26,16 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// The part of a list that this call gets. "This page" is a script, and can take any length.
+    pub(crate) fn paging(self, offset: usize, limit: Option<NonZeroUsize>) -> Paging {
+        let paging = Paging::for_model(offset, limit);
+        if self.board.grant().client.is_page() {
+            Paging { bytes: usize::MAX, ..paging }
+        } else {
+            paging
+        }
+    }
+
     /// This call as a request that may come again.
     pub(crate) fn request(self, id: &str, guarded: bool) -> ToolResult<Request> {
         if id.is_empty() || id.len() > MAX_REQUEST_ID {

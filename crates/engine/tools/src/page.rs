@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use inkgate_anchor::{Element, PageQuestion, PageReport, asks_for_a_value};
 use inkgate_board::Elements;
-use inkgate_catalogue::Definition;
 use inkgate_catalogue::page::PageOutline;
-use inkgate_document::{Anchor, Area};
+use inkgate_catalogue::{Definition, Listed};
+use inkgate_document::Area;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -20,24 +20,30 @@ const MOST_OUTLINED: usize = 200;
 const MOST_SELECTORS: usize = 1_000;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Outline {
     viewport: Area,
-    elements: Vec<Anchor>,
     truncated: bool,
+    next_offset: Option<usize>,
+    elements: Vec<Box<RawValue>>,
 }
 
 impl BoardTool for PageOutline {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
         self.selector.as_deref().map(check_selector).transpose()?;
+        let paging = context.paging(self.offset, self.limit);
         let question = PageQuestion::Outline { selector: self.selector, limit: MOST_OUTLINED + 1 };
-        ToolState::ask(context, Self::NAME, question, |_, report| {
+        ToolState::ask(context, Self::NAME, question, move |_, report| {
             let PageReport { view, groups, .. } = report?;
-            let mut all = groups.iter().flatten().map(Element::summary);
-            let elements = all.by_ref().take(MOST_OUTLINED).collect();
+            let all = || groups.iter().flatten();
+            let Listed { items, next_offset } =
+                paging.list(all().take(MOST_OUTLINED).map(Element::summary));
+            let truncated = all().count() > MOST_OUTLINED;
             Ok(ToolState::answer(&Outline {
                 viewport: view,
-                elements,
-                truncated: all.next().is_some(),
+                truncated,
+                next_offset,
+                elements: items,
             }))
         })
     }

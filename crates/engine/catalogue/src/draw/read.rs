@@ -31,8 +31,8 @@ impl Definition for GetState {
     const NAME: &str = "draw_get_state";
     const TITLE: &str = "Read the board";
     const METHOD: Option<&str> = Some("getState");
-    const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front, 100 at a time; \
-        go on from nextOffset), editableIds, the person's selection and numbered markers (these \
+    const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front; pass \
+        nextOffset as offset until it is null), editableIds, the person's selection and numbered markers (these \
         need canvasRead; pageRead adds each one's element), the canvas size, and the ids and \
         revisions that a batch needs.";
     const UNTRUSTED: bool = true;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use inkgate_access::{ClientId, TabId, ToolAccess};
 use inkgate_catalogue::bridge::{PageToolCall, PageToolsList};
-use inkgate_catalogue::read_arguments;
+use inkgate_catalogue::{Listed, Paging, read_arguments};
 use inkgate_protocol::page::{RunOutcome, ToPage};
 use inkgate_protocol::{
     CallId, ErrorCode, Frame, ToolError, ToolResult, success, to_json, well_formed,
@@ -98,7 +98,9 @@ impl Hub {
             tool["access"] = json!(access);
             tool
         });
-        Ok(Admission::Answer(success(&json!({ "tools": tools.collect::<Vec<_>>() }))))
+        let Listed { items, next_offset } =
+            Paging::for_model(input.offset, input.limit).list(tools);
+        Ok(Admission::Answer(success(&json!({ "nextOffset": next_offset, "tools": items }))))
     }
 
     pub(crate) fn call_page_tool(

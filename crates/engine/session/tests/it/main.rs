@@ -9,6 +9,7 @@ mod grants;
 mod isolation;
 mod overlay;
 mod oversight;
+mod paging;
 mod previews;
 mod retries;
 mod review;

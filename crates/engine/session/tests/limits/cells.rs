@@ -27,7 +27,7 @@ fn use_all_of(rig: &mut Rig) {
     assert_eq!(rig.call("canvas_read", "{}")["mode"], "sampled");
     accepted(rig.call("canvas_read", json!({ "representation": "image" })));
     refused(
-        &rig.call("canvas_read", json!({ "representation": "cells" })),
+        &rig.call("canvas_read", json!({ "representation": "cells", "limit": cells })),
         "limit_exceeded",
         "parts",
     );
@@ -60,7 +60,8 @@ fn text_is_exact_up_to_twenty_thousand_cells_and_then_a_screenful() {
         write(&mut rig, [0, 0], "a");
         for (width, mode) in [(20_000, "text"), (20_001, "sampled"), (SAFE, "sampled")] {
             for viewport in [[0, 0, width, 1], [0, 0, 1, width]] {
-                let reply = rig.call("canvas_read", json!({ "viewport": viewport }));
+                let reply =
+                    rig.call("canvas_read", json!({ "viewport": viewport, "limit": width }));
                 let lines = reply["content"].as_str().unwrap().lines();
                 let is_small = lines.clone().count() <= 42
                     && lines.into_iter().all(|it| it.chars().count() < 140);

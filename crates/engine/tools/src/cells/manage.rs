@@ -36,7 +36,11 @@ impl BoardTool for CanvasManage {
             Action::List => json!({ "canvases": [
                 { "canvasId": id, "name": board.name(), "kind": kind, "readOnly": board.is_read_only() },
             ] }),
-            _ => json!({ "canvasId": id, "pages": board.page_summaries().collect::<Vec<_>>() }),
+            _ => {
+                let paging = context.paging(self.offset.unwrap_or(0), self.limit);
+                let pages = paging.list(board.page_summaries());
+                json!({ "canvasId": id, "nextOffset": pages.next_offset, "pages": pages.items })
+            }
         }))
     }
 }
@@ -68,7 +72,7 @@ fn change<'a>(
 
 /// A field that the action would ignore means that the caller expects something else of it.
 fn refuse_idle_fields(input: &CanvasManage) -> ToolResult<()> {
-    use Action::{CreatePage, DuplicatePage, Rename, RenamePage, ReorderPage};
+    use Action::{CreatePage, DuplicatePage, ListPages, Rename, RenamePage, ReorderPage};
     if input.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
         return Err(ToolError::invalid("name", "must not be blank"));
     }
@@ -77,6 +81,8 @@ fn refuse_idle_fields(input: &CanvasManage) -> ToolResult<()> {
         ("name", input.name.is_some() && !uses(&[Rename, CreatePage, RenamePage, DuplicatePage])),
         ("index", input.index.is_some() && !uses(&[CreatePage, ReorderPage])),
         ("size", input.size.is_some() && !uses(&[CreatePage])),
+        ("offset", input.offset.is_some() && !uses(&[ListPages])),
+        ("limit", input.limit.is_some() && !uses(&[ListPages])),
         ("pageId", input.page_id.is_some() && uses(&[Rename])),
     ];
     let first = idle.iter().find(|(_, is_idle)| *is_idle);

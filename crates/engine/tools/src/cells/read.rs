@@ -3,6 +3,7 @@
 use inkgate_access::ProjectId;
 use inkgate_board::CellReader;
 use inkgate_catalogue::cells::{CanvasRead, Detail, Representation};
+use inkgate_catalogue::{Listed, Paging};
 use inkgate_cells::{CellRect, Grid, MAX_EXACT_AREA, Run, Style};
 use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, to_json};
@@ -28,6 +29,7 @@ struct Reading<'a> {
     revision: u64,
     viewport: Option<CellRect>,
     sample_size: i64,
+    next_offset: Option<usize>,
     #[serde(flatten)]
     body: Body<'a>,
 }
@@ -73,17 +75,29 @@ struct ListedCell<'a> {
 }
 
 impl BoardTool for CanvasRead {
-    fn run(self, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
+    fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let page = find_page(board, self.canvas_id.as_deref(), self.page_id.as_ref())?;
         let cells = page.read_cells()?;
-        let viewport = self.viewport.or_else(|| cells.bounds());
+        let mut viewport = self.viewport.or_else(|| cells.bounds());
         let rect = viewport.unwrap_or(CellRect::new(0, 0, 1, 1));
+        let (paging, mut next_offset) = (context.paging(self.offset, self.limit), None);
         let (sample_size, body) = match (self.representation, viewport) {
             (Representation::Text, None) => {
                 (1, Body::Text { content: String::new(), styles: None })
             }
-            (Representation::Text, _) => text(cells, rect, self.style == Some(Detail::Appearance)),
-            (Representation::Cells, _) => (1, list(cells, rect, self.style != Some(Detail::None))?),
+            (Representation::Text, _) => {
+                let read = |part| text(cells, part, self.style == Some(Detail::Appearance));
+                let part;
+                (part, next_offset) =
+                    part_to_read(cells, rect, paging, |it| to_json(&read(it).1).len())?;
+                viewport = Some(part);
+                read(part)
+            }
+            (Representation::Cells, _) => {
+                let listed = list(cells, rect, self.style != Some(Detail::None), paging)?;
+                next_offset = listed.next_offset;
+                (1, Body::Cells { cells: listed.items })
+            }
             (Representation::Image, _) => (1, picture(cells, rect, fonts)?),
         };
         let (canvas_id, revision) = (&board.identity().project, board.revision());
@@ -93,9 +107,46 @@ impl BoardTool for CanvasRead {
             revision,
             viewport,
             sample_size,
+            next_offset,
             body,
         }))
     }
+}
+
+/// The part of `viewport` that one reply shows as text, and the offset of the rest. Offsets count
+/// columns in reading order. A part is whole rows, or else a piece of one row.
+fn part_to_read(
+    cells: CellReader<'_>,
+    viewport: CellRect,
+    Paging { offset, limit, bytes }: Paging,
+    size: impl Fn(CellRect) -> usize,
+) -> ToolResult<(CellRect, Option<usize>)> {
+    if viewport.area() > MAX_EXACT_AREA {
+        return Ok((viewport, None));
+    }
+    let (width, area) = (viewport.width as usize, viewport.area() as usize);
+    if offset >= area {
+        return Err(ToolError::invalid("offset", "is past the end of the viewport"));
+    }
+    let (x, y) = (viewport.x + (offset % width) as i64, viewport.y + (offset / width) as i64);
+    let part = |length: usize| {
+        CellRect::new(x, y, length.min(width) as i64, length.div_ceil(width) as i64)
+    };
+    let most = limit.min(if offset % width == 0 { area - offset } else { width - offset % width });
+    let lengths: Vec<_> = (1..=most).filter(|it| *it < width || it % width == 0).collect();
+    let fits = |length: &usize| bytes == usize::MAX || size(part(*length)) <= bytes;
+    // Most reads fit whole, and need no search.
+    let fitting = lengths.last().filter(|all| fits(all));
+    let fitting = fitting.or_else(|| lengths[..lengths.partition_point(fits)].last());
+    let mut length = fitting.copied().unwrap_or(1);
+    // A wide character across the cut would be in neither part.
+    let across = CellRect::new(x + length as i64 - 1, y, 2, 1);
+    if (offset + length) % width != 0
+        && cells.runs(across).flat_map(Run::cells).any(|cell| cell.rect() == across)
+    {
+        length += 1;
+    }
+    Ok((part(length), Some(offset + length).filter(|next| *next < area)))
 }
 
 fn text(cells: CellReader<'_>, viewport: CellRect, has_styles: bool) -> (i64, Body<'_>) {
@@ -135,23 +186,29 @@ fn styles<'a>(runs: impl Iterator<Item = Run<'a>>) -> Vec<Styled<'a>> {
     styles
 }
 
-fn list(cells: CellReader<'_>, viewport: CellRect, has_styles: bool) -> ToolResult<Body<'_>> {
-    let (mut listed, mut bytes) = (Vec::new(), 0);
-    for cell in cells.runs(viewport).flat_map(Run::cells) {
-        let style = has_styles.then_some(&**cell.style);
-        let json = to_json(&ListedCell { x: cell.x, y: cell.y, char: cell.text, style });
-        bytes += json.len();
-        if bytes > MAX_CELL_BYTES {
-            let message = format!(
-                "The viewport has too many cells to list; they fit up to row {}. \
-                 Read it in parts, or as text.",
-                cell.y - 1
-            );
-            return Err(ToolError::new(ErrorCode::LimitExceeded, message));
-        }
-        listed.extend(RawValue::from_string(json));
-    }
-    Ok(Body::Cells { cells: listed })
+fn list(
+    cells: CellReader<'_>,
+    viewport: CellRect,
+    has_styles: bool,
+    paging: Paging,
+) -> ToolResult<Listed> {
+    let all = || cells.runs(viewport).flat_map(Run::cells);
+    let listed =
+        Paging { bytes: paging.bytes.min(MAX_CELL_BYTES), ..paging }.list(all().map(|cell| {
+            let style = has_styles.then_some(&**cell.style);
+            ListedCell { x: cell.x, y: cell.y, char: cell.text, style }
+        }));
+    // A caller that expects all that it asked for must not take a part for the whole.
+    let is_cut = paging.bytes > MAX_CELL_BYTES && listed.items.len() < paging.limit;
+    let Some(unlisted) = listed.next_offset.filter(|_| is_cut).and_then(|next| all().nth(next))
+    else {
+        return Ok(listed);
+    };
+    let message = format!(
+        "The viewport has too many cells to list; they fit up to row {}. Read it in parts, or as text.",
+        unlisted.y - 1
+    );
+    Err(ToolError::new(ErrorCode::LimitExceeded, message))
 }
 
 fn picture<'a>(cells: CellReader<'_>, viewport: CellRect, fonts: &Fonts) -> ToolResult<Body<'a>> {

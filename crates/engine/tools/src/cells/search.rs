@@ -1,8 +1,9 @@
 //! `canvas_search`.
 
 use inkgate_catalogue::cells::CanvasSearch;
+use inkgate_catalogue::take_within;
 use inkgate_cells::{CellPoint, CellRect, Match, Query};
-use inkgate_protocol::{ToolError, ToolResult};
+use inkgate_protocol::{ToolError, ToolResult, to_json};
 use serde::Serialize;
 
 use crate::run::BoardTool;
@@ -36,19 +37,20 @@ impl From<Match> for Listed {
 }
 
 impl BoardTool for CanvasSearch {
-    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
+    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let cells =
             find_page(board, self.canvas_id.as_deref(), self.page_id.as_ref())?.read_cells()?;
         let viewport = self.viewport.unwrap_or(CellRect::EVERYTHING);
-        let mut matches = Query::new(&self.query, self.regex, self.ignore_case)
+        let matches = Query::new(&self.query, self.regex, self.ignore_case)
             .and_then(|query| cells.search(&query, viewport, self.after, MATCHES_AT_A_TIME + 1))
             .map_err(|error| ToolError::invalid("query", error))?;
-        let has_more = matches.len() > MATCHES_AT_A_TIME;
-        matches.truncate(MATCHES_AT_A_TIME);
-        let next = matches.last().filter(|_| has_more).map(|last| last.bounds.origin());
-        Ok(ToolState::answer(&Found {
-            matches: matches.into_iter().map(Into::into).collect(),
-            next,
-        }))
+        let (matches, has_more) = take_within(
+            matches.into_iter().map(Listed::from),
+            MATCHES_AT_A_TIME,
+            context.paging(0, None).bytes,
+            |found| to_json(found).len(),
+        );
+        let next = matches.last().filter(|_| has_more).map(|last| last.origin);
+        Ok(ToolState::answer(&Found { matches, next }))
     }
 }

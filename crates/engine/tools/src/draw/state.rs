@@ -1,8 +1,12 @@
 //! `getState`: the grant, the revisions and a page of the objects that the grant shows.
 
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+
 use inkgate_access::{CellAccess, Permission, ProjectId};
-use inkgate_board::GrantedBoard;
+use inkgate_board::{GrantedBoard, GrantedObject};
 use inkgate_catalogue::draw::GetState;
+use inkgate_catalogue::take_within;
 use inkgate_document::{Anchor, Canvas, Geometry, Id, Marker, Object, PageId};
 use inkgate_protocol::{ToolResult, to_json};
 use serde::Serialize;
@@ -25,11 +29,22 @@ struct State<'a> {
     page_id: &'a PageId,
     canvas: Canvas,
     grant: Value,
+    next_offset: Option<usize>,
+    /// Says which lists are spread over the pages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
     objects: Vec<Box<RawValue>>,
     editable_ids: Vec<&'a Id>,
-    next_offset: Option<usize>,
     selection: Vec<&'a Id>,
-    markers: Vec<ListedMarker>,
+    markers: Vec<Box<RawValue>>,
+}
+
+/// An object or a marker, ready to be listed.
+struct Entry<'a> {
+    id: &'a Id,
+    json: String,
+    is_marker: bool,
+    is_editable: bool,
 }
 
 #[derive(Serialize)]
@@ -42,23 +57,53 @@ struct ListedMarker {
 }
 
 impl BoardTool for GetState {
-    fn run(self, Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
+    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let limit =
-            super::count("/limit", self.limit.unwrap_or(Self::DEFAULT_LIMIT), Self::MAX_LIMIT)?
-                as usize;
+            super::count("/limit", self.limit.unwrap_or(Self::DEFAULT_LIMIT), Self::MAX_LIMIT)?;
+        let own_limit = self.limit.and_then(|limit| NonZeroUsize::new(limit as usize));
+        let bytes = context.paging(self.offset, own_limit).bytes;
         let page = board.page(self.page_id.as_ref())?;
+        let mut selection: Vec<_> = board.selection().collect();
+        let mut markers: Vec<_> = page.objects().filter(|it| it.is_marker()).map(entry).collect();
+
+        // Every page has the whole selection and all markers, unless they would crowd it.
+        let selection_bytes: usize = selection.iter().map(|id| id_bytes(id)).sum();
+        let marker_bytes: usize = markers.iter().map(|it| it.json.len()).sum();
+        let [spreads_selection, spreads_markers] =
+            [selection_bytes, marker_bytes].map(|it| it > bytes / 4);
+        let hints = [
+            spreads_selection.then(|| {
+                format!("{} objects are selected; each page lists its own.", selection.len())
+            }),
+            spreads_markers
+                .then(|| format!("The {} markers come after the last object.", markers.len())),
+        ];
+        let hint = hints.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+        let spread_selection: BTreeSet<_> =
+            selection.extract_if(.., |_| spreads_selection).collect();
+        let spread_markers: Vec<_> = markers.extract_if(.., |_| spreads_markers).collect();
+        let room = bytes
+            - usize::from(!spreads_selection) * selection_bytes
+            - usize::from(!spreads_markers) * marker_bytes;
+
         let asked_for = |id: &Id| self.ids.as_ref().is_none_or(|ids| ids.contains(id));
-        let listed = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
-        let mut listed = listed.skip(self.offset).peekable();
-        let (mut objects, mut editable_ids, mut bytes) = (Vec::new(), Vec::new(), 0);
-        while let Some(object) =
-            listed.next_if(|_| objects.len() < limit && bytes < MAX_OBJECT_BYTES)
-        {
-            let json = to_json(&object.read());
-            bytes += json.len();
-            objects.extend(RawValue::from_string(json));
-            editable_ids.extend(object.is_editable().then_some(object.id()));
-        }
+        let mut all = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
+        let skipped = all.by_ref().take(self.offset).count();
+        let rest = all.map(entry).chain(spread_markers.into_iter().skip(self.offset - skipped));
+        let (entries, has_more) =
+            take_within(rest, limit as usize, room.min(MAX_OBJECT_BYTES), |it| {
+                let mentions =
+                    usize::from(it.is_editable) + usize::from(spread_selection.contains(it.id));
+                it.json.len() + mentions * id_bytes(it.id)
+            });
+        let next_offset = has_more.then(|| self.offset + entries.len());
+        selection.extend(entries.iter().map(|it| it.id).filter(|id| spread_selection.contains(id)));
+        let (last_markers, objects): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|it| it.is_marker);
+        markers.extend(last_markers);
+        let json = |entries: Vec<Entry<'_>>| {
+            entries.into_iter().flat_map(|it| RawValue::from_string(it.json)).collect()
+        };
         Ok(ToolState::answer(&State {
             document_id: &board.identity().project,
             session_id: &board.identity().session,
@@ -67,15 +112,25 @@ impl BoardTool for GetState {
             page_id: page.id(),
             canvas: page.canvas(),
             grant: grant(board),
-            next_offset: listed.peek().map(|_| self.offset + objects.len()),
-            objects,
-            editable_ids,
-            selection: board.selection().collect(),
-            markers: (page.objects().filter(|object| object.is_marker()))
-                .filter_map(|object| marker(object.read().into_owned()))
-                .collect(),
+            next_offset,
+            hint,
+            editable_ids: objects.iter().filter(|it| it.is_editable).map(|it| it.id).collect(),
+            objects: json(objects),
+            selection,
+            markers: json(markers),
         }))
     }
+}
+
+fn entry(object: GrantedObject<'_>) -> Entry<'_> {
+    let (read, is_marker) = (object.read(), object.is_marker());
+    let json = if is_marker { to_json(&marker(read.into_owned())) } else { to_json(&read) };
+    Entry { id: object.id(), json, is_marker, is_editable: !is_marker && object.is_editable() }
+}
+
+/// What an id adds to a list, with its quotes and comma.
+fn id_bytes(id: &Id) -> usize {
+    id.as_str().len() + 3
 }
 
 fn marker(Object { id, geometry, anchor, .. }: Object) -> Option<ListedMarker> {

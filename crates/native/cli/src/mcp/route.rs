@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::join_all;
-use inkgate_catalogue::{Route, Tool};
+use inkgate_catalogue::bridge::PageToolsList;
+use inkgate_catalogue::{Listed, Paging, Route, Tool, read_arguments};
 use inkgate_protocol::{ErrorCode, MAX_BYTES_WITH_A_FILE, ToolError, ToolResult};
 use serde_json::{Value, json};
 
@@ -88,12 +89,14 @@ async fn attempt(
     let meant = match Tool::from_name(request.tool) {
         _ if all.len() == 1 => None,
         Some(Tool::RequestAccess) => None,
-        Some(Tool::ListAccess) => return Ok(gather(all, request, &body, "grants").await),
-        Some(Tool::PageToolsList) => return Ok(gather(all, request, &body, "tools").await),
+        Some(Tool::ListAccess) => {
+            return Ok(gather(all, request, &body, "grants").await.map(|it| it.to_string()));
+        }
+        Some(Tool::PageToolsList) => return list_page_tools(all, request, &body).await,
         Some(Tool::CanvasManage)
             if arguments.get("action") == "list" && arguments.get("canvasId").is_null() =>
         {
-            return Ok(gather(all, request, &body, "canvases").await);
+            return Ok(gather(all, request, &body, "canvases").await.map(|it| it.to_string()));
         }
         Some(Tool::PageToolCall) => with_page_tool(all, request, arguments).await?,
         Some(_) => with_board(all, arguments)?,
@@ -110,16 +113,35 @@ fn unavailable() -> ToolError {
     ToolError::new(ErrorCode::BrowserUnavailable, message)
 }
 
-/// Joins the `list` of each browser's envelope. A failure counts only if all fail.
-async fn gather(all: &[Browser], request: Request<'_>, body: &str, list: &str) -> Option<String> {
-    let answers = ask_each(all, request, body).await;
-    let lists: Vec<_> =
-        answers.iter().filter_map(|(_, envelope)| envelope[list].as_array()).collect();
-    if lists.is_empty() {
-        return answers.first().map(|(_, failure)| failure.to_string());
-    }
-    let items: Vec<_> = lists.into_iter().flatten().collect();
-    Some(json!({ "ok": true, list: items }).to_string())
+/// The first success, with the `list` of every browser's. A failure counts only if all fail.
+async fn gather(all: &[Browser], request: Request<'_>, body: &str, list: &str) -> Option<Value> {
+    let answers = ask_each(all, request, body).await.into_iter().map(|(_, envelope)| envelope);
+    let (lists, failures): (Vec<_>, Vec<_>) = answers.partition(|it| it[list].is_array());
+    let Some(mut joined) = lists.first().cloned() else { return failures.into_iter().next() };
+    joined[list] = lists.iter().filter_map(|it| it[list].as_array()).flatten().cloned().collect();
+    Some(joined)
+}
+
+/// An offset counts through the tools of all browsers, so each is asked for its whole list.
+async fn list_page_tools(
+    all: &[Browser],
+    request: Request<'_>,
+    body: &str,
+) -> ToolResult<Option<String>> {
+    let PageToolsList { tab_id, offset, limit } = read_arguments(body)?;
+    let joined = gather(all, request, &all_tools_of(&tab_id.into()), "tools").await;
+    Ok(joined.map(|mut envelope| {
+        if let Some(tools) = envelope["tools"].as_array() {
+            let Listed { items, next_offset } = Paging::for_model(offset, limit).list(tools);
+            (envelope["tools"], envelope["nextOffset"]) = (json!(items), next_offset.into());
+        }
+        envelope.to_string()
+    }))
+}
+
+/// The arguments of `page_tools_list` for a list that is not cut.
+fn all_tools_of(tab: &Value) -> String {
+    json!({ "tabId": tab, "limit": u32::MAX }).to_string()
 }
 
 /// The envelopes of the browsers that answer in time.
@@ -166,7 +188,7 @@ async fn with_page_tool<'a>(
         return Ok(sharing.first().copied());
     }
     // Two browsers can use the same number for a tab, so they are asked who has the tool.
-    let tab = json!({ "tabId": arguments.get("tabId") }).to_string();
+    let tab = all_tools_of(&arguments.get("tabId"));
     let answers =
         ask_each(all, Request { tool: Tool::PageToolsList.name(), ..request }, &tab).await;
     let holders = answers.iter().filter(|(_, envelope)| {

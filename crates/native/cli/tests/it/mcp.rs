@@ -269,3 +269,24 @@ fn a_page_s_tool_runs_in_the_browser_that_has_it_even_if_tab_numbers_collide() {
     assert_eq!(first.answer(&ok()).tool, "page_tool_call");
     assert_eq!(client.envelope(), ok());
 }
+
+#[test]
+fn paging_counts_through_the_page_tools_of_all_browsers() {
+    let (_home, mut browsers, mut client) = two_browsers(json!({}), json!({}));
+    let (mut names, mut offset) = (Vec::new(), json!(0));
+    while !offset.is_null() {
+        client.call("page_tools_list", &json!({ "offset": offset }));
+        for (browser, own) in browsers.iter_mut().zip([["a", "b"], ["c", "d"]]) {
+            let tools = own.map(|name| json!({ "name": name, "description": "x".repeat(9_000) }));
+            let asked = browser.answer(&json!({ "ok": true, "tools": tools })).arguments;
+            assert!(asked["limit"].is_number() && asked["offset"].is_null());
+        }
+        let mut reply = client.envelope();
+        let tools = reply["tools"].as_array().unwrap();
+        assert!(tools.len() <= 3);
+        names.extend(tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()));
+        offset = reply["nextOffset"].take();
+    }
+    names.sort();
+    assert_eq!(names, ["a", "b", "c", "d"]);
+}

@@ -42,11 +42,11 @@ fn appearance_lists_each_style_once() {
 }
 
 #[test]
-fn a_list_of_cells_is_refused_rather_than_cut() {
+fn a_list_of_cells_with_a_limit_is_refused_rather_than_cut() {
     let mut rig = freeform();
     rig.write([0, 0], &format!("{}\n", "a".repeat(1_000)).repeat(200));
     assert_eq!(
-        code(&rig.call("canvas_read", json!({ "representation": "cells" }))),
+        code(&rig.call("canvas_read", json!({ "representation": "cells", "limit": 200_000 }))),
         "limit_exceeded"
     );
 }
