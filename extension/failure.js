@@ -94,7 +94,9 @@ function giveUp(cause, pagePort) {
   pagePort.then((port) => {
     function cover() {
       const { x, y, width, height } = panel.getBoundingClientRect();
-      port.postMessage(JSON.stringify({ type: "cover", controls: [{ x, y, width, height }] }));
+      /** @type {ToSurface} */
+      const message = { type: "cover", controls: [{ x, y, width, height }] };
+      port.postMessage(JSON.stringify(message));
     }
     new ResizeObserver(cover).observe(panel);
     addEventListener("resize", cover);

@@ -47,6 +47,27 @@ const LIFETIMES = `
     signal.onabort = () => (window.state = "aborted");
   }), reads);`;
 
+/** It fills in its JSON-LD as late as Chromium waits for. */
+const RECEIPT = `<!doctype html><script type="application/ld+json">{}</script><script type="application/ld+json">{</script>
+  <script>addEventListener("DOMContentLoaded", () => (document.scripts[0].text = JSON.stringify({ text: location.search })))</script>`;
+
+const JOURNEYS = `
+  tool("submit", () => (document.forms[0].submit(), "going"), reads);
+  tool("go", ({ to }) => ((location.href = to), "going"), reads);
+  navigation.addEventListener("navigate", (event) => event.destination.url.endsWith("routed") && event.intercept({
+    handler: () => new Promise(requestAnimationFrame).then(() => (document.querySelector("[type$=json]").text = "[1]")),
+  }));`;
+
+const JOURNEY_FORMS = `<script type="application/ld+json">[0]</script><iframe name=side></iframe>
+  <form action=/receipt><input name=in value=page></form>
+  <form toolname=framed tooldescription=d toolautosubmit action=/receipt target=side><input name=in></form>`;
+
+/** A context as Chrome 160 has it, which lists the tools of the other frames too. */
+const NEWEST_CONTEXT = `
+  window.own = { name: location.search.slice(1) || "outer", description: "d", inputSchema: null, annotations: null };
+  const getTools = async () => [top, top[0]].map((source) => ({ ...source?.own, source }));
+  Object.defineProperty(document, "modelContext", { value: { getTools } });`;
+
 const OLDER_POLYFILL = `onload = () => {
   const tools = [{ name: "older", description: "Old", inputSchema: "{}", annotations: { readOnlyHint: true } }];
   const callTool = (call) => ({ content: [{ type: "text", text: call.name + call.arguments.n }] });
@@ -246,8 +267,9 @@ function declare(session, { native }) {
       test("it runs if allowed, and a form's submission navigates", async () => {
         const answer = callTool(client, "search", { q: "ink" });
         await session.allow(await session.prompt("Allow this call"), "Allow this call");
-        assert.equal((await answer).navigated, true);
-        await until(() => page.url().endsWith("?q=ink"));
+        const { navigated, url } = await answer;
+        assert.deepEqual([navigated, new URL(url).search], [true, "?q=ink"]);
+        await until(() => page.url() === url);
       });
     },
   );
@@ -260,7 +282,7 @@ function declare(session, { native }) {
       test("one that navigates says so", async () => {
         for (const [name, result] of Object.entries({ go: "going", vanish: null })) {
           const [answer] = await Promise.all([callTool(client, name), page.waitForNavigation()]);
-          assert.deepEqual(answer, { ok: true, result, navigated: true });
+          assert.deepEqual(answer, { ok: true, result, navigated: true, url: page.url(), jsonLd: [] });
         }
       });
 
@@ -296,6 +318,32 @@ function declare(session, { native }) {
     },
   );
 
+  test("a tool that navigates returns its destination's address and JSON-LD, on its own origin alone", async (t) => {
+    const start = session.site.serve(toolPage(JOURNEYS, JOURNEY_FORMS));
+    const receipt = session.site.serve(RECEIPT, { path: "/receipt" });
+    const redirect = (to) => session.site.serve(`<script>location.replace("${to}")</script>`);
+    const elsewhere = `${session.site.origin("localhost")}/receipt?secret`;
+    const at = (query) => ({ url: receipt + query, jsonLd: [{ text: query }] });
+    const page = await session.open(start);
+    t.after(() => page.close());
+    await grantTools(session, client, ["framed"]);
+    const framed = callTool(client, "framed", { in: "frame" });
+    await session.allow(await session.prompt("Allow this call"), "Allow this call");
+    assert.deepEqual(await framed, { ok: true, result: null, navigated: true, ...at("?in=frame") });
+    for (const [name, to, destination] of [
+      ["submit", "", at("?in=page")],
+      ["go", "?routed", { url: `${start}?routed`, jsonLd: [[1]] }],
+      ["go", redirect("/receipt?redirected"), at("?redirected")],
+      ["go", redirect(elsewhere), {}],
+    ]) {
+      await page.goto(start);
+      const { result, ...rest } = await callTool(client, name, { to });
+      assert.deepEqual(rest, { ok: true, navigated: true, ...destination });
+      // Chromium's own WebMCP drops the value if the next page loads first.
+      if (!native) assert.equal(result, "going");
+    }
+  });
+
   function withPolyfill(name) {
     const source = readFileSync(new URL("index.iife.js", import.meta.resolve(`@mcp-b/${name}`)));
     const script = `tool("${name}", ({ n }) => [n, "modelContext" in navigator], reads)`;
@@ -325,6 +373,36 @@ function declare(session, { native }) {
   });
 
   if (native) return;
+
+  test("the newest WebMCP: a frame's tool is listed once, with its output schema, when the page is ready", async (t) => {
+    const page = await session.open(
+      toolPage(NEWEST_CONTEXT, frame(toolPage(NEWEST_CONTEXT), { query: "?inner" })),
+    );
+    t.after(() => page.close());
+    await session.inPopup(page, (popup) => findText(popup, "2 tools found"));
+
+    const more = { outputSchema: { type: "number" }, annotations: { readOnlyHint: true, debugging: true } };
+    await page.goto(
+      session.site.serve(
+        toolPage(`
+      tool("count", () => 1, ${JSON.stringify(more)});
+      const early = tool("early", () => 1, reads);
+      window.wait = () => {
+        early.abort();
+        document.modelContext.waitForToolsUntil(new Promise((resolve) => (window.ready = resolve)));
+      };`),
+      ),
+    );
+    await grantTools(session, client, ["count", "early"]);
+    const [{ outputSchema, annotations }] = await listed(client, ["count", "early"]);
+    assert.deepEqual({ outputSchema, annotations }, more);
+    await page.evaluate(() => window.wait());
+    await session.inPopup(page, (popup) => findText(popup, "1 tool found"));
+    const list = client.call("page_tools_list");
+    await callTool(client, "count");
+    await page.evaluate("tool('early', () => 1, reads), ready()");
+    assert.equal((await list).tools.length, 2);
+  });
 
   test("a remembered choice grants the next request at once, until it is forgotten", async () => {
     page = await session.open(offering("ping"));

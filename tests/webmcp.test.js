@@ -1,4 +1,5 @@
 // One set of cases for `document.modelContext`: Chromium's own, and the stand-in in both browsers.
+// Where the newest WebMCP differs from Chromium 156's, a case expects what its context follows.
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { findText, inBrowsers } from "./support/index.js";
@@ -37,6 +38,13 @@ const FORM = `<form toolname=book tooldescription="Books a table" toolautosubmit
 const option = (value, title) => ({ type: "string", const: value, ...(title && { title }) });
 const oneOf = (...anyOf) => ({ type: "string", anyOf, enum: anyOf.map((each) => each.const) });
 
+/** Chromium 156 has one name for every failure of a run. */
+const failures =
+  (...names) =>
+  (isNewest) =>
+    names.map((name) => (isNewest || !RUN_ERRORS.includes(name) ? name : "UnknownError"));
+const RUN_ERRORS = ["AbortError", "DataError", "NotFoundError", "OperationError"];
+
 /** Each case is what the page does, what it sees, and what else is in the page. */
 const CASES = {
   "it is an event target on the document alone": [
@@ -51,26 +59,26 @@ const CASES = {
 
   "tools are listed by name, with what was given": [
     async () => {
-      await add({ name: "b", title: "B", inputSchema: { type: "object" }, annotations: { readOnlyHint: 1 } });
+      const schemas = { inputSchema: { type: "object" }, outputSchema: { type: "string" } };
+      await add({ name: "b", title: "B", ...schemas, annotations: { readOnlyHint: 1 } });
       await add({ name: "Z" });
       const tools = await context.getTools();
       return tools.map((tool) => ({
         ...tool,
         origin: tool.origin === origin,
         window: tool.window === window,
+        source: tool.source === window,
       }));
     },
-    [
-      { name: "Z", title: "", description: "d", origin: true, window: true },
+    (isNewest) => [
       {
-        ...{
-          name: "b",
-          title: "B",
-          description: "d",
-          origin: true,
-          window: true,
-          inputSchema: { type: "object" },
-        },
+        ...{ name: "Z", title: "", description: "d", origin: true, window: true, source: isNewest },
+        ...(isNewest && { inputSchema: null, outputSchema: null, annotations: null }),
+      },
+      {
+        ...{ name: "b", title: "B", description: "d", origin: true, window: true, source: isNewest },
+        ...(isNewest && { outputSchema: { type: "string" } }),
+        inputSchema: { type: "object" },
         annotations: {
           consequentialHint: false,
           debugging: false,
@@ -157,7 +165,7 @@ const CASES = {
     ["{}", "[1]", '{"at":"1970-01-01T00:00:00.000Z"}', Array(3).fill("TypeError")],
   ],
 
-  "a tool that throws, or is not there, is an UnknownError": [
+  "a tool that throws, or is not there, rejects with a name of its own": [
     async () => {
       const absent = { name: "absent", description: "d", window, origin };
       const calls = [
@@ -168,7 +176,7 @@ const CASES = {
       ];
       return Promise.all(calls.map(outcome));
     },
-    ["UnknownError", "UnknownError", "UnknownError", "TypeError"],
+    failures("OperationError", "OperationError", "NotFoundError", "TypeError"),
   ],
 
   "a tool that takes itself away still answers": [
@@ -272,7 +280,7 @@ const CASES = {
       seen.push(await outcome(context.executeTool(tool, { who: "unanswered" })));
       return seen;
     },
-    [...Array(4).fill("UnknownError"), "submitted", "UnknownError"],
+    failures("OperationError", ...Array(3).fill("DataError"), "submitted", "OperationError"),
     FORM,
   ],
 
@@ -285,7 +293,7 @@ const CASES = {
       context.ontoolactivated = () => setTimeout(() => form.reset());
       return [pressed, await outcome(context.executeTool(tool, { who: "ada" }))];
     },
-    ["booked", "UnknownError"],
+    failures("booked", "AbortError"),
     FORM.replace("toolautosubmit", ""),
   ],
 
@@ -311,7 +319,11 @@ function declare(session, { native }) {
       const page = await session.open(`<!doctype html><body>${body}<script>${HELPERS}</script>`, { headers });
       const isNative = await page.evaluate(() => String(context.getTools).includes("[native code]"));
       assert.equal(isNative, native);
-      assert.deepEqual(await page.evaluate(action), expected);
+      const isNewest = !native || (await page.evaluate(() => "waitForToolsUntil" in context));
+      assert.deepEqual(
+        await page.evaluate(action),
+        typeof expected === "function" ? expected(isNewest) : expected,
+      );
     });
   }
 }
@@ -320,6 +332,23 @@ inBrowsers((session) => declare(session, { native: true }), { only: "chromium", 
 inBrowsers(
   (session) => {
     declare(session, { native: false });
+
+    test("a listed tool stands for one registration, and waitForToolsUntil takes a rejection", async () => {
+      const page = await session.open(`<!doctype html><script>${HELPERS}</script>`);
+      const seen = await page.evaluate(async () => {
+        const [seen, first] = [[], new AbortController()];
+        onunhandledrejection = ({ reason }) => seen.push(reason);
+        context.waitForToolsUntil(Promise.reject("unhandled"));
+        await add({}, first);
+        const earlier = await listed("a");
+        first.abort();
+        await add();
+        for (const tool of [earlier, await listed("a")]) seen.push(await outcome(context.executeTool(tool)));
+        await new Promise((resolve) => setTimeout(resolve));
+        return seen;
+      });
+      assert.deepEqual(seen, ["NotFoundError", "done"]);
+    });
 
     test("a context that arrives after the stand-in, as in an origin trial, keeps its forms", async () => {
       const page = await session.open(`<!doctype html><script>

@@ -25,7 +25,7 @@
     else resolve(undefined);
   });
 
-  /** @type {(code: string, message: string) => object} */
+  /** @type {(code: ErrorCode, message: string) => object} */
   const failure = (code, message) => ({ ok: false, error: { code, message } });
 
   /** @param {unknown} input */

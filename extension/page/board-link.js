@@ -33,7 +33,7 @@
   surface.link = (layers, ticket, signal) => {
     const { host, frame } = layers;
     const { port1: port, port2 } = new MessageChannel();
-    const send = (/** @type {object} */ message) => port.postMessage(JSON.stringify(message));
+    const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
     const watch = surface.track(layers, send, signal);
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let reappearing;

@@ -4,6 +4,8 @@
   const key = Symbol.for("inkgate");
   if (window[key]) return;
 
+  /** Under what the relay passes on. */
+  const MAX_REPORT_CHARACTERS = 2_000_000;
   // Pages replace built-ins, most often with old libraries' ideas of them.
   const { parse, stringify } = JSON;
   const { CustomEvent } = window;
@@ -38,6 +40,11 @@
         ask();
       })),
 
+    arrayOf(items) {
+      let room = MAX_REPORT_CHARACTERS;
+      return `[${items.filter((json) => json.length < room && (room -= json.length + 1) >= 0)}]`;
+    },
+
     contexts() {
       const current = document.modelContext;
       // That polyfill has one object under both names, and warns whoever reads the older one.
@@ -50,7 +57,9 @@
         const tools = await (context.getTools?.() ??
           context.listTools?.() ??
           navigator.modelContextTesting?.listTools?.());
-        return [...(tools ?? [])].filter((tool) => (tool.window ?? window) === window);
+        return [...(tools ?? [])].filter(
+          (tool) => ("source" in tool ? tool.source : (tool.window ?? window)) === window,
+        );
       } catch {
         // The permissions policy forbids tools, or the page's polyfill is broken.
         return [];

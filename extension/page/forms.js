@@ -11,7 +11,7 @@
    * @typedef {{schema: Record<string, unknown>, controls: Control[], options?: string[]}} Parameter
    */
 
-  const { context, navigated } = standIn;
+  const { context, errorNames, navigated } = standIn;
   const NOT_PARAMETERS = /^(button|fieldset|file|image|output|reset|submit)$/;
   /** @type {Record<string, string>} */
   const EXAMPLES = {
@@ -31,8 +31,12 @@
   /** @type {WeakMap<Event, (response: unknown) => void>} The submissions that answer a call. */
   const responders = new WeakMap();
 
-  /** @param {string} message */
-  const failure = (message) => new DOMException(message, "UnknownError");
+  /** @type {(message: string, name?: "AbortError" | "DataError" | "OperationError") => DOMException} */
+  function failure(message, name = "OperationError") {
+    const error = new DOMException(message, name);
+    errorNames.set(error, name);
+    return error;
+  }
 
   /**
    * A field named "elements" or "requestSubmit" hides the form's own member of that name.
@@ -111,7 +115,7 @@
     return new Map(groups.map(([name, controls]) => [name, parameterOf(controls)]));
   }
 
-  /** @type {(form: HTMLFormElement) => ToolDefinition} */
+  /** @type {(form: HTMLFormElement) => ToolDescription} */
   function definitionOf(form) {
     const parameters = [...parametersOf(form)];
     const required = parameters.filter(([, { controls }]) => controls.some((control) => control.required));
@@ -162,8 +166,9 @@
     const parameters = parametersOf(form);
     const values = Object.entries(input).map(([name, value]) => {
       const parameter = parameters.get(name);
-      if (!parameter) throw failure(`The form has no parameter "${name}"`);
-      if (!accepts(parameter, value)) throw failure(`Invalid value ${JSON.stringify(value)} for "${name}"`);
+      if (!parameter) throw failure(`The form has no parameter "${name}"`, "DataError");
+      if (!accepts(parameter, value))
+        throw failure(`Invalid value ${JSON.stringify(value)} for "${name}"`, "DataError");
       return { parameter, value };
     });
     const submitter = controlsOf(form).find(
@@ -196,7 +201,7 @@
     const { promise, resolve, reject } = Promise.withResolvers();
     const over = new AbortController();
     const listening = { capture: true, signal: AbortSignal.any([signal, over.signal]) };
-    const cancel = (/** @type {string} */ reason) => reject(failure(reason));
+    const cancel = (/** @type {string} */ reason) => reject(failure(reason, "AbortError"));
     waiting.get(form)?.("Another call took over the form");
     waiting.set(form, cancel);
 
@@ -206,7 +211,7 @@
       responders.set(event, resolve);
       navigation.addEventListener("navigate", () => resolve(navigated), listening);
       const unanswered = "The page stopped the form's submission, and gave no answer with respondWith()";
-      const conclude = () => (event.defaultPrevented ? cancel(unanswered) : resolve(navigated));
+      const conclude = () => (event.defaultPrevented ? reject(failure(unanswered)) : resolve(navigated));
       setTimeout(conclude, NAVIGATION_PATIENCE_MS);
     }
     addEventListener("submit", submitted, listening);

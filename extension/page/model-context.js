@@ -1,4 +1,5 @@
-// A stand-in for `document.modelContext` where the browser has none. It behaves as Chromium's does.
+// A stand-in for `document.modelContext` where the browser has none. It follows the newest WebMCP, and
+// also takes what pages write for Chromium 156.
 (() => {
   if (document.modelContext) return;
 
@@ -12,12 +13,22 @@
 
   /** @type {Map<string, Tool>} */
   const tools = new Map();
+  /** @type {WeakMap<object, Tool>} The registration that each listed tool stands for. */
+  const registrations = new WeakMap();
+  /** @type {StandIn["pending"]} */
+  const pending = new Set();
+  /** @type {StandIn["errorNames"]} */
+  const errorNames = new WeakMap();
   const navigated = Symbol();
+  /** Until the background has answered, only a method that can wait for it is refused. */
+  let isAllowed = true;
 
   /** @type {(name: string, message: string) => never} */
   function refuse(name, message) {
     throw name === "TypeError" ? new TypeError(message) : new DOMException(message, name);
   }
+
+  const refuseAbsent = () => refuse("NotFoundError", "There is no such tool.");
 
   /** @type {(value: any, ...members: string[]) => void} */
   function require(value, ...members) {
@@ -37,8 +48,12 @@
     }
   }
 
+  const requireAllowed = () =>
+    isAllowed || refuse("NotAllowedError", 'The permissions policy forbids "tools".');
+
   async function requirePolicy() {
-    if (!(await channel.allowed())) refuse("NotAllowedError", 'The permissions policy forbids "tools".');
+    isAllowed = await channel.allowed();
+    requireAllowed();
   }
 
   /**
@@ -59,7 +74,7 @@
 
   /** @type {StandIn["run"]} */
   async function run(toolName, input, signal) {
-    const { execute } = tools.get(toolName) ?? refuse("UnknownError", "There is no such tool.");
+    const { execute } = tools.get(toolName) ?? refuseAbsent();
     const cancelled = () => context.dispatchEvent(new ToolCancelEvent("toolcancel", { toolName }));
     const result = (async () => execute(parse(input), { signal }))();
     context.dispatchEvent(new ToolActivatedEvent("toolactivated", { toolName }));
@@ -83,7 +98,7 @@
     /** @param {Tool} tool @param {{signal?: AbortSignal, exposedTo?: string[]}} [options] */
     async registerTool(tool, options) {
       require(tool, "name", "description", "execute");
-      const { title = "", inputSchema, annotations, execute } = tool;
+      const { title = "", annotations, execute } = tool;
       const [name, description, signal] = [`${tool.name}`, `${tool.description}`, options?.signal];
       if (typeof execute !== "function") refuse("TypeError", "The tool's 'execute' is not a function.");
       if (tools.has(name)) refuse("InvalidStateError", "Duplicate tool name");
@@ -91,10 +106,13 @@
       if (!description) refuse("InvalidStateError", "Description is required");
       /** @type {Tool} */
       const entry = { name, title: `${title}`, description, execute };
-      if (inputSchema !== undefined) entry.inputSchema = parse(toJson(inputSchema));
-      if (annotations !== undefined) {
-        entry.annotations = Object.fromEntries(HINTS.map((hint) => [hint, !!annotations?.[hint]]));
+      for (const member of /** @type {const} */ (["inputSchema", "outputSchema"])) {
+        entry[member] = tool[member] === undefined ? null : parse(toJson(tool[member]));
       }
+      entry.annotations =
+        annotations === undefined
+          ? null
+          : Object.fromEntries(HINTS.map((hint) => [hint, !!annotations?.[hint]]));
       signal?.throwIfAborted();
       requireSecure(options?.exposedTo);
       tools.set(name, entry);
@@ -107,25 +125,41 @@
       signal?.throwIfAborted();
     }
 
+    /** @param {unknown} promise */
+    waitForToolsUntil(promise) {
+      requireAllowed();
+      const settled = Promise.allSettled([promise]);
+      pending.add(settled);
+      lookAgain();
+      settled.then(() => pending.delete(settled) && lookAgain());
+    }
+
     /** @param {{fromOrigins?: string[]}} [options] */
     async getTools(options) {
       requireSecure(options?.fromOrigins);
       await requirePolicy();
       return peers()
-        .flatMap(([window, { tools }]) =>
-          [...tools.values()].map((tool) => ({ ...parse(stringify(tool)), origin, window })),
+        .flatMap(([source, { tools }]) =>
+          [...tools.values()].map((tool) => {
+            const listed = { ...parse(stringify(tool)), origin, source, window: source };
+            registrations.set(listed, tool);
+            return listed;
+          }),
         )
         .sort((one, other) => Number(one.name > other.name) - Number(one.name < other.name));
     }
 
     /** @param {ListedTool} tool @param {unknown} input @param {{signal?: AbortSignal}} [options] */
     async executeTool(tool, input = {}, options) {
-      require(tool, "name", "description", "origin", "window");
+      require(tool, "name", "description", "origin");
       const [json, signal] = [toJson(input), options?.signal];
       signal?.throwIfAborted();
       await requirePolicy();
-      const owner = peers().find(([frame]) => frame === tool.window && origin === tool.origin)?.[1];
-      if (!owner) refuse("UnknownError", "There is no such tool.");
+      const owner = peers().find(([frame]) => frame === (tool.source ?? tool.window))?.[1];
+      if (!owner) refuse("InvalidStateError", "The tool's document is gone.");
+      const entry = owner.tools.get(tool.name);
+      // A copy of a listed tool, which Chromium 156 takes, means whichever tool has its name.
+      if (!entry || entry !== (registrations.get(tool) ?? entry) || origin !== tool.origin) refuseAbsent();
       const execution = new AbortController();
       /** @type {string | null} */
       const text = await new Promise((resolve, reject) => {
@@ -140,7 +174,7 @@
           .run(tool.name, json, execution.signal)
           .then(resolve, (error) => {
             console.warn(error);
-            reject(new DOMException("Tool was executed but the invocation failed", "UnknownError"));
+            reject(new DOMException("The tool failed.", owner.errorNames.get(error) ?? "OperationError"));
           })
           .finally(() => signal?.removeEventListener("abort", cancel));
       });
@@ -200,5 +234,5 @@
   }
   // They refuse every call outside an origin-keyed agent cluster, which is Firefox's default.
   if (originAgentCluster) for (const name of POLYFILL_SETTINGS) install(window, name, withdraw);
-  channel.standIn = { context, tools, run, withdraw, navigated };
+  channel.standIn = { context, tools, pending, errorNames, run, withdraw, navigated };
 })();

@@ -1,5 +1,7 @@
 // Evaluates to what keeps a board from opening on this page, if anything does.
-(() => {
-  if (document.contentType === "application/pdf") return "pdf";
-  return origin === "null" && location.protocol !== "file:" ? "sandbox" : null;
-})();
+(
+  /** @returns {Obstacle | null} */ () => {
+    if (document.contentType === "application/pdf") return "pdf";
+    return origin === "null" && location.protocol !== "file:" ? "sandbox" : null;
+  }
+)();

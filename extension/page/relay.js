@@ -36,7 +36,7 @@
   let listLength = 0;
   let lastHello = "";
 
-  /** @type {(message: FromPage | ToPage, body?: string) => string} */
+  /** @type {(message: FromPage | FromRelay, body?: string) => string} */
   const encode = (message, body = "") => `${JSON.stringify(message)}\n${body}`;
 
   /** @type {(frame: string) => any} */
@@ -45,7 +45,7 @@
   /** @param {string} detail */
   const toPage = (detail) => dispatchEvent(new CustomEvent("inkgate-to-page", { detail }));
 
-  /** @type {(call: number, code: string, message: string) => void} */
+  /** @type {(call: number, code: ErrorCode, message: string) => void} */
   const fail = (call, code, message) =>
     toPage(encode({ type: "reply", call }, JSON.stringify({ ok: false, error: { code, message } })));
 
@@ -128,7 +128,7 @@
       relay.startMode = message.startMode;
       showBoard(message.ticket);
       // With the ticket a page could run the board in a frame of its own.
-      delete message.ticket;
+      message.ticket = null;
       standing.set("board", message);
       frame = encode(message);
     }
@@ -145,7 +145,7 @@
   function fromPage(event) {
     if (!isRunning()) return;
     const frame = event.detail.toWellFormed();
-    /** @type {FromPage} */
+    /** @type {ToRelay} */
     const message = header(frame);
     switch (message.type) {
       case "call":
@@ -158,6 +158,7 @@
         hasTools = !frame.endsWith("\n[]");
         if (hasTools) needPolicy();
       // falls through
+      case "destination":
       case "forms":
       case "registered":
         report(message.type, frame);

@@ -5,8 +5,6 @@
   channel.loaded.add("site-tools");
 
   const MAX_RESULT_CHARACTERS = 16 << 20;
-  /** Under what the relay passes on. */
-  const MAX_LIST_CHARACTERS = 2_000_000;
   // Nothing announces a polyfill that arrives late, and the older ones announce no new tool either.
   const LOOK_AGAIN_MS = 1000;
   const { parse, stringify } = JSON;
@@ -22,7 +20,6 @@
   let reported = "";
   let listing = false;
   let stale = false;
-  let navigations = 0;
 
   async function refresh() {
     stale = true;
@@ -51,26 +48,32 @@
       }
     }
     tools = found;
-    let room = MAX_LIST_CHARACTERS;
-    const fits = (/** @type {string} */ json) => json.length < room && (room -= json.length + 1) >= 0;
-    const body = `[${[...found.values()].flatMap(([, tool]) => describe(tool)).filter(fits)}]`;
-    if (sharing && body !== reported) channel.send({ type: "tools" }, (reported = body));
+    const body = channel.arrayOf([...found.values()].flatMap(([, tool]) => describe(tool)));
+    const pending = !!channel.standIn?.pending.size;
+    if (sharing && pending + body !== reported) channel.send({ type: "tools", pending }, body);
+    reported = pending + body;
   }
+
+  /** @param {unknown} schema Older forms of the API list it as JSON. */
+  const schemaOf = (schema) => (typeof schema === "string" ? parse(schema || "{}") : schema);
 
   /**
    * A tool as JSON, or nothing if it cannot be written: one bad tool never spoils the list.
    * @param {ListedTool} tool
    */
-  function describe({ name, title, description, inputSchema, annotations }) {
+  function describe({ name, title, description, inputSchema, outputSchema, annotations }) {
     try {
+      /** @type {PageToolDefinition} */
       const definition = {
         name: `${name}`,
         title: title ? `${title}` : undefined,
         description: `${description ?? ""}`,
-        inputSchema: typeof inputSchema === "string" ? parse(inputSchema || "{}") : inputSchema,
+        inputSchema: schemaOf(inputSchema),
+        outputSchema: schemaOf(outputSchema),
         annotations: {
           readOnlyHint: annotations?.readOnlyHint === true && !annotations.consequentialHint,
           untrustedContentHint: !!annotations?.untrustedContentHint,
+          debugging: !!annotations?.debugging,
         },
       };
       return stringify(definition, (_, value) => value?.toWellFormed?.() ?? value);
@@ -109,14 +112,17 @@
     runs.set(call, controller);
     const found = tools.get(name);
     if (!found) return finish(call, "missing");
-    const before = navigations;
+    // What an earlier run set off is not this one's.
+    if (runs.size < 2) forgetNavigation();
     try {
       const value = await execute(...found, json, controller.signal);
+      // A form that a script submits begins its navigation in a later task.
+      if (channel.submission) await scheduler.postTask(() => {}, { priority: "background" });
       // A form that submits gives null, before its navigation has begun.
       const submitted = value === null && document.querySelector(`form[toolname="${CSS.escape(name)}"]`);
       const text = typeof value === "string" ? value : value == null ? "" : stringify(value);
       if (text.length > MAX_RESULT_CHARACTERS) finish(call, "tooLarge");
-      else if (submitted || navigations > before) finish(call, "navigated", text);
+      else if (submitted || channel.departure) finish(call, "navigated", text);
       else finish(call, "returned", text || "null");
     } catch (/** @type {any} */ error) {
       finish(call, "threw", String(error?.message ?? error).slice(0, 2000));
@@ -136,8 +142,12 @@
     lookAgain();
     refresh();
     // Sharing also ends as the page is left, which is the last chance to say why.
-    if (!on && navigations) for (const call of runs.keys()) finish(call, "navigated");
+    if (on) return;
+    if (channel.departure) for (const call of runs.keys()) finish(call, "navigated");
+    forgetNavigation();
   }
+
+  const forgetNavigation = () => (channel.departure = channel.submission = undefined);
 
   channel.listen((message, body) => {
     if (message.type === "share") share(message.on);
@@ -152,9 +162,19 @@
     }
   });
   navigation.addEventListener("navigate", (event) => {
-    if (runs.size && !event.destination.sameDocument && event.downloadRequest === null) navigations += 1;
+    if (event.destination.sameDocument || event.downloadRequest !== null) return;
+    channel.departure = { event, entry: navigation.currentEntry };
   });
-  channel.watchers.add(lookAgain);
+  addEventListener(
+    "formdata",
+    ({ target }) => {
+      if (!runs.size) return;
+      const documents = [...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument);
+      channel.submission = { form: target, entry: navigation.currentEntry, documents };
+    },
+    true,
+  );
+  channel.watchers.add(lookAgain).add(refresh);
   addEventListener("DOMContentLoaded", lookAgain);
   addEventListener("load", lookAgain);
   channel.send({ type: "listening" });

@@ -1,50 +1,10 @@
-/** What the scripts that hold a board over a page share. It mirrors `crates/model/anchor/src/link.rs`. */
+/** What the scripts that hold a board over a page share, beside the messages in `../messages.d.ts`. */
 
-interface Area {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+/** What an element looks like, wherever it is. */
+type Likeness = Pick<Fingerprint, "tag" | "text" | "row">;
 
-interface Likeness {
-  tag: string;
-  text: string;
-  row: string | null;
-}
-
-interface Fingerprint extends Likeness {
-  selector: string;
-  named: boolean;
-  twins: number;
-}
-
-interface Description {
-  fingerprint: Fingerprint;
-  role: string;
-  control: boolean;
-}
-
-interface Watch {
-  key: number;
-  fingerprint: Fingerprint;
-}
-
-type PageQuestion =
-  | { type: "under"; at: [number, number]; brief: boolean }
-  | { type: "find"; selectors: string[] }
-  | { type: "outline"; selector: string | null; limit: number }
-  | { type: "capture" };
-
-type ToSurface =
-  | { type: "watch"; watches: Watch[] }
-  | { type: "scroll"; at: [number, number] | null; by: [number, number] }
-  | { type: "cover"; controls: Area[] | null }
-  | { type: "ask"; id: number; question: PageQuestion }
-  | { type: "reappear" };
-
-/** How a board first shows: taking the focus, leaving it with the page, or out of the way. */
-type StartMode = "focused" | "quiet" | "browsing";
+/** What an element is, without its place. */
+type Description = Omit<PageElement, "box" | "grip">;
 
 /** One look at the page. It remembers what it has read, so it must not outlive a change. */
 interface Survey {
@@ -63,7 +23,7 @@ interface Layers {
   /** Whether the board has the whole window and the keys. */
   isDrawing?: boolean;
   /** Takes a key that was meant for the board. */
-  onKey?(key: KeyboardEventInit): void;
+  onKey?(key: KeyPress): void;
   /** Lays out new sheets, where the board's frame can find them. */
   offerSheets(): Promise<void>;
   /** Gives the scrolling sheet the document's size, and returns its left edge. */
@@ -97,11 +57,15 @@ declare var inkgateSurface: {
   wordsOf(element: Element): string;
   survey(onRoot?: (root: ShadowRoot) => void): Survey;
   boxOf(rect: DOMRect): Area;
-  measure(element: Element): { box: Area; grip: Area };
+  measure(element: Element): Pick<PageElement, "box" | "grip">;
   /** The page's topmost element at a point of the window. */
   elementAt(x: number, y: number, host: Element): Element | undefined;
-  answer(question: PageQuestion, host: Element): object[][];
-  track(layers: Layers, send: (message: object) => void, signal: AbortSignal): (watches: Watch[]) => void;
+  answer(question: PageQuestion, host: Element): PageElement[][];
+  track(
+    layers: Layers,
+    send: (message: FromSurface) => void,
+    signal: AbortSignal,
+  ): (watches: Watch[]) => void;
   leftovers(): Leftover[];
   createLayers(): Layers;
   shield(layers: Layers, signal: AbortSignal): void;

@@ -12,8 +12,8 @@
     animationend fullscreenchange`.split(/\s+/);
 
   /**
-   * @typedef {{node: Element, selected: boolean, description: Description, fixed: boolean, clips: Element[]}} Candidate
-   * @typedef {{fingerprint: Fingerprint, candidates: Candidate[], told?: string}} Watched
+   * @typedef {{node: Element, selected: boolean, description: Description, fixed: boolean, clips: Element[]}} Tracked
+   * @typedef {{fingerprint: Fingerprint, candidates: Tracked[], told?: string}} Watched
    */
 
   /** @param {Element} element Whether it stays in the window, and the panels that can scroll it out of sight. */
@@ -90,11 +90,11 @@
       root.addEventListener("scroll", scrolled, { capture: true, passive: true, signal });
     }
 
-    /** @type {(entry: Watched, survey: Survey) => Candidate[]} */
+    /** @type {(entry: Watched, survey: Survey) => Tracked[]} */
     function search({ fingerprint, candidates }, survey) {
       const selected = survey.matching(fingerprint.selector);
       const [only] = candidates;
-      const isAsItWas = (/** @type {Candidate} */ { node, description }) =>
+      const isAsItWas = (/** @type {Tracked} */ { node, description }) =>
         [survey.likeness(node), description.fingerprint].every(
           ({ text, row }) => text === fingerprint.text && row === fingerprint.row,
         ) && description.fingerprint.selector === fingerprint.selector;
@@ -135,7 +135,7 @@
       }
     }
 
-    /** @param {boolean} onlyFixed */
+    /** @type {(onlyFixed: boolean) => [key: number, Candidate[]][]} */
     function findMatches(onlyFixed) {
       const panels = new Map();
       const boxOf = (/** @type {Element} */ panel) =>
@@ -144,7 +144,7 @@
         if (onlyFixed && !entry.candidates.some(({ fixed }) => fixed)) return [];
         const seen = entry.candidates.map(({ node, selected, description, fixed, clips }) => {
           const element = { ...description, ...surface.measure(node) };
-          return { node: numbers.get(node), selected, fixed, clip: overlap(clips, boxOf), element };
+          return { node: numbers.get(node) ?? 0, selected, fixed, clip: overlap(clips, boxOf), element };
         });
         const told = entry.told;
         entry.told = JSON.stringify(seen);
@@ -164,11 +164,11 @@
       }
       isOnlyScrolled = true;
       const viewport = { x: scrollX, y: scrollY, left };
-      const moved = { type: "moved", viewport, matches: findMatches(onlyFixed) };
+      const matches = findMatches(onlyFixed);
       const told = toldViewport;
       toldViewport = JSON.stringify(viewport);
-      if (moved.matches.length > 0 || toldViewport !== told) {
-        send(moved);
+      if (matches.length > 0 || toldViewport !== told) {
+        send({ type: "moved", viewport, matches });
         framesLeft = QUIET_FRAMES;
       }
       if (--framesLeft > 0) requestAnimationFrame(look);

@@ -1,20 +1,25 @@
-/** What the scripts in a web page share. The messages mirror `crates/engine/protocol/src/page.rs`. */
+/** What the scripts in a web page share, beside the messages in `../messages.d.ts`. */
 
-interface ToolDefinition {
+/** What a page says of a tool. */
+interface ToolDescription {
   name: string;
   title?: string;
   description: string;
-  inputSchema?: object | string;
-  annotations?: Record<string, boolean>;
+  inputSchema?: object | string | null;
+  outputSchema?: object | string | null;
+  annotations?: Record<string, boolean> | null;
 }
 
 /** A tool as a page registers it. */
-interface Tool extends ToolDefinition {
+interface Tool extends ToolDescription {
   execute(input: any, options: { signal: AbortSignal }): unknown;
 }
 
-/** A tool as a context lists it. The older forms of the API name no window. */
-interface ListedTool extends ToolDefinition {
+/** A tool as a context lists it. The oldest forms of the API name no window. */
+interface ListedTool extends ToolDescription {
+  /** Null once its document is gone. */
+  source?: Window | null;
+  /** What `source` is called before Chrome 160. */
   window?: Window;
   origin?: string;
 }
@@ -31,60 +36,38 @@ interface AnyModelContext extends Partial<EventTarget> {
   __isWebMCPPolyfill?: boolean;
 }
 
-type RunOutcome = "returned" | "threw" | "missing" | "navigated" | "tooLarge";
+/** From the page's own world to the relay. Those that Rust does not know end there. */
+type ToRelay = FromPage | { type: "ping" } | { type: "listening" } | { type: "askPolicy" };
 
-interface ChildFrame {
-  token: string;
-  allow: string;
-  source?: string;
+/**
+ * From the relay to the page's own world. With `cutOff`, a new relay or the watchdog says that the relay
+ * which took the calls so far is gone.
+ */
+type FromRelay = ToPage | { type: "cutOff" };
+
+type BoardMessage = Extract<ToPage, { type: "board" }>;
+
+/** A navigation to another document, with the history entry that it set out from. */
+interface Departure {
+  event: NavigateEvent;
+  entry: NavigationHistoryEntry | null;
 }
 
-interface PolicyFacts {
-  verdict: boolean | null;
-  header: string;
-  token: string;
-  depth: number;
-  isParentSilent: boolean;
-  children: ChildFrame[];
+/** A form that was submitted, with the history entry and the frames' documents at that moment. */
+interface Submission {
+  form: EventTarget | null;
+  entry: NavigationHistoryEntry | null;
+  documents: (Document | null)[];
 }
-
-type FromPage =
-  | { type: "hello"; route: string; title: string }
-  | { type: "call"; call: number; tool: string }
-  | { type: "registered"; tools: string[]; taken: string[] }
-  | { type: "tools" }
-  | { type: "forms" }
-  | { type: "ran"; call: number; outcome: RunOutcome }
-  // This one starts at the relay.
-  | ({ type: "policy" } & PolicyFacts)
-  // These end at the relay.
-  | { type: "ping" }
-  | { type: "listening" }
-  | { type: "askPolicy" };
-
-interface BoardMessage {
-  type: "board";
-  ticket?: string | null;
-  startMode: StartMode;
-  methods: [method: string, tool: string][];
-  tools: ToolDefinition[];
-}
-
-type ToPage =
-  | BoardMessage
-  | { type: "noBoard" }
-  | { type: "share"; on: boolean }
-  | { type: "reply"; call: number }
-  | { type: "run"; call: number; tool: string }
-  | { type: "abort"; call: number }
-  | { type: "policy"; allowed: boolean }
-  // The relay that took the calls so far is gone. A new relay or the watchdog says so.
-  | { type: "cutOff" };
 
 /** Our stand-in for `document.modelContext`, while it is installed. */
 interface StandIn {
   context: AnyModelContext & EventTarget;
   tools: Map<string, Tool>;
+  /** What `waitForToolsUntil()` still waits for. */
+  pending: Set<unknown>;
+  /** The failures that `executeTool` reports under a name other than OperationError. */
+  errorNames: WeakMap<object, string>;
   /** Runs a tool, and keeps the error or the text that `executeTool` would hide. */
   run(name: string, input: string, signal: AbortSignal): Promise<string | null>;
   /** Takes it out of the page, unless a tool is registered with it. */
@@ -96,21 +79,27 @@ interface StandIn {
 /** What Inkgate's scripts in the page's own world share, under `Symbol.for("inkgate")`. */
 interface Channel {
   /** Tells whether the relay took the message. */
-  send(message: FromPage, body?: string): boolean;
-  listen(listener: (message: ToPage, body: string) => void): void;
+  send(message: ToRelay, body?: string): boolean;
+  listen(listener: (message: FromRelay, body: string) => void): void;
   /** Whether the background lets this frame have tools, which the stand-in only passes on. */
   allowed(): Promise<boolean>;
+  /** A JSON array of as many of these JSON texts as one report has room for. */
+  arrayOf(items: string[]): string;
   /** The page's WebMCP objects. */
   contexts(): AnyModelContext[];
   /** The tools that this frame has registered with one of them. */
   list(context: AnyModelContext): Promise<ListedTool[]>;
-  /** Called when the page may have brought another context. */
+  /** Called when the page may have brought another context, or has asked that its tools be waited for. */
   watchers: Set<() => void>;
   /** The WebMCP names that are Inkgate's own. */
   own: Set<string>;
   /** The scripts that have run here. */
   loaded: Set<"agent" | "forms" | "site-tools" | "watchdog">;
   standIn?: StandIn;
+  /** The latest since a run began, or else since the document did. */
+  departure?: Departure;
+  /** The latest during a run. */
+  submission?: Submission;
 }
 
 /** What Inkgate's scripts in the isolated world share. */

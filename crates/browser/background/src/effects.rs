@@ -6,13 +6,13 @@ use inkgate_access::TabId;
 use inkgate_hub::{Badge, Effect, Event};
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::ToBoard;
+use inkgate_protocol::page::StoppedBoard;
 use inkgate_store::JobResult;
 use inkgate_webext::{BrowserResult, action, alarms, permissions, runtime, tabs};
 use js_sys::JSON;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::driver::Driver;
-use crate::scripts::Leftover;
 use crate::{capture, describe, scripts, store};
 
 const WATCH: &str = "watch";
@@ -73,6 +73,9 @@ impl Driver {
             Effect::CloseTab(tab) => attempt(tabs::close(tab)),
             Effect::InjectBoard(tab) => attempt(scripts::inject_board(tab)),
             Effect::InjectForms(tab, frame) => attempt(scripts::inject_forms(tab, frame)),
+            Effect::InjectDestination(tab, frame) => {
+                attempt(scripts::inject_destination(tab, frame))
+            }
             Effect::InjectSite(origin) => attempt(scripts::inject_site(origin)),
             Effect::RegisterSites(sites) => {
                 self.patterns.set(Some(sites.iter().map(scripts::pattern).collect()));
@@ -99,7 +102,8 @@ impl Driver {
         {
             let driver = Rc::clone(&self);
             attempt(async move {
-                if let Some(Leftover { start_mode, hands_over }) = scripts::leftover(tab.id).await?
+                if let Some(StoppedBoard { start_mode, hands_over }) =
+                    scripts::leftover(tab.id).await?
                 {
                     let tab = describe::tab(tabs::get(tab.id).await?);
                     driver.handle(Event::StoppedBoard { tab, start_mode, hands_over });

@@ -3,10 +3,9 @@
 use futures::future::{join_all, try_join_all};
 use inkgate_access::{Origin, TabId};
 use inkgate_hub::FrameId;
-use inkgate_protocol::page::StartMode;
+use inkgate_protocol::page::StoppedBoard;
 use inkgate_webext::scripting::{self, Scripts, World};
 use inkgate_webext::{BrowserResult, tabs};
-use serde::Deserialize;
 
 use crate::describe;
 
@@ -37,6 +36,7 @@ const SITE: [Scripts; 2] = [
     Scripts(World::Main, &["page/channel.js", "page/model-context.js", "page/site-tools.js"]),
 ];
 const FORMS: [Scripts; 1] = [Scripts(World::Main, &["page/forms.js"])];
+const DESTINATION: [Scripts; 1] = [Scripts(World::Main, &["page/destination.js"])];
 
 async fn inject(tab: TabId, frame: Option<FrameId>, lists: &[Scripts]) -> BrowserResult<()> {
     let frame = frame.map(|frame| frame.0);
@@ -48,20 +48,16 @@ pub(crate) async fn inject_board(tab: TabId) -> BrowserResult<()> {
     inject(tab, Some(FrameId::TOP), &BOARD).await
 }
 
-/// A board that has outlived the extension that put it on its page.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Leftover {
-    pub(crate) start_mode: StartMode,
-    pub(crate) hands_over: bool,
-}
-
-pub(crate) async fn leftover(tab: TabId) -> BrowserResult<Option<Leftover>> {
+pub(crate) async fn leftover(tab: TabId) -> BrowserResult<Option<StoppedBoard>> {
     scripting::evaluate(tab, "page/leftovers.js").await
 }
 
 pub(crate) async fn inject_forms(tab: TabId, frame: FrameId) -> BrowserResult<()> {
     inject(tab, Some(frame), &FORMS).await
+}
+
+pub(crate) async fn inject_destination(tab: TabId, frame: FrameId) -> BrowserResult<()> {
+    inject(tab, Some(frame), &DESTINATION).await
 }
 
 pub(crate) async fn inject_site(origin: Origin) -> BrowserResult<()> {

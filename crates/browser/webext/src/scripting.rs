@@ -1,6 +1,7 @@
 //! Running the extension's scripts in web pages.
 
 use inkgate_access::TabId;
+pub use inkgate_protocol::page::Obstacle;
 use js_sys::Promise;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -52,18 +53,6 @@ pub async fn execute(tab: TabId, frame: Option<i64>, scripts: Scripts) -> Browse
     let injection =
         json!({ "target": target, "files": files, "world": world, "injectImmediately": true });
     done(execute_script(&to_js(&injection))).await
-}
-
-/// Why no board can open on a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Obstacle {
-    /// The browser lets no extension in.
-    Browser,
-    /// It is the browser's viewer for PDF files.
-    Pdf,
-    /// The site has sandboxed it, and no frame in it can run.
-    Sandbox,
 }
 
 /// What keeps a board from opening in a tab, if anything does.

@@ -63,6 +63,8 @@ pub enum Effect {
     InjectSite(Origin),
     /// Run the script that makes tools of a page's forms.
     InjectForms(TabId, FrameId),
+    /// Run the script that reports where a page's tool has navigated to.
+    InjectDestination(TabId, FrameId),
     /// Give up access to a site.
     ReleaseSite(Origin),
     /// Show this on the toolbar button.

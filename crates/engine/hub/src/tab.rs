@@ -211,6 +211,7 @@ impl Hub {
 
     /// Ends all that belonged to the origin that a tab was showing.
     fn leave(&mut self, id: TabId) {
+        self.end_navigations_in(id);
         self.session.access.end(Ending::Left(id));
         self.withdraw_requests(id);
         self.close_board(id);

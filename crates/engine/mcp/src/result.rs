@@ -28,6 +28,8 @@ struct Envelope<'a> {
     result: Option<&'a RawValue>,
     created: Option<IgnoredAny>,
     diagnostics: Option<IgnoredAny>,
+    #[serde(default)]
+    navigated: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -142,16 +144,24 @@ impl Envelope<'_> {
         if value.starts_with("\"data:image/") {
             return with_picture(envelope, "result", serde_json::from_str(value).ok()?);
         }
-        value.starts_with('{').then(|| passed_through(value))?
+        let mut own = value.starts_with('{').then(|| passed_through(value))??;
+        if self.navigated {
+            own.content.push(text_without(envelope, "result")?);
+        }
+        Some(own)
     }
+}
+
+fn text_without(envelope: &str, field: &str) -> Option<Block> {
+    let mut rest: BTreeMap<&str, &RawValue> = serde_json::from_str(envelope).ok()?;
+    rest.remove(field);
+    Some(Block::Text { text: to_json(&rest) })
 }
 
 fn with_picture(envelope: &str, field: &str, url: &str) -> Option<CallResult> {
     let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
-    let mut rest: BTreeMap<&str, &RawValue> = serde_json::from_str(envelope).ok()?;
-    rest.remove(field);
     let content = vec![
-        Block::Text { text: to_json(&rest) },
+        text_without(envelope, field)?,
         Block::Image { data: data.to_owned(), mime_type: mime_type.to_owned() },
     ];
     Some(CallResult { content, structured_content: None, is_error: false })
@@ -213,6 +223,18 @@ mod tests {
     fn a_page_s_own_mcp_result_passes_through() {
         let own = json!({ "content": [{ "type": "text", "text": "Sold out" }], "isError": true });
         assert_eq!(of_page_value(&own), own);
+    }
+
+    #[test]
+    fn a_result_that_passes_through_is_followed_by_its_destination() {
+        let own = json!({ "type": "text", "text": "Going" });
+        let mut envelope = json!({ "navigated": true, "ok": true, "url": "https://a.test/b" });
+        let destination = json!({ "type": "text", "text": envelope.to_string() });
+        envelope["result"] = json!({ "content": [own] });
+        assert_eq!(
+            tool_result(envelope.to_string(), REVISION)["content"],
+            json!([own, destination])
+        );
     }
 
     #[test]

@@ -12,6 +12,7 @@ pub type ToolResult<T> = Result<T, ToolError>;
 
 /// The kinds of failure that a caller can tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names are the documentation, and each error has a message")]
 pub enum ErrorCode {

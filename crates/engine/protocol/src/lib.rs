@@ -11,6 +11,8 @@ pub mod popup;
 mod envelope;
 mod frame;
 mod json;
+#[cfg(test)]
+mod typescript;
 
 pub use envelope::{ErrorCode, ToolError, ToolResult, success, to_json};
 pub use frame::{Assembler, Frame, FrameError, Piece};
@@ -27,22 +29,26 @@ pub const MAX_BYTES_WITH_A_FILE: usize = 3 * MAX_MESSAGE_BYTES;
 
 /// Pairs a call with its reply on one link. The caller picks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CallId(pub u64);
 
 /// A tool as MCP and WebMCP list it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ToolDefinition {
     /// The name to call it by.
     pub name: String,
     /// A name for people.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub title: Option<String>,
     /// What it does, for a model.
     #[serde(default)]
     pub description: String,
     /// The JSON Schema of its arguments.
     #[serde(default)]
+    #[cfg_attr(test, ts(type = "object"))]
     pub input_schema: Value,
     /// Hints about its effects.
     #[serde(default)]
@@ -51,6 +57,7 @@ pub struct ToolDefinition {
 
 /// What a tool claims about itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Hints {
     /// It changes nothing.

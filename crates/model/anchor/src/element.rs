@@ -9,6 +9,7 @@ const TALLEST_THAT_STRETCHES: f64 = 300.0;
 
 /// An element that is on the page.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PageElement"))]
 pub struct Element {
     /// What it is now.
     pub fingerprint: Fingerprint,

@@ -1,7 +1,7 @@
 //! The messages between a board's frame and the script that holds it over the page.
 //!
 //! They go over a port that the page's own scripts cannot reach. Even so, none carries a note or
-//! any artwork. `extension/page/surface.d.ts` mirrors them.
+//! any artwork.
 
 use inkgate_document::{Area, Asset, Fingerprint};
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use crate::{Candidate, Element};
 
 /// From the board to the script.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ToSurface {
     /// Report on exactly these elements from now on.
@@ -42,6 +43,7 @@ pub enum ToSurface {
 
 /// An element to keep track of.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Watch {
     /// Names it in reports.
     pub key: u32,
@@ -51,6 +53,7 @@ pub struct Watch {
 
 /// What can be asked about the page.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum PageQuestion {
     /// One group: the element at a point of the document, then its ancestors.
@@ -78,6 +81,7 @@ pub enum PageQuestion {
 
 /// The answer to a [`PageQuestion`].
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PageReport {
     /// The part of the document that is in the window.
     pub view: Area,
@@ -90,6 +94,7 @@ pub struct PageReport {
 
 /// From the script to the board.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum FromSurface {
     /// What changed in one of the page's frames.
@@ -112,6 +117,8 @@ pub enum FromSurface {
 
 /// Where the window is in the document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", ts(rename = "PageViewport"))]
 pub struct Viewport {
     /// Its left edge.
     pub x: f64,
@@ -123,6 +130,7 @@ pub struct Viewport {
 
 /// The fields of a `KeyboardEvent`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct KeyPress {
     key: String,

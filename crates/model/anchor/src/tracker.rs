@@ -11,6 +11,7 @@ use crate::{Element, Target, Watch};
 
 /// An element that may be the one that a mark was tied to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Candidate {
     /// The same for as long as the page keeps this very node.
     pub node: u32,

@@ -68,6 +68,7 @@ impl Hub {
                 );
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
+            CallState::Navigating(it) => return self.last_word_of_navigation(call, it),
             CallState::Approving(approval) if self.approval(*approval).is_none() => {
                 let message = "Access ended, or the page changed, before the person approved the \
                      call. It did not run. Call page_tools_list to see what is granted now.";
@@ -145,13 +146,18 @@ impl Hub {
         key: &str,
         port: PortId,
     ) -> Option<&'static str> {
-        let grant = self.session.access.grant(&call.caller.client, tab);
         if !self.peers.contains_key(&port) || self.tab(tab).is_none_or(|tab| tab.asleep) {
             Some("The page navigated, froze or closed")
-        } else if !grant.is_some_and(|grant| grant.choice.tools.contains_key(key)) {
+        } else if !self.holds_tool(call, tab, key) {
             Some("Access ended")
         } else {
             (call.deadline <= self.now).then_some("Five minutes passed")
         }
+    }
+
+    /// Whether a call's client is still granted the tool that it ran, which the page may have dropped.
+    pub(crate) fn holds_tool(&self, call: &Call, tab: TabId, key: &str) -> bool {
+        let grant = self.session.access.grant(&call.caller.client, tab);
+        grant.is_some_and(|grant| grant.choice.tools.contains_key(key))
     }
 }

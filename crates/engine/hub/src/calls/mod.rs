@@ -21,6 +21,7 @@ use smol_str::SmolStr;
 
 pub(crate) use self::to_board::BOARD_PATIENCE;
 use crate::link::Peer;
+use crate::site::Navigation;
 use crate::{Effect, Hub, PortId};
 
 /// What one client may have unanswered. These bound the hub's memory, whatever clients do.
@@ -88,6 +89,8 @@ pub(crate) enum CallState {
     Approving(CallId),
     /// A page's tool, of this key, to return.
     Running { tab: TabId, key: String, port: PortId },
+    /// The page that a page's tool has navigated to.
+    Navigating(Navigation),
     /// The person to answer the client's request.
     Requesting,
 }
@@ -106,6 +109,7 @@ impl CallState {
             Self::Queued { arguments, .. }
             | Self::Parked { arguments }
             | Self::Recalling { arguments } => arguments.len(),
+            Self::Navigating(navigation) => navigation.result.len(),
             _ => 0,
         }
     }

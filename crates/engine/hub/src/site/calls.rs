@@ -1,5 +1,6 @@
 //! `page_tools_list`, `page_tool_call`, and calls by a page tool's listed name.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use inkgate_access::{ClientId, TabId, ToolAccess};
@@ -77,6 +78,7 @@ impl Hub {
             let due = self.tab(*id).filter(|tab| !tab.asleep)?.tools_due?;
             (due > self.now && is_short(*id)).then_some(due)
         });
+        let due = due.chain(tabs.iter().filter_map(|id| self.tools_pending_until(*id)));
         Some(Duration::from_millis(due.max()?.0 - self.now.0))
     }
 
@@ -229,8 +231,17 @@ impl Hub {
             }
             _ => false,
         });
-        if may_leave && let Some(call) = self.calls.remove(&id) {
-            let envelope = envelope_of(outcome, text).unwrap_or_else(|error| error.envelope());
+        if !may_leave {
+            return;
+        }
+        let envelope = match outcome {
+            RunOutcome::Navigated => return self.await_destination(id, from, text),
+            RunOutcome::Returned => [r#"{"ok":true,"result":"#, &json_or_text(text), "}"].concat(),
+            RunOutcome::Threw => tool_failed(text).envelope(),
+            RunOutcome::Missing => no_such_tool().envelope(),
+            RunOutcome::TooLarge => result_too_large().envelope(),
+        };
+        if let Some(call) = self.calls.remove(&id) {
             self.answer(&call.caller, envelope);
         }
     }
@@ -242,22 +253,13 @@ fn no_such_tool() -> ToolError {
     ToolError::new(ErrorCode::PermissionDenied, message)
 }
 
-fn envelope_of(outcome: RunOutcome, text: &str) -> ToolResult<String> {
-    let with_result = |text: &str, rest: &str| {
-        let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
-        let result = if is_json { well_formed(text) } else { to_json(&text).into() };
-        Ok([r#"{"ok":true,"result":"#, &result, rest].concat())
-    };
-    match outcome {
-        RunOutcome::Returned => with_result(text, "}"),
-        RunOutcome::Navigated => {
-            with_result(if text.is_empty() { "null" } else { text }, r#","navigated":true}"#)
-        }
-        RunOutcome::Threw => {
-            let words = &text[..text.floor_char_boundary(LONGEST_ERROR)];
-            Err(ToolError::new(ErrorCode::ToolFailed, format!("The page's tool failed: {words}")))
-        }
-        RunOutcome::Missing => Err(no_such_tool()),
-        RunOutcome::TooLarge => Err(result_too_large()),
-    }
+fn tool_failed(message: &str) -> ToolError {
+    let words = &message[..message.floor_char_boundary(LONGEST_ERROR)];
+    ToolError::new(ErrorCode::ToolFailed, format!("The page's tool failed: {words}"))
+}
+
+/// A tool's value as JSON: itself if it is JSON, and else a string.
+pub(super) fn json_or_text(text: &str) -> Cow<'_, str> {
+    let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
+    if is_json { well_formed(text) } else { to_json(&text).into() }
 }

@@ -122,7 +122,10 @@ impl Hub {
                 title: own.title.clone(),
                 description,
                 input_schema,
-                annotations: Hints { untrusted_content_hint: true, ..own.annotations },
+                annotations: Hints {
+                    untrusted_content_hint: true,
+                    read_only_hint: own.annotations.read_only_hint,
+                },
             }
         });
         let tools = tools.collect();

@@ -2,17 +2,19 @@
 
 mod calls;
 mod listing;
+mod navigation;
 mod policy;
 mod schema;
 mod sharing;
 mod tool;
 
-use inkgate_access::{ClientId, Origin, TabId, one_line};
+use inkgate_access::{ClientId, Origin, TabId, Time, one_line};
 use inkgate_protocol::Frame;
 use inkgate_protocol::page::{FromPage, PolicyFacts, ToPage};
 
 pub(crate) use self::calls::Run;
 pub(crate) use self::listing::ListedNames;
+pub(crate) use self::navigation::Navigation;
 pub(crate) use self::sharing::WantedSite;
 use self::tool::{Offered, PageTool};
 use crate::calls::ReplyTo;
@@ -30,6 +32,8 @@ pub(crate) struct PageFrame {
     greeted: bool,
     has_forms: bool,
     tools: Vec<PageTool>,
+    /// Set while the page says that more tools are on their way.
+    ready_by: Option<Time>,
     policy: Option<Box<PolicyFacts>>,
     /// What its permissions policy says of tools, once that is known.
     allows_tools: Option<bool>,
@@ -47,6 +51,7 @@ impl Hub {
             greeted: false,
             has_forms: false,
             tools: Vec::new(),
+            ready_by: None,
             policy: None,
             allows_tools: None,
             registered: Vec::new(),
@@ -82,6 +87,7 @@ impl Hub {
 
     pub(crate) fn hear_page(&mut self, port: PortId, Frame { message, body }: Frame<FromPage>) {
         let Some(&Peer::Page(tab, id)) = self.peers.get(&port) else { return };
+        let now = self.now;
         let Some(frame) = self.tab_mut(tab).and_then(|tab| tab.frames.get_mut(&id)) else { return };
         match message {
             FromPage::Hello { route, title } => {
@@ -103,8 +109,8 @@ impl Hub {
             FromPage::Registered { tools, taken } => {
                 (frame.registered, frame.taken) = (bounded(&tools), bounded(&taken));
             }
-            FromPage::Tools => {
-                frame.tools = PageTool::read_list(&body, &frame.origin);
+            FromPage::Tools { pending } => {
+                frame.set_tools(&body, pending, now);
                 self.retry_parked_calls();
             }
             FromPage::Policy(facts) => {
@@ -118,6 +124,9 @@ impl Hub {
                 }
             }
             FromPage::Ran { call, outcome } => self.page_tool_ran(port, call, outcome, &body),
+            FromPage::Destination { route } => {
+                self.destination_reported(tab, id, route.as_deref(), &body);
+            }
         }
     }
 
@@ -130,6 +139,7 @@ impl Hub {
 
     fn greet_frame(&mut self, tab: TabId, id: FrameId) {
         self.announce_sharing(tab, id);
+        self.ask_for_destination(tab, id);
         if id != FrameId::TOP {
             return;
         }

@@ -1,23 +1,28 @@
 //! A site's own tools, as its frames list them.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use inkgate_access::{Origin, TabId};
+use inkgate_access::{Origin, TabId, Time};
+use inkgate_protocol::page::PageToolDefinition;
 use inkgate_protocol::popup::PageToolView;
-use inkgate_protocol::{ToolDefinition, to_json, well_formed};
+use inkgate_protocol::{to_json, well_formed};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
+use super::PageFrame;
 use crate::{FrameId, Hub, PortId};
 
 /// What a frame may list. A tool past either limit is left out, and the others stay.
 const MOST_TOOLS: usize = 500;
 const LONGEST_DEFINITION: usize = 64 << 10;
+/// How long a page may have its list waited for, with `waitForToolsUntil()`.
+const PENDING_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(crate) struct PageTool {
     /// Stands for the frame's origin and the whole definition, so a changed tool is another tool.
     pub(crate) key: String,
-    pub(crate) definition: ToolDefinition,
+    pub(crate) definition: PageToolDefinition,
 }
 
 /// A tool, and the frame that has it now.
@@ -32,16 +37,29 @@ pub(crate) struct Offered<'a> {
 
 impl PageTool {
     /// Reads each definition by itself, so that a bad one costs only itself.
-    pub(super) fn read_list(json: &str, origin: &Origin) -> Vec<Self> {
+    fn read_list(json: &str, origin: &Origin) -> Vec<Self> {
         let json = well_formed(json);
         let list: Vec<&RawValue> = serde_json::from_str(&json).unwrap_or_default();
         let mut names = BTreeSet::new();
         (list.into_iter().take(MOST_TOOLS).map(RawValue::get))
             .filter(|text| text.len() <= LONGEST_DEFINITION)
-            .filter_map(|text| serde_json::from_str::<ToolDefinition>(text).ok())
+            .filter_map(|text| serde_json::from_str::<PageToolDefinition>(text).ok())
             .filter(|definition| names.insert(definition.name.clone()))
-            .map(|definition| Self { key: digest(&to_json(&(origin, &definition))), definition })
+            .map(|definition| Self { key: key_of(origin, definition.clone()), definition })
             .collect()
+    }
+}
+
+fn key_of(origin: &Origin, mut definition: PageToolDefinition) -> String {
+    // It says nothing of what the tool does, and stored keys were made without it.
+    definition.annotations.debugging = false;
+    digest(&to_json(&(origin, definition)))
+}
+
+impl PageFrame {
+    pub(super) fn set_tools(&mut self, json: &str, is_pending: bool, now: Time) {
+        self.tools = PageTool::read_list(json, &self.origin);
+        self.ready_by = is_pending.then(|| self.ready_by.unwrap_or(now + PENDING_PATIENCE));
     }
 }
 
@@ -67,6 +85,14 @@ pub(super) fn digest(text: &str) -> String {
 }
 
 impl Hub {
+    /// Until when a tab's list of tools is waited for, at the request of one of its frames.
+    pub(super) fn tools_pending_until(&self, id: TabId) -> Option<Time> {
+        let frames = self.tab(id).filter(|tab| !tab.asleep)?.frames.values();
+        let frames =
+            frames.filter(|it| it.allows_tools != Some(false) && self.shares(id, &it.origin));
+        frames.filter_map(|frame| frame.ready_by).max().filter(|due| *due > self.now)
+    }
+
     /// The tools that a tab shares now, top frame first.
     pub(crate) fn offered(&self, tab: TabId) -> impl Iterator<Item = Offered<'_>> {
         // Frames under a page that the extension cannot see may be any site's guests.

@@ -6,6 +6,7 @@ mod boards;
 mod calls;
 mod gate;
 mod model;
+mod navigation;
 mod page_tools;
 mod policy;
 mod reloads;

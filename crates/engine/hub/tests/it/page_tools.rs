@@ -51,6 +51,59 @@ fn a_result_is_json_if_it_can_be_and_else_text() {
 }
 
 #[test]
+fn the_list_has_a_tool_s_output_schema_and_debugging_hint() {
+    let (schema, hints) = (json!({ "type": "string" }), json!({ "debugging": true }));
+    let full = json!({ "name": "full", "outputSchema": schema, "annotations": hints });
+    let bare = json!({ "name": "bare", "outputSchema": null });
+    let (mut world, client, _) = granted(&[full, bare], ToolAccess::Allow);
+    let tools = &world.ask(client, "page_tools_list", &json!({}))["tools"];
+    assert_eq!((&tools[0]["outputSchema"], &tools[0]["annotations"]), (&schema, &hints));
+    assert_eq!(tools[1].get("outputSchema"), None);
+}
+
+#[test]
+fn a_stored_key_still_means_its_tool_unless_that_has_an_output_schema() {
+    const STORED: &str = "4e3fa345c4499d86bbab220472b812fab683669a087ad44fb5bbf9452ede6d50";
+    let key = |output_schema: Value, debugging: bool| {
+        let tool = json!({
+            "name": "find", "title": "Find", "description": "Finds",
+            "inputSchema": { "type": "object" }, "outputSchema": output_schema,
+            "annotations": { "readOnlyHint": true, "untrustedContentHint": true, "debugging": debugging },
+        });
+        let mut world = World::new();
+        let tab = world.open_shared("https://a.test/", &[tool]);
+        world.overview(tab).tab.unwrap().tools.remove(0).key
+    };
+    assert_eq!([key(Value::Null, false), key(Value::Null, true)], [STORED; 2]);
+    assert_ne!(key(json!({}), false), STORED);
+}
+
+#[test]
+fn the_list_waits_for_a_page_that_asks_for_it_but_only_for_ten_seconds() {
+    let tools = [tool("early"), tool("late")];
+    let (mut world, client, tab) = granted(&tools, ToolAccess::Allow);
+    let say_pending = |world: &mut World| {
+        world.page_says(tab, TOP, FromPage::Tools { pending: true }, json!(tools[..1]).to_string());
+    };
+    let list = |world: &mut World| world.call(client, "page_tools_list", &json!({}));
+    say_pending(&mut world);
+    let (complete, late) = (list(&mut world), run(&mut world, client, "late"));
+    world.wait(Duration::from_secs(9));
+    world.set_tools(tab, TOP, &tools);
+    world.tool_returns(tab, TOP, "1");
+    assert_eq!(world.replies[&complete]["tools"][1]["name"], "late");
+    assert_eq!(world.outcome(late), "ok");
+
+    say_pending(&mut world);
+    let partial = list(&mut world);
+    world.wait(Duration::from_secs(9));
+    say_pending(&mut world);
+    assert_eq!(world.outcome(partial), "waiting");
+    world.wait(Duration::from_secs(1));
+    assert_eq!(world.replies[&partial]["tools"][0]["name"], "early");
+}
+
+#[test]
 fn calls_cost_no_storage_write_of_their_own() {
     let (mut world, client, tab) = granted(&[tool("find")], ToolAccess::Allow);
     let before = world.store.session_writes;

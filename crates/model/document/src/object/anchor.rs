@@ -62,6 +62,7 @@ impl Hold {
 
 /// What tells an element from those that a selector may match later.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Fingerprint {
     /// The selector that matched it alone.
@@ -94,6 +95,7 @@ pub enum Presence {
 
 /// A box, in the document's CSS pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Area {
     /// The left edge.

@@ -101,7 +101,7 @@ impl World {
         if self.frame(tab, frame).port.is_none() {
             self.connect_frame(tab, frame);
         }
-        self.page_says(tab, frame, FromPage::Tools, json!(tools).to_string());
+        self.page_says(tab, frame, FromPage::Tools { pending: false }, json!(tools).to_string());
     }
 
     pub(crate) fn page_says(

@@ -47,6 +47,8 @@ pub(crate) struct World {
     pub(crate) is_prompting: bool,
     /// The frames whose forms were made tools.
     pub(crate) forms: Vec<FrameId>,
+    /// Each frame that was asked where a tool has navigated to.
+    pub(crate) asked_for_destination: Vec<FrameId>,
     /// The boards that outlived the extension, and whether each can hand its work over.
     pub(crate) stopped_boards: BTreeMap<TabId, bool>,
     /// How often the hub has had the extension reloaded.
@@ -134,6 +136,7 @@ impl World {
             badge: Badge::Idle,
             is_prompting: false,
             forms: Vec::new(),
+            asked_for_destination: Vec::new(),
             stopped_boards: BTreeMap::new(),
             updates: 0,
         };
@@ -326,6 +329,7 @@ impl World {
                 self.events.push_back(Event::SiteChecked(origin, !self.is_prompting));
             }
             Effect::InjectForms(_, frame) => self.forms.push(frame),
+            Effect::InjectDestination(_, frame) => self.asked_for_destination.push(frame),
             Effect::Badge(badge) => self.badge = badge,
             _ => {}
         }
@@ -386,7 +390,8 @@ impl World {
             }
             ToPage::Share { on: true } => {
                 let body = Value::from(self.frame(tab, id).tools.clone()).to_string();
-                self.events.push_back(Event::Page(port, Frame { message: FromPage::Tools, body }));
+                let message = FromPage::Tools { pending: false };
+                self.events.push_back(Event::Page(port, Frame { message, body }));
             }
             ToPage::Share { on: false } => {}
             ToPage::Policy { allowed } => self.frame(tab, id).allowed = Some(allowed),

@@ -1,0 +1,70 @@
+// Reports the page that a tool has navigated to: its address and its JSON-LD. The background runs this in
+// the tool's own document, and in each that follows it in the frame, until one of them answers.
+(async () => {
+  const channel = window[Symbol.for("inkgate")];
+  if (!channel) return;
+
+  /** A form's navigation begins a moment after its submission. */
+  const SUBMISSION_PATIENCE_MS = 100;
+
+  /** @type {(target: EventTarget, type: string) => Promise<Event>} */
+  const next = (target, type) =>
+    new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+
+  /** Pages fill in their JSON-LD by script, as late as `DOMContentLoaded`. */
+  async function parsed() {
+    const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    if (document.readyState === "complete" || timing?.domContentLoadedEventStart) return;
+    await Promise.race([next(window, "DOMContentLoaded"), next(window, "load")]);
+  }
+
+  /** @type {(departure: Departure) => Promise<Document | null | "later">} */
+  async function afterDeparture({ event, entry }) {
+    const { url } = event.destination;
+    // The page's router has intercepted it.
+    if (navigation.currentEntry !== entry && location.href === url) {
+      await navigation.transition?.finished.catch(() => {});
+      return document;
+    }
+    return event.signal.aborted || new URL(url).origin !== origin ? null : "later";
+  }
+
+  /** @type {(submission: Submission) => Promise<Document | null | "later">} */
+  async function afterSubmission({ form, entry, documents }) {
+    // A field named "target" or "method" hides the form's own member of that name.
+    const [target, method] = ["target", "method"].map((it) =>
+      Reflect.get(HTMLFormElement.prototype, it, form),
+    );
+    const frame = [...document.querySelectorAll("iframe")].find(({ name }) => name && name === target);
+    if (frame) {
+      const shown = frame.contentDocument;
+      if (documents.includes(shown) || shown?.readyState !== "complete") await next(frame, "load");
+      // This is null on another origin.
+      return frame.contentDocument;
+    }
+    if (navigation.currentEntry !== entry) return document;
+    return method !== "dialog" && ["", "_self"].includes(target) ? "later" : null;
+  }
+
+  /** The destination, null if none can be read, or "later" if a later document will be it. */
+  async function find() {
+    if (channel.submission && !channel.departure) {
+      const patience = new Promise((resolve) => setTimeout(resolve, SUBMISSION_PATIENCE_MS));
+      await Promise.race([next(navigation, "navigate"), patience]);
+    }
+    // The background passes on nothing of a document whose permissions policy it does not know.
+    await Promise.all([parsed(), channel.allowed()]);
+    if (channel.departure) return afterDeparture(channel.departure);
+    return channel.submission ? afterSubmission(channel.submission) : document;
+  }
+
+  const destination = await find();
+  if (destination === "later") return;
+  const address = destination && new URL(destination.URL);
+  const route = address?.origin === origin ? address.pathname + address.search + address.hash : null;
+  const scripts = [...(destination?.querySelectorAll('script[type="application/ld+json" i]') ?? [])];
+  const texts = scripts.map(({ textContent }) => JSON.stringify(textContent));
+  channel.send({ type: "destination", route }, channel.arrayOf(texts));
+})();
