@@ -8,10 +8,12 @@ pub const REVISIONS: [&str; 5] =
 /// In later revisions each request stands alone. Other extensions are served up to this one.
 pub const LATEST_WITH_INITIALIZE: &str = "2025-11-25";
 
-/// Some clients show a model only this until it searches for tools, and cut it at 2,048 characters.
+/// Until a model searches for tools, Claude Code shows it only this, and Codex only the first line.
 const INSTRUCTIONS: &str = "\
-Inkgate is a whiteboard in the person's own browser, in a tab of its own or over a web page. They \
-see what you draw at once, and can edit it. Use it to:
+Inkgate is a whiteboard in the person's browser. Use it for a diagram, flowchart, Mermaid, sketch or \
+slides; to read, screenshot or mark up a web page; to read the person's drawings and notes; and to \
+call a page's own (WebMCP) tools.
+The board is a tab of its own, or lies over a page. They see what you draw at once, and can edit it.
 - Draw or update a diagram: a flowchart, an architecture, sequence or state diagram, any boxes and \
 arrows, from Mermaid or from lists of nodes and edges (draw_diagram).
 - Sketch or wireframe with shapes, arrows and text (draw_apply_batch).

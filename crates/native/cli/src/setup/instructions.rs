@@ -5,6 +5,7 @@ use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use inkgate_catalogue::{Effect, Route, Tool};
 use serde_json::json;
 
 use super::{Registration, carries_extension};
@@ -14,6 +15,7 @@ pub(super) fn after_setup(home: &Home, registrations: &[Registration]) -> Result
     let names: Vec<_> = registrations.iter().map(Registration::name).collect();
     let (names, extension, clients) =
         (names.join(", "), extension_steps(home), client_lines(home)?);
+    let approvals = approvals();
     Ok(format!(
         "\
 Registered the host with {names}.
@@ -26,7 +28,12 @@ Registered the host with {names}.
 
 {clients}
 
-3. Run `inkgate doctor` to test the chain, then ask your AI tool to draw something.
+3. Optional: keep your AI tool from asking about each call, since Inkgate asks you itself.
+   `claude -p`, `codex exec` and `gemini -p` need this, because they cannot ask.
+
+{approvals}
+
+4. Run `inkgate doctor` to test the chain, then ask your AI tool to draw something.
 "
     ))
 }
@@ -58,7 +65,8 @@ fn client_lines(home: &Home) -> Result<String> {
         server["env"] = json!({ "INKGATE_HOME": folder });
         flags = format!(" --env {}", quote(&format!("INKGATE_HOME={folder}"))?);
     }
-    let command = format!("inkgate{flags} -- {} mcp", quote(&program)?);
+    let program = quote(&program)?;
+    let command = format!("inkgate{flags} -- {program} mcp");
     let servers = json!({ "mcpServers": { "inkgate": server } });
     let mut code = json!({ "servers": { "inkgate": server } });
     code["servers"]["inkgate"]["type"] = "stdio".into();
@@ -69,12 +77,42 @@ fn client_lines(home: &Home) -> Result<String> {
    Codex
      codex mcp add {command}
 
+   Gemini CLI
+     gemini mcp add --scope user inkgate {program} mcp{flags}
+
    Claude Desktop (Settings > Developer > Edit Config) and Cursor (~/.cursor/mcp.json)
      {servers}
 
    VS Code (run \"MCP: Open User Configuration\")
      {code}"
     ))
+}
+
+/// Approves by name the tools that do nothing without the person's Allow in Inkgate.
+fn approvals() -> String {
+    let guarded = || Tool::ALL.iter().filter(|tool| tool.route() != Route::Anyone);
+    let names: Vec<_> = guarded().map(|tool| tool.name()).collect();
+    let rules: Vec<_> = names.iter().map(|name| format!("mcp__inkgate__{name}")).collect();
+    let (claude, gemini) = (json!({ "permissions": { "allow": rules } }), json!(names));
+    // Codex goes by the annotations, and asks about no others.
+    let codex: String = guarded()
+        .filter(|tool| matches!(tool.effect(), Effect::Overwrites | Effect::Changes))
+        .map(|tool| format!("\n     {}.approval_mode = \"approve\"", tool.name()))
+        .collect();
+    format!(
+        "   Claude Code: merge into ~/.claude/settings.json
+     {claude}
+
+   Codex: add to the end of ~/.codex/config.toml
+     [mcp_servers.inkgate.tools]{codex}
+
+   Gemini CLI: save as ~/.gemini/policies/inkgate.toml
+     [[rule]]
+     mcpName = \"inkgate\"
+     toolName = {gemini}
+     decision = \"allow\"
+     priority = 100"
+    )
 }
 
 /// One word for the system's shell.

@@ -60,8 +60,10 @@ fn the_lines_to_paste_carry_a_home_of_any_name() {
     let printed = home.command(&["setup"]).env("INKGATE_HOME", &folder).output().unwrap().stdout;
     let printed = String::from_utf8(printed).unwrap();
     let line = |start| printed.lines().map(str::trim).find(|line| line.starts_with(start)).unwrap();
-    let words = shlex::split(line("claude mcp add")).unwrap();
-    assert!(words.contains(&format!("INKGATE_HOME={}", folder.display())));
+    for command in ["claude mcp add", "codex mcp add", "gemini mcp add"] {
+        let words = shlex::split(line(command)).unwrap();
+        assert!(words.contains(&format!("INKGATE_HOME={}", folder.display())), "{command}");
+    }
     let servers: Value = serde_json::from_str(line(r#"{"mcpServers""#)).unwrap();
     assert_eq!(servers["mcpServers"]["inkgate"]["env"], json!({ "INKGATE_HOME": folder }));
     let code: Value = serde_json::from_str(line(r#"{"servers""#)).unwrap();
