@@ -1,9 +1,13 @@
 //! Putting what a client did, or wants to do, into words.
 
+use inkgate_access::one_line;
 use inkgate_protocol::ErrorCode;
-use inkgate_protocol::activity::{Activity, Tally};
+use inkgate_protocol::activity::{Activity, OutlineChange, Tally};
 
 use crate::wording::count;
+
+/// How many characters of a name a row of the activity list has room for.
+const NAME_IN_ROW: usize = 40;
 
 /// The three kinds of change, which the board tells apart by colour and by sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +20,9 @@ pub enum Effect {
     Removed,
 }
 
-/// Each thing that an edit does, such as "3 objects added".
-pub fn effects(tally: Tally) -> Vec<(Effect, String)> {
-    let Tally { added, changed, removed, written, erased, outline } = tally;
+/// Each thing that an edit does, such as "3 objects added". A name is cut after `longest` characters.
+pub fn effects(tally: &Tally, longest: usize) -> Vec<(Effect, String)> {
+    let &Tally { added, changed, removed, written, erased, ref outline_change } = tally;
     // Writing over a cleared area is writing, to the person.
     let erased = if written == 0 { erased } else { 0 };
     let counted = [
@@ -29,19 +33,43 @@ pub fn effects(tally: Tally) -> Vec<(Effect, String)> {
         (Effect::Removed, erased as usize, "cell", "erased"),
     ];
     let counted = counted.into_iter().filter(|(_, number, ..)| *number > 0);
-    counted
+    let counted = counted
         .map(|(effect, number, noun, verb)| (effect, format!("{} {verb}", count(number, noun))))
-        .chain(outline.then(|| (Effect::Changed, "the slides or the name changed".to_owned())))
-        .collect()
+        .collect::<Vec<_>>();
+    outline_change.iter().map(|change| outline_effect(change, longest)).chain(counted).collect()
+}
+
+fn outline_effect(change: &OutlineChange, longest: usize) -> (Effect, String) {
+    let quoted = |name: &str| {
+        let rest = if name.chars().count() > longest { "…" } else { "" };
+        format!("“{}{rest}”", one_line(name, longest))
+    };
+    match change {
+        OutlineChange::Renamed(name) => {
+            (Effect::Changed, format!("Board renamed to {}", quoted(name)))
+        }
+        OutlineChange::SlideAdded(name) => (Effect::Added, format!("Slide {} added", quoted(name))),
+        OutlineChange::SlideRemoved(name) => {
+            (Effect::Removed, format!("Slide {} removed", quoted(name)))
+        }
+        OutlineChange::SlideMoved(name, place) => {
+            (Effect::Changed, format!("Slide {} moved to position {place}", quoted(name)))
+        }
+        OutlineChange::PageRenamed(old, new) => {
+            (Effect::Changed, format!("{} renamed to {}", quoted(old), quoted(new)))
+        }
+    }
 }
 
 /// How a call went.
 pub fn outcome(entry: &Activity) -> String {
     let words = match (entry.error, &entry.edited) {
         (Some(code), _) => failure(code),
-        (None, Some(edited)) => {
-            effects(edited.tally).into_iter().map(|(_, words)| words).collect::<Vec<_>>().join(", ")
-        }
+        (None, Some(edited)) => effects(&edited.tally, NAME_IN_ROW)
+            .into_iter()
+            .map(|(_, words)| words)
+            .collect::<Vec<_>>()
+            .join(", "),
         (None, None) => success(&entry.tool).to_owned(),
     };
     if entry.times > 1 { format!("{words} ({} times)", entry.times) } else { words }
@@ -82,7 +110,15 @@ mod tests {
     #[test]
     fn an_edit_is_told_by_what_it_does() {
         let tally = Tally { added: 1, removed: 2, written: 5, erased: 9, ..Tally::default() };
-        let words: Vec<_> = effects(tally).into_iter().map(|(_, words)| words).collect();
+        let words: Vec<_> = effects(&tally, 9).into_iter().map(|(_, words)| words).collect();
         assert_eq!(words, ["1 object added", "5 cells written", "2 objects removed"]);
+    }
+
+    #[test]
+    fn a_name_is_one_line_and_shows_where_it_is_cut() {
+        let outline_change = Some(OutlineChange::Renamed("Plan\n\u{202e}for 2027".into()));
+        let tally = Tally { outline_change, ..Tally::default() };
+        assert_eq!(effects(&tally, 99)[0].1, "Board renamed to “Plan for 2027”");
+        assert_eq!(effects(&tally, 4)[0].1, "Board renamed to “Plan…”");
     }
 }

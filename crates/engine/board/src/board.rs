@@ -14,7 +14,7 @@ use inkgate_document::{
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::client::Selection;
+use crate::client::{Captured, GrantScope};
 use crate::coverage::CoverageCache;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
@@ -41,8 +41,8 @@ pub struct Board {
     /// The run that made the last undo step, if more may still join that.
     pub(crate) open_run: Option<Run>,
     pub(crate) focus: Focus,
-    /// By grant and version, the selections of grants that have arrived and wait their turn.
-    pub(crate) captured: BTreeMap<(GrantId, u32), Selection>,
+    /// By grant and version, what was there to hand over when a grant arrived that waits its turn.
+    pub(crate) captured: BTreeMap<(GrantId, u32), Captured>,
     pub(crate) coverage: CoverageCache,
     /// Journal lines that nobody has taken to store yet.
     pub(crate) unsaved: Vec<Line>,
@@ -124,6 +124,12 @@ impl Board {
     /// The project as the person sees it, with each anchored mark at its element.
     pub fn view(&self) -> ProjectView<'_> {
         self.overlay.view(&self.project)
+    }
+
+    /// Where a mark is now tells what the web page has done, so without "See the page" a grant has
+    /// the stored project.
+    pub(crate) fn view_for(&self, scope: &GrantScope) -> ProjectView<'_> {
+        if scope.permissions.page_read { self.view() } else { self.project().into() }
     }
 
     /// The objects of the active page as the person sees them, from the back to the front.

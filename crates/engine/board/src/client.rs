@@ -1,24 +1,34 @@
 //! What a board knows of one client: what its grant covers, and its revisions.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use inkgate_access::{BoardGrant, CellAccess, ClientId, GrantId, Permissions};
 use inkgate_cells::CellRect;
+use inkgate_diagram::FreePlace;
 use inkgate_document::{Applied, Change, Geometry, Id, Object, PageId, Placed};
 use serde::{Deserialize, Serialize};
 
 use crate::Board;
+use crate::authors::Author;
+use crate::groups::EarlierGroups;
 use crate::journal::Entry;
 use crate::metadata::Metadata;
 use crate::receipts::Receipts;
+use crate::serials::Serials;
 
 /// How many changed ids are kept for each client, to tell a client with a stale revision what it missed.
 const MAX_CHANGES: usize = 10_000;
 /// How many clients with no grant a board keeps receipts for.
 const MAX_CLIENTS_WITHOUT_GRANT: usize = 16;
 
-/// The serials of the selected objects, and the selected cells.
-pub(crate) type Selection = (BTreeSet<u64>, Option<(PageId, CellRect)>);
+/// What an Allow can hand over, as it was at that moment. Objects are given by their serials.
+pub(crate) struct Captured {
+    selected: BTreeSet<u64>,
+    cells: Option<(PageId, CellRect)>,
+    /// What clients of the grant's name have drawn.
+    drawn: BTreeSet<u64>,
+    groups: EarlierGroups,
+}
 
 /// A grant, with what was selected at the moment of Allow.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,15 +38,28 @@ pub(crate) struct GrantScope {
     pub(crate) permissions: Permissions,
     /// Serials of objects.
     pub(crate) selected: BTreeSet<u64>,
-    /// Serials of objects.
+    /// Serials of objects, among them what a client of its name drew before it could create.
     created: BTreeSet<u64>,
     pub(crate) cells: Option<(PageId, CellRect)>,
+    #[serde(default)]
+    pub(crate) groups: EarlierGroups,
+    /// A page that is not listed is free as a whole.
+    #[serde(default)]
+    pub(crate) free_places: BTreeMap<PageId, FreePlace>,
+    /// Whether it may create, and the project showed nothing but its own work at Allow.
+    #[serde(default)]
+    pub(crate) is_sole_author: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ClientState {
     #[serde(alias = "reach")]
     pub(crate) scope: Option<GrantScope>,
+    /// `None` if it last had a grant before format 3.
+    pub(crate) author: Option<Author>,
+    /// The objects that someone else has changed since it last read them.
+    #[serde(default)]
+    pub(crate) unread: Serials,
     pub(crate) revision: u64,
     pub(crate) context_revision: u64,
     pub(crate) receipts: Receipts,
@@ -57,7 +80,12 @@ pub(crate) struct ClientState {
 impl GrantScope {
     /// Whether the object is in the grant's own set.
     pub(crate) fn owns(&self, placed: &Placed) -> bool {
-        self.selected.contains(&placed.serial) || self.created.contains(&placed.serial)
+        self.selected.contains(&placed.serial) || self.drew(placed)
+    }
+
+    /// Whether the object is in that set as the client's own work.
+    pub(crate) fn drew(&self, placed: &Placed) -> bool {
+        self.created.contains(&placed.serial)
     }
 
     pub(crate) fn shows_all_objects(&self) -> bool {
@@ -173,14 +201,14 @@ impl Board {
         let ended: Vec<_> =
             self.metadata.clients.iter().filter(ended).map(|(id, _)| id.clone()).collect();
         for client in ended {
-            self.record_scope(client, None);
+            self.record_scope(client, None, None);
         }
         for grant in grants {
             self.admit(grant);
         }
     }
 
-    /// Notes what is selected as grants arrive, which is the moment of Allow. Taking them in may
+    /// Notes what is selected and drawn as grants arrive, which is the moment of Allow. Taking them in may
     /// have to wait for a save, and the person goes on selecting meanwhile.
     pub fn capture_selection(&mut self, grants: &[BoardGrant]) {
         for grant in grants {
@@ -190,15 +218,23 @@ impl Board {
             if scope.is_none_or(|it| (&it.grant, it.version) != (&key.0, key.1))
                 && !self.captured.contains_key(&key)
             {
-                self.captured.insert(key, self.selection());
+                self.captured.insert(key, self.capture(grant));
             }
         }
     }
 
-    fn selection(&self) -> Selection {
-        let objects = self.focus.objects().iter().filter_map(|id| self.project.get(id));
-        let cells = self.focus.cells().map(|rect| (self.focus.page().clone(), rect));
-        (objects.map(|placed| placed.serial).collect(), cells)
+    fn capture(&self, grant: &BoardGrant) -> Captured {
+        let selected = self.focus.objects().iter().filter_map(|id| self.project.get(id));
+        let record = self.metadata.authors.get(&Author::of(grant));
+        let record = record.filter(|_| grant.permissions.create);
+        let drawn: Vec<_> = record.into_iter().flat_map(|it| it.objects(&self.project)).collect();
+        let groups = drawn.iter().filter_map(|placed| placed.object.group_id.as_ref());
+        Captured {
+            selected: selected.map(|placed| placed.serial).collect(),
+            cells: self.focus.cells().map(|rect| (self.focus.page().clone(), rect)),
+            groups: EarlierGroups::new(&grant.client, groups),
+            drawn: drawn.iter().map(|placed| placed.serial).collect(),
+        }
     }
 
     /// Takes in a grant, with what was selected when its version first arrived.
@@ -220,32 +256,58 @@ impl Board {
         let is_new = |version: u32| version > seen.unwrap_or(0);
         let (takes_objects, takes_cells) =
             (is_new(grant.captured_at.objects), is_new(grant.captured_at.cells));
-        let (objects_now, cells_now) = captured.unwrap_or_else(|| self.selection());
+        let now = captured.unwrap_or_else(|| self.capture(grant));
         let selected = match takes_objects {
-            true => objects_now,
+            true => now.selected,
             false => old.map(|old| old.selected.clone()).unwrap_or_default(),
         };
-        let cells = if takes_cells { cells_now } else { old.and_then(|old| old.cells.clone()) };
-        let created = old.filter(|_| permissions.create).map(|old| old.created.clone());
-        let scope = GrantScope {
+        let cells = if takes_cells { now.cells } else { old.and_then(|old| old.cells.clone()) };
+        let (created, groups) = match old.filter(|old| old.permissions.create) {
+            Some(old) if permissions.create => (old.created.clone(), old.groups.clone()),
+            None if permissions.create && is_new(grant.version) => (now.drawn, now.groups),
+            _ => Default::default(),
+        };
+        let mut scope = GrantScope {
             grant: grant.id.clone(),
             version: grant.version,
             permissions,
             selected: if permissions.edit_selected { selected } else { BTreeSet::new() },
-            created: created.unwrap_or_default(),
+            created,
             cells: cells.filter(|_| permissions.cells == Some(CellAccess::Selected)),
+            groups,
+            free_places: BTreeMap::new(),
+            is_sole_author: false,
         };
-        self.record_scope(grant.client.clone(), Some(scope));
+        if permissions.create {
+            scope.free_places = self.free_places(&scope);
+            scope.is_sole_author = self.holds_only_work_of(&scope);
+        }
+        self.record_scope(grant.client.clone(), Some(Author::of(grant)), Some(scope));
     }
 
-    fn record_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
-        self.enter(Entry::Grant { client: client.clone(), scope });
+    fn record_scope(
+        &mut self,
+        client: ClientId,
+        author: Option<Author>,
+        scope: Option<GrantScope>,
+    ) {
+        self.enter(Entry::Grant { client: client.clone(), author, scope });
         let state = self.metadata.clients.entry(client);
         state.and_modify(|state| state.changes_from = Some(state.revision));
     }
 }
 
 impl Metadata {
+    /// A client that is new here goes on from what the last ones of its name have read.
+    pub(crate) fn set_author(&mut self, client: ClientId, author: Author) {
+        self.authors.admit(author.clone());
+        let state = self.clients.entry(client).or_default();
+        if let Some(record) = self.authors.get(&author).filter(|_| state.author.is_none()) {
+            state.unread = record.unread.clone();
+        }
+        state.author = Some(author);
+    }
+
     pub(crate) fn set_scope(&mut self, client: ClientId, scope: Option<GrantScope>) {
         let now = self.clients.values().map(|state| state.left_at).max().unwrap_or(0) + 1;
         let state = self.clients.entry(client).or_default();

@@ -5,9 +5,10 @@ use inkgate_cells::CellRect;
 use inkgate_protocol::board::{Coverage, HeldSelection, SelectionSize};
 
 use crate::Board;
+use crate::authors::Author;
 use crate::client::GrantScope;
 
-/// The last coverage, since working it out visits every selected object.
+/// The last coverage of selections, since working that out visits every selected object.
 #[derive(Default)]
 pub(crate) struct CoverageCache(Option<(Inputs, Coverage)>);
 
@@ -38,7 +39,14 @@ impl Board {
             let held = self.selection_scopes().map(|it| (it.grant.clone(), self.held_by(it)));
             Coverage { selected, held: held.collect(), ..Coverage::default() }
         });
-        self.coverage.0.insert((inputs, coverage)).1.clone()
+        let mut coverage = self.coverage.0.insert((inputs, coverage)).1.clone();
+        for (author, count) in self.metadata.authors.counts(&self.project).filter(|it| it.1 > 0) {
+            match author {
+                Author::Named(name) => coverage.drawn.insert(name.clone(), count),
+                Author::Page(client) => coverage.drawn_by_pages.insert(client.clone(), count),
+            };
+        }
+        coverage
     }
 
     fn selection_scopes(&self) -> impl Iterator<Item = &GrantScope> {

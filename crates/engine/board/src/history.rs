@@ -47,6 +47,10 @@ impl UndoStep {
         Self { weight: edit.weight(), edit, ..self }
     }
 
+    fn concerns_client(&self) -> bool {
+        self.author.is_some() || !self.reverts.is_empty()
+    }
+
     fn operation(&self) -> Option<&Operation> {
         self.author.as_ref().map(|(_, operation)| operation)
     }
@@ -57,6 +61,9 @@ impl UndoStep {
 pub(crate) struct History {
     past: VecDeque<UndoStep>,
     future: Vec<UndoStep>,
+    /// Clients' edits that were taken back, oldest first. This outlasts their steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<Operation>,
 }
 
 impl History {
@@ -67,6 +74,26 @@ impl History {
         inverse: Arc<Edit>,
         reverts: Option<Operation>,
     ) {
+        // The older edits that the person is about to take back as well must not be dropped.
+        let may_trim = match kind {
+            StepKind::New | StepKind::Joined => reverts.is_none(),
+            StepKind::Client(..) => true,
+            StepKind::Undo | StepKind::Redo | StepKind::Unlisted => false,
+        };
+        let concerns_client = match kind {
+            StepKind::Undo => self.past.back().is_some_and(UndoStep::concerns_client),
+            StepKind::Redo => self.future.last().is_some_and(UndoStep::concerns_client),
+            _ => reverts.is_some(),
+        };
+        let before = concerns_client.then(|| self.in_effect().cloned().collect());
+        self.add(kind, inverse, reverts);
+        before.into_iter().for_each(|before| self.note_undone(before));
+        if may_trim {
+            self.trim();
+        }
+    }
+
+    fn add(&mut self, kind: StepKind, inverse: Arc<Edit>, reverts: Option<Operation>) {
         let mut step = match kind {
             StepKind::New => UndoStep::default(),
             StepKind::Joined => self.past.pop_back().unwrap_or_default(),
@@ -86,15 +113,29 @@ impl History {
                 return;
             }
         };
-        // The older edits that the person is about to take back as well must not be dropped.
-        let is_reverting = step.author.is_none() && reverts.is_some();
         step.reverts.extend(reverts);
         let edit = if step.edit.is_empty() { inverse } else { join(&inverse, &step.edit).into() };
         self.future.clear();
         self.past.push_back(step.with(edit));
-        if !is_reverting {
-            self.trim();
-        }
+    }
+
+    /// The clients' edits that no later step takes back, their own undos among them.
+    fn in_effect(&self) -> impl Iterator<Item = &Operation> {
+        self.unreverted().filter_map(|(step, stands)| step.operation().filter(|_| stands))
+    }
+
+    /// `before` were in effect until the last step.
+    fn note_undone(&mut self, before: Vec<Operation>) {
+        let mut undone = std::mem::take(&mut self.undone);
+        let now: FxHashSet<_> = self.in_effect().collect();
+        undone.extend(before);
+        undone.retain(|operation| !now.contains(operation));
+        undone.drain(..undone.len().saturating_sub(MAX_STEPS));
+        self.undone = undone;
+    }
+
+    pub(crate) fn undone(&self) -> &[Operation] {
+        &self.undone
     }
 
     fn trim(&mut self) {
@@ -117,7 +158,7 @@ impl History {
     }
 
     pub(crate) fn clear(&mut self) {
-        *self = Self::default();
+        *self = Self { undone: std::mem::take(&mut self.undone), ..Self::default() };
     }
 
     /// What undo and redo could apply.
@@ -135,11 +176,16 @@ impl History {
 
     /// Every step, last first, and whether it still has an effect: a step and its revert cancel out.
     fn steps(&self) -> impl Iterator<Item = (&UndoStep, bool)> {
+        self.unreverted().map(|(step, stands)| (step, stands && step.reverts.is_empty()))
+    }
+
+    /// Every step, last first, and whether no later one takes it back.
+    fn unreverted(&self) -> impl Iterator<Item = (&UndoStep, bool)> {
         let mut reverted = FxHashSet::default();
         self.past.iter().rev().map(move |step| {
             let stands = step.operation().is_none_or(|operation| !reverted.contains(operation));
             reverted.extend(step.reverts.iter().filter(|_| stands));
-            (step, stands && step.reverts.is_empty())
+            (step, stands)
         })
     }
 

@@ -3,28 +3,33 @@
 //! The person's editor works on the [`Board`]. Tool code only ever gets a [`GrantedBoard`].
 
 mod anchors;
+mod authors;
 mod board;
 mod client;
 mod coverage;
 mod editing;
 mod focus;
 mod granted;
+mod groups;
 mod history;
 mod journal;
 mod metadata;
 mod oversight;
 mod receipts;
 mod reviews;
+mod serials;
 mod source;
 mod staging;
+mod unread;
+mod unseen;
 
 pub use anchors::Placement;
 pub use board::{Board, Identity, Refusal};
 pub use focus::Focus;
 pub use granted::{
     CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,
-    GrantedObject, GrantedPage, GrantedStamp, Outcome, Outline, PageSummary, Proposal, Rejection,
-    SealedProposal, Subject, Touched, Visit,
+    GrantedObject, GrantedPage, GrantedStamp, Outcome, Outline, PageSummary, Proposal, Reading,
+    Rejection, SealedProposal, Seen, Subject, Touched, Visit,
 };
 pub use inkgate_document::Invalidation;
 pub use journal::{

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use inkgate_access::ClientId;
 use inkgate_cells::CellRect;
 use inkgate_document::{Change, Edit, Id, ObjectStates, PageId, Placed, Reverter};
-use inkgate_protocol::activity::{Operation, Tally};
+use inkgate_protocol::activity::{Operation, OutlineChange, Tally};
 
 use crate::editing::Run;
 use crate::{Board, Refusal};
@@ -53,6 +53,11 @@ impl Board {
     /// The clients' edits that can still be found and taken back, last first.
     pub fn operations(&self) -> impl Iterator<Item = (&ClientId, &Operation)> {
         self.metadata.history.operations()
+    }
+
+    /// The clients' edits that have been undone and not redone, in whatever way.
+    pub fn undone(&self) -> &[Operation] {
+        self.metadata.history.undone()
     }
 
     /// Where an edit shows, if anything of it does.
@@ -108,9 +113,29 @@ impl Board {
                     tally.written += patch.written().occupied();
                     tally.erased += patch.erased();
                 }
-                _ => tally.outline = true,
+                _ => tally.outline_change = self.outline_change(change).or(tally.outline_change),
             }
         }
         tally
+    }
+
+    fn outline_change(&self, change: &Change) -> Option<OutlineChange> {
+        let name_of = |id| self.project.page(id).map(|page| page.settings().name.clone());
+        Some(match change {
+            Change::Name(name) => OutlineChange::Renamed(name.clone()),
+            Change::RemovePage(id) => OutlineChange::SlideRemoved(name_of(id)?),
+            Change::PutPage(id, rank, settings) => match name_of(id) {
+                None => OutlineChange::SlideAdded(settings.name.clone()),
+                Some(old) if old != settings.name => {
+                    OutlineChange::PageRenamed(old, settings.name.clone())
+                }
+                Some(name) => {
+                    let others = self.project.pages().iter().filter(|page| page.id() != id);
+                    let before = others.filter(|page| (page.rank(), page.id()) < (rank, id));
+                    OutlineChange::SlideMoved(name, before.count() + 1)
+                }
+            },
+            _ => return None,
+        })
     }
 }

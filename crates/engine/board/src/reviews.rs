@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::journal::Entry;
-use crate::{Board, Proposal};
+use crate::{Board, Proposal, Seen};
 
 /// How many proposals one grant may have waiting, and how many outcomes are kept for it.
 const MOST_PER_GRANT: usize = 8;
@@ -27,8 +27,12 @@ pub struct Review {
     pub arguments: String,
     /// What it would do.
     pub proposal: Proposal,
-    /// What the grant shows of that, which must be the same when it runs again.
-    pub visible_changes: Edit,
+    /// What must be the same when it runs again. Format 2 kept less, so its proposals never apply.
+    #[serde(default)]
+    pub seen: Seen,
+    /// What it made new ids from.
+    #[serde(default)]
+    pub id_base: u64,
     /// Whose it is.
     pub proposed_by: RequestKey,
 }
@@ -92,7 +96,8 @@ impl Reviews {
 impl Review {
     /// What the person is asked about it.
     pub fn summary(&self) -> Proposed {
-        let (client, tally) = (self.proposal.signature.client.clone(), self.proposal.tally());
+        let (client, tally) =
+            (self.proposal.signature.client.clone(), self.proposal.tally().clone());
         Proposed { id: self.id, client, tool: self.tool.clone(), tally }
     }
 }

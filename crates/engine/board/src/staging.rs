@@ -81,25 +81,40 @@ impl Board {
         self.extent_by(edit, Some)
     }
 
-    /// `shown` gives each object that `edit` sets, as the person sees it afterwards.
+    /// The box of each thing that such an edit does on the active page.
+    pub fn areas<'a>(&'a self, edit: &'a Edit) -> impl Iterator<Item = Rect> {
+        let here = self.areas_by(edit, Some).filter(|(page, _)| *page == self.focus.page());
+        here.map(|(_, area)| area)
+    }
+
     fn extent_by<'a>(
         &'a self,
         edit: &'a Edit,
         shown: impl Fn(&'a Placed) -> Option<&'a Placed>,
     ) -> Option<(PageId, Rect)> {
-        let mut drawn = edit.changes().iter().filter_map(|change| match change {
+        let mut areas = self.areas_by(edit, shown);
+        let (page, first) = areas.next()?;
+        let rest = areas.filter(|(other, _)| *other == page);
+        Some((page.clone(), rest.fold(first, |all, (_, bounds)| all.union(bounds))))
+    }
+
+    /// `shown` gives each object that `edit` sets, as the person sees it afterwards.
+    fn areas_by<'a>(
+        &'a self,
+        edit: &'a Edit,
+        shown: impl Fn(&'a Placed) -> Option<&'a Placed>,
+    ) -> impl Iterator<Item = (&'a PageId, Rect)> {
+        edit.changes().iter().filter_map(move |change| match change {
             Change::Put(it) if it.object.visible => {
                 Some((&it.page, shown(it)?.object.bounds(self.fonts())))
             }
-            Change::Remove(id) => {
-                self.view().get(id).map(|it| (&it.page, it.object.bounds(self.fonts())))
+            Change::Put(_) | Change::Remove(_) => {
+                let old = self.view().get(change.object()?).filter(|it| it.object.visible);
+                old.map(|it| (&it.page, it.object.bounds(self.fonts())))
             }
             Change::Cells(page, patch) => Some((page, patch.bounds()?.frame())),
             _ => None,
-        });
-        let (page, first) = drawn.next()?;
-        let rest = drawn.filter(|(other, _)| *other == page);
-        Some((page.clone(), rest.fold(first, |all, (_, bounds)| all.union(bounds))))
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
+use crate::draw::Batch;
 use crate::{Route, Tool};
 
 /// The input that only `inkgate mcp` can resolve.
@@ -56,16 +57,32 @@ fn definition(tool: Tool, audience: Audience) -> ToolDefinition {
     {
         properties.remove(LOCAL_ONLY);
     }
+    let mut description =
+        [facts.description, if facts.untrusted { UNTRUSTED } else { "" }].concat();
+    let is_page = matches!(audience, Audience::Page | Audience::ReadOnlyPage);
+    if is_page && matches!(tool, Tool::ApplyBatch | Tool::ValidateBatch) {
+        require_full_form(&mut schema);
+    }
+    if tool == Tool::ApplyBatch {
+        let hint = if is_page { Batch::FULL_FORM_HINT } else { Batch::SHORT_FORM_HINT };
+        description = description.replacen('\n', &format!(" {hint}\n"), 1);
+    }
     ToolDefinition {
         name: facts.name.to_owned(),
         title: Some(facts.title.to_owned()),
-        description: [facts.description, if facts.untrusted { UNTRUSTED } else { "" }].concat(),
+        description,
         input_schema: schema.into(),
         annotations: Hints {
             read_only_hint: !tool.edits(),
             untrusted_content_hint: facts.untrusted,
         },
     }
+}
+
+/// Makes the schema of a batch that of the Draw API, which "This page" must follow.
+fn require_full_form(schema: &mut Map<String, Value>) {
+    let fields = Batch::FULL_FORM.into_iter().chain(["operations"]);
+    schema.insert("required".to_owned(), fields.collect());
 }
 
 /// Keeps of a schema what helps a model to write a call: one type, the choices and the fields.
@@ -120,9 +137,11 @@ fn merge(variants: &[Value], depth: usize) -> Map<String, Value> {
 pub fn schemas() -> BTreeMap<&'static str, Value> {
     let schema = |tool: Tool| Schema::to_value(tool.input_schema(SchemaGenerator::default()));
     let tools = Tool::ALL.iter().map(|tool| (tool.name().to_owned(), schema(*tool))).collect();
+    let mut batch = schema(Tool::ApplyBatch);
+    batch.as_object_mut().into_iter().for_each(require_full_form);
     BTreeMap::from([
         ("tools", Value::Object(tools)),
-        ("batch", schema(Tool::ApplyBatch)),
+        ("batch", batch),
         ("project", inkgate_document::file_schema().to_value()),
     ])
 }

@@ -91,9 +91,23 @@ impl Camera {
         self.fit_into(self.room(), area, max_zoom);
     }
 
+    /// As [`Camera::fit`], on the side of `cover` where `area` comes out largest.
+    pub(crate) fn fit_beside(&mut self, cover: Rect, area: Rect, max_zoom: f64) {
+        let room = self.room();
+        let sides = [
+            Rect { x1: cover.x0, ..room },
+            Rect { x0: cover.x1, ..room },
+            Rect { y1: cover.y0, ..room },
+            Rect { y0: cover.y1, ..room },
+        ];
+        let best = (sides.into_iter().filter(|side| side.size().min_side() > 0.0))
+            .max_by(|one, other| snug_zoom(*one, area).total_cmp(&snug_zoom(*other, area)));
+        self.fit_into(best.unwrap_or(room), area, max_zoom);
+    }
+
     /// Shows all of `area` in the middle of `room`, a part of the viewport.
     pub(crate) fn fit_into(&mut self, room: Rect, area: Rect, max_zoom: f64) {
-        let snug = (room.width() / area.width()).min(room.height() / area.height());
+        let snug = snug_zoom(room, area);
         self.zoom = ((snug.min(max_zoom) * 100.0).floor() / 100.0).clamp(MIN_ZOOM, MAX_ZOOM);
         self.origin = (room.center().to_vec2() - area.center().to_vec2() * self.zoom).round();
     }
@@ -113,4 +127,9 @@ impl Camera {
         let whole = self.viewport.to_rect();
         Some(whole - CONTROLS).filter(|room| room.size().min_side() > 0.0).unwrap_or(whole)
     }
+}
+
+/// The zoom at which `area` just fits into `room`.
+fn snug_zoom(room: Rect, area: Rect) -> f64 {
+    (room.width() / area.width()).min(room.height() / area.height())
 }

@@ -14,6 +14,12 @@ const MOST_BOXES: usize = 500;
 const MARGIN: f64 = 5.0;
 
 impl Editor {
+    /// The parts of the viewport in which `proposal` is shown.
+    pub fn proposal_areas(&self, board: &Board, proposal: &Edit) -> Vec<Rect> {
+        let shown = |area: Rect| (self.camera().transform() * area).inflate(MARGIN, MARGIN);
+        board.areas(proposal).take(MOST_BOXES).map(shown).collect()
+    }
+
     /// Adds to `preview` what `proposal` would do on the active page: things as they would be,
     /// each in a box that tells added, changed and removed apart. A gesture under way comes first.
     pub fn show_proposal(&self, board: &Board, proposal: &Edit, preview: &mut Preview) {

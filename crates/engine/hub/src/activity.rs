@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use inkgate_access::{ClientId, TabId};
+use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_protocol::ErrorCode;
-use inkgate_protocol::activity::{Activity, Edited};
+use inkgate_protocol::activity::{Activity, Edited, Operation};
 use serde::{Deserialize, Serialize};
 
 use crate::Hub;
@@ -24,6 +24,14 @@ impl Log {
         self.0.push_back(Activity { times: run.map_or(1, |run| run.times + 1), ..new });
         if self.0.len() > MOST_ENTRIES {
             self.drop_oldest_of_the_busiest();
+        }
+    }
+
+    /// Takes in which of a project's edits are undone.
+    pub(crate) fn mark_undone(&mut self, project: &ProjectId, undone: &[Operation]) {
+        for entry in self.0.iter_mut().filter(|it| it.project.as_ref() == Some(project)) {
+            entry.is_undone =
+                entry.edited.as_ref().is_some_and(|it| undone.contains(&it.operation));
         }
     }
 
@@ -62,6 +70,7 @@ impl Hub {
             project: tab.and_then(|tab| tab.project().cloned()),
             error,
             edited,
+            is_undone: false,
             times: 1,
         };
         self.session.activity.add(entry);

@@ -7,7 +7,8 @@ use smol_str::SmolStr;
 use crate::{CallId, ErrorCode};
 
 /// How much an edit changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Tally {
     /// New objects.
     pub added: usize,
@@ -19,8 +20,24 @@ pub struct Tally {
     pub written: u64,
     /// Columns of cells that it erases.
     pub erased: u64,
-    /// Whether it adds, changes or removes a page, or renames the project.
-    pub outline: bool,
+    /// What it does to the project's name or to its pages.
+    pub outline_change: Option<OutlineChange>,
+}
+
+/// A change to a project's name or to one of its pages. The names are plain text, and anyone's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum OutlineChange {
+    /// The project gets this name.
+    Renamed(String),
+    /// A slide of this name is added.
+    SlideAdded(String),
+    /// The slide of this name is removed.
+    SlideRemoved(String),
+    /// The slide of this name goes to this place, counted from 1.
+    SlideMoved(String, usize),
+    /// The page of the first name gets the second.
+    PageRenamed(String, String),
 }
 
 /// One of a client's edits: its grant, and the revision that it led to.
@@ -76,6 +93,9 @@ pub struct Activity {
     pub error: Option<ErrorCode>,
     /// The edit that it made.
     pub edited: Option<Edited>,
+    /// Whether that edit has been undone, and not redone.
+    #[serde(default)]
+    pub is_undone: bool,
     /// How many calls in a row this line stands for.
     pub times: u64,
 }

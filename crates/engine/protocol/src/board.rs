@@ -9,17 +9,17 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_access::{BoardGrant, GrantId, ProjectId, TabId, Time};
+use inkgate_access::{BoardGrant, ClientId, GrantId, ProjectId, TabId, Time};
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::CallId;
-use crate::activity::{Edited, Proposed};
+use crate::activity::{Edited, Operation, Proposed};
 
 /// The name of the port.
 pub const PORT: &str = "board";
 /// The format of the journals that this version writes, and the newest that it reads.
-pub const JOURNAL_FORMAT: u32 = 2;
+pub const JOURNAL_FORMAT: u32 = 3;
 /// In the address of a board that opens on the list of projects.
 pub const PROJECTS_QUERY: &str = "?projects";
 
@@ -92,6 +92,11 @@ pub enum FromBoard {
         /// The oldest of those that wait.
         proposal: Option<Proposed>,
     },
+    /// The clients' edits that are undone. Sent on each change.
+    Undone {
+        /// All of them.
+        operations: Vec<Operation>,
+    },
     /// What the permission form has to know of the board. Sent on each change.
     Coverage(Coverage),
     /// What the open project is, so that the background can list a client's boards.
@@ -133,6 +138,17 @@ pub struct Coverage {
     pub held: BTreeMap<GrantId, HeldSelection>,
     /// By a client's name, how many objects it has drawn, which a new grant to create would cover.
     pub drawn: BTreeMap<String, usize>,
+    /// The same for "This page", which is another client on each origin.
+    pub drawn_by_pages: BTreeMap<ClientId, usize>,
+}
+
+impl Coverage {
+    /// How many objects a new grant to create would cover for this client.
+    pub fn drawn_by(&self, client: &ClientId, name: &str) -> usize {
+        let count =
+            if client.is_page() { self.drawn_by_pages.get(client) } else { self.drawn.get(name) };
+        count.copied().unwrap_or(0)
+    }
 }
 
 /// How much a selection holds.

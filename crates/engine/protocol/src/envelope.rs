@@ -96,6 +96,20 @@ pub fn success(fields: &impl Serialize) -> String {
     to_json(&Success { ok: true, fields })
 }
 
+/// The code in the envelope of a failed call. A success, which may be large, is never parsed.
+pub fn failure_code(envelope: &str) -> Option<ErrorCode> {
+    #[derive(Deserialize)]
+    struct Failure {
+        error: Cause,
+    }
+    #[derive(Deserialize)]
+    struct Cause {
+        code: ErrorCode,
+    }
+    let failure = envelope.starts_with(r#"{"ok":false"#).then_some(envelope)?;
+    serde_json::from_str::<Failure>(failure).ok().map(|failure| failure.error.code)
+}
+
 /// One of our own types as JSON.
 #[expect(clippy::expect_used, reason = "only a map with keys that are not text can fail")]
 pub fn to_json(value: &impl Serialize) -> String {

@@ -14,7 +14,7 @@ mod json;
 #[cfg(test)]
 mod typescript;
 
-pub use envelope::{ErrorCode, ToolError, ToolResult, success, to_json};
+pub use envelope::{ErrorCode, ToolError, ToolResult, failure_code, success, to_json};
 pub use frame::{Assembler, Frame, FrameError, Piece};
 pub use json::well_formed;
 

@@ -2,11 +2,10 @@
 
 use inkgate_access::BoardGrant;
 use inkgate_anchor::PageQuestion;
-use inkgate_board::{Board, Outcome, Proposal, RequestKey, Review};
+use inkgate_board::{Board, Outcome, Proposal, Reading, RequestKey, Review, Seen};
 use inkgate_catalogue::{Arguments, Tool};
-use inkgate_document::Edit;
 use inkgate_protocol::board::{ToBoard, Verdict};
-use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
+use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
 use inkgate_tools::{AfterPageAnswer, Context, Continuation, ToolState};
 
@@ -17,8 +16,10 @@ pub(crate) struct Call {
     fingerprint: u64,
     /// Whether it runs again because the person accepted its edit.
     pub(crate) accepted: bool,
-    /// What the grant shows of the edit that was put to the person.
-    proposed: Option<Edit>,
+    /// The edit that was put to the person.
+    proposed: Option<Seen>,
+    /// What it makes new ids from, once it has started.
+    id_base: Option<u64>,
     /// Whether no client waits for the answer, which is then kept for the same request again.
     pub(crate) unattended: bool,
     pub(crate) tool: Tool,
@@ -29,6 +30,8 @@ pub(crate) struct Call {
 pub(crate) enum Turn {
     /// Over, with this envelope.
     Answered(String),
+    /// Over, with an answer that shows objects.
+    Read(Reading),
     /// It wants to make this edit.
     Edits(Box<Proposal>),
     /// Waiting for the person's input to be handled.
@@ -42,8 +45,18 @@ impl Call {
         let tool = Tool::from_name(tool).ok_or_else(no_such_tool)?;
         let arguments = Arguments::new(json)?;
         let fingerprint = arguments.fingerprint(tool);
-        let (accepted, proposed, unattended) = Default::default();
-        Ok(Self { id, grant, fingerprint, accepted, proposed, unattended, tool, arguments })
+        let (accepted, proposed, id_base, unattended) = Default::default();
+        Ok(Self {
+            id,
+            grant,
+            fingerprint,
+            accepted,
+            proposed,
+            id_base,
+            unattended,
+            tool,
+            arguments,
+        })
     }
 
     /// The call that carries out the person's answer to a proposal, and that proposal.
@@ -54,8 +67,8 @@ impl Call {
         Verdict { accepted, unattended, .. }: Verdict,
     ) -> ToolResult<(Self, Proposal)> {
         let call = Self::new(id, grant, &review.tool, review.arguments)?;
-        let proposed = Some(review.visible_changes);
-        Ok((Self { accepted, proposed, unattended, ..call }, review.proposal))
+        let (proposed, id_base) = (Some(review.seen), Some(review.id_base));
+        Ok((Self { accepted, proposed, id_base, unattended, ..call }, review.proposal))
     }
 
     /// What is kept of this call while its edit waits for the person.
@@ -66,7 +79,8 @@ impl Call {
             tool: self.tool.name().into(),
             arguments: self.arguments.into_json(),
             proposal,
-            visible_changes: self.proposed.unwrap_or_default(),
+            seen: self.proposed.unwrap_or_default(),
+            id_base: self.id_base.unwrap_or_default(),
         }
     }
 
@@ -89,6 +103,10 @@ impl Call {
         let Some(granted) = board.granted(&self.grant) else {
             return Turn::Answered(stopped().envelope());
         };
+        // Proposals that wait together were made at one revision, and must not share new ids.
+        let offset = if self.grant.permissions.review { fingerprint >> 32 } else { 0 };
+        let granted =
+            granted.with_id_base(*self.id_base.get_or_insert(granted.revision() + offset));
         let context = Context { board: granted, fonts, fingerprint, accepted };
         let step = match rest {
             Some(rest) => rest(context),
@@ -97,14 +115,15 @@ impl Call {
         };
         match step {
             Ok(ToolState::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
+            Ok(ToolState::Done(Outcome::Read(reading))) => Turn::Read(reading),
             Ok(ToolState::Done(Outcome::Edit(proposal))) => {
                 let proposal = board.unseal(proposal);
-                let visible_changes = (accepted || self.grant.permissions.review)
-                    .then(|| granted.visible_changes(&proposal));
-                if accepted && visible_changes != self.proposed {
+                let seen =
+                    (accepted || self.grant.permissions.review).then(|| granted.seen(&proposal));
+                if accepted && seen != self.proposed {
                     return Turn::Answered(outdated().envelope());
                 }
-                self.proposed = visible_changes;
+                self.proposed = seen;
                 Turn::Edits(proposal)
             }
             Ok(ToolState::Pause(rest)) => Turn::Paused(rest),
@@ -128,4 +147,20 @@ fn outdated() -> ToolError {
 pub(crate) fn stopped() -> ToolError {
     let message = "The person stopped or changed your access, and nothing was edited.";
     ToolError::new(ErrorCode::AccessNotGranted, message)
+}
+
+/// Tells the person why the edit that they accepted changed nothing. `envelope` is its answer.
+pub(crate) fn not_applied(call: &Call, envelope: &str) -> String {
+    use ErrorCode::*;
+    let reason = match failure_code(envelope) {
+        None => "the board already looks that way",
+        Some(AccessNotGranted | AccessExpired) => "its access has ended or changed",
+        Some(PermissionDenied) => "something that it needs is gone, or is no longer in its access",
+        Some(ObjectLocked) => "an object that it changes is locked now",
+        Some(StorageFailed) => "it could not be saved",
+        Some(LimitExceeded) => "it would take the project past a limit",
+        Some(_) => "the board has changed since, so it would not have done just what you saw",
+    };
+    let name = &call.grant.client_name;
+    format!("The edit by “{name}” was not applied: {reason}. You can ask for it again.")
 }

@@ -13,7 +13,7 @@ use inkgate_render::Fonts;
 use inkgate_tools::{AfterPageAnswer, Continuation};
 
 use crate::Progress;
-use crate::calls::{Call, Turn, stopped};
+use crate::calls::{Call, Turn, not_applied, stopped};
 use crate::saver::Saver;
 
 pub(crate) struct Open {
@@ -25,8 +25,10 @@ pub(crate) struct Open {
     save_error: Option<String>,
     fonts: Rc<Fonts>,
     running: Option<(Call, Running)>,
-    /// The coverage, the title and the proposal, as the background last heard of them.
-    told: [Option<FromBoard>; 3],
+    /// Why the proposal that the person accepted last changed nothing.
+    pub(crate) not_applied: Option<String>,
+    /// The coverage, the title, the proposal and the undone edits, as the background last heard of them.
+    told: [Option<FromBoard>; 4],
     /// After a failure, that save is tried again only at [`Open::idle`].
     retry: Retry,
     /// Whether a private project was kept in the memory of a background that has stopped.
@@ -59,6 +61,7 @@ impl Open {
             save_error: None,
             fonts,
             running: None,
+            not_applied: None,
             told: Default::default(),
             retry: Retry::Nothing,
             is_forgotten: false,
@@ -128,6 +131,7 @@ impl Open {
             FromBoard::Coverage(coverage),
             FromBoard::Title { name: project.name().to_owned(), kind },
             FromBoard::Proposal { proposal: self.review().map(Review::summary) },
+            FromBoard::Undone { operations: self.board.undone().to_vec() },
         ];
         for (told, now) in self.told.iter_mut().zip(news) {
             if told.as_ref() != Some(&now) {
@@ -170,6 +174,7 @@ impl Open {
     /// again, under the grant and on the board as they are now.
     pub(crate) fn verdict(&mut self, id: CallId, grant: BoardGrant, verdict: Verdict) -> Progress {
         self.board.admit(&grant);
+        self.not_applied = None;
         let review = self.board.take_review(verdict.proposal);
         let review = review.filter(|review| review.proposed_by.grant == grant.id);
         match review.ok_or_else(stopped).and_then(|it| Call::decided(id, grant, it, verdict)) {
@@ -221,6 +226,10 @@ impl Open {
         let needs_review = call.grant.permissions.review && !call.accepted;
         match turn {
             Turn::Answered(envelope) => self.answer(&call, envelope, None),
+            Turn::Read(reading) => {
+                let envelope = self.board.deliver(reading);
+                self.answer(&call, envelope, None);
+            }
             Turn::Edits(proposal) if needs_review && !proposal.edit().is_empty() => {
                 self.propose(call, *proposal);
             }
@@ -337,6 +346,9 @@ impl Open {
     }
 
     fn answer(&mut self, call: &Call, envelope: String, edited: Option<Edited>) {
+        if call.accepted && edited.is_none() {
+            self.not_applied = Some(not_applied(call, &envelope));
+        }
         if call.unattended {
             self.board.keep_outcome(call.key(), envelope.clone());
         }

@@ -248,7 +248,7 @@ impl Saver {
     }
 
     fn snapshot(&mut self, board: &mut Board, kind: Kind, is_edit: bool) -> Pending {
-        board.drop_unused_pictures();
+        board.drop_unused();
         let text = board.snapshot();
         (self.snapshot_bytes, self.appended_bytes) = (text.len(), 0);
         self.must_erase = false;

@@ -139,7 +139,7 @@ impl Session {
             loads: self.loads,
             storage,
             load_error,
-            notice,
+            notice: open.and_then(|open| open.not_applied.clone()).or(notice),
             offer,
         }
     }
@@ -230,6 +230,9 @@ impl Session {
 
     /// The person has seen the notice or the error, and declined the other route's board.
     pub fn dismiss(&mut self) {
+        if self.open.as_mut().is_some_and(|open| open.not_applied.take().is_some()) {
+            return;
+        }
         self.messages = Messages { storage: self.messages.storage, ..Messages::default() };
     }
 

@@ -98,7 +98,9 @@ impl Job {
                 let record = database.record(&project).await?.ok_or(GONE)?;
                 let sequence = last_sequence(&database, &record).await? + 1;
                 result = JobResult::Sequence(sequence);
-                let line = (record.format == JOURNAL_FORMAT)
+                // These formats keep the name in the journal, and have the same line for it.
+                let line = (2..=JOURNAL_FORMAT)
+                    .contains(&record.format)
                     .then(|| Write::Save(project, SaveKey::whole(sequence), line));
                 line.into_iter()
                     .chain([Write::Record(Record { name, sequence, ..record })])

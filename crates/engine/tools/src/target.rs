@@ -48,7 +48,7 @@ impl Target {
             return Ok(ToolState::Done(Outcome::Answer(reply.to_owned())));
         }
         let page = find_page(board, self.canvas.as_deref(), self.page.as_ref())?;
-        self.revision.map_or(Ok(()), |expected| check_revision(board, expected))?;
+        check_revision(context, self.revision)?;
         rest(page, request)
     }
 
@@ -78,11 +78,13 @@ pub(crate) fn find_page<'a>(
     board.page(page)
 }
 
-/// Refuses an edit that was written for another revision.
-pub(crate) fn check_revision(board: GrantedBoard<'_>, expected: u64) -> ToolResult<()> {
-    if expected == board.revision() {
+/// Refuses an edit that was written for another revision. One that the person has accepted is
+/// checked against what they saw instead, so that unrelated work does not stop it.
+pub(crate) fn check_revision(context: Context<'_>, expected: Option<u64>) -> ToolResult<()> {
+    let Context { board, accepted, .. } = context;
+    let Some(expected) = expected.filter(|it| !accepted && *it != board.revision()) else {
         return Ok(());
-    }
+    };
     let message = format!(
         "The board is at revision {}, not {expected}. Read what changed (changedIds), then send \
          the edit with that revision and a new requestId.",

@@ -21,7 +21,7 @@ pub use error::{DiagramError, ErrorLocation};
 pub use graph::Direction;
 pub use look::{Label, Look, Symbol, Tips};
 pub use mermaid::is_mermaid;
-pub use objects::{Drawing, Member, Pixels, Site, Stamp};
+pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
 pub use outline::{EdgeOutline, GroupOutline, NodeOutline};
 pub use pace::Work;
 pub use plan::{Block, Key, Medium, Plan, Spacing, Wire};

@@ -129,6 +129,11 @@ impl Project {
         self.objects.get(id)
     }
 
+    /// The objects of all its pages, in no order.
+    pub fn objects(&self) -> impl Iterator<Item = &Placed> {
+        self.objects.values()
+    }
+
     /// How many objects its pages hold.
     pub fn object_count(&self) -> usize {
         self.objects.len()

@@ -1,11 +1,12 @@
 //! What the activity list and the question about a proposal can do on this board.
 
 use inkgate_access::ClientId;
-use inkgate_board::{Reverted, Trace};
+use inkgate_board::{Board, Reverted, Trace};
 use inkgate_cells::CellRect;
 use inkgate_consent::Oversight;
-use inkgate_editor::{Command, Tool};
+use inkgate_editor::{Command, Editor, Tool};
 use inkgate_protocol::activity::Operation;
+use kurbo::Rect;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::context::Context;
@@ -50,12 +51,23 @@ impl Oversight for Context {
         });
     }
 
-    fn show_proposal(&self) {
-        let app = self.app;
-        let place = app.read_proposal(|board, edit| board.extent(edit)).flatten();
-        if let Some((page, bounds)) = place {
-            self.editor.update(move |editor, board| editor.show(board, &page, bounds));
-        }
+    fn show_proposal(&self, popup: Rect) {
+        let place = self.app.read_proposal(|board, edit| board.extent(edit)).flatten();
+        let Some((page, bounds)) = place else { return };
+        // A web page cannot be zoomed, or scrolled past its edge. There the popup makes way.
+        let is_following = self.surface.is_following.get_untracked();
+        self.editor.update(move |editor, board| match is_following {
+            true => editor.show(board, &page, bounds),
+            false => editor.show_beside(board, &page, bounds, popup),
+        });
+    }
+
+    fn proposal_areas(&self) -> Vec<Rect> {
+        self.editor.trigger(Each::Frame).track();
+        let areas = |editor: &Editor, _: &Board| {
+            self.app.read_proposal(|board, edit| editor.proposal_areas(board, edit))
+        };
+        self.editor.read(areas).flatten().unwrap_or_default()
     }
 }
 

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use inkgate_access::ClientId;
 use inkgate_protocol::activity::{Activity, Operation};
 use inkgate_protocol::popup::FromPopup;
+use kurbo::Rect;
 use sycamore::prelude::*;
-use sycamore::web::tags::{code, div, li, span, strong, ul};
+use sycamore::web::tags::{code, del, div, li, span, strong, ul};
 
 use super::controls::{button, foreign, hint, keyed, time_of_day, when};
 use super::popup::Popup;
@@ -20,8 +21,10 @@ pub trait Oversight {
     fn show(&self, operation: Operation);
     /// Takes edits back, given last first.
     fn undo(&self, operations: Vec<Operation>);
-    /// Brings the waiting proposal into view.
-    fn show_proposal(&self);
+    /// Brings the waiting proposal into view, beside the popup, whose box in the window is given.
+    fn show_proposal(&self, popup: Rect);
+    /// The parts of the window in which that proposal is shown. Reading it is tracked.
+    fn proposal_areas(&self) -> Vec<Rect>;
 }
 
 pub(super) fn oversight() -> Option<Rc<dyn Oversight>> {
@@ -48,9 +51,11 @@ pub(super) fn view(popup: Popup) -> View {
 }
 
 fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
-    let words = span()
-        .class(if entry.error.is_some() { "consent-refused" } else { "" })
-        .children(outcome(&entry));
+    let words: View = match (entry.is_undone, entry.error) {
+        (true, _) => (del().children(outcome(&entry)), " · Undone").into(),
+        (_, Some(_)) => span().class("consent-refused").children(outcome(&entry)).into(),
+        _ => outcome(&entry).into(),
+    };
     let place = (!popup.is_on_board() && !entry.title.is_empty())
         .then(|| View::from((" · ", foreign(entry.title))));
     let details = (
@@ -77,7 +82,9 @@ fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
             ))
         })
     });
-    li().children((what, View::from(actions))).into()
+    li().class(if entry.is_undone { "muted" } else { "" })
+        .children((what, View::from(actions)))
+        .into()
 }
 
 /// A button for each listed client that has edits on the board.

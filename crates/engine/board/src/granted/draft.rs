@@ -1,6 +1,7 @@
 //! Editing objects under a grant.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use inkgate_access::Permission;
@@ -22,6 +23,8 @@ pub struct GrantedDraft<'a> {
     elements: Elements,
     /// Of the objects that changes have named without spelling them out, once for each time.
     effort: Cell<usize>,
+    /// The objects that changes have overwritten and that the client has not read as they are.
+    unread: BTreeSet<Id>,
 }
 
 /// The groups and pictures that the grant shows. Finding them visits every object, so it waits
@@ -73,6 +76,7 @@ impl<'a> GrantedPage<'a> {
             names: OnceCell::new(),
             elements: Elements::new(),
             effort: Cell::new(0),
+            unread: BTreeSet::new(),
         }
     }
 }
@@ -123,6 +127,7 @@ impl<'a> GrantedDraft<'a> {
     ) -> Result<(), Rejection> {
         let old = self.target(&object.id)?.clone();
         self.resolve(&mut object, Some(&old))?;
+        self.overwrite(&object.id);
         let drawn = drawn.map(Arc::new).or_else(|| old.object.drawn.clone());
         self.draft.replace(Object { drawn, ..object });
         Ok(())
@@ -131,6 +136,7 @@ impl<'a> GrantedDraft<'a> {
     /// Deletes an object.
     pub fn delete(&mut self, id: &Id) -> Result<(), Rejection> {
         self.target(id)?;
+        self.overwrite(id);
         self.draft.remove(id);
         Ok(())
     }
@@ -149,10 +155,17 @@ impl<'a> GrantedDraft<'a> {
             let target = self.target(id).and_then(|placed| self.go_over(placed));
             target.map_err(|rejection| (index, rejection))?;
         }
+        ids.iter().for_each(|id| self.overwrite(id));
         let mut seen = FxHashSet::default();
         let units = ids.iter().filter(|id| seen.insert(*id)).map(|id| vec![id.clone()]);
         self.draft.arrange(&units.collect::<Vec<_>>(), how);
         Ok(())
+    }
+
+    /// The objects that it replaces, moves or deletes although someone else has changed them since
+    /// the client last read them.
+    pub fn unread(&self) -> &BTreeSet<Id> {
+        &self.unread
     }
 
     /// The edit, once it is sure to apply.
@@ -179,6 +192,12 @@ impl<'a> GrantedDraft<'a> {
 
     fn view(&self) -> GrantedBoard<'a> {
         self.page.view
+    }
+
+    fn overwrite(&mut self, id: &Id) {
+        if self.draft.get(id).is_some_and(|it| self.view().state.unread.contains(it.serial)) {
+            self.unread.insert(id.clone());
+        }
     }
 
     fn known(&self, id: &Id) -> Option<&Placed> {
@@ -284,7 +303,7 @@ impl<'a> GrantedDraft<'a> {
         if self.names().groups.contains(&name) {
             return name;
         }
-        format!("{name}{}", self.view().group_suffix()).into()
+        self.view().scope.groups.id(&self.view().grant.client, name.as_str())
     }
 
     fn names(&self) -> &Names<'a> {

@@ -6,12 +6,14 @@
 
 mod anchors;
 mod cells;
+mod diagram;
 mod draft;
 mod object;
 mod outline;
 mod page;
 mod picture;
 mod proposal;
+mod reading;
 mod undo;
 mod warnings;
 
@@ -21,15 +23,18 @@ use inkgate_access::{BoardGrant, Permission};
 use inkgate_cells::CellRect;
 use inkgate_document::{Id, Measure, PageId, ProjectView};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use anchors::Elements;
 pub use cells::{CellReader, CellWriter, Visit};
+pub use diagram::GrantedStamp;
 pub use draft::{GrantedDraft, Rejection};
-pub use object::{GrantedObject, GrantedStamp};
+pub use object::GrantedObject;
 pub use outline::{Outline, PageSummary};
 pub use page::GrantedPage;
 pub use picture::{Extents, Subject};
-pub use proposal::{GrantedEdit, Outcome, Proposal, SealedProposal, Touched};
+pub use proposal::{GrantedEdit, Outcome, Proposal, SealedProposal, Seen, Touched};
+pub use reading::Reading;
 pub(crate) use warnings::WarningIndex;
 
 use crate::client::{ClientState, GrantScope};
@@ -39,12 +44,12 @@ use crate::{Board, Identity, Request};
 #[derive(Clone, Copy)]
 pub struct GrantedBoard<'a> {
     board: &'a Board,
-    /// Where a mark is now tells what the web page has done, so without "See the page" this is the
-    /// stored project.
     project: ProjectView<'a>,
     grant: &'a BoardGrant,
     state: &'a ClientState,
     scope: &'a GrantScope,
+    /// What new ids are made from, beside the grant's own.
+    id_base: u64,
 }
 
 impl Board {
@@ -52,12 +57,26 @@ impl Board {
     pub fn granted<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
         let state = self.metadata.clients.get(&grant.client)?;
         let scope = state.scope.as_ref().filter(|scope| scope.grant == grant.id)?;
-        let project = if scope.permissions.page_read { self.view() } else { self.project().into() };
-        Some(GrantedBoard { board: self, project, grant, state, scope })
+        let (project, id_base) = (self.view_for(scope), state.revision);
+        Some(GrantedBoard { board: self, project, grant, state, scope, id_base })
     }
 }
 
 impl<'a> GrantedBoard<'a> {
+    /// The same board, making new ids from `id_base` and not from its revision. A proposal must
+    /// make the same ones when it is accepted.
+    #[must_use]
+    pub fn with_id_base(self, id_base: u64) -> Self {
+        Self { id_base, ..self }
+    }
+
+    /// What an edit makes its new ids from. It depends only on what the caller knows, and no two of
+    /// its edits share one. Ids show only the low digits, where hashes would soon collide, so the
+    /// base is added.
+    pub fn salt(self) -> u64 {
+        (xxh3_64(self.grant.id.0.as_bytes()) >> 1).wrapping_add(self.id_base)
+    }
+
     /// Which board this is.
     pub fn identity(self) -> &'a Identity {
         &self.board.identity

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use inkgate_diagram::Stamp;
 use inkgate_document::{Drawn, Geometry, Id, Object};
 use inkgate_render::{Fonts, ink_bounds};
 use kurbo::Rect;
 
-use super::GrantedBoard;
+use super::{GrantedBoard, GrantedStamp};
 
 /// An object that a grant shows. The object itself may name things outside the grant, so this hands
 /// out only a redacted copy, and measurements.
@@ -15,23 +14,6 @@ use super::GrantedBoard;
 pub struct GrantedObject<'a> {
     pub(super) view: GrantedBoard<'a>,
     pub(super) object: &'a Object,
-}
-
-/// The stamp of one of the caller's own diagrams.
-#[derive(Clone, Copy)]
-pub struct GrantedStamp(Stamp);
-
-impl From<GrantedStamp> for Stamp {
-    fn from(GrantedStamp(stamp): GrantedStamp) -> Self {
-        stamp
-    }
-}
-
-impl GrantedBoard<'_> {
-    /// The stamp of the diagram that the caller knows by this id.
-    pub fn stamp(self, diagram: &str) -> GrantedStamp {
-        GrantedStamp(Stamp::new(&self.grant.client.0, diagram))
-    }
 }
 
 impl<'a> GrantedObject<'a> {
@@ -60,7 +42,7 @@ impl<'a> GrantedObject<'a> {
         self.object.visible.then(|| ink_bounds(self.object, fonts))
     }
 
-    /// How one of the caller's diagrams last drew it, if that did.
+    /// How this diagram last drew it, if it did.
     pub fn drawn_by(self, GrantedStamp(stamp): GrantedStamp) -> Option<&'a Drawn> {
         stamp.drew(self.object)
     }

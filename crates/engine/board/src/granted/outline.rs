@@ -1,10 +1,9 @@
 //! The project's name and its list of pages, under a grant.
 
 use inkgate_access::{CellAccess, Permission};
-use inkgate_document::{Draft, EditError, Geometry, Id, Object, PageId, PageSettings};
+use inkgate_document::{Change, Draft, EditError, Geometry, Id, Object, PageId, PageSettings};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
 use crate::Refusal;
@@ -21,7 +20,7 @@ pub struct PageSummary<'a> {
     active: bool,
 }
 
-/// The name and the pages of a project, for a client that may change them.
+/// The pages of a project, for a client that may change them.
 #[derive(Clone, Copy)]
 pub struct Outline<'a> {
     view: GrantedBoard<'a>,
@@ -52,25 +51,33 @@ impl<'a> GrantedBoard<'a> {
         })
     }
 
-    /// The name and the pages, to change.
+    /// Renames the project.
+    pub fn rename(self, name: &str) -> ToolResult<GrantedEdit> {
+        // A client that cannot read the name must not find it by a rename that changes nothing.
+        let change = (self.name() != Some(name)).then(|| Change::Name(name.to_owned()));
+        let edit = GrantedEdit::new(self, change.into_iter().collect())?;
+        let is_allowed = self.edits_whole_layer() || self.scope.is_sole_author;
+        let what = "Renaming a board that holds more than objects of yours";
+        is_allowed.then_some(edit).ok_or_else(|| denied(what, Permission::EditAll))
+    }
+
+    /// Whether the client may edit all objects, or all cells.
+    pub(super) fn edits_whole_layer(self) -> bool {
+        self.scope.permissions.edit_all || self.scope.permissions.cells == Some(CellAccess::All)
+    }
+
+    /// The pages, to change.
     pub fn outline(self) -> ToolResult<Outline<'a>> {
         if self.is_read_only() {
             return Err(Refusal::ReadOnly.into());
         }
         let is_allowed = self.scope.permissions.cells == Some(CellAccess::All);
         let outline = is_allowed.then_some(Outline { view: self });
-        outline.ok_or_else(|| {
-            denied("Changing the name or the pages, on the whole board,", Permission::Cells)
-        })
+        outline.ok_or_else(|| denied("Changing the pages, on the whole board,", Permission::Cells))
     }
 }
 
 impl<'a> Outline<'a> {
-    /// Renames the project.
-    pub fn rename(self, name: &str) -> ToolResult<GrantedEdit> {
-        Ok(self.edit(|draft| draft.rename(name))?.0)
-    }
-
     /// Adds an empty slide at `index`, or last.
     pub fn create_page(
         self,
@@ -107,7 +114,7 @@ impl<'a> Outline<'a> {
         settings.name = name.map_or(settings.name, str::to_owned);
         settings.reference.take_if(|_| !self.view.scope.permissions.reference_read);
         // The board's own ids come from a count of all that anyone has made.
-        let seed = xxh3_64_with_seed(self.view.grant.id.0.as_bytes(), self.view.revision());
+        let seed = self.view.salt();
         // A client can work these out, and a copy must not replace an object that has its id.
         let ids = (1..).map(|count| Id::from(format!("{seed:016x}-{count}")));
         let mut ids = ids.filter(|id| self.view.board.project.get(id).is_none());

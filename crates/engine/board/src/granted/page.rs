@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use inkgate_document::{Canvas, Commands, Geometry, Id, Object, Page, PageId, Placed};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use smol_str::{SmolStr, format_smolstr};
 
 use super::{GrantedBoard, GrantedObject};
 use crate::client::GrantScope;
@@ -59,16 +58,10 @@ impl<'a> GrantedBoard<'a> {
             read.to_mut().drawn = None;
         }
         let group = object.group_id.as_ref();
-        if let Some(name) = group.and_then(|id| id.as_str().strip_suffix(&*self.group_suffix())) {
+        if let Some(name) = group.and_then(|id| self.scope.groups.name(&self.grant.client, id)) {
             read.to_mut().group_id = Some(name.into());
         }
         read
-    }
-
-    /// Ends the stored id of each group that this client starts, so that it cannot join, or learn
-    /// of, a group outside its grant by guessing the name.
-    pub(super) fn group_suffix(self) -> SmolStr {
-        format_smolstr!("~{:08x}", xxhash_rust::xxh3::xxh3_64(self.grant.client.0.as_bytes()) >> 32)
     }
 
     /// Whether a client knows this as an object. Markers are listed apart.

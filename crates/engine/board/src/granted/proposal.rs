@@ -3,11 +3,12 @@
 use inkgate_access::ProjectId;
 use inkgate_document::{Change, Edit, Id, Placed, Rank};
 use inkgate_protocol::activity::{Edited, Operation, Tally};
-use inkgate_protocol::{ToolResult, success};
+use inkgate_protocol::{ToolResult, success, to_json};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
 
-use super::GrantedBoard;
 use super::undo::operation_id;
+use super::{GrantedBoard, Reading};
 use crate::journal::Signature;
 use crate::receipts::{Receipt, rejected};
 use crate::{Board, Refusal, Request};
@@ -39,10 +40,22 @@ pub struct Touched {
     pub deleted: Vec<Id>,
 }
 
+/// What must be the same for an edit to be the one that the person accepted, as far as the grant
+/// shows it. Whatever else has happened on the board does not matter.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Seen {
+    visible_changes: Edit,
+    /// A hash of what they replace.
+    overwritten: u64,
+}
+
 /// How a tool ends.
 pub enum Outcome {
     /// With this envelope.
     Answer(String),
+    /// With an envelope that shows objects.
+    Read(Reading),
     /// With an edit, which must be stored before its answer leaves.
     Edit(SealedProposal),
 }
@@ -77,8 +90,8 @@ impl Proposal {
     }
 
     /// How much it would change.
-    pub fn tally(&self) -> Tally {
-        self.edited.tally
+    pub fn tally(&self) -> &Tally {
+        &self.edited.tally
     }
 
     /// What remembers that the person said no: an edit of nothing, with that answer as its receipt.
@@ -117,10 +130,38 @@ impl GrantedBoard<'_> {
         touched
     }
 
-    /// What must be the same for an edit to be the one that the person accepted: all that the
-    /// grant shows of it. New objects are placed after whatever was drawn meanwhile, so ranks and
-    /// serials do not count.
-    pub fn visible_changes(self, proposal: &Proposal) -> Edit {
+    /// What the person is shown of a proposal now.
+    pub fn seen(self, proposal: &Proposal) -> Seen {
+        let visible_changes = self.visible_changes(proposal);
+        Seen { overwritten: self.overwritten(&visible_changes), visible_changes }
+    }
+
+    fn overwritten(self, edit: &Edit) -> u64 {
+        let (project, mut hash) = (&self.board.project, Xxh3Default::new());
+        let mut add = |json: String| hash.update(json.as_bytes());
+        for change in edit.changes() {
+            match change {
+                Change::Put(_) | Change::Remove(_) => {
+                    let old = change.object().and_then(|id| project.get(id));
+                    add(to_json(&old.map(|old| (old.serial, self.read(&old.object)))));
+                }
+                Change::Cells(id, patch) => {
+                    let cells = self.page(Some(id)).and_then(|page| page.read_cells()).ok();
+                    let runs = cells.zip(patch.bounds()).map(|(cells, area)| cells.runs(area));
+                    runs.into_iter().flatten().for_each(|it| add(to_json(&(it.x, it.y, it.text))));
+                }
+                Change::PutPage(id, ..) | Change::RemovePage(id) => {
+                    add(to_json(&project.page(id).map(|page| &page.settings().name)));
+                }
+                Change::Name(_) => add(to_json(&self.name())),
+                Change::Asset(..) => {}
+            }
+        }
+        hash.digest()
+    }
+
+    /// New objects are placed after whatever was drawn meanwhile, so ranks and serials do not count.
+    fn visible_changes(self, proposal: &Proposal) -> Edit {
         let is_outside =
             |id: &Id| self.board.project.get(id).is_some_and(|it| !self.scope.shows(it));
         proposal.edit.rewritten(|change| match change.clone() {

@@ -1,6 +1,6 @@
 //! Taking back one of a client's own edits, with later ones on top.
 
-use inkgate_access::CellAccess;
+use inkgate_access::{CellAccess, ClientId};
 use inkgate_document::{Change, ObjectStates, Placed, Reverter};
 use inkgate_protocol::activity::Operation;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -18,7 +18,7 @@ impl GrantedBoard<'_> {
     /// The edit that takes back all of the caller's operation with this id, and only that.
     pub fn revert(self, id: &str) -> ToolResult<GrantedEdit> {
         let history = &self.board.metadata.history;
-        let own = history.operations().filter(|(client, _)| **client == self.grant.client);
+        let own = history.operations().filter(|(client, _)| self.continues(client));
         let operation = own.map(|(_, operation)| operation).find(|it| operation_id(it) == id);
         let reversal = operation.and_then(|operation| {
             let timeline = history.timeline(operation, &self.board.project)?;
@@ -32,15 +32,24 @@ impl GrantedBoard<'_> {
         Ok(GrantedEdit { reverts: operation.cloned(), ..GrantedEdit::new(self, edit)? })
     }
 
+    /// Whether `client` is the caller, or had its name. Only someone who was told the id of an
+    /// operation can name it.
+    fn continues(self, client: &ClientId) -> bool {
+        let author = self.board.metadata.clients.get(client).and_then(|it| it.author.as_ref());
+        *client == self.grant.client || (author.is_some() && author == self.state.author.as_ref())
+    }
+
     /// Whether the grant covers a change to cells, a page or the name. [`Client`] answers for objects.
     fn may_restore(self, change: &Change) -> bool {
         match change {
             Change::Put(_) | Change::Remove(_) => true,
             Change::Cells(page, patch) => (self.scope.writable_cells(page))
                 .is_some_and(|rect| patch.bounds().is_none_or(|it| rect.contains_rect(it))),
-            Change::PutPage(..) | Change::RemovePage(_) | Change::Asset(..) | Change::Name(_) => {
+            Change::PutPage(..) | Change::RemovePage(_) | Change::Asset(..) => {
                 self.scope.permissions.cells == Some(CellAccess::All)
             }
+            // Whether this works would tell a client that cannot read the name that it has changed.
+            Change::Name(_) => self.edits_whole_layer(),
         }
     }
 }

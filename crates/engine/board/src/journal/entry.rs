@@ -9,11 +9,13 @@ use inkgate_protocol::to_json;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::authors::Author;
 use crate::client::GrantScope;
 use crate::history::StepKind;
 use crate::metadata::Metadata;
 use crate::receipts::Receipt;
 use crate::reviews::ReviewEvent;
+use crate::serials::Serials;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -34,7 +36,14 @@ pub(crate) enum Entry<'a> {
     /// A client's grant began, changed or ended.
     Grant {
         client: ClientId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        author: Option<Author>,
         scope: Option<GrantScope>,
+    },
+    /// A client read objects that someone else had changed.
+    Read {
+        client: ClientId,
+        objects: Serials,
     },
     Review(ReviewEvent),
     HistoryCleared,

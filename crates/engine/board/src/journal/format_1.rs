@@ -39,6 +39,6 @@ pub(super) fn read(line: &str, is_first: bool) -> Option<Vec<Entry<'static>>> {
             let provenance = Provenance { by, step: StepKind::Unlisted, reverts: None };
             Entry::Edit { changes: Cow::Owned(edit), provenance: Cow::Owned(provenance) }
         }
-        Line::Seat { client, reach } => Entry::Grant { client, scope: reach },
+        Line::Seat { client, reach } => Entry::Grant { client, author: None, scope: reach },
     }])
 }

@@ -36,7 +36,7 @@ pub struct Line {
 pub enum LineKind {
     /// A change to the project.
     Edit,
-    /// A change to a grant or to the proposals.
+    /// A change to a grant, to what a client has read, or to the proposals.
     Access,
     /// That the history was cleared. Only a snapshot takes it out of the lines before.
     HistoryCleared,
@@ -62,8 +62,9 @@ impl Board {
         journal_of(&self.project) + &Entry::Metadata(Cow::Borrowed(&self.metadata)).to_line()
     }
 
-    /// Lets go of the pictures that neither the project nor its history shows, before a snapshot.
-    pub fn drop_unused_pictures(&mut self) {
+    /// Lets go of what neither the project nor its history needs, before a snapshot.
+    pub fn drop_unused(&mut self) {
+        self.metadata.drop_unused_serials(&self.project);
         let Metadata { history, reviews, .. } = &self.metadata;
         self.project.drop_unused_assets(history.edits().chain(reviews.edits()));
     }

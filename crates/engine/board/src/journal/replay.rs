@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use inkgate_document::{Applied, Measure, Project};
+use inkgate_document::{Applied, Measure, Placed, Project};
 use inkgate_protocol::board::JOURNAL_FORMAT;
 
 use super::salvage::{METADATA_START, salvage};
 use super::{Entry, HEADER, Losses, Provenance, format_1};
+use crate::authors::Authors;
 use crate::history::StepKind;
 use crate::metadata::Metadata;
 use crate::{Board, Identity};
@@ -65,6 +66,14 @@ pub fn replay(journal: &str, listed_name: &str) -> Result<Replayed, JournalError
     if format == Some(1) || (losses.is_damaged() && !listed_name.is_empty()) {
         project.adopt_name(listed_name);
     }
+    if format.is_some_and(|format| format < 3) && project.objects().any(has_diagram) {
+        let editors = metadata.history.operations().map(|(client, _)| client);
+        metadata.earlier_clients = metadata.clients.keys().chain(editors).cloned().collect();
+    }
+    // After a lost line, a change to someone's object looks like its creation.
+    if losses.is_damaged() {
+        metadata.authors = Authors::default();
+    }
     if !losses.is_empty() {
         project.repair();
         metadata.history.clear();
@@ -72,6 +81,10 @@ pub fn replay(journal: &str, listed_name: &str) -> Result<Replayed, JournalError
     let needs_snapshot =
         format != Some(JOURNAL_FORMAT) || !losses.is_empty() || has_cleared_history;
     Ok(Replayed { project, losses, needs_snapshot, snapshot_bytes, metadata })
+}
+
+fn has_diagram(placed: &Placed) -> bool {
+    placed.object.drawn.is_some()
 }
 
 impl Replayed {

@@ -13,23 +13,61 @@ use crate::{Definition, Effect};
 /// The most operations in one batch.
 pub const MAX_OPERATIONS: usize = 10_000;
 
-/// Operations on objects, and the state that they were written for.
+/// Operations on objects, and the state that they were written for. Each field that is given is
+/// checked. "This page" must give them all, apart from the page and the canvas.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Batch {
-    pub protocol_version: u32,
-    pub document_id: String,
-    pub session_id: String,
-    pub request_id: String,
-    pub expected_revision: u64,
-    pub context_revision: u64,
-    pub grant_id: String,
+    pub protocol_version: Option<u32>,
+    pub document_id: Option<String>,
+    pub session_id: Option<String>,
+    pub request_id: Option<String>,
+    pub expected_revision: Option<u64>,
+    pub context_revision: Option<u64>,
+    pub grant_id: Option<String>,
     /// create/replace {object}; update {id, changes: partial object}; delete {id};
     /// reorder {id, to}; arrange {ids, how}
     #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]
     pub operations: Vec<Box<RawValue>>,
     pub page_id: Option<PageId>,
     pub canvas_id: Option<String>,
+}
+
+impl Batch {
+    /// What "This page" must give beside `operations`.
+    pub const FULL_FORM: [&str; 7] = [
+        "protocolVersion",
+        "documentId",
+        "sessionId",
+        "requestId",
+        "expectedRevision",
+        "contextRevision",
+        "grantId",
+    ];
+
+    /// How a page's agent fills them in.
+    pub(crate) const FULL_FORM_HINT: &str = "From draw_get_state take documentId, sessionId, \
+        contextRevision, grantId (grant.id) and expectedRevision (revision; or the last edit's). \
+        protocolVersion is 1. Use a new requestId for each edit; after outcome_unknown resend the \
+        same batch.";
+    /// What takes its place for every other client.
+    pub(crate) const SHORT_FORM_HINT: &str = "Only operations is required. It fails if it would \
+        overwrite an object that someone else changed since you read it. With a requestId, sending \
+        it again edits nothing.";
+
+    /// The first field of the full form that it lacks.
+    pub fn missing_field(&self) -> Option<&'static str> {
+        let given = [
+            self.protocol_version.is_some(),
+            self.document_id.is_some(),
+            self.session_id.is_some(),
+            self.request_id.is_some(),
+            self.expected_revision.is_some(),
+            self.context_revision.is_some(),
+            self.grant_id.is_some(),
+        ];
+        Self::FULL_FORM.into_iter().zip(given).find_map(|(name, given)| (!given).then_some(name))
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,10 +91,8 @@ impl Definition for ApplyBatch {
     const TITLE: &str = "Edit objects";
     const EFFECT: Effect = Effect::Changes;
     const METHOD: Option<&str> = Some("applyBatch");
-    const DESCRIPTION: &str = "Edits objects: all or nothing, one undo step. From draw_get_state \
-        take documentId, sessionId, contextRevision, grantId (grant.id) and expectedRevision \
-        (revision; or the last edit's). protocolVersion is 1. Use a new requestId for each edit; \
-        after outcome_unknown resend the same batch. Mend the warnings it returns.\n\
+    const DESCRIPTION: &str = "Edits objects: all or nothing, one undo step. Fix the warnings \
+        it returns.\n\
         Object: {id, type, geometry, style?: {stroke, fill (CSS colour or \"none\"), strokeWidth, \
         dash: dashed|dotted, textColor, bold, font: mono}, transform?: {x, y, scale, rotation \
         (degrees)}, opacity? (0-1), groupId?, label? (not drawn), \

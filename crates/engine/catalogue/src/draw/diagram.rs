@@ -40,6 +40,6 @@ impl Definition for DrawDiagram {
     const METHOD: Option<&str> = Some("drawDiagram");
     const DESCRIPTION: &str = "Lays out a diagram as editable shapes and bound connectors, with no \
         coordinates or prior read: prefer it for any boxes and arrows. Give mermaid, or nodes, \
-        edges and groups. Needs create. The same id again updates it, keeping the person's moves \
-        and styles.";
+        edges and groups. Needs create. The same id again updates it, also in a later session, \
+        keeping the person's moves and styles.";
 }

@@ -33,8 +33,8 @@ impl Definition for GetState {
     const METHOD: Option<&str> = Some("getState");
     const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front; pass \
         nextOffset as offset until it is null), editableIds, the person's selection and numbered markers (these \
-        need canvasRead; pageRead adds each one's element), the canvas size, and the ids and \
-        revisions that a batch needs.";
+        need canvasRead; pageRead adds each one's element), the canvas size, and \
+        freePlace: right of and below it lies no work that your grant hides.";
     const UNTRUSTED: bool = true;
 }
 

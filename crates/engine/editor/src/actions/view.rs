@@ -26,6 +26,15 @@ impl Editor {
         }
     }
 
+    /// As [`Editor::show`], and clear of `cover`, a part of the viewport that a panel hides.
+    pub fn show_beside(&mut self, board: &mut Board, page: &PageId, area: Rect, cover: Rect) {
+        let max_zoom = self.camera.zoom().max(1.0);
+        self.show(board, page, area);
+        if (self.camera.transform() * area).overlaps(cover) {
+            self.camera.fit_beside(cover, airy(area), max_zoom);
+        }
+    }
+
     /// Pans to the selection, if none of it is in view.
     pub fn reveal_selection(&mut self, board: &Board) {
         let bounds = self.selection_bounds(board);

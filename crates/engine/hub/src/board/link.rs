@@ -58,6 +58,13 @@ impl Hub {
             FromBoard::Reply { call, edited } => self.board_replied(port, call, body, edited),
             FromBoard::Reviewing { call, proposal } => self.await_verdict(port, call, proposal),
             FromBoard::Proposal { proposal } => self.proposal_shown(tab, proposal),
+            FromBoard::Undone { operations } => {
+                let board = self.board(tab).filter(|board| board.ready_port().is_some());
+                if let Some(project) = board.and(self.tab(tab)).and_then(|it| it.project().cloned())
+                {
+                    self.session.activity.mark_undone(&project, &operations);
+                }
+            }
             FromBoard::New { start } => self.switch(tab, Next::New(start), IfUnsaved::Ask),
             FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
             FromBoard::Released { load } => self.released(tab, load),

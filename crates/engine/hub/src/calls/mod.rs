@@ -15,7 +15,6 @@ use inkgate_protocol::page::ToPage;
 use inkgate_protocol::{
     CallId, ErrorCode, Frame, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES, ToolError, ToolResult,
 };
-use serde::Deserialize;
 use serde_json::Value;
 use smol_str::SmolStr;
 
@@ -242,7 +241,7 @@ impl Hub {
         if envelope.len() > MAX_MESSAGE_BYTES {
             envelope = result_too_large().envelope();
         }
-        self.log(caller, code_in(&envelope), edited);
+        self.log(caller, inkgate_protocol::failure_code(&envelope), edited);
         match &caller.reply_to {
             &ReplyTo::Page(port, call) => {
                 let frame = Frame { message: ToPage::Reply { call }, body: envelope };
@@ -318,18 +317,4 @@ pub(crate) fn result_too_large() -> ToolError {
 pub(crate) fn tab_asleep() -> ToolError {
     let message = "The browser has frozen or discarded that tab. Ask the person to switch to it.";
     ToolError::new(ErrorCode::TabUnavailable, message)
-}
-
-/// The code of a failed call. A success, which may be large, is never parsed.
-fn code_in(envelope: &str) -> Option<ErrorCode> {
-    #[derive(Deserialize)]
-    struct Failure {
-        error: Cause,
-    }
-    #[derive(Deserialize)]
-    struct Cause {
-        code: ErrorCode,
-    }
-    let failure = envelope.starts_with(r#"{"ok":false"#).then_some(envelope)?;
-    serde_json::from_str::<Failure>(failure).ok().map(|failure| failure.error.code)
 }

@@ -74,7 +74,7 @@ impl Marked {
 #[test]
 fn following_an_element_is_no_edit() {
     let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
-    let (journal, before) = (marked.rig.journal(), marked.rig.state());
+    let (before, journal) = (marked.rig.state(), marked.rig.journal());
     marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
     let after = marked.rig.state();
     assert_eq!(marked.place(), Some((40.0, 500.0)));

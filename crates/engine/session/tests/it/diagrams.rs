@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+
 use inkgate_board::Board;
 use inkgate_document::{Geometry, Id, Keep, Object, Paint};
+use inkgate_protocol::board::{ProjectKind, Storage};
 use inkgate_session::Progress;
 use kurbo::{Rect, Shape as _, Vec2};
 use serde_json::{Value, json};
@@ -91,7 +94,7 @@ fn bad_input_names_its_place_and_draws_nothing() {
 }
 
 #[test]
-fn a_diagram_keeps_clear_of_what_the_grant_shows_and_knows_nothing_else() {
+fn a_diagram_keeps_clear_of_what_the_grant_shows_and_knows_no_later_work_outside() {
     let bounds = |permissions: &[&str], has_work: bool| {
         let mut rig = Rig::granting(permissions);
         rig.draw(has_work.then(|| rect("theirs", 100, 100)));
@@ -191,25 +194,92 @@ fn a_moved_participant_takes_its_new_messages_along() {
 }
 
 #[test]
-fn only_its_own_client_under_a_covering_grant_updates_a_diagram() {
+fn an_update_leaves_a_locked_box_as_it_is() {
     let mut rig = Rig::granting(&["create"]);
     let api = node(&draw(&mut rig, SMALL), "api");
-    rig.allow("other", &["create", "editAll"]);
-    assert_eq!(
-        counts(&rig.call_as("other", "draw_diagram", json!({ "id": "d", "mermaid": SMALL }))),
-        [7, 0, 0]
-    );
-
     rig.edit(|draft, _| draft.update(&api, |object| object.locked = true));
     let locked = rig.object(api.as_str()).clone();
     draw(&mut rig, &SMALL.replace("api --> mail", "api[Renamed]"));
     assert_eq!(*rig.object(api.as_str()), locked);
+}
 
-    let before = objects(&rig);
-    rig.stop("ai");
-    rig.allow("ai", &["create"]);
-    assert_eq!(counts(&draw(&mut rig, SMALL)), [7, 0, 0]);
-    assert_eq!(objects(&rig)[..before.len()], before);
+fn draw_as(rig: &mut Rig, client: &str, mermaid: &str) -> Value {
+    rig.call_as(client, "draw_diagram", json!({ "id": "d", "mermaid": mermaid }))
+}
+
+#[test]
+fn a_restarted_client_updates_its_diagram() {
+    let mut rig = Rig::granting(&["create"]);
+    let first = draw(&mut rig, SMALL);
+    rig.restart("ai", "ai@2", &["create"]);
+    let second = draw_as(&mut rig, "ai@2", &format!("{SMALL} --> log"));
+    assert_eq!([&first["updated"], &second["updated"]], [false, true]);
+    assert_eq!((node(&second, "db"), objects(&rig).len()), (node(&first, "db"), 9));
+    assert_eq!(second["message"], Value::Null);
+}
+
+#[test]
+fn another_client_updates_a_diagram_only_if_it_may_edit_all_of_it() {
+    for (permissions, selected, is_updated) in [
+        (&["editAll"][..], 0, true),
+        (&["editSelected"], 7, true),
+        (&["editSelected", "create"], 6, false),
+        (&["canvasRead", "create"], 0, false),
+        (&["create"], 0, false),
+    ] {
+        let mut rig = Rig::granting(&["create"]);
+        let first = draw(&mut rig, SMALL);
+        let before = objects(&rig);
+        rig.person(|board| board.select(before.iter().take(selected).map(|it| it.id.clone())));
+        rig.allow("other", permissions);
+        let reply = draw_as(&mut rig, "other", &SMALL.replace("Store", "Vault"));
+        assert_eq!(reply["updated"], is_updated, "{permissions:?}: {reply}");
+        let text = rig.object(node(&first, "db").as_str()).text();
+        assert_eq!(text, Some(if is_updated { "Vault" } else { "Store" }));
+        if !is_updated {
+            assert_eq!((&objects(&rig)[..7], &reply["message"]), (&before[..], &first["message"]));
+            // From here on each has its own, even once it could edit the other's.
+            rig.allow("ai", &["create", "editAll"]);
+            assert_eq!(draw(&mut rig, SMALL)["nodes"], first["nodes"]);
+            assert_eq!(draw_as(&mut rig, "other", SMALL)["nodes"], reply["nodes"]);
+            assert_eq!(objects(&rig).len(), 14);
+        }
+    }
+}
+
+#[test]
+fn adding_a_node_does_not_make_a_diagram_one_s_own() {
+    let mut rig = Rig::granting(&["create"]);
+    draw(&mut rig, "graph LR\na --> b");
+    rig.allow("other", &["create", "editAll"]);
+    assert_eq!(draw_as(&mut rig, "other", "graph LR\na --> b --> c")["updated"], true);
+    rig.restart("other", "other@2", &["create"]);
+    assert_eq!(draw_as(&mut rig, "other@2", "graph LR\na --> b --> c")["updated"], false);
+}
+
+#[test]
+fn a_diagram_s_id_belongs_to_its_page() {
+    let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
+    rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
+    rig.allow("ai", &["create", "editAll"]);
+    let updated = ["page-1", "page-2", "page-1"].map(|page| {
+        let input = json!({ "id": "d", "mermaid": SMALL, "pageId": page });
+        rig.call("draw_diagram", input)["updated"] == true
+    });
+    assert_eq!((updated, rig.project().object_count()), ([false, false, true], 14));
+}
+
+#[test]
+fn a_participant_stays_one_group_whoever_updates_it() {
+    for next in ["ai@2", "other"] {
+        let mut rig = Rig::granting(&["create"]);
+        let plain = "sequenceDiagram\nA->>B: Hello";
+        draw(&mut rig, plain);
+        rig.restart("ai", next, &["create", "editAll"]);
+        let reply = draw_as(&mut rig, next, &format!("{plain}\nA->>+B: Work\nB->>-A: Done"));
+        let groups: BTreeSet<_> = objects(&rig).into_iter().filter_map(|it| it.group_id).collect();
+        assert_eq!((&reply["updated"], groups.len()), (&json!(true), 2), "{next}");
+    }
 }
 
 #[test]

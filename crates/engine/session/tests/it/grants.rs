@@ -80,12 +80,15 @@ fn a_namesake_of_a_granted_object_is_not_granted() {
 }
 
 #[test]
-fn a_new_grant_starts_with_nothing() {
-    let mut rig = Rig::granting(&["create"]);
+fn a_new_grant_starts_with_nothing_but_what_it_drew() {
+    let mut rig = one_of_two(&["editSelected", "create"]);
     rig.apply(create([rect("a", 0, 0)]));
     rig.stop("ai");
-    rig.allow("ai", &["create"]);
+    rig.select(&[]);
+    rig.allow("ai", &["editSelected"]);
     assert!(ids(&rig.state()).is_empty());
+    rig.allow("ai", &["editSelected", "create"]);
+    assert_eq!(ids(&rig.state()), ["a"]);
 }
 
 #[test]

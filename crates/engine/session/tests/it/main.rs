@@ -2,19 +2,23 @@
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 mod anchors;
+mod authors;
 mod batches;
 mod cells;
 mod diagrams;
+mod free_places;
 mod grants;
 mod isolation;
 mod overlay;
 mod oversight;
 mod paging;
 mod previews;
+mod renaming;
 mod retries;
 mod review;
 mod rig;
 mod saving;
+mod short_batches;
 mod state;
 mod stored;
 mod undo;

@@ -377,8 +377,8 @@ impl OverPage {
     fn take(&mut self, action: Action) {
         match action {
             Action::Put(text, at) => {
-                let before = (self.rig.project().clone(), self.rig.journal());
                 let read = self.rig.state();
+                let before = (self.rig.project().clone(), self.rig.journal());
                 self.put(text, at);
                 assert_eq!(self.rig.state(), read);
                 assert!((self.rig.project().clone(), self.rig.journal()) == before);

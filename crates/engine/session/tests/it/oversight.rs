@@ -50,3 +50,28 @@ fn undoing_a_client_keeps_what_others_did_later() {
     rig.person(|board| board.undo().unwrap());
     assert_eq!(*rig.project(), before);
 }
+
+#[test]
+fn the_activity_list_is_told_which_edits_are_undone_in_whatever_way() {
+    let mut rig = Rig::granting(&["create"]);
+    let undone = |rig: &Rig| {
+        let mut revisions: Vec<_> = rig.undone.iter().map(|it| it.revision).collect();
+        revisions.sort_unstable();
+        revisions
+    };
+    let edits = ["a", "b", "c"].map(|id| rig.apply(create([rect(id, 0, 0)])));
+    rig.person(|board| board.undo().unwrap());
+    assert_eq!(undone(&rig), [3]);
+    rig.person(|board| board.redo().unwrap());
+    assert_eq!(undone(&rig), [0; 0]);
+
+    rig.person(|board| board.revert(&[board.operations().last().unwrap().1.clone()]));
+    let undo = rig.call("canvas_undo", json!({ "operationId": edits[1]["operationId"] }));
+    assert_eq!(undone(&rig), [1, 2]);
+    rig.person(|board| board.undo().unwrap());
+    // The next edit ends redo, and the client's undo stays undone.
+    rig.draw([rect("d", 0, 0)]);
+    rig.undone.clear();
+    rig.reload();
+    assert_eq!(undone(&rig), [1, undo["revision"].as_u64().unwrap()]);
+}

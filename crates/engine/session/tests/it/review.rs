@@ -1,3 +1,5 @@
+use inkgate_protocol::activity::OutlineChange;
+use inkgate_protocol::board::{ProjectKind, Storage};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, create, rect};
@@ -25,7 +27,7 @@ fn an_edit_waits_until_the_person_accepts_it() {
     let call = rig.send("ai", "draw_apply_batch", &batch);
     assert_eq!((rig.reply(call), rig.stack()), (None, vec!["old", "gone"]));
     assert_eq!(rig.call("draw_validate_batch", &batch)["valid"], true);
-    let tally = rig.proposal.as_ref().unwrap().tally;
+    let tally = &rig.proposal.as_ref().unwrap().tally;
     assert_eq!((tally.added, tally.changed, tally.removed), (1, 1, 1));
     rig.select(&["old"]);
     rig.decide(true);
@@ -101,4 +103,106 @@ fn stop_withdraws_a_proposal() {
     propose(&mut rig, "canvas_write", &json!({ "at": [0, 0], "content": "hi" }));
     rig.stop("ai");
     assert_eq!(rig.proposal, None);
+}
+
+/// Slides with "a" and some cells on the first, and one call of each kind that edits.
+fn proposals() -> Vec<(Rig, &'static str, Value)> {
+    let update = json!([{ "op": "update", "id": "a", "changes": { "label": "new" } }]);
+    let calls = [
+        ("draw_apply_batch", update.clone()),
+        ("draw_apply_batch", json!({ "operations": update })),
+        ("draw_diagram", json!({ "mermaid": "graph LR\nx --> y" })),
+        ("canvas_write", json!({ "at": [0, 0], "content": "new", "expectedRevision": 0 })),
+        ("canvas_manage", json!({ "action": "rename", "name": "New" })),
+        ("canvas_manage", json!({ "action": "duplicate_page", "pageId": "page-1" })),
+    ];
+    let prepare = |(tool, input): (&'static str, Value)| {
+        let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
+        rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
+        rig.draw([rect("a", 600, 400)]);
+        rig.allow("typist", &["cells:all"]);
+        rig.allow("ai", &["create", "editAll", "cells:all", "review"]);
+        let input = if input.is_array() { rig.batch(input) } else { input };
+        propose(&mut rig, tool, &input);
+        (rig, tool, input)
+    };
+    calls.into_iter().map(prepare).collect()
+}
+
+#[test]
+fn a_proposal_applies_after_unrelated_work_and_a_reload() {
+    for (mut rig, tool, input) in proposals() {
+        let is_copy = input["action"] == "duplicate_page";
+        let page = if is_copy { "page-2" } else { "page-1" };
+        let unrelated = serde_json::from_value(rect("unrelated", 700, 200)).unwrap();
+        rig.edit(|draft, _| draft.insert(&page.into(), unrelated));
+        let write = json!({ "at": [80, 26], "content": "far", "pageId": page });
+        rig.call_as("typist", "canvas_write", write);
+        rig.reload();
+        rig.decide(true);
+        assert_eq!(rig.session.status().notice, None, "{input}");
+        assert!(rig.call(tool, &input)["operationId"].is_string(), "{input}");
+    }
+}
+
+#[test]
+fn the_person_is_told_when_related_work_keeps_a_proposal_from_applying() {
+    for (mut rig, tool, input) in proposals() {
+        rig.edit(|draft, _| draft.update(&"a".into(), |a| a.label = "the person's".into()));
+        rig.draw([rect("in-the-way", 60, 90)]);
+        rig.call_as("typist", "canvas_write", json!({ "at": [1, 0], "content": "x" }));
+        rig.person(|board| board.rename("The person's")).unwrap();
+        // That the client has read all this does not make it what the person was asked about.
+        rig.state();
+        let before = rig.project().clone();
+        rig.decide(true);
+        assert_eq!((code(&rig.call(tool, &input)), rig.project()), ("revision_conflict", &before));
+        let notice = rig.session.status().notice.unwrap();
+        assert!(notice.contains("“ai” was not applied: the board has changed"), "{notice}");
+        rig.session.dismiss();
+        assert_eq!(rig.session.status().notice, None);
+    }
+}
+
+#[test]
+fn diagrams_that_wait_together_can_both_be_accepted() {
+    let mut rig = asking();
+    for at in [[0, 0], [0, 300]] {
+        propose(&mut rig, "draw_diagram", &json!({ "mermaid": "graph LR\na --> b", "at": at }));
+    }
+    for _ in 0..2 {
+        rig.decide(true);
+    }
+    assert_eq!(rig.stack().len(), 6);
+}
+
+#[test]
+fn a_repeated_short_batch_finds_its_proposal_and_then_is_a_new_edit() {
+    let mut rig = asking();
+    let batch = json!({ "operations": create([rect("a", 0, 0)]) });
+    propose(&mut rig, "draw_apply_batch", &batch);
+    propose(&mut rig, "draw_apply_batch", &batch);
+    rig.decide(true);
+    assert_eq!(rig.proposal, None);
+    let replies = [(); 2].map(|()| rig.call("draw_apply_batch", &batch));
+    assert_eq!(replies.each_ref().map(code), ["ok", "duplicate_id"]);
+}
+
+#[test]
+fn a_proposal_says_what_it_does_to_the_name_or_a_slide() {
+    use OutlineChange::*;
+    let first = || "Slide 1".to_owned();
+    for (input, expected) in [
+        (json!({ "action": "rename", "name": "Plan" }), Renamed("Plan".into())),
+        (json!({ "action": "create_page", "name": "End" }), SlideAdded("End".into())),
+        (json!({ "action": "rename_page", "name": "Start" }), PageRenamed(first(), "Start".into())),
+        (json!({ "action": "reorder_page", "index": 1 }), SlideMoved(first(), 2)),
+        (json!({ "action": "delete_page" }), SlideRemoved(first())),
+    ] {
+        let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
+        rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
+        rig.allow("ai", &["cells:all", "review"]);
+        propose(&mut rig, "canvas_manage", &input);
+        assert_eq!(rig.proposal.unwrap().tally.outline_change, Some(expected));
+    }
 }

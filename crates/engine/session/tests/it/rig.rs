@@ -10,10 +10,10 @@ use inkgate_access::{BoardGrant, CapturedAt, ClientId, GrantId, Permissions, Pro
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
-use inkgate_protocol::activity::Proposed;
+use inkgate_protocol::activity::{Operation, Proposed};
 use inkgate_protocol::board::{
-    Content, FromBoard, NewProject, ProjectKind, SaveFailure, SaveHeader, SaveMode, Storage,
-    ToBoard, Verdict,
+    Content, Coverage, FromBoard, NewProject, ProjectKind, SaveFailure, SaveHeader, SaveMode,
+    Storage, ToBoard, Verdict,
 };
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{Fonts, Placeholders};
@@ -57,6 +57,10 @@ pub(crate) struct Rig {
     replies: BTreeMap<CallId, Value>,
     /// The proposal that the person is shown.
     pub(crate) proposal: Option<Proposed>,
+    /// What the permission form is told.
+    pub(crate) coverage: Coverage,
+    /// What the activity list is told.
+    pub(crate) undone: Vec<Operation>,
     /// By proposal, the call that waits for it.
     pub(crate) reviewing: BTreeMap<CallId, CallId>,
 }
@@ -80,6 +84,8 @@ impl Rig {
             allows: 0,
             replies: BTreeMap::new(),
             proposal: None,
+            coverage: Coverage::default(),
+            undone: Vec::new(),
             reviewing: BTreeMap::new(),
         };
         rig.reload();
@@ -186,6 +192,8 @@ impl Rig {
                 self.reviewing.insert(proposal, call);
             }
             FromBoard::Proposal { proposal } => self.proposal = proposal,
+            FromBoard::Coverage(coverage) => self.coverage = coverage,
+            FromBoard::Undone { operations } => self.undone = operations,
             FromBoard::Reply { call, .. } => {
                 self.replies.insert(call, serde_json::from_str(&body).unwrap());
             }
@@ -194,6 +202,7 @@ impl Rig {
     }
 
     /// The person clicks Allow. A permission is a field's name, or `cells:all` or `cells:selected`.
+    /// "ai@2" is another process with the name "ai".
     pub(crate) fn allow(&mut self, client: &str, permissions: &[&str]) {
         let fields = permissions.iter().map(|permission| match permission.split_once(':') {
             Some((field, value)) => (field.to_owned(), json!(value)),
@@ -211,7 +220,7 @@ impl Rig {
             version,
             captured_at: kept.map_or(anew, |old| old.captured_at),
             client: ClientId(client.into()),
-            client_name: client.to_owned(),
+            client_name: client.split('@').next().unwrap().to_owned(),
             permissions,
             expires_at: None,
         };
@@ -231,6 +240,13 @@ impl Rig {
     pub(crate) fn stop(&mut self, client: &str) {
         self.grants.remove(client);
         self.announce_grants();
+    }
+
+    /// A client's process ends, and `next` is allowed on the board after a reload.
+    pub(crate) fn restart(&mut self, client: &str, next: &str, permissions: &[&str]) {
+        self.stop(client);
+        self.reload();
+        self.allow(next, permissions);
     }
 
     fn announce_grants(&mut self) {

@@ -82,7 +82,7 @@ fn a_long_journal_is_shortened_and_opens_the_same() {
 fn a_newer_journal_is_called_newer_and_left_alone() {
     let mut rig = Rig::new();
     rig.draw([rect("a", 0, 0)]);
-    let journal = rig.journal().replacen("journal 2", "journal 3", 1);
+    let journal = rig.journal().replacen("journal 3", "journal 4", 1);
     rig.set_journal(&journal);
     rig.reload();
     assert!(rig.session.status().load_error.unwrap().contains("a newer Inkgate"));

@@ -11,6 +11,10 @@ use crate::rig::{Rig, code, ids};
 const JOURNAL: &str = include_str!("../fixtures/journal-1.txt");
 /// The same board, with a history and proposals. Its last two lines each end the history.
 const JOURNAL_2: &str = include_str!("../fixtures/journal-2.txt");
+/// Another board, with authors in its snapshot and a line of each kind that format 3 changed.
+const JOURNAL_3: &str = include_str!("../fixtures/journal-3.txt");
+/// A diagram whose records name the process that drew it.
+const JOURNAL_1_DIAGRAM: &str = include_str!("../fixtures/journal-1-diagram.txt");
 /// The first journal's project, and one more.
 const BACKUP: &str = include_str!("../fixtures/format-1.inkgate-backup");
 
@@ -28,7 +32,7 @@ fn reopened() -> Rig {
     rig.allow("careful", &["cells:selected", "review"]);
     rig.set_journal(JOURNAL);
     rig.reload();
-    assert!(rig.journal().starts_with("inkgate journal 2\n"));
+    assert!(rig.journal().starts_with("inkgate journal 3\n"));
     // What is checked has been through the migration and back.
     rig.reload();
     rig
@@ -126,4 +130,50 @@ fn a_journal_of_format_2_opens_with_its_history_cleared_and_an_edit_unfinished()
     let replayed = replay(JOURNAL_2, "").unwrap();
     assert!(!replayed.losses.is_empty() && !replayed.losses.is_damaged());
     assert_eq!(replayed.project.object_count(), 19);
+}
+
+#[test]
+fn a_diagram_of_format_1_is_updated_by_a_client_that_may_edit_all_of_it() {
+    let mut rig = Rig::new();
+    rig.set_journal(JOURNAL_1_DIAGRAM);
+    rig.reload();
+    let before = rig.stack().join(" ");
+    // The board has long forgotten the client that drew it.
+    for client in (0..20).map(|number| format!("ai@{number}")) {
+        rig.allow(&client, &["create"]);
+        rig.stop(&client);
+    }
+    rig.restart("ai", "ai", &["create", "editAll"]);
+    for _ in 0..2 {
+        let input = json!({ "id": "shop", "mermaid": "graph LR\nweb --> api --> db" });
+        assert_eq!(rig.call("draw_diagram", input)["updated"], true);
+        assert_eq!((rig.stack()[..3].join(" "), rig.stack().len()), (before.clone(), 5));
+    }
+}
+
+#[test]
+fn a_journal_of_format_3_opens_with_its_authors_free_places_and_what_was_read() {
+    let mut rig = Rig::new();
+    rig.allow("ai", &[]);
+    rig.stop("ai");
+    rig.allow("ai@2", &["create", "editSelected"]);
+    rig.allow("careful", &["editAll", "review"]);
+    rig.set_journal(JOURNAL_3);
+    rig.reload();
+    assert_eq!(rig.journal(), JOURNAL_3);
+    assert_eq!((rig.coverage.drawn["ai"], rig.coverage.drawn_by_pages.len()), (5, 1));
+    assert_eq!(rig.undone.len(), 1);
+
+    let mut delete = |id| {
+        let batch = json!({ "operations": [{ "op": "delete", "id": id }] });
+        rig.call_as("ai@2", "draw_validate_batch", batch)["valid"] == true
+    };
+    assert_eq!([delete("read"), delete("unread")], [true, false]);
+    let state = rig.call_as("ai@2", "draw_get_state", json!({ "ids": ["read"] }));
+    assert_eq!(state["objects"][0]["groupId"], "g");
+    assert_eq!(state["freePlace"], json!({ "x": 0, "y": 122, "width": 900, "height": 364 }));
+    let diagram = json!({ "id": "d", "mermaid": "graph LR\na --> b" });
+    assert_eq!(rig.call_as("ai@2", "draw_diagram", diagram)["updated"], true);
+    rig.decide(true);
+    assert_eq!(rig.project().name(), "Proposed");
 }

@@ -94,7 +94,7 @@ fn a_migration_that_is_cut_off_at_any_moment_loses_nothing() {
         assert_eq!(system.stored(&project).project.to_file(Keep::ALL), whole);
         system.reload(tab);
         system.run();
-        assert!(system.journal(&project).starts_with("inkgate journal 2\n"));
+        assert!(system.journal(&project).starts_with("inkgate journal 3\n"));
         assert_eq!(system.stored(&project).project.to_file(Keep::ALL), whole);
         assert_eq!(system.list(tab)[0].changed_at, Time(7));
     }
@@ -166,11 +166,22 @@ proptest! {
 
 #[test]
 fn renaming_a_newer_project_leaves_its_journal_alone_and_is_always_answered() {
-    let (mut system, project) = holding("inkgate journal 3\n");
-    system.database.records.get_mut(&project).unwrap().format = 3;
+    let (mut system, project) = holding("inkgate journal 4\n");
+    system.database.records.get_mut(&project).unwrap().format = 4;
     let list = system.open_own_tab();
     system.ask(list, Question::Rename(project.clone(), "Closed".into())).unwrap();
     system.open_page(PAGE);
     system.ask(list, Question::Rename(project.clone(), "Open".into())).unwrap_err();
-    assert_eq!(system.journal(&project), "inkgate journal 3\n");
+    assert_eq!(system.journal(&project), "inkgate journal 4\n");
+}
+
+#[test]
+fn a_closed_project_of_format_2_can_be_renamed() {
+    let lines: Vec<_> = include_str!("../fixtures/journal-2.txt").split_inclusive('\n').collect();
+    let (mut system, project) = holding(&lines[..lines.len() - 2].concat());
+    system.database.records.get_mut(&project).unwrap().format = 2;
+    let list = system.open_own_tab();
+    system.ask(list, Question::Rename(project.clone(), "Closed".into())).unwrap();
+    let replayed = inkgate_board::replay(&system.journal(&project), "").unwrap();
+    assert_eq!(replayed.project.name(), "Closed");
 }

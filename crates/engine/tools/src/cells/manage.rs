@@ -50,8 +50,12 @@ fn change<'a>(
     board: GrantedBoard<'a>,
     page: GrantedPage<'a>,
 ) -> ToolResult<(GrantedEdit, Option<PageId>)> {
-    let (outline, name) = (board.outline()?, input.name.as_deref());
+    let name = input.name.as_deref();
     let new_name = || name.ok_or_else(|| ToolError::invalid("name", "give the new name"));
+    if input.action == Action::Rename {
+        return Ok((board.rename(new_name()?)?, None));
+    }
+    let outline = board.outline()?;
     let same = |edit| (edit, page.id().clone());
     let (edit, page_id) = match input.action {
         Action::CreatePage => {
@@ -65,7 +69,9 @@ fn change<'a>(
             same(outline.reorder_page(page, index)?)
         }
         Action::DeletePage => same(outline.delete_page(page)?),
-        _ => return Ok((outline.rename(new_name()?)?, None)),
+        Action::List | Action::ListPages | Action::Rename => {
+            return Err(ToolError::invalid("action", "does not change a page"));
+        }
     };
     Ok((edit, Some(page_id)))
 }

@@ -1,8 +1,11 @@
 //! `validateBatch` and `applyBatch`, which run the same checks.
 
+use std::collections::BTreeSet;
+
 use inkgate_board::{Elements, GrantedEdit, Outcome, Request, Touched};
 use inkgate_catalogue::draw::{ApplyBatch, Batch, MAX_OPERATIONS, PROTOCOL_VERSION, ValidateBatch};
 use inkgate_catalogue::{Diagnostic, refusal};
+use inkgate_document::Id;
 use inkgate_inspect::Warning;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
@@ -14,12 +17,14 @@ use crate::{Context, ToolState, page};
 
 /// Enough for a fault in every operation, and still a reply that fits.
 const MAX_DIAGNOSTICS: usize = MAX_OPERATIONS;
+/// How many objects a conflict names. The next try names the next ones.
+const MAX_UNREAD_IDS: usize = 100;
 
 /// A batch that passed every check.
 enum Prepared<'a> {
     /// It was applied before, with this answer.
     Repeated(&'a str),
-    Ready(GrantedEdit, Request),
+    Ready(GrantedEdit, Option<Request>),
 }
 
 #[derive(Serialize)]
@@ -40,6 +45,7 @@ struct Applied {
 
 impl BoardTool for ValidateBatch {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
+        check_form(&self.0, context)?;
         let selectors = page::selectors(&self.0.operations);
         page::with_elements(context, selectors, move |context, found| {
             Ok(validate(&self.0, context, found))
@@ -49,11 +55,22 @@ impl BoardTool for ValidateBatch {
 
 impl BoardTool for ApplyBatch {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
+        check_form(&self.0, context)?;
         let selectors = page::selectors(&self.0.operations);
         page::with_elements(context, selectors, move |context, found| {
             apply(&self.0, context, found)
         })
     }
+}
+
+/// "This page" is many scripts, which the board cannot tell apart, so it cannot know what one of
+/// them has read. Each says that itself.
+fn check_form(batch: &Batch, Context { board, .. }: Context<'_>) -> ToolResult<()> {
+    let Some(field) = batch.missing_field().filter(|_| board.grant().client.is_page()) else {
+        return Ok(());
+    };
+    let error = ToolError::new(ErrorCode::InvalidInput, format!("missing field `{field}`"));
+    Err(refusal(vec![Diagnostic { path: format!("/{field}"), error }]))
 }
 
 fn validate(batch: &Batch, context: Context<'_>, elements: Elements) -> ToolState {
@@ -75,7 +92,7 @@ fn apply(
         Prepared::Ready(edit, request) => {
             let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
             let warnings = board.warnings(&edit, context.fonts);
-            board.propose(edit, Some(request), &Applied { context_revision, touched, warnings })
+            board.propose(edit, request, &Applied { context_revision, touched, warnings })
         }
     }))
 }
@@ -87,9 +104,12 @@ fn prepare<'a>(
 ) -> Result<Prepared<'a>, Vec<Diagnostic>> {
     let at = |path: &'static str| move |error| vec![Diagnostic { path: path.to_owned(), error }];
     let board = context.board;
-    let request = context.request(&batch.request_id, true).map_err(at("/requestId"))?;
+    let has_revision = batch.expected_revision.is_some();
+    let request = batch.request_id.as_ref().map(|id| context.request(id, has_revision));
+    let request = request.transpose().map_err(at("/requestId"))?;
+    let receipt = request.as_ref().map_or(Ok(None), |request| board.receipt(request));
     // A retry carries the revision it was first sent with, so look for its receipt first.
-    if let Some(reply) = board.receipt(&request).map_err(at("/requestId"))? {
+    if let Some(reply) = receipt.map_err(at("/requestId"))? {
         return Ok(Prepared::Repeated(reply));
     }
     let mut diagnostics = stale_fields(batch, context);
@@ -107,40 +127,55 @@ fn prepare<'a>(
             break;
         }
     }
+    if !has_revision && !context.accepted && !draft.unread().is_empty() {
+        diagnostics.splice(..0, at("/operations")(unread(draft.unread())));
+    }
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
     Ok(Prepared::Ready(draft.finish().map_err(at("/operations"))?, request))
 }
 
-/// Whether the batch was written for this board as it is now.
-fn stale_fields(batch: &Batch, Context { board, accepted, .. }: Context<'_>) -> Vec<Diagnostic> {
+fn unread(ids: &BTreeSet<Id>) -> ToolError {
+    let message = "Someone else has changed objects that this edit would overwrite, since you last \
+        read them. Nothing changed. Read them (draw_get_state with changedIds as ids), then send \
+        the edit again if it still fits.";
+    let ids: Vec<_> = ids.iter().take(MAX_UNREAD_IDS).collect();
+    ToolError::new(ErrorCode::RevisionConflict, message).with("changedIds", ids)
+}
+
+/// Whether the batch was written for this board as it is now, as far as it says.
+fn stale_fields(
+    batch: &Batch,
+    context @ Context { board, accepted, .. }: Context<'_>,
+) -> Vec<Diagnostic> {
     use ErrorCode::{PermissionDenied, StaleSession, UnsupportedVersion};
     let fault = |path: &str, error| Diagnostic { path: path.to_owned(), error };
     let (identity, error) = (board.identity(), ToolError::new);
-    let mut ids = batch.canvas_id.iter().chain([&batch.document_id]);
-    let other = if batch.protocol_version != PROTOCOL_VERSION {
+    let mut ids = batch.canvas_id.iter().chain(&batch.document_id);
+    let other = if batch.protocol_version.is_some_and(|it| it != PROTOCOL_VERSION) {
         fault("/protocolVersion", error(UnsupportedVersion, "The only version is 1."))
     } else if ids.any(|id| *id != identity.project.0) {
         let message = "The board shows another project now. Read the state again.";
         fault("/documentId", error(StaleSession, message))
-    } else if !accepted && batch.session_id != identity.session {
+    } else if !accepted && batch.session_id.as_ref().is_some_and(|id| *id != identity.session) {
         // A proposal outlasts a reload, and is checked against what the person saw.
         fault("/sessionId", error(StaleSession, "The board was reloaded. Read the state again."))
-    } else if batch.grant_id != board.grant().id.0 {
+    } else if batch.grant_id.as_ref().is_some_and(|id| *id != board.grant().id.0) {
         let message = "That is not your live grant. Read the state for its id.";
         fault("/grantId", error(PermissionDenied, message))
     } else {
-        let revision = check_revision(board, batch.expected_revision).err();
+        let revision = check_revision(context, batch.expected_revision).err();
         // The person may look around before they accept, and their yes is the latest word.
-        let moved_on = !accepted && batch.context_revision != board.context_revision();
+        let moved_on =
+            !accepted && batch.context_revision.is_some_and(|it| it != board.context_revision());
         let context = moved_on.then(|| {
             let message = "The person changed the selection, a marker, the page or your grant. \
                 If the edit still fits, send it with this contextRevision and a new requestId.";
             with_current_values(
                 error(ErrorCode::ContextChanged, message),
                 board,
-                batch.expected_revision,
+                batch.expected_revision.unwrap_or(board.revision()),
             )
             .with("selection", board.selection().collect::<Vec<_>>())
         });

@@ -14,7 +14,6 @@ use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use kurbo::Point;
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::run::BoardTool;
 use crate::target::Target;
@@ -22,6 +21,12 @@ use crate::{Context, ToolState};
 
 /// Cells further from the origin than this many columns or rows are in no diagram's way.
 const CELL_REACH: i64 = 100_000;
+
+/// The same whether or not there is another, which may lie outside the grant.
+const NEW: &str = "This is a new diagram. If the page has another with this id, that one is not \
+    yours to update, and is unchanged.";
+const OFF_SLIDE: &str = "It does not fit into the free part of the slide, and reaches past its \
+    edge. Make it smaller, or use another slide.";
 
 /// What a call still has to do once its diagram is laid out.
 struct DiagramRequest {
@@ -35,6 +40,10 @@ struct DiagramRequest {
 #[serde(rename_all = "camelCase")]
 struct Drawn {
     id: String,
+    /// Whether it was there before.
+    updated: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    message: String,
     context_revision: u64,
     bounds: Bounds,
     nodes: BTreeMap<String, Id>,
@@ -69,7 +78,10 @@ fn start(
     request: Option<Request>,
     context @ Context { board, .. }: Context<'_>,
 ) -> ToolResult<ToolState> {
-    page.check_create()?;
+    let earlier = input.id.as_ref().and_then(|id| page.diagram(id));
+    if earlier.is_none() {
+        page.check_create()?;
+    }
     if input.id.as_ref().is_some_and(|id| id.is_empty() || id.len() > limits::ID_LENGTH) {
         return Err(ToolError::invalid(
             "id",
@@ -81,7 +93,7 @@ fn start(
         return Err(ToolError::invalid("at", format!("must be within ±{}", limits::COORDINATE)));
     }
     let mut diagram = read_diagram(&input)?;
-    if let Some(stamp) = input.id.as_ref().map(|id| board.stamp(id)) {
+    if let Some(stamp) = earlier {
         diagram.recall(page.objects().filter_map(|object| object.drawn_by(stamp)));
     }
     let layout = diagram.lay_out(&Pixels(board.fonts()));
@@ -123,11 +135,10 @@ impl DiagramRequest {
 
     fn draw(self, plan: &Plan, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
-        // New ids depend only on what the caller knows, and no two of its edits share a revision.
-        // They show only the low digits, so the revision is added: hashes would soon collide there.
-        let salt = (xxh3_64(board.grant().id.0.as_bytes()) >> 1) + board.revision();
+        let (salt, is_named) = (board.salt(), self.id.is_some());
+        let earlier = self.id.as_ref().and_then(|id| page.diagram(id));
         let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt as u32));
-        let stamp = board.stamp(&id);
+        let (updated, stamp) = (earlier.is_some(), earlier.unwrap_or(board.new_diagram(&id)));
         let mut drawing = plan.draw(Site { at: self.at, salt, ..site(page, stamp, fonts) }, fonts);
         let (bounds, nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
         let edit = edit(page, drawing)?;
@@ -135,10 +146,16 @@ impl DiagramRequest {
         // A large diagram may well reach far, and a free place may well be far away.
         let is_misplaced = self.at.is_some() && is_far_off(bounds, page.canvas());
         warnings.retain(|warning| warning.kind != WarningKind::OffCanvas || is_misplaced);
+        let is_off_slide =
+            self.at.is_none() && page.is_slide() && !page.canvas().frame().contains_rect(bounds);
+        let notes = [(is_named && !updated, NEW), (is_off_slide, OFF_SLIDE)];
+        let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
+        let message = notes.collect::<Vec<_>>().join(" ");
         let bounds =
             Bounds { x: bounds.x0, y: bounds.y0, width: bounds.width(), height: bounds.height() };
         let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
-        let drawn = Drawn { id, context_revision, bounds, nodes, touched, warnings };
+        let drawn =
+            Drawn { id, updated, message, context_revision, bounds, nodes, touched, warnings };
         Ok(ToolState::Done(board.propose(edit, self.request, &drawn)))
     }
 }
@@ -162,7 +179,8 @@ fn site<'a>(page: GrantedPage<'a>, stamp: GrantedStamp, fonts: &Fonts) -> Site<'
     );
     let runs = page.read_cells().into_iter().flat_map(|cells| cells.runs(near));
     taken.extend(runs.map(|run| run.rect()).reduce(CellRect::union).map(CellRect::frame));
-    Site { stamp: stamp.into(), salt: 0, at: None, canvas: page.canvas(), members, taken }
+    let (canvas, free) = (page.canvas(), page.free_place().unwrap_or_default());
+    Site { stamp: stamp.into(), canvas, members, taken, free, ..Site::default() }
 }
 
 fn edit(page: GrantedPage<'_>, drawing: Drawing) -> ToolResult<GrantedEdit> {

@@ -7,6 +7,7 @@ use inkgate_access::{CellAccess, Permission, ProjectId};
 use inkgate_board::{GrantedBoard, GrantedObject};
 use inkgate_catalogue::draw::GetState;
 use inkgate_catalogue::take_within;
+use inkgate_diagram::FreePlace;
 use inkgate_document::{Anchor, Canvas, Geometry, Id, Marker, Object, PageId};
 use inkgate_protocol::{ToolResult, to_json};
 use serde::Serialize;
@@ -28,6 +29,8 @@ struct State<'a> {
     context_revision: u64,
     page_id: &'a PageId,
     canvas: Canvas,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    free_place: Option<Value>,
     grant: Value,
     next_offset: Option<usize>,
     /// Says which lists are spread over the pages.
@@ -104,13 +107,15 @@ impl BoardTool for GetState {
         let json = |entries: Vec<Entry<'_>>| {
             entries.into_iter().flat_map(|it| RawValue::from_string(it.json)).collect()
         };
-        Ok(ToolState::answer(&State {
+        let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
+        let state = State {
             document_id: &board.identity().project,
             session_id: &board.identity().session,
             revision: board.revision(),
             context_revision: board.context_revision(),
             page_id: page.id(),
             canvas: page.canvas(),
+            free_place: page.free_place().map(free_place),
             grant: grant(board),
             next_offset,
             hint,
@@ -118,7 +123,8 @@ impl BoardTool for GetState {
             objects: json(objects),
             selection,
             markers: json(markers),
-        }))
+        };
+        Ok(ToolState::Done(board.show(ids.into_iter(), &state)))
     }
 }
 
@@ -162,4 +168,10 @@ fn grant(board: GrantedBoard<'_>) -> Value {
         fields["cellsPageId"] = json!(page);
     }
     fields
+}
+
+/// The free part of a slide, or else the corner from which all is free to the right and down.
+fn free_place(place: FreePlace) -> Value {
+    let corner = place.corner();
+    place.on_slide().map_or(json!({ "x": corner.x, "y": corner.y }), |area| json!(area))
 }

@@ -63,6 +63,9 @@ pub(super) fn blocks<'a>(
             .map(|it| it.object.bounds(fonts).center() - (block.frame.center() + origin.to_vec2())),
     };
     let shifts: Vec<_> = plan.blocks.iter().enumerate().map(shift).collect();
+    // Another client may have started a participant's group, which then has another name here.
+    let group = |block: &Block| members[block.group?].as_ref()?.object.group_id.clone();
+    let groups: Vec<_> = plan.blocks.iter().map(group).collect();
     let mut pieces = Vec::new();
     for ((index, member), hue) in members.into_iter().enumerate().zip(hues(plan)) {
         let block = &plan.blocks[index];
@@ -82,7 +85,7 @@ pub(super) fn blocks<'a>(
                 object.fit_text(fonts);
             }
             Some(member) => object = member.object.clone(),
-            None => {}
+            None => object.group_id = groups[index].clone().or(object.group_id),
         }
         pieces.push(Piece { drawn, object, member });
     }

@@ -1,12 +1,13 @@
 //! A plan as ordinary objects: new ones, or those that the same diagram drew before.
 
 mod blocks;
-
+mod free_place;
 mod merge;
 mod names;
 mod palette;
 mod pixels;
 mod room;
+mod stamp;
 mod wires;
 
 use std::collections::BTreeMap;
@@ -16,24 +17,28 @@ use kurbo::{Point, Rect};
 use rustc_hash::FxHashMap;
 
 use crate::{Key, Plan};
-pub use names::Stamp;
+pub use free_place::FreePlace;
 use names::{Ids, Name};
 pub use pixels::Pixels;
+pub use stamp::{DiagramId, Stamp};
 
 /// Where a diagram is to be drawn.
+#[derive(Default)]
 pub struct Site<'a> {
     /// Which diagram this is.
     pub stamp: Stamp,
     /// Ends the id of each new object, so it must differ each time that one is created.
     pub salt: u64,
-    /// The top left corner of a new diagram. If absent, one that is clear of `taken`.
+    /// The top left corner of a new diagram. If absent, one in `free` that is clear of `taken`.
     pub at: Option<Point>,
     /// The page's nominal size.
     pub canvas: Canvas,
     /// What is left of the diagram from before.
     pub members: Vec<Member<'a>>,
-    /// The bounds of everything else.
+    /// The bounds of everything else that is known.
     pub taken: Vec<Rect>,
+    /// Where nothing lies that is not known.
+    pub free: FreePlace,
 }
 
 /// An object that the diagram drew before.
@@ -75,9 +80,7 @@ struct Piece<'a> {
 impl Plan {
     /// The objects of a diagram that nobody will draw again, as they would be on an empty page.
     pub fn objects(&self, fonts: &dyn Measure) -> Vec<Object> {
-        let (salt, at, canvas, members, taken) = Default::default();
-        let site = Site { stamp: Stamp::new("", ""), salt, at, canvas, members, taken };
-        self.draw(site, fonts).created.into_iter().map(|(object, _)| object).collect()
+        self.draw(Site::default(), fonts).created.into_iter().map(|(object, _)| object).collect()
     }
 
     /// Draws a plan that was measured in [`Pixels`] with the same fonts.
@@ -86,7 +89,7 @@ impl Plan {
         let was = blocks::origin(&site.members, fonts);
         let origin = self.origin(&site, was, fonts);
         let mut left: FxHashMap<_, _> =
-            site.members.into_iter().map(|it| (&*it.drawn.key, it)).collect();
+            site.members.into_iter().map(|it| (stamp::part(it.drawn), it)).collect();
         let mut members: Vec<_> = names.iter().map(|name| left.remove(&*name.key)).collect();
         let id = |(name, member): (&Name, &Option<Member<'_>>)| {
             member.as_ref().map_or_else(|| new_ids.next(&name.stem), |it| it.object.id.clone())
@@ -115,7 +118,7 @@ impl Plan {
         let mut pieces: Vec<_> = pieces.into_iter().map(Some).collect();
         for index in stacking.into_iter().chain(self.blocks.len()..ids.len()) {
             let Some(Piece { drawn, object, member }) = pieces[index].take() else { continue };
-            let (seal, key) = (site.stamp.seal(&object.id), names[index].key.clone());
+            let (seal, key) = (site.stamp.seal(&object.id), site.stamp.key(&names[index].key));
             let record = Drawn { seal, key, origin: origin.into(), object: drawn };
             match member {
                 None => drawing.created.push((object, record)),
@@ -129,9 +132,10 @@ impl Plan {
         drawing
     }
 
-    /// A diagram stays where it `was`, unless it would grow into something and is free to move.
+    /// A diagram stays where it `was`, unless it is free to move and would grow into something, or
+    /// into a part of the page that is not known to be free.
     fn origin(&self, site: &Site<'_>, was: Option<Point>, fonts: &dyn Measure) -> Point {
-        let find_room = || room::free_corner(self.size, &site.taken, site.canvas);
+        let find_room = || room::free_corner(self.size, &site.taken, site.canvas, site.free);
         let Some(was) = was else { return site.at.unwrap_or_else(find_room) };
         let grow = |all: Rect, Member { object, .. }: &Member<'_>| match object
             .geometry
@@ -146,6 +150,12 @@ impl Plan {
         let is_tied = site.at.is_some()
             || meets(old)
             || site.members.iter().any(|it| blocks::is_pinned(it, was, fonts));
-        if !is_tied && meets(Rect::from_origin_size(was, self.size)) { find_room() } else { was }
+        let is_clear = |frame: Rect| {
+            old.inflate(room::MARGIN, room::MARGIN).contains_rect(frame)
+                || site.free.contains(frame)
+        };
+        let has_room = !meets(Rect::from_origin_size(was, self.size))
+            && self.blocks.iter().all(|block| is_clear(block.frame + was.to_vec2()));
+        if is_tied || has_room { was } else { find_room() }
     }
 }

@@ -1,40 +1,21 @@
 //! What each part of a plan is known by: to its diagram, and on the board.
 
-use inkgate_document::{Drawn, Id, Object};
+use inkgate_document::{Drawn, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::stamp::part;
 use crate::{Body, Diagram, Key, Plan};
 
 /// The characters of an author's id that an object's id keeps.
 const STEM_LENGTH: usize = 32;
-
-/// Tells one client's diagram from every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp(u64);
-
-impl Stamp {
-    /// That of the diagram that `client` calls `id`.
-    pub fn new(client: &str, id: &str) -> Self {
-        Self(xxh3_64_with_seed(id.as_bytes(), xxh3_64(client.as_bytes())))
-    }
-
-    /// How this diagram last drew `object`, if it did.
-    pub fn drew(self, object: &Object) -> Option<&Drawn> {
-        object.drawn.as_deref().filter(|drawn| drawn.seal == self.seal(&object.id))
-    }
-
-    pub(super) fn seal(self, id: &Id) -> u32 {
-        xxh3_64_with_seed(id.as_str().as_bytes(), self.0) as u32
-    }
-}
 
 impl Diagram {
     /// Notes where the nodes were last drawn, so that the new layout faces the same way.
     pub fn recall<'a>(&mut self, earlier: impl Iterator<Item = &'a Drawn>) {
         let Body::Graph(graph) = &mut self.body else { return };
         let place =
-            |it: &'a Drawn| Some((&*it.key, it.object.geometry.as_shape()?.frame().center()));
+            |it: &'a Drawn| Some((part(it), it.object.geometry.as_shape()?.frame().center()));
         let places: FxHashMap<_, _> = earlier.filter_map(place).collect();
         for node in &mut graph.nodes {
             node.earlier = places.get(&*key(&given(&node.key), 0)).copied();

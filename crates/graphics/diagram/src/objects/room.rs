@@ -3,27 +3,40 @@
 use inkgate_document::Canvas;
 use kurbo::{Axis, Point, Rect, Size, Vec2};
 
+use super::FreePlace;
+
 /// Where a diagram starts on an empty page, clear of the toolbar.
 const CORNER: Point = Point::new(60.0, 90.0);
 /// Between a diagram and anything else.
 const GAP: f64 = 48.0;
+/// Between a diagram and the edge of its free place.
+pub(super) const MARGIN: f64 = 16.0;
 /// How many heights on the canvas are tried.
 const ROWS: u8 = 8;
 
-/// The top left corner of a free place: on the canvas if there is one, or else the nearest one to
-/// its right or below it.
-pub(super) fn free_corner(size: Size, taken: &[Rect], canvas: Canvas) -> Point {
-    let spare = canvas.height - CORNER.y - size.height;
-    let rows = (0..=ROWS)
-        .filter(|_| spare > 0.0)
-        .map(|row| (CORNER.y + spare * f64::from(row) / f64::from(ROWS)).floor());
-    let mut places =
-        rows.map(|y| slide(Rect::from_origin_size((CORNER.x, y), size), Axis::Horizontal, taken));
-    places.find(|corner| corner.x + size.width <= canvas.width).unwrap_or_else(|| {
+/// The top left corner of room in `free` that is clear of `taken`: on the canvas if there is any,
+/// or else the nearest to its right or below it.
+pub(super) fn free_corner(size: Size, taken: &[Rect], canvas: Canvas, free: FreePlace) -> Point {
+    let start = free.corner() + Vec2::new(MARGIN, MARGIN);
+    let start = Point::new(start.x.max(CORNER.x), start.y.max(CORNER.y));
+    let open = Rect::new(start.x, start.y, canvas.width, canvas.height);
+    let on_slide = free.on_slide().map(|area| area.rect().inflate(-MARGIN, -MARGIN));
+    let mut areas = on_slide.into_iter().chain([open]);
+    areas.find_map(|area| corner_within(area, size, taken)).unwrap_or_else(|| {
         let [right, below] = [Axis::Horizontal, Axis::Vertical]
-            .map(|axis| slide(Rect::from_origin_size(CORNER, size), axis, taken));
+            .map(|axis| slide(Rect::from_origin_size(start, size), axis, taken));
         if right.x / canvas.width <= below.y / canvas.height { right } else { below }
     })
+}
+
+fn corner_within(area: Rect, size: Size, taken: &[Rect]) -> Option<Point> {
+    let spare = area.height() - size.height;
+    let rows = (0..=ROWS)
+        .filter(|_| spare > 0.0)
+        .map(|row| (area.y0 + spare * f64::from(row) / f64::from(ROWS)).floor());
+    let mut places =
+        rows.map(|y| slide(Rect::from_origin_size((area.x0, y), size), Axis::Horizontal, taken));
+    places.find(|corner| corner.x + size.width <= area.x1)
 }
 
 /// Where the corner of `place` is once it has moved along `axis` past all that is in its way.

@@ -77,9 +77,9 @@ pub struct Object {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Drawn {
-    /// Stands for the client, the diagram and the object's id, so that a copy is no member.
+    /// Stands for the diagram's id and the object's, so that a copy is no member.
     pub seal: u32,
-    /// Its name in the diagram.
+    /// Its name in the diagram, and which of the diagrams with that id it is part of.
     pub key: String,
     /// The top left corner of the whole diagram.
     pub origin: (f64, f64),

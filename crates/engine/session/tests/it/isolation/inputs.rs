@@ -1,9 +1,11 @@
 //! Arguments for any tool, drawn from its schema and from words that mean something on the board.
 
 use inkgate_catalogue::Tool;
+use inkgate_catalogue::draw::Batch;
 use serde_json::{Map, Value, json};
 
 use super::Dice;
+use super::scope::THIS_PAGE;
 use super::shared::{ASSETS, picture};
 use super::twins::Twins;
 
@@ -26,6 +28,7 @@ impl Inputs {
         let mut ids: Vec<Value> = twins.shared_ids(false).iter().map(|id| json!(id)).collect();
         ids.extend(twins.state["editableIds"].as_array().unwrap().iter().cloned());
         let (state, is_tied) = (&twins.state, twins.tracker.is_some());
+        let is_page = twins.scope.client == THIS_PAGE;
         let mut drawing = Drawing {
             root,
             dice: &mut twins.dice,
@@ -35,6 +38,13 @@ impl Inputs {
             is_tied,
         };
         let mut input = drawing.value("", root);
+        if matches!(tool, Tool::ApplyBatch | Tool::ValidateBatch)
+            && (is_page || drawing.dice.one_in(2))
+        {
+            for field in Batch::FULL_FORM {
+                input[field] = drawing.value(field, &root["properties"][field]);
+            }
+        }
         if tool == Tool::CanvasManage {
             drawing.fit_to_action(input.as_object_mut().unwrap());
         }
@@ -95,7 +105,11 @@ impl Drawing<'_> {
     fn fields(&mut self, schema: &Value) -> Map<String, Value> {
         let is_required =
             |name: &str| schema["required"].as_array().is_some_and(|it| it.contains(&name.into()));
-        let is_wanted = |name: &str| ["content", "source", "mermaid", "maxSize"].contains(&name);
+        let names_diagram = schema["properties"]["mermaid"].is_object() && !self.dice.one_in(4);
+        let is_wanted = |name: &str| {
+            ["content", "source", "mermaid", "maxSize"].contains(&name)
+                || (name == "id" && names_diagram)
+        };
         let mut fields = Map::new();
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {
             let is_barred = name == "sourceRef" || (self.is_tied && name == "via");

@@ -12,14 +12,14 @@ mod secrets;
 mod shared;
 mod twins;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use inkgate_catalogue::{Route, Tool};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use self::inputs::Inputs;
-use self::twins::Twins;
+use self::twins::{CASES, Twins};
 use crate::rig::code;
 
 const CALLS: usize = 20;
@@ -62,6 +62,7 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
     let tools: Vec<_> = Tool::ALL.iter().copied().filter(|it| it.route() == Route::Board).collect();
     let inputs = Inputs::new();
     let mut tallies = BTreeMap::<_, Tally>::new();
+    let mut cases = BTreeSet::new();
     let first = setting("PROPTEST_RNG_SEED", 0) << 32;
     for seed in first..first + setting("ISOLATION_RUNS", 150) {
         let mut twins = Twins::new(seed);
@@ -75,6 +76,7 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
                         batch,
                         batch,
                         batch,
+                        Tool::DrawDiagram,
                         Tool::CanvasUndo,
                         Tool::CanvasManage,
                     ]);
@@ -86,10 +88,12 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
             tally.calls += 1;
             tally.worked += u64::from(code(&reply) == "ok" && reply["valid"] != false);
             tally.edited += u64::from(edited.is_string());
+            cases.extend(twins.cases(tool, &input, &reply));
             twins.between_calls();
             last = Some((tool, input));
         }
     }
+    assert_eq!(cases, BTreeSet::from(CASES), "the calls must reach each of these");
     for tool in tools {
         let (name, tally) = (tool.name(), tallies.remove(tool.name()).unwrap_or_default());
         println!("{name}: {tally:?}");

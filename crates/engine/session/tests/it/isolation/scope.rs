@@ -21,6 +21,10 @@ pub(super) struct Scope {
     pub(super) asks: bool,
     pub(super) selected: BTreeSet<u64>,
     pub(super) created: BTreeSet<u64>,
+    /// What clients of its name have created, under any grant.
+    pub(super) drawn: BTreeSet<u64>,
+    /// Whether its grant began with some of that.
+    pub(super) inherited: bool,
     /// What the client itself hid, and so can bring back by undo.
     hidden: BTreeSet<u64>,
 }
@@ -38,6 +42,11 @@ impl Scope {
 
     pub(super) fn has(&self, permission: &str) -> bool {
         self.permissions.contains(&permission)
+    }
+
+    /// Another process of the same name. "This page" has none, and another origin comes closest.
+    pub(super) fn namesake(&self) -> &'static str {
+        if self.client == THIS_PAGE { "page:https://b.test" } else { "ai@beside" }
     }
 
     pub(super) fn sees_objects(&self) -> bool {
@@ -73,6 +82,7 @@ impl Scope {
                 return Some(format!("the new object {}", new.object.id));
             }
             self.created.insert(new.serial);
+            self.drawn.extend(before.page(&new.page).map(|_| new.serial));
         }
         let is_changed = |old: &&Page| match after.page(old.id()) {
             Some(new) => {
@@ -86,8 +96,12 @@ impl Scope {
         }
         let outline = |project: &Project| {
             let pages = project.pages().iter().map(|it| (it.id().clone(), it.settings().clone()));
-            (project.name().to_owned(), pages.collect::<Vec<_>>())
+            pages.collect::<Vec<_>>()
         };
+        // The boards always hold the person's work at Allow.
+        if before.name() != after.name() && !self.has("cells:all") && !self.has("editAll") {
+            return Some("the name".to_owned());
+        }
         (!self.has("cells:all") && outline(before) != outline(after)).then(|| "a page".to_owned())
     }
 

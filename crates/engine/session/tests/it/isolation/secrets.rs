@@ -1,7 +1,7 @@
 //! What only one of the boards has: work outside the grant, by the person and by another client.
 
 use inkgate_anchor::{Candidate, Tracker};
-use inkgate_document::{Asset, Id, Image, Order, PageId, Reference, stamp_as_capture};
+use inkgate_document::{Asset, Draft, Id, Image, Order, PageId, Reference, stamp_as_capture};
 use serde_json::{Value, json};
 
 use super::scope::{THIS_PAGE, placed};
@@ -84,7 +84,9 @@ impl Twins {
             }),
             14 if !self.scope.sees_objects() && self.dice.one_in(3) => {
                 let diagram = json!({ "mermaid": "flowchart LR\nSECRET", "id": "diagram-0" });
-                self.rich.call_as("other", "draw_diagram", diagram);
+                let client = self.dice.pick(&["other", self.scope.namesake()]);
+                let drawn = self.rich.call_as(client, "draw_diagram", diagram);
+                self.note_author(client, &drawn);
             }
             _ => {}
         }
@@ -94,6 +96,19 @@ impl Twins {
             tracker.hear(*key, (!self.dice.one_in(4)).then_some(found).as_slice());
             self.rich.person(|board| board.follow_elements(tracker));
         }
+    }
+
+    fn note_author(&mut self, client: &str, reply: &Value) {
+        let created = reply["created"].as_array().into_iter().flatten();
+        let ids = created.filter_map(Value::as_str).filter(|_| client.starts_with("ai"));
+        self.namesake_drew.extend(ids.map(Id::from));
+    }
+
+    /// What a namesake has drawn is a secret only from a grant that began earlier, or while hidden.
+    pub(super) fn hide_work_of_namesake(&mut self) {
+        let hide = |draft: &mut Draft<'_>, id| draft.update(id, |it| it.visible = false);
+        let ids = self.namesake_drew.clone();
+        self.rich.edit(|draft, _| ids.iter().for_each(|id| hide(draft, id)));
     }
 
     fn draw_secret(&mut self, page: &PageId) {
@@ -119,8 +134,9 @@ impl Twins {
         let new = with(new, "visible", !self.scope.sees_objects() && !self.dice.one_in(4));
         let new = with(new, "groupId", self.dice.pick(&["secret-group", "shared-group"]));
         if way == 6 {
-            self.rich.apply_as("other", create([new]));
-            return;
+            let client = self.dice.pick(&["other", self.scope.namesake()]);
+            let drawn = self.rich.apply_as(client, create([new]));
+            return self.note_author(client, &drawn);
         }
         self.rich.edit(|draft, _| {
             draft.add_asset(asset);

@@ -3,12 +3,12 @@
 use inkgate_anchor::{Element, PageReport};
 use inkgate_cells::{CellPoint, GridBuilder};
 use inkgate_document::{Area, Asset, Draft, Id, ImageFormat, Object, PageId};
-use kurbo::Vec2;
+use kurbo::{Rect, Vec2};
 use serde_json::{Value, json};
 
-use super::scope::{GRANTED_CELLS, placed};
+use super::scope::{GRANTED_CELLS, THIS_PAGE, placed};
 use super::twins::Twins;
-use crate::rig::{Rig, arrow, rect, with};
+use crate::rig::{Rig, arrow, fonts, rect, with};
 
 /// The shades of a picture that a shared object shows, and of one that only secrets show.
 pub(super) const ASSETS: [u8; 2] = [60, 180];
@@ -66,8 +66,10 @@ impl Twins {
         let view = Area { x: 0.0, y: 0.0, width: 300.0, height: 200.0 };
         let groups = vec![vec![element(40.0, 40.0)]];
         let page = PageReport { view, groups, picture: Some(asset.clone()) };
+        let namesake = self.scope.namesake();
         self.both(|rig| {
             rig.page = page.clone();
+            rig.allow(namesake, &["create"]);
             rig.allow("other", &["create", "cells:all"]);
             if rig.project().is_slides() {
                 rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
@@ -103,11 +105,16 @@ impl Twins {
         ids
     }
 
-    /// Stop, then Allow.
+    /// Stop, then Allow, often for a new process of the same name.
     pub(super) fn allow_anew(&mut self) {
+        let last = self.scope.client;
+        if last != THIS_PAGE {
+            self.scope.client = self.dice.pick(&["ai", "ai@2", "ai@3"]);
+        }
         let client = self.scope.client;
+        self.both(|rig| rig.stop(last));
+        self.hide_work_of_namesake();
         self.both(|rig| {
-            rig.stop(client);
             rig.person(|board| {
                 board.go_to_page(&"page-1".into());
                 board.select_cells(Some(GRANTED_CELLS));
@@ -117,20 +124,53 @@ impl Twins {
         self.story.push(format!("a new grant for {client}, with {ids:?} selected"));
         self.scope.selected =
             ids.iter().map(|id| self.rich.project().get(id).unwrap().serial).collect();
-        self.scope.created.clear();
+        let visible = placed(self.rich.project()).filter(|it| it.object.visible);
+        self.scope.created = &visible.map(|it| it.serial).collect() & &self.scope.drawn;
         self.allow();
+        self.scope.inherited = !self.scope.created.is_empty();
     }
 
     fn allow(&mut self) {
         let (client, mut ticked) = (self.scope.client, self.scope.permissions.clone());
         ticked.extend(self.scope.asks.then_some("review"));
         self.story.push(format!("allowed: {ticked:?}"));
-        self.both(|rig| rig.allow(client, &ticked));
+        let fence = self.fence();
+        self.both(|rig| {
+            rig.edit(|draft, _| fence(draft));
+            rig.allow(client, &ticked);
+            rig.person(|board| board.undo().unwrap());
+        });
         if !self.scope.has("editSelected") {
             self.scope.selected.clear();
         }
         if !self.scope.has("create") {
             self.scope.created.clear();
+        }
+    }
+
+    /// The exception for free places: Allow tells roughly how far unseen work reaches. For that
+    /// moment both boards get an object and cells that reach as far as any of the secrets.
+    fn fence(&self) -> impl Fn(&mut Draft<'_>) + use<> {
+        let (project, fonts) = (self.rich.project(), fonts());
+        let all = placed(project).map(|it| it.object.bounds(&*fonts).inflate(200.0, 200.0));
+        let far = all.fold(Rect::new(0.0, 0.0, 2_000.0, 2_000.0), |all, it| all.union(it));
+        let geometry = json!({ "x": 0, "y": 0, "width": far.x1, "height": far.y1 });
+        let pages: Vec<_> =
+            self.plain.project().pages().iter().map(|page| page.id().clone()).collect();
+        let hides_cells = !self.scope.sees_cells();
+        move |draft| {
+            for page in &pages {
+                let id = format!("fence-{page}");
+                draft.insert(
+                    page,
+                    object(json!({ "id": id, "type": "rect", "geometry": geometry })),
+                );
+                let mut cells = GridBuilder::default();
+                for y in (0..20).filter(|_| hides_cells) {
+                    cells.text(CellPoint::new(0, y), &"#".repeat(30), &Default::default());
+                }
+                draft.cells(page, cells.finish().into());
+            }
         }
     }
 

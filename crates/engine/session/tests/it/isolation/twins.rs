@@ -2,13 +2,23 @@
 
 use inkgate_anchor::Tracker;
 use inkgate_catalogue::Tool;
-use inkgate_document::{Page, PageId, Project};
+use inkgate_document::{Id, Page, PageId, Project};
 use inkgate_protocol::board::{ProjectKind, Storage};
 use serde_json::Value;
 
 use super::Dice;
 use super::scope::Scope;
 use crate::rig::{Rig, code};
+
+/// What no tool's schema leads to by itself.
+pub(super) const CASES: [&str; 6] = [
+    "earlier work is covered",
+    "a diagram is updated",
+    "a diagram goes to a free place",
+    "a batch without a revision applies",
+    "a batch without a revision conflicts",
+    "the board is renamed without cells",
+];
 
 pub(super) struct Twins {
     pub(super) dice: Dice,
@@ -25,6 +35,8 @@ pub(super) struct Twins {
     pub(super) has_just_edited: bool,
     /// The ids of the client's edits, under all of its grants.
     pub(super) operations: Vec<Value>,
+    /// The secrets that another process of the client's name has drawn.
+    pub(super) namesake_drew: Vec<Id>,
     /// What has happened, for a failure to show.
     pub(super) story: Vec<String>,
 }
@@ -35,9 +47,19 @@ impl Twins {
         let kind = dice.pick(&[ProjectKind::Freeform, ProjectKind::Slides]);
         let [plain, rich] = [(); 2].map(|()| Rig::of(kind, Storage::Stored));
         let (scope, story) = (Scope::draw(&mut dice), vec![format!("seed {seed}")]);
-        let (state, tracker, has_just_edited, operations) = Default::default();
-        let mut twins =
-            Self { dice, plain, rich, scope, state, tracker, has_just_edited, operations, story };
+        let (state, tracker, has_just_edited, operations, namesake_drew) = Default::default();
+        let mut twins = Self {
+            dice,
+            plain,
+            rich,
+            scope,
+            state,
+            tracker,
+            has_just_edited,
+            operations,
+            namesake_drew,
+            story,
+        };
         twins.furnish();
         twins.allow_anew();
         twins.read_state();
@@ -82,9 +104,33 @@ impl Twins {
         Some(plain)
     }
 
+    /// Those of the [`CASES`] that a call was.
+    pub(super) fn cases(
+        &self,
+        tool: Tool,
+        input: &Value,
+        reply: &Value,
+    ) -> impl Iterator<Item = &'static str> + use<> {
+        let is_short = tool == Tool::ApplyBatch && input["expectedRevision"].is_null();
+        let (edited, has_corner) = (reply["operationId"].is_string(), !input["at"].is_null());
+        let free = &self.state["freePlace"];
+        let is_beyond = |axis| {
+            free[axis].as_f64() > Some(0.0) && reply["bounds"][axis].as_f64() > free[axis].as_f64()
+        };
+        let happened = [
+            self.scope.inherited && !self.scope.sees_objects(),
+            reply["updated"] == true,
+            reply["updated"] == false && !has_corner && (is_beyond("x") || is_beyond("y")),
+            is_short && edited,
+            is_short && code(reply) == "revision_conflict",
+            input["action"] == "rename" && edited && !self.scope.has("cells:all"),
+        ];
+        CASES.into_iter().zip(happened).filter_map(|(case, happened)| happened.then_some(case))
+    }
+
     pub(super) fn between_calls(&mut self) {
         match self.dice.below(30) {
-            0 => self.allow_anew(),
+            0 | 6 => self.allow_anew(),
             1 => {
                 self.story.push("reload".to_owned());
                 self.both(Rig::reload);

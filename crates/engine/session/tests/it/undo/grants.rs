@@ -23,12 +23,13 @@ fn after_a_grant() -> (Rig, [Value; 4]) {
 
 #[test]
 fn a_later_grant_undoes_exactly_what_it_covers() {
-    let cases: [(&[&str], &[&str], [bool; 4]); 5] = [
+    let cases: [(&[&str], &[&str], [bool; 4]); 6] = [
         (&EVERYTHING, &[], [true; 4]),
         (&["editAll"], &[], [true, true, true, false]),
         (&["editSelected", "cells:selected"], &["a"], [true, false, false, true]),
         (&["editSelected", "create"], &["new"], [false, true, false, false]),
-        (&["create", "canvasRead"], &["a", "new"], [false; 4]),
+        (&["create", "canvasRead"], &["a", "new"], [false, true, false, false]),
+        (&["canvasRead"], &["a", "new"], [false; 4]),
     ];
     for (permissions, selected, expected) in cases {
         let (mut rig, edits) = after_a_grant();
@@ -42,7 +43,7 @@ fn a_later_grant_undoes_exactly_what_it_covers() {
 #[test]
 fn every_refusal_is_the_same() {
     let (mut rig, edits) = after_a_grant();
-    rig.allow("ai", &["create"]);
+    rig.allow("ai", &["editSelected"]);
     rig.allow("other", &EVERYTHING);
     let unknown = rig.client_undo("ai", &json!({ "operationId": "op-99" }));
     assert_eq!(code(&unknown), "operation_not_undoable");

@@ -1,0 +1,67 @@
+//! Which diagram a client means by an id, and where it may draw one.
+
+use std::collections::BTreeMap;
+
+use inkgate_diagram::{DiagramId, FreePlace, Stamp};
+use inkgate_document::Placed;
+
+use super::{GrantedBoard, GrantedPage};
+
+/// The stamp of a diagram that the caller may draw.
+#[derive(Clone, Copy)]
+pub struct GrantedStamp(pub(super) Stamp);
+
+impl From<GrantedStamp> for Stamp {
+    fn from(GrantedStamp(stamp): GrantedStamp) -> Self {
+        stamp
+    }
+}
+
+impl GrantedBoard<'_> {
+    /// The stamp of a new diagram.
+    pub fn new_diagram(self, id: &str) -> GrantedStamp {
+        GrantedStamp(DiagramId::new(id, std::iter::empty()).stamp(self.salt()))
+    }
+}
+
+impl GrantedPage<'_> {
+    /// The diagram with this id that the client may update: one that it drew, or else one whose
+    /// objects it may all edit, locks aside. Of several it is the newest.
+    pub fn diagram(self, id: &str) -> Option<GrantedStamp> {
+        let GrantedBoard { board, grant, scope, .. } = self.view;
+        let clients = board.metadata.earlier_clients.iter().chain([&grant.client]);
+        let id = DiagramId::new(id, clients.map(|client| &*client.0));
+        let mut diagrams = BTreeMap::<Stamp, Vec<&Placed>>::new();
+        for object in self.page.objects() {
+            if let Some(stamp) = id.stamp_of(object)
+                && let Some(placed) = board.project.get(&object.id)
+                && (object.visible || scope.shows(placed))
+            {
+                diagrams.entry(stamp).or_default().push(placed);
+            }
+        }
+        let claims = diagrams.into_iter().filter_map(|(stamp, members)| {
+            // Whoever adds a node to a diagram has not drawn it.
+            let oldest = members.iter().min_by_key(|placed| placed.serial)?;
+            let drew = scope.drew(oldest);
+            (drew || members.iter().all(|placed| scope.covers(placed))).then_some((
+                drew,
+                oldest.serial,
+                stamp,
+            ))
+        });
+        claims.max().map(|(.., stamp)| GrantedStamp(stamp))
+    }
+
+    /// Where nothing lay at Allow that the grant does not show. Only a grant to create has one.
+    pub fn free_place(self) -> Option<FreePlace> {
+        let scope = self.view.scope;
+        let place = scope.free_places.get(self.id()).copied().unwrap_or_default();
+        scope.permissions.create.then_some(place)
+    }
+
+    /// Whether it is a slide.
+    pub fn is_slide(self) -> bool {
+        self.page.settings().slide.is_some()
+    }
+}
