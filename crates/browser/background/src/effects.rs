@@ -141,15 +141,17 @@ async fn open_prompt_window(about: TabId) -> Event {
 async fn show_badge(badge: Badge) -> BrowserResult<()> {
     const LIVE: &str = "#0b7a4b";
     const ASKING: &str = "#a85400";
-    match badge {
-        Badge::Idle => action::show("", LIVE, "Inkgate").await,
-        Badge::Asking => {
-            action::show("?", ASKING, "Inkgate: an AI tool is asking for access").await
+    let live = |count| match count {
+        1 => "1 grant of AI access is live".to_owned(),
+        count => format!("{count} grants of AI access are live"),
+    };
+    let (text, colour, title) = match badge {
+        Badge::Idle => return action::show("", LIVE, "Inkgate").await,
+        Badge::Asking => ("?", ASKING, "an AI tool is asking for access".to_owned()),
+        Badge::Live(count) => ("AI", LIVE, live(count)),
+        Badge::LiveAndAsking(count) => {
+            ("AI?", ASKING, format!("an AI tool is waiting for your answer, and {}", live(count)))
         }
-        Badge::Live(1) => action::show("AI", LIVE, "Inkgate: 1 grant of AI access is live").await,
-        Badge::Live(count) => {
-            action::show("AI", LIVE, &format!("Inkgate: {count} grants of AI access are live"))
-                .await
-        }
-    }
+    };
+    action::show(text, colour, &format!("Inkgate: {title}")).await
 }

@@ -4,16 +4,14 @@
 //! when it is the person's, by the rule in [`ClickGuard`].
 
 pub mod activity;
-pub mod wording;
 
 mod click_guard;
 mod corner;
-mod form;
 #[cfg(target_arch = "wasm32")]
 mod ui;
 
 pub use click_guard::{ClickGuard, ClickVerdict, PopupKind, STEADY_MS};
 pub use corner::Corner;
-pub use form::{Checkbox, PermissionForm};
+pub use inkgate_form::wording;
 #[cfg(target_arch = "wasm32")]
 pub use ui::{AccessControl, Oversight, icon, keyed, start_popup, when};

@@ -1,16 +1,12 @@
 //! The clients that are present and the grants that they hold.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
+use crate::clients::Clients;
 use crate::{
-    BoardGrant, CapturedAt, Choice, ClientId, Grant, GrantId, Identity, Origin, Permissions, Scope,
-    TabId, Time,
+    Arrival, BoardGrant, CapturedAt, CellAccess, Choice, ClientId, Connection, Grant, GrantId,
+    Identity, NewSelection, Origin, Permissions, Scope, TabId, Time, ToolChoice,
 };
-
-/// How long a client that was cut off, and did not exit, has to come back.
-pub const GRACE: Duration = Duration::from_mins(2);
 
 /// Everything that takes access away, expiry aside.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +15,7 @@ pub enum Ending<'a> {
     Stop(&'a GrantId),
     /// The person stopped them all.
     StopAll,
-    /// A client exited.
+    /// A client exited, and with it all its conversations.
     Exit(&'a ClientId),
     /// A tab closed, or went to another origin.
     Left(TabId),
@@ -31,22 +27,12 @@ pub enum Ending<'a> {
     Unshared(&'a Origin),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Client {
-    id: ClientId,
-    identity: Identity,
-    /// What a local process resumes with.
-    secret: Option<String>,
-    /// Set while it is cut off.
-    back_by: Option<Time>,
-}
-
 /// Clients and grants. A client holds at most one grant in a tab.
 ///
 /// Call [`Access::expire`] with the time before relying on what it holds.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Access {
-    clients: Vec<Client>,
+    clients: Clients,
     grants: Vec<Grant>,
     /// Kept only to tell a client why it has nothing.
     expired: Vec<(ClientId, TabId)>,
@@ -54,36 +40,58 @@ pub struct Access {
 
 impl Access {
     /// Admits an outside client, or one that comes back, under its latest name.
-    pub fn admit(&mut self, id: &ClientId, identity: Identity, secret: Option<String>) {
-        let client = Client { id: id.clone(), identity, secret, back_by: None };
-        match self.clients.iter_mut().find(|known| known.id == *id) {
-            Some(known) => *known = client,
-            None => self.clients.push(client),
-        }
+    pub fn admit(&mut self, id: &ClientId, arrival: impl Into<Arrival>, now: Time) {
+        self.clients.admit(id, arrival.into(), now);
     }
 
     /// The client that was admitted with `secret`.
     pub fn holder_of(&self, secret: &str) -> Option<&ClientId> {
-        let holder = self.clients.iter().find(|client| client.secret.as_deref() == Some(secret));
-        holder.map(|client| &client.id)
+        let mut all = self.connections().iter();
+        all.find(|it| it.arrival.secret.as_deref() == Some(secret)).map(|it| &it.id)
     }
 
-    /// Starts the [`GRACE`] of the clients whose connection broke on our side.
+    /// The client that a call counts as: its conversation, if it names one. While the connection
+    /// itself holds a grant, which the form gave to all of its chats, the call counts as that.
+    pub fn caller(&mut self, connection: &ClientId, conversation: Option<&str>) -> ClientId {
+        let holds = |client: &ClientId| self.grants.iter().any(|grant| grant.client == *client);
+        let own = conversation.and_then(|name| self.clients.conversation(connection, name, holds));
+        own.filter(|own| holds(own) || !holds(connection)).unwrap_or_else(|| connection.clone())
+    }
+
+    /// Starts the [`GRACE`](crate::GRACE) of the clients whose connection broke on our side.
     pub fn cut_off(&mut self, now: Time, affected: impl Fn(&Identity) -> bool) {
-        for client in self.clients.iter_mut().filter(|client| affected(&client.identity)) {
-            client.back_by.get_or_insert(now + GRACE);
-        }
+        self.clients.cut_off(now, affected);
     }
 
     /// Who a client is, unless it has gone for good.
     pub fn identity(&self, id: &ClientId) -> Option<Identity> {
-        let known = || self.clients.iter().find(|client| client.id == *id);
-        id.is_page().then(Identity::page).or_else(|| Some(known()?.identity.clone()))
+        let known = || Some(self.clients.get(id)?.arrival.identity.clone());
+        id.is_page().then(Identity::page).or_else(known)
+    }
+
+    /// A client's name as the person is shown it, which no other client that is present has.
+    pub fn label(&self, id: &ClientId) -> Option<String> {
+        id.is_page().then(|| Identity::page().name).or_else(|| self.clients.label(id))
     }
 
     /// The outside clients, in the order that they first came.
-    pub fn clients(&self) -> impl Iterator<Item = (&ClientId, &Identity)> {
-        self.clients.iter().map(|client| (&client.id, &client.identity))
+    pub fn connections(&self) -> &[Connection] {
+        self.clients.all()
+    }
+
+    /// A client's live grants; in one tab, if that is named.
+    pub fn grants_of<'a>(
+        &'a self,
+        client: &'a ClientId,
+        tab: Option<TabId>,
+    ) -> impl Iterator<Item = &'a Grant> {
+        let own = self.grants.iter().filter(move |grant| grant.client == *client);
+        own.filter(move |grant| tab.is_none_or(|tab| grant.scope.tab == tab))
+    }
+
+    /// The live grant with this id.
+    pub fn by_id(&self, id: &GrantId) -> Option<&Grant> {
+        self.grants.iter().find(|grant| grant.id == *id)
     }
 
     /// Every live grant.
@@ -122,6 +130,7 @@ impl Access {
         client: &ClientId,
         mut scope: Scope,
         mut choice: Choice,
+        new_selection: NewSelection,
         now: Time,
         unused_id: GrantId,
     ) -> Option<&Grant> {
@@ -131,7 +140,7 @@ impl Access {
                 return None;
             }
             // A page needs no leave to call its own tools, and gets none for its frames'.
-            choice.tools.clear();
+            choice.tools = ToolChoice::default();
             // A picture of itself would show it the frames of other origins.
             choice.permissions.page_read = false;
         }
@@ -145,15 +154,19 @@ impl Access {
         if choice.is_empty() {
             return None;
         }
-        let kept =
-            earlier.as_ref().filter(|it| choice.permissions.is_less_than(it.choice.permissions));
-        let kept = kept.map(|grant| grant.captured_at);
-        let (id, version) = earlier.map_or((unused_id, 1), |earlier| {
-            // At a new version the board would hand over whatever happens to be selected by now.
-            let is_new = !choice.only_drops_tools_of(&earlier.choice);
-            (earlier.id, earlier.version + u32::from(is_new))
+        let had = earlier.as_ref().map(|grant| grant.choice.permissions).unwrap_or_default();
+        let has = choice.permissions;
+        let has_rectangle = |it: Permissions| it.cells == Some(CellAccess::Selected);
+        let takes_objects = has.edit_selected && (new_selection.objects || !had.edit_selected);
+        let takes_cells = has_rectangle(has) && (new_selection.cells || !has_rectangle(had));
+        let (id, version, kept) = earlier.map_or((unused_id, 0, CapturedAt::default()), |it| {
+            (it.id, it.version, it.captured_at)
         });
-        let captured_at = kept.unwrap_or(CapturedAt { objects: version, cells: version });
+        let version = version + u32::from(has != had || takes_objects || takes_cells);
+        let captured_at = CapturedAt {
+            objects: if takes_objects { version } else { kept.objects },
+            cells: if takes_cells { version } else { kept.cells },
+        };
         let mut grant = Grant {
             id,
             version,
@@ -182,7 +195,7 @@ impl Access {
         self.grants.retain_mut(|grant| match ending {
             Ending::Stop(id) => grant.id != *id,
             Ending::StopAll => false,
-            Ending::Exit(client) => grant.client != *client,
+            Ending::Exit(client) => !grant.client.belongs_to(client),
             Ending::Left(tab) => grant.scope.tab != tab,
             Ending::Reloaded(tab) => grant.scope.tab != tab || !grant.client.is_page(),
             Ending::ProjectClosed(tab) if grant.scope.tab == tab => {
@@ -191,19 +204,19 @@ impl Access {
                 !grant.choice.is_empty()
             }
             Ending::Unshared(origin) if grant.scope.origin == *origin => {
-                grant.choice.tools.clear();
+                grant.choice.tools = ToolChoice::default();
                 !grant.choice.is_empty()
             }
             Ending::ProjectClosed(_) | Ending::Unshared(_) => true,
         });
         self.expired.retain(|(client, at)| match ending {
-            Ending::Exit(gone) => client != gone,
+            Ending::Exit(gone) => !client.belongs_to(gone),
             Ending::Left(tab) => *at != tab,
             Ending::Reloaded(tab) => *at != tab || !client.is_page(),
             _ => true,
         });
         if let Ending::Exit(gone) = ending {
-            self.clients.retain(|client| client.id != *gone);
+            self.clients.remove(gone);
         }
     }
 
@@ -215,16 +228,16 @@ impl Access {
         }
         let ended = self.grants.extract_if(.., |grant| due(grant.expires_at));
         self.expired.extend(ended.map(|grant| (grant.client, grant.scope.tab)));
-        let gone: Vec<_> = self.clients.extract_if(.., |client| due(client.back_by)).collect();
-        for client in gone {
-            self.end(Ending::Exit(&client.id));
+        let gone = self.clients.deadlines().filter(|(_, deadline)| *deadline <= now);
+        for client in gone.map(|(client, _)| client.clone()).collect::<Vec<_>>() {
+            self.end(Ending::Exit(&client));
         }
         true
     }
 
     /// When [`Access::expire`] next has something to do.
     pub fn next_deadline(&self) -> Option<Time> {
-        let graces = self.clients.iter().filter_map(|client| client.back_by);
+        let graces = self.clients.deadlines().map(|(_, deadline)| deadline);
         self.grants.iter().filter_map(|grant| grant.expires_at).chain(graces).min()
     }
 }
@@ -232,38 +245,76 @@ impl Access {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ClientKind, ProjectId, ToolAccess};
+    use crate::{ClientKind, Lifetime, ProjectId};
 
-    #[test]
-    fn this_page_is_never_granted_sight_of_the_page() {
-        let origin = Origin("https://a.test".into());
-        let client = ClientId::page(&origin);
-        let scope = Scope { tab: TabId(1), origin, project: Some(ProjectId("project".into())) };
-        let permissions = Permissions { create: true, page_read: true, ..Permissions::default() };
-        let choice = Choice { permissions, ..Choice::default() };
-        let mut access = Access::default();
-        let granted = access.allow(&client, scope, choice, Time(0), GrantId("grant".into()));
-        let expected = Permissions { page_read: false, ..permissions };
-        assert_eq!(granted.map(|grant| grant.choice.permissions), Some(expected));
+    const SITE: &str = "https://a.test";
+
+    fn with_editor() -> (Access, ClientId) {
+        let (mut access, client) = (Access::default(), ClientId("editor".into()));
+        access.admit(&client, Identity::claimed("Editor", ClientKind::Local(None)), Time(0));
+        (access, client)
+    }
+
+    fn allow<'a>(
+        access: &'a mut Access,
+        client: &ClientId,
+        choice: Choice,
+        objects: bool,
+    ) -> &'a Grant {
+        let (origin, project) = (Origin(SITE.into()), Some(ProjectId("project".into())));
+        let (scope, id) = (Scope { tab: TabId(1), origin, project }, GrantId(client.0.clone()));
+        let new_selection = NewSelection { objects, cells: false };
+        access.allow(client, scope, choice, new_selection, Time(0), id).unwrap()
+    }
+
+    fn choice(create: bool, page_read: bool) -> Choice {
+        let permissions =
+            Permissions { edit_selected: true, create, page_read, ..Permissions::default() };
+        Choice { permissions, ..Choice::default() }
     }
 
     #[test]
-    fn taking_a_page_tool_away_does_not_capture_the_selection_again() {
-        let (mut access, client) = (Access::default(), ClientId("editor".into()));
-        access.admit(&client, Identity::claimed("Editor", ClientKind::Local(None)), None);
-        let mut version_with = |tools: &[&str]| {
-            let (origin, project) = (Origin("https://a.test".into()), ProjectId("project".into()));
-            let scope = Scope { tab: TabId(1), origin, project: Some(project) };
-            let choice = Choice {
-                permissions: Permissions { edit_selected: true, ..Permissions::default() },
-                tools: tools.iter().map(|key| (key.to_string(), ToolAccess::Allow)).collect(),
-                ..Choice::default()
-            };
-            access.allow(&client, scope, choice, Time(0), GrantId("grant".into())).unwrap().version
-        };
-        assert_eq!(version_with(&["search", "buy"]), 1);
-        assert_eq!(version_with(&["search"]), 1);
-        assert_eq!(version_with(&["search"]), 2, "the same form again is for a new selection");
-        assert_eq!(version_with(&["search", "buy"]), 3);
+    fn this_page_is_never_granted_sight_of_the_page() {
+        let (mut access, page) = (Access::default(), ClientId::page(&Origin(SITE.into())));
+        assert_eq!(
+            allow(&mut access, &page, choice(true, true), false).choice,
+            choice(true, false)
+        );
+    }
+
+    #[test]
+    fn a_grant_keeps_its_selection_until_the_person_gives_it_another() {
+        let (mut access, client) = with_editor();
+        let longer = Choice { lifetime: Lifetime::Tab, ..choice(true, false) };
+        let steps =
+            [(choice(false, false), false), (choice(true, false), false), (longer.clone(), false)];
+        let versions = steps.into_iter().chain([(longer, true)]).map(|(choice, objects)| {
+            let grant = allow(&mut access, &client, choice, objects);
+            (grant.version, grant.captured_at.objects)
+        });
+        assert_eq!(versions.collect::<Vec<_>>(), [(1, 1), (2, 1), (2, 1), (3, 3)]);
+    }
+
+    #[test]
+    fn runs_and_chats_of_one_program_have_labels_of_their_own() {
+        let (mut access, first) = with_editor();
+        let second = ClientId("second".into());
+        access.admit(&second, Identity::claimed("Editor", ClientKind::Local(None)), Time(0));
+        let chats = ["a", "b", "a"].map(|name| access.caller(&second, Some(name)));
+        access.end(Ending::Exit(&first));
+        let labels = chats.map(|chat| access.label(&chat).unwrap());
+        assert_eq!(labels, ["Editor (2), chat 1", "Editor (2), chat 2", "Editor (2), chat 1"]);
+    }
+
+    #[test]
+    fn a_flood_of_conversations_ends_no_grant_and_inherits_none() {
+        let (mut access, client) = with_editor();
+        let granted = access.caller(&client, Some("granted"));
+        allow(&mut access, &granted, choice(true, false), false);
+        for number in 0..500 {
+            assert_ne!(access.caller(&client, Some(&number.to_string())), granted);
+        }
+        assert_eq!(access.caller(&client, Some("granted")), granted);
+        assert!(access.connections()[0].conversations().count() <= 64);
     }
 }

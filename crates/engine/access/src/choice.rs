@@ -1,24 +1,56 @@
-//! The permission form: what the person ticks before Allow.
-
-use std::collections::BTreeMap;
+//! What the person ticks before Allow.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Permission;
+use crate::{Permission, ToolChoice};
 
-/// The state of the permission form. The default allows nothing.
+/// All that one click on Allow decides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+pub struct Consent {
+    /// What the grant allows.
+    pub choice: Choice,
+    /// Which selections take the place of those that the grant has.
+    pub new_selection: NewSelection,
+    /// What is allowed from now on without a question.
+    pub remember: Parts,
+}
+
+impl From<Choice> for Consent {
+    fn from(choice: Choice) -> Self {
+        Self { choice, ..Self::default() }
+    }
+}
+
+/// For a grant that already has a selection. One that has none always takes what is selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NewSelection {
+    /// The objects that are selected now.
+    pub objects: bool,
+    /// The cells that are selected now.
+    pub cells: bool,
+}
+
+/// The two parts of a choice, which are remembered apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Parts {
+    /// The board permissions, for their project.
+    pub board: bool,
+    /// The page tools, for their site.
+    pub tools: bool,
+}
+
+/// What a grant allows. The default allows nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Choice {
     /// The board permissions.
     pub permissions: Permissions,
-    /// The page tools, each by a key that stands for its origin and its whole definition.
-    /// A tool that is absent is off.
-    pub tools: BTreeMap<String, ToolAccess>,
+    /// The page tools.
+    #[serde(flatten)]
+    pub tools: ToolChoice,
     /// When it ends.
     pub lifetime: Lifetime,
-    /// Remember the page tools for this site and client.
-    pub remember: bool,
 }
 
 impl Choice {
@@ -27,28 +59,32 @@ impl Choice {
         self.permissions.is_empty() && self.tools.is_empty()
     }
 
-    /// Whether it has the board permissions of `earlier`, and some of its page tools but not all.
-    pub(crate) fn only_drops_tools_of(&self, earlier: &Self) -> bool {
-        self.permissions == earlier.permissions
-            && self.tools.len() < earlier.tools.len()
-            && self.tools.keys().all(|key| earlier.tools.contains_key(key))
+    /// Whether it includes `permission`, or some of it.
+    pub fn has(&self, permission: Permission) -> bool {
+        match permission {
+            Permission::PageTools => !self.tools.is_empty(),
+            _ => self.permissions.has(permission),
+        }
     }
-}
 
-/// How a granted page tool runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum ToolAccess {
-    /// After the person has seen the arguments.
-    Ask,
-    /// At once.
-    Allow,
-}
+    /// Adds what a remembered choice says about all that this one leaves open.
+    pub fn fill_from(&mut self, remembered: &Self) {
+        if self.is_empty() {
+            self.lifetime = remembered.lifetime;
+        }
+        if self.permissions.is_empty() {
+            self.permissions = remembered.permissions;
+        }
+        self.tools.fill_from(&remembered.tools);
+    }
 
-impl ToolAccess {
-    /// How a tool runs unless the person chooses otherwise.
-    pub fn usual(claims_read_only: bool) -> Self {
-        if claims_read_only { Self::Allow } else { Self::Ask }
+    /// Takes away whatever a grant lost when it went from `before` to `after`.
+    pub(crate) fn narrow(&mut self, before: &Self, after: &Self) {
+        for lost in Permission::of_boards().filter(|it| before.has(*it) && !after.has(*it)) {
+            self.permissions = self.permissions.with(lost, false);
+        }
+        self.permissions.review |= after.permissions.review && !before.permissions.review;
+        self.tools.narrow(&before.tools, &after.tools);
     }
 }
 
@@ -106,30 +142,11 @@ impl Permissions {
         self.edit_all || self.canvas_read || self.cells == Some(CellAccess::All)
     }
 
-    /// The boxes that are ticked in either. Cells that `self` covers are not widened.
+    /// The same, without those that are for a selection, which means nothing on another day.
     #[must_use]
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            edit_selected: self.edit_selected || other.edit_selected,
-            edit_all: self.edit_all || other.edit_all,
-            create: self.create || other.create,
-            canvas_read: self.canvas_read || other.canvas_read,
-            reference_read: self.reference_read || other.reference_read,
-            cells: self.cells.or(other.cells),
-            page_read: self.page_read || other.page_read,
-            review: self.review || other.review,
-        }
-    }
-
-    /// Whether these are `other` with something taken away or review switched, and nothing added.
-    pub fn is_less_than(self, other: Self) -> bool {
-        self != other && Self { review: other.review, ..self.union(other) } == other
-    }
-
-    /// Whether asking for `wanted` would gain nothing.
-    pub fn covers(self, wanted: Self) -> bool {
-        let held = Self { edit_selected: self.edit_selected || self.edit_all, ..self };
-        held.union(wanted) == held
+    pub fn without_selections(self) -> Self {
+        let cells = self.cells.filter(|cells| *cells == CellAccess::All);
+        Self { edit_selected: false, cells, ..self }
     }
 }
 

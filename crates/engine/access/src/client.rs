@@ -6,6 +6,8 @@ use smol_str::format_smolstr;
 use crate::{ClientId, Origin};
 
 const PAGE_PREFIX: &str = "page:";
+/// Between a connection's id and the number of one of its conversations.
+const CONVERSATION_MARK: char = '#';
 const LONGEST_NAME: usize = 60;
 
 /// How a client connects, with what the system vouches for.
@@ -60,6 +62,30 @@ impl ClientId {
     /// Whether it is "This page" of some site.
     pub fn is_page(&self) -> bool {
         self.0.starts_with(PAGE_PREFIX)
+    }
+
+    /// The id of the connection that it calls on: its own, unless it is a conversation.
+    #[must_use]
+    pub fn connection(&self) -> Self {
+        Self(self.connection_part().into())
+    }
+
+    /// Whether it calls on the same connection as `other`.
+    pub fn belongs_to(&self, other: &Self) -> bool {
+        self.connection_part() == other.connection_part()
+    }
+
+    /// Its number among the conversations of its connection, if it is one.
+    pub fn conversation(&self) -> Option<&str> {
+        self.0.split_once(CONVERSATION_MARK).map(|(_, number)| number)
+    }
+
+    pub(crate) fn with_conversation(&self, number: u32) -> Self {
+        Self(format_smolstr!("{}{CONVERSATION_MARK}{number}", self.0))
+    }
+
+    fn connection_part(&self) -> &str {
+        self.0.split_once(CONVERSATION_MARK).map_or(&self.0, |(connection, _)| connection)
     }
 }
 

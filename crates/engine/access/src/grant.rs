@@ -23,7 +23,7 @@ pub struct Scope {
 pub struct Grant {
     /// Stays the same when the person changes it.
     pub id: GrantId,
-    /// Rises with each Allow, but for one that only takes page tools away.
+    /// Rises with each change to what it allows on a board.
     pub version: u32,
     /// Which selections it holds.
     pub captured_at: CapturedAt,

@@ -1,81 +1,222 @@
 //! The person's choices that outlast the browser. None of them is a grant.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Choice, Identity, Origin, ToolAccess};
+use crate::{
+    Choice, Consent, Identity, Origin, Parts, Permission, ProjectId, Scope, ToolAccess, ToolChoice,
+    ToolId,
+};
 
 const MOST_LAST_CHOICES: usize = 50;
 
-/// The page tools that the person had remembered for one site and client.
+/// What a client is always allowed: its board permissions on one project, or the tools of one site.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RememberedTools {
-    /// The site.
-    pub origin: Origin,
+#[serde(rename_all = "camelCase")]
+pub struct Remembered {
     /// The client.
     pub identity: Identity,
-    /// As in [`Choice::tools`].
-    pub tools: BTreeMap<String, ToolAccess>,
-    /// Set by Stop, which would mean nothing if asking again brought the tools straight back.
-    /// The next Allow clears it.
+    /// The site, or the origin that the project was allowed on.
+    pub origin: Origin,
+    /// `None` for a site's tools.
+    pub project: Option<RememberedProject>,
+    /// What is allowed.
+    #[serde(flatten)]
+    pub choice: Choice,
+    /// Set by Stop, which would mean nothing if asking again brought the grant straight back.
+    /// The next Allow in that place clears it.
     pub stopped: bool,
 }
 
-/// Shared sites, remembered page tools and each client's last choice.
+/// The project of a remembered choice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RememberedProject {
+    /// Its id.
+    pub id: ProjectId,
+    /// Its name, for the list.
+    pub name: String,
+    /// What the client asked for and did not get. Asking for that at a start raises no question.
+    pub left_off: BTreeSet<Permission>,
+}
+
+/// Where a remembered choice holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Subject {
+    /// A site's tools.
+    Site(Origin),
+    /// A project's board.
+    Project(ProjectId),
+}
+
+impl Remembered {
+    /// Where it holds.
+    pub fn subject(&self) -> Subject {
+        let project = self.project.as_ref().map(|project| Subject::Project(project.id.clone()));
+        project.unwrap_or_else(|| Subject::Site(self.origin.clone()))
+    }
+
+    /// Whether it is for a tab's site or project.
+    fn is_in(&self, scope: &Scope) -> bool {
+        match &self.project {
+            Some(project) => scope.project.as_ref() == Some(&project.id),
+            None => self.origin == scope.origin,
+        }
+    }
+
+    fn is_among(&self, parts: Parts) -> bool {
+        if self.project.is_some() { parts.board } else { parts.tools }
+    }
+}
+
+/// A client's last choice on a site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct LastChoice(Identity, Choice, #[serde(default)] Option<Origin>);
+
+/// Shared sites, remembered choices and each client's last choice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Memory {
     /// The sites whose tools are shared.
     pub shared: BTreeSet<Origin>,
-    remembered: Vec<RememberedTools>,
+    /// Latest last.
+    remembered: Vec<Remembered>,
     /// Latest first.
-    last_choices: VecDeque<(Identity, Choice)>,
+    last_choices: VecDeque<LastChoice>,
 }
 
 impl Memory {
-    /// Notes what the person has just allowed.
-    pub fn record(&mut self, origin: &Origin, identity: &Identity, choice: &Choice) {
-        self.last_choices.retain(|(known, _)| known != identity);
-        self.last_choices.push_front((identity.clone(), choice.clone()));
+    /// Takes in an Allow. `project` is the form's stored project, if it had one. Each part that
+    /// the form showed is remembered as it was ticked, or else forgotten.
+    pub fn record(
+        &mut self,
+        identity: &Identity,
+        origin: &Origin,
+        project: Option<RememberedProject>,
+        Consent { choice, remember, .. }: &Consent,
+    ) {
+        self.note_last_choice(identity, origin, choice);
+        let lifetime = choice.lifetime;
+        let tools = Choice { tools: choice.tools.clone(), lifetime, ..Choice::default() };
+        let permissions = choice.permissions.without_selections();
+        let board = Choice { permissions, lifetime, ..Choice::default() };
+        let site = self.shared.contains(origin).then_some((None, tools, remember.tools));
+        let project = project.map(|project| (Some(project), board, remember.board));
+        for (project, choice, is_kept) in site.into_iter().chain(project) {
+            let (identity, origin) = (identity.clone(), origin.clone());
+            let new = Remembered { identity, origin, project, choice, stopped: false };
+            self.forget(&new.identity, &new.subject());
+            self.remembered.extend((is_kept && !new.choice.is_empty()).then_some(new));
+        }
+    }
+
+    /// Takes in a switch of a live grant. What is switched off leaves the remembered choices too,
+    /// and nothing is ever added to them.
+    pub fn narrow(&mut self, identity: &Identity, scope: &Scope, before: &Choice, after: &Choice) {
+        self.note_last_choice(identity, &scope.origin, after);
+        for remembered in self.in_scope_mut(identity, scope) {
+            remembered.choice.narrow(before, after);
+        }
+        self.remembered.retain(|remembered| !remembered.choice.is_empty());
+    }
+
+    /// Lets a tool run without a question, if it is remembered for a site at all.
+    pub fn stop_asking(&mut self, identity: &Identity, scope: &Scope, tool: ToolId<'_>) {
+        for Remembered { choice, .. } in self.in_scope_mut(identity, scope) {
+            if choice.tools.access(tool).is_some() {
+                choice.tools.set(tool.key, Some(ToolAccess::Allow));
+            }
+        }
+    }
+
+    fn in_scope_mut(
+        &mut self,
+        identity: &Identity,
+        scope: &Scope,
+    ) -> impl Iterator<Item = &mut Remembered> {
+        self.remembered.iter_mut().filter(move |it| it.identity == *identity && it.is_in(scope))
+    }
+
+    fn note_last_choice(&mut self, identity: &Identity, origin: &Origin, choice: &Choice) {
+        let origin = Some(origin.clone());
+        self.last_choices.retain(|LastChoice(who, _, at)| (who, at) != (identity, &origin));
+        self.last_choices.push_front(LastChoice(identity.clone(), choice.clone(), origin));
         self.last_choices.truncate(MOST_LAST_CHOICES);
-        if choice.tools.is_empty() {
-            return;
-        }
-        self.forget(origin, identity);
-        if choice.remember {
-            self.remembered.push(RememberedTools {
-                origin: origin.clone(),
-                identity: identity.clone(),
-                tools: choice.tools.clone(),
-                stopped: false,
-            });
+    }
+
+    /// What the person last allowed a client like this one: on this site, or else anywhere, and
+    /// then without page tools.
+    pub fn last_choice(&self, identity: &Identity, origin: &Origin) -> Option<Choice> {
+        let mut own = self.last_choices.iter().filter(|LastChoice(who, ..)| who == identity);
+        match own.clone().find(|LastChoice(.., at)| at.as_ref().is_none_or(|at| at == origin)) {
+            Some(LastChoice(_, choice, _)) => Some(choice.clone()),
+            None => own.next().map(|it| Choice { tools: ToolChoice::default(), ..it.1.clone() }),
         }
     }
 
-    /// What the person last allowed a client like this one.
-    pub fn last_choice(&self, identity: &Identity) -> Option<&Choice> {
-        self.last_choices.iter().find(|(known, _)| known == identity).map(|(_, choice)| choice)
-    }
-
-    /// Every remembered choice.
-    pub fn remembered(&self) -> &[RememberedTools] {
+    /// Every remembered choice, latest last.
+    pub fn remembered(&self) -> &[Remembered] {
         &self.remembered
     }
 
-    /// The choice remembered for a site and client.
-    pub fn recall(&self, origin: &Origin, identity: &Identity) -> Option<&RememberedTools> {
-        self.remembered.iter().find(|tools| tools.origin == *origin && tools.identity == *identity)
+    /// Those of a client that are for some `parts` of a tab, stopped or not.
+    pub fn in_scope(&self, identity: &Identity, scope: &Scope, parts: Parts) -> Vec<&Remembered> {
+        let own = self.remembered.iter().filter(|it| it.identity == *identity);
+        own.filter(|it| it.is_among(parts) && it.is_in(scope)).collect()
     }
 
-    /// Marks remembered choices as [stopped](RememberedTools::stopped).
-    pub fn stop(&mut self, affected: impl Fn(&RememberedTools) -> bool) {
-        for tools in &mut self.remembered {
-            tools.stopped |= affected(tools);
+    /// Marks a client's remembered choices as [stopped](Remembered::stopped), or everyone's.
+    pub fn stop(&mut self, client: Option<&Identity>) {
+        for remembered in &mut self.remembered {
+            remembered.stopped |= client.is_none_or(|client| *client == remembered.identity);
         }
     }
 
-    /// Forgets the choice remembered for a site and client.
-    pub fn forget(&mut self, origin: &Origin, identity: &Identity) {
-        self.remembered.retain(|tools| tools.origin != *origin || tools.identity != *identity);
+    /// Forgets one remembered choice.
+    pub fn forget(&mut self, identity: &Identity, subject: &Subject) {
+        self.remembered.retain(|it| it.identity != *identity || it.subject() != *subject);
+    }
+
+    /// Forgets what every client was allowed on a project that is gone.
+    pub fn forget_project(&mut self, id: &ProjectId) {
+        self.remembered.retain(|it| it.project.as_ref().is_none_or(|project| project.id != *id));
+    }
+
+    /// Keeps the list's name of a project up to date.
+    pub fn rename_project(&mut self, id: &ProjectId, name: &str) {
+        let projects = self.remembered.iter_mut().filter_map(|it| it.project.as_mut());
+        projects.filter(|project| project.id == *id).for_each(|it| name.clone_into(&mut it.name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ClientKind, Lifetime};
+
+    #[test]
+    fn the_memory_of_the_first_release_is_read_whole() {
+        let who = r#"{"name":"Editor","kind":{"local":null}}"#;
+        let json = format!(
+            r#"{{"shared":["https://a.test"],
+                "remembered":[{{"origin":"https://a.test","identity":{who},"tools":{{"k":"ask"}},"stopped":true}}],
+                "last_choices":[[{who},{{"permissions":{{"create":true}},"tools":{{"k":"ask"}},"lifetime":"tab","remember":true}}]]}}"#
+        );
+        let memory: Memory = serde_json::from_str(&json).unwrap();
+        let origin = Origin("https://a.test".into());
+        let [remembered] = memory.remembered() else { panic!("{memory:?}") };
+        assert_eq!(
+            (remembered.subject(), remembered.stopped),
+            (Subject::Site(origin.clone()), true)
+        );
+        assert_eq!(remembered.choice.tools.allowed["k"], ToolAccess::Ask);
+        let last =
+            memory.last_choice(&Identity::claimed("Editor", ClientKind::Local(None)), &origin);
+        let last = last.unwrap();
+        assert!(
+            last.permissions.create && last.lifetime == Lifetime::Tab && !last.tools.is_empty()
+        );
+        assert!(memory.shared.contains(&origin));
     }
 }

@@ -54,7 +54,7 @@ impl Hub {
         error: Option<ErrorCode>,
         edited: Option<Edited>,
     ) {
-        let Some(identity) = self.session.access.identity(&caller.client) else { return };
+        let Some(client_name) = self.session.access.label(&caller.client) else { return };
         // A client that has lost its access names no tab, and is most likely still at its last one.
         let lost = matches!(error, Some(ErrorCode::AccessNotGranted | ErrorCode::AccessExpired));
         let mut own = self.session.activity.0.iter().rev().filter(|it| it.client == caller.client);
@@ -63,10 +63,10 @@ impl Hub {
         let entry = Activity {
             at: self.now,
             client: caller.client.clone(),
-            client_name: identity.name,
+            client_name,
             tool: caller.tool.clone(),
             tab: id,
-            title: tab.map(|tab| tab.title.clone()).unwrap_or_default(),
+            title: id.map(|id| self.tab_label(id)).unwrap_or_default(),
             project: tab.and_then(|tab| tab.project().cloned()),
             error,
             edited,

@@ -82,4 +82,6 @@ pub enum Badge {
     Asking,
     /// This many grants are live.
     Live(usize),
+    /// Both.
+    LiveAndAsking(usize),
 }

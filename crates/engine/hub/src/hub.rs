@@ -16,7 +16,7 @@ use smol_str::SmolStr;
 use crate::activity::Log;
 use crate::board::{View, Writer};
 use crate::calls::Call;
-use crate::consent::{Approval, Pauses, Request};
+use crate::consent::{Approvals, Requests};
 use crate::link::{Host, Peer};
 use crate::reconcile::Published;
 use crate::reload::Recovery;
@@ -54,9 +54,8 @@ pub(crate) struct SessionState {
     pub(crate) access: Access,
     /// Only the tabs that something refers to.
     pub(crate) tabs: BTreeMap<TabId, Tab>,
-    pub(crate) requests: Vec<Request>,
-    pub(crate) approvals: Vec<Approval>,
-    pub(crate) pauses: Pauses,
+    pub(crate) requests: Requests,
+    pub(crate) approvals: Approvals,
     pub(crate) listed: ListedNames,
     pub(crate) activity: Log,
     pub(crate) views: Vec<View>,
@@ -126,7 +125,7 @@ impl Hub {
         // An earlier hub may have stopped before it heard that a tab had left or closed.
         hub.effects.extend(hub.session.tabs.keys().copied().map(Effect::DescribeTab));
         hub.connect_host();
-        hub.find_front_tab();
+        hub.effects.extend(hub.session.requests.awaits_front_tab().then_some(Effect::FindFrontTab));
         if is_first {
             hub.restore_sites();
             hub.recovery = Some(Recovery::new(board_tabs, now));
@@ -161,8 +160,8 @@ impl Hub {
     pub fn next_deadline(&self) -> Option<Time> {
         let session = &self.session;
         (self.calls.values().map(|call| call.deadline))
-            .chain(session.requests.iter().map(|request| request.lapses_at))
-            .chain(session.approvals.iter().map(|approval| approval.lapses_at))
+            .chain(session.requests.next_deadline())
+            .chain(session.approvals.next_deadline())
             .chain(session.tabs.values().filter_map(|tab| tab.document_due))
             .chain(session.tabs.values().filter_map(|tab| tab.address_due))
             .chain(session.tabs.values().filter_map(|tab| tab.board.as_ref()?.take_over_due()))
@@ -188,7 +187,7 @@ impl Hub {
             Event::TabDescribed(info) => self.tab_described(info),
             Event::Shortcut(info) => self.shortcut(info),
             Event::TabClosed(tab) => self.tab_closed(tab),
-            Event::FrontTab(info) => self.place_requests(info),
+            Event::FrontTab(info) => self.front_tab_found(info),
             Event::PromptWindowOpened { about, window } => self.prompt_window_opened(about, window),
             Event::Focused => self.focused(),
             Event::HostPermissionsChanged => self.check_sites(),

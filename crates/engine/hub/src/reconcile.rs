@@ -65,6 +65,7 @@ impl Hub {
         self.recover_boards();
         self.leave_lost_sites();
         self.finish_take_overs();
+        self.show_placed_requests();
         self.publish_holdings();
         self.publish_board_grants();
         self.decline_lapsed_requests();
@@ -106,9 +107,9 @@ impl Hub {
     }
 
     fn forget_the_departed(&mut self) {
-        let SessionState { access, pauses, listed, .. } = &mut self.session;
+        let SessionState { access, requests, listed, .. } = &mut self.session;
         listed.keep_granted(access);
-        pauses.forget_old(self.now);
+        requests.forget_old(self.now, |client, tab| access.grant(client, tab).is_some());
         self.forget_idle_tabs();
     }
 
@@ -123,10 +124,12 @@ impl Hub {
     }
 
     fn publish_badge(&mut self) {
-        let badge = match self.session.access.grants().len() {
-            0 if self.session.requests.is_empty() => Badge::Idle,
-            0 => Badge::Asking,
-            count => Badge::Live(count),
+        let is_asking = self.session.tabs.keys().any(|tab| self.asker_in(*tab).is_some());
+        let badge = match (self.session.access.grants().len(), is_asking) {
+            (0, false) => Badge::Idle,
+            (0, true) => Badge::Asking,
+            (count, false) => Badge::Live(count),
+            (count, true) => Badge::LiveAndAsking(count),
         };
         if self.published.badge.replace(badge) != Some(badge) {
             self.effects.push(Effect::Badge(badge));

@@ -70,7 +70,7 @@ impl Hub {
             && self.jobs.is_empty()
             && self.unstored.is_empty()
             && session.access.grants().is_empty()
-            && session.requests.is_empty()
+            && session.requests.iter().next().is_none()
             && session.tabs.values().all(|tab| tab.board.is_none())
             && !self.peers.values().any(|peer| matches!(peer, Peer::Popup(_) | Peer::Board(_)))
         {

@@ -1,6 +1,6 @@
 //! What the hub keeps, and the jobs that read and write it.
 
-use inkgate_access::{ProjectId, TabId};
+use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_protocol::board::Storage;
 use inkgate_store::{Job, JobResult};
 
@@ -40,6 +40,8 @@ pub(crate) enum Purpose {
     UpdateViews(ProjectId),
     /// A board asked a question. The text is the answer if the job tells nothing.
     Answer(Asker, String),
+    /// A client's request offers them.
+    RecentProjects(ClientId),
     /// A board asked to rename a project that none edits.
     Rename(Asker, ProjectId),
     /// A board asked to delete a project.
@@ -91,6 +93,12 @@ impl Hub {
                 self.answer_board(asker, String::new(), result);
             }
             Some(Purpose::Delete(asker, project)) => self.deleted(asker, &project, result),
+            Some(Purpose::RecentProjects(client)) => {
+                if let Ok(JobResult::Projects(projects)) = result {
+                    self.session.requests.offer(&client, projects);
+                    self.reconcile_now();
+                }
+            }
             Some(Purpose::Upkeep | Purpose::Keep) | None => {}
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use inkgate_access::{Ending, Origin, ProjectId, TabId, Time, one_line};
+use inkgate_access::{Ending, Origin, ProjectId, Scope, TabId, Time, one_line};
 use serde::{Deserialize, Serialize};
 
 use crate::board::TabBoard;
@@ -27,6 +27,11 @@ pub(crate) struct Tab {
     pub(crate) epoch: u64,
     /// The top document that last connected.
     document: Option<String>,
+    /// The path that it began with.
+    document_path: String,
+    /// Whether the document before it began with another.
+    #[serde(skip)]
+    pub(crate) is_on_a_new_path: bool,
     pub(crate) board: Option<TabBoard>,
     pub(crate) window: PromptWindow,
     pub(crate) draft: Option<FilledForm>,
@@ -92,6 +97,25 @@ impl Hub {
     /// The origin of a tab that shows a web page, and not one of the extension's own.
     pub(crate) fn site(&self, id: TabId) -> Option<&Origin> {
         self.tab(id)?.origin().filter(|origin| **origin != self.browser.own_origin)
+    }
+
+    /// Where a grant in a tab would hold.
+    pub(crate) fn scope(&self, id: TabId) -> Option<Scope> {
+        let tab = self.tab(id)?;
+        Some(Scope { tab: id, origin: tab.origin()?.clone(), project: tab.project().cloned() })
+    }
+
+    /// What the person knows a tab by, with a number if an earlier tab is known by the same.
+    pub(crate) fn tab_label(&self, id: TabId) -> String {
+        let name = |id: TabId| {
+            let project = self.board(id).filter(|_| self.is_own_page(id)).and_then(TabBoard::name);
+            project.or(self.tab(id).map(|tab| tab.title.as_str())).unwrap_or_default()
+        };
+        let earlier = self.session.tabs.range(..id).filter(|(_, tab)| tab.board.is_some());
+        match earlier.filter(|(other, _)| name(**other) == name(id)).count() {
+            0 => name(id).to_owned(),
+            namesakes => format!("{} ({})", name(id), namesakes + 1),
+        }
     }
 
     fn is_own_page(&self, id: TabId) -> bool {
@@ -167,6 +191,7 @@ impl Hub {
             }
         }
         for tab in lost {
+            self.withdraw_requests(tab);
             self.leave(tab);
         }
     }
@@ -175,6 +200,10 @@ impl Hub {
     pub(crate) fn move_tab(&mut self, id: TabId, location: Option<Location>) {
         let Some(tab) = self.tab(id) else { return };
         if tab.origin() != location.as_ref().map(|location| &location.origin) {
+            // A tab that only comes into sight has not left the page that a request was for.
+            if tab.origin().is_some() {
+                self.withdraw_requests(id);
+            }
             self.leave(id);
         }
         let Some(tab) = self.tab_mut(id) else { return };
@@ -203,9 +232,11 @@ impl Hub {
             }
             self.session.access.end(Ending::Reloaded(id));
         }
+        let path = location.path().to_owned();
         self.move_tab(id, Some(location));
         if let Some(tab) = self.tab_mut(id) {
-            tab.document = Some(document);
+            tab.is_on_a_new_path = tab.document.is_some() && tab.document_path != path;
+            (tab.document, tab.document_path) = (Some(document), path);
         }
     }
 
@@ -213,7 +244,6 @@ impl Hub {
     fn leave(&mut self, id: TabId) {
         self.end_navigations_in(id);
         self.session.access.end(Ending::Left(id));
-        self.withdraw_requests(id);
         self.close_board(id);
         let epoch = self.next_number();
         let Some(tab) = self.tab_mut(id) else { return };
@@ -226,6 +256,7 @@ impl Hub {
 
     pub(crate) fn tab_closed(&mut self, id: TabId) {
         self.prompt_window_closed(id);
+        self.withdraw_requests(id);
         self.leave(id);
         if let Some(Tab { window: PromptWindow::Open(window), .. }) = self.session.tabs.remove(&id)
         {

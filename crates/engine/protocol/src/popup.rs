@@ -1,11 +1,14 @@
 //! The link between a popup and the background, which holds all that a popup shows.
 
 pub use inkgate_access::{Choice, ClientKind, ToolAccess};
-use inkgate_access::{ClientId, GrantId, TabId, Time};
+use inkgate_access::{
+    ClientId, Consent, GrantId, Identity, Permission, ProjectId, Subject, TabId, Time, ToolId,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::CallId;
 use crate::activity::{Activity, Proposed};
+use crate::board::Coverage;
 
 /// The name of the port.
 pub const PORT: &str = "popup";
@@ -48,7 +51,29 @@ pub enum FromPopup {
         on: bool,
     },
     /// Forget a remembered choice.
-    Forget(Remembered),
+    Forget {
+        /// Whose.
+        identity: Identity,
+        /// Where it holds.
+        subject: Subject,
+    },
+    /// Answer a client's request on another project than the one that opened for it.
+    ChooseProject {
+        /// Whose request.
+        client: ClientId,
+        /// One of [`AccessPrompt::recent`], or `None` for a new one.
+        project: Option<ProjectId>,
+    },
+    /// The person has read that an approved call has not run.
+    Dismiss {
+        /// Which call.
+        call: CallId,
+    },
+    /// Bring a tab to the front, or the window that has its question.
+    Show {
+        /// Which tab.
+        tab: TabId,
+    },
     /// Empty the list that this popup shows.
     ClearActivity,
     /// Try the native host again.
@@ -68,7 +93,19 @@ pub enum Decision {
         /// To whom.
         client: ClientId,
         /// What.
+        consent: Consent,
+    },
+    /// Turn a switch of a live grant. It keeps its selection, and nothing more is remembered.
+    Switch {
+        /// Which grant.
+        grant: GrantId,
+        /// What it allows from now on.
         choice: Choice,
+    },
+    /// Run a page tool that is set to ask, and set it to run without asking.
+    StopAsking {
+        /// Which call.
+        call: CallId,
     },
     /// Run or refuse a page tool that is set to ask, or accept or reject a proposal.
     Approve {
@@ -91,12 +128,36 @@ pub struct Overview {
     pub grants: Vec<GrantView>,
     /// The one question that this tab has for the person now.
     pub prompt: Option<Prompt>,
+    /// The questions that wait in other tabs.
+    pub waiting: Vec<Waiting>,
     /// What clients did, last first: on a board's popup there, and elsewhere in every tab.
     pub activity: Vec<Activity>,
     /// The remembered choices.
-    pub remembered: Vec<Remembered>,
+    pub remembered: Vec<RememberedView>,
     /// Why local MCP clients cannot connect, in the browser's words.
     pub host_error: Option<String>,
+}
+
+impl Overview {
+    /// The permission form that it puts to the person, if it does.
+    pub fn request(&self) -> Option<&AccessPrompt> {
+        match &self.prompt {
+            Some(Prompt::Access(request)) => Some(request),
+            _ => None,
+        }
+    }
+
+    /// A client's live grant in the popup's tab.
+    pub fn grant_here(&self, client: &ClientId) -> Option<&GrantView> {
+        let tab = self.tab.as_ref()?.id;
+        self.grants.iter().find(|grant| grant.client == *client && grant.tab.id == tab)
+    }
+
+    /// Whether an answer would be about the same question, document and project in both.
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        let epoch = |overview: &Self| overview.tab.as_ref().map(|tab| tab.epoch);
+        self.prompt == other.prompt && epoch(self) == epoch(other)
+    }
 }
 
 /// A tab as the popup shows it.
@@ -107,16 +168,18 @@ pub struct TabView {
     pub id: TabId,
     /// Changes with its origin, its document and its project.
     pub epoch: u64,
-    /// Its title.
+    /// Its title, or the name of the project in a board's own tab. No two boards have the same.
     pub title: String,
     /// Its origin. `None` for a board's own tab, and for a page that extensions cannot enter.
     pub origin: Option<String>,
     /// Whether a board is open in it.
     pub board: bool,
-    /// How many objects are selected there.
-    pub selected_objects: usize,
-    /// The columns and rows of the cells selected there.
-    pub selected_cells: Option<[i64; 2]>,
+    /// Whether its project is in the database, and so will be there another day.
+    pub is_stored: bool,
+    /// Whether its window is private.
+    pub is_private: bool,
+    /// What is selected on its board, and what grants hold of that.
+    pub coverage: Coverage,
     /// Whether the site's tools are shared.
     pub shared: bool,
     /// The site's tools, while they are shared.
@@ -139,8 +202,17 @@ pub struct PageToolView {
     pub description: String,
     /// The origin of its frame.
     pub origin: String,
+    /// Whether that is not the tab's.
+    pub is_foreign: bool,
     /// Whether it claims to change nothing.
     pub read_only: bool,
+}
+
+impl PageToolView {
+    /// What a choice has to know of it.
+    pub fn id(&self) -> ToolId<'_> {
+        ToolId { key: &self.key, is_foreign: self.is_foreign }
+    }
 }
 
 /// A client as the popup shows it.
@@ -149,10 +221,18 @@ pub struct PageToolView {
 pub struct ClientView {
     /// Its id.
     pub id: ClientId,
-    /// Its own claim.
+    /// Its own claim, with what tells it from another run or chat of the same program.
     pub name: String,
     /// What the system vouches for.
     pub kind: ClientKind,
+    /// When it connected.
+    pub since: Option<Time>,
+    /// The folder that it runs in.
+    pub folder: Option<String>,
+    /// What it holds in the popup's tab, with what is remembered for it there.
+    pub standing: Consent,
+    /// How many objects on that tab's board a client of its name has drawn.
+    pub drawn: usize,
     /// What the person last allowed a client of this name and kind.
     pub last_choice: Option<Choice>,
     /// Its last line in the activity list.
@@ -182,14 +262,7 @@ pub struct GrantView {
 #[serde(rename_all = "camelCase")]
 pub enum Prompt {
     /// A client asks for access, or a draft was handed over from a page.
-    Access {
-        /// Who.
-        client: ClientId,
-        /// The client's own words.
-        reason: Option<String>,
-        /// The form as it starts out.
-        choice: Choice,
-    },
+    Access(AccessPrompt),
     /// A client's edit waits on the board.
     Proposal(Proposed),
     /// A client wants to run a page tool that is set to ask.
@@ -202,17 +275,76 @@ pub enum Prompt {
         tool: PageToolView,
         /// Its arguments, as JSON.
         arguments: String,
+        /// Whether its client still waits.
+        stage: CallStage,
     },
 }
 
-/// A choice of page tools that the person had remembered.
+/// The permission form as a question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AccessPrompt {
+    /// Who it is for.
+    pub client: ClientId,
+    /// What the client asked for. Empty if the person began it.
+    pub asked: Vec<Permission>,
+    /// The client's own words.
+    pub reason: Option<String>,
+    /// The form as it starts out.
+    pub consent: Consent,
+    /// Projects that the person can choose in place of a new board, last changed first.
+    pub recent: Vec<RecentProject>,
+}
+
+/// A project that a request offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Remembered {
-    /// The site.
-    pub origin: String,
-    /// The client's name.
+pub struct RecentProject {
+    /// Its id.
+    pub id: ProjectId,
+    /// Its name.
+    pub name: String,
+    /// When it was last edited.
+    pub changed_at: Time,
+    /// Whether the request's tab shows it now.
+    pub is_shown: bool,
+}
+
+/// How far a call that needs approval has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum CallStage {
+    /// Its client waits, so a yes runs it.
+    Awaited,
+    /// Its client has stopped waiting. After a yes it runs when the client sends it again.
+    Abandoned,
+    /// The person has given that yes.
+    Approved,
+}
+
+/// A question in another tab.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Waiting {
+    /// Where.
+    pub tab: TabId,
+    /// As [`TabView::title`].
+    pub title: String,
+    /// Who asks.
     pub client_name: String,
-    /// The client's kind.
-    pub kind: ClientKind,
+}
+
+/// A choice that the person had remembered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RememberedView {
+    /// The client.
+    pub identity: Identity,
+    /// Where it holds.
+    pub subject: Subject,
+    /// The site's origin, or the project's name.
+    pub place: String,
+    /// What is allowed.
+    pub choice: Choice,
+    /// Whether Stop has suspended it.
+    pub is_stopped: bool,
 }

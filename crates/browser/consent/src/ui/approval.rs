@@ -2,12 +2,12 @@
 
 use inkgate_access::ClientId;
 use inkgate_protocol::CallId;
-use inkgate_protocol::popup::{Decision, FromPopup, PageToolView};
+use inkgate_protocol::popup::{CallStage, Decision, FromPopup, PageToolView};
 use sycamore::prelude::*;
-use sycamore::web::tags::{code, dd, div, dl, dt, h2, h3, pre};
+use sycamore::web::tags::{HtmlButton, code, dd, div, dl, dt, h2, h3, pre};
 
-use super::controls::{button, foreign, hint};
-use super::permissions::tab_line;
+use super::controls::{foreign, hint};
+use super::permissions::{notice, tab_line};
 use super::popup::Popup;
 use crate::wording;
 
@@ -17,8 +17,25 @@ pub(super) fn view(
     client: &ClientId,
     tool: PageToolView,
     arguments: &str,
+    stage: CallStage,
 ) -> View {
     let (name, kind) = client_words(popup, client);
+    let (title, late) = match stage {
+        CallStage::Awaited => ("Run this site's tool?", None),
+        CallStage::Abandoned => (
+            "Run this site's tool?",
+            Some(
+                " has stopped waiting. If you allow this call, it runs only when it is sent again.",
+            ),
+        ),
+        CallStage::Approved => (
+            "Allowed, but nothing has run yet",
+            Some(
+                " had stopped waiting. Tell it to try again: the same call then runs with no question.",
+            ),
+        ),
+    };
+    let late = late.map(|words| notice((foreign(name.clone()), words)));
     let facts = dl().class("consent-facts").children((
         dt().children("Who"),
         dd().children((foreign(name), hint(kind))),
@@ -27,14 +44,27 @@ pub(super) fn view(
         dt().children("Site"),
         dd().children(tool.origin),
     ));
-    let question = (h2().children("Run this site's tool?"), tab_line(popup));
+    let question = (h2().children(title), tab_line(popup));
     let input = pre().attr("tabindex", "0").children(wording::arguments(arguments));
     let body = div().class("consent-body").children((
         div().class("consent-introduction").children(question),
+        View::from(late),
         facts,
         div().class("consent-introduction").children((h3().children("With this input"), input)),
     ));
-    (body, answers(popup, call, "Deny", "Allow this call")).into()
+    let buttons = if stage == CallStage::Approved {
+        let done = popup.refuse_button("OK", move || Some(FromPopup::Dismiss { call }));
+        footer((refusal(popup, call, "Take it back"), done.class("primary")))
+    } else {
+        let always = move || Some(Decision::StopAsking { call });
+        let always = popup.answer_button("Allow, and don't ask again", always);
+        footer((
+            always.class("consent-wide"),
+            refusal(popup, call, "Deny"),
+            consent(popup, call, "Allow this call"),
+        ))
+    };
+    (body, buttons).into()
 }
 
 /// A client's name, and what the system vouches for.
@@ -47,12 +77,19 @@ pub(super) fn client_words(popup: Popup, client: &ClientId) -> (String, String) 
 
 /// The buttons that say no and yes to a call or a proposal.
 pub(super) fn answers(popup: Popup, call: CallId, no: &'static str, yes: &'static str) -> View {
-    // A refusal gives nothing away, so it needs no trusted click.
-    let refuse = button(no, move |_| {
-        popup.send(FromPopup::Decide(Decision::Approve { call, yes: false }));
-        popup.finish();
-    });
-    let approve = popup.answer_button(yes, move || Some(Decision::Approve { call, yes: true }));
-    let buttons = div().class("consent-buttons").children((refuse, approve.class("primary")));
-    div().class("consent-footer").children(buttons).into()
+    footer((refusal(popup, call, no), consent(popup, call, yes)))
+}
+
+fn refusal(popup: Popup, call: CallId, name: &'static str) -> HtmlButton {
+    popup.refuse_button(name, move || {
+        Some(FromPopup::Decide(Decision::Approve { call, yes: false }))
+    })
+}
+
+fn consent(popup: Popup, call: CallId, name: &'static str) -> HtmlButton {
+    popup.answer_button(name, move || Some(Decision::Approve { call, yes: true })).class("primary")
+}
+
+fn footer(buttons: impl Into<View>) -> View {
+    div().class("consent-footer").children(div().class("consent-buttons").children(buttons)).into()
 }

@@ -33,7 +33,11 @@ pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {
     let toggle = tags::button()
         .r#ref(opener)
         .class(move || {
-            if popup.is_asking() { "quiet consent-opener asking" } else { "quiet consent-opener" }
+            if popup.is_asking() || popup.overview.with(|it| !it.waiting.is_empty()) {
+                "quiet consent-opener asking"
+            } else {
+                "quiet consent-opener"
+            }
         })
         .attr("aria-label", TITLE)
         .attr("aria-haspopup", "dialog")

@@ -111,6 +111,14 @@ pub(super) fn menu<T: Copy + PartialEq + 'static>(
     select.on(events::change, change).into()
 }
 
+/// A date and a time, as the person's system writes them.
+pub(super) fn day(time: Time) -> String {
+    let style = serde_json::json!({ "dateStyle": "medium", "timeStyle": "short" });
+    Date::new(&(time.0 as f64).into())
+        .to_locale_string("default", &inkgate_webext::to_js(&style))
+        .into()
+}
+
 /// A time of day, as the person's system writes it.
 pub(super) fn time_of_day(time: Time) -> String {
     let style = inkgate_webext::to_js(&serde_json::json!({ "timeStyle": "short" }));

@@ -1,39 +1,15 @@
 //! Every tab's live grants, each with switches that take effect at once.
 
-use inkgate_access::{CellAccess, Choice, GrantId};
-use inkgate_protocol::popup::{Decision, FromPopup, GrantView};
+use inkgate_access::GrantId;
+use inkgate_form::Switch;
+use inkgate_protocol::popup::{FromPopup, GrantView};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h3, label, li, section, span, strong, ul};
 use web_sys::Event;
 
 use super::controls::{button, foreign, hint, keyed, tick, time_of_day, when};
 use super::popup::Popup;
-use crate::{Checkbox, wording};
-
-/// One thing that a grant allows.
-#[derive(Clone, PartialEq)]
-enum Part {
-    Board(Checkbox),
-    Tool { key: String, name: String },
-}
-
-impl Part {
-    fn all(grant: &GrantView) -> Vec<Self> {
-        let tools = grant.tab.tools.iter();
-        let tools = tools.map(|tool| Self::Tool { key: tool.key.clone(), name: tool.name.clone() });
-        let parts = Checkbox::ALL.into_iter().map(Self::Board).chain(tools);
-        let review = Self::Board(Checkbox::Review);
-        let on_a_board = !grant.choice.permissions.is_empty();
-        parts.filter(|part| part.is_in(&grant.choice) || (*part == review && on_a_board)).collect()
-    }
-
-    fn is_in(&self, choice: &Choice) -> bool {
-        match self {
-            Self::Board(checkbox) => checkbox.is_in(choice.permissions),
-            Self::Tool { key, .. } => choice.tools.contains_key(key),
-        }
-    }
-}
+use crate::wording;
 
 pub(super) fn view(popup: Popup) -> View {
     let ids = create_selector(move || {
@@ -75,50 +51,34 @@ fn card(popup: Popup, id: &GrantId) -> Option<View> {
             format!("{} · until {end}", wording::site(&grant.tab))
         })
     };
-    let title = div().class("muted consent-line").children(foreign(wording::title(&first.tab)));
+    let title = div().class("muted consent-line").children(foreign(first.tab.title.clone()));
     let who =
         div().children((strong().children(foreign(first.client_name.clone())), title, hint(place)));
-    // A switch that was turned off stays, so that it can be turned on again.
-    let switches =
-        Part::all(&first).into_iter().map(|part| switch(popup, grant, part, first.choice.clone()));
+    let switches = Switch::all(&first).into_iter().map(|it| switch(popup, grant, it));
     let switches = div().class("consent-switches").children(switches.collect::<Vec<_>>());
-    Some(li().class("consent-grant").children((who, stop, switches)).into())
+    let tab = first.tab.id;
+    let show = (popup.tab(|here| here.id != tab)).then(|| {
+        let show = button("Show", move |_| popup.send(FromPopup::Show { tab }));
+        View::from(show.attr("aria-label", format!("Show the tab of {}", first.client_name)))
+    });
+    let actions = div().class("consent-actions").children((View::from(show), stop));
+    Some(li().class("consent-grant").children((who, actions, switches)).into())
 }
 
-fn switch(popup: Popup, grant: ReadSignal<GrantView>, part: Part, original: Choice) -> View {
-    let name = match &part {
-        Part::Board(checkbox) => checkbox.name().to_owned(),
-        Part::Tool { name, .. } => name.clone(),
+fn switch(popup: Popup, grant: ReadSignal<GrantView>, switch: Switch) -> View {
+    let (name, switch) = (switch.label.clone(), create_signal(switch));
+    let ask = move |question: fn(&Switch, &GrantView) -> bool| {
+        switch.with(|switch| grant.with(|grant| question(switch, grant)))
     };
-    let is_review = part == Part::Board(Checkbox::Review);
-    let part = create_signal(part);
-    let is_on = move || grant.with(|grant| part.with(|part| part.is_in(&grant.choice)));
-    // Adding to a grant captures the selection anew, which only the form shows.
-    let selected = original.permissions.edit_selected
-        || original.permissions.cells == Some(CellAccess::Selected);
     let turn = move |on: bool, event: &Event| {
-        let GrantView { id, client, tab, mut choice, .. } = grant.get_clone();
-        match part.get_clone() {
-            Part::Board(Checkbox::Cells) => {
-                choice.permissions.cells = original.permissions.cells.filter(|_| on);
-            }
-            Part::Board(checkbox) => checkbox.set(&mut choice.permissions, on, &tab),
-            Part::Tool { key, .. } if on => {
-                choice.tools.extend(original.tools.get(&key).map(|how| (key, *how)));
-            }
-            Part::Tool { key, .. } => drop(choice.tools.remove(&key)),
-        }
-        let nothing_left = choice.is_empty();
-        let decision = Decision::Allow { tab: tab.id, epoch: tab.epoch, client, choice };
-        // Review is the one switch that gives more away when it is off.
-        match (nothing_left, on != is_review) {
-            (true, _) => popup.send(FromPopup::Stop { grant: id }),
-            (false, false) => popup.send(FromPopup::Decide(decision)),
-            (false, true) => drop(popup.decide(event, decision)),
+        let (switch, grant) = (switch.get_clone(), grant.get_clone());
+        match switch.turn(on, &grant) {
+            decision if switch.widens(on) => drop(popup.decide(event, decision)),
+            decision => popup.send(FromPopup::Decide(decision)),
         }
     };
-    let control = tick("checkbox", is_on, turn)
+    let control = tick("checkbox", move || ask(Switch::is_on), turn)
         .attr("role", "switch")
-        .disabled(move || selected && !is_review && !is_on());
+        .disabled(move || ask(Switch::is_locked));
     label().children((control, span().children(name))).into()
 }

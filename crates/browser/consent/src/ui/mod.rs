@@ -9,11 +9,13 @@ mod panel;
 mod permissions;
 mod popup;
 mod proposal;
+mod remembered;
+mod rows;
 mod site;
-mod site_tools;
 mod status;
 mod toolbar;
 mod visibility;
+mod waiting;
 
 pub use activity::Oversight;
 pub use board_control::AccessControl;

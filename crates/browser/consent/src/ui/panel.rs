@@ -6,7 +6,7 @@ use sycamore::web::tags::{div, h1};
 
 use super::controls::{button, icon, keyed, when};
 use super::popup::Popup;
-use super::{activity, approval, grants, permissions, proposal, site, status};
+use super::{activity, approval, grants, permissions, proposal, remembered, site, status, waiting};
 
 const CROSS: &str = "M6 6l12 12M18 6L6 18";
 
@@ -17,13 +17,13 @@ pub(super) fn panel(popup: Popup) -> View {
     let shows_activity = create_signal(false);
     // A request for access has its form follow the overview, and is not built again.
     let screen = move || match popup.overview.with(|overview| overview.prompt.clone()) {
-        Some(Prompt::Access { .. }) => (None, false),
+        Some(Prompt::Access(_)) => (None, false),
         None => (None, shows_activity.get()),
         question => (question, false),
     };
     let content = keyed(screen, move |screen| match screen {
-        (Some(Prompt::Call { call, client, tool, arguments }), _) => {
-            approval::view(popup, call, &client, tool, &arguments)
+        (Some(Prompt::Call { call, client, tool, arguments, stage }), _) => {
+            approval::view(popup, call, &client, tool, &arguments, stage)
         }
         (Some(Prompt::Proposal(proposed)), _) => proposal::view(popup, proposed),
         (_, true) => activity::view(popup),
@@ -66,14 +66,15 @@ fn access(popup: Popup) -> View {
         }
     };
     let body = div().class("consent-body").children((
+        when(move || !popup.is_asking(), move || waiting::view(popup)),
         when(is_home, move || (site::view(popup), grants::view(popup))),
         when(has_form, move || keyed(is_home, form)),
-        when(move || !popup.is_asking(), move || status::view(popup)),
+        when(move || !popup.is_asking(), move || (remembered::view(popup), status::view(popup))),
     ));
     (body, when(move || has_form() && !is_home(), move || permissions::footer(popup))).into()
 }
 
 fn has_something_to_grant(overview: &Overview) -> bool {
-    let offers = overview.tab.as_ref().is_some_and(|tab| tab.board || !tab.tools.is_empty());
+    let offers = overview.tab.as_ref().is_some_and(|tab| tab.board || tab.shared);
     overview.prompt.is_some() || offers && !overview.clients.is_empty()
 }

@@ -1,15 +1,17 @@
 //! The permission form: who may do what, and for how long.
 
-use inkgate_access::{CellAccess, ClientId, Lifetime, Permissions};
-use inkgate_protocol::popup::{ClientKind, FromPopup, Prompt};
+use inkgate_access::{ClientId, Lifetime, Permission};
+use inkgate_form::{Group, PermissionForm};
+use inkgate_protocol::popup::{AccessPrompt, ClientKind, ClientView, FromPopup, RecentProject};
 use sycamore::prelude::*;
 use sycamore::web::tags::{blockquote, div, fieldset, h2, legend, p, section, span};
 use web_sys::Event;
 
-use super::controls::{button, foreign, hint, keyed, menu, row, tick, when};
+use super::controls::{button, day, foreign, hint, keyed, menu, row, tick, time_of_day, when};
 use super::popup::Popup;
-use super::site_tools;
-use crate::{Checkbox, PermissionForm, wording};
+use super::rows::Rows;
+use super::site;
+use crate::wording;
 
 const LIFETIMES: [Lifetime; 5] = [
     Lifetime::Minutes(5),
@@ -20,57 +22,86 @@ const LIFETIMES: [Lifetime; 5] = [
 ];
 
 pub(super) fn view(popup: Popup) -> View {
+    let rows = Rows::new(popup);
+    let asked = move || request(popup, |request| request.asked.clone());
     let parts = (
         introduction(popup),
         clients(popup),
         reason(popup),
-        keyed(move || asked(popup), move |asked| choices(popup, asked)),
+        recent_projects(popup),
+        keyed(asked, move |asked| choices(popup, rows, &asked)),
     );
     section().class("consent-form").children(parts).into()
 }
 
-/// What a request has ticked: the board's checkboxes, and whether any of the site's tools.
-fn asked(popup: Popup) -> (Permissions, bool) {
-    popup.overview.with(|overview| match &overview.prompt {
-        Some(Prompt::Access { choice, .. }) => (choice.permissions, !choice.tools.is_empty()),
-        _ => Default::default(),
-    })
+/// Reads the form that is put to the person, or gives the default if there is none.
+fn request<T: Default>(popup: Popup, read: impl FnOnce(&AccessPrompt) -> T) -> T {
+    popup.overview.with(|overview| overview.request().map(read).unwrap_or_default())
 }
 
 /// What was asked for comes first, so that it is read before Allow with no scrolling.
-fn choices(popup: Popup, (asked, asks_for_tools): (Permissions, bool)) -> View {
-    let group = move |title: &'static str, is_asked: bool| {
-        let offered = move || {
-            let boxes = Checkbox::ALL.into_iter().filter(|it| it.is_in(asked) == is_asked);
-            boxes.filter(|it| popup.tab(|tab| tab.board) && is_offered(popup, *it)).collect()
-        };
-        keyed(offered, move |boxes: Vec<_>| {
-            let rows: Vec<_> = boxes.into_iter().map(|it| checkbox_row(popup, it)).collect();
-            (!rows.is_empty())
-                .then(|| View::from(fieldset().children((legend().children(title), rows))))
-        })
-    };
+fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
+    let (asks_to_see, asks_for_tools) =
+        (asked.contains(&Permission::PageRead), asked.contains(&Permission::PageTools));
     let no_page = when(
-        move || asked.page_read && popup.tab(|tab| tab.origin.is_none()),
+        move || asks_to_see && popup.tab(|tab| tab.origin.is_none()),
         || {
-            p().class("consent-notice").children(
+            notice(
                 "It also asks to see a web page. For that, go to the page, choose “Draw on this \
-                 page” under Inkgate's toolbar button, and have it ask again.",
+             page” under Inkgate's toolbar button, and have it ask again.",
             )
         },
     );
-    let is_request = !asked.is_empty() || asks_for_tools;
-    let tools =
-        |is_asked| View::from((asks_for_tools == is_asked).then(|| site_tools::view(popup)));
-    let others = group(if is_request { "Other choices" } else { "On this board" }, false);
-    (group("It asks to", true), no_page, tools(true), last_time(popup), others, tools(false)).into()
+    let tools = |is_asked: bool| {
+        let list = || rows.fieldset(Group::Tools, Permission::PageTools.label());
+        View::from(
+            (asks_for_tools == is_asked).then(|| View::from((sharing(popup, is_asked), list()))),
+        )
+    };
+    let others = if asked.is_empty() { "On this board" } else { "Other choices" };
+    let parts = (
+        rows.fieldset(Group::Asked, "It asks to"),
+        no_page,
+        tools(true),
+        rows.fieldset(Group::Standing, "Allowed before"),
+        last_time(popup),
+        rows.fieldset(Group::Other, others),
+        tools(false),
+    );
+    parts.into()
 }
 
-/// The client that is asking, and its reason.
-fn request(popup: Popup) -> Option<(ClientId, Option<String>)> {
-    popup.overview.with(|overview| match &overview.prompt {
-        Some(Prompt::Access { client, reason, .. }) => Some((client.clone(), reason.clone())),
-        _ => None,
+pub(super) fn notice(words: impl Into<View>) -> View {
+    p().class("consent-notice").children(words).into()
+}
+
+/// The way to a site's tools, while the tab has none to show. A page could trick the click that
+/// shares it, so that switch is never on a board.
+fn sharing(popup: Popup, is_asked: bool) -> View {
+    let state = move || {
+        let is_outside = popup.read(|form, overview| {
+            form.client(overview).is_some_and(|client| client.kind != ClientKind::Page)
+        });
+        let has_tools = popup.tab(|tab| !tab.tools.is_empty());
+        (is_outside && !has_tools).then(|| popup.tab(|tab| tab.origin.is_some()))
+    };
+    let shared = move || popup.tab(|tab| tab.shared);
+    keyed(state, move |has_site| match has_site {
+        Some(false) if is_asked => notice(
+            "It asks to use a web page's own tools. Go to that page, press Inkgate's toolbar \
+             button, and tick “Share this site's tools”.",
+        ),
+        Some(true) if popup.is_on_board() => when(
+            move || !shared(),
+            || hint("If this site offers tools to AI, share them from Inkgate's toolbar button."),
+        ),
+        Some(true) if is_asked => {
+            let why = || {
+                notice("It asks to use this site's own tools. Share them to see which there are.")
+            };
+            (when(move || !shared(), why), site::share(popup)).into()
+        }
+        _ => View::default(),
     })
 }
 
@@ -89,15 +120,33 @@ fn introduction(popup: Popup) -> View {
 
 fn reason(popup: Popup) -> View {
     keyed(
-        move || request(popup).and_then(|(_, reason)| reason),
+        move || request(popup, |request| request.reason.clone()),
         |reason| reason.map(|reason| View::from(blockquote().children(foreign(reason)))),
     )
+}
+
+/// A request that opened a new board can be answered on an earlier project instead.
+fn recent_projects(popup: Popup) -> View {
+    let offer = move || request(popup, |it| Some((it.client.clone(), it.recent.clone())));
+    let list = move |(client, recent): (ClientId, Vec<RecentProject>)| {
+        let names = recent.iter().map(|it| format!("{} · {}", it.name, day(it.changed_at)));
+        let entries =
+            [(None, "A new board".to_owned())].into_iter().chain((0..).map(Some).zip(names));
+        let (entries, shown) = (entries.collect(), recent.iter().position(|it| it.is_shown));
+        let choose = move |index: Option<usize>| {
+            let project = index.and_then(|index| recent.get(index)).map(|it| it.id.clone());
+            popup.send(FromPopup::ChooseProject { client: client.clone(), project });
+        };
+        let list = menu("Project".to_owned(), entries, move || Some(shown), choose);
+        View::from(div().class("consent-setting").children(("Project", list)))
+    };
+    keyed(offer, move |offer| offer.filter(|(_, recent)| !recent.is_empty()).map(list))
 }
 
 /// Names the tab, since the popup may be in another window.
 pub(super) fn tab_line(popup: Popup) -> View {
     keyed(
-        move || popup.tab(|tab| (wording::site(tab), wording::title(tab))),
+        move || popup.tab(|tab| (wording::site(tab), tab.title.clone())),
         |(site, title)| {
             let title = (!title.is_empty()).then(|| View::from((" · ", foreign(title))));
             div().class("muted consent-line").children((site, View::from(title)))
@@ -108,90 +157,61 @@ pub(super) fn tab_line(popup: Popup) -> View {
 /// A radio button for each client. A request is about its own client alone.
 fn clients(popup: Popup) -> View {
     let offered = move || {
-        let asking = request(popup).map(|(client, _)| client);
+        let asking = request(popup, |request| Some(request.client.clone()));
         popup.overview.with(|overview| {
             let clients = overview.clients.iter();
             clients
                 .filter(|client| asking.as_ref().is_none_or(|asking| *asking == client.id))
-                .map(|client| (client.id.clone(), client.name.clone(), client.kind.clone()))
+                .map(|client| (client.id.clone(), client.name.clone(), about(client)))
                 .collect::<Vec<_>>()
         })
     };
     let rows = move |clients: Vec<_>| {
-        clients
-            .into_iter()
-            .map(|(id, name, kind)| client_row(popup, id, name, kind))
-            .collect::<Vec<_>>()
+        let rows = clients.into_iter().map(|(id, name, about)| client_row(popup, id, name, about));
+        rows.collect::<Vec<_>>()
     };
-    fieldset().children((legend().children("Who"), keyed(offered, rows))).into()
+    let reach = move || popup.read(|form, overview| wording::reach(form.client(overview)?));
+    let reach = keyed(reach, |reach| {
+        reach.map(|words| View::from(p().class("muted consent-reach").children(words)))
+    });
+    fieldset().children((legend().children("Who"), keyed(offered, rows), reach)).into()
 }
 
-fn client_row(popup: Popup, id: ClientId, name: String, kind: ClientKind) -> View {
-    let client = create_signal(PermissionForm { client: Some(id), ..PermissionForm::default() });
-    let chosen = move || popup.form.with(|form| client.with(|this| this.client == form.client));
+/// What the system vouches for, and what tells this run from another.
+fn about(client: &ClientView) -> String {
+    let folder = client.folder.as_ref().map(|folder| format!(" in {folder}")).unwrap_or_default();
+    let start = client.since.map(|since| format!("\nStarted at {}{folder}", time_of_day(since)));
+    wording::client_kind(&client.kind) + &start.unwrap_or_default()
+}
+
+fn client_row(popup: Popup, id: ClientId, name: String, about: String) -> View {
+    let id = create_signal(id);
+    let chosen = move || popup.form.with(|form| id.with(|id| form.client.as_ref() == Some(id)));
     let choose = move |_, _: &Event| {
-        if let Some(id) = client.get_clone().client {
-            popup.form.set(popup.overview.with(|overview| PermissionForm::about(&id, overview)));
-        }
+        popup.edit(|form, overview| {
+            let client = overview.clients.iter().find(|client| client.id == id.get_clone());
+            *form = client.map(PermissionForm::about).unwrap_or_default();
+        });
     };
     let holds =
-        move || popup.overview.with(|overview| client.with(|this| this.grant(overview).is_some()));
+        move || popup.overview.with(|overview| id.with(|id| overview.grant_here(id).is_some()));
     let badge = when(holds, || span().class("consent-badge").children("Has access"));
     let radio = tick("radio", chosen, choose).name("client");
-    row(radio, foreign(name), move || wording::client_kind(&kind), badge)
+    row(radio, foreign(name), move || about.clone(), badge)
 }
 
 fn last_time(popup: Popup) -> View {
     let offer = move || {
         popup.read(|form, overview| {
-            let again = form.as_last_time(overview)?;
-            let kind = &form.client(overview)?.kind;
-            Some((wording::summary(&again.choice, overview.tab.as_ref()?, kind), again))
+            form.as_last_time(overview).map(|it| (it.summary(), it.decision()))
         })
     };
     keyed(offer, move |offer| {
-        offer.map(|(summary, again)| {
-            let decision = move || popup.overview.with(|overview| again.decision(overview));
-            let allow = popup.answer_button("Allow as last time", decision);
+        offer.map(|(summary, decision)| {
+            let allow = popup.answer_button("Allow as last time", move || decision.clone());
             View::from(div().class("consent-again").children((hint(summary), allow)))
         })
     })
-}
-
-fn is_offered(popup: Popup, checkbox: Checkbox) -> bool {
-    popup.read(|form, overview| {
-        let chosen = form.client(overview).zip(overview.tab.as_ref());
-        chosen.is_none_or(|(client, tab)| checkbox.is_offered(&client.kind, tab))
-    })
-}
-
-fn checkbox_row(popup: Popup, checkbox: Checkbox) -> View {
-    let ticked = move || popup.form.with(|form| checkbox.is_in(form.choice.permissions));
-    let control = tick("checkbox", ticked, move |on, _| {
-        popup.edit(|choice, tab| checkbox.set(&mut choice.permissions, on, tab));
-    });
-    let explain = move || popup.tab(|tab| wording::checkbox_hint(checkbox, tab));
-    let reach = when(move || checkbox == Checkbox::Cells && ticked(), move || cell_reach(popup));
-    row(control, checkbox.name(), explain, reach)
-}
-
-fn cell_reach(popup: Popup) -> View {
-    keyed(
-        move || popup.tab(|tab| tab.selected_cells),
-        move |selected| {
-            let size =
-                selected.map_or("none".to_owned(), |[columns, rows]| format!("{columns} × {rows}"));
-            menu(
-                "Which cells".to_owned(),
-                vec![
-                    (CellAccess::All, "All cells".to_owned()),
-                    (CellAccess::Selected, format!("Selected ({size})")),
-                ],
-                move || popup.form.with(|form| form.choice.permissions.cells),
-                move |reach| popup.edit(|choice, _| choice.permissions.cells = Some(reach)),
-            )
-        },
-    )
 }
 
 /// How long it lasts, what it means for the person's data, and the buttons.
@@ -204,37 +224,46 @@ pub(super) fn footer(popup: Popup) -> View {
         menu(
             "Access ends".to_owned(),
             LIFETIMES.map(|lifetime| (lifetime, wording::lifetime(lifetime, &kind))).into(),
-            move || popup.form.with(|form| Some(form.choice.lifetime)),
-            move |lifetime| popup.edit(|choice, _| choice.lifetime = lifetime),
+            move || Some(popup.form.with(PermissionForm::lifetime)),
+            move |lifetime| popup.edit(|form, _| form.set_lifetime(lifetime)),
         )
     });
-    // A request ticks tools that may be scrolled out of view.
-    let tools = move || popup.form.with(|form| wording::ticked_tools(&form.choice));
+    let tools = move || popup.read(|form, overview| form.sheet(overview)?.tool_count());
     let parts = (
         keyed(tools, |tools| tools.map(|tools| View::from(p().children(tools)))),
-        div().class("consent-lifetime").children(("Access ends", lifetime)),
+        Rows::new(popup).list(Group::Footer),
+        div().class("consent-setting").children(("Access ends", lifetime)),
         hint("What an AI is shown may be processed by its service."),
         buttons(popup),
     );
     div().class("consent-footer").children(parts).into()
 }
 
+/// On a live grant's form, Deny refuses a request for more. With no request there is nothing to deny.
 fn buttons(popup: Popup) -> View {
     let grant =
         move || popup.read(|form, overview| form.grant(overview).map(|grant| grant.id.clone()));
+    let is_request = move || request(popup, |request| !request.asked.is_empty());
     let stop = keyed(grant, move |grant| {
         grant.map(|grant| {
             let stop = move |_: &Event| popup.send(FromPopup::Stop { grant: grant.clone() });
             View::from(button("Stop AI access", stop).class("danger"))
         })
     });
-    let deny = button("Deny", move |_| {
-        if let Some((client, _)) = request(popup) {
-            popup.send(FromPopup::Deny { client });
-        }
-        popup.finish();
+    let refuse = keyed(
+        move || is_request() || grant().is_none(),
+        move |denies| {
+            popup.refuse_button(if denies { "Deny" } else { "Cancel" }, move || {
+                request(popup, |request| Some(FromPopup::Deny { client: request.client.clone() }))
+            })
+        },
+    );
+    let allow = popup.answer_button("Allow AI access", move || {
+        popup.read(|form, overview| form.sheet(overview)?.decision())
     });
-    let allow =
-        popup.answer_button("Allow AI access", move || popup.read(PermissionForm::decision));
-    div().class("consent-buttons").children((stop, deny, allow.class("primary"))).into()
+    let keeps = when(
+        move || is_request() && grant().is_some(),
+        || hint("If you deny this, it keeps the access that it has now."),
+    );
+    (keeps, div().class("consent-buttons").children((stop, refuse, allow.class("primary")))).into()
 }

@@ -1,17 +1,20 @@
 //! A popup's state, and its link to the background.
 
 use futures::StreamExt;
+use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
-use inkgate_access::{Choice, TabId};
-use inkgate_protocol::popup::{Decision, FromPopup, Overview, PORT, Prompt, TabView};
+use inkgate_access::TabId;
+use inkgate_form::PermissionForm;
+use inkgate_protocol::popup::{Decision, FromPopup, Overview, PORT, TabView};
 use inkgate_webext::{Link, LinkEvent};
 use sycamore::prelude::*;
 use sycamore::web::tags::HtmlButton;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::Event;
+use web_sys::{Event, MouseEvent};
 
 use super::controls::button;
-use crate::{ClickGuard, ClickVerdict, PermissionForm, PopupKind, STEADY_MS};
+use crate::{ClickGuard, ClickVerdict, PopupKind, STEADY_MS};
 
 /// What every view of one popup shares. It lasts as long as the document.
 #[derive(Clone, Copy)]
@@ -23,6 +26,8 @@ pub(super) struct Popup {
     click_guard: Signal<ClickGuard>,
     /// The person has answered a request, so the popup closes unless another is waiting.
     answered: Signal<bool>,
+    /// The person has just answered, so a further click belongs to that answer.
+    has_just_answered: Signal<bool>,
     link: Signal<Link<FromPopup>>,
 }
 
@@ -37,6 +42,7 @@ impl Popup {
             open: create_signal(false),
             click_guard: create_signal(ClickGuard::new(place)),
             answered: create_signal(false),
+            has_just_answered: create_signal(false),
             link: create_signal(link),
         };
         let scope = use_current_scope();
@@ -78,10 +84,8 @@ impl Popup {
     }
 
     /// Changes what is ticked.
-    pub(super) fn edit(self, change: impl FnOnce(&mut Choice, &TabView)) {
-        if let Some(tab) = self.overview.with_untracked(|overview| overview.tab.clone()) {
-            self.form.update(|form| change(&mut form.choice, &tab));
-        }
+    pub(super) fn edit(self, change: impl FnOnce(&mut PermissionForm, &Overview)) {
+        self.form.update(|form| self.overview.with_untracked(|overview| change(form, overview)));
     }
 
     pub(super) fn show(self) {
@@ -132,8 +136,27 @@ impl Popup {
             .attr("aria-haspopup", move || hands_off().then_some("dialog"))
     }
 
+    /// A button that says no. That gives nothing away, so it needs no trusted click, but the second
+    /// click of a double click must not refuse the next question unseen.
+    pub(super) fn refuse_button(
+        self,
+        name: &'static str,
+        refusal: impl Fn() -> Option<FromPopup> + 'static,
+    ) -> HtmlButton {
+        let click = move |event: &Event| {
+            let is_repeat = event.dyn_ref::<MouseEvent>().is_some_and(|click| click.detail() > 1);
+            if !is_repeat && !self.has_just_answered.get() {
+                refusal().into_iter().for_each(|refusal| self.send(refusal));
+                self.finish();
+            }
+        };
+        button(name, click).attr("aria-disabled", move || self.has_just_answered.get().to_string())
+    }
+
     /// Closes the popup after an answer. Closing a window denies the next request, so it stays for that.
-    pub(super) fn finish(self) {
+    fn finish(self) {
+        self.has_just_answered.set(true);
+        Timeout::new(STEADY_MS, move || self.has_just_answered.set(false)).forget();
         if self.is_on_board() || !untrack(|| self.is_asking()) {
             self.close();
         } else {
@@ -153,13 +176,9 @@ impl Popup {
 
     fn receive(self, overview: Overview) {
         let before = self.overview.get_clone_untracked();
-        let changed = question(&before) != question(&overview);
+        let changed = !overview.asks_the_same_as(&before);
         let (was_asking, asking) = (before.prompt.is_some(), overview.prompt.is_some());
-        let form = self.form.get_clone_untracked();
-        let held = |overview| form.grant(overview).map(|grant| &grant.choice);
-        let outdated =
-            form.client(&overview).is_none() || !asking && held(&before) != held(&overview);
-        let reopened = (changed || outdated).then(|| PermissionForm::opening(&overview));
+        let reopened = self.form.with_untracked(|form| form.replacement(&before, &overview));
         self.overview.set(overview);
 
         if !self.open.get_untracked() {
@@ -179,11 +198,6 @@ impl Popup {
             }
         }
     }
-}
-
-/// What an answer would be about: the request, and the document and project in the tab.
-fn question(overview: &Overview) -> (Option<&Prompt>, Option<u64>) {
-    (overview.prompt.as_ref(), overview.tab.as_ref().map(|tab| tab.epoch))
 }
 
 /// Milliseconds on the document's monotonic clock.

@@ -1,6 +1,6 @@
 //! What the toolbar offers for the tab in front: a board, and sharing the site's tools.
 
-use inkgate_access::Origin;
+use inkgate_access::{Origin, Permission};
 use inkgate_protocol::popup::FromPopup;
 use inkgate_webext::scripting::{self, Obstacle};
 use inkgate_webext::{BrowserResult, permissions, runtime, tabs};
@@ -89,7 +89,7 @@ pub(super) fn share(popup: Popup) -> View {
     });
     let found = move || popup.tab(|tab| tab.tools.len());
     let explain = move || match (shared.get(), found()) {
-        (false, _) => "Let an AI use actions that this site offers".to_owned(),
+        (false, _) => Permission::PageTools.hint().to_owned(),
         (true, 0) => "None found. A page offers its tools as it loads.".to_owned(),
         (true, found) => {
             format!("{} found. Each is off until you allow it.", wording::count(found, "tool"))

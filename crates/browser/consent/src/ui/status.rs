@@ -1,15 +1,12 @@
 //! Whether the connection works, and what is remembered.
 
-use inkgate_protocol::popup::{ClientKind, FromPopup, Overview, Remembered};
+use inkgate_protocol::popup::{ClientKind, FromPopup, Overview};
 use sycamore::prelude::*;
-use sycamore::web::tags::{
-    a, code, dd, details, div, dl, dt, h3, li, p, section, strong, summary, ul,
-};
+use sycamore::web::tags::{a, code, dd, details, div, dl, dt, h3, p, section, strong, summary};
 
-use super::controls::{button, foreign, hint, keyed, time_of_day, when};
+use super::controls::{button, keyed, time_of_day, when};
 use super::popup::Popup;
 use crate::activity::failure;
-use crate::wording;
 
 pub(super) fn view(popup: Popup) -> View {
     // None of these proves the next, so each has a line of its own.
@@ -26,7 +23,7 @@ pub(super) fn view(popup: Popup) -> View {
         host(popup),
         guide(popup),
     ));
-    (status, remembered(popup)).into()
+    status.into()
 }
 
 fn registered(overview: &Overview) -> String {
@@ -106,27 +103,5 @@ fn host(popup: Popup) -> View {
     keyed(
         move || popup.overview.with(|overview| overview.host_error.clone()),
         move |error| error.map(advice),
-    )
-}
-
-fn remembered(popup: Popup) -> View {
-    let entry = move |choice: Remembered| -> View {
-        let what =
-            div().children((foreign(choice.client_name.clone()), hint(choice.origin.clone())));
-        let name = format!("Forget {} on {}", choice.client_name, choice.origin);
-        let forget = button("Forget", move |_| popup.send(FromPopup::Forget(choice.clone())));
-        li().children((what, forget.attr("aria-label", name))).into()
-    };
-    keyed(
-        move || popup.overview.with(|overview| overview.remembered.clone()),
-        move |choices| {
-            let title = format!("Remembered: {}", wording::count(choices.len(), "choice"));
-            (!choices.is_empty()).then(|| {
-                let list = ul()
-                    .class("consent-list")
-                    .children(choices.into_iter().map(entry).collect::<Vec<_>>());
-                View::from(section().children((h3().children(title), list)))
-            })
-        },
     )
 }

@@ -79,6 +79,10 @@ impl Hub {
                 }
             }
             FromBoard::Title { name, kind } => {
+                let ready = self.board(tab).filter(|board| board.ready_port().is_some());
+                if let Some(project) = ready.and_then(|board| board.project.clone()) {
+                    self.memory.rename_project(&project, &name);
+                }
                 if let Some(board) = self.board_mut(tab).filter(|it| it.ready_port().is_some()) {
                     board.kind = kind;
                     if let Some(link) = &mut board.link {
@@ -96,7 +100,7 @@ impl Hub {
             FromBoard::Browsing { on } => {
                 self.set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });
             }
-            FromBoard::Close => self.switch(tab, Next::Closed, IfUnsaved::Ask),
+            FromBoard::Close => self.close_when_stored(tab),
         }
     }
 

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use inkgate_access::{ClientId, ProjectId, TabId, Time};
 use inkgate_catalogue::{Audience, Tool, definitions};
-use inkgate_protocol::board::{ProjectKind, Storage, ToBoard, ticket};
+use inkgate_protocol::board::{Coverage, ProjectKind, Storage, ToBoard, ticket};
 use inkgate_protocol::page::{StartMode, ToPage};
 use inkgate_protocol::{CallId, ToolDefinition};
 use serde::{Deserialize, Serialize};
@@ -69,6 +69,11 @@ impl TabBoard {
         self.storage == Storage::Source
     }
 
+    /// Whether its project is in the database.
+    pub(crate) fn is_stored(&self) -> bool {
+        self.project.is_some() && self.storage == Storage::Stored
+    }
+
     /// The port of a board that can take calls.
     pub(crate) fn ready_port(&self) -> Option<PortId> {
         self.link
@@ -102,6 +107,19 @@ impl Hub {
         self.tab(tab)?.board.as_ref()
     }
 
+    pub(crate) fn edits_a_board(&self, tab: TabId) -> bool {
+        self.board(tab).is_some_and(|board| !board.is_live_view())
+    }
+
+    /// Whether a tab has a board that has yet to find its project.
+    pub(crate) fn is_loading(&self, tab: TabId) -> bool {
+        self.board(tab).is_some_and(|board| board.shown().is_none())
+    }
+
+    pub(crate) fn coverage(&self, tab: TabId) -> Option<&Coverage> {
+        Some(&self.board(tab)?.link.as_ref()?.coverage)
+    }
+
     fn board_mut(&mut self, tab: TabId) -> Option<&mut TabBoard> {
         self.tab_mut(tab)?.board.as_mut()
     }
@@ -121,7 +139,7 @@ impl Hub {
             return;
         };
         let storage = self.storage_at(id, &address);
-        let (opened_for, kind) = self.claim_request(&address, id).unzip();
+        let (opened_for, kind) = self.session.requests.claim(&address, id).unzip();
         let (ticket, kind) = (self.new_ticket(id), kind.unwrap_or_default());
         let (project, viewed, load, start_mode, link) = Default::default();
         let board = TabBoard {
@@ -180,11 +198,16 @@ impl Hub {
         }
     }
 
-    /// Opens `board.html` at a route of its own, and returns that address. The route is how the
-    /// hub knows the tab when it connects, and how a restored tab finds its project again.
-    pub(crate) fn open_new_board_tab(&mut self) -> String {
+    /// An address of `board.html` with a route of its own. The route is how the hub knows the tab
+    /// when it connects, and how a restored tab finds its project again.
+    pub(crate) fn new_board_address(&mut self) -> String {
         let route = self.random_id();
-        let address = format!("{}{BOARD_PAGE}#/{route}", self.browser.own_origin);
+        format!("{}{BOARD_PAGE}#/{route}", self.browser.own_origin)
+    }
+
+    /// Opens a board at such an address, and returns that.
+    pub(crate) fn open_new_board_tab(&mut self) -> String {
+        let address = self.new_board_address();
         self.effects.push(Effect::OpenTab(address.clone()));
         address
     }

@@ -29,7 +29,7 @@ impl Hub {
     }
 
     /// The tab that edits a project.
-    pub(super) fn holder_of(&self, project: &ProjectId) -> Option<TabId> {
+    pub(crate) fn holder_of(&self, project: &ProjectId) -> Option<TabId> {
         self.session.tabs.iter().find(|(_, tab)| tab.project() == Some(project)).map(|(id, _)| *id)
     }
 

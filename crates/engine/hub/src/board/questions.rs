@@ -77,6 +77,7 @@ impl Hub {
             if let Some(held) = self.unstored.get_mut(&project) {
                 *held += &line;
             }
+            self.memory.rename_project(&project, &name);
             let job = Job::Rename { project: project.clone(), name, line };
             self.start_job(job, Purpose::Rename(asker, project));
             return;
@@ -105,6 +106,7 @@ impl Hub {
         let holder = self.holder_of(project);
         if result.is_ok() {
             self.unstored.remove(project);
+            self.memory.forget_project(project);
             for tab in holder.into_iter().chain(self.viewers_of(project)) {
                 let blank = NewProject::Blank(ProjectKind::default());
                 let start = if tab == asker.tab { blank } else { NewProject::AfterDeletion };

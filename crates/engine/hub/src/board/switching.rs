@@ -92,6 +92,22 @@ impl Hub {
         }
     }
 
+    /// Takes a board to a stored project, or to a new one.
+    pub(crate) fn open_or_start_project(&mut self, tab: TabId, project: Option<ProjectId>) {
+        match project {
+            Some(project) => self.open_project(tab, project, false),
+            None => self.switch(
+                tab,
+                Next::New(NewProject::Blank(ProjectKind::default())),
+                IfUnsaved::Ask,
+            ),
+        }
+    }
+
+    pub(crate) fn close_when_stored(&mut self, tab: TabId) {
+        self.switch(tab, Next::Closed, IfUnsaved::Ask);
+    }
+
     fn start_project(&mut self, tab: TabId, start: NewProject) {
         let project = ProjectId(self.random_id());
         let kind = if let NewProject::Blank(kind) = start { kind } else { ProjectKind::default() };

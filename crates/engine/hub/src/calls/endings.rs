@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::TabId;
+use inkgate_access::{TabId, ToolId};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError};
 
@@ -60,8 +60,8 @@ impl Hub {
             CallState::Reviewing { granted, port, .. } => {
                 self.obstacle(call, granted, Some(*port))?
             }
-            CallState::Running { tab, key, port } => {
-                let cause = self.run_obstacle(call, *tab, key, *port)?;
+            &CallState::Running { tab, ref key, is_foreign, port } => {
+                let cause = self.run_obstacle(call, tab, ToolId { key, is_foreign }, port)?;
                 let message = format!(
                     "{cause} while the page's tool was running, so it may or may not have taken \
                      effect. Check the page before you call it again."
@@ -69,7 +69,7 @@ impl Hub {
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
             CallState::Navigating(it) => return self.last_word_of_navigation(call, it),
-            CallState::Approving(approval) if self.approval(*approval).is_none() => {
+            CallState::Approving(approval) if self.session.approvals.get(*approval).is_none() => {
                 let message = "Access ended, or the page changed, before the person approved the \
                      call. It did not run. Call page_tools_list to see what is granted now.";
                 ToolError::new(ErrorCode::AccessNotGranted, message)
@@ -77,7 +77,7 @@ impl Hub {
             CallState::Approving(_) if is_late => approval_pending(),
             CallState::Requesting if is_late => return Some(request_pending()),
             CallState::Recalling { .. } if is_late => {
-                self.no_access(&call.caller.client, None, "page tools")
+                self.no_access(&call.caller.client, None, "that")
             }
             CallState::Approving(_)
             | CallState::Requesting
@@ -143,12 +143,12 @@ impl Hub {
         &self,
         call: &Call,
         tab: TabId,
-        key: &str,
+        tool: ToolId<'_>,
         port: PortId,
     ) -> Option<&'static str> {
         if !self.peers.contains_key(&port) || self.tab(tab).is_none_or(|tab| tab.asleep) {
             Some("The page navigated, froze or closed")
-        } else if !self.holds_tool(call, tab, key) {
+        } else if !self.holds_tool(call, tab, tool) {
             Some("Access ended")
         } else {
             (call.deadline <= self.now).then_some("Five minutes passed")
@@ -156,8 +156,8 @@ impl Hub {
     }
 
     /// Whether a call's client is still granted the tool that it ran, which the page may have dropped.
-    pub(crate) fn holds_tool(&self, call: &Call, tab: TabId, key: &str) -> bool {
+    pub(crate) fn holds_tool(&self, call: &Call, tab: TabId, tool: ToolId<'_>) -> bool {
         let grant = self.session.access.grant(&call.caller.client, tab);
-        grant.is_some_and(|grant| grant.choice.tools.contains_key(key))
+        grant.is_some_and(|grant| grant.choice.tools.access(tool).is_some())
     }
 }

@@ -1,7 +1,9 @@
 //! Tests of the check before a result leaves. From outside the hub it never shows, since reconciling
 //! has ended the call by then. It is there for the day that some handler forgets to reconcile.
 
-use inkgate_access::{Choice, Ending, Identity, Origin, Permissions, Scope, ToolAccess};
+use inkgate_access::{
+    Choice, Ending, Identity, NewSelection, Origin, Permissions, Scope, ToolAccess,
+};
 use inkgate_protocol::page::{FromPage, RunOutcome};
 
 use super::*;
@@ -29,12 +31,19 @@ fn waiting(state: fn(GrantVersion) -> CallState) -> Hub {
     hub.connected(PORT, inkgate_protocol::page::PORT, sender);
 
     let access = &mut hub.session.access;
-    access.admit(&client, Identity::page(), None);
+    access.admit(&client, Identity::page(), Time(0));
     let scope = Scope { tab: TAB, origin, project: Some(ProjectId("project".into())) };
     let permissions = Permissions { create: true, ..Permissions::default() };
-    let tools = [("key".to_owned(), ToolAccess::Allow)].into();
-    let choice = Choice { permissions, tools, ..Choice::default() };
-    let grant = access.allow(&client, scope, choice, Time(0), GrantId("grant".into()));
+    let mut choice = Choice { permissions, ..Choice::default() };
+    choice.tools.set("key", Some(ToolAccess::Allow));
+    let grant = access.allow(
+        &client,
+        scope,
+        choice,
+        NewSelection::default(),
+        Time(0),
+        GrantId("grant".into()),
+    );
     let state = state(grant.and_then(GrantVersion::of).unwrap());
     let caller = Caller { client, reply_to: ReplyTo::Nobody, tool: "tool".into(), tab: None };
     hub.calls.insert(CALL, Call { caller, state, deadline: Time(1) });
@@ -54,7 +63,12 @@ fn a_boards_result_stays_once_its_permissions_have_ended() {
 #[test]
 fn a_page_tools_result_stays_once_its_grant_has_ended() {
     for (stopped, leaves) in [("another", true), ("grant", false)] {
-        let mut hub = waiting(|_| CallState::Running { tab: TAB, key: "key".into(), port: PORT });
+        let mut hub = waiting(|_| CallState::Running {
+            tab: TAB,
+            key: "key".into(),
+            is_foreign: false,
+            port: PORT,
+        });
         hub.session.access.end(Ending::Stop(&GrantId(stopped.into())));
         hub.hear_page(PORT, FromPage::Ran { call: CALL, outcome: RunOutcome::Returned }.into());
         assert_eq!(hub.calls.is_empty(), leaves);

@@ -18,7 +18,7 @@ use inkgate_protocol::{
 use serde_json::Value;
 use smol_str::SmolStr;
 
-pub(crate) use self::to_board::BOARD_PATIENCE;
+pub(crate) use self::to_board::{BOARD_PATIENCE, named_board};
 use crate::link::Peer;
 use crate::site::Navigation;
 use crate::{Effect, Hub, PortId};
@@ -87,7 +87,7 @@ pub(crate) enum CallState {
     /// The person to approve it.
     Approving(CallId),
     /// A page's tool, of this key, to return.
-    Running { tab: TabId, key: String, port: PortId },
+    Running { tab: TabId, key: String, is_foreign: bool, port: PortId },
     /// The page that a page's tool has navigated to.
     Navigating(Navigation),
     /// The person to answer the client's request.
@@ -124,19 +124,25 @@ impl ReplyTo {
 }
 
 impl Hub {
-    /// Takes a call in. `client` comes from the connection.
+    /// Takes a call in. `connection` comes from the browser or the host, and `conversation` from the client.
     pub(crate) fn call(
         &mut self,
-        client: ClientId,
+        connection: &ClientId,
+        conversation: Option<&str>,
         reply_to: ReplyTo,
         tool: &str,
         arguments: String,
     ) {
         let tool = tool[..tool.floor_char_boundary(LONGEST_TOOL_NAME)].into();
         let tab = reply_to.port().and_then(|port| self.peers.get(&port)?.tab());
+        let client = self.session.access.caller(connection, conversation);
         let caller = Caller { client, reply_to, tool, tab };
         let id = CallId(self.next_number());
         match self.check_limits(&caller, arguments.len()) {
+            Ok(()) if self.recall_or_look(&caller, &arguments) => {
+                let wait = self.await_recall(arguments);
+                self.take_step(id, caller, Ok(wait));
+            }
             Ok(()) => self.route(id, caller, arguments),
             Err(error) => self.answer(&caller, error.envelope()),
         }
@@ -149,7 +155,8 @@ impl Hub {
                 Some(Tool::CanvasWrite | Tool::CanvasRender)
             );
         let limit = if may_hold_a_file { MAX_BYTES_WITH_A_FILE } else { MAX_MESSAGE_BYTES };
-        let own = || self.calls.values().filter(|call| call.caller.client == caller.client);
+        let own =
+            || self.calls.values().filter(|call| call.caller.client.belongs_to(&caller.client));
         let held: usize = own().map(|call| call.state.bytes_held()).sum();
         let message = if size > limit {
             "The arguments are over 16 MiB. Split the work into smaller calls."
@@ -174,11 +181,6 @@ impl Hub {
             )),
             (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
             (Some(Tool::ListAccess), _) => self.list_access(&caller.client, &arguments),
-            (Some(Tool::PageToolsList | Tool::PageToolCall), _)
-                if self.may_recall(&caller.client) =>
-            {
-                Ok(self.await_recall(arguments))
-            }
             (Some(Tool::PageToolsList), _) => self.list_page_tools(&caller.client, arguments),
             (Some(Tool::PageToolCall), _) => self.call_page_tool(id, &caller.client, &arguments),
             _ => self.call_listed_tool(id, &caller, &arguments),
@@ -217,8 +219,8 @@ impl Hub {
                 let offered = self.offered(*tab).find(|offered| offered.tool.key == *key);
                 (*tab, offered.map(|offered| &offered.tool.definition.name))
             }
-            CallState::Approving(id) if let Some(it) = self.approval(*id) => {
-                (it.tab, Some(&it.tool.name))
+            CallState::Approving(id) if let Some(it) = self.session.approvals.get(*id) => {
+                (it.call.tab, Some(&it.call.tool.name))
             }
             _ => return,
         };
@@ -281,16 +283,6 @@ impl Hub {
         if let CallState::Running { port, .. } = call.state {
             self.effects.push(Effect::Page(port, ToPage::Abort { call: id }.into()));
         }
-    }
-
-    /// A client's live grants; in one tab, if that is named.
-    pub(crate) fn grants_of<'a>(
-        &'a self,
-        client: &'a ClientId,
-        tab: Option<TabId>,
-    ) -> impl Iterator<Item = &'a Grant> {
-        let grants = self.session.access.grants().iter();
-        grants.filter(move |it| it.client == *client && tab.is_none_or(|tab| it.scope.tab == tab))
     }
 
     /// Why a client that holds nothing for a call is refused.

@@ -52,7 +52,7 @@ impl Hub {
     fn board_grants_of(&self, caller: &Caller) -> Vec<GrantVersion> {
         // A page reaches its own tab's board, and not that of the same site in another tab.
         let own_tab = self.tab_of(caller);
-        let grants = (self.grants_of(&caller.client, None))
+        let grants = (self.session.access.grants_of(&caller.client, None))
             .filter(|grant| !grant.client.is_page() || Some(grant.scope.tab) == own_tab);
         grants.filter_map(GrantVersion::of).collect()
     }
@@ -102,7 +102,7 @@ impl Hub {
 
     /// The grant that a call was let in under, if it is still just as it was.
     pub(super) fn grant_behind(&self, granted: &GrantVersion) -> Option<&Grant> {
-        let grant = self.session.access.grants().iter().find(|grant| grant.id == granted.grant)?;
+        let grant = self.session.access.by_id(&granted.grant)?;
         (grant.version == granted.version && grant.scope.project.is_some()).then_some(grant)
     }
 
@@ -177,6 +177,12 @@ impl Hub {
             self.feed_board(tab, &call.caller.client);
         }
     }
+}
+
+/// The board that a call's arguments name, if they do.
+pub(crate) fn named_board(arguments: &str) -> Option<ProjectId> {
+    let target = serde_json::from_str::<Target>(arguments).ok()?;
+    target.canvas_id.or(target.document_id)
 }
 
 fn asks_for_boards(caller: &Caller, arguments: &str) -> bool {

@@ -1,4 +1,4 @@
-//! Calls to page tools that are set to "ask every time".
+//! The calls to page tools that wait for the person's yes.
 //!
 //! An approval is for one run of one tool with the very arguments that the person saw. It outlives
 //! the call that asked for it, so a client that has timed out finds the answer when it repeats the
@@ -9,137 +9,98 @@ use inkgate_protocol::popup::PageToolView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
 
-use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
-use crate::calls::{Admission, Call, CallState};
-use crate::site::Run;
-use crate::{Effect, FrameId, Hub};
+use super::QUESTION_LIFETIME;
+use crate::FrameId;
 
 const MOST_PER_CLIENT: usize = 8;
 const LONGEST_ARGUMENTS: usize = 64 << 10;
 
+/// A call, as far as the person's answer is about it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ToolCall {
+    pub(crate) client: ClientId,
+    pub(crate) tab: TabId,
+    /// The tab's epoch: what was approved for one document does not run in the next.
+    pub(crate) epoch: u64,
+    pub(crate) frame: FrameId,
+    pub(crate) tool: PageToolView,
+    pub(crate) arguments: String,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Approval {
     pub(super) id: CallId,
-    pub(super) client: ClientId,
-    pub(crate) tab: TabId,
-    /// The tab's epoch: what was approved for one document does not run in the next.
-    epoch: u64,
-    frame: FrameId,
-    pub(crate) tool: PageToolView,
-    pub(super) arguments: String,
+    pub(crate) call: ToolCall,
+    /// Given after its client had stopped waiting.
     pub(super) answer: Option<bool>,
-    pub(crate) lapses_at: Time,
+    pub(super) lapses_at: Time,
+    /// Whether the person has read that their yes has run nothing yet.
+    is_dismissed: bool,
 }
 
-impl Hub {
-    pub(crate) fn approval(&self, id: CallId) -> Option<&Approval> {
-        self.session.approvals.iter().find(|approval| approval.id == id)
+/// Oldest first.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Approvals(Vec<Approval>);
+
+impl Approvals {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Approval> {
+        self.0.iter()
     }
 
-    /// Puts a call to the person and returns its wait, unless they have approved it already.
-    pub(crate) fn seek_approval(
-        &mut self,
-        client: &ClientId,
-        run: &Run,
-        tool: PageToolView,
-        arguments: &str,
-    ) -> ToolResult<Option<Admission>> {
-        self.reconcile_now();
-        let earlier = self.session.approvals.iter().find(|it| {
-            (&it.client, it.tab, it.frame, &it.tool) == (client, run.tab, run.frame, &tool)
-                && it.arguments == arguments
-                && !self.calls.values().any(|call| awaits(call, it.id))
-        });
-        let id = match earlier.map(|approval| (approval.id, approval.answer)) {
-            Some((id, Some(yes))) => {
-                self.session.approvals.retain(|approval| approval.id != id);
-                return if yes { Ok(None) } else { Err(rejected()) };
-            }
-            Some((id, None)) => id,
-            None => self.ask(client, run, tool, arguments)?,
-        };
-        Ok(Some(Admission::Wait(CallState::Approving(id), PERSON_PATIENCE)))
+    pub(crate) fn get(&self, id: CallId) -> Option<&Approval> {
+        self.iter().find(|approval| approval.id == id)
     }
 
-    fn ask(
-        &mut self,
-        client: &ClientId,
-        run: &Run,
-        tool: PageToolView,
-        arguments: &str,
-    ) -> ToolResult<CallId> {
-        let waiting = self.session.approvals.iter().filter(|it| it.client == *client).count();
-        if arguments.len() > LONGEST_ARGUMENTS || waiting >= MOST_PER_CLIENT {
+    /// A tab's oldest that has no answer.
+    pub(super) fn open_in(&self, tab: TabId) -> Option<&Approval> {
+        self.iter().find(|approval| approval.call.tab == tab && approval.answer.is_none())
+    }
+
+    /// A tab's oldest whose yes came too late, unless the person knows that.
+    pub(super) fn late_in(&self, tab: TabId) -> Option<&Approval> {
+        self.iter().find(|it| it.call.tab == tab && it.answer == Some(true) && !it.is_dismissed)
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Time> {
+        self.iter().map(|approval| approval.lapses_at).min()
+    }
+
+    pub(super) fn add(&mut self, id: CallId, call: ToolCall, now: Time) -> ToolResult<()> {
+        let waiting = self.iter().filter(|it| it.call.client.belongs_to(&call.client)).count();
+        if call.arguments.len() > LONGEST_ARGUMENTS || waiting >= MOST_PER_CLIENT {
             let message = "This tool is set to ask, and the person can be shown at most 8 calls at \
                  a time, each of up to 64 KiB. Send less, or ask them to set the tool to allow.";
             return Err(ToolError::new(ErrorCode::LimitExceeded, message));
         }
-        let id = CallId(self.next_number());
-        let Some(tab) = self.tab(run.tab) else {
-            return Err(self.no_access(client, Some(run.tab), "page tools"));
-        };
-        let approval = Approval {
-            id,
-            client: client.clone(),
-            tab: run.tab,
-            epoch: tab.epoch,
-            frame: run.frame,
-            tool,
-            arguments: arguments.to_owned(),
-            answer: None,
-            lapses_at: self.now + QUESTION_LIFETIME,
-        };
-        self.session.approvals.push(approval);
-        if self.board(run.tab).is_some() {
-            self.effects.push(Effect::Raise(run.tab));
+        let lapses_at = now + QUESTION_LIFETIME;
+        self.0.push(Approval { id, call, answer: None, lapses_at, is_dismissed: false });
+        Ok(())
+    }
+
+    /// Keeps an answer until the client repeats its call. A no also takes back a yes.
+    pub(super) fn keep_answer(&mut self, id: CallId, yes: bool) {
+        for approval in self.0.iter_mut().filter(|approval| approval.id == id) {
+            approval.answer = Some(yes && approval.answer != Some(false));
         }
-        Ok(id)
     }
 
-    /// The person's answer.
-    pub(super) fn approve(&mut self, id: CallId, yes: bool) {
-        let Some(index) = self.session.approvals.iter().position(|it| it.id == id) else { return };
-        let Some((call_id, call)) = self.take_calls(|call| awaits(call, id)).pop() else {
-            self.session.approvals[index].answer.get_or_insert(yes);
-            return;
-        };
-        let approval = self.session.approvals.remove(index);
-        let granted = self.granted_tools(&approval.client, Some(approval.tab));
-        let run = (granted.map(|(offered, _)| offered))
-            .find(|offered| {
-                offered.frame == approval.frame && offered.tool.key == approval.tool.key
-            })
-            .map(Run::from);
-        let step = match run {
-            _ if !yes => Err(rejected()),
-            Some(run) => Ok(self.run(call_id, &approval.client, run, approval.arguments)),
-            None => Err(ToolError::new(
-                ErrorCode::PermissionDenied,
-                "The tool changed or went away before it could run. Call page_tools_list.",
-            )),
-        };
-        self.take_step(call_id, call.caller, step);
+    pub(super) fn dismiss(&mut self, id: CallId) {
+        for approval in self.0.iter_mut().filter(|approval| approval.id == id) {
+            approval.is_dismissed = approval.answer.is_some();
+        }
     }
 
-    pub(crate) fn drop_void_approvals(&mut self) {
-        let session = &mut self.session;
-        session.approvals.retain(|approval| {
-            let grant = session.access.grant(&approval.client, approval.tab);
-            let holds =
-                grant.is_some_and(|grant| grant.choice.tools.contains_key(&approval.tool.key));
-            let tab = session.tabs.get(&approval.tab);
-            holds
-                && tab.is_some_and(|tab| tab.epoch == approval.epoch)
-                && self.now < approval.lapses_at
-        });
+    pub(super) fn take(&mut self, id: CallId) -> Option<Approval> {
+        self.0.extract_if(.., |approval| approval.id == id).next()
+    }
+
+    /// Drops those that have lapsed, and those whose call is no longer `valid`.
+    pub(crate) fn retain(&mut self, now: Time, is_valid: impl Fn(&ToolCall) -> bool) {
+        self.0.retain(|approval| now < approval.lapses_at && is_valid(&approval.call));
     }
 }
 
-fn awaits(call: &Call, approval: CallId) -> bool {
-    matches!(call.state, CallState::Approving(id) if id == approval)
-}
-
-fn rejected() -> ToolError {
+pub(super) fn rejected() -> ToolError {
     let message =
         "The person refused this call, and it did not run. Ask them before you repeat it.";
     ToolError::new(ErrorCode::ReviewRejected, message)

@@ -1,24 +1,28 @@
 //! The person's side: popups, the questions in them, and the answers.
 
 mod approvals;
-mod listing;
+mod approving;
+mod asking;
+mod granting;
 mod overview;
 mod pauses;
+mod prompts;
 mod proposals;
 mod recall;
+mod replies;
 mod requests;
 mod window;
 
 use std::time::Duration;
 
-use inkgate_access::{Choice, ClientId, Ending, GrantId, Identity, Origin, Scope, TabId};
+use inkgate_access::TabId;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::popup::{Decision, FromPopup, Overview};
 
-pub(crate) use self::approvals::{Approval, approval_pending};
-pub(crate) use self::pauses::Pauses;
+pub(crate) use self::approvals::{Approvals, approval_pending};
 pub(crate) use self::proposals::{Shown, proposal_pending};
-pub(crate) use self::requests::{Request, request_pending};
+pub(crate) use self::replies::request_pending;
+pub(crate) use self::requests::Requests;
 pub(crate) use self::window::{FilledForm, PromptWindow};
 use crate::link::{Embedding, Peer};
 use crate::{Effect, Hub, PortId};
@@ -66,10 +70,19 @@ impl Hub {
         let Some(popup) = self.trusted_popup(port) else { return };
         let (is_framed, about, board) = (popup.is_framed(), popup.about, popup.board());
         match (message, about) {
-            (FromPopup::Decide(Decision::Allow { tab, epoch, client, choice }), _)
+            (FromPopup::Decide(Decision::Allow { tab, epoch, client, consent }), _)
                 if self.tab(tab).is_some_and(|tab| tab.epoch == epoch) =>
             {
-                self.allow(tab, &client, choice);
+                self.allow(tab, &client, consent);
+            }
+            (FromPopup::Decide(Decision::Switch { grant, choice }), _) => {
+                self.switch_grant(&grant, choice)
+            }
+            (FromPopup::Decide(Decision::StopAsking { call }), _) => self.stop_asking(call),
+            (FromPopup::Dismiss { call }, _) => self.session.approvals.dismiss(call),
+            (FromPopup::Show { tab }, _) => self.raise(tab),
+            (FromPopup::ChooseProject { client, project }, Some(tab)) if !is_framed => {
+                self.choose_project(tab, &client, project);
             }
             (FromPopup::Decide(Decision::Approve { call, yes }), _) => {
                 self.decide_proposal(call, yes).unwrap_or_else(|| self.approve(call, yes));
@@ -82,9 +95,10 @@ impl Hub {
             (FromPopup::OpenBoard, _) => self.open_board_tab(),
             // A page could trick the click that shares it.
             (FromPopup::Share { on }, Some(tab)) if !(on && is_framed) => self.share(tab, on),
-            (FromPopup::Forget(choice), _) => {
-                let identity = Identity { name: choice.client_name, kind: choice.kind };
-                self.memory.forget(&Origin(choice.origin.into()), &identity);
+            (FromPopup::Forget { identity, subject }, _) => {
+                self.memory.forget(&identity, &subject);
+                // It shows as forgotten only once no restart can bring it back.
+                self.published.press_stop();
             }
             (FromPopup::ClearActivity, _) => self.clear_activity(board),
             (FromPopup::FindHost, _) => self.connect_host(),
@@ -98,70 +112,10 @@ impl Hub {
         if popup.embedding == Embedding::Toolbar {
             // Opening the toolbar popup is what lets the extension see the tab.
             self.effects.extend(tab.map(Effect::DescribeTab));
+            tab.into_iter().for_each(|tab| self.bring_requests_to(tab));
             self.connect_host();
         } else if self.trusted_popup(port).is_none() {
             self.refuse(port);
         }
-    }
-
-    /// The person's Allow.
-    fn allow(&mut self, tab: TabId, client: &ClientId, mut choice: Choice) {
-        // Only tools that the person could have been shown: not a key from another day's page.
-        let held = self.session.access.grant(client, tab);
-        choice.tools.retain(|key, _| {
-            held.is_some_and(|grant| grant.choice.tools.contains_key(key))
-                || self.offered(tab).any(|offered| offered.tool.key == *key)
-        });
-        if held.is_some() {
-            // It may take a permission away, which no restart may bring back once that shows.
-            self.published.press_stop();
-        }
-        if let Some(emptied) = held.filter(|_| choice.is_empty()).map(|grant| grant.id.clone()) {
-            self.stop(&emptied);
-        }
-        self.drop_draft(tab, client);
-        let is_private = self.tab(tab).is_some_and(|tab| tab.private);
-        let Some((origin, choice)) = self.grant(tab, client, choice) else {
-            return self.deny(tab, client);
-        };
-        if let Some(identity) = self.session.access.identity(client).filter(|_| !is_private) {
-            self.memory.record(&origin, &identity, &choice);
-        }
-        self.session.pauses.lift(client);
-        self.request_granted(client, tab);
-    }
-
-    /// Gives `client` a choice in a tab as it now is, and returns what took hold, and where.
-    fn grant(&mut self, id: TabId, client: &ClientId, choice: Choice) -> Option<(Origin, Choice)> {
-        let tab = self.tab(id)?;
-        let scope =
-            Scope { tab: id, origin: tab.origin()?.clone(), project: tab.project().cloned() };
-        let unused_id = GrantId(self.random_id());
-        let grant = self.session.access.allow(client, scope, choice, self.now, unused_id)?;
-        Some((grant.scope.origin.clone(), grant.choice.clone()))
-    }
-
-    fn deny(&mut self, tab: TabId, client: &ClientId) {
-        self.drop_draft(tab, client);
-        self.decline_where(|request| request.client == *client && request.tab() == Some(tab));
-    }
-
-    fn stop(&mut self, id: &GrantId) {
-        let access = &mut self.session.access;
-        if let Some(grant) = access.grants().iter().find(|grant| grant.id == *id) {
-            let identity = access.identity(&grant.client);
-            self.memory.stop(|tools| {
-                tools.origin == grant.scope.origin && Some(&tools.identity) == identity.as_ref()
-            });
-        }
-        access.end(Ending::Stop(id));
-        self.published.press_stop();
-    }
-
-    pub(crate) fn stop_all(&mut self) {
-        self.memory.stop(|_| true);
-        self.session.access.end(Ending::StopAll);
-        self.decline_where(|_| true);
-        self.published.press_stop();
     }
 }

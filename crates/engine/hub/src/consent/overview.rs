@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{ClientId, Identity, TabId};
-use inkgate_protocol::popup::{ClientView, GrantView, Overview, Prompt, Remembered, TabView};
+use inkgate_access::{Choice, ClientId, Connection, Identity, Remembered, TabId};
+use inkgate_protocol::popup::{ClientView, GrantView, Overview, RememberedView, TabView, Waiting};
 
 use super::{Popup, PromptWindow};
+use crate::board::TabBoard;
 use crate::link::Peer;
 use crate::{Effect, FrameId, Hub};
 
@@ -34,25 +35,20 @@ impl Hub {
             !popup.is_framed()
                 || self.tab(*id).is_some_and(|tab| tab.window == PromptWindow::Closed)
         };
-        let remembered = self.memory.remembered().iter().map(|tools| Remembered {
-            origin: tools.origin.to_string(),
-            client_name: tools.identity.name.clone(),
-            kind: tools.identity.kind.clone(),
-        });
         Some(Overview {
             tab,
             clients: self.client_views(popup.about),
             grants: self.grant_views(),
             prompt: popup.about.filter(is_asked_here).and_then(|id| self.prompt(id)),
             activity: self.activity(popup.board()),
-            remembered: remembered.collect(),
+            waiting: self.waiting_views(popup.about),
+            remembered: self.memory.remembered().iter().map(remembered_view).collect(),
             host_error: self.host.error.clone(),
         })
     }
 
     fn tab_view(&self, id: TabId) -> Option<TabView> {
         let tab = self.tab(id)?;
-        let link = tab.board.as_ref().and_then(|board| board.link.as_ref());
         let top = tab.frames.get(&FrameId::TOP);
         // Frames of one origin with the very same tool share one checkbox.
         let mut keys = BTreeSet::new();
@@ -60,11 +56,12 @@ impl Hub {
         Some(TabView {
             id,
             epoch: tab.epoch,
-            title: tab.title.clone(),
+            title: self.tab_label(id),
             origin: self.site(id).map(ToString::to_string),
             board: tab.project().is_some(),
-            selected_objects: link.map_or(0, |link| link.coverage.selected.objects),
-            selected_cells: link.and_then(|link| link.coverage.selected.cells),
+            is_stored: tab.board.as_ref().is_some_and(TabBoard::is_stored),
+            is_private: tab.private,
+            coverage: self.coverage(id).cloned().unwrap_or_default(),
             shared: self.is_shared(id),
             tools: tools.map(|offered| offered.view()).collect(),
             registered: top.map_or(0, |frame| frame.registered.len()),
@@ -73,18 +70,42 @@ impl Hub {
     }
 
     fn client_views(&self, about: Option<TabId>) -> Vec<ClientView> {
-        let view = |id: ClientId, identity: &Identity| ClientView {
-            last_call: self.last_call(&id, about).cloned(),
-            id,
-            name: identity.name.clone(),
-            kind: identity.kind.clone(),
-            last_choice: self.memory.last_choice(identity).cloned(),
-        };
         let with_board = about.and_then(|id| self.tab(id)).filter(|tab| tab.project().is_some());
-        let page =
-            with_board.and_then(|tab| Some(view(ClientId::page(tab.origin()?), &Identity::page())));
-        let outside = self.session.access.clients().map(|(id, who)| view(id.clone(), who));
-        page.into_iter().chain(outside).collect()
+        let page = with_board.and_then(|tab| Some((ClientId::page(tab.origin()?), None)));
+        let outside = self.session.access.connections().iter().flat_map(|connection| {
+            self.clients_to_offer(connection).into_iter().map(move |id| (id, Some(connection)))
+        });
+        let view = |(id, connection): (ClientId, Option<&Connection>)| {
+            let Identity { name, kind } = self.session.access.identity(&id)?;
+            let drawn = about.and_then(|tab| self.coverage(tab)?.drawn.get(&name).copied());
+            Some(ClientView {
+                name: self.session.access.label(&id)?,
+                kind,
+                since: connection.map(|connection| connection.since),
+                folder: connection.and_then(|connection| connection.arrival.folder.clone()),
+                standing: about.map(|tab| self.standing(&id, tab)).unwrap_or_default(),
+                drawn: drawn.unwrap_or_default(),
+                last_choice: about.and_then(|tab| self.last_choice(&id, tab)),
+                last_call: self.last_call(&id, about).cloned(),
+                id,
+            })
+        };
+        page.into_iter().chain(outside).filter_map(view).collect()
+    }
+
+    /// Those of a connection that hold or ask for something, or else the one that called last.
+    fn clients_to_offer(&self, connection: &Connection) -> Vec<ClientId> {
+        let holds =
+            |client: &ClientId| self.session.access.grants_of(client, None).next().is_some();
+        // While the connection holds a grant for all of its chats, their calls count as its own.
+        let last = connection.conversations().next_back().filter(|_| !holds(&connection.id));
+        let last = last.unwrap_or_else(|| connection.id.clone());
+        let all = [connection.id.clone()].into_iter().chain(connection.conversations());
+        let mut offered: Vec<_> = all
+            .filter(|it| *it == last || holds(it) || self.session.requests.of(it).is_some())
+            .collect();
+        offered.sort();
+        offered
     }
 
     fn grant_views(&self) -> Vec<GrantView> {
@@ -93,7 +114,7 @@ impl Hub {
             Some(GrantView {
                 id: grant.id.clone(),
                 client: grant.client.clone(),
-                client_name: access.identity(&grant.client)?.name,
+                client_name: access.label(&grant.client)?,
                 tab: self.tab_view(grant.scope.tab)?,
                 choice: grant.choice.clone(),
                 expires_at: grant.expires_at,
@@ -102,42 +123,27 @@ impl Hub {
         views.collect()
     }
 
-    /// A tab's one question: a draft that was handed over, or else the oldest. A later question
-    /// never takes the place of one that the person is reading.
-    pub(super) fn prompt(&self, id: TabId) -> Option<Prompt> {
-        let tab = self.tab(id)?;
-        if let Some(draft) = &tab.draft {
-            let reason = self.request_of(&draft.client).and_then(|request| request.reason.clone());
-            let (client, choice) = (draft.client.clone(), draft.choice.clone());
-            return Some(Prompt::Access { client, reason, choice });
-        }
-        let request = self.session.requests.iter().find(|request| request.tab() == Some(id));
-        let mut approvals = self.session.approvals.iter();
-        let approval = approvals.find(|approval| approval.tab == id && approval.answer.is_none());
-        let others =
-            request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
-        if let Some(shown) =
-            self.proposal(id).filter(|it| others.min().is_none_or(|other| it.turn < other))
-        {
-            return Some(Prompt::Proposal(shown.proposed.clone()));
-        }
-        match (request, approval) {
-            (Some(request), _) if approval.is_none_or(|it| request.lapses_at <= it.lapses_at) => {
-                // Until a board has its project, there is nothing to grant on it.
-                let board = tab.board.as_ref();
-                let is_loading = board.is_some_and(|it| it.project.is_none() && !it.is_live_view());
-                (!is_loading).then(|| Prompt::Access {
-                    client: request.client.clone(),
-                    reason: request.reason.clone(),
-                    choice: self.choice_for(request, id),
-                })
-            }
-            (_, approval) => approval.map(|approval| Prompt::Call {
-                call: approval.id,
-                client: approval.client.clone(),
-                tool: approval.tool.clone(),
-                arguments: approval.arguments.clone(),
-            }),
-        }
+    fn waiting_views(&self, about: Option<TabId>) -> Vec<Waiting> {
+        let others = self.session.tabs.keys().copied().filter(|tab| Some(*tab) != about);
+        let views = others.filter_map(|tab| {
+            let client_name = self.session.access.label(self.asker_in(tab)?)?;
+            Some(Waiting { tab, title: self.tab_label(tab), client_name })
+        });
+        views.collect()
+    }
+
+    pub(super) fn last_choice(&self, client: &ClientId, tab: TabId) -> Option<Choice> {
+        self.memory.last_choice(&self.session.access.identity(client)?, self.tab(tab)?.origin()?)
+    }
+}
+
+fn remembered_view(remembered: &Remembered) -> RememberedView {
+    let name = remembered.project.as_ref().map(|project| project.name.clone());
+    RememberedView {
+        identity: remembered.identity.clone(),
+        subject: remembered.subject(),
+        place: name.unwrap_or_else(|| remembered.origin.to_string()),
+        choice: remembered.choice.clone(),
+        is_stopped: remembered.stopped,
     }
 }

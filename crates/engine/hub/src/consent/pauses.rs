@@ -11,7 +11,7 @@ const LONGEST: Duration = Duration::from_hours(1);
 
 /// Kept after a client's exit, since another extension comes back under the same id.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Pauses(BTreeMap<ClientId, Pause>);
+pub(super) struct Pauses(BTreeMap<ClientId, Pause>);
 
 #[derive(Serialize, Deserialize)]
 struct Pause {
@@ -35,7 +35,7 @@ impl Pauses {
         Some((pause.until.0 - now.0).div_ceil(1000))
     }
 
-    pub(crate) fn forget_old(&mut self, now: Time) {
+    pub(super) fn forget_old(&mut self, now: Time) {
         self.0.retain(|_, pause| pause.until + LONGEST > now);
     }
 }

@@ -1,7 +1,7 @@
 //! The extension's own window for a question: where a tab has no board to show it, or the popup
 //! inside a page cannot vouch for the last click.
 
-use inkgate_access::{Choice, ClientId, TabId};
+use inkgate_access::{ClientId, Consent, TabId};
 use inkgate_protocol::popup::Decision;
 use serde::{Deserialize, Serialize};
 
@@ -20,23 +20,31 @@ pub(crate) enum PromptWindow {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FilledForm {
     pub(super) client: ClientId,
-    pub(super) choice: Choice,
+    pub(super) consent: Consent,
     epoch: u64,
 }
 
 impl Hub {
     pub(super) fn hand_off(&mut self, decision: Decision) {
         let id = match decision {
-            Decision::Allow { tab: id, epoch, client, choice } => {
+            Decision::Allow { tab: id, epoch, client, consent } => {
                 let Some(tab) = self.tab_mut(id).filter(|tab| tab.epoch == epoch) else { return };
                 // What the person is reading in the window is not to be changed from the page.
                 if tab.window == PromptWindow::Closed {
-                    tab.draft = Some(FilledForm { client, choice, epoch });
+                    tab.draft = Some(FilledForm { client, consent, epoch });
                 }
                 id
             }
-            Decision::Approve { call, .. } => {
-                match self.approval(call).map(|it| it.tab).or(self.tab_of_proposal(call)) {
+            // Switches are in the toolbar, which no page can cover.
+            Decision::Switch { .. } => return,
+            Decision::Approve { call, .. } | Decision::StopAsking { call } => {
+                match self
+                    .session
+                    .approvals
+                    .get(call)
+                    .map(|it| it.call.tab)
+                    .or(self.tab_of_proposal(call))
+                {
                     Some(tab) => tab,
                     None => return,
                 }
@@ -47,6 +55,13 @@ impl Hub {
             Some(PromptWindow::Closed) => self.set_window(id, PromptWindow::Opening),
             _ => {}
         }
+    }
+
+    /// Brings a tab to the front, and over it the window that has its question.
+    pub(super) fn raise(&mut self, id: TabId) {
+        let Some(tab) = self.tab(id) else { return };
+        let window = if let PromptWindow::Open(window) = tab.window { Some(window) } else { None };
+        self.effects.extend([id].into_iter().chain(window).map(Effect::Raise));
     }
 
     pub(super) fn drop_draft(&mut self, tab: TabId, client: &ClientId) {
@@ -87,9 +102,12 @@ impl Hub {
             (tab.window, tab.draft) = (PromptWindow::Closed, None);
         }
         self.withdraw_requests(id);
-        let approvals = self.session.approvals.iter().filter(|approval| approval.tab == id);
-        for approval in approvals.map(|approval| approval.id).collect::<Vec<_>>() {
-            self.approve(approval, false);
+        let approvals = self.session.approvals.iter().filter(|approval| approval.call.tab == id);
+        for (approval, answer) in approvals.map(|it| (it.id, it.answer)).collect::<Vec<_>>() {
+            match answer {
+                None => self.approve(approval, false),
+                Some(_) => self.session.approvals.dismiss(approval),
+            }
         }
     }
 
@@ -102,7 +120,13 @@ impl Hub {
             tab.draft.take_if(is_stale);
         }
         let changes = self.session.tabs.iter().filter_map(|(id, tab)| {
-            let needs_window = tab.board.is_none() || tab.draft.is_some();
+            // A page could trick the click that shares it, so that switch is not on its board.
+            let offers_sharing = self.session.requests.shown_in(*id).is_some_and(|request| {
+                request.asked.is_for_tools_alone()
+                    && self.site(*id).is_some()
+                    && !self.is_shared(*id)
+            });
+            let needs_window = tab.board.is_none() || tab.draft.is_some() || offers_sharing;
             match (tab.window, self.prompt(*id).is_some()) {
                 (PromptWindow::Closed, true) if needs_window => Some((*id, PromptWindow::Opening)),
                 (PromptWindow::Open(_), false) => Some((*id, PromptWindow::Closed)),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use inkgate_access::{ClientId, ClientKind, Ending, Identity, Time, one_line};
+use inkgate_access::{Arrival, ClientId, ClientKind, Ending, Identity, Time, one_line};
 use inkgate_protocol::Frame;
 use inkgate_protocol::client::{FromClient, FromHost, Holdings, LinkId, ToClient, ToHost};
 
@@ -12,7 +12,7 @@ use crate::{Effect, Hub};
 
 /// A host that ends sooner than this after it started is not restarted at once.
 const STEADY: Duration = Duration::from_secs(1);
-const LONGEST_LAUNCHER: usize = 120;
+const LONGEST_PATH: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct Host {
@@ -97,20 +97,23 @@ impl Hub {
 
     fn hear_local(&mut self, link: LinkId, message: FromClient, body: String) {
         match message {
-            FromClient::Hello { secret, name, launcher, .. } => {
+            FromClient::Hello { secret, name, launcher, folder } => {
                 let known = self.session.access.holder_of(&secret).cloned();
                 let id = known.unwrap_or_else(|| ClientId(self.random_id()));
-                let launcher = launcher.map(|launcher| one_line(&launcher, LONGEST_LAUNCHER));
+                let launcher = launcher.map(|launcher| one_line(&launcher, LONGEST_PATH));
                 let identity = Identity::claimed(&name, ClientKind::Local(launcher));
-                self.session.access.admit(&id, identity, Some(secret));
+                let folder = folder.map(|folder| one_line(&folder, LONGEST_PATH));
+                let arrival = Arrival { identity, secret: Some(secret), folder };
+                self.session.access.admit(&id, arrival, self.now);
                 // A connection that it has replaced must not take its grants along when it closes.
                 self.host.clients.retain(|_, client| client.id != id);
                 self.host.clients.insert(link, LocalClient { id, sent: None });
                 self.welcome(link);
             }
-            FromClient::Call { call, tool, .. } => {
+            FromClient::Call { call, tool, conversation } => {
                 if let Some(client) = self.host.clients.get(&link) {
-                    self.call(client.id.clone(), ReplyTo::Local(link, call), &tool, body);
+                    let (client, reply_to) = (client.id.clone(), ReplyTo::Local(link, call));
+                    self.call(&client, conversation.as_deref(), reply_to, &tool, body);
                 }
             }
             FromClient::Cancel { call } => self.cancel(&ReplyTo::Local(link, call)),
@@ -134,9 +137,9 @@ impl Hub {
     }
 
     pub(crate) fn client_exited(&mut self, client: &ClientId) {
-        self.drop_calls(|caller| caller.client == *client);
-        self.decline(client);
+        self.drop_calls(|caller| caller.client.belongs_to(client));
         self.session.access.end(Ending::Exit(client));
+        self.decline_lapsed_requests();
     }
 
     /// Tells each outside client what it holds, if that has changed.
@@ -157,7 +160,8 @@ impl Hub {
 
     fn holdings(&mut self, client: &ClientId) -> Holdings {
         let page_tools = self.listed_tools(client);
-        let grants = || self.grants_of(client, None);
+        let grants =
+            || self.session.access.grants().iter().filter(|it| it.client.belongs_to(client));
         let with_tools = grants().filter(|grant| !grant.choice.tools.is_empty());
         Holdings {
             canvases: grants().filter_map(|grant| grant.scope.project.clone()).collect(),

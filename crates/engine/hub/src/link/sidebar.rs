@@ -66,7 +66,7 @@ impl Hub {
         // It may reconnect after a restart without initializing again.
         let client = ClientId::extension(&extension);
         if let Some(identity) = self.session.access.identity(&client) {
-            self.session.access.admit(&client, identity, None);
+            self.session.access.admit(&client, identity, self.now);
         }
         let sidebar = Sidebar {
             extension,
@@ -144,13 +144,13 @@ impl Hub {
             self.admit_sidebar(extension, mcp::client_name(&Value::Null));
         }
         let arguments = params.arguments.map_or("{}", RawValue::get).to_owned();
-        self.call(client, ReplyTo::Sidebar(port, id.clone()), &tool, arguments);
+        self.call(&client, None, ReplyTo::Sidebar(port, id.clone()), &tool, arguments);
         Ok(())
     }
 
     fn admit_sidebar(&mut self, extension: &str, name: &str) {
         let identity = Identity::claimed(name, ClientKind::Extension(extension.to_owned()));
-        self.session.access.admit(&ClientId::extension(extension), identity, None);
+        self.session.access.admit(&ClientId::extension(extension), identity, self.now);
         self.reconcile_now();
     }
 

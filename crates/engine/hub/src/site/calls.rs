@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use inkgate_access::{ClientId, TabId, ToolAccess};
+use inkgate_access::{ClientId, Grant, TabId, ToolAccess, ToolId};
 use inkgate_catalogue::bridge::{PageToolCall, PageToolsList};
 use inkgate_catalogue::{Listed, Paging, read_arguments};
 use inkgate_protocol::page::{RunOutcome, ToPage};
@@ -33,14 +33,22 @@ pub(crate) struct Run {
     pub(crate) tab: TabId,
     pub(crate) frame: FrameId,
     port: PortId,
-    key: String,
+    pub(crate) key: String,
+    is_foreign: bool,
     name: String,
 }
 
 impl From<Offered<'_>> for Run {
     fn from(offered: Offered<'_>) -> Self {
-        let Offered { tab, frame, port, tool, .. } = offered;
-        Self { tab, frame, port, key: tool.key.clone(), name: tool.definition.name.clone() }
+        let Offered { tab, frame, port, is_foreign, tool, .. } = offered;
+        Self {
+            tab,
+            frame,
+            port,
+            key: tool.key.clone(),
+            is_foreign,
+            name: tool.definition.name.clone(),
+        }
     }
 }
 
@@ -51,15 +59,33 @@ impl Hub {
         client: &'a ClientId,
         tab: Option<TabId>,
     ) -> impl Iterator<Item = (Offered<'a>, ToolAccess)> {
-        self.grants_of(client, tab).flat_map(|grant| {
+        self.session.access.grants_of(client, tab).flat_map(|grant| {
             let offered = self.offered(grant.scope.tab);
-            offered.filter_map(|it| Some((it, *grant.choice.tools.get(&it.tool.key)?)))
+            offered.filter_map(|it| Some((it, grant.choice.tools.access(it.id())?)))
+        })
+    }
+
+    /// How many tools a grant's tab has that the person has neither allowed nor left off.
+    pub(crate) fn undecided_tools(&self, grant: &Grant) -> usize {
+        let offered = self.offered(grant.scope.tab);
+        offered.filter(|offered| grant.choice.tools.is_undecided(offered.id())).count()
+    }
+
+    /// Whether a client holds the tool that the arguments of `page_tool_call` name.
+    pub(crate) fn holds_named_tool(&self, client: &ClientId, arguments: &str) -> bool {
+        read_arguments::<PageToolCall>(arguments).is_ok_and(|input| {
+            let mut granted = self.granted_tools(client, input.tab_id.map(TabId));
+            granted.any(|(offered, _)| offered.name() == input.name)
         })
     }
 
     /// The tabs in which a client holds page tools, of which there must be one.
     fn tabs_with_tools(&self, client: &ClientId, tab: Option<TabId>) -> ToolResult<Vec<TabId>> {
-        let grants = self.grants_of(client, tab).filter(|grant| !grant.choice.tools.is_empty());
+        let grants = self
+            .session
+            .access
+            .grants_of(client, tab)
+            .filter(|grant| !grant.choice.tools.is_empty());
         let tabs: Vec<_> = grants.map(|grant| grant.scope.tab).collect();
         if tabs.is_empty() {
             return Err(self.no_access(client, tab, "page tools"));
@@ -68,11 +94,21 @@ impl Hub {
     }
 
     /// How much longer one of these tabs may take to list a tool that is granted and missing.
-    /// A call waits for that, so that a reload or a restart does not fail it.
-    fn time_for_tools(&self, client: &ClientId, tabs: &[TabId]) -> Option<Duration> {
+    /// A call waits for that, so that a reload or a restart does not fail it. Another page of the site
+    /// may have other tools, so there, and under "All tools", `lacks` says whether to wait.
+    fn time_for_tools(
+        &self,
+        client: &ClientId,
+        tabs: &[TabId],
+        lacks: impl Fn(TabId) -> bool,
+    ) -> Option<Duration> {
         let is_short = |id: TabId| {
-            let mut keys = self.grants_of(client, Some(id)).flat_map(|it| it.choice.tools.keys());
-            keys.any(|key| self.offered(id).all(|offered| offered.tool.key != *key))
+            let Some(grant) = self.session.access.grant(client, id) else { return false };
+            let is_missing = |key: &String| self.offered(id).all(|it| it.tool.key != *key);
+            let tools = &grant.choice.tools;
+            let has_missing = tools.allowed.keys().any(is_missing);
+            (has_missing && self.tab(id).is_some_and(|tab| !tab.is_on_a_new_path))
+                || ((has_missing || tools.all.is_some()) && lacks(id))
         };
         let due = tabs.iter().filter_map(|id| {
             let due = self.tab(*id).filter(|tab| !tab.asleep)?.tools_due?;
@@ -89,7 +125,9 @@ impl Hub {
     ) -> ToolResult<Admission> {
         let input: PageToolsList = read_arguments(&arguments)?;
         let tab = input.tab_id.map(TabId);
-        if let Some(time) = self.time_for_tools(client, &self.tabs_with_tools(client, tab)?) {
+        let (tabs, has_none) =
+            (self.tabs_with_tools(client, tab)?, |tab| self.offered(tab).next().is_none());
+        if let Some(time) = self.time_for_tools(client, &tabs, has_none) {
             return Ok(Admission::Wait(CallState::Parked { arguments }, time));
         }
         let tools = self.granted_tools(client, tab).map(|(offered, access)| {
@@ -102,7 +140,14 @@ impl Hub {
         });
         let Listed { items, next_offset } =
             Paging::for_model(input.offset, input.limit).list(tools);
-        Ok(Admission::Answer(success(&json!({ "nextOffset": next_offset, "tools": items }))))
+        let mut fields = json!({ "nextOffset": next_offset, "tools": items });
+        let grants = tabs.iter().filter_map(|tab| self.session.access.grant(client, *tab));
+        if let new @ 1.. = grants.map(|grant| self.undecided_tools(grant)).sum::<usize>() {
+            let message = "The page has tools that you were not granted yet. Call request_access \
+                with pageTools to ask for them.";
+            (fields["toAskFor"], fields["message"]) = (json!(new), json!(message));
+        }
+        Ok(Admission::Answer(success(&fields)))
     }
 
     pub(crate) fn call_page_tool(
@@ -149,7 +194,7 @@ impl Hub {
             return Err(ToolError::new(ErrorCode::InvalidInput, message));
         }
         let Some((offered, access)) = self.find_tool(client, wanted)? else {
-            return match self.time_for_tools(client, &tabs) {
+            return match self.time_for_tools(client, &tabs, |_| true) {
                 Some(time) => {
                     Ok(Admission::Wait(CallState::Parked { arguments: whole.to_owned() }, time))
                 }
@@ -160,9 +205,11 @@ impl Hub {
             return Err(tab_asleep());
         }
         let (run, view) = (Run::from(offered), (access == ToolAccess::Ask).then(|| offered.view()));
-        if let Some(view) = view
-            && let Some(wait) = self.seek_approval(client, &run, view, arguments)?
-        {
+        let Some(view) = view else {
+            self.drop_late_approvals(client, &run);
+            return Ok(self.run(id, client, run, arguments.to_owned()));
+        };
+        if let Some(wait) = self.seek_approval(client, &run, view, arguments)? {
             return Ok(wait);
         }
         Ok(self.run(id, client, run, arguments.to_owned()))
@@ -176,13 +223,13 @@ impl Hub {
         run: Run,
         body: String,
     ) -> Admission {
-        let Run { tab, port, key, name: tool, .. } = run;
+        let Run { tab, port, key, is_foreign, name: tool, .. } = run;
         if let Some(grant) = self.session.access.grant(client, tab).map(|grant| grant.id.clone()) {
             self.session.access.renew(&grant, self.now);
         }
         let message = ToPage::Run { call: id, tool };
         self.effects.push(Effect::Page(port, Frame { message, body }));
-        Admission::Wait(CallState::Running { tab, key, port }, RUN_PATIENCE)
+        Admission::Wait(CallState::Running { tab, key, is_foreign, port }, RUN_PATIENCE)
     }
 
     fn find_tool<'a>(
@@ -226,8 +273,8 @@ impl Hub {
         text: &str,
     ) {
         let may_leave = self.calls.get(&id).is_some_and(|call| match &call.state {
-            CallState::Running { tab, key, port } if *port == from => {
-                self.run_obstacle(call, *tab, key, from).is_none()
+            &CallState::Running { tab, ref key, is_foreign, port } if port == from => {
+                self.run_obstacle(call, tab, ToolId { key, is_foreign }, from).is_none()
             }
             _ => false,
         });
@@ -249,7 +296,7 @@ impl Hub {
 
 fn no_such_tool() -> ToolError {
     let message = "The page has no such tool now, or it is not granted to you; a tool that is new \
-         or has changed is off until the person grants it. Call page_tools_list.";
+         or has changed is off until the person grants it. page_tools_list says whether there are any to ask for.";
     ToolError::new(ErrorCode::PermissionDenied, message)
 }
 

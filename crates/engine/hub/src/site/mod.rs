@@ -102,7 +102,7 @@ impl Hub {
             }
             FromPage::Call { call, tool } if id == FrameId::TOP => {
                 let client = ClientId::page(&frame.origin);
-                self.call(client, ReplyTo::Page(port, call), &tool, body);
+                self.call(&client, None, ReplyTo::Page(port, call), &tool, body);
             }
             // A frame inside the page is not "This page": it may be anyone's.
             FromPage::Call { .. } => {}

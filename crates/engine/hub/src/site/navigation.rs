@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use inkgate_access::{Origin, TabId};
+use inkgate_access::{Origin, TabId, ToolId};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, to_json, well_formed};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -23,6 +23,7 @@ pub(crate) struct Navigation {
     /// The tool's own. Only a destination on this origin is read.
     origin: Origin,
     key: String,
+    is_foreign: bool,
     /// The tool's value, as JSON.
     pub(crate) result: String,
 }
@@ -59,9 +60,9 @@ impl Hub {
         let Some(&Peer::Page(tab, frame)) = self.peers.get(&from) else { return };
         let origin = self.tab(tab).and_then(|it| Some(it.frames.get(&frame)?.origin.clone()));
         let (Some(origin), Some(call)) = (origin, self.calls.get_mut(&id)) else { return };
-        let CallState::Running { key, .. } = &call.state else { return };
+        let &CallState::Running { ref key, is_foreign, .. } = &call.state else { return };
         let result = json_or_text(if text.is_empty() { "null" } else { text }).into_owned();
-        let navigation = Navigation { tab, frame, origin, key: key.clone(), result };
+        let navigation = Navigation { tab, frame, origin, key: key.clone(), is_foreign, result };
         call.state = CallState::Navigating(navigation);
         call.deadline = self.now + DESTINATION_PATIENCE;
         self.ask_for_destination(tab, frame);
@@ -126,7 +127,8 @@ impl Hub {
     fn refusal_of(&self, call: &Call, navigation: &Navigation) -> Option<String> {
         let message = "Access ended after the page's tool had run, while the page that it opened \
              was loading. Check the page before you call it again.";
-        (!self.holds_tool(call, navigation.tab, &navigation.key))
+        let tool = ToolId { key: &navigation.key, is_foreign: navigation.is_foreign };
+        (!self.holds_tool(call, navigation.tab, tool))
             .then(|| ToolError::new(ErrorCode::OutcomeUnknown, message).envelope())
     }
 }

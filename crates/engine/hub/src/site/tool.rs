@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use inkgate_access::{Origin, TabId, Time};
+use inkgate_access::{Origin, TabId, Time, ToolId};
 use inkgate_protocol::page::PageToolDefinition;
 use inkgate_protocol::popup::PageToolView;
 use inkgate_protocol::{to_json, well_formed};
@@ -32,6 +32,8 @@ pub(crate) struct Offered<'a> {
     pub(crate) frame: FrameId,
     pub(crate) port: PortId,
     pub(crate) origin: &'a Origin,
+    /// Whether that is not the tab's origin.
+    pub(crate) is_foreign: bool,
     pub(crate) tool: &'a PageTool,
 }
 
@@ -63,7 +65,11 @@ impl PageFrame {
     }
 }
 
-impl Offered<'_> {
+impl<'a> Offered<'a> {
+    pub(crate) fn id(&self) -> ToolId<'a> {
+        ToolId { key: &self.tool.key, is_foreign: self.is_foreign }
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.tool.definition.name
     }
@@ -74,6 +80,7 @@ impl Offered<'_> {
             name: self.name().to_owned(),
             description: self.tool.definition.description.clone(),
             origin: self.origin.to_string(),
+            is_foreign: self.is_foreign,
             read_only: self.tool.definition.annotations.read_only_hint,
         }
     }
@@ -102,10 +109,11 @@ impl Hub {
         frames.filter(move |(_, frame)| self.shares(tab, &frame.origin)).flat_map(
             move |(id, frame)| {
                 let (port, origin) = (frame.port, &frame.origin);
+                let is_foreign = self.site(tab) != Some(origin);
                 // Through one of Inkgate's own, a client would borrow the grant of "This page".
                 (frame.tools.iter())
                     .filter(|tool| !frame.registered.contains(&tool.definition.name))
-                    .map(move |tool| Offered { tab, frame: *id, port, origin, tool })
+                    .map(move |tool| Offered { tab, frame: *id, port, origin, is_foreign, tool })
             },
         )
     }

@@ -11,7 +11,7 @@ use inkgate_protocol::popup::{Decision, FromPopup, Prompt};
 use serde_json::json;
 
 use crate::gate::{SITE, with_board, with_tool};
-use crate::world::{Client, OWN, World, creating, location, tool};
+use crate::world::{Client, OWN, World, always, creating, location, tool};
 
 fn pay(world: &mut World, client: Client) -> CallId {
     world.call(client, "page_tool_call", &json!({ "name": "pay" }))
@@ -25,7 +25,7 @@ fn answer(world: &mut World, tab: TabId, yes: bool) {
 /// The choice of "pay" is remembered, and its grant has run out.
 fn remembering() -> (World, Client, TabId) {
     let (mut world, client, tab) = with_tool(ToolAccess::Allow);
-    let choice = Choice { remember: true, ..world.all_tools(tab, ToolAccess::Allow) };
+    let choice = always(world.all_tools(tab, ToolAccess::Allow));
     world.allow(client, tab, choice);
     world.wait(Duration::from_hours(1));
     (world, client, tab)
@@ -37,7 +37,7 @@ fn an_allow_grants_nothing_to_a_stranger_or_to_another_sites_page() {
     let tab = world.open_with_board("https://a.test/");
     let epoch = world.overview(tab).tab.unwrap().epoch;
     for client in [ClientId("gone".into()), ClientId::page(&Origin("https://b.test".into()))] {
-        let allow = Decision::Allow { tab, epoch, client, choice: creating() };
+        let allow = Decision::Allow { tab, epoch, client, consent: creating().into() };
         world.in_toolbar(tab, FromPopup::Decide(allow));
         assert_eq!(world.badge, Badge::Idle);
     }

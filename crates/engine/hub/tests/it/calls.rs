@@ -56,6 +56,9 @@ fn stop_shows_only_once_an_edit_under_way_has_landed() {
 #[test]
 fn a_result_does_not_leave_under_a_grant_that_was_narrowed() {
     let (mut world, client, tab) = granted();
+    let mut wider = creating();
+    wider.permissions.canvas_read = true;
+    world.allow(client, tab, wider);
     let call = world.call(client, "draw_get_state", &json!({}));
     world.allow(client, tab, creating());
     world.board_replies(tab);

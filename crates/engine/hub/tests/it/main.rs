@@ -1,9 +1,11 @@
 //! The hub in a simulated browser.
 #![expect(clippy::unwrap_used, reason = "a helper that fails is a test that fails")]
 
+mod always;
 mod answers;
 mod boards;
 mod calls;
+mod conversations;
 mod gate;
 mod model;
 mod navigation;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inkgate_access::{Choice, Origin, TabId, ToolAccess};
+use inkgate_access::{Origin, TabId, ToolAccess};
 use inkgate_hub::{Event, FrameId};
 use inkgate_protocol::CallId;
 use inkgate_protocol::client::FromClient;
@@ -10,7 +10,7 @@ use inkgate_protocol::page::FromPage;
 use inkgate_protocol::popup::{Decision, FromPopup, Prompt};
 use serde_json::{Value, json};
 
-use crate::world::{Client, World, tool};
+use crate::world::{Client, World, always, tool};
 
 const TOP: FrameId = FrameId::TOP;
 
@@ -257,7 +257,7 @@ fn a_remembered_choice_answers_a_request_until_the_person_presses_stop() {
     let mut world = World::new();
     let (client, tab) =
         (world.start_client(), world.open_shared("https://a.test/", &[tool("find")]));
-    let choice = Choice { remember: true, ..world.all_tools(tab, ToolAccess::Allow) };
+    let choice = always(world.all_tools(tab, ToolAccess::Allow));
     world.allow(client, tab, choice);
     world.wait(Duration::from_hours(1));
     let request = json!({ "permissions": ["pageTools"] });
@@ -274,7 +274,7 @@ fn a_remembered_choice_serves_a_call_to_the_tab_in_front_and_to_no_other() {
     let mut world = World::new();
     let (client, tab) =
         (world.start_client(), world.open_shared("https://a.test/", &[tool("find")]));
-    let choice = Choice { remember: true, ..world.all_tools(tab, ToolAccess::Allow) };
+    let choice = always(world.all_tools(tab, ToolAccess::Allow));
     world.allow(client, tab, choice);
     world.exit(client);
     world.send(client.hello());
@@ -287,4 +287,15 @@ fn a_remembered_choice_serves_a_call_to_the_tab_in_front_and_to_no_other() {
     let calls = [client, stranger].map(|client| run(&mut world, client, "find"));
     world.tool_returns(tab, TOP, "1");
     assert_eq!(calls.map(|call| world.outcome(call)), ["ok", "access_not_granted"]);
+}
+
+#[test]
+fn a_list_on_another_page_does_not_wait_for_the_first_pages_tools() {
+    let (mut world, client, tab) = granted(&[tool("find"), tool("pay")], ToolAccess::Allow);
+    for (address, outcome) in [("https://a.test/", "waiting"), ("https://a.test/cart", "ok")] {
+        world.navigate(tab, address);
+        world.set_tools(tab, TOP, &[tool("pay")]);
+        let call = world.call(client, "page_tools_list", &json!({}));
+        assert_eq!(world.outcome(call), outcome);
+    }
 }

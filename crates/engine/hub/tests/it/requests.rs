@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use inkgate_access::{Choice, TabId};
-use inkgate_hub::{Badge, Event};
+use inkgate_access::{Choice, TabId, ToolAccess};
+use inkgate_hub::{Badge, Event, FrameId};
 use inkgate_protocol::CallId;
-
-use inkgate_protocol::popup::{FromPopup, Prompt};
+use inkgate_protocol::board::{Coverage, FromBoard, HeldSelection};
+use inkgate_protocol::popup::{AccessPrompt, FromPopup, Prompt};
 use serde_json::json;
 
 use crate::world::{Client, NEW, World, creating, tool};
@@ -18,8 +18,10 @@ fn request(world: &mut World, client: Client) -> CallId {
 /// The name of the client whose request a tab shows, and what it ticks.
 fn asking(world: &mut World, tab: TabId) -> Option<(String, Choice)> {
     let overview = world.overview(tab);
-    let Prompt::Access { client, choice, .. } = overview.prompt? else { return None };
-    Some((overview.clients.into_iter().find(|it| it.id == client)?.name, choice))
+    let Prompt::Access(AccessPrompt { client, consent, .. }) = overview.prompt? else {
+        return None;
+    };
+    Some((overview.clients.into_iter().find(|it| it.id == client)?.name, consent.choice))
 }
 
 fn deny(world: &mut World, client: Client, tab: TabId) {
@@ -170,4 +172,119 @@ fn a_popup_inside_a_page_cannot_share_the_site() {
     let popup = world.framed_popup(tab, ticket);
     world.send(Event::Popup(popup, FromPopup::Share { on: true }));
     assert!(!world.overview(tab).tab.unwrap().shared);
+}
+
+fn ask_for(world: &mut World, client: Client, permission: &str) -> String {
+    let call = world.call(client, "request_access", &json!({ "permissions": [permission] }));
+    world.outcome(call).to_owned()
+}
+
+#[test]
+fn a_late_allow_of_less_answers_the_next_request_with_no_second_question() {
+    let mut world = World::new();
+    let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+    let asked = json!({ "permissions": ["create", "editAll"] });
+    world.call(client, "request_access", &asked);
+    world.wait(Duration::from_secs(25));
+    world.allow(client, tab, creating());
+    assert_eq!(world.ask(client, "request_access", &asked)["missing"], json!(["editAll"]));
+}
+
+#[test]
+fn a_new_tool_is_announced_and_asked_for_and_one_that_was_left_off_is_not() {
+    let mut world = World::new();
+    let (client, tab) =
+        (world.start_client(), world.open_shared("https://a.test/", &[tool("find"), tool("pay")]));
+    let mut choice = world.all_tools(tab, ToolAccess::Allow);
+    let pay = world.overview(tab).tab.unwrap().tools[1].key.clone();
+    choice.tools.set(&pay, None);
+    world.allow(client, tab, choice);
+    assert_eq!(ask_for(&mut world, client, "pageTools"), "granted");
+
+    world.set_tools(tab, FrameId::TOP, &[tool("pay"), tool("ship")]);
+    let listed = world.ask(client, "page_tools_list", &json!({}));
+    assert_eq!((&listed["tools"], &listed["toAskFor"]), (&json!([]), &json!(1)));
+    assert_eq!(ask_for(&mut world, client, "pageTools"), "waiting");
+    let ticked = asking(&mut world, tab).unwrap().1.tools.allowed;
+    assert!(ticked.len() == 2 && !ticked.contains_key(&pay));
+}
+
+#[test]
+fn a_tool_that_was_left_off_is_not_ticked_after_stop() {
+    let mut world = World::new();
+    let (client, tab) =
+        (world.start_client(), world.open_shared("https://a.test/", &[tool("find"), tool("pay")]));
+    let mut choice = world.all_tools(tab, ToolAccess::Ask);
+    choice.tools.set(&world.overview(tab).tab.unwrap().tools[1].key, None);
+    world.allow(client, tab, choice.clone());
+    world.in_toolbar(tab, FromPopup::StopAll);
+    ask_for(&mut world, client, "pageTools");
+    assert_eq!(asking(&mut world, tab).unwrap().1, choice);
+}
+
+#[test]
+fn a_request_for_the_selection_is_a_question_only_if_more_is_selected() {
+    for (lacks_objects, outcome) in [(false, "granted"), (true, "waiting")] {
+        let mut world = World::new();
+        let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+        let mut choice = Choice::default();
+        choice.permissions.edit_selected = true;
+        world.allow(client, tab, choice);
+        let held = HeldSelection { lacks_objects, ..HeldSelection::default() };
+        let held = [(world.board(tab).grants[0].id.clone(), held)].into();
+        world.board_says(tab, FromBoard::Coverage(Coverage { held, ..Coverage::default() }), "");
+        assert_eq!(ask_for(&mut world, client, "editSelected"), outcome);
+    }
+}
+
+#[test]
+fn a_request_for_the_tools_of_an_unshared_site_is_asked_there_and_opens_no_board() {
+    for is_hidden in [false, true] {
+        let mut world = World::new();
+        let (client, tab) = (world.start_client(), world.open("https://a.test/"));
+        world.tab(tab).hidden = is_hidden;
+        let call = world.call(client, "request_access", &json!({ "permissions": ["pageTools"] }));
+        assert_eq!((world.tabs.len(), world.windows.values().next()), (1, Some(&tab)));
+        // The toolbar button lets the extension see the address.
+        world.tab(tab).hidden = false;
+        world.in_toolbar(tab, FromPopup::Share { on: true });
+        world.set_tools(tab, FrameId::TOP, &[tool("find")]);
+        let ticked = asking(&mut world, tab).unwrap().1;
+        world.allow(client, tab, ticked);
+        assert_eq!(world.replies[&call]["permissions"], json!(["pageTools"]));
+    }
+}
+
+#[test]
+fn a_request_with_no_board_in_front_offers_the_recent_projects() {
+    for stays_open in [false, true] {
+        let mut world = World::new();
+        let (client, earlier) = (world.start_client(), world.open_with_board("https://a.test/"));
+        world.board_saves(earlier, None, "a line");
+        let project = world.board(earlier).project.clone();
+        if !stays_open {
+            world.close(earlier);
+        }
+        world.open("https://plain.test/");
+        let call = request(&mut world, client);
+        let opened = world.front.unwrap();
+        let prompt = world.overview(opened).request().unwrap().clone();
+        assert_eq!(Vec::from_iter(prompt.recent.into_iter().map(|it| it.id)), project.as_slice());
+        let choice = FromPopup::ChooseProject { client: prompt.client, project: project.clone() };
+        world.in_toolbar(opened, choice);
+        world.allow(client, if stays_open { earlier } else { opened }, creating());
+        assert_eq!(world.replies[&call]["canvasId"], json!(project));
+    }
+}
+
+#[test]
+fn a_question_in_another_tab_shows_beside_a_live_grant() {
+    let mut world = World::new();
+    let (client, first) = (world.start_client(), world.open_with_board("https://a.test/"));
+    world.allow(client, first, creating());
+    let second = world.open_with_board("https://b.test/");
+    request(&mut world, client);
+    let waiting = world.overview(first).waiting;
+    assert_eq!((waiting[0].tab, &waiting[0].client_name), (second, &client.name()));
+    assert_eq!(world.badge, Badge::LiveAndAsking(1));
 }

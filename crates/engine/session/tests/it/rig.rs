@@ -6,7 +6,9 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use inkgate_access::{BoardGrant, CapturedAt, ClientId, GrantId, Permissions, ProjectId, Time};
+use inkgate_access::{
+    BoardGrant, CapturedAt, ClientId, GrantId, Permission, Permissions, ProjectId, Time,
+};
 use inkgate_anchor::{PageQuestion, PageReport};
 use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
@@ -213,7 +215,11 @@ impl Rig {
         let old = self.grants.get(client);
         let version = old.map_or(1, |old| old.version + 1);
         // The person keeps the earlier selection when they only take something away.
-        let kept = old.filter(|old| permissions.is_less_than(old.permissions));
+        let kept = old.filter(|old| {
+            let is_added = |it| permissions.has(it) && !old.permissions.has(it);
+            let keeps_cells = permissions.cells.is_none_or(|it| Some(it) == old.permissions.cells);
+            permissions != old.permissions && keeps_cells && !Permission::of_boards().any(is_added)
+        });
         let anew = CapturedAt { objects: version, cells: version };
         let grant = BoardGrant {
             id: old.map_or(GrantId(format!("grant-{}", self.allows).into()), |old| old.id.clone()),

@@ -1,6 +1,7 @@
 //! The real hub, real sessions and the real store rules, joined by queues that tests control.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod consent;
 mod damage;
 mod large;
 mod live_views;

@@ -58,7 +58,7 @@ impl System {
         tab
     }
 
-    fn toolbar(&mut self, tab: TabId) -> PortId {
+    pub(crate) fn toolbar(&mut self, tab: TabId) -> PortId {
         let port = self.connect("popup", None, location(&format!("{OWN}/popup.html")));
         self.events
             .push_back(Event::Popup(port, FromPopup::Hello { ticket: None, tab: Some(tab) }));
@@ -87,7 +87,8 @@ impl System {
         let client = overview.clients.into_iter().find(|it| it.name == "AI").unwrap().id;
         let (choice, epoch) =
             (Choice { permissions, ..Choice::default() }, overview.tab.unwrap().epoch);
-        let allow = FromPopup::Decide(Decision::Allow { tab, epoch, client, choice });
+        let allow =
+            FromPopup::Decide(Decision::Allow { tab, epoch, client, consent: choice.into() });
         self.events.extend([Event::Popup(popup, allow), Event::Closed(popup)]);
     }
 

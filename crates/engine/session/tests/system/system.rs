@@ -384,6 +384,11 @@ impl System {
             Effect::DescribeTab(id) if self.tabs.contains_key(&id) => {
                 self.events.push_back(Event::TabDescribed(self.info(id)));
             }
+            Effect::FindFrontTab => {
+                let last = self.tabs.keys().next_back();
+                self.events.push_back(Event::FrontTab(last.map(|id| self.info(*id))));
+            }
+            Effect::CheckSite(origin) => self.events.push_back(Event::SiteChecked(origin, true)),
             Effect::InjectBoard(id) if self.tab(id).page_port.is_none() => self.connect_page(id),
             _ => {}
         }

@@ -20,9 +20,8 @@ impl Model {
         self.world.send(Event::Popup(self.popups[0], FromPopup::Decide(decision)));
         // Accepting a proposal checks the grant anew, so a change leaves it up.
         let is_at_board = |it: &Flight| it.pair == pair && it.kind != Kind::PageTool && !it.asks;
-        // Taking only page tools away leaves the board's part of a grant as it was.
-        let drops_tools = |held: Allowed| held.board == board && held.tools.is_some();
-        if tools.is_some() || !self.held.get(&pair).is_some_and(|(held, _)| drops_tools(*held)) {
+        // A change to the page tools alone leaves the board's part of a grant as it was.
+        if self.held.get(&pair).is_none_or(|(held, _)| held.board != board) {
             self.flights_where(is_at_board, |it| it.covered = false);
         }
         let allowed = Allowed { board, tools: tools.filter(|_| pair.0 < OUTSIDERS) };

@@ -167,7 +167,7 @@ impl Model {
             let client =
                 (0..=OUTSIDERS).find(|it| self.client((*it, tab)).name() == grant.client_name);
             let (board, tools) = (grant.choice.permissions.create, &grant.choice.tools);
-            let allowed = Allowed { board, tools: tools.values().next().copied() };
+            let allowed = Allowed { board, tools: tools.allowed.values().next().copied() };
             ((client.unwrap(), tab), (allowed, grant.expires_at.unwrap()))
         });
         grants.collect()

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_access::{Choice, ClientId, Origin, Permissions, TabId, ToolAccess};
+use inkgate_access::{
+    Choice, ClientId, Consent, Origin, Parts, Permissions, TabId, ToolAccess, ToolChoice,
+};
 use inkgate_hub::{Event, FrameId, PortId, TabStatus};
 use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, SaveHeader, SaveMode};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
@@ -53,6 +55,11 @@ pub(crate) fn creating() -> Choice {
         permissions: Permissions { create: true, ..Permissions::default() },
         ..Choice::default()
     }
+}
+
+/// A choice with "Always allow".
+pub(crate) fn always(choice: Choice) -> Consent {
+    Consent { remember: Parts { board: true, tools: true }, ..choice.into() }
 }
 
 pub(crate) fn tool(name: &str) -> Value {
@@ -191,15 +198,20 @@ impl World {
     }
 
     /// The Allow that a popup would send now.
-    pub(crate) fn decision(&mut self, client: Client, tab: TabId, choice: Choice) -> Decision {
+    pub(crate) fn decision(
+        &mut self,
+        client: Client,
+        tab: TabId,
+        consent: impl Into<Consent>,
+    ) -> Decision {
         let (client, epoch) = (self.id_of(client, tab), self.overview(tab).tab.unwrap().epoch);
-        Decision::Allow { tab, epoch, client, choice }
+        Decision::Allow { tab, epoch, client, consent: consent.into() }
     }
 
-    pub(crate) fn allow(&mut self, client: Client, tab: TabId, choice: Choice) {
+    pub(crate) fn allow(&mut self, client: Client, tab: TabId, consent: impl Into<Consent>) {
         // The popup stays open meanwhile, as it does for a person.
         let port = self.toolbar(tab);
-        let decision = self.decision(client, tab, choice);
+        let decision = self.decision(client, tab, consent);
         self.send(Event::Popup(port, FromPopup::Decide(decision)));
         self.send(Event::Closed(port));
     }
@@ -208,7 +220,10 @@ impl World {
     pub(crate) fn all_tools(&mut self, tab: TabId, access: ToolAccess) -> Choice {
         let tools =
             self.overview(tab).tab.unwrap().tools.into_iter().map(|tool| (tool.key, access));
-        Choice { tools: tools.collect(), ..Choice::default() }
+        Choice {
+            tools: ToolChoice { allowed: tools.collect(), ..ToolChoice::default() },
+            ..Choice::default()
+        }
     }
 
     pub(crate) fn allow_tools(&mut self, client: Client, tab: TabId, access: ToolAccess) {

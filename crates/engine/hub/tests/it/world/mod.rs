@@ -19,7 +19,7 @@ use inkgate_protocol::{CallId, Frame};
 use serde_json::Value;
 use smol_str::format_smolstr;
 
-pub(crate) use self::actions::{Client, NEW, creating, tool};
+pub(crate) use self::actions::{Client, NEW, always, creating, tool};
 use self::store::Store;
 pub(crate) use self::store::Work;
 

@@ -1,11 +1,13 @@
 //! The popup's sentences that depend on what is going on. All of them are plain text.
 
-use inkgate_access::{Choice, Lifetime, ToolAccess};
-use inkgate_protocol::popup::{ClientKind, TabView};
+use inkgate_access::{Choice, Lifetime, Permission};
+use inkgate_protocol::popup::{ClientKind, ClientView, TabView};
 use serde_json::Value;
 
-use crate::Checkbox;
-
+/// The label of the checkbox that turns a client's edits into proposals.
+pub const REVIEW: &str = "Ask before applying";
+/// The label of the checkbox that allows every tool of a site.
+pub const ALL_TOOLS: &str = "All of this site's tools, also new ones";
 /// How much of a call's arguments is shown.
 const LONGEST_ARGUMENTS: usize = 20_000;
 
@@ -24,20 +26,13 @@ pub fn client_kind(kind: &ClientKind) -> String {
     }
 }
 
-/// What a checkbox lets a client do.
-pub fn checkbox_hint(checkbox: Checkbox, tab: &TabView) -> String {
-    match (checkbox, tab.selected_objects) {
-        (Checkbox::Create, _) => "Draw, and change what it drew".to_owned(),
-        (Checkbox::EditSelected, 0) => "Nothing is selected now".to_owned(),
-        (Checkbox::EditSelected, selected) => {
-            format!("See and change the {} selected now", count(selected, "object"))
-        }
-        (Checkbox::EditAll, _) => "See, change and delete anything visible".to_owned(),
-        (Checkbox::CanvasRead, _) => "See everything visible on the board".to_owned(),
-        (Checkbox::ReferenceRead, _) => "See the picture behind your drawing".to_owned(),
-        (Checkbox::Cells, _) => "Text diagrams and tables, in a grid of characters".to_owned(),
-        (Checkbox::PageRead, _) => "Its text and controls, and pictures of this tab".to_owned(),
-        (Checkbox::Review, _) => "You see each edit first, and accept or reject it".to_owned(),
+/// Whom a grant to this client covers, where that is more than it seems.
+pub fn reach(client: &ClientView) -> Option<&'static str> {
+    match (&client.kind, client.id.conversation()) {
+        (ClientKind::Page, _) => None,
+        (_, Some(_)) => Some("Access is for this one chat."),
+        (ClientKind::Local(_), None) => Some("Access covers all chats of this program."),
+        (ClientKind::Extension(_), None) => Some("Access covers all chats of this extension."),
     }
 }
 
@@ -52,23 +47,17 @@ pub fn lifetime(lifetime: Lifetime, kind: &ClientKind) -> String {
     if *kind == ClientKind::Page { format!("in {span}") } else { format!("after {span} unused") }
 }
 
-/// All that a choice allows, on one line.
-pub fn summary(choice: &Choice, tab: &TabView, kind: &ClientKind) -> String {
-    let board = Checkbox::ALL.into_iter().filter(|each| each.is_in(choice.permissions));
-    let tools = tab.tools.iter().filter(|tool| choice.tools.contains_key(&tool.key));
-    let names = board.map(|each| each.name()).chain(tools.map(|tool| &*tool.name));
-    format!("{}. Ends {}.", names.collect::<Vec<_>>().join(", "), lifetime(choice.lifetime, kind))
-}
-
-/// How many of the site's tools a choice includes, if any.
-pub fn ticked_tools(choice: &Choice) -> Option<String> {
-    let unasked = choice.tools.values().filter(|access| **access == ToolAccess::Allow).count();
-    let tools = count(choice.tools.len(), "site tool");
-    match (choice.tools.len(), unasked) {
-        (0, _) => None,
-        (_, 0) => Some(format!("Includes {tools}. Each call asks you first.")),
-        (_, unasked) => Some(format!("Includes {tools}. {unasked} can run without asking.")),
+/// What a remembered choice allows, on one line.
+pub fn allowance(choice: &Choice) -> String {
+    let board = Permission::of_boards().filter(|permission| choice.has(*permission));
+    let mut parts: Vec<_> = board.map(|permission| permission.label().to_owned()).collect();
+    parts.extend((choice.permissions.review && !parts.is_empty()).then(|| REVIEW.to_owned()));
+    match (choice.tools.all, choice.tools.allowed.len()) {
+        (Some(_), _) => parts.push(ALL_TOOLS.to_owned()),
+        (None, 0) => {}
+        (None, tools) => parts.push(count(tools, "tool")),
     }
+    parts.join(", ")
 }
 
 /// A tab's site, which the browser vouches for as it does not for the title.
@@ -78,11 +67,6 @@ pub fn site(tab: &TabView) -> String {
         None if tab.board => "Inkgate board".to_owned(),
         None => "Browser page".to_owned(),
     }
-}
-
-/// A web page's title. A board's own tab is named well enough by [`site`].
-pub fn title(tab: &TabView) -> String {
-    if tab.origin.is_none() && tab.board { String::new() } else { tab.title.clone() }
 }
 
 /// The mark on a board that these clients have access to: who, and the words after that.

@@ -1,0 +1,72 @@
+//! The form's state, and how it follows the background.
+
+use inkgate_access::{ClientId, Consent};
+use inkgate_protocol::popup::{AccessPrompt, ClientKind, ClientView, GrantView, Overview};
+
+use crate::Sheet;
+
+/// The form as the person has it now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PermissionForm {
+    /// The chosen client.
+    pub client: Option<ClientId>,
+    /// What is ticked, also where the form no longer has the box.
+    pub(crate) consent: Consent,
+}
+
+impl PermissionForm {
+    /// The form as the popup opens: on the request, or else on the likeliest client.
+    pub fn opening(overview: &Overview) -> Self {
+        if let Some(AccessPrompt { client, consent, .. }) = overview.request() {
+            return Self { client: Some(client.clone()), consent: consent.clone() };
+        }
+        // "This page" comes last, since granting it by oversight would open the board to the site.
+        let likeliest = overview.clients.iter().min_by_key(|client| {
+            (overview.grant_here(&client.id).is_none(), client.kind == ClientKind::Page)
+        });
+        likeliest.map(Self::about).unwrap_or_default()
+    }
+
+    /// The form for one client: what it holds or is always allowed in this tab, or else nothing.
+    pub fn about(client: &ClientView) -> Self {
+        Self { client: Some(client.id.clone()), consent: client.standing.clone() }
+    }
+
+    /// The form that takes this one's place when the overview changes, if it is out of date.
+    pub fn replacement(&self, before: &Overview, after: &Overview) -> Option<Self> {
+        let standing = |overview| self.client(overview).map(|client| &client.standing);
+        match self.client(after) {
+            Some(client) if after.asks_the_same_as(before) => {
+                let is_stale = after.prompt.is_none() && standing(before) != standing(after);
+                is_stale.then(|| Self::about(client))
+            }
+            _ => Some(Self::opening(after)),
+        }
+    }
+
+    /// The chosen client, while it is connected.
+    pub fn client<'a>(&self, overview: &'a Overview) -> Option<&'a ClientView> {
+        overview.clients.iter().find(|client| Some(&client.id) == self.client.as_ref())
+    }
+
+    /// The chosen client's live grant in this tab.
+    pub fn grant<'a>(&self, overview: &'a Overview) -> Option<&'a GrantView> {
+        overview.grant_here(self.client.as_ref()?)
+    }
+
+    /// The form as it shows, if it has a tab and a client.
+    pub fn sheet<'a>(&self, overview: &'a Overview) -> Option<Sheet<'a>> {
+        let (tab, client) = (overview.tab.as_ref()?, self.client(overview)?);
+        let asked = overview.request().map_or(&[][..], |request| &request.asked);
+        Some(Sheet::new(tab, client, self.grant(overview), asked, self.consent.clone()))
+    }
+
+    /// The form as the person last allowed it, for a client that has come back. It has nothing
+    /// remembered that is not remembered already.
+    pub fn as_last_time<'a>(&self, overview: &'a Overview) -> Option<Sheet<'a>> {
+        let (tab, client) = (overview.tab.as_ref()?, self.client(overview)?);
+        let consent = Consent { choice: client.last_choice.clone()?, ..client.standing.clone() };
+        let sheet = Sheet::new(tab, client, None, &[], consent);
+        (self.grant(overview).is_none() && sheet.decision().is_some()).then_some(sheet)
+    }
+}

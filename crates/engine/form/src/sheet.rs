@@ -1,0 +1,112 @@
+//! What a form comes to for one client in one tab.
+
+use inkgate_access::{CellAccess, Consent, Parts, Permission, Permissions, ToolChoice};
+use inkgate_protocol::board::HeldSelection;
+use inkgate_protocol::popup::{ClientKind, ClientView, Decision, GrantView, TabView};
+
+/// A form without the boxes that it does not show, which are never granted.
+pub struct Sheet<'a> {
+    pub(crate) tab: &'a TabView,
+    pub(crate) client: &'a ClientView,
+    pub(crate) grant: Option<&'a GrantView>,
+    pub(crate) asked: &'a [Permission],
+    pub(crate) consent: Consent,
+    /// What is ticked to be remembered, also of a part that allows nothing yet.
+    pub(crate) wish: Parts,
+}
+
+impl<'a> Sheet<'a> {
+    pub(crate) fn new(
+        tab: &'a TabView,
+        client: &'a ClientView,
+        grant: Option<&'a GrantView>,
+        asked: &'a [Permission],
+        consent: Consent,
+    ) -> Self {
+        let mut sheet = Self { tab, client, grant, asked, wish: consent.remember, consent };
+        sheet.consent = sheet.shown();
+        sheet
+    }
+
+    /// What Allow sends, if there is anything to allow.
+    pub fn decision(&self) -> Option<Decision> {
+        let (tab, epoch, client) = (self.tab.id, self.tab.epoch, self.client.id.clone());
+        let consent = Some(&self.consent).filter(|consent| !consent.choice.is_empty())?.clone();
+        Some(Decision::Allow { tab, epoch, client, consent })
+    }
+
+    fn shown(&self) -> Consent {
+        let Consent { mut choice, mut new_selection, mut remember } = self.consent.clone();
+        for permission in Permission::of_boards().filter(|it| !self.offers(*it)) {
+            choice.permissions = choice.permissions.with(permission, false);
+        }
+        choice.permissions.review &= self.tab.board;
+        choice.tools = if self.offers(Permission::PageTools) {
+            self.shown_tools()
+        } else {
+            ToolChoice::default()
+        };
+        // An empty selection is no offer to put in the place of one that the grant has.
+        let selected = self.tab.coverage.selected;
+        new_selection.objects =
+            !self.held().edit_selected || (new_selection.objects && selected.objects > 0);
+        new_selection.cells =
+            !self.holds_rectangle() || (new_selection.cells && selected.cells.is_some());
+        remember.board &= self.can_remember()
+            && self.tab.is_stored
+            && !choice.permissions.without_selections().is_empty();
+        remember.tools &= self.can_remember() && !choice.tools.is_empty();
+        Consent { choice, new_selection, remember }
+    }
+
+    fn shown_tools(&self) -> ToolChoice {
+        let (mut tools, standing) =
+            (self.consent.choice.tools.clone(), &self.client.standing.choice.tools);
+        let is_here = |key: &String| self.tab.tools.iter().any(|tool| tool.key == *key);
+        tools.allowed.retain(|key, _| standing.allowed.contains_key(key) || is_here(key));
+        // Someone who only passes by the tools has not said no to them.
+        let has_chosen = (&tools.allowed, tools.all) != (&standing.allowed, standing.all);
+        if has_chosen || self.asked.contains(&Permission::PageTools) {
+            for tool in &self.tab.tools {
+                if tools.access(tool.id()).is_none() {
+                    tools.set(&tool.key, None);
+                }
+            }
+        }
+        tools
+    }
+
+    /// Whether the form has this permission. A board in a tab of its own has no page to see, and a
+    /// page needs no leave to call its own tools.
+    pub fn offers(&self, permission: Permission) -> bool {
+        let is_outside = self.client.kind != ClientKind::Page;
+        match permission {
+            Permission::PageTools => is_outside && self.tab.shared,
+            Permission::PageRead => is_outside && self.tab.board && self.tab.origin.is_some(),
+            _ => self.tab.board,
+        }
+    }
+
+    pub(crate) fn can_remember(&self) -> bool {
+        self.client.kind != ClientKind::Page && !self.tab.is_private
+    }
+
+    pub(crate) fn held(&self) -> Permissions {
+        self.grant.map(|grant| grant.choice.permissions).unwrap_or_default()
+    }
+
+    pub(crate) fn holds_rectangle(&self) -> bool {
+        self.held().cells == Some(CellAccess::Selected)
+    }
+
+    /// `None` while the board has yet to tell.
+    pub(crate) fn held_selection(&self) -> Option<&HeldSelection> {
+        self.tab.coverage.held.get(&self.grant?.id)
+    }
+
+    /// The keys of the tools that the client was allowed on other pages of the site.
+    pub(crate) fn absent_tools(&self) -> impl Iterator<Item = &'a String> + use<'a> {
+        let (here, allowed) = (&self.tab.tools, &self.client.standing.choice.tools.allowed);
+        allowed.keys().filter(move |key| here.iter().all(|tool| tool.key != **key))
+    }
+}

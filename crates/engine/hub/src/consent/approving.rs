@@ -1,0 +1,113 @@
+//! Putting a call of a page tool to the person, and carrying out their answer.
+
+use inkgate_access::{ClientId, NewSelection, ToolAccess};
+use inkgate_protocol::popup::PageToolView;
+use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
+
+use super::PERSON_PATIENCE;
+use super::approvals::{Approval, ToolCall, rejected};
+use crate::calls::{Admission, Call, CallState};
+use crate::site::Run;
+use crate::{Effect, Hub};
+
+impl Hub {
+    /// Puts a call to the person and returns its wait, unless they have approved it already.
+    pub(crate) fn seek_approval(
+        &mut self,
+        client: &ClientId,
+        run: &Run,
+        tool: PageToolView,
+        arguments: &str,
+    ) -> ToolResult<Option<Admission>> {
+        self.reconcile_now();
+        let (client, arguments) = (client.clone(), arguments.to_owned());
+        let epoch = self.tab(run.tab).map(|tab| tab.epoch).unwrap_or_default();
+        let call = ToolCall { client, tab: run.tab, epoch, frame: run.frame, tool, arguments };
+        let earlier =
+            self.session.approvals.iter().find(|it| it.call == call && !self.is_awaited(it.id));
+        let id = match earlier.map(|approval| (approval.id, approval.answer)) {
+            Some((id, Some(yes))) => {
+                self.session.approvals.take(id);
+                return if yes { Ok(None) } else { Err(rejected()) };
+            }
+            Some((id, None)) => id,
+            None => {
+                let id = CallId(self.next_number());
+                self.session.approvals.add(id, call, self.now)?;
+                self.effects.extend(self.board(run.tab).map(|_| Effect::Raise(run.tab)));
+                id
+            }
+        };
+        Ok(Some(Admission::Wait(CallState::Approving(id), PERSON_PATIENCE)))
+    }
+
+    /// A tool that no longer asks has been called, so its late approvals have nothing left to say.
+    pub(crate) fn drop_late_approvals(&mut self, client: &ClientId, run: &Run) {
+        let is_its = |it: &&Approval| {
+            (&it.call.client, it.call.tab, &it.call.tool.key) == (client, run.tab, &run.key)
+        };
+        let late = self.session.approvals.iter().filter(is_its).filter(|it| it.answer.is_some());
+        for id in late.map(|approval| approval.id).collect::<Vec<_>>() {
+            self.session.approvals.take(id);
+            self.reconcile_now();
+        }
+    }
+
+    pub(super) fn is_awaited(&self, approval: CallId) -> bool {
+        self.calls.values().any(|call| awaits(call, approval))
+    }
+
+    /// The person's answer.
+    pub(super) fn approve(&mut self, id: CallId, yes: bool) {
+        let Some((call_id, waiting)) = self.take_calls(|call| awaits(call, id)).pop() else {
+            return self.session.approvals.keep_answer(id, yes);
+        };
+        let Some(Approval { call, .. }) = self.session.approvals.take(id) else { return };
+        let granted = self.granted_tools(&call.client, Some(call.tab));
+        let run = (granted.map(|(offered, _)| offered))
+            .find(|offered| offered.frame == call.frame && offered.tool.key == call.tool.key)
+            .map(Run::from);
+        let step = match run {
+            _ if !yes => Err(rejected()),
+            Some(run) => Ok(self.run(call_id, &call.client, run, call.arguments)),
+            None => Err(ToolError::new(
+                ErrorCode::PermissionDenied,
+                "The tool changed or went away before it could run. Call page_tools_list.",
+            )),
+        };
+        self.take_step(call_id, waiting.caller, step);
+    }
+
+    /// "Allow, and don't ask again": a yes to this call, and to the client's others of that tool.
+    pub(super) fn stop_asking(&mut self, id: CallId) {
+        let Some(approval) = self.session.approvals.get(id) else { return };
+        let ToolCall { client, tab, tool, .. } = approval.call.clone();
+        let Some(grant) = self.session.access.grant(&client, tab) else { return };
+        let (scope, mut choice) = (grant.scope.clone(), grant.choice.clone());
+        choice.tools.set(&tool.key, Some(ToolAccess::Allow));
+        self.grant(tab, &client, choice, NewSelection::default());
+        let is_private = self.tab(tab).is_some_and(|tab| tab.private);
+        if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
+            self.memory.stop_asking(&identity, &scope, tool.id());
+        }
+        let same = self.session.approvals.iter().filter(|Approval { call, answer, .. }| {
+            (&call.client, call.tab, &call.tool) == (&client, tab, &tool) && answer.is_none()
+        });
+        for id in same.map(|approval| approval.id).collect::<Vec<_>>() {
+            self.approve(id, true);
+        }
+    }
+
+    pub(crate) fn drop_void_approvals(&mut self) {
+        let session = &mut self.session;
+        session.approvals.retain(self.now, |call| {
+            let grant = session.access.grant(&call.client, call.tab);
+            grant.is_some_and(|grant| grant.choice.tools.access(call.tool.id()).is_some())
+                && session.tabs.get(&call.tab).is_some_and(|tab| tab.epoch == call.epoch)
+        });
+    }
+}
+
+fn awaits(call: &Call, approval: CallId) -> bool {
+    matches!(call.state, CallState::Approving(id) if id == approval)
+}

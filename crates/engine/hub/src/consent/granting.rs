@@ -1,0 +1,120 @@
+//! The person's Allow, Deny and Stop.
+
+use inkgate_access::{
+    CellAccess, Choice, ClientId, Consent, Ending, Grant, GrantId, NewSelection, Permissions,
+    RememberedProject, TabId, ToolChoice,
+};
+
+use crate::Hub;
+
+impl Hub {
+    pub(super) fn allow(&mut self, tab: TabId, client: &ClientId, mut consent: Consent) {
+        // Only tools that the person could have been shown: not a key from another day's page.
+        let standing = self.standing(client, tab).choice.tools;
+        let tools = &mut consent.choice.tools;
+        tools.allowed.retain(|key, _| {
+            standing.allowed.contains_key(key) || self.offered(tab).any(|it| it.tool.key == *key)
+        });
+        tools.all.take_if(|_| !self.is_shared(tab));
+        self.drop_draft(tab, client);
+        if let Some(held) = self.session.access.grant(client, tab).map(|grant| grant.id.clone()) {
+            // It may take a permission away, which no restart may bring back once that shows.
+            self.published.press_stop();
+            if consent.choice.is_empty() {
+                self.stop(&held);
+            }
+        }
+        let Some(grant) = self.grant(tab, client, consent.choice, consent.new_selection) else {
+            return self.deny(tab, client);
+        };
+        consent.choice = grant.choice.clone();
+        self.remember(tab, client, &consent);
+        self.session.requests.lift_pause(client);
+        if self.session.requests.of(client).is_some_and(|request| request.tab() == Some(tab)) {
+            self.answer_granted(client, tab);
+        }
+    }
+
+    fn remember(&mut self, tab: TabId, client: &ClientId, consent: &Consent) {
+        let (Some(identity), Some(scope)) = (self.session.access.identity(client), self.scope(tab))
+        else {
+            return;
+        };
+        if self.tab(tab).is_some_and(|tab| tab.private) {
+            return;
+        }
+        let request = self.session.requests.of(client).filter(|it| it.tab() == Some(tab));
+        let mut left_off = self.left_off(client, tab);
+        left_off.extend(request.iter().flat_map(|request| &request.asked.permissions));
+        left_off.retain(|permission| !consent.choice.has(*permission));
+        let board = self.board(tab).filter(|board| board.is_stored() && !client.is_page());
+        let project = scope.project.zip(board).map(|(id, board)| RememberedProject {
+            id,
+            name: board.name().unwrap_or_default().to_owned(),
+            left_off,
+        });
+        self.memory.record(&identity, &scope.origin, project, consent);
+    }
+
+    /// One of a live grant's switches.
+    pub(super) fn switch_grant(&mut self, id: &GrantId, mut choice: Choice) {
+        let Some(grant) = self.session.access.by_id(id) else { return };
+        let (client, scope, before) =
+            (grant.client.clone(), grant.scope.clone(), grant.choice.clone());
+        // Only the form says which selection it would be.
+        let (had, has) = (before.permissions, &mut choice.permissions);
+        has.edit_selected &= had.edit_selected;
+        has.cells =
+            has.cells.filter(|cells| *cells == CellAccess::All || had.cells == Some(*cells));
+        // A switch from before the site was unshared, or its project closed, gives nothing back.
+        if scope.project.is_none() {
+            *has = Permissions::default();
+        }
+        if !self.is_shared(scope.tab) {
+            choice.tools = ToolChoice::default();
+        }
+        let is_private = self.tab(scope.tab).is_some_and(|tab| tab.private);
+        if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
+            self.memory.narrow(&identity, &scope, &before, &choice);
+        }
+        self.published.press_stop();
+        if choice.is_empty() {
+            return self.stop(id);
+        }
+        self.grant(scope.tab, &client, choice, NewSelection::default());
+    }
+
+    /// Gives `client` a choice in a tab as it now is, and returns what took hold.
+    pub(super) fn grant(
+        &mut self,
+        tab: TabId,
+        client: &ClientId,
+        choice: Choice,
+        new_selection: NewSelection,
+    ) -> Option<&Grant> {
+        let (scope, unused_id) = (self.scope(tab)?, GrantId(self.random_id()));
+        self.session.access.allow(client, scope, choice, new_selection, self.now, unused_id)
+    }
+
+    pub(super) fn deny(&mut self, tab: TabId, client: &ClientId) {
+        self.drop_draft(tab, client);
+        self.decline_where(|request| request.client == *client && request.tab() == Some(tab));
+    }
+
+    /// Every remembered choice of the client is suspended, or it could go on in another tab.
+    pub(super) fn stop(&mut self, id: &GrantId) {
+        let access = &mut self.session.access;
+        if let Some(identity) = access.by_id(id).and_then(|grant| access.identity(&grant.client)) {
+            self.memory.stop(Some(&identity));
+        }
+        access.end(Ending::Stop(id));
+        self.published.press_stop();
+    }
+
+    pub(crate) fn stop_all(&mut self) {
+        self.memory.stop(None);
+        self.session.access.end(Ending::StopAll);
+        self.decline_where(|_| true);
+        self.published.press_stop();
+    }
+}

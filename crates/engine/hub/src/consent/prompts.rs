@@ -1,0 +1,92 @@
+//! The one question that each tab has for the person.
+
+use inkgate_access::{ClientId, Consent, Permission, TabId, ToolAccess};
+use inkgate_protocol::popup::{AccessPrompt, CallStage, Prompt, RecentProject};
+
+use super::approvals::Approval;
+use super::requests::Request;
+use crate::Hub;
+
+impl Hub {
+    /// A draft that was handed over, or else the oldest question. A later one never takes the place
+    /// of one that the person is reading.
+    pub(super) fn prompt(&self, id: TabId) -> Option<Prompt> {
+        let (requests, approvals) = (&self.session.requests, &self.session.approvals);
+        if let Some(draft) = &self.tab(id)?.draft {
+            let request = requests.of(&draft.client).filter(|request| request.tab() == Some(id));
+            return Some(self.access_prompt(id, &draft.client, request, draft.consent.clone()));
+        }
+        let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
+        let others =
+            request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
+        if let Some(shown) =
+            self.proposal(id).filter(|it| others.min().is_none_or(|other| it.turn < other))
+        {
+            return Some(Prompt::Proposal(shown.proposed.clone()));
+        }
+        match request.filter(|it| approval.is_none_or(|other| it.lapses_at <= other.lapses_at)) {
+            // Until a board has its project, there is nothing to grant on it.
+            Some(_) if self.is_loading(id) => None,
+            Some(it) => Some(self.access_prompt(id, &it.client, request, self.ticked_by(it, id))),
+            None => approval.or(approvals.late_in(id)).map(|it| self.call_prompt(it)),
+        }
+    }
+
+    /// Who waits for the person in a tab.
+    pub(crate) fn asker_in(&self, id: TabId) -> Option<&ClientId> {
+        let request = self.session.requests.shown_in(id).map(|request| &request.client);
+        let approval = || self.session.approvals.open_in(id).map(|it| &it.call.client);
+        request.or_else(approval).or_else(|| Some(&self.proposal(id)?.proposed.client))
+    }
+
+    fn access_prompt(
+        &self,
+        tab: TabId,
+        client: &ClientId,
+        request: Option<&Request>,
+        consent: Consent,
+    ) -> Prompt {
+        let shown = self.tab(tab).and_then(|tab| tab.project());
+        let recent = request.iter().flat_map(|request| &request.recent);
+        Prompt::Access(AccessPrompt {
+            client: client.clone(),
+            asked: request.iter().flat_map(|it| &it.asked.permissions).copied().collect(),
+            reason: request.and_then(|request| request.reason.clone()),
+            consent,
+            recent: recent
+                .map(|it| RecentProject { is_shown: shown == Some(&it.id), ..it.clone() })
+                .collect(),
+        })
+    }
+
+    fn call_prompt(&self, Approval { id, call, answer, .. }: &Approval) -> Prompt {
+        let stage = match answer {
+            Some(_) => CallStage::Approved,
+            None if self.is_awaited(*id) => CallStage::Awaited,
+            None => CallStage::Abandoned,
+        };
+        let (client, tool, arguments) =
+            (call.client.clone(), call.tool.clone(), call.arguments.clone());
+        Prompt::Call { call: *id, client, tool, arguments, stage }
+    }
+
+    /// The form as a request ticks it, on top of what the client holds or is always allowed.
+    fn ticked_by(&self, request: &Request, tab: TabId) -> Consent {
+        let mut consent = self.standing(&request.client, tab);
+        let (choice, asked) = (&mut consent.choice, &request.asked.permissions);
+        for permission in asked {
+            choice.permissions = choice.permissions.with(*permission, true);
+        }
+        consent.new_selection.objects = asked.contains(&Permission::EditSelected);
+        consent.new_selection.cells = asked.contains(&Permission::Cells);
+        let last = self.last_choice(&request.client, tab).unwrap_or_default();
+        for offered in self.offered(tab).filter(|_| request.asked.parts().tools) {
+            if choice.tools.is_undecided(offered.id()) {
+                let usual = ToolAccess::usual(offered.tool.definition.annotations.read_only_hint);
+                let was_left_off = last.tools.declined.contains(&offered.tool.key);
+                choice.tools.set(&offered.tool.key, (!was_left_off).then_some(usual));
+            }
+        }
+        consent
+    }
+}
