@@ -74,6 +74,8 @@ const OPTIONS_WITH_CODE: &[&str] = &["-c", "-e", "--eval", "-p", "--print", "-"]
 const CHANGING_PARTS: &[(&str, &str)] = &[
     (r"^/nix/store/[0-9a-z]{32}", "/nix/store/*"),
     (r"^(/snap/[^/]+/)x?\d+/", "$1*/"),
+    // `uvx` and `pipx run` unpack each version of a tool into a new folder.
+    (r"([/\\](archive-v\d+|\.cache/pipx)[/\\])[^/\\]+", "$1*"),
     // An AppImage is mounted under the start of its name and six random characters.
     (r"(/\.mount_[^/]*)[^/]{6}/", "$1*/"),
     // From a version, a hash or a UUID to the end of that folder's or file's name.
@@ -263,6 +265,10 @@ mod tests {
             ["/opt/homebrew/Cellar/b/1.2/bin/b", "/opt/homebrew/Cellar/b/2.0/bin/b"],
             [r"C:\Users\me\Chat\app-0.9.3\chat.exe", r"C:\Users\me\Chat\app-1.0.0\chat.exe"],
             ["/tmp/.mount_EditoraB3dEf/usr/bin/editor", "/tmp/.mount_EditorZz91Qq/usr/bin/editor"],
+            [
+                "/home/me/.cache/uv/archive-v0/Qm3xT_kLp9/bin/tool",
+                "/home/me/.cache/uv/archive-v0/a8-ZrW0yHn/bin/tool",
+            ],
             ["/snap/code/190/usr/share/code/code", "/snap/code/204/usr/share/code/code"],
             [
                 "/nix/store/0c0gmlvqzwy2m0s8vxjcnl3hvbwz1k9p-agent-1.2/bin/agent",
