@@ -26,7 +26,9 @@ pub struct Batch {
     pub context_revision: Option<u64>,
     pub grant_id: Option<String>,
     /// create/replace {object}; update {id, changes: partial object}; delete {id};
-    /// reorder {id, to}; arrange {ids, how}
+    /// reorder {id, to}; arrange {ids, how}. A shape's text is centred unless it has align or
+    /// verticalAlign (top|middle|bottom). Only a rect has radius or form: cylinder, hexagon,
+    /// leanRight, leanLeft, trapezoid, funnel, subroutine, flag, document, note, person
     #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]
     pub operations: Vec<Box<RawValue>>,
     pub page_id: Option<PageId>,
@@ -97,8 +99,8 @@ impl Definition for ApplyBatch {
         dash: dashed|dotted, textColor, bold, font: mono}, transform?: {x, y, scale, rotation \
         (degrees)}, opacity? (0-1), groupId?, label? (not drawn), \
         anchor?: {selector}}. Geometry by type, in px, y down:\n\
-        rect, ellipse, diamond: {x, y, width, height, text? (wraps, centred, grows the shape), \
-        fontSize?, radius? (rect)}\n\
+        rect, ellipse, diamond: {x, y, width, height, text? (wraps, grows the shape), \
+        fontSize?, align?, verticalAlign?, radius?, form?}\n\
         text: {x, y (first baseline), text, fontSize, align?: left|center|right, maxWidth?}\n\
         connector: {from, to (each {id} to follow a shape, or {x, y}), route?: \
         straight|elbow|curved, arrowheads?: none|start|end|both, text?}\n\

@@ -108,6 +108,28 @@ fn no_description_is_longer_than_providers_take_and_none_loses_its_end() {
 }
 
 #[test]
+fn a_long_list_of_page_tools_comes_in_pages_unless_the_call_sets_a_limit() {
+    let mut world = World::new();
+    let tools = ["a", "b", "c", "d"].map(|name| {
+        let mut wordy = tool(name);
+        wordy["description"] = "x".repeat(9_000).into();
+        wordy
+    });
+    let tab = world.open_shared("https://a.test/", &tools);
+    let port = initialized(&mut world, 900, "side");
+    world.allow_tools(Client::Sidebar(port), tab, ToolAccess::Allow);
+    let mut page = |input: Value| {
+        let reply = call(&mut world, port, "page_tools_list", &input);
+        let names =
+            reply["tools"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap());
+        (names.collect::<String>(), reply["nextOffset"].as_u64())
+    };
+    assert_eq!(page(json!({})), ("abc".to_owned(), Some(3)));
+    assert_eq!(page(json!({ "offset": 3 })), ("d".to_owned(), None));
+    assert_eq!(page(json!({ "limit": 4 })), ("abcd".to_owned(), None));
+}
+
+#[test]
 fn a_bad_request_gets_a_json_rpc_error_under_its_own_id() {
     let mut world = World::new();
     let port = connect(&mut world, 900, "side");

@@ -53,6 +53,33 @@ fn every_listed_field_has_one_type_and_every_object_has_properties() {
 }
 
 #[test]
+fn a_model_is_told_every_field_of_a_shape_and_every_form() {
+    let schemas = inkgate_catalogue::schemas();
+    let types = &schemas["batch"]["$defs"];
+    let fields = types["Shape"]["properties"].as_object().unwrap().keys().map(String::as_str);
+    let choices =
+        ["Align", "VerticalAlign", "Form"].map(|name| types[name]["oneOf"].as_array().unwrap());
+    let words: Vec<_> = fields
+        .chain(choices.into_iter().flatten().map(|it| it["const"].as_str().unwrap()))
+        .collect();
+    for audience in [Audience::Local, Audience::Page] {
+        let tools = definitions(audience);
+        let batch = tools.iter().find(|tool| tool.name == "draw_apply_batch").unwrap();
+        let told = format!(
+            "{} {}",
+            batch.description, batch.input_schema["properties"]["operations"]["description"]
+        );
+        for word in &words {
+            assert!(
+                told.split(|letter: char| !letter.is_alphabetic()).any(|it| it == *word),
+                "{word}"
+            );
+        }
+        assert!(batch.description.len() <= 1024, "{}", batch.description.len());
+    }
+}
+
+#[test]
 fn tools_that_return_other_peoples_words_say_that_they_are_data() {
     let tools = definitions(Audience::Local);
     for name in [
