@@ -36,6 +36,33 @@ inBrowsers((session) => {
     return { page, board };
   }
 
+  test("over one of the board's own dialogs, the first click on Allow, Deny or Stop counts", async () => {
+    const [board, client] = [await session.openBoard(), await session.mcp()];
+    const isDialogOpen = () => board.evaluate(() => !!document.querySelector("dialog:modal"));
+    const openDialog = async () => {
+      await click(board, "button", "Menu");
+      await click(board, "menuitem", "Help");
+      await until(isDialogOpen);
+    };
+    await openDialog();
+    assert.equal((await session.request(client, { permissions: ["create"] })).status, "granted");
+    assert.ok(await isDialogOpen());
+    await (await until(() => board.$(".consent-mark button"))).click();
+    await until(async () => (await client.call("draw_get_state")).error?.code === "access_not_granted");
+
+    // This time the popup is there before the dialog.
+    const answer = (await session.mcp({ name: "Another" })).call("request_access", {
+      permissions: ["create"],
+    });
+    await find(board, "button", "Deny");
+    await openDialog();
+    await click(board, "button", "Deny");
+    assert.equal((await answer).status, "denied");
+    await click(board, "button", "Close");
+    await click(board, "button", "AI and automation");
+    await find(board, "button", ALLOW);
+  });
+
   test("every box starts off, a script's click grants nothing, and a key press does", async () => {
     const board = await session.openBoard();
     await click(board, "button", "AI and automation");

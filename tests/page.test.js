@@ -167,6 +167,23 @@ inBrowsers(
       await session.boardOf(page);
     });
 
+    test("the board enters a modal dialog in a closed shadow root that had the focus already", async () => {
+      const { page, board } = await withBoard(`<!doctype html><div></div><script>
+        const root = document.querySelector("div").attachShadow({ mode: "closed" });
+        root.innerHTML = "<button style='position: fixed; inset: 200px'>Open</button><dialog closedby=any>Hello</dialog>";
+        window.dialog = root.lastChild;
+        root.firstChild.onclick = () => dialog.showModal();
+        </script>`);
+      await session.grant(board, ["Create objects"]);
+      await click(board, "button", "Browse the page");
+      await until(() => page.evaluate(() => document.elementFromPoint(210, 210).localName === "div"));
+      await page.mouse.click(210, 210);
+      await until(() => page.evaluate("!!dialog.querySelector('inkgate-board')"), "the board to enter");
+      await click(await session.boardOf(page), "button", "Stop");
+      await until(async () => (await stateOf(page)).error?.code === "access_not_granted");
+      assert.equal(await page.evaluate("dialog.open"), true);
+    });
+
     test("a site that is not shared loads nothing, and a shared one under 15 kB", async () => {
       const page = await session.open(undefined, { host: "localhost" });
       assert.equal(await page.evaluate(() => Symbol.for("inkgate") in window), false);

@@ -6,6 +6,7 @@
 
   /** These show no children, so the board cannot be put inside them. */
   const CHILDLESS = "video, canvas, img, iframe, embed, object, svg";
+  const LOOK_AGAIN_MS = 100;
 
   /** @type {{ticket: string, remove(): void} | undefined} */
   let shown;
@@ -19,8 +20,23 @@
     return element;
   }
 
-  /** The modal dialog in front. Opening one moves the focus into it, and all else becomes inert. */
+  /**
+   * The modal dialog whose box or backdrop is in the middle of the window, in any shadow root.
+   * @type {(root: Document | ShadowRoot) => Element | undefined}
+   */
+  function dialogHit(root) {
+    for (const element of root.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
+      if (element.matches("dialog:modal")) return element;
+      const shadow = element.getRootNode() === root && relay?.shadowRootOf(element);
+      const inner = shadow && dialogHit(shadow);
+      if (inner) return inner;
+    }
+  }
+
+  /** The modal dialog in front, outside which all is inert. One with no backdrop may still have the focus. */
   function frontDialog() {
+    const hit = dialogHit(document);
+    if (hit) return hit;
     /** @type {Node | null | undefined} */
     let node = focused();
     while (node) {
@@ -129,6 +145,16 @@
     life.signal.addEventListener("abort", () => removals.disconnect());
     addEventListener("focusin", place, listening);
     addEventListener("toggle", place, listening);
+    // Neither event leaves a shadow root that had the focus already, so input leads to another look.
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let due;
+    function placeSoon() {
+      due ??= setTimeout(() => {
+        due = undefined;
+        if (!life.signal.aborted) place();
+      }, LOOK_AGAIN_MS);
+    }
+    for (const type of ["pointermove", "pointerup", "keyup"]) addEventListener(type, placeSoon, listening);
     // A popover that opens later lies in front.
     addEventListener("toggle", ({ target }) => isPagePopover(target) && raise(), listening);
     addEventListener("fullscreenchange", place, listening);

@@ -13,7 +13,14 @@
   const life = new AbortController();
   const { signal } = life;
   /** @type {NonNullable<typeof inkgateRelay>} */
-  const relay = (globalThis.inkgateRelay = { connect, isRunning, introduce, reportPolicy, signal });
+  const relay = (globalThis.inkgateRelay = {
+    connect,
+    isRunning,
+    introduce,
+    reportPolicy,
+    shadowRootOf,
+    signal,
+  });
   /** @type {chrome.runtime.Port | undefined} */
   let port;
   let retryMs = 0;
@@ -53,6 +60,12 @@
   function isRunning() {
     if (!chrome.runtime?.id) life.abort();
     return !signal.aborted;
+  }
+
+  /** @param {Element} element */
+  function shadowRootOf(element) {
+    if (element instanceof HTMLElement)
+      return chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot;
   }
 
   function connect() {

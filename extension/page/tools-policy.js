@@ -44,9 +44,7 @@
   function* framesIn(root) {
     yield* root.querySelectorAll("iframe");
     for (const element of root.querySelectorAll("*")) {
-      const shadow =
-        element instanceof HTMLElement &&
-        (chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot);
+      const shadow = relay?.shadowRootOf(element);
       if (shadow) yield* framesIn(shadow);
     }
   }

@@ -114,6 +114,8 @@ declare var inkgateRelay:
       introduce(): void;
       /** Tells the background that they have changed. */
       reportPolicy(): void;
+      /** An element's shadow root, even a closed one. */
+      shadowRootOf(element: Element): ShadowRoot | null | undefined;
       ticket?: string | null;
       startMode?: StartMode;
       onTicket?(): void;

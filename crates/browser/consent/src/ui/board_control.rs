@@ -48,6 +48,8 @@ pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {
         move || if popup.is_asking() { "An AI tool is waiting for your answer." } else { "" };
     let announcement = span().class("visually-hidden").attr("role", "status").children(announce);
     let dialog = when(move || popup.open.get(), move || dialog(popup, opener));
+    // The board moves this into each of its modal dialogs, outside which nothing takes a click.
+    let dialog = div().class("consent-holder").children(dialog);
     div().class("consent-control").children((mark(popup), toggle, dialog, announcement)).into()
 }
 
@@ -93,6 +95,8 @@ fn dialog(popup: Popup, opener: NodeRef) -> View {
         // The board's one-key shortcuts do not apply in here.
         event.stop_propagation();
         if event.key() == "Escape" {
+            // Or it would also close a modal dialog that the popup is over.
+            event.prevent_default();
             element(opener).map(|opener| opener.focus());
             popup.close();
         }
