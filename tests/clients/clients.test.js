@@ -60,7 +60,7 @@ inBrowsers((session) => {
 
         drawn = await model.call("draw_diagram", { id: "system", mermaid: DIAGRAM });
         const title = await model.call("draw_apply_batch", {
-          operations: [{ op: "create", object: createRect("title", { y: -200 }) }],
+          operations: [createRect("title", { y: -200 })],
         });
         assert.deepEqual(title.created, ["title"]);
         const { image } = await model.call("draw_get_preview", { view: "selection" });

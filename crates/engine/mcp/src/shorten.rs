@@ -56,7 +56,7 @@ fn cut(list: &mut Value, room: &mut usize) -> usize {
     match list {
         Value::Array(items) => items.retain(|item| keep(to_json(item).len())),
         Value::Object(entries) => {
-            entries.retain(|key, value| keep(to_json(key).len() + 1 + to_json(value).len()))
+            entries.retain(|key, value| keep(to_json(key).len() + 1 + to_json(value).len()));
         }
         _ => {}
     }

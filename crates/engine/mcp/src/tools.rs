@@ -41,12 +41,12 @@ pub fn tool_list(
     if cursor.is_some() {
         return Err(RpcError::invalid_params("The list has one page, and no cursor."));
     }
-    let tools = definitions(audience).into_iter().chain(page_tools).map(annotated);
+    let tools = definitions(audience).into_iter().chain(page_tools).map(|tool| annotated(&tool));
     Ok(Value::from_iter([("tools", tools.collect::<Value>())]))
 }
 
 /// States every hint, since a client takes the worst for one that is missing.
-fn annotated(definition: ToolDefinition) -> Value {
+fn annotated(definition: &ToolDefinition) -> Value {
     let (effect, is_open_world) = match Tool::from_name(&definition.name) {
         Some(own) => (own.effect(), own.is_open_world()),
         None if definition.annotations.read_only_hint => (Effect::Reads, true),

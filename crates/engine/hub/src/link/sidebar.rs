@@ -6,7 +6,7 @@ use inkgate_mcp::{self as mcp, OfferedTools, RpcError};
 use inkgate_protocol::{ToolDefinition, to_json, well_formed};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Peer;
 use crate::calls::ReplyTo;
@@ -44,6 +44,8 @@ struct Params<'a> {
     name: Option<String>,
     #[serde(borrow)]
     arguments: Option<&'a RawValue>,
+    #[serde(rename = "_meta")]
+    meta: Option<Map<String, Value>>,
 }
 
 impl Hub {
@@ -144,7 +146,8 @@ impl Hub {
             self.admit_sidebar(extension, mcp::client_name(&Value::Null));
         }
         let arguments = params.arguments.map_or("{}", RawValue::get).to_owned();
-        self.call(&client, None, ReplyTo::Sidebar(port, id.clone()), &tool, arguments);
+        let conversation = params.meta.as_ref().and_then(mcp::conversation);
+        self.call(&client, conversation, ReplyTo::Sidebar(port, id.clone()), &tool, arguments);
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use inkgate_access::ToolAccess;
 use inkgate_hub::{Badge, Event, PortId};
+use inkgate_protocol::popup::{Decision, FromPopup};
 use serde_json::{Value, json};
 
 use crate::world::{Client, World, creating, tool};
@@ -61,6 +62,24 @@ fn a_grant_lasts_through_a_restart_and_until_the_last_port_closes() {
     assert_eq!(call(&mut world, second, "list_access", &json!({}))["grants"][0]["tabId"], tab.0);
     world.send(Event::Closed(second));
     assert_eq!(world.badge, Badge::Idle);
+}
+
+#[test]
+fn a_chat_that_a_sidebar_names_has_its_own_grant() {
+    let mut world = World::new();
+    let (tab, port) =
+        (world.open_with_board("https://a.test/"), initialized(&mut world, 900, "side"));
+    let in_chat = |world: &mut World, chat: &str, name: &str, arguments: Value| {
+        let params = json!({ "name": name, "arguments": arguments, "_meta": { "threadId": chat } });
+        send(world, port, "tools/call", &params)["result"]["content"][0]["text"].to_string()
+    };
+    in_chat(&mut world, "first", "request_access", json!({ "permissions": ["create"] }));
+    let overview = world.overview(tab);
+    let (client, epoch) = (overview.request().unwrap().client.clone(), overview.tab.unwrap().epoch);
+    let allow = Decision::Allow { tab, epoch, client, consent: creating().into() };
+    world.in_toolbar(tab, FromPopup::Decide(allow));
+    let lists = ["first", "second"].map(|chat| in_chat(&mut world, chat, "list_access", json!({})));
+    assert_eq!(lists.map(|list| list.contains("a.test")), [true, false]);
 }
 
 #[test]
