@@ -2,15 +2,23 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use inkgate_access::{ClientId, ProjectId, TabId};
+use inkgate_access::{Access, ClientId, ProjectId, TabId, Time};
 use inkgate_protocol::ErrorCode;
 use inkgate_protocol::activity::{Activity, Edited, Operation};
 use serde::{Deserialize, Serialize};
 
-use crate::Hub;
 use crate::calls::Caller;
+use crate::tab::Tabs;
 
 const MOST_ENTRIES: usize = 200;
+
+/// How a call ended.
+pub(crate) struct Ended<'a> {
+    pub(crate) caller: &'a Caller,
+    pub(crate) error: Option<ErrorCode>,
+    pub(crate) edited: Option<Edited>,
+    pub(crate) at: Time,
+}
 
 /// Oldest first.
 #[derive(Default, Serialize, Deserialize)]
@@ -45,56 +53,45 @@ impl Log {
             self.0.remove(oldest);
         }
     }
-}
 
-impl Hub {
-    pub(crate) fn log(
-        &mut self,
-        caller: &Caller,
-        error: Option<ErrorCode>,
-        edited: Option<Edited>,
-    ) {
-        let Some(client_name) = self.session.access.label(&caller.client) else { return };
+    /// Notes a call that has ended.
+    pub(crate) fn record(&mut self, ended: Ended<'_>, access: &Access, tabs: &Tabs) {
+        let Ended { caller, error, edited, at } = ended;
+        let Some(client_name) = access.label(&caller.client) else { return };
         // A client that has lost its access names no tab, and is most likely still at its last one.
         let lost = matches!(error, Some(ErrorCode::AccessNotGranted | ErrorCode::AccessExpired));
-        let mut own = self.session.activity.0.iter().rev().filter(|it| it.client == caller.client);
-        let id = caller.tab.or_else(|| own.find_map(|entry| entry.tab).filter(|_| lost));
-        let tab = id.and_then(|id| self.tab(id));
-        let entry = Activity {
-            at: self.now,
+        let mut own = self.0.iter().rev().filter(|it| it.client == caller.client);
+        let tab = caller.tab.or_else(|| own.find_map(|entry| entry.tab).filter(|_| lost));
+        self.add(Activity {
+            at,
             client: caller.client.clone(),
             client_name,
             tool: caller.tool.clone(),
-            tab: id,
-            title: id.map(|id| self.tab_label(id)).unwrap_or_default(),
-            project: tab.and_then(|tab| tab.project().cloned()),
+            tab,
+            title: tab.map(|id| tabs.label(id)).unwrap_or_default(),
+            project: tab.and_then(|id| tabs.project(id).cloned()),
             error,
             edited,
             is_undone: false,
             times: 1,
-        };
-        self.session.activity.add(entry);
+        });
     }
 
     /// The entries of a tab's board, or all of them, last first.
-    pub(crate) fn activity(&self, board: Option<TabId>) -> Vec<Activity> {
-        let belongs = self.belongs_to(board);
-        self.session.activity.0.iter().rev().filter(|entry| belongs(entry)).cloned().collect()
+    pub(crate) fn entries(&self, board: Option<TabId>, tabs: &Tabs) -> Vec<Activity> {
+        self.0.iter().rev().filter(|entry| belongs(entry, board, tabs)).cloned().collect()
     }
 
     /// A client's last entry. A site's tabs share one id for "This page", so `tab` picks among them.
     pub(crate) fn last_call(&self, client: &ClientId, tab: Option<TabId>) -> Option<&Activity> {
-        let mut entries = self.session.activity.0.iter();
-        entries.rfind(|entry| entry.client == *client && (!client.is_page() || entry.tab == tab))
+        self.0.iter().rfind(|it| it.client == *client && (!client.is_page() || it.tab == tab))
     }
 
-    pub(crate) fn clear_activity(&mut self, board: Option<TabId>) {
-        let belongs = self.belongs_to(board);
-        self.session.activity.0.retain(|entry| !belongs(entry));
+    pub(crate) fn clear(&mut self, board: Option<TabId>, tabs: &Tabs) {
+        self.0.retain(|entry| !belongs(entry, board, tabs));
     }
+}
 
-    fn belongs_to(&self, board: Option<TabId>) -> impl Fn(&Activity) -> bool + use<> {
-        let project = board.and_then(|tab| self.tab(tab)?.project().cloned());
-        move |entry| board.is_none() || (project.is_some() && entry.project == project)
-    }
+fn belongs(entry: &Activity, board: Option<TabId>, tabs: &Tabs) -> bool {
+    board.is_none_or(|tab| entry.project.is_some() && entry.project.as_ref() == tabs.project(tab))
 }

@@ -1,29 +1,34 @@
 //! The hub's state, and the one way in.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use inkgate_access::{Access, Memory, Origin, ProjectId, TabId, Time};
-use inkgate_protocol::CallId;
+use inkgate_access::{Access, Memory, Origin, Time};
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::{FromClient, FromHost};
 use inkgate_protocol::page::FromPage;
-use inkgate_store::{JobResult, MemoryDatabase};
+use inkgate_protocol::to_json;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::activity::Log;
-use crate::board::{View, Writer};
-use crate::calls::Call;
+use crate::board::Boards;
+use crate::board::{FileViews, Writers};
+use crate::calls::Calls;
+use crate::calls::Gate;
+use crate::consent::Prompts;
 use crate::consent::{Approvals, Requests};
+use crate::grants::Grants;
+use crate::ids::Ids;
 use crate::link::{Host, Peer};
-use crate::reconcile::Published;
+use crate::outbox::Outbox;
+use crate::published::Published;
 use crate::reload::Recovery;
 use crate::site::{ListedNames, WantedSite};
-use crate::store::Purpose;
-use crate::tab::Tab;
-use crate::{Effect, Event, JobId, PortId};
+use crate::store::Store;
+use crate::tab::Tabs;
+use crate::{Effect, Event, PortId, Slot};
 
 /// The browser that the hub runs in.
 pub struct Browser {
@@ -49,83 +54,102 @@ pub struct StoredState {
 }
 
 /// All that outlasts a restart of the background, and ends with the browser.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct SessionState {
     pub(crate) access: Access,
-    /// Only the tabs that something refers to.
-    pub(crate) tabs: BTreeMap<TabId, Tab>,
+    pub(crate) tabs: Tabs,
     pub(crate) requests: Requests,
     pub(crate) approvals: Approvals,
     pub(crate) listed: ListedNames,
     pub(crate) activity: Log,
-    pub(crate) views: Vec<View>,
+    pub(crate) views: FileViews,
     pub(crate) wanted_site: Option<WantedSite>,
     pub(crate) focused_at: Option<Time>,
     /// Whether the browser has an update that waits.
     pub(crate) has_update: bool,
 }
 
+impl SessionState {
+    fn new(tabs: Tabs) -> Self {
+        let (access, requests, approvals, listed, activity, views) = Default::default();
+        let (wanted_site, focused_at, has_update) = Default::default();
+        Self {
+            access,
+            tabs,
+            requests,
+            approvals,
+            listed,
+            activity,
+            views,
+            wanted_site,
+            focused_at,
+            has_update,
+        }
+    }
+}
+
 /// The background's state machine.
+///
+/// Each field is a part that keeps its own rules. The hub lends some of them to `Boards` and to the
+/// `Gate`, and itself does only what needs both: connections, navigation and consent.
 pub struct Hub {
-    pub(crate) browser: Browser,
+    pub(crate) browser_name: String,
+    pub(crate) version: String,
     pub(crate) session: SessionState,
     pub(crate) memory: Memory,
     pub(crate) peers: BTreeMap<PortId, Peer>,
     pub(crate) host: Host,
-    /// The one port that may save each open project.
-    pub(crate) writers: BTreeMap<ProjectId, Writer>,
-    /// Snapshots that boards could not store as they were unloaded, each for the next to open it.
-    pub(crate) unstored: BTreeMap<ProjectId, String>,
-    /// The calls that await an answer, oldest first.
-    pub(crate) calls: BTreeMap<CallId, Call>,
-    pub(crate) jobs: BTreeMap<JobId, Purpose>,
-    /// The projects of private windows, each for as long as a board shows it.
-    pub(crate) private_projects: MemoryDatabase,
-    /// Jobs on those, whose results wait until the event in hand is dealt with.
-    pub(crate) finished_jobs: VecDeque<(JobId, Result<JobResult, String>)>,
+    pub(crate) writers: Writers,
+    pub(crate) calls: Calls,
+    pub(crate) store: Store,
     pub(crate) published: Published,
     pub(crate) recovery: Option<Recovery>,
-    pub(crate) effects: Vec<Effect>,
+    pub(crate) ids: Ids,
+    pub(crate) outbox: Outbox,
     /// The time of the event in hand.
     pub(crate) now: Time,
     /// When to [reconcile](Hub::reconcile) next.
     pub(crate) reconcile_at: Option<Time>,
-    last_number: u64,
 }
 
 impl Hub {
     /// Takes up where an earlier hub stopped. Its first effects come with the first event.
     pub fn new(browser: Browser, restored: &StoredState, now: Time) -> Self {
+        let Browser { name, version, own_origin, random_id } = browser;
         let session = read::<SessionState>(restored.session.as_deref());
         let is_first = session.is_none();
+        let session = session.unwrap_or_else(|| SessionState::new(Tabs::new(own_origin)));
+        let memory: Memory = read(restored.memory.as_deref()).unwrap_or_default();
         let board_tabs: Vec<String> = read(restored.board_tabs.as_deref()).unwrap_or_default();
         let mut hub = Self {
-            browser,
-            session: session.unwrap_or_default(),
-            memory: read(restored.memory.as_deref()).unwrap_or_default(),
+            browser_name: name,
+            version,
+            published: Published::starting_from([
+                (Slot::Session, to_json(&session)),
+                (Slot::Memory, to_json(&memory)),
+                (Slot::BoardTabs, to_json(&board_tabs)),
+            ]),
+            session,
+            memory,
             peers: BTreeMap::new(),
             host: Host::default(),
-            writers: BTreeMap::new(),
-            unstored: BTreeMap::new(),
-            calls: BTreeMap::new(),
-            jobs: BTreeMap::new(),
-            private_projects: MemoryDatabase::default(),
-            finished_jobs: VecDeque::new(),
-            published: Published::default(),
+            writers: Writers::default(),
+            calls: Calls::default(),
+            store: Store::default(),
             recovery: None,
-            effects: Vec::new(),
+            ids: Ids::new(now, random_id),
+            outbox: Outbox::default(),
             now,
             reconcile_at: Some(now),
-            // Boards outlive a hub, and must not see its numbers again from the next one.
-            last_number: now.0 * 1000,
         };
-        hub.published.start_from(&hub.session, &hub.memory, &board_tabs);
         hub.session.access.cut_off(now, |_| true);
-        hub.session.tabs.values_mut().for_each(|tab| tab.restore(now));
-        // An earlier hub may have stopped before it heard that a tab had left or closed.
-        hub.effects.extend(hub.session.tabs.keys().copied().map(Effect::DescribeTab));
-        hub.connect_host();
-        hub.effects.extend(hub.session.requests.awaits_front_tab().then_some(Effect::FindFrontTab));
+        for (id, tab) in hub.session.tabs.iter_mut() {
+            tab.restore(now);
+            // An earlier hub may have stopped before it heard that a tab had left or closed.
+            hub.outbox.push(Effect::DescribeTab(*id));
+        }
+        hub.host.connect(&mut hub.outbox);
+        hub.outbox.extend(hub.session.requests.awaits_front_tab().then_some(Effect::FindFrontTab));
         if is_first {
             hub.restore_sites();
             hub.recovery = Some(Recovery::new(board_tabs, now));
@@ -145,13 +169,15 @@ impl Hub {
         }
         self.dispatch(event);
         loop {
-            if let Some((job, result)) = self.finished_jobs.pop_front() {
-                self.job_done(job, result);
-            } else if self.reconcile_at.is_some_and(|due| due <= now) {
+            if let Some((job, result)) = self.store.take_finished() {
+                self.boards().job_done(job, result);
+            } else if self.outbox.take_wish_to_reconcile()
+                || self.reconcile_at.is_some_and(|due| due <= now)
+            {
                 self.reconcile();
             } else {
                 self.update_if_unused();
-                return std::mem::take(&mut self.effects);
+                return self.outbox.take_effects();
             }
         }
     }
@@ -159,17 +185,17 @@ impl Hub {
     /// When the hub next needs an [`Event::Tick`].
     pub fn next_deadline(&self) -> Option<Time> {
         let session = &self.session;
-        (self.calls.values().map(|call| call.deadline))
-            .chain(session.requests.next_deadline())
-            .chain(session.approvals.next_deadline())
-            .chain(session.tabs.values().filter_map(|tab| tab.document_due))
-            .chain(session.tabs.values().filter_map(|tab| tab.address_due))
-            .chain(session.tabs.values().filter_map(|tab| tab.board.as_ref()?.take_over_due()))
-            .chain(session.access.next_deadline())
-            .chain(self.host.restart_at())
-            .chain(self.recovery.as_ref().map(|recovery| recovery.due))
-            .chain(self.reconcile_at)
-            .min()
+        let deadlines = [
+            self.calls.next_deadline(),
+            session.requests.next_deadline(),
+            session.approvals.next_deadline(),
+            session.tabs.next_deadline(),
+            session.access.next_deadline(),
+            self.host.restart_at(),
+            self.recovery.as_ref().map(|recovery| recovery.due),
+            self.reconcile_at,
+        ];
+        deadlines.into_iter().flatten().min()
     }
 
     fn dispatch(&mut self, event: Event) {
@@ -192,7 +218,7 @@ impl Hub {
             Event::Focused => self.focused(),
             Event::HostPermissionsChanged => self.check_sites(),
             Event::SiteChecked(origin, held) => self.site_checked(origin, held),
-            Event::Done(job, result) => self.job_done(job, result),
+            Event::Done(job, result) => self.boards().job_done(job, result),
             Event::Failed => self.stop_all(),
             Event::Started => self.recovery = None,
             Event::StoppedBoard { tab, start_mode, hands_over } => {
@@ -227,16 +253,12 @@ impl Hub {
                 FromPage::Call { .. } | FromPage::Ran { .. } => TRAFFIC,
                 _ => BATCHED,
             },
-            Event::TabUpdated(info) if self.is_only_renamed(info) => BATCHED,
+            Event::TabUpdated(info) if self.session.tabs.is_only_renamed(info) => BATCHED,
+            Event::Done(..) if self.published.is_stopping() => Duration::ZERO,
             // Each kind of job asks for what it needs.
             Event::Done(..) => return None,
             _ => Duration::ZERO,
         })
-    }
-
-    /// Asks for a [reconciling](Hub::reconcile) once the event in hand is dealt with.
-    pub(crate) fn reconcile_now(&mut self) {
-        self.reconcile_within(Duration::ZERO);
     }
 
     fn reconcile_within(&mut self, delay: Duration) {
@@ -244,14 +266,51 @@ impl Hub {
         self.reconcile_at = Some(self.reconcile_at.map_or(due, |earlier| earlier.min(due)));
     }
 
-    /// A number that no hub of this browser session has used.
-    pub(crate) fn next_number(&mut self) -> u64 {
-        self.last_number += 1;
-        self.last_number
+    pub(crate) fn boards(&mut self) -> Boards<'_> {
+        let Self { session, memory, writers, calls, store, ids, outbox, now, .. } = self;
+        let SessionState { access, tabs, requests, views, .. } = session;
+        Boards {
+            tabs,
+            writers,
+            views,
+            store,
+            access,
+            memory,
+            requests,
+            calls,
+            ids,
+            outbox,
+            now: *now,
+        }
     }
 
-    pub(crate) fn random_id(&mut self) -> SmolStr {
-        (self.browser.random_id)()
+    pub(crate) fn gate(&mut self) -> Gate<'_> {
+        let Self { session, memory, peers, calls, ids, outbox, now, .. } = self;
+        let SessionState { access, tabs, approvals, listed, activity, .. } = session;
+        Gate {
+            calls,
+            approvals,
+            activity,
+            access,
+            tabs,
+            memory,
+            listed,
+            peers,
+            ids,
+            outbox,
+            now: *now,
+        }
+    }
+
+    pub(crate) fn grants(&self) -> Grants<'_> {
+        let SessionState { access, tabs, .. } = &self.session;
+        Grants { access, memory: &self.memory, tabs, now: self.now }
+    }
+
+    pub(crate) fn prompts(&self) -> Prompts<'_> {
+        let SessionState { requests, approvals, activity, .. } = &self.session;
+        let (grants, calls, host) = (self.grants(), &self.calls, &self.host);
+        Prompts { grants, requests, approvals, calls, activity, host }
     }
 }
 

@@ -30,8 +30,8 @@ impl Hub {
         let Some(recovery) = self.recovery.take_if(|it| it.due <= self.now) else { return };
         let open = self.open_board_tabs();
         let closed = recovery.board_tabs.into_iter().filter(|address| !open.contains(address));
-        self.effects.extend(closed.map(Effect::ReopenTab));
-        self.effects.push(Effect::FindStoppedBoards);
+        self.outbox.extend(closed.map(Effect::ReopenTab));
+        self.outbox.push(Effect::FindStoppedBoards);
     }
 
     /// The board tabs to bring back, should the extension be reloaded now.
@@ -43,7 +43,7 @@ impl Hub {
     fn open_board_tabs(&self) -> Vec<String> {
         let tabs = self.session.tabs.values().filter(|tab| {
             !tab.private
-                && tab.origin() == Some(&self.browser.own_origin)
+                && tab.origin() == Some(self.session.tabs.own_origin())
                 && tab.board.as_ref().is_some_and(|board| !board.is_source())
         });
         tabs.filter_map(|tab| Some(tab.location.as_ref()?.address())).collect()
@@ -56,10 +56,10 @@ impl Hub {
         hands_over: bool,
     ) {
         // A private drawing is nowhere but in that board, which can still save it to a file.
-        if self.board(info.id).is_none() && (hands_over || !info.private) {
+        if self.session.tabs.board(info.id).is_none() && (hands_over || !info.private) {
             let tab = info.id;
             self.tab_described(info);
-            self.draw_on_page(tab, mode);
+            self.boards().draw_on_page(tab, mode);
         }
     }
 
@@ -67,15 +67,15 @@ impl Hub {
     pub(crate) fn update_if_unused(&mut self) {
         let session = &mut self.session;
         if session.has_update
-            && self.jobs.is_empty()
-            && self.unstored.is_empty()
+            && self.store.is_idle()
+            && !self.writers.holds_unstored_work()
             && session.access.grants().is_empty()
             && session.requests.iter().next().is_none()
-            && session.tabs.values().all(|tab| tab.board.is_none())
+            && session.tabs.boards().next().is_none()
             && !self.peers.values().any(|peer| matches!(peer, Peer::Popup(_) | Peer::Board(_)))
         {
             session.has_update = false;
-            self.effects.push(Effect::ReloadExtension);
+            self.outbox.push(Effect::ReloadExtension);
         }
     }
 }

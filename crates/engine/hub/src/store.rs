@@ -1,11 +1,14 @@
 //! What the hub keeps, and the jobs that read and write it.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_protocol::board::Storage;
-use inkgate_store::{Job, JobResult};
+use inkgate_store::{Job, JobResult, MemoryDatabase};
 
+use crate::Effect;
 use crate::board::{Asker, PendingSave};
-use crate::{Effect, Hub};
+use crate::outbox::Outbox;
 
 /// Pairs a job with its result. Later jobs have greater ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,58 +51,66 @@ pub(crate) enum Purpose {
     Delete(Asker, ProjectId),
 }
 
-impl Hub {
-    pub(crate) fn start_job(&mut self, job: Job, purpose: Purpose) -> JobId {
-        self.start_job_in(Storage::Stored, job, purpose)
-    }
+/// The jobs under way, and the projects that never leave the hub.
+#[derive(Default)]
+pub(crate) struct Store {
+    last_id: u64,
+    jobs: BTreeMap<JobId, Purpose>,
+    /// The projects of private windows, each for as long as a board shows it.
+    private_projects: MemoryDatabase,
+    /// Jobs on those, whose results wait until the event in hand is dealt with.
+    finished: VecDeque<(JobId, Result<JobResult, String>)>,
+}
 
-    /// Starts a job on a project that is kept in `storage`. A private one never leaves the hub.
-    pub(crate) fn start_job_in(&mut self, storage: Storage, job: Job, purpose: Purpose) -> JobId {
-        let id = self.register_job(purpose);
+impl Store {
+    /// Starts a job on a project that is kept in `storage`.
+    pub(crate) fn start(
+        &mut self,
+        storage: Storage,
+        job: Job,
+        purpose: Purpose,
+        outbox: &mut Outbox,
+    ) -> JobId {
+        let id = self.register(purpose);
         match storage {
-            Storage::Stored | Storage::OtherTab => self.effects.push(Effect::Store(id, job)),
+            Storage::Stored | Storage::OtherTab => outbox.push(Effect::Store(id, job)),
             Storage::Private | Storage::Source => {
-                self.finished_jobs.push_back((id, self.private_projects.run(job)));
+                self.finished.push_back((id, self.private_projects.run(job)));
             }
         }
         id
     }
 
-    pub(crate) fn register_job(&mut self, purpose: Purpose) -> JobId {
-        let id = self.next_job_id();
-        self.jobs.insert(id, purpose);
-        id
+    /// Starts to write a piece of the hub's own state.
+    pub(crate) fn keep(&mut self, slot: Slot, json: String, outbox: &mut Outbox) {
+        outbox.push(Effect::Keep(self.register(Purpose::Keep), slot, json));
     }
 
-    pub(crate) fn next_job_id(&mut self) -> JobId {
-        JobId(self.next_number())
+    fn register(&mut self, purpose: Purpose) -> JobId {
+        self.last_id += 1;
+        self.jobs.insert(self.last_job(), purpose);
+        self.last_job()
     }
 
-    pub(crate) fn job_done(&mut self, id: JobId, result: Result<JobResult, String>) {
-        let purpose = self.jobs.remove(&id);
-        let switches =
-            matches!(purpose, Some(Purpose::Find(..) | Purpose::Load { .. } | Purpose::Delete(..)));
-        if switches || self.published.is_stopping() {
-            self.reconcile_now();
-        }
-        match purpose {
-            Some(Purpose::Find(tab, address)) => self.found(tab, id, address, result),
-            Some(Purpose::Load { tab, is_copy }) => self.journal_read(tab, id, is_copy, result),
-            Some(Purpose::Save(save)) => self.saved(save, result),
-            Some(Purpose::UpdateViews(project)) => self.update_views(&project, &result),
-            Some(Purpose::Answer(asker, body)) => self.answer_board(asker, body, result),
-            Some(Purpose::Rename(asker, project)) => {
-                self.update_views(&project, &result);
-                self.answer_board(asker, String::new(), result);
-            }
-            Some(Purpose::Delete(asker, project)) => self.deleted(asker, &project, result),
-            Some(Purpose::RecentProjects(client)) => {
-                if let Ok(JobResult::Projects(projects)) = result {
-                    self.session.requests.offer(&client, projects);
-                    self.reconcile_now();
-                }
-            }
-            Some(Purpose::Upkeep | Purpose::Keep) | None => {}
-        }
+    pub(crate) fn last_job(&self) -> JobId {
+        JobId(self.last_id)
+    }
+
+    /// Whether an edit or the hub's state is still being written by this job or an earlier one.
+    pub(crate) fn is_writing_up_to(&self, last: JobId) -> bool {
+        self.jobs.range(..=last).any(|(_, it)| matches!(it, Purpose::Keep | Purpose::Save(_)))
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
+        self.jobs.is_empty()
+    }
+
+    pub(crate) fn take_finished(&mut self) -> Option<(JobId, Result<JobResult, String>)> {
+        self.finished.pop_front()
+    }
+
+    /// Ends a job, and tells what it was for.
+    pub(crate) fn finish(&mut self, id: JobId) -> Option<Purpose> {
+        self.jobs.remove(&id)
     }
 }

@@ -7,6 +7,7 @@ use inkgate_protocol::{CallId, Frame};
 use inkgate_store::Job;
 
 use super::Asker;
+use super::Boards;
 use super::switching::Next;
 use crate::consent::Shown;
 use crate::link::{BOARD_PAGE, Embedding, Peer};
@@ -32,80 +33,16 @@ pub(crate) struct BoardLink {
     pub(super) name: Option<String>,
 }
 
-impl Hub {
+impl Boards<'_> {
     pub(crate) fn board_closed(&mut self, port: PortId, embedding: Embedding) {
         self.dismiss_writers_at(port);
-        if let Some(board) = embedding.tab().and_then(|tab| self.board_mut(tab)) {
+        if let Some(board) = embedding.tab().and_then(|tab| self.tabs.board_mut(tab)) {
             board.link.take_if(|link| link.port == port);
         }
     }
 
-    pub(crate) fn hear_board(&mut self, port: PortId, Frame { message, body }: Frame<FromBoard>) {
-        let Some(&Peer::Board(embedding)) = self.peers.get(&port) else { return };
-        let Some(tab) = embedding.tab() else { return };
-        let is_current = self.link_mut(tab).is_some_and(|link| link.port == port);
-        match message {
-            FromBoard::Hello { ticket, load } => {
-                if self.admits(embedding, ticket.as_deref()) && self.link_mut(tab).is_none() {
-                    self.board_greeted(tab, port, load);
-                } else {
-                    self.refuse(port);
-                }
-            }
-            // The last strokes before a reload arrive when their board is no longer the tab's.
-            FromBoard::Save(header) => self.save(port, header, body),
-            _ if !is_current => {}
-            FromBoard::Reply { call, edited } => self.board_replied(port, call, body, edited),
-            FromBoard::Reviewing { call, proposal } => self.await_verdict(port, call, proposal),
-            FromBoard::Proposal { proposal } => self.proposal_shown(tab, proposal),
-            FromBoard::Undone { operations } => {
-                let board = self.board(tab).filter(|board| board.ready_port().is_some());
-                if let Some(project) = board.and(self.tab(tab)).and_then(|it| it.project().cloned())
-                {
-                    self.session.activity.mark_undone(&project, &operations);
-                }
-            }
-            FromBoard::New { start } => self.switch(tab, Next::New(start), IfUnsaved::Ask),
-            FromBoard::Open { project, take_over } => self.open_project(tab, project, take_over),
-            FromBoard::Released { load } => self.released(tab, load),
-            FromBoard::Stayed { release } => self.stayed(tab, release),
-            FromBoard::Refresh => self.refresh_view(tab),
-            FromBoard::Ask { id, question } => {
-                self.ask_store(Asker { tab, port, id }, embedding, question, body);
-            }
-            FromBoard::Coverage(coverage) => {
-                if let Some(link) = self.link_mut(tab) {
-                    link.coverage = coverage;
-                }
-            }
-            FromBoard::Title { name, kind } => {
-                let ready = self.board(tab).filter(|board| board.ready_port().is_some());
-                if let Some(project) = ready.and_then(|board| board.project.clone()) {
-                    self.memory.rename_project(&project, &name);
-                }
-                if let Some(board) = self.board_mut(tab).filter(|it| it.ready_port().is_some()) {
-                    board.kind = kind;
-                    if let Some(link) = &mut board.link {
-                        link.name = Some(name);
-                    }
-                }
-            }
-            FromBoard::ShowProjects => {
-                let (origin, route) = (self.browser.own_origin.clone(), self.random_id());
-                self.effects.push(Effect::OpenTab(format!(
-                    "{origin}{BOARD_PAGE}{PROJECTS_QUERY}#/{route}"
-                )));
-            }
-            FromBoard::Capture { id } => self.effects.push(Effect::Capture(tab, port, id)),
-            FromBoard::Browsing { on } => {
-                self.set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });
-            }
-            FromBoard::Close => self.close_when_stored(tab),
-        }
-    }
-
     fn board_greeted(&mut self, tab: TabId, port: PortId, load: Option<CallId>) {
-        let Some(board) = self.board_mut(tab) else { return };
+        let Some(board) = self.tabs.board_mut(tab) else { return };
         let resumed = board.shown().filter(|_| load.is_some() && load == board.load).cloned();
         board.link = Some(BoardLink { port, loaded: resumed.is_some(), ..BoardLink::default() });
         match resumed {
@@ -119,15 +56,15 @@ impl Hub {
     }
 
     pub(super) fn tell_board(&mut self, tab: TabId, frame: Frame<ToBoard>) {
-        if let Some(port) = self.link_mut(tab).map(|link| link.port) {
-            self.effects.push(Effect::Board(port, frame));
+        if let Some(port) = self.tabs.link_mut(tab).map(|link| link.port) {
+            self.outbox.push(Effect::Board(port, frame));
         }
     }
 
     /// Tells each board of its live grants, if they have changed.
     pub(crate) fn publish_board_grants(&mut self) {
-        let access = &self.session.access;
-        for (id, tab) in &mut self.session.tabs {
+        let access = &*self.access;
+        for (id, tab) in self.tabs.iter_mut() {
             let editing = tab.board.as_mut().filter(|board| board.project.is_some());
             let link = editing.and_then(|board| board.link.as_mut());
             let Some(link) = link.filter(|link| link.loaded) else { continue };
@@ -135,8 +72,89 @@ impl Hub {
             let grants: Vec<_> = here.filter_map(|grant| access.for_board(grant)).collect();
             if link.grants_sent.as_ref() != Some(&grants) {
                 link.grants_sent = Some(grants.clone());
-                self.effects.push(Effect::Board(link.port, ToBoard::Grants { grants }.into()));
+                self.outbox.push(Effect::Board(link.port, ToBoard::Grants { grants }.into()));
             }
+        }
+    }
+}
+
+impl Hub {
+    pub(crate) fn hear_board(&mut self, port: PortId, Frame { message, body }: Frame<FromBoard>) {
+        let Some(&Peer::Board(embedding)) = self.peers.get(&port) else { return };
+        let Some(tab) = embedding.tab() else { return };
+        let is_current = self.session.tabs.link_mut(tab).is_some_and(|link| link.port == port);
+        match message {
+            FromBoard::Hello { ticket, load } => {
+                if self.session.tabs.admits(embedding, ticket.as_deref())
+                    && self.session.tabs.link_mut(tab).is_none()
+                {
+                    self.boards().board_greeted(tab, port, load);
+                } else {
+                    self.refuse(port);
+                }
+            }
+            // The last strokes before a reload arrive when their board is no longer the tab's.
+            FromBoard::Save(header) => self.boards().save(port, header, body),
+            _ if !is_current => {}
+            FromBoard::Reply { call, edited } => {
+                self.gate().board_replied(port, call, body, edited)
+            }
+            FromBoard::Reviewing { call, proposal } => {
+                self.gate().await_verdict(port, call, proposal)
+            }
+            FromBoard::Proposal { proposal } => self.gate().proposal_shown(tab, proposal),
+            FromBoard::Undone { operations } => {
+                let board =
+                    self.session.tabs.board(tab).filter(|board| board.ready_port().is_some());
+                if let Some(project) =
+                    board.and(self.session.tabs.get(tab)).and_then(|it| it.project().cloned())
+                {
+                    self.session.activity.mark_undone(&project, &operations);
+                }
+            }
+            FromBoard::New { start } => self.boards().switch(tab, Next::New(start), IfUnsaved::Ask),
+            FromBoard::Open { project, take_over } => {
+                self.boards().open_project(tab, project, take_over)
+            }
+            FromBoard::Released { load } => self.boards().released(tab, load),
+            FromBoard::Stayed { release } => self.boards().stayed(tab, release),
+            FromBoard::Refresh => self.boards().refresh_view(tab),
+            FromBoard::Ask { id, question } => {
+                self.boards().ask_store(Asker { tab, port, id }, embedding, question, body);
+            }
+            FromBoard::Coverage(coverage) => {
+                if let Some(link) = self.session.tabs.link_mut(tab) {
+                    link.coverage = coverage;
+                }
+            }
+            FromBoard::Title { name, kind } => {
+                let ready =
+                    self.session.tabs.board(tab).filter(|board| board.ready_port().is_some());
+                if let Some(project) = ready.and_then(|board| board.project.clone()) {
+                    self.memory.rename_project(&project, &name);
+                }
+                if let Some(board) =
+                    self.session.tabs.board_mut(tab).filter(|it| it.ready_port().is_some())
+                {
+                    board.kind = kind;
+                    if let Some(link) = &mut board.link {
+                        link.name = Some(name);
+                    }
+                }
+            }
+            FromBoard::ShowProjects => {
+                let (origin, route) =
+                    (self.session.tabs.own_origin().clone(), self.ids.random_id());
+                self.outbox.push(Effect::OpenTab(format!(
+                    "{origin}{BOARD_PAGE}{PROJECTS_QUERY}#/{route}"
+                )));
+            }
+            FromBoard::Capture { id } => self.outbox.push(Effect::Capture(tab, port, id)),
+            FromBoard::Browsing { on } => {
+                self.boards()
+                    .set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });
+            }
+            FromBoard::Close => self.boards().close_when_stored(tab),
         }
     }
 }

@@ -1,28 +1,37 @@
 //! Boards: putting one on a tab, and taking it off.
 
 mod file_views;
+mod jobs;
 mod link;
 mod live_views;
 mod projects;
 mod questions;
 mod saves;
 mod switching;
+mod writers;
 
 use std::sync::LazyLock;
 
-use inkgate_access::{ClientId, ProjectId, TabId, Time};
+use inkgate_access::{Access, ClientId, Memory, ProjectId, TabId, Time};
 use inkgate_catalogue::{Audience, Tool, definitions};
-use inkgate_protocol::board::{Coverage, ProjectKind, Storage, ToBoard, ticket};
+use inkgate_protocol::board::{ProjectKind, Storage, ToBoard, ticket};
 use inkgate_protocol::page::{StartMode, ToPage};
 use inkgate_protocol::{CallId, ToolDefinition};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-pub(crate) use self::file_views::View;
-use self::link::BoardLink;
+pub(crate) use self::file_views::FileViews;
+pub(crate) use self::link::BoardLink;
 pub(crate) use self::questions::Asker;
-pub(crate) use self::saves::{PendingSave, Writer};
+pub(crate) use self::saves::PendingSave;
+pub(crate) use self::writers::Writers;
+use crate::calls::Calls;
+use crate::consent::Requests;
+use crate::ids::Ids;
 use crate::link::BOARD_PAGE;
+use crate::outbox::Outbox;
+use crate::store::Store;
+use crate::tab::Tabs;
 use crate::{Effect, FrameId, Hub, PortId, TabInfo};
 
 /// Deriving the schemas would otherwise hold up each board that opens, reloads or reconnects.
@@ -36,22 +45,41 @@ pub(crate) struct TabBoard {
     /// The project that it edits. `None` until one is found, and while it is a live view.
     pub(crate) project: Option<ProjectId>,
     /// The project that it is a live view of.
-    viewed: Option<ProjectId>,
+    pub(crate) viewed: Option<ProjectId>,
     /// The load by which it got either. A board that shows another may be out of date.
     load: Option<CallId>,
     /// The address that the project belongs to, which the tab may have left.
-    address: String,
+    pub(crate) address: String,
     /// Whether the project becomes that address's at its first save, in place of any other.
     claims_address: bool,
     /// The project's kind as the board last told it, and what it starts as if it was never saved.
     pub(crate) kind: ProjectKind,
-    storage: Storage,
+    pub(crate) storage: Storage,
     /// How its next frame first shows.
     start_mode: StartMode,
     /// The client whose request made the project.
     pub(crate) opened_for: Option<ClientId>,
     #[serde(skip)]
     pub(crate) link: Option<BoardLink>,
+}
+
+/// The boards, their projects and their saves, with all that those may touch.
+pub(crate) struct Boards<'a> {
+    pub(crate) tabs: &'a mut Tabs,
+    pub(crate) writers: &'a mut Writers,
+    pub(crate) views: &'a mut FileViews,
+    pub(crate) store: &'a mut Store,
+    /// A project that closes ends its grants.
+    pub(crate) access: &'a mut Access,
+    /// It knows projects by name.
+    pub(crate) memory: &'a mut Memory,
+    /// A board may open for a request, or close under one.
+    pub(crate) requests: &'a mut Requests,
+    /// A call's edit is checked before it is stored.
+    pub(crate) calls: &'a mut Calls,
+    pub(crate) ids: &'a mut Ids,
+    pub(crate) outbox: &'a mut Outbox,
+    pub(crate) now: Time,
 }
 
 impl TabBoard {
@@ -88,7 +116,7 @@ impl TabBoard {
     }
 
     /// The project that it edits or views.
-    fn shown(&self) -> Option<&ProjectId> {
+    pub(crate) fn shown(&self) -> Option<&ProjectId> {
         self.project.as_ref().or(self.viewed.as_ref())
     }
 
@@ -102,44 +130,19 @@ impl TabBoard {
     }
 }
 
-impl Hub {
-    pub(crate) fn board(&self, tab: TabId) -> Option<&TabBoard> {
-        self.tab(tab)?.board.as_ref()
-    }
-
-    pub(crate) fn edits_a_board(&self, tab: TabId) -> bool {
-        self.board(tab).is_some_and(|board| !board.is_live_view())
-    }
-
-    /// Whether a tab has a board that has yet to find its project.
-    pub(crate) fn is_loading(&self, tab: TabId) -> bool {
-        self.board(tab).is_some_and(|board| board.shown().is_none())
-    }
-
-    pub(crate) fn coverage(&self, tab: TabId) -> Option<&Coverage> {
-        Some(&self.board(tab)?.link.as_ref()?.coverage)
-    }
-
-    fn board_mut(&mut self, tab: TabId) -> Option<&mut TabBoard> {
-        self.tab_mut(tab)?.board.as_mut()
-    }
-
-    pub(crate) fn link_mut(&mut self, tab: TabId) -> Option<&mut BoardLink> {
-        self.board_mut(tab)?.link.as_mut()
-    }
-
+impl Boards<'_> {
     pub(crate) fn new_ticket(&mut self, tab: TabId) -> SmolStr {
-        ticket(tab, &self.random_id())
+        ticket(tab, &self.ids.random_id())
     }
 
     /// Gives a tab a board, unless it has one.
     pub(crate) fn open_board(&mut self, id: TabId) {
-        let Some(tab) = self.tab(id).filter(|tab| tab.board.is_none()) else { return };
+        let Some(tab) = self.tabs.get(id).filter(|tab| tab.board.is_none()) else { return };
         let Some(address) = tab.location.as_ref().map(|location| location.address()) else {
             return;
         };
         let storage = self.storage_at(id, &address);
-        let (opened_for, kind) = self.session.requests.claim(&address, id).unzip();
+        let (opened_for, kind) = self.requests.claim(&address, id).unzip();
         let (ticket, kind) = (self.new_ticket(id), kind.unwrap_or_default());
         let (project, viewed, load, start_mode, link) = Default::default();
         let board = TabBoard {
@@ -155,76 +158,64 @@ impl Hub {
             opened_for,
             link,
         };
-        if let Some(tab) = self.tab_mut(id) {
+        if let Some(tab) = self.tabs.get_mut(id) {
             tab.board = Some(board);
         }
     }
 
     /// Puts a board on a web page.
     pub(crate) fn draw_on_page(&mut self, tab: TabId, start_mode: StartMode) {
-        if self.site(tab).is_some() {
+        if self.tabs.site(tab).is_some() {
             self.open_board(tab);
             self.set_start_mode(tab, start_mode);
-            self.effects.push(Effect::InjectBoard(tab));
+            self.outbox.push(Effect::InjectBoard(tab));
             self.announce_board(tab);
         }
     }
 
-    /// Opens a board, or has the open one switch between drawing and browsing.
-    pub(crate) fn shortcut(&mut self, info: TabInfo) {
-        let tab = info.id;
-        self.tab_described(info);
-        if self.link_mut(tab).is_some() {
-            self.tell_board(tab, ToBoard::Shortcut.into());
-        } else {
-            self.draw_on_page(tab, StartMode::Quiet);
-        }
-    }
-
     fn set_start_mode(&mut self, tab: TabId, start_mode: StartMode) {
-        if let Some(board) = self.board_mut(tab) {
+        if let Some(board) = self.tabs.board_mut(tab) {
             board.start_mode = start_mode;
         }
     }
 
     /// Opens `board.html` on the project that it last showed, or on a new one if that is open.
     pub(crate) fn open_board_tab(&mut self) {
-        let usual = format!("{}{BOARD_PAGE}", self.browser.own_origin);
-        let mut boards = self.session.tabs.values().filter_map(|tab| tab.board.as_ref());
-        if boards.any(|board| board.address == usual) {
+        let usual = format!("{}{BOARD_PAGE}", self.tabs.own_origin());
+        if self.tabs.boards().any(|board| board.address == usual) {
             self.open_new_board_tab();
         } else {
-            self.effects.push(Effect::OpenTab(usual));
+            self.outbox.push(Effect::OpenTab(usual));
         }
     }
 
     /// An address of `board.html` with a route of its own. The route is how the hub knows the tab
     /// when it connects, and how a restored tab finds its project again.
     pub(crate) fn new_board_address(&mut self) -> String {
-        let route = self.random_id();
-        format!("{}{BOARD_PAGE}#/{route}", self.browser.own_origin)
+        let route = self.ids.random_id();
+        format!("{}{BOARD_PAGE}#/{route}", self.tabs.own_origin())
     }
 
     /// Opens a board at such an address, and returns that.
     pub(crate) fn open_new_board_tab(&mut self) -> String {
         let address = self.new_board_address();
-        self.effects.push(Effect::OpenTab(address.clone()));
+        self.outbox.push(Effect::OpenTab(address.clone()));
         address
     }
 
     /// Injects the board's scripts if the page may have lost them.
     pub(crate) fn bring_board_back(&mut self, id: TabId) {
-        let lacks_scripts = self.tab(id).is_some_and(|tab| {
+        let lacks_scripts = self.tabs.get(id).is_some_and(|tab| {
             tab.board.is_some() && !tab.asleep && !tab.frames.contains_key(&FrameId::TOP)
         });
-        if lacks_scripts && self.site(id).is_some() {
-            self.effects.push(Effect::InjectBoard(id));
+        if lacks_scripts && self.tabs.site(id).is_some() {
+            self.outbox.push(Effect::InjectBoard(id));
         }
     }
 
     /// Tells a tab's top frame about its board.
     pub(crate) fn announce_board(&mut self, tab: TabId) {
-        let Some(board) = self.board(tab) else { return };
+        let Some(board) = self.tabs.board(tab) else { return };
         let tools = if board.is_source() {
             definitions(Audience::ReadOnlyPage)
         } else {
@@ -233,25 +224,38 @@ impl Hub {
         let methods = tools.iter().filter_map(|tool| {
             Some((Tool::from_name(&tool.name)?.method()?.to_owned(), tool.name.clone()))
         });
-        let ticket = self.site(tab).map(|_| board.ticket.to_string());
+        let ticket = self.tabs.site(tab).map(|_| board.ticket.to_string());
         let (start_mode, methods) = (board.start_mode, methods.collect());
         self.tell_top_frame(tab, ToPage::Board { ticket, start_mode, methods, tools });
     }
 
     pub(crate) fn close_board(&mut self, tab: TabId) {
         self.close_project(tab);
-        if self.tab_mut(tab).and_then(|tab| tab.board.take()).is_some() {
+        if self.tabs.get_mut(tab).and_then(|tab| tab.board.take()).is_some() {
             self.tell_top_frame(tab, ToPage::NoBoard);
         }
     }
 
     /// The person closes a board. One in a tab of its own takes the tab along.
     fn dismiss_board(&mut self, tab: TabId) {
-        let is_own_tab = self.board(tab).is_some() && self.site(tab).is_none();
-        self.withdraw_requests(tab);
+        let is_own_tab = self.tabs.board(tab).is_some() && self.tabs.site(tab).is_none();
+        self.requests.withdraw(tab, self.now);
         self.close_board(tab);
         if is_own_tab {
-            self.effects.push(Effect::CloseTab(tab));
+            self.outbox.push(Effect::CloseTab(tab));
+        }
+    }
+}
+
+impl Hub {
+    /// Opens a board, or has the open one switch between drawing and browsing.
+    pub(crate) fn shortcut(&mut self, info: TabInfo) {
+        let tab = info.id;
+        self.tab_described(info);
+        if self.session.tabs.link_mut(tab).is_some() {
+            self.boards().tell_board(tab, ToBoard::Shortcut.into());
+        } else {
+            self.boards().draw_on_page(tab, StartMode::Quiet);
         }
     }
 }

@@ -9,10 +9,11 @@ use inkgate_protocol::board::{
 use inkgate_protocol::{CallId, Frame, to_json};
 use inkgate_store::{Job, JobResult, Save};
 
+use super::Boards;
 use super::switching::Next;
 use crate::link::Embedding;
 use crate::store::Purpose;
-use crate::{Effect, Hub, PortId};
+use crate::{Effect, PortId};
 
 /// A board that waits for an answer.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,7 @@ pub(crate) struct Asker {
     pub(super) id: CallId,
 }
 
-impl Hub {
+impl Boards<'_> {
     pub(super) fn ask_store(
         &mut self,
         asker: Asker,
@@ -33,17 +34,17 @@ impl Hub {
         let mut answer = String::new();
         let job = match question {
             Question::List => Job::List,
-            Question::Read(project) if let Some(held) = self.unstored.get(&project) => {
+            Question::Read(project) if let Some(held) = self.writers.unstored.get(&project) => {
                 return self.answer_board(asker, held.clone(), Ok(JobResult::Nothing));
             }
             Question::Read(project) => Job::Read(project),
             Question::Thumbnail(project) => Job::Thumbnail(project, body),
-            Question::Add { .. } if self.usual_storage(asker.tab) == Storage::Private => {
+            Question::Add { .. } if self.tabs.usual_storage(asker.tab) == Storage::Private => {
                 let reason = "a private window stores no projects; use an ordinary window";
                 return self.refuse_question(asker, reason);
             }
             Question::Add { name, address, changed_at } => {
-                let project = ProjectId(self.random_id());
+                let project = ProjectId(self.ids.random_id());
                 answer = project.0.to_string();
                 let (sequence, call, mode, is_edit) = (1, None, SaveMode::Replace, true);
                 let header =
@@ -67,14 +68,17 @@ impl Hub {
     }
 
     fn rename(&mut self, asker: Asker, project: ProjectId, name: String, line: String) {
-        let holder = self.holder_of(&project).and_then(|tab| Some((tab, self.board(tab)?)));
+        let holder =
+            self.tabs.holder_of(&project).and_then(|tab| Some((tab, self.tabs.board(tab)?)));
         let Some((tab, board)) = holder.filter(|(_, board)| board.link.is_some()) else {
             self.dismiss_writer(&project);
             // A board that is only disconnected must not go on from the journal as it was.
-            if let Some(board) = self.holder_of(&project).and_then(|tab| self.board_mut(tab)) {
+            if let Some(board) =
+                self.tabs.holder_of(&project).and_then(|tab| self.tabs.board_mut(tab))
+            {
                 board.load = None;
             }
-            if let Some(held) = self.unstored.get_mut(&project) {
+            if let Some(held) = self.writers.unstored.get_mut(&project) {
                 *held += &line;
             }
             self.memory.rename_project(&project, &name);
@@ -86,8 +90,13 @@ impl Hub {
             return self.answer_board(asker, String::new(), Ok(JobResult::Nothing));
         }
         let is_awake = board.ready_port().and(board.name()).is_some()
-            && self.tab(tab).is_some_and(|it| !it.asleep);
-        match self.writers.get_mut(&project).filter(|it| is_awake && it.renamed.is_none()) {
+            && self.tabs.get(tab).is_some_and(|it| !it.asleep);
+        match self
+            .writers
+            .by_project
+            .get_mut(&project)
+            .filter(|it| is_awake && it.renamed.is_none())
+        {
             Some(writer) => {
                 writer.renamed = Some((asker, name.clone()));
                 self.tell_board(tab, ToBoard::Rename { name }.into());
@@ -103,16 +112,16 @@ impl Hub {
         project: &ProjectId,
         result: Result<JobResult, String>,
     ) {
-        let holder = self.holder_of(project);
+        let holder = self.tabs.holder_of(project);
         if result.is_ok() {
-            self.unstored.remove(project);
+            self.writers.unstored.remove(project);
             self.memory.forget_project(project);
-            for tab in holder.into_iter().chain(self.viewers_of(project)) {
+            for tab in holder.into_iter().chain(self.tabs.viewers_of(project)) {
                 let blank = NewProject::Blank(ProjectKind::default());
                 let start = if tab == asker.tab { blank } else { NewProject::AfterDeletion };
                 self.switch(tab, Next::New(start), IfUnsaved::Discard);
             }
-        } else if let Some(tab) = holder.filter(|tab| self.ready_port(*tab).is_some()) {
+        } else if let Some(tab) = holder.filter(|tab| self.tabs.ready_port(*tab).is_some()) {
             self.appoint_writer(tab, project.clone());
         }
         self.answer_board(asker, String::new(), result);
@@ -132,11 +141,11 @@ impl Hub {
             Ok(JobResult::Journal { lines, .. }) => (lines, None),
             Ok(JobResult::Projects(mut projects)) => {
                 projects.sort_by_key(|project| Reverse(project.changed_at));
-                let own = self.browser.own_origin.0.as_str();
+                let own = self.tabs.own_origin().0.as_str();
                 for project in &mut projects {
                     project.address.take_if(|address| address.starts_with(own));
                     project.pages.retain(|address| !address.starts_with(own));
-                    let holder = self.holder_of(&project.id);
+                    let holder = self.tabs.holder_of(&project.id);
                     project.is_open_elsewhere = holder.is_some_and(|holder| holder != tab);
                 }
                 (to_json(&projects), None)
@@ -145,6 +154,6 @@ impl Hub {
             Err(reason) => (String::new(), Some(reason)),
         };
         let message = ToBoard::Answer { id, error };
-        self.effects.push(Effect::Board(port, Frame { message, body }));
+        self.outbox.push(Effect::Board(port, Frame { message, body }));
     }
 }

@@ -1,23 +1,14 @@
 //! Storing what boards send.
 
 use inkgate_access::{ProjectId, TabId};
-use inkgate_protocol::board::{SaveFailure, SaveHeader, SaveMode, Storage, ToBoard};
+use inkgate_protocol::board::{SaveFailure, SaveHeader, SaveMode, ToBoard};
 use inkgate_store::{Job, JobResult, Save};
 
 use super::Asker;
+use super::Boards;
+use super::writers::Writer;
 use crate::store::Purpose;
-use crate::{Effect, Hub, PortId};
-
-/// A port's right to save a project. It lasts until the project is read for another, so a board
-/// whose page is being left can still send its last strokes.
-pub(crate) struct Writer {
-    pub(super) port: PortId,
-    address: String,
-    claims_address: bool,
-    storage: Storage,
-    /// Who waits for the save that gives the project this name.
-    pub(super) renamed: Option<(Asker, String)>,
-}
+use crate::{Effect, PortId};
 
 /// A save that the store is at work on.
 #[derive(Debug)]
@@ -30,13 +21,14 @@ pub(crate) struct PendingSave {
     parting: Option<String>,
 }
 
-impl Hub {
+impl Boards<'_> {
     pub(super) fn appoint_writer(&mut self, tab: TabId, project: ProjectId) {
-        let Some(board) = self.board(tab) else { return };
+        let Some(board) = self.tabs.board(tab) else { return };
         if let Some(link) = &board.link {
             let (port, address, storage) = (link.port, board.address.clone(), board.storage);
             let (claims_address, renamed) = (board.claims_address, None);
             self.writers
+                .by_project
                 .insert(project, Writer { port, address, claims_address, storage, renamed });
         }
     }
@@ -44,18 +36,20 @@ impl Hub {
     /// From now on no board can save `project`, until one is appointed.
     pub(super) fn dismiss_writer(&mut self, project: &ProjectId) {
         self.cancel_rename(project);
-        self.writers.remove(project);
+        self.writers.by_project.remove(project);
     }
 
     pub(super) fn cancel_rename(&mut self, project: &ProjectId) {
-        if let Some((asker, _)) = self.writers.get_mut(project).and_then(|it| it.renamed.take()) {
+        if let Some((asker, _)) =
+            self.writers.by_project.get_mut(project).and_then(|it| it.renamed.take())
+        {
             let reason = "the tab that had it open closed it meanwhile; try again";
             self.answer_board(asker, String::new(), Err(reason.to_owned()));
         }
     }
 
     pub(super) fn dismiss_writers_at(&mut self, port: PortId) {
-        let own = self.writers.iter().filter(|(_, writer)| writer.port == port);
+        let own = self.writers.by_project.iter().filter(|(_, writer)| writer.port == port);
         for project in own.map(|(project, _)| project.clone()).collect::<Vec<_>>() {
             self.dismiss_writer(&project);
         }
@@ -63,13 +57,16 @@ impl Hub {
 
     pub(super) fn save(&mut self, port: PortId, header: SaveHeader, text: String) {
         let project = &header.project;
-        let Some(writer) = self.writers.get(project).filter(|writer| writer.port == port) else {
+        let Some(writer) =
+            self.writers.by_project.get(project).filter(|writer| writer.port == port)
+        else {
             return self.tell_saved(port, &header, Some(SaveFailure::Refused));
         };
         let (address, storage) = (Some(writer.address.clone()), writer.storage);
         let (claims_address, at) = (writer.claims_address, self.now);
-        let is_allowed = header.call.is_none_or(|call| self.admit_edit(port, call, project));
-        let is_told = is_allowed && !self.viewers_of(project).is_empty();
+        let is_allowed =
+            header.call.is_none_or(|call| self.calls.admit_edit(call, port, project, self.access));
+        let is_told = is_allowed && !self.tabs.viewers_of(project).is_empty();
         let appended = match header.mode {
             SaveMode::Append if is_told => Some(text.clone()),
             SaveMode::Piece { is_last, is_snapshot, .. } if is_snapshot || !is_last => {
@@ -99,12 +96,14 @@ impl Hub {
         };
         match (&failure, header.call) {
             (None, _) => {
-                self.unstored.remove(&header.project);
+                self.writers.unstored.remove(&header.project);
                 self.tell_views(&header.project, header.sequence, appended.as_deref());
             }
-            (Some(_), Some(call)) => self.edit_failed(call),
+            (Some(_), Some(call)) => self.calls.edit_failed(call),
             (Some(SaveFailure::Storage(_)), None) => {
-                self.unstored.extend(parting.map(|snapshot| (header.project.clone(), snapshot)));
+                self.writers
+                    .unstored
+                    .extend(parting.map(|snapshot| (header.project.clone(), snapshot)));
                 // Only an edit's pieces are tried again, and the others take room that edits need.
                 if matches!(header.mode, SaveMode::Piece { .. }) && !header.is_edit {
                     self.start_job(Job::AbandonUpload(header.project.clone()), Purpose::Upkeep);
@@ -115,8 +114,10 @@ impl Hub {
         self.answer_rename(&header, failure.as_ref());
         self.tell_saved(port, &header, failure);
         // Its board gets the journal as it is, and keeps what it could not store as a copy.
-        let holder = self.holder_of(&header.project);
-        if let Some(tab) = holder.filter(|tab| is_outdated && self.ready_port(*tab) == Some(port)) {
+        let holder = self.tabs.holder_of(&header.project);
+        if let Some(tab) =
+            holder.filter(|tab| is_outdated && self.tabs.ready_port(*tab) == Some(port))
+        {
             self.read_journal(tab);
         }
     }
@@ -128,7 +129,7 @@ impl Hub {
             Some(_) => return,
         };
         let is_due = |(_, name): &mut (Asker, String)| result.is_err() || *name == header.name;
-        let writer = self.writers.get_mut(&header.project);
+        let writer = self.writers.by_project.get_mut(&header.project);
         if let Some((asker, _)) = writer.and_then(|writer| writer.renamed.take_if(is_due)) {
             self.answer_board(asker, String::new(), result);
         }
@@ -136,7 +137,6 @@ impl Hub {
 
     fn tell_saved(&mut self, port: PortId, header: &SaveHeader, failure: Option<SaveFailure>) {
         let (project, sequence) = (header.project.clone(), header.sequence);
-        self.effects
-            .push(Effect::Board(port, ToBoard::Saved { project, sequence, failure }.into()));
+        self.outbox.push(Effect::Board(port, ToBoard::Saved { project, sequence, failure }.into()));
     }
 }

@@ -5,7 +5,7 @@ use inkgate_protocol::CallId;
 use inkgate_protocol::board::{IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
 use inkgate_store::Job;
 
-use crate::Hub;
+use super::Boards;
 use crate::store::Purpose;
 
 /// What a board shows after its project.
@@ -23,12 +23,12 @@ pub(super) enum Next {
     Closed,
 }
 
-impl Hub {
+impl Boards<'_> {
     /// Asks a board to release its project, if it edits one, and then takes it to `next`.
     pub(super) fn switch(&mut self, tab: TabId, next: Next, if_unsaved: IfUnsaved) {
-        let id = CallId(self.next_number());
-        let is_editing = self.board(tab).is_some_and(|board| board.ready_port().is_some());
-        match self.link_mut(tab).filter(|_| is_editing) {
+        let id = CallId(self.ids.next_number());
+        let is_editing = self.tabs.board(tab).is_some_and(|board| board.ready_port().is_some());
+        match self.tabs.link_mut(tab).filter(|_| is_editing) {
             // What the page or another tab wants does not cancel the question to the person.
             Some(link) if if_unsaved == IfUnsaved::Stay && link.release.is_some() => {}
             Some(link) => {
@@ -41,16 +41,17 @@ impl Hub {
 
     pub(super) fn released(&mut self, tab: TabId, load: Option<CallId>) {
         // If it is an earlier load's, that project was taken without waiting.
-        let board = self.board_mut(tab).filter(|board| board.load == load);
+        let board = self.tabs.board_mut(tab).filter(|board| board.load == load);
         if let Some((_, next)) = board.and_then(|board| board.link.as_mut()?.release.take()) {
             self.go_on(tab, next);
         }
     }
 
     pub(super) fn stayed(&mut self, tab: TabId, release: CallId) {
-        let answered = self.link_mut(tab).and_then(|it| it.release.take_if(|it| it.0 == release));
+        let answered =
+            self.tabs.link_mut(tab).and_then(|it| it.release.take_if(|it| it.0 == release));
         let Some((_, next)) = answered else { return };
-        if let Some(project) = self.tab(tab).and_then(|tab| tab.project().cloned()) {
+        if let Some(project) = self.tabs.get(tab).and_then(|tab| tab.project().cloned()) {
             self.refuse_take_overs(&project);
         }
         match next {
@@ -63,12 +64,12 @@ impl Hub {
     pub(super) fn go_on(&mut self, tab: TabId, next: Next) {
         match next {
             Next::New(start) => self.start_project(tab, start),
-            Next::Picked { project, .. } if self.usual_storage(tab) == Storage::Private => {
+            Next::Picked { project, .. } if self.tabs.usual_storage(tab) == Storage::Private => {
                 self.open_copy(tab, project);
             }
             Next::Picked { project, take_over } => {
                 self.bind_address(tab, project.clone());
-                let is_viewed = self.viewed(tab) == Some(&project);
+                let is_viewed = self.tabs.viewed(tab) == Some(&project);
                 if !(is_viewed && take_over) {
                     self.show_stored(tab, project, ProjectKind::default());
                 }
@@ -87,7 +88,7 @@ impl Hub {
     }
 
     pub(super) fn open_project(&mut self, tab: TabId, project: ProjectId, take_over: bool) {
-        if self.holder_of(&project) != Some(tab) {
+        if self.tabs.holder_of(&project) != Some(tab) {
             self.switch(tab, Next::Picked { project, take_over }, IfUnsaved::Ask);
         }
     }
@@ -109,10 +110,10 @@ impl Hub {
     }
 
     fn start_project(&mut self, tab: TabId, start: NewProject) {
-        let project = ProjectId(self.random_id());
+        let project = ProjectId(self.ids.random_id());
         let kind = if let NewProject::Blank(kind) = start { kind } else { ProjectKind::default() };
-        self.take_project(tab, project, kind, self.usual_storage(tab));
-        if let Some(board) = self.board_mut(tab) {
+        self.take_project(tab, project, kind, self.tabs.usual_storage(tab));
+        if let Some(board) = self.tabs.board_mut(tab) {
             board.claims_address = start != NewProject::Rescued;
         }
         self.load_new(tab, start);
@@ -120,7 +121,7 @@ impl Hub {
 
     /// A private window gets a stored project under a new id, so it is never that one's writer.
     fn open_copy(&mut self, tab: TabId, original: ProjectId) {
-        let copy = ProjectId(self.random_id());
+        let copy = ProjectId(self.ids.random_id());
         self.take_project(tab, copy, ProjectKind::default(), Storage::Private);
         let purpose = Purpose::Load { tab, is_copy: true };
         self.await_job(tab, Storage::Stored, Job::Read(original), purpose);
@@ -128,15 +129,15 @@ impl Hub {
 
     /// Makes a project the one that comes back at the tab's address.
     fn bind_address(&mut self, tab: TabId, project: ProjectId) {
-        let is_stored = self.usual_storage(tab) == Storage::Stored;
-        if let Some(address) = self.address_of(tab).filter(|_| is_stored) {
+        let is_stored = self.tabs.usual_storage(tab) == Storage::Stored;
+        if let Some(address) = self.tabs.address_of(tab).filter(|_| is_stored) {
             self.start_job(Job::Bind(address, project), Purpose::Upkeep);
         }
     }
 
     /// Has a board edit a stored project, or view it if another tab edits it.
     pub(super) fn show_stored(&mut self, tab: TabId, project: ProjectId, kind: ProjectKind) {
-        if self.holder_of(&project).is_some_and(|holder| holder != tab) {
+        if self.tabs.holder_of(&project).is_some_and(|holder| holder != tab) {
             return self.show_live_view(tab, project);
         }
         self.take_project(tab, project, kind, Storage::Stored);
@@ -151,8 +152,8 @@ impl Hub {
         storage: Storage,
     ) {
         self.close_project(tab);
-        let address = self.address_of(tab).unwrap_or_default();
-        let Some(board) = self.board_mut(tab) else { return };
+        let address = self.tabs.address_of(tab).unwrap_or_default();
+        let Some(board) = self.tabs.board_mut(tab) else { return };
         let tools_change = board.is_source() != (storage == Storage::Source);
         let slot =
             if storage == Storage::OtherTab { &mut board.viewed } else { &mut board.project };
@@ -165,9 +166,9 @@ impl Hub {
 
     /// Takes a board's project from it, and with it the board permissions.
     pub(super) fn close_project(&mut self, id: TabId) {
-        self.session.access.end(Ending::ProjectClosed(id));
-        let epoch = self.next_number();
-        let Some(tab) = self.tab_mut(id) else { return };
+        self.access.end(Ending::ProjectClosed(id));
+        let epoch = self.ids.next_number();
+        let Some(tab) = self.tabs.get_mut(id) else { return };
         tab.epoch = epoch;
         let Some(board) = &mut tab.board else { return };
         if let Some(link) = &mut board.link {
@@ -180,7 +181,7 @@ impl Hub {
         let Some(project) = board.project.take() else { return };
         (board.kind, board.opened_for, board.claims_address) = Default::default();
         let (address, storage) = (board.address.clone(), board.storage);
-        self.end_view(&address);
+        self.views.end(&address, self.outbox);
         self.cancel_rename(&project);
         // A stored project's writer stays, for the last strokes before its page was left.
         if storage == Storage::Private {

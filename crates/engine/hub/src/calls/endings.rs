@@ -6,17 +6,18 @@ use inkgate_access::{TabId, ToolId};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError};
 
+use super::Gate;
 use super::{Call, CallState, GrantVersion, tab_asleep};
+use crate::PortId;
 use crate::consent::{approval_pending, proposal_pending, request_pending};
 use crate::tab::Tab;
-use crate::{Hub, PortId};
 
-impl Hub {
+impl Gate<'_> {
     pub(crate) fn end_hopeless_calls(&mut self) {
         let ended: Vec<_> =
             self.calls.iter().filter_map(|(id, call)| Some((*id, self.last_word(call)?))).collect();
         for (id, envelope) in ended {
-            if let Some(call) = self.calls.remove(&id) {
+            if let Some(call) = self.calls.remove(id) {
                 self.abort_run(id, &call);
                 self.answer(&call.caller, envelope);
             }
@@ -32,9 +33,10 @@ impl Hub {
     }
 
     pub(crate) fn retry_parked_calls(&mut self) {
-        for (id, call) in self.take_calls(|call| matches!(call.state, CallState::Parked { .. })) {
+        for (id, call) in self.calls.take(|call| matches!(call.state, CallState::Parked { .. })) {
             if let CallState::Parked { arguments } = call.state {
-                self.route(id, call.caller, arguments);
+                let step = self.admit_page_call(id, &call.caller, arguments);
+                self.take_step(id, call.caller, step);
             }
         }
     }
@@ -69,7 +71,7 @@ impl Hub {
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
             CallState::Navigating(it) => return self.last_word_of_navigation(call, it),
-            CallState::Approving(approval) if self.session.approvals.get(*approval).is_none() => {
+            CallState::Approving(approval) if self.approvals.get(*approval).is_none() => {
                 let message = "Access ended, or the page changed, before the person approved the \
                      call. It did not run. Call page_tools_list to see what is granted now.";
                 ToolError::new(ErrorCode::AccessNotGranted, message)
@@ -77,7 +79,7 @@ impl Hub {
             CallState::Approving(_) if is_late => approval_pending(),
             CallState::Requesting if is_late => return Some(request_pending()),
             CallState::Recalling { .. } if is_late => {
-                self.no_access(&call.caller.client, None, "that")
+                self.grants().no_access(&call.caller.client, None, "that")
             }
             CallState::Approving(_)
             | CallState::Requesting
@@ -88,7 +90,7 @@ impl Hub {
     }
 
     fn is_under_review(&self, call: &Call, granted: &GrantVersion) -> bool {
-        let grant = self.session.access.grant(&call.caller.client, granted.tab);
+        let grant = self.access.grant(&call.caller.client, granted.tab);
         grant.is_some_and(|grant| grant.id == granted.grant && grant.scope.project.is_some())
     }
 
@@ -99,27 +101,31 @@ impl Hub {
         granted: &GrantVersion,
         sent_to: Option<PortId>,
     ) -> Option<ToolError> {
-        let (client, port) = (&call.caller.client, self.ready_port(granted.tab));
-        let grant = self.session.access.grant(client, granted.tab);
+        let (client, port) = (&call.caller.client, self.tabs.ready_port(granted.tab));
+        let grant = self.access.grant(client, granted.tab);
         let renders = matches!(
             Tool::from_name(&call.caller.tool),
             Some(Tool::CanvasWrite | Tool::CanvasRender)
         );
-        let shown = self.tab(granted.tab).and_then(Tab::project);
+        let shown = self.tabs.get(granted.tab).and_then(Tab::project);
         let switched = shown.is_some_and(|shown| *shown != granted.project);
-        let (code, message) = if self.tab(granted.tab).is_none() {
+        let (code, message) = if self.tabs.get(granted.tab).is_none() {
             (ErrorCode::TabUnavailable, "The tab was closed. Nothing changed.")
         } else if renders && switched {
             let message = "The person switched to another project, and nothing was written. That \
                  also ended your access to the board.";
             (ErrorCode::WriteCancelled, message)
         } else if grant.is_none_or(|grant| grant.scope.project.is_none()) {
-            return Some(self.no_access(client, Some(granted.tab), "that board any longer"));
-        } else if self.grant_behind(granted).is_none() {
+            return Some(self.grants().no_access(
+                client,
+                Some(granted.tab),
+                "that board any longer",
+            ));
+        } else if granted.grant(self.access).is_none() {
             let message = "The person changed your access during the call. Nothing changed. \
                  Read the state again.";
             (ErrorCode::PermissionDenied, message)
-        } else if self.tab(granted.tab).is_some_and(|tab| tab.asleep) {
+        } else if self.tabs.get(granted.tab).is_some_and(|tab| tab.asleep) {
             return Some(tab_asleep());
         } else if sent_to.is_some_and(|sent_to| port != Some(sent_to)) {
             let message =
@@ -146,7 +152,7 @@ impl Hub {
         tool: ToolId<'_>,
         port: PortId,
     ) -> Option<&'static str> {
-        if !self.peers.contains_key(&port) || self.tab(tab).is_none_or(|tab| tab.asleep) {
+        if !self.peers.contains_key(&port) || self.tabs.get(tab).is_none_or(|tab| tab.asleep) {
             Some("The page navigated, froze or closed")
         } else if !self.holds_tool(call, tab, tool) {
             Some("Access ended")
@@ -157,7 +163,7 @@ impl Hub {
 
     /// Whether a call's client is still granted the tool that it ran, which the page may have dropped.
     pub(crate) fn holds_tool(&self, call: &Call, tab: TabId, tool: ToolId<'_>) -> bool {
-        let grant = self.session.access.grant(&call.caller.client, tab);
+        let grant = self.access.grant(&call.caller.client, tab);
         grant.is_some_and(|grant| grant.choice.tools.access(tool).is_some())
     }
 }

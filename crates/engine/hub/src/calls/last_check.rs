@@ -7,7 +7,7 @@ use inkgate_access::{
 use inkgate_protocol::page::{FromPage, RunOutcome};
 
 use super::*;
-use crate::{Browser, FrameId, Location, Sender, StoredState, TabInfo, TabStatus};
+use crate::{Browser, FrameId, Hub, Location, Sender, StoredState, TabInfo, TabStatus};
 
 const TAB: TabId = TabId(1);
 const PORT: PortId = PortId(1);
@@ -55,8 +55,8 @@ fn a_boards_result_stays_once_its_permissions_have_ended() {
     for (closed, leaves) in [(TabId(2), true), (TAB, false)] {
         let mut hub = waiting(|granted| CallState::AtBoard { granted, port: PORT, stored: false });
         hub.session.access.end(Ending::ProjectClosed(closed));
-        hub.board_replied(PORT, CALL, "{}".into(), None);
-        assert_eq!(hub.calls.is_empty(), leaves);
+        hub.gate().board_replied(PORT, CALL, "{}".into(), None);
+        assert_eq!(hub.calls.get(CALL).is_none(), leaves);
     }
 }
 
@@ -71,6 +71,6 @@ fn a_page_tools_result_stays_once_its_grant_has_ended() {
         });
         hub.session.access.end(Ending::Stop(&GrantId(stopped.into())));
         hub.hear_page(PORT, FromPage::Ran { call: CALL, outcome: RunOutcome::Returned }.into());
-        assert_eq!(hub.calls.is_empty(), leaves);
+        assert_eq!(hub.calls.get(CALL).is_none(), leaves);
     }
 }

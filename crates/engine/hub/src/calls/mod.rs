@@ -3,24 +3,34 @@
 mod endings;
 #[cfg(test)]
 mod last_check;
+mod table;
 mod to_board;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use inkgate_access::{ClientId, Grant, GrantId, ProjectId, TabId, Time};
+use inkgate_access::{Access, ClientId, Grant, GrantId, Memory, ProjectId, TabId, Time};
 use inkgate_catalogue::{Route, Tool};
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::client::{LinkId, ToClient};
 use inkgate_protocol::page::ToPage;
 use inkgate_protocol::{
     CallId, ErrorCode, Frame, MAX_BYTES_WITH_A_FILE, MAX_MESSAGE_BYTES, ToolError, ToolResult,
+    failure_code,
 };
 use serde_json::Value;
 use smol_str::SmolStr;
 
+pub(crate) use self::table::Calls;
 pub(crate) use self::to_board::{BOARD_PATIENCE, named_board};
+use crate::activity::{Ended, Log};
+use crate::consent::Approvals;
+use crate::grants::Grants;
+use crate::ids::Ids;
 use crate::link::Peer;
-use crate::site::Navigation;
+use crate::outbox::Outbox;
+use crate::site::{ListedNames, Navigation};
+use crate::tab::Tabs;
 use crate::{Effect, Hub, PortId};
 
 /// What one client may have unanswered. These bound the hub's memory, whatever clients do.
@@ -70,6 +80,12 @@ impl GrantVersion {
         let (tab, project) = (grant.scope.tab, grant.scope.project.clone()?);
         Some(Self { tab, project, grant: grant.id.clone(), version: grant.version })
     }
+
+    /// That grant, if it is still just as it was.
+    fn grant<'a>(&self, access: &'a Access) -> Option<&'a Grant> {
+        let grant = access.by_id(&self.grant)?;
+        (grant.version == self.version && grant.scope.project.is_some()).then_some(grant)
+    }
 }
 
 /// What a call is waiting for.
@@ -102,6 +118,29 @@ pub(crate) enum Admission {
     Wait(CallState, Duration),
 }
 
+impl Call {
+    pub(crate) fn awaits(&self, approval: CallId) -> bool {
+        matches!(self.state, CallState::Approving(id) if id == approval)
+    }
+}
+
+/// The way of a call to a board or a page and back, with all that it may touch.
+pub(crate) struct Gate<'a> {
+    pub(crate) calls: &'a mut Calls,
+    pub(crate) approvals: &'a mut Approvals,
+    pub(crate) activity: &'a mut Log,
+    /// A call renews its grant.
+    pub(crate) access: &'a mut Access,
+    /// A decided proposal leaves its tab.
+    pub(crate) tabs: &'a mut Tabs,
+    pub(crate) memory: &'a Memory,
+    pub(crate) listed: &'a ListedNames,
+    pub(crate) peers: &'a BTreeMap<PortId, Peer>,
+    pub(crate) ids: &'a mut Ids,
+    pub(crate) outbox: &'a mut Outbox,
+    pub(crate) now: Time,
+}
+
 impl CallState {
     fn bytes_held(&self) -> usize {
         match self {
@@ -123,29 +162,26 @@ impl ReplyTo {
     }
 }
 
-impl Hub {
-    /// Takes a call in. `connection` comes from the browser or the host, and `conversation` from the client.
-    pub(crate) fn call(
-        &mut self,
-        connection: &ClientId,
-        conversation: Option<&str>,
-        reply_to: ReplyTo,
-        tool: &str,
-        arguments: String,
-    ) {
-        let tool = tool[..tool.floor_char_boundary(LONGEST_TOOL_NAME)].into();
-        let tab = reply_to.port().and_then(|port| self.peers.get(&port)?.tab());
-        let client = self.session.access.caller(connection, conversation);
-        let caller = Caller { client, reply_to, tool, tab };
-        let id = CallId(self.next_number());
-        match self.check_limits(&caller, arguments.len()) {
-            Ok(()) if self.recall_or_look(&caller, &arguments) => {
-                let wait = self.await_recall(arguments);
-                self.take_step(id, caller, Ok(wait));
-            }
-            Ok(()) => self.route(id, caller, arguments),
-            Err(error) => self.answer(&caller, error.envelope()),
+impl Grants<'_> {
+    /// Why a client that holds nothing for a call is refused.
+    pub(crate) fn no_access(self, client: &ClientId, tab: Option<TabId>, to: &str) -> ToolError {
+        let next_step = if client.is_page() {
+            "Ask the person to open \"AI and automation\" and select \"Allow AI access\"."
+        } else {
+            "Call request_access to ask the person."
+        };
+        if self.access.has_expired(client, tab) {
+            ToolError::new(ErrorCode::AccessExpired, format!("Access has expired. {next_step}"))
+        } else {
+            let message = format!("You have no access to {to}. {next_step}");
+            ToolError::new(ErrorCode::AccessNotGranted, message)
         }
+    }
+}
+
+impl Gate<'_> {
+    pub(crate) fn grants(&self) -> Grants<'_> {
+        Grants { access: self.access, memory: self.memory, tabs: self.tabs, now: self.now }
     }
 
     fn check_limits(&self, caller: &Caller, size: usize) -> ToolResult<()> {
@@ -155,8 +191,7 @@ impl Hub {
                 Some(Tool::CanvasWrite | Tool::CanvasRender)
             );
         let limit = if may_hold_a_file { MAX_BYTES_WITH_A_FILE } else { MAX_MESSAGE_BYTES };
-        let own =
-            || self.calls.values().filter(|call| call.caller.client.belongs_to(&caller.client));
+        let own = || self.calls.of_connection(&caller.client);
         let held: usize = own().map(|call| call.state.bytes_held()).sum();
         let message = if size > limit {
             "The arguments are over 16 MiB. Split the work into smaller calls."
@@ -166,26 +201,6 @@ impl Hub {
             return Ok(());
         };
         Err(ToolError::new(ErrorCode::LimitExceeded, message))
-    }
-
-    pub(crate) fn route(&mut self, id: CallId, caller: Caller, arguments: String) {
-        let tool = Tool::from_name(&caller.tool);
-        let step = match (tool, tool.map(Tool::route)) {
-            (_, Some(Route::Anyone)) => {
-                inkgate_catalogue::describe(&arguments).map(Admission::Answer)
-            }
-            (_, Some(Route::Board)) => self.queue_for_board(&caller, arguments),
-            _ if caller.client.is_page() => Err(ToolError::new(
-                ErrorCode::InvalidInput,
-                "A page has no such tool. Call describe for the list.",
-            )),
-            (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
-            (Some(Tool::ListAccess), _) => self.list_access(&caller.client, &arguments),
-            (Some(Tool::PageToolsList), _) => self.list_page_tools(&caller.client, arguments),
-            (Some(Tool::PageToolCall), _) => self.call_page_tool(id, &caller.client, &arguments),
-            _ => self.call_listed_tool(id, &caller, &arguments),
-        };
-        self.take_step(id, caller, step);
     }
 
     pub(crate) fn take_step(
@@ -216,21 +231,16 @@ impl Hub {
         let (tab, page_tool) = match state {
             CallState::Queued { granted, .. } => (granted.tab, None),
             CallState::Running { tab, key, .. } => {
-                let offered = self.offered(*tab).find(|offered| offered.tool.key == *key);
+                let offered = self.grants().offered(*tab).find(|offered| offered.tool.key == *key);
                 (*tab, offered.map(|offered| &offered.tool.definition.name))
             }
-            CallState::Approving(id) if let Some(it) = self.session.approvals.get(*id) => {
+            CallState::Approving(id) if let Some(it) = self.approvals.get(*id) => {
                 (it.call.tab, Some(&it.call.tool.name))
             }
             _ => return,
         };
         caller.tab = Some(tab);
         caller.tool = page_tool.map_or(caller.tool.clone(), SmolStr::new);
-    }
-
-    /// Takes out the waiting calls that `wanted` picks.
-    pub(crate) fn take_calls(&mut self, wanted: impl Fn(&Call) -> bool) -> Vec<(CallId, Call)> {
-        self.calls.extract_if(.., |_, call| wanted(call)).collect()
     }
 
     /// Ends a call that edited nothing.
@@ -243,16 +253,21 @@ impl Hub {
         if envelope.len() > MAX_MESSAGE_BYTES {
             envelope = result_too_large().envelope();
         }
-        self.log(caller, inkgate_protocol::failure_code(&envelope), edited);
+        let ended = Ended { caller, error: failure_code(&envelope), edited, at: self.now };
+        self.activity.record(ended, self.access, self.tabs);
         match &caller.reply_to {
             &ReplyTo::Page(port, call) => {
                 let frame = Frame { message: ToPage::Reply { call }, body: envelope };
-                self.effects.push(Effect::Page(port, frame));
+                self.outbox.push(Effect::Page(port, frame));
             }
             &ReplyTo::Local(link, call) => {
-                self.tell_local(link, ToClient::Reply { call }, envelope);
+                self.outbox.tell_local(link, ToClient::Reply { call }, envelope);
             }
-            ReplyTo::Sidebar(port, id) => self.answer_sidebar(*port, id, envelope),
+            ReplyTo::Sidebar(port, id) => {
+                if let Some(Peer::Sidebar(sidebar)) = self.peers.get(port) {
+                    self.outbox.push(Effect::Sidebar(*port, sidebar.answer(id, envelope)));
+                }
+            }
             ReplyTo::Nobody => {}
         }
     }
@@ -273,31 +288,60 @@ impl Hub {
 
     /// Forgets calls that nobody is left to answer. An edit of theirs is no longer let in.
     pub(crate) fn drop_calls(&mut self, gone: impl Fn(&Caller) -> bool) {
-        for (id, call) in self.take_calls(|call| gone(&call.caller)) {
+        for (id, call) in self.calls.take(|call| gone(&call.caller)) {
             self.abort_run(id, &call);
-            self.reconcile_now();
+            self.outbox.reconcile_now();
         }
     }
 
     fn abort_run(&mut self, id: CallId, call: &Call) {
         if let CallState::Running { port, .. } = call.state {
-            self.effects.push(Effect::Page(port, ToPage::Abort { call: id }.into()));
+            self.outbox.push(Effect::Page(port, ToPage::Abort { call: id }.into()));
+        }
+    }
+}
+
+impl Hub {
+    /// Takes a call in. `connection` comes from the browser or the host, and `conversation` from the client.
+    pub(crate) fn call(
+        &mut self,
+        connection: &ClientId,
+        conversation: Option<&str>,
+        reply_to: ReplyTo,
+        tool: &str,
+        arguments: String,
+    ) {
+        let tool = tool[..tool.floor_char_boundary(LONGEST_TOOL_NAME)].into();
+        let tab = reply_to.port().and_then(|port| self.peers.get(&port)?.tab());
+        let client = self.session.access.caller(connection, conversation);
+        let caller = Caller { client, reply_to, tool, tab };
+        let id = CallId(self.ids.next_number());
+        match self.gate().check_limits(&caller, arguments.len()) {
+            Ok(()) if self.recall_or_look(&caller, &arguments) => {
+                let wait = self.await_recall(arguments);
+                self.gate().take_step(id, caller, Ok(wait));
+            }
+            Ok(()) => self.route(id, caller, arguments),
+            Err(error) => self.gate().answer(&caller, error.envelope()),
         }
     }
 
-    /// Why a client that holds nothing for a call is refused.
-    pub(crate) fn no_access(&self, client: &ClientId, tab: Option<TabId>, to: &str) -> ToolError {
-        let next_step = if client.is_page() {
-            "Ask the person to open \"AI and automation\" and select \"Allow AI access\"."
-        } else {
-            "Call request_access to ask the person."
+    pub(crate) fn route(&mut self, id: CallId, caller: Caller, arguments: String) {
+        let tool = Tool::from_name(&caller.tool);
+        let step = match (tool, tool.map(Tool::route)) {
+            (_, Some(Route::Anyone)) => {
+                inkgate_catalogue::describe(&arguments).map(Admission::Answer)
+            }
+            (_, Some(Route::Board)) => self.gate().queue_for_board(&caller, arguments),
+            _ if caller.client.is_page() => Err(ToolError::new(
+                ErrorCode::InvalidInput,
+                "A page has no such tool. Call describe for the list.",
+            )),
+            (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
+            (Some(Tool::ListAccess), _) => self.grants().list_access(&caller.client, &arguments),
+            _ => self.gate().admit_page_call(id, &caller, arguments),
         };
-        if self.session.access.has_expired(client, tab) {
-            ToolError::new(ErrorCode::AccessExpired, format!("Access has expired. {next_step}"))
-        } else {
-            let message = format!("You have no access to {to}. {next_step}");
-            ToolError::new(ErrorCode::AccessNotGranted, message)
-        }
+        self.gate().take_step(id, caller, step);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inkgate_access::{ClientId, Grant, ProjectId, TabId};
+use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::board::ToBoard;
@@ -10,8 +10,9 @@ use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, success}
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Admission, Call, CallState, Caller, GrantVersion, tab_asleep};
-use crate::{Effect, Hub, PortId};
+use super::Gate;
+use super::{Admission, CallState, Caller, GrantVersion, tab_asleep};
+use crate::{Effect, PortId};
 
 /// A board gets so few of a client's calls at once that a flood waits here, where Stop can drop
 /// it, and never in front of the person's input or another client's call.
@@ -29,7 +30,7 @@ struct Target {
     document_id: Option<ProjectId>,
 }
 
-impl Hub {
+impl Gate<'_> {
     pub(super) fn queue_for_board(
         &mut self,
         caller: &Caller,
@@ -40,11 +41,11 @@ impl Hub {
             return Ok(Admission::Answer(self.list_boards(&versions)));
         }
         let granted = self.pick_grant(caller, &versions, &arguments)?.clone();
-        if self.tab(granted.tab).is_some_and(|tab| tab.asleep) {
+        if self.tabs.get(granted.tab).is_some_and(|tab| tab.asleep) {
             return Err(tab_asleep());
         }
-        self.session.access.renew(&granted.grant, self.now);
-        let patience = self.ready_port(granted.tab).map_or(BOARD_RETURN, |_| BOARD_PATIENCE);
+        self.access.renew(&granted.grant, self.now);
+        let patience = self.tabs.ready_port(granted.tab).map_or(BOARD_RETURN, |_| BOARD_PATIENCE);
         Ok(Admission::Wait(CallState::Queued { granted, arguments }, patience))
     }
 
@@ -52,7 +53,7 @@ impl Hub {
     fn board_grants_of(&self, caller: &Caller) -> Vec<GrantVersion> {
         // A page reaches its own tab's board, and not that of the same site in another tab.
         let own_tab = self.tab_of(caller);
-        let grants = (self.session.access.grants_of(&caller.client, None))
+        let grants = (self.access.grants_of(&caller.client, None))
             .filter(|grant| !grant.client.is_page() || Some(grant.scope.tab) == own_tab);
         grants.filter_map(GrantVersion::of).collect()
     }
@@ -64,7 +65,13 @@ impl Hub {
         arguments: &str,
     ) -> ToolResult<&'a GrantVersion> {
         let target = match versions {
-            [] => return Err(self.no_access(&caller.client, self.tab_of(caller), "a board")),
+            [] => {
+                return Err(self.grants().no_access(
+                    &caller.client,
+                    self.tab_of(caller),
+                    "a board",
+                ));
+            }
             // The usual case, in which a batch of megabytes need not be parsed here.
             [only] if !arguments.contains("canvasId") => return Ok(only),
             _ => serde_json::from_str::<Target>(arguments).unwrap_or_default(),
@@ -88,7 +95,7 @@ impl Hub {
     /// What `canvas_manage` lists, for more boards than one of them can speak for.
     fn list_boards(&self, versions: &[GrantVersion]) -> String {
         let canvases = versions.iter().filter_map(|granted| {
-            let (board, grant) = (self.board(granted.tab)?, self.grant_behind(granted)?);
+            let (board, grant) = (self.tabs.board(granted.tab)?, granted.grant(self.access)?);
             let name = grant.choice.permissions.show_all_pages().then(|| board.name()).flatten();
             let (id, kind, read_only) = (&granted.project, board.kind, board.is_source());
             Some(json!({ "canvasId": id, "name": name, "kind": kind, "readOnly": read_only }))
@@ -96,19 +103,9 @@ impl Hub {
         success(&json!({ "canvases": canvases.collect::<Vec<_>>() }))
     }
 
-    pub(crate) fn ready_port(&self, tab: TabId) -> Option<PortId> {
-        self.board(tab)?.ready_port()
-    }
-
-    /// The grant that a call was let in under, if it is still just as it was.
-    pub(super) fn grant_behind(&self, granted: &GrantVersion) -> Option<&Grant> {
-        let grant = self.session.access.by_id(&granted.grant)?;
-        (grant.version == granted.version && grant.scope.project.is_some()).then_some(grant)
-    }
-
     /// Sends a board the next of a client's queued calls, as far as it has room.
     pub(super) fn feed_board(&mut self, tab: TabId, client: &ClientId) {
-        let Some(port) = self.ready_port(tab) else { return };
+        let Some(port) = self.tabs.ready_port(tab) else { return };
         let turns = self.calls.iter().filter_map(|(id, call)| match &call.state {
             CallState::Queued { granted, .. } | CallState::AtBoard { granted, .. } => {
                 (granted.tab == tab && call.caller.client == *client).then_some((*id, granted))
@@ -116,49 +113,18 @@ impl Hub {
             _ => None,
         });
         let turns = turns.take(MOST_AT_BOARD).filter_map(|(id, granted)| {
-            Some((id, self.session.access.for_board(self.grant_behind(granted)?)?))
+            Some((id, self.access.for_board(granted.grant(self.access)?)?))
         });
         for (id, grant) in turns.collect::<Vec<_>>() {
-            if let Some(call) = self.calls.get_mut(&id)
+            if let Some(call) = self.calls.get_mut(id)
                 && let CallState::Queued { granted, arguments } = &mut call.state
             {
                 let message = ToBoard::Call { call: id, grant, tool: call.caller.tool.to_string() };
                 let body = std::mem::take(arguments);
                 call.state = CallState::AtBoard { granted: granted.clone(), port, stored: false };
                 call.deadline = self.now + BOARD_PATIENCE;
-                self.effects.push(Effect::Board(port, Frame { message, body }));
+                self.outbox.push(Effect::Board(port, Frame { message, body }));
             }
-        }
-    }
-
-    /// The grant of a call that is at the board on `port`, if the call may go on.
-    fn grant_at_board(&self, id: CallId, port: PortId) -> Option<&Grant> {
-        match &self.calls.get(&id)?.state {
-            CallState::AtBoard { granted, port: sent_to, .. } if *sent_to == port => {
-                self.grant_behind(granted)
-            }
-            _ => None,
-        }
-    }
-
-    /// The check before a save: whether a call's edit may be stored in `project`.
-    pub(crate) fn admit_edit(&mut self, port: PortId, id: CallId, project: &ProjectId) -> bool {
-        let grant = self.grant_at_board(id, port);
-        let admitted = grant.is_some_and(|grant| grant.scope.project.as_ref() == Some(project));
-        if admitted {
-            self.set_stored(id, true);
-        }
-        admitted
-    }
-
-    pub(crate) fn edit_failed(&mut self, id: CallId) {
-        self.set_stored(id, false);
-    }
-
-    fn set_stored(&mut self, id: CallId, value: bool) {
-        if let Some(Call { state: CallState::AtBoard { stored, .. }, .. }) = self.calls.get_mut(&id)
-        {
-            *stored = value;
         }
     }
 
@@ -170,8 +136,9 @@ impl Hub {
         envelope: String,
         edited: Option<Edited>,
     ) {
-        if let Some(tab) = self.grant_at_board(id, port).map(|grant| grant.scope.tab)
-            && let Some(call) = self.calls.remove(&id)
+        if let Some(tab) =
+            self.calls.grant_at_board(id, port, self.access).map(|grant| grant.scope.tab)
+            && let Some(call) = self.calls.remove(id)
         {
             self.conclude(&call.caller, envelope, edited);
             self.feed_board(tab, &call.caller.client);

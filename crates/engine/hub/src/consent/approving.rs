@@ -6,11 +6,12 @@ use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 
 use super::PERSON_PATIENCE;
 use super::approvals::{Approval, ToolCall, rejected};
-use crate::calls::{Admission, Call, CallState};
+use crate::calls::Gate;
+use crate::calls::{Admission, CallState};
 use crate::site::Run;
 use crate::{Effect, Hub};
 
-impl Hub {
+impl Gate<'_> {
     /// Puts a call to the person and returns its wait, unless they have approved it already.
     pub(crate) fn seek_approval(
         &mut self,
@@ -19,22 +20,22 @@ impl Hub {
         tool: PageToolView,
         arguments: &str,
     ) -> ToolResult<Option<Admission>> {
-        self.reconcile_now();
+        self.outbox.reconcile_now();
         let (client, arguments) = (client.clone(), arguments.to_owned());
-        let epoch = self.tab(run.tab).map(|tab| tab.epoch).unwrap_or_default();
+        let epoch = self.tabs.get(run.tab).map(|tab| tab.epoch).unwrap_or_default();
         let call = ToolCall { client, tab: run.tab, epoch, frame: run.frame, tool, arguments };
         let earlier =
-            self.session.approvals.iter().find(|it| it.call == call && !self.is_awaited(it.id));
+            self.approvals.iter().find(|it| it.call == call && !self.calls.is_awaited(it.id));
         let id = match earlier.map(|approval| (approval.id, approval.answer)) {
             Some((id, Some(yes))) => {
-                self.session.approvals.take(id);
+                self.approvals.take(id);
                 return if yes { Ok(None) } else { Err(rejected()) };
             }
             Some((id, None)) => id,
             None => {
-                let id = CallId(self.next_number());
-                self.session.approvals.add(id, call, self.now)?;
-                self.effects.extend(self.board(run.tab).map(|_| Effect::Raise(run.tab)));
+                let id = CallId(self.ids.next_number());
+                self.approvals.add(id, call, self.now)?;
+                self.outbox.extend(self.tabs.board(run.tab).map(|_| Effect::Raise(run.tab)));
                 id
             }
         };
@@ -46,24 +47,20 @@ impl Hub {
         let is_its = |it: &&Approval| {
             (&it.call.client, it.call.tab, &it.call.tool.key) == (client, run.tab, &run.key)
         };
-        let late = self.session.approvals.iter().filter(is_its).filter(|it| it.answer.is_some());
+        let late = self.approvals.iter().filter(is_its).filter(|it| it.answer.is_some());
         for id in late.map(|approval| approval.id).collect::<Vec<_>>() {
-            self.session.approvals.take(id);
-            self.reconcile_now();
+            self.approvals.take(id);
+            self.outbox.reconcile_now();
         }
-    }
-
-    pub(super) fn is_awaited(&self, approval: CallId) -> bool {
-        self.calls.values().any(|call| awaits(call, approval))
     }
 
     /// The person's answer.
     pub(super) fn approve(&mut self, id: CallId, yes: bool) {
-        let Some((call_id, waiting)) = self.take_calls(|call| awaits(call, id)).pop() else {
-            return self.session.approvals.keep_answer(id, yes);
+        let Some((call_id, waiting)) = self.calls.take_first(|call| call.awaits(id)) else {
+            return self.approvals.keep_answer(id, yes);
         };
-        let Some(Approval { call, .. }) = self.session.approvals.take(id) else { return };
-        let granted = self.granted_tools(&call.client, Some(call.tab));
+        let Some(Approval { call, .. }) = self.approvals.take(id) else { return };
+        let granted = self.grants().granted_tools(&call.client, Some(call.tab));
         let run = (granted.map(|(offered, _)| offered))
             .find(|offered| offered.frame == call.frame && offered.tool.key == call.tool.key)
             .map(Run::from);
@@ -78,6 +75,16 @@ impl Hub {
         self.take_step(call_id, waiting.caller, step);
     }
 
+    pub(crate) fn drop_void_approvals(&mut self) {
+        self.approvals.retain(self.now, |call| {
+            let grant = self.access.grant(&call.client, call.tab);
+            grant.is_some_and(|grant| grant.choice.tools.access(call.tool.id()).is_some())
+                && self.tabs.get(call.tab).is_some_and(|tab| tab.epoch == call.epoch)
+        });
+    }
+}
+
+impl Hub {
     /// "Allow, and don't ask again": a yes to this call, and to the client's others of that tool.
     pub(super) fn stop_asking(&mut self, id: CallId) {
         let Some(approval) = self.session.approvals.get(id) else { return };
@@ -86,7 +93,7 @@ impl Hub {
         let (scope, mut choice) = (grant.scope.clone(), grant.choice.clone());
         choice.tools.set(&tool.key, Some(ToolAccess::Allow));
         self.grant(tab, &client, choice, NewSelection::default());
-        let is_private = self.tab(tab).is_some_and(|tab| tab.private);
+        let is_private = self.session.tabs.is_private(tab);
         if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
             self.memory.stop_asking(&identity, &scope, tool.id());
         }
@@ -94,20 +101,7 @@ impl Hub {
             (&call.client, call.tab, &call.tool) == (&client, tab, &tool) && answer.is_none()
         });
         for id in same.map(|approval| approval.id).collect::<Vec<_>>() {
-            self.approve(id, true);
+            self.gate().approve(id, true);
         }
     }
-
-    pub(crate) fn drop_void_approvals(&mut self) {
-        let session = &mut self.session;
-        session.approvals.retain(self.now, |call| {
-            let grant = session.access.grant(&call.client, call.tab);
-            grant.is_some_and(|grant| grant.choice.tools.access(call.tool.id()).is_some())
-                && session.tabs.get(&call.tab).is_some_and(|tab| tab.epoch == call.epoch)
-        });
-    }
-}
-
-fn awaits(call: &Call, approval: CallId) -> bool {
-    matches!(call.state, CallState::Approving(id) if id == approval)
 }

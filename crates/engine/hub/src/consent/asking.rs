@@ -9,6 +9,7 @@ use inkgate_store::Job;
 use super::PERSON_PATIENCE;
 use super::requests::{Request, Stage};
 use crate::calls::{Admission, CallState};
+use crate::grants::Grants;
 use crate::store::Purpose;
 use crate::{Effect, Hub, TabInfo};
 
@@ -18,6 +19,69 @@ enum Destination {
     /// A tab of its own, for a project that the client is always allowed.
     Remembered(ProjectId),
     NewBoard,
+}
+
+impl<'a> Grants<'a> {
+    fn destination(self, request: &Request, front: Option<TabId>) -> Destination {
+        if request.asked.open.is_some() {
+            return Destination::NewBoard;
+        }
+        let remembered: Vec<_> = self.remembered_projects(&request.client).collect();
+        // The tools of a site that is not shared are asked for there, where it can be shared.
+        let serves = |tab: &TabId| {
+            let had_board = |site| remembered.iter().any(|(_, origin)| *origin == site);
+            self.tabs.edits_a_board(*tab)
+                || self.is_shared(*tab)
+                || request.asked.is_for_tools_alone()
+                || (self.tabs.board(*tab).is_none() && self.tabs.site(*tab).is_some_and(had_board))
+        };
+        let again = remembered.iter().find_map(|(project, origin)| {
+            let closed = || Destination::Remembered((*project).clone());
+            let open = self.tabs.holder_of(project).map(Destination::Tab);
+            open.or_else(|| (**origin == *self.tabs.own_origin()).then(closed))
+        });
+        front.filter(serves).map(Destination::Tab).or(again).unwrap_or(Destination::NewBoard)
+    }
+
+    fn covering_grant(self, request: &'a Request, tab: Option<TabId>) -> Option<&'a Grant> {
+        let (client, asked) = (&request.client, &request.asked);
+        self.access.grants_of(client, tab).find(|grant| {
+            let is_its_new_board = |kind| {
+                let board = self.tabs.board(grant.scope.tab);
+                board.is_some_and(|it| it.kind == kind && it.opened_for.as_ref() == Some(client))
+            };
+            asked.permissions.iter().all(|permission| self.covers(grant, *permission))
+                && asked.open.is_none_or(is_its_new_board)
+        })
+    }
+
+    /// Whether a grant that has just come from memory leaves nothing to ask. What the person left
+    /// off when they chose "Always allow" is not asked for at each start.
+    fn is_settled(self, request: &Request, tab: TabId) -> bool {
+        let Some(grant) = self.access.grant(&request.client, tab) else { return false };
+        let left_off = self.left_off(&request.client, tab);
+        let is_idle = self.tabs.coverage(tab).is_none_or(|it| it.selected.objects == 0);
+        request.asked.permissions.iter().all(|permission| {
+            self.covers(grant, *permission)
+                || left_off.contains(permission)
+                || (*permission == Permission::EditSelected
+                    && is_idle
+                    && grant.scope.project.is_some())
+        })
+    }
+
+    /// Whether asking for `permission` would gain nothing.
+    fn covers(self, grant: &Grant, permission: Permission) -> bool {
+        let (tab, has) = (grant.scope.tab, grant.choice.has(permission));
+        let held = self.tabs.coverage(tab).and_then(|it| it.held.get(&grant.id)).copied();
+        match (permission, held.unwrap_or_default()) {
+            (Permission::EditSelected, _) if grant.choice.permissions.edit_all => true,
+            (Permission::EditSelected, held) => has && !held.lacks_objects,
+            (Permission::Cells, held) => has && !held.lacks_cells,
+            (Permission::PageTools, _) => has && self.undecided_tools(grant) == 0,
+            _ => has,
+        }
+    }
 }
 
 impl Hub {
@@ -30,16 +94,18 @@ impl Hub {
         let answered = self.session.requests.collect_answer(&request);
         let known = match self.session.requests.of(client) {
             None => answered.and_then(|tab| self.session.access.grant(client, tab)),
-            Some(open) if open.asked != request.asked => self.covering_grant(&request, None),
+            Some(open) if open.asked != request.asked => {
+                self.grants().covering_grant(&request, None)
+            }
             Some(_) => None,
         };
         if let Some(grant) = known {
-            return Ok(Admission::Answer(self.granted(grant, &request.asked)));
+            return Ok(Admission::Answer(self.grants().granted(grant, &request.asked)));
         }
         // Asking again only waits again: what the person is reading never changes under them.
         if self.session.requests.of(client).is_none() {
             self.session.requests.add(request)?;
-            self.effects.push(Effect::FindFrontTab);
+            self.outbox.push(Effect::FindFrontTab);
         }
         Ok(Admission::Wait(CallState::Requesting, PERSON_PATIENCE))
     }
@@ -60,14 +126,17 @@ impl Hub {
         let (client, wants) = (&request.client, request.asked.parts());
         // A client that holds one board may be asking for the other that the person has turned to.
         let meant = front.filter(|tab| {
-            let lacks_board = wants.board && !self.edits_a_board(*tab);
-            request.asked.open.is_none() && !lacks_board && (!wants.tools || self.is_shared(*tab))
+            let lacks_board = wants.board && !self.session.tabs.edits_a_board(*tab);
+            request.asked.open.is_none()
+                && !lacks_board
+                && (!wants.tools || self.grants().is_shared(*tab))
         });
-        if let Some(tab) = self.covering_grant(request, meant).map(|grant| grant.scope.tab) {
+        if let Some(tab) = self.grants().covering_grant(request, meant).map(|grant| grant.scope.tab)
+        {
             return self.answer_granted(client, tab);
         }
-        let destination = self.destination(request, front);
-        let is_at_hand = matches!(destination, Destination::Tab(tab) if !wants.board || self.board(tab).is_some());
+        let destination = self.grants().destination(request, front);
+        let is_at_hand = matches!(destination, Destination::Tab(tab) if !wants.board || self.session.tabs.board(tab).is_some());
         if !is_at_hand && self.session.requests.pause_left(client, self.now).is_some() {
             return self.answer_paused(client);
         }
@@ -75,62 +144,45 @@ impl Hub {
             Destination::Tab(tab) => {
                 if !is_at_hand {
                     // The person did not ask to draw, so the page stays theirs to use.
-                    self.draw_on_page(tab, StartMode::Browsing);
+                    self.boards().draw_on_page(tab, StartMode::Browsing);
                 }
                 Stage::Placed(tab)
             }
             Destination::Remembered(project) => {
-                let address = self.new_board_address();
-                self.start_job(Job::Bind(address.clone(), project), Purpose::Upkeep);
-                self.effects.push(Effect::OpenTab(address.clone()));
+                let address = self.boards().new_board_address();
+                self.boards().start_job(Job::Bind(address.clone(), project), Purpose::Upkeep);
+                self.outbox.push(Effect::OpenTab(address.clone()));
                 Stage::Opening(address)
             }
             Destination::NewBoard => {
                 if request.asked.open.is_none() {
-                    self.start_job(Job::List, Purpose::RecentProjects(client.clone()));
+                    self.boards().start_job(Job::List, Purpose::RecentProjects(client.clone()));
                 }
-                Stage::Opening(self.open_new_board_tab())
+                Stage::Opening(self.boards().open_new_board_tab())
             }
         };
         self.session.requests.advance(client, stage);
     }
 
-    fn destination(&self, request: &Request, front: Option<TabId>) -> Destination {
-        if request.asked.open.is_some() {
-            return Destination::NewBoard;
-        }
-        let remembered: Vec<_> = self.remembered_projects(&request.client).collect();
-        // The tools of a site that is not shared are asked for there, where it can be shared.
-        let serves = |tab: &TabId| {
-            let had_board = |site| remembered.iter().any(|(_, origin)| *origin == site);
-            self.edits_a_board(*tab)
-                || self.is_shared(*tab)
-                || request.asked.is_for_tools_alone()
-                || (self.board(*tab).is_none() && self.site(*tab).is_some_and(had_board))
-        };
-        let again = remembered.iter().find_map(|(project, origin)| {
-            let closed = || Destination::Remembered((*project).clone());
-            let open = self.holder_of(project).map(Destination::Tab);
-            open.or_else(|| (**origin == self.browser.own_origin).then(closed))
-        });
-        front.filter(serves).map(Destination::Tab).or(again).unwrap_or(Destination::NewBoard)
-    }
-
     /// Answers each request whose tab is ready from what is remembered, or else shows it.
     pub(crate) fn show_placed_requests(&mut self) {
         let ready = self.session.requests.iter().filter_map(|request| match *request.stage() {
-            Stage::Placed(tab) if !self.is_loading(tab) => Some((request.clone(), tab)),
+            Stage::Placed(tab) if !self.session.tabs.is_loading(tab) => {
+                Some((request.clone(), tab))
+            }
             _ => None,
         });
         for (request, tab) in ready.collect::<Vec<_>>() {
             let client = &request.client;
-            if self.recall(client, tab, request.asked.parts()) && self.is_settled(&request, tab) {
+            if self.recall(client, tab, request.asked.parts())
+                && self.grants().is_settled(&request, tab)
+            {
                 self.answer_granted(client, tab);
             } else if self.session.requests.pause_left(client, self.now).is_some() {
                 self.answer_paused(client);
             } else {
                 self.session.requests.advance(client, Stage::Shown(tab));
-                self.effects.push(Effect::Raise(tab));
+                self.outbox.push(Effect::Raise(tab));
             }
         }
     }
@@ -138,7 +190,7 @@ impl Hub {
     /// A request for tools that has no site in sight goes to the one that the person turns to.
     pub(super) fn bring_requests_to(&mut self, tab: TabId) {
         let astray = self.session.requests.iter().filter(|request| {
-            let has_no_site = |at| at != tab && self.site(at).is_none();
+            let has_no_site = |at| at != tab && self.session.tabs.site(at).is_none();
             request.asked.is_for_tools_alone() && request.tab().is_some_and(has_no_site)
         });
         for client in astray.map(|request| request.client.clone()).collect::<Vec<_>>() {
@@ -155,54 +207,14 @@ impl Hub {
         if !request.recent.iter().any(|project| id.as_ref().is_none_or(|id| *id == project.id)) {
             return;
         }
-        match id.as_ref().and_then(|project| self.holder_of(project)) {
+        match id.as_ref().and_then(|project| self.session.tabs.holder_of(project)) {
             Some(holder) if holder != tab => {
                 self.session.requests.offer(client, Vec::new());
                 self.session.requests.advance(client, Stage::Shown(holder));
-                self.effects.push(Effect::Raise(holder));
-                self.close_when_stored(tab);
+                self.outbox.push(Effect::Raise(holder));
+                self.boards().close_when_stored(tab);
             }
-            _ => self.open_or_start_project(tab, id),
-        }
-    }
-
-    fn covering_grant<'a>(&'a self, request: &'a Request, tab: Option<TabId>) -> Option<&'a Grant> {
-        let (client, asked) = (&request.client, &request.asked);
-        self.session.access.grants_of(client, tab).find(|grant| {
-            let is_its_new_board = |kind| {
-                let board = self.board(grant.scope.tab);
-                board.is_some_and(|it| it.kind == kind && it.opened_for.as_ref() == Some(client))
-            };
-            asked.permissions.iter().all(|permission| self.covers(grant, *permission))
-                && asked.open.is_none_or(is_its_new_board)
-        })
-    }
-
-    /// Whether a grant that has just come from memory leaves nothing to ask. What the person left
-    /// off when they chose "Always allow" is not asked for at each start.
-    fn is_settled(&self, request: &Request, tab: TabId) -> bool {
-        let Some(grant) = self.session.access.grant(&request.client, tab) else { return false };
-        let left_off = self.left_off(&request.client, tab);
-        let is_idle = self.coverage(tab).is_none_or(|it| it.selected.objects == 0);
-        request.asked.permissions.iter().all(|permission| {
-            self.covers(grant, *permission)
-                || left_off.contains(permission)
-                || (*permission == Permission::EditSelected
-                    && is_idle
-                    && grant.scope.project.is_some())
-        })
-    }
-
-    /// Whether asking for `permission` would gain nothing.
-    fn covers(&self, grant: &Grant, permission: Permission) -> bool {
-        let (tab, has) = (grant.scope.tab, grant.choice.has(permission));
-        let held = self.coverage(tab).and_then(|it| it.held.get(&grant.id)).copied();
-        match (permission, held.unwrap_or_default()) {
-            (Permission::EditSelected, _) if grant.choice.permissions.edit_all => true,
-            (Permission::EditSelected, held) => has && !held.lacks_objects,
-            (Permission::Cells, held) => has && !held.lacks_cells,
-            (Permission::PageTools, _) => has && self.undecided_tools(grant) == 0,
-            _ => has,
+            _ => self.boards().open_or_start_project(tab, id),
         }
     }
 }

@@ -10,12 +10,13 @@ use crate::Hub;
 impl Hub {
     pub(super) fn allow(&mut self, tab: TabId, client: &ClientId, mut consent: Consent) {
         // Only tools that the person could have been shown: not a key from another day's page.
-        let standing = self.standing(client, tab).choice.tools;
+        let standing = self.grants().standing(client, tab).choice.tools;
         let tools = &mut consent.choice.tools;
         tools.allowed.retain(|key, _| {
-            standing.allowed.contains_key(key) || self.offered(tab).any(|it| it.tool.key == *key)
+            standing.allowed.contains_key(key)
+                || self.grants().offered(tab).any(|it| it.tool.key == *key)
         });
-        tools.all.take_if(|_| !self.is_shared(tab));
+        tools.all.take_if(|_| !self.grants().is_shared(tab));
         self.drop_draft(tab, client);
         if let Some(held) = self.session.access.grant(client, tab).map(|grant| grant.id.clone()) {
             // It may take a permission away, which no restart may bring back once that shows.
@@ -36,18 +37,20 @@ impl Hub {
     }
 
     fn remember(&mut self, tab: TabId, client: &ClientId, consent: &Consent) {
-        let (Some(identity), Some(scope)) = (self.session.access.identity(client), self.scope(tab))
+        let (Some(identity), Some(scope)) =
+            (self.session.access.identity(client), self.session.tabs.scope(tab))
         else {
             return;
         };
-        if self.tab(tab).is_some_and(|tab| tab.private) {
+        if self.session.tabs.is_private(tab) {
             return;
         }
         let request = self.session.requests.of(client).filter(|it| it.tab() == Some(tab));
-        let mut left_off = self.left_off(client, tab);
+        let mut left_off = self.grants().left_off(client, tab);
         left_off.extend(request.iter().flat_map(|request| &request.asked.permissions));
         left_off.retain(|permission| !consent.choice.has(*permission));
-        let board = self.board(tab).filter(|board| board.is_stored() && !client.is_page());
+        let board =
+            self.session.tabs.board(tab).filter(|board| board.is_stored() && !client.is_page());
         let project = scope.project.zip(board).map(|(id, board)| RememberedProject {
             id,
             name: board.name().unwrap_or_default().to_owned(),
@@ -70,10 +73,10 @@ impl Hub {
         if scope.project.is_none() {
             *has = Permissions::default();
         }
-        if !self.is_shared(scope.tab) {
+        if !self.grants().is_shared(scope.tab) {
             choice.tools = ToolChoice::default();
         }
-        let is_private = self.tab(scope.tab).is_some_and(|tab| tab.private);
+        let is_private = self.session.tabs.is_private(scope.tab);
         if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
             self.memory.narrow(&identity, &scope, &before, &choice);
         }
@@ -92,7 +95,7 @@ impl Hub {
         choice: Choice,
         new_selection: NewSelection,
     ) -> Option<&Grant> {
-        let (scope, unused_id) = (self.scope(tab)?, GrantId(self.random_id()));
+        let (scope, unused_id) = (self.session.tabs.scope(tab)?, GrantId(self.ids.random_id()));
         self.session.access.allow(client, scope, choice, new_selection, self.now, unused_id)
     }
 

@@ -20,6 +20,7 @@ use inkgate_protocol::page::StartMode;
 use inkgate_protocol::popup::{Decision, FromPopup, Overview};
 
 pub(crate) use self::approvals::{Approvals, approval_pending};
+pub(crate) use self::prompts::Prompts;
 pub(crate) use self::proposals::{Shown, proposal_pending};
 pub(crate) use self::replies::request_pending;
 pub(crate) use self::requests::Requests;
@@ -60,7 +61,8 @@ impl Hub {
     /// The popup on `port`, if it is one to trust. A frame's ticket lapses with its document.
     fn trusted_popup(&self, port: PortId) -> Option<&Popup> {
         let Some(Peer::Popup(popup)) = self.peers.get(&port) else { return None };
-        (popup.greeted && self.admits(popup.embedding, popup.ticket.as_deref())).then_some(popup)
+        (popup.greeted && self.session.tabs.admits(popup.embedding, popup.ticket.as_deref()))
+            .then_some(popup)
     }
 
     pub(crate) fn hear_popup(&mut self, port: PortId, message: FromPopup) {
@@ -71,7 +73,7 @@ impl Hub {
         let (is_framed, about, board) = (popup.is_framed(), popup.about, popup.board());
         match (message, about) {
             (FromPopup::Decide(Decision::Allow { tab, epoch, client, consent }), _)
-                if self.tab(tab).is_some_and(|tab| tab.epoch == epoch) =>
+                if self.session.tabs.get(tab).is_some_and(|tab| tab.epoch == epoch) =>
             {
                 self.allow(tab, &client, consent);
             }
@@ -85,14 +87,18 @@ impl Hub {
                 self.choose_project(tab, &client, project);
             }
             (FromPopup::Decide(Decision::Approve { call, yes }), _) => {
-                self.decide_proposal(call, yes).unwrap_or_else(|| self.approve(call, yes));
+                self.gate()
+                    .decide_proposal(call, yes)
+                    .unwrap_or_else(|| self.gate().approve(call, yes));
             }
             (FromPopup::HandOff(decision), _) => self.hand_off(decision),
             (FromPopup::Deny { client }, Some(tab)) => self.deny(tab, &client),
             (FromPopup::Stop { grant }, _) => self.stop(&grant),
             (FromPopup::StopAll, _) => self.stop_all(),
-            (FromPopup::DrawOnPage, Some(tab)) => self.draw_on_page(tab, StartMode::Focused),
-            (FromPopup::OpenBoard, _) => self.open_board_tab(),
+            (FromPopup::DrawOnPage, Some(tab)) => {
+                self.boards().draw_on_page(tab, StartMode::Focused)
+            }
+            (FromPopup::OpenBoard, _) => self.boards().open_board_tab(),
             // A page could trick the click that shares it.
             (FromPopup::Share { on }, Some(tab)) if !(on && is_framed) => self.share(tab, on),
             (FromPopup::Forget { identity, subject }, _) => {
@@ -100,8 +106,8 @@ impl Hub {
                 // It shows as forgotten only once no restart can bring it back.
                 self.published.press_stop();
             }
-            (FromPopup::ClearActivity, _) => self.clear_activity(board),
-            (FromPopup::FindHost, _) => self.connect_host(),
+            (FromPopup::ClearActivity, _) => self.session.activity.clear(board, &self.session.tabs),
+            (FromPopup::FindHost, _) => self.host.connect(&mut self.outbox),
             _ => {}
         }
     }
@@ -111,9 +117,9 @@ impl Hub {
         (popup.greeted, popup.ticket, popup.about) = (true, ticket, popup.embedding.tab().or(tab));
         if popup.embedding == Embedding::Toolbar {
             // Opening the toolbar popup is what lets the extension see the tab.
-            self.effects.extend(tab.map(Effect::DescribeTab));
+            self.outbox.extend(tab.map(Effect::DescribeTab));
             tab.into_iter().for_each(|tab| self.bring_requests_to(tab));
-            self.connect_host();
+            self.host.connect(&mut self.outbox);
         } else if self.trusted_popup(port).is_none() {
             self.refuse(port);
         }

@@ -5,88 +5,84 @@ use std::collections::BTreeSet;
 use inkgate_access::{Choice, ClientId, Connection, Identity, Remembered, TabId};
 use inkgate_protocol::popup::{ClientView, GrantView, Overview, RememberedView, TabView, Waiting};
 
+use super::Prompts;
 use super::{Popup, PromptWindow};
 use crate::board::TabBoard;
+use crate::grants::Grants;
 use crate::link::Peer;
 use crate::{Effect, FrameId, Hub};
 
-impl Hub {
-    pub(crate) fn publish_overviews(&mut self) {
-        let changed = self.peers.keys().filter_map(|port| {
-            let popup = self.trusted_popup(*port)?;
-            let overview = self.overview(popup)?;
-            (popup.sent.as_ref() != Some(&overview)).then_some((*port, overview))
-        });
-        for (port, overview) in changed.collect::<Vec<_>>() {
-            if let Some(Peer::Popup(popup)) = self.peers.get_mut(&port) {
-                popup.sent = Some(overview.clone());
-            }
-            self.effects.push(Effect::Popup(port, Box::new(overview)));
-        }
+impl Grants<'_> {
+    pub(super) fn last_choice(self, client: &ClientId, tab: TabId) -> Option<Choice> {
+        self.memory.last_choice(&self.access.identity(client)?, self.tabs.get(tab)?.origin()?)
     }
+}
 
+impl Prompts<'_> {
     /// `None` while the popup's tab is still being looked up.
-    fn overview(&self, popup: &Popup) -> Option<Overview> {
+    fn overview(self, popup: &Popup) -> Option<Overview> {
         let tab = popup.about.and_then(|id| self.tab_view(id));
         if popup.about.is_some() && tab.is_none() && popup.sent.is_none() {
             return None;
         }
         let is_asked_here = |id: &TabId| {
             !popup.is_framed()
-                || self.tab(*id).is_some_and(|tab| tab.window == PromptWindow::Closed)
+                || self.grants.tabs.get(*id).is_some_and(|tab| tab.window == PromptWindow::Closed)
         };
         Some(Overview {
             tab,
             clients: self.client_views(popup.about),
             grants: self.grant_views(),
             prompt: popup.about.filter(is_asked_here).and_then(|id| self.prompt(id)),
-            activity: self.activity(popup.board()),
+            activity: self.activity.entries(popup.board(), self.grants.tabs),
             waiting: self.waiting_views(popup.about),
-            remembered: self.memory.remembered().iter().map(remembered_view).collect(),
-            host_error: self.host.error.clone(),
+            remembered: self.grants.memory.remembered().iter().map(remembered_view).collect(),
+            host_error: self.host.error().cloned(),
         })
     }
 
-    fn tab_view(&self, id: TabId) -> Option<TabView> {
-        let tab = self.tab(id)?;
+    fn tab_view(self, id: TabId) -> Option<TabView> {
+        let tab = self.grants.tabs.get(id)?;
         let top = tab.frames.get(&FrameId::TOP);
         // Frames of one origin with the very same tool share one checkbox.
         let mut keys = BTreeSet::new();
-        let tools = self.offered(id).filter(|offered| keys.insert(&offered.tool.key));
+        let tools = self.grants.offered(id).filter(|offered| keys.insert(&offered.tool.key));
         Some(TabView {
             id,
             epoch: tab.epoch,
-            title: self.tab_label(id),
-            origin: self.site(id).map(ToString::to_string),
+            title: self.grants.tabs.label(id),
+            origin: self.grants.tabs.site(id).map(ToString::to_string),
             board: tab.project().is_some(),
             is_stored: tab.board.as_ref().is_some_and(TabBoard::is_stored),
             is_private: tab.private,
-            coverage: self.coverage(id).cloned().unwrap_or_default(),
-            shared: self.is_shared(id),
+            coverage: self.grants.tabs.coverage(id).cloned().unwrap_or_default(),
+            shared: self.grants.is_shared(id),
             tools: tools.map(|offered| offered.view()).collect(),
             registered: top.map_or(0, |frame| frame.registered.len()),
             taken: top.map(|frame| frame.taken.clone()).unwrap_or_default(),
         })
     }
 
-    fn client_views(&self, about: Option<TabId>) -> Vec<ClientView> {
-        let with_board = about.and_then(|id| self.tab(id)).filter(|tab| tab.project().is_some());
+    fn client_views(self, about: Option<TabId>) -> Vec<ClientView> {
+        let with_board =
+            about.and_then(|id| self.grants.tabs.get(id)).filter(|tab| tab.project().is_some());
         let page = with_board.and_then(|tab| Some((ClientId::page(tab.origin()?), None)));
-        let outside = self.session.access.connections().iter().flat_map(|connection| {
+        let outside = self.grants.access.connections().iter().flat_map(|connection| {
             self.clients_to_offer(connection).into_iter().map(move |id| (id, Some(connection)))
         });
         let view = |(id, connection): (ClientId, Option<&Connection>)| {
-            let Identity { name, kind } = self.session.access.identity(&id)?;
-            let drawn = about.and_then(|tab| self.coverage(tab)?.drawn.get(&name).copied());
+            let Identity { name, kind } = self.grants.access.identity(&id)?;
+            let drawn =
+                about.and_then(|tab| self.grants.tabs.coverage(tab)?.drawn.get(&name).copied());
             Some(ClientView {
-                name: self.session.access.label(&id)?,
+                name: self.grants.access.label(&id)?,
                 kind,
                 since: connection.map(|connection| connection.since),
                 folder: connection.and_then(|connection| connection.arrival.folder.clone()),
-                standing: about.map(|tab| self.standing(&id, tab)).unwrap_or_default(),
+                standing: about.map(|tab| self.grants.standing(&id, tab)).unwrap_or_default(),
                 drawn: drawn.unwrap_or_default(),
-                last_choice: about.and_then(|tab| self.last_choice(&id, tab)),
-                last_call: self.last_call(&id, about).cloned(),
+                last_choice: about.and_then(|tab| self.grants.last_choice(&id, tab)),
+                last_call: self.activity.last_call(&id, about).cloned(),
                 id,
             })
         };
@@ -94,22 +90,20 @@ impl Hub {
     }
 
     /// Those of a connection that hold or ask for something, or else the one that called last.
-    fn clients_to_offer(&self, connection: &Connection) -> Vec<ClientId> {
-        let holds =
-            |client: &ClientId| self.session.access.grants_of(client, None).next().is_some();
+    fn clients_to_offer(self, connection: &Connection) -> Vec<ClientId> {
+        let holds = |client: &ClientId| self.grants.access.grants_of(client, None).next().is_some();
         // While the connection holds a grant for all of its chats, their calls count as its own.
         let last = connection.conversations().next_back().filter(|_| !holds(&connection.id));
         let last = last.unwrap_or_else(|| connection.id.clone());
         let all = [connection.id.clone()].into_iter().chain(connection.conversations());
-        let mut offered: Vec<_> = all
-            .filter(|it| *it == last || holds(it) || self.session.requests.of(it).is_some())
-            .collect();
+        let mut offered: Vec<_> =
+            all.filter(|it| *it == last || holds(it) || self.requests.of(it).is_some()).collect();
         offered.sort();
         offered
     }
 
-    fn grant_views(&self) -> Vec<GrantView> {
-        let access = &self.session.access;
+    fn grant_views(self) -> Vec<GrantView> {
+        let access = self.grants.access;
         let views = access.grants().iter().filter_map(|grant| {
             Some(GrantView {
                 id: grant.id.clone(),
@@ -123,17 +117,29 @@ impl Hub {
         views.collect()
     }
 
-    fn waiting_views(&self, about: Option<TabId>) -> Vec<Waiting> {
-        let others = self.session.tabs.keys().copied().filter(|tab| Some(*tab) != about);
+    fn waiting_views(self, about: Option<TabId>) -> Vec<Waiting> {
+        let others = self.grants.tabs.ids().filter(|tab| Some(*tab) != about);
         let views = others.filter_map(|tab| {
-            let client_name = self.session.access.label(self.asker_in(tab)?)?;
-            Some(Waiting { tab, title: self.tab_label(tab), client_name })
+            let client_name = self.grants.access.label(self.asker_in(tab)?)?;
+            Some(Waiting { tab, title: self.grants.tabs.label(tab), client_name })
         });
         views.collect()
     }
+}
 
-    pub(super) fn last_choice(&self, client: &ClientId, tab: TabId) -> Option<Choice> {
-        self.memory.last_choice(&self.session.access.identity(client)?, self.tab(tab)?.origin()?)
+impl Hub {
+    pub(crate) fn publish_overviews(&mut self) {
+        let changed = self.peers.keys().filter_map(|port| {
+            let popup = self.trusted_popup(*port)?;
+            let overview = self.prompts().overview(popup)?;
+            (popup.sent.as_ref() != Some(&overview)).then_some((*port, overview))
+        });
+        for (port, overview) in changed.collect::<Vec<_>>() {
+            if let Some(Peer::Popup(popup)) = self.peers.get_mut(&port) {
+                popup.sent = Some(overview.clone());
+            }
+            self.outbox.push(Effect::Popup(port, Box::new(overview)));
+        }
     }
 }
 

@@ -3,75 +3,27 @@
 use inkgate_access::{ClientId, Consent, Permission, TabId, ToolAccess};
 use inkgate_protocol::popup::{AccessPrompt, CallStage, Prompt, RecentProject};
 
-use super::approvals::Approval;
-use super::requests::Request;
-use crate::Hub;
+use super::approvals::{Approval, Approvals};
+use super::requests::{Request, Requests};
+use crate::activity::Log;
+use crate::calls::Calls;
+use crate::grants::Grants;
+use crate::link::Host;
 
-impl Hub {
-    /// A draft that was handed over, or else the oldest question. A later one never takes the place
-    /// of one that the person is reading.
-    pub(super) fn prompt(&self, id: TabId) -> Option<Prompt> {
-        let (requests, approvals) = (&self.session.requests, &self.session.approvals);
-        if let Some(draft) = &self.tab(id)?.draft {
-            let request = requests.of(&draft.client).filter(|request| request.tab() == Some(id));
-            return Some(self.access_prompt(id, &draft.client, request, draft.consent.clone()));
-        }
-        let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
-        let others =
-            request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
-        if let Some(shown) =
-            self.proposal(id).filter(|it| others.min().is_none_or(|other| it.turn < other))
-        {
-            return Some(Prompt::Proposal(shown.proposed.clone()));
-        }
-        match request.filter(|it| approval.is_none_or(|other| it.lapses_at <= other.lapses_at)) {
-            // Until a board has its project, there is nothing to grant on it.
-            Some(_) if self.is_loading(id) => None,
-            Some(it) => Some(self.access_prompt(id, &it.client, request, self.ticked_by(it, id))),
-            None => approval.or(approvals.late_in(id)).map(|it| self.call_prompt(it)),
-        }
-    }
+/// What popups are made of. It can only read.
+#[derive(Clone, Copy)]
+pub(crate) struct Prompts<'a> {
+    pub(crate) grants: Grants<'a>,
+    pub(crate) requests: &'a Requests,
+    pub(crate) approvals: &'a Approvals,
+    pub(crate) calls: &'a Calls,
+    pub(crate) activity: &'a Log,
+    pub(crate) host: &'a Host,
+}
 
-    /// Who waits for the person in a tab.
-    pub(crate) fn asker_in(&self, id: TabId) -> Option<&ClientId> {
-        let request = self.session.requests.shown_in(id).map(|request| &request.client);
-        let approval = || self.session.approvals.open_in(id).map(|it| &it.call.client);
-        request.or_else(approval).or_else(|| Some(&self.proposal(id)?.proposed.client))
-    }
-
-    fn access_prompt(
-        &self,
-        tab: TabId,
-        client: &ClientId,
-        request: Option<&Request>,
-        consent: Consent,
-    ) -> Prompt {
-        let shown = self.tab(tab).and_then(|tab| tab.project());
-        let recent = request.iter().flat_map(|request| &request.recent);
-        Prompt::Access(AccessPrompt {
-            client: client.clone(),
-            asked: request.iter().flat_map(|it| &it.asked.permissions).copied().collect(),
-            reason: request.and_then(|request| request.reason.clone()),
-            consent,
-            recent: recent
-                .map(|it| RecentProject { is_shown: shown == Some(&it.id), ..it.clone() })
-                .collect(),
-        })
-    }
-
-    fn call_prompt(&self, Approval { id, call, answer, .. }: &Approval) -> Prompt {
-        let stage = match answer {
-            Some(_) => CallStage::Approved,
-            None if self.is_awaited(*id) => CallStage::Awaited,
-            None => CallStage::Abandoned,
-        };
-        let (client, tool, arguments) =
-            (call.client.clone(), call.tool.clone(), call.arguments.clone());
-        Prompt::Call { call: *id, client, tool, arguments, stage }
-    }
-
+impl Grants<'_> {
     /// The form as a request ticks it, on top of what the client holds or is always allowed.
-    fn ticked_by(&self, request: &Request, tab: TabId) -> Consent {
+    fn ticked_by(self, request: &Request, tab: TabId) -> Consent {
         let mut consent = self.standing(&request.client, tab);
         let (choice, asked) = (&mut consent.choice, &request.asked.permissions);
         for permission in asked {
@@ -88,5 +40,71 @@ impl Hub {
             }
         }
         consent
+    }
+}
+
+impl<'a> Prompts<'a> {
+    /// A draft that was handed over, or else the oldest question. A later one never takes the place
+    /// of one that the person is reading.
+    pub(super) fn prompt(self, id: TabId) -> Option<Prompt> {
+        let (requests, approvals) = (self.requests, self.approvals);
+        if let Some(draft) = &self.grants.tabs.get(id)?.draft {
+            let request = requests.of(&draft.client).filter(|request| request.tab() == Some(id));
+            return Some(self.access_prompt(id, &draft.client, request, draft.consent.clone()));
+        }
+        let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
+        let others =
+            request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
+        if let Some(shown) =
+            self.grants.proposal(id).filter(|it| others.min().is_none_or(|other| it.turn < other))
+        {
+            return Some(Prompt::Proposal(shown.proposed.clone()));
+        }
+        match request.filter(|it| approval.is_none_or(|other| it.lapses_at <= other.lapses_at)) {
+            // Until a board has its project, there is nothing to grant on it.
+            Some(_) if self.grants.tabs.is_loading(id) => None,
+            Some(it) => {
+                Some(self.access_prompt(id, &it.client, request, self.grants.ticked_by(it, id)))
+            }
+            None => approval.or(approvals.late_in(id)).map(|it| self.call_prompt(it)),
+        }
+    }
+
+    /// Who waits for the person in a tab.
+    pub(crate) fn asker_in(self, id: TabId) -> Option<&'a ClientId> {
+        let request = self.requests.shown_in(id).map(|request| &request.client);
+        let approval = || self.approvals.open_in(id).map(|it| &it.call.client);
+        request.or_else(approval).or_else(|| Some(&self.grants.proposal(id)?.proposed.client))
+    }
+
+    fn access_prompt(
+        self,
+        tab: TabId,
+        client: &ClientId,
+        request: Option<&Request>,
+        consent: Consent,
+    ) -> Prompt {
+        let shown = self.grants.tabs.get(tab).and_then(|tab| tab.project());
+        let recent = request.iter().flat_map(|request| &request.recent);
+        Prompt::Access(AccessPrompt {
+            client: client.clone(),
+            asked: request.iter().flat_map(|it| &it.asked.permissions).copied().collect(),
+            reason: request.and_then(|request| request.reason.clone()),
+            consent,
+            recent: recent
+                .map(|it| RecentProject { is_shown: shown == Some(&it.id), ..it.clone() })
+                .collect(),
+        })
+    }
+
+    fn call_prompt(self, Approval { id, call, answer, .. }: &Approval) -> Prompt {
+        let stage = match answer {
+            Some(_) => CallStage::Approved,
+            None if self.calls.is_awaited(*id) => CallStage::Awaited,
+            None => CallStage::Abandoned,
+        };
+        let (client, tool, arguments) =
+            (call.client.clone(), call.tool.clone(), call.arguments.clone());
+        Prompt::Call { call: *id, client, tool, arguments, stage }
     }
 }

@@ -7,8 +7,10 @@ use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
 use super::{PERSON_PATIENCE, QUESTION_LIFETIME};
+use crate::calls::Gate;
 use crate::calls::{BOARD_PATIENCE, Call, CallState, Caller, GrantVersion, ReplyTo};
-use crate::{Effect, Hub, PortId};
+use crate::grants::Grants;
+use crate::{Effect, PortId};
 
 /// The proposal that a board shows.
 pub(crate) struct Shown {
@@ -17,38 +19,34 @@ pub(crate) struct Shown {
     pub(super) turn: Time,
 }
 
-impl Hub {
+impl<'a> Grants<'a> {
+    /// A tab's proposal, while its client could still make the edit.
+    pub(super) fn proposal(self, tab: TabId) -> Option<&'a Shown> {
+        let shown = self.tabs.board(tab)?.link.as_ref()?.proposal.as_ref()?;
+        self.access.grant(&shown.proposed.client, tab)?.scope.project.as_ref().map(|_| shown)
+    }
+
+    pub(super) fn tab_of_proposal(self, id: CallId) -> Option<TabId> {
+        let shows_it = |tab: &TabId| self.proposal(*tab).is_some_and(|it| it.proposed.id == id);
+        self.tabs.ids().find(shows_it)
+    }
+}
+
+impl Gate<'_> {
     pub(crate) fn proposal_shown(&mut self, tab: TabId, proposed: Option<Proposed>) {
         let turn = self.now + QUESTION_LIFETIME;
-        if let Some(link) = self.link_mut(tab) {
+        if let Some(link) = self.tabs.link_mut(tab) {
             link.proposal = proposed.map(|proposed| Shown { proposed, turn });
         }
     }
 
-    /// A tab's proposal, while its client could still make the edit.
-    pub(super) fn proposal(&self, tab: TabId) -> Option<&Shown> {
-        let shown = self.board(tab)?.link.as_ref()?.proposal.as_ref()?;
-        self.session
-            .access
-            .grant(&shown.proposed.client, tab)?
-            .scope
-            .project
-            .as_ref()
-            .map(|_| shown)
-    }
-
-    pub(super) fn tab_of_proposal(&self, id: CallId) -> Option<TabId> {
-        let shows_it = |tab: &TabId| self.proposal(*tab).is_some_and(|it| it.proposed.id == id);
-        self.session.tabs.keys().copied().find(shows_it)
-    }
-
     /// A call's edit waits for the person, and so does the call, for a while.
     pub(crate) fn await_verdict(&mut self, from: PortId, id: CallId, proposal: CallId) {
-        if let Some(call) = self.calls.get_mut(&id)
+        if let Some(call) = self.calls.get_mut(id)
             && let CallState::AtBoard { granted, port, .. } = &call.state
             && *port == from
         {
-            self.effects.extend((id == proposal).then_some(Effect::Raise(granted.tab)));
+            self.outbox.extend((id == proposal).then_some(Effect::Raise(granted.tab)));
             call.state = CallState::Reviewing { granted: granted.clone(), port: from, proposal };
             call.deadline = self.now + PERSON_PATIENCE;
         }
@@ -56,22 +54,23 @@ impl Hub {
 
     /// The person's answer to a proposal.
     pub(super) fn decide_proposal(&mut self, proposal: CallId, accepted: bool) -> Option<()> {
-        let tab = self.tab_of_proposal(proposal)?;
-        let port = self.board(tab)?.ready_port()?;
-        let Proposed { client, tool, .. } = self.link_mut(tab)?.proposal.take()?.proposed;
-        let grant = self.session.access.grant(&client, tab)?;
-        let (granted, grant) = (GrantVersion::of(grant)?, self.session.access.for_board(grant)?);
-        let waits = |_: &CallId, call: &mut Call| matches!(call.state, CallState::Reviewing { proposal: awaited, .. } if awaited == proposal);
-        let waiting = self.calls.extract_if(.., waits).next();
+        let tab = self.grants().tab_of_proposal(proposal)?;
+        let port = self.tabs.board(tab)?.ready_port()?;
+        let Proposed { client, tool, .. } = self.tabs.link_mut(tab)?.proposal.take()?.proposed;
+        let grant = self.access.grant(&client, tab)?;
+        let (granted, grant) = (GrantVersion::of(grant)?, self.access.for_board(grant)?);
+        let waiting = self.calls.take_first(|call| match call.state {
+            CallState::Reviewing { proposal: awaited, .. } => awaited == proposal,
+            _ => false,
+        });
         let verdict = Verdict { proposal, accepted, unattended: waiting.is_none() };
         let (id, caller) = waiting.map(|(id, call)| (id, call.caller)).unwrap_or_else(|| {
             let caller = Caller { client, reply_to: ReplyTo::Nobody, tool, tab: Some(tab) };
-            (CallId(self.next_number()), caller)
+            (CallId(self.ids.next_number()), caller)
         });
         let state = CallState::AtBoard { granted, port, stored: false };
         self.calls.insert(id, Call { caller, state, deadline: self.now + BOARD_PATIENCE });
-        self.effects
-            .push(Effect::Board(port, ToBoard::Decided { call: id, grant, verdict }.into()));
+        self.outbox.push(Effect::Board(port, ToBoard::Decided { call: id, grant, verdict }.into()));
         Some(())
     }
 }

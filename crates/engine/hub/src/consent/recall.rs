@@ -11,6 +11,7 @@ use inkgate_access::{
 use inkgate_catalogue::{Route, Tool};
 
 use crate::calls::{Admission, CallState, Caller, named_board};
+use crate::grants::Grants;
 use crate::{Effect, Hub};
 
 /// The browser names the tab in front at once; this only bounds a lost answer.
@@ -19,31 +20,31 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(10);
 const BOARD: Parts = Parts { board: true, tools: false };
 const TOOLS: Parts = Parts { board: false, tools: true };
 
-impl Hub {
+impl<'a> Grants<'a> {
     /// The choices that are remembered for a client and some `parts` of a tab, stopped or not.
-    fn remembered_in(&self, client: &ClientId, tab: TabId, parts: Parts) -> Vec<&Remembered> {
-        let is_public = !client.is_page() && self.tab(tab).is_some_and(|tab| !tab.private);
-        let identity = self.session.access.identity(client).filter(|_| is_public);
+    fn remembered_in(self, client: &ClientId, tab: TabId, parts: Parts) -> Vec<&'a Remembered> {
+        let is_public = !client.is_page() && self.tabs.get(tab).is_some_and(|tab| !tab.private);
+        let identity = self.access.identity(client).filter(|_| is_public);
         let parts = Parts { tools: parts.tools && self.is_shared(tab), ..parts };
-        let found = identity.zip(self.scope(tab));
+        let found = identity.zip(self.tabs.scope(tab));
         found.map_or_else(Vec::new, |(who, scope)| self.memory.in_scope(&who, &scope, parts))
     }
 
     /// What a client holds in a tab, with what `remembered` adds to that.
-    fn held_with(&self, client: &ClientId, tab: TabId, remembered: &[&Remembered]) -> Choice {
-        let held = self.session.access.grant(client, tab);
+    fn held_with(self, client: &ClientId, tab: TabId, remembered: &[&Remembered]) -> Choice {
+        let held = self.access.grant(client, tab);
         let mut choice = held.map(|grant| grant.choice.clone()).unwrap_or_default();
         for remembered in remembered {
             let mut more = remembered.choice.clone();
             // A project can be opened on any site, and "See the page" was for one.
-            more.permissions.page_read &= self.site(tab) == Some(&remembered.origin);
+            more.permissions.page_read &= self.tabs.site(tab) == Some(&remembered.origin);
             choice.fill_from(&more);
         }
         choice
     }
 
     /// The form for a client before the person or a request ticks anything.
-    pub(super) fn standing(&self, client: &ClientId, tab: TabId) -> Consent {
+    pub(super) fn standing(self, client: &ClientId, tab: TabId) -> Consent {
         let remembered = self.remembered_in(client, tab, Parts { board: true, tools: true });
         let remember = Parts {
             board: remembered.iter().any(|it| it.project.is_some()),
@@ -53,23 +54,16 @@ impl Hub {
     }
 
     /// The grant that memory would give a client in a tab, if that is more than it holds.
-    fn recalled(&self, client: &ClientId, tab: TabId, parts: Parts) -> Option<Choice> {
+    fn recalled(self, client: &ClientId, tab: TabId, parts: Parts) -> Option<Choice> {
         let mut remembered = self.remembered_in(client, tab, parts);
         remembered.retain(|remembered| !remembered.stopped);
         let choice = (!remembered.is_empty()).then(|| self.held_with(client, tab, &remembered))?;
-        let held = self.session.access.grant(client, tab);
+        let held = self.access.grant(client, tab);
         held.is_none_or(|grant| grant.choice != choice).then_some(choice)
     }
 
-    /// Grants what is remembered for a client in a tab, and tells whether there was any.
-    pub(super) fn recall(&mut self, client: &ClientId, tab: TabId, parts: Parts) -> bool {
-        let Some(choice) = self.recalled(client, tab, parts) else { return false };
-        self.reconcile_now();
-        self.grant(tab, client, choice, NewSelection::default()).is_some()
-    }
-
     /// What a client asked for on a tab's project and did not get, when it was always allowed there.
-    pub(super) fn left_off(&self, client: &ClientId, tab: TabId) -> BTreeSet<Permission> {
+    pub(super) fn left_off(self, client: &ClientId, tab: TabId) -> BTreeSet<Permission> {
         let remembered = self.remembered_in(client, tab, BOARD).pop();
         remembered
             .and_then(|it| it.project.as_ref())
@@ -80,19 +74,35 @@ impl Hub {
     /// The projects that a client is allowed without a question, latest first, each with the origin
     /// that it was allowed on.
     pub(super) fn remembered_projects(
-        &self,
+        self,
         client: &ClientId,
-    ) -> impl Iterator<Item = (&ProjectId, &Origin)> + use<'_> {
-        let identity = self.session.access.identity(client);
+    ) -> impl Iterator<Item = (&'a ProjectId, &'a Origin)> + use<'a> {
+        let identity = self.access.identity(client);
         let own = self.memory.remembered().iter().rev();
         own.filter(move |it| !it.stopped && Some(&it.identity) == identity.as_ref())
             .filter_map(|it| Some((&it.project.as_ref()?.id, &it.origin)))
     }
 
     /// The tabs in which memory would give a client a board, latest first.
-    fn boards_to_recall(&self, client: &ClientId) -> Vec<TabId> {
-        let open = self.remembered_projects(client).filter_map(|(id, _)| self.holder_of(id));
+    fn boards_to_recall(self, client: &ClientId) -> Vec<TabId> {
+        let open = self.remembered_projects(client).filter_map(|(id, _)| self.tabs.holder_of(id));
         open.filter(|tab| self.recalled(client, *tab, BOARD).is_some()).collect()
+    }
+
+    /// With another project in front the person may mean that one, which has to be asked for.
+    fn board_to_recall(self, client: &ClientId, front: Option<TabId>) -> Option<TabId> {
+        let has_board = self.access.grants_of(client, None).any(|it| it.scope.project.is_some());
+        let in_front = front.filter(|tab| self.tabs.edits_a_board(*tab));
+        in_front.or_else(|| self.boards_to_recall(client).first().copied()).filter(|_| !has_board)
+    }
+}
+
+impl Hub {
+    /// Grants what is remembered for a client in a tab, and tells whether there was any.
+    pub(super) fn recall(&mut self, client: &ClientId, tab: TabId, parts: Parts) -> bool {
+        let Some(choice) = self.grants().recalled(client, tab, parts) else { return false };
+        self.outbox.reconcile_now();
+        self.grant(tab, client, choice, NewSelection::default()).is_some()
     }
 
     /// Whether a call must wait to learn which tab is in front, since a remembered choice may
@@ -103,16 +113,16 @@ impl Hub {
             return false;
         }
         let may_add_tools = || {
-            let mut tabs = self.session.tabs.keys();
-            tabs.any(|tab| self.recalled(client, *tab, TOOLS).is_some())
+            let mut tabs = self.session.tabs.ids();
+            tabs.any(|tab| self.grants().recalled(client, tab, TOOLS).is_some())
         };
         match Tool::from_name(&caller.tool) {
             Some(Tool::PageToolsList) => may_add_tools(),
             Some(Tool::PageToolCall) => {
-                may_add_tools() && !self.holds_named_tool(client, arguments)
+                may_add_tools() && !self.grants().holds_named_tool(client, arguments)
             }
             Some(tool) if tool.route() == Route::Board => {
-                let tabs = self.boards_to_recall(client);
+                let tabs = self.grants().boards_to_recall(client);
                 if tabs.is_empty() {
                     return false;
                 }
@@ -120,7 +130,7 @@ impl Hub {
                     let mut grants = self.session.access.grants_of(client, None);
                     return grants.all(|grant| grant.scope.project.is_none());
                 };
-                if let Some(tab) = self.holder_of(&named) {
+                if let Some(tab) = self.session.tabs.holder_of(&named) {
                     self.recall(client, tab, BOARD);
                 }
                 false
@@ -131,18 +141,18 @@ impl Hub {
 
     /// Holds a call until it is known which tab is in front.
     pub(crate) fn await_recall(&mut self, arguments: String) -> Admission {
-        self.effects.push(Effect::FindFrontTab);
+        self.outbox.push(Effect::FindFrontTab);
         Admission::Wait(CallState::Recalling { arguments }, LOOKUP_PATIENCE)
     }
 
     pub(super) fn recall_for_calls(&mut self, front: Option<TabId>) {
-        for (id, call) in self.take_calls(|call| matches!(call.state, CallState::Recalling { .. }))
+        for (id, call) in self.calls.take(|call| matches!(call.state, CallState::Recalling { .. }))
         {
             let (caller, CallState::Recalling { arguments }) = (call.caller, call.state) else {
                 continue;
             };
             let (tab, parts) = match Tool::from_name(&caller.tool).map(Tool::route) {
-                Some(Route::Board) => (self.board_to_recall(&caller.client, front), BOARD),
+                Some(Route::Board) => (self.grants().board_to_recall(&caller.client, front), BOARD),
                 _ => (front, TOOLS),
             };
             if let Some(tab) = tab {
@@ -150,13 +160,5 @@ impl Hub {
             }
             self.route(id, caller, arguments);
         }
-    }
-
-    /// With another project in front the person may mean that one, which has to be asked for.
-    fn board_to_recall(&self, client: &ClientId, front: Option<TabId>) -> Option<TabId> {
-        let has_board =
-            self.session.access.grants_of(client, None).any(|it| it.scope.project.is_some());
-        let in_front = front.filter(|tab| self.edits_a_board(*tab));
-        in_front.or_else(|| self.boards_to_recall(client).first().copied()).filter(|_| !has_board)
     }
 }

@@ -9,28 +9,29 @@ use serde_json::{Value, json};
 use super::requests::{Asked, Request};
 use crate::Hub;
 use crate::calls::{Admission, CallState};
+use crate::grants::Grants;
 
-impl Hub {
-    pub(crate) fn list_access(&self, client: &ClientId, arguments: &str) -> ToolResult<Admission> {
+impl Grants<'_> {
+    pub(crate) fn list_access(self, client: &ClientId, arguments: &str) -> ToolResult<Admission> {
         let ListAccess {} = read_arguments(arguments)?;
-        let grants = self.session.access.grants_of(client, None).map(|it| self.describe_grant(it));
+        let grants = self.access.grants_of(client, None).map(|it| self.describe_grant(it));
         Ok(Admission::Answer(success(&json!({ "grants": grants.collect::<Vec<_>>() }))))
     }
 
-    fn describe_grant(&self, grant: &Grant) -> Value {
+    fn describe_grant(self, grant: &Grant) -> Value {
         let tab = grant.scope.tab;
         let held = Permission::ALL.iter().filter(|permission| grant.choice.has(**permission));
         json!({
             "tabId": tab,
-            "origin": self.site(tab),
-            "title": self.tab(tab).map(|tab| &tab.title),
+            "origin": self.tabs.site(tab),
+            "title": self.tabs.get(tab).map(|tab| &tab.title),
             "canvasId": grant.scope.project,
             "permissions": held.collect::<Vec<_>>(),
             "expiresAt": grant.expires_at,
         })
     }
 
-    pub(super) fn granted(&self, grant: &Grant, asked: &Asked) -> String {
+    pub(super) fn granted(self, grant: &Grant, asked: &Asked) -> String {
         let mut fields = self.describe_grant(grant);
         fields["status"] = json!("granted");
         let missing: Vec<_> =
@@ -48,9 +49,9 @@ impl Hub {
     }
 
     /// Asking again is of no use for what the tab could not offer, so this says what is.
-    fn way_to(&self, missing: &[&Permission], tab: TabId) -> String {
+    fn way_to(self, missing: &[&Permission], tab: TabId) -> String {
         let steps = [
-            (Permission::PageRead, self.site(tab).is_some(), "choose \"Draw on this page\""),
+            (Permission::PageRead, self.tabs.site(tab).is_some(), "choose \"Draw on this page\""),
             (Permission::PageTools, self.is_shared(tab), "tick \"Share this site's tools\""),
         ];
         let steps = steps.iter().filter(|(name, offered, _)| !offered && missing.contains(&name));
@@ -64,12 +65,14 @@ impl Hub {
             ),
         }
     }
+}
 
+impl Hub {
     /// Ends a client's request with its grant in `tab`.
     pub(super) fn answer_granted(&mut self, client: &ClientId, tab: TabId) {
         let Some(request) = self.session.requests.take(client) else { return };
         let Some(grant) = self.session.access.grant(client, tab) else { return };
-        let envelope = self.granted(grant, &request.asked);
+        let envelope = self.grants().granted(grant, &request.asked);
         // The client's next call is routed by what it holds, so that must reach it first.
         self.publish_holdings();
         if !self.answer_requests(client, &envelope) {
@@ -87,10 +90,6 @@ impl Hub {
         for client in self.session.requests.decline(self.now, picks) {
             self.answer_denied(&client);
         }
-    }
-
-    pub(crate) fn withdraw_requests(&mut self, tab: TabId) {
-        self.decline_where(|request| request.tab() == Some(tab));
     }
 
     /// Also those of clients that have gone.
@@ -112,11 +111,11 @@ impl Hub {
 
     /// Tells whether any call was still waiting.
     fn answer_requests(&mut self, client: &ClientId, envelope: &str) -> bool {
-        let calls = self.take_calls(|call| {
+        let calls = self.calls.take(|call| {
             matches!(call.state, CallState::Requesting) && call.caller.client == *client
         });
         for (_, call) in &calls {
-            self.answer(&call.caller, envelope.to_owned());
+            self.gate().answer(&call.caller, envelope.to_owned());
         }
         !calls.is_empty()
     }

@@ -163,6 +163,13 @@ impl Requests {
         }
     }
 
+    /// Has a tab's requests lapse at once, since there is nothing left to ask about.
+    pub(crate) fn withdraw(&mut self, tab: TabId, now: Time) {
+        for request in self.open.iter_mut().filter(|request| request.tab() == Some(tab)) {
+            request.lapses_at = now;
+        }
+    }
+
     /// Ends a request at no cost to its client.
     pub(super) fn take(&mut self, client: &ClientId) -> Option<Request> {
         self.open.extract_if(.., |request| request.client == *client).next()

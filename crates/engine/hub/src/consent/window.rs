@@ -28,7 +28,10 @@ impl Hub {
     pub(super) fn hand_off(&mut self, decision: Decision) {
         let id = match decision {
             Decision::Allow { tab: id, epoch, client, consent } => {
-                let Some(tab) = self.tab_mut(id).filter(|tab| tab.epoch == epoch) else { return };
+                let Some(tab) = self.session.tabs.get_mut(id).filter(|tab| tab.epoch == epoch)
+                else {
+                    return;
+                };
                 // What the person is reading in the window is not to be changed from the page.
                 if tab.window == PromptWindow::Closed {
                     tab.draft = Some(FilledForm { client, consent, epoch });
@@ -43,15 +46,15 @@ impl Hub {
                     .approvals
                     .get(call)
                     .map(|it| it.call.tab)
-                    .or(self.tab_of_proposal(call))
+                    .or(self.grants().tab_of_proposal(call))
                 {
                     Some(tab) => tab,
                     None => return,
                 }
             }
         };
-        match self.tab(id).map(|tab| tab.window) {
-            Some(PromptWindow::Open(window)) => self.effects.push(Effect::Raise(window)),
+        match self.session.tabs.get(id).map(|tab| tab.window) {
+            Some(PromptWindow::Open(window)) => self.outbox.push(Effect::Raise(window)),
             Some(PromptWindow::Closed) => self.set_window(id, PromptWindow::Opening),
             _ => {}
         }
@@ -59,53 +62,54 @@ impl Hub {
 
     /// Brings a tab to the front, and over it the window that has its question.
     pub(super) fn raise(&mut self, id: TabId) {
-        let Some(tab) = self.tab(id) else { return };
+        let Some(tab) = self.session.tabs.get(id) else { return };
         let window = if let PromptWindow::Open(window) = tab.window { Some(window) } else { None };
-        self.effects.extend([id].into_iter().chain(window).map(Effect::Raise));
+        self.outbox.extend([id].into_iter().chain(window).map(Effect::Raise));
     }
 
     pub(super) fn drop_draft(&mut self, tab: TabId, client: &ClientId) {
-        if let Some(tab) = self.tab_mut(tab) {
+        if let Some(tab) = self.session.tabs.get_mut(tab) {
             tab.draft.take_if(|draft| draft.client == *client);
         }
     }
 
     fn set_window(&mut self, id: TabId, window: PromptWindow) {
-        let Some(tab) = self.tab_mut(id) else { return };
+        let Some(tab) = self.session.tabs.get_mut(id) else { return };
         match (std::mem::replace(&mut tab.window, window), window) {
-            (_, PromptWindow::Opening) => self.effects.push(Effect::OpenPromptWindow(id)),
-            (PromptWindow::Open(open), _) => self.effects.push(Effect::CloseTab(open)),
+            (_, PromptWindow::Opening) => self.outbox.push(Effect::OpenPromptWindow(id)),
+            (PromptWindow::Open(open), _) => self.outbox.push(Effect::CloseTab(open)),
             _ => {}
         }
     }
 
     pub(crate) fn prompt_window_opened(&mut self, about: TabId, window: Option<TabId>) {
-        match (self.tab(about).map(|tab| tab.window), window) {
+        match (self.session.tabs.get(about).map(|tab| tab.window), window) {
             (Some(PromptWindow::Opening), Some(window)) => {
                 self.set_window(about, PromptWindow::Open(window));
             }
             (Some(PromptWindow::Opening), None) => self.refuse_questions(about),
-            (_, unwanted) => self.effects.extend(unwanted.map(Effect::CloseTab)),
+            (_, unwanted) => self.outbox.extend(unwanted.map(Effect::CloseTab)),
         }
     }
 
     /// Closing the window is the person's no.
     pub(crate) fn prompt_window_closed(&mut self, window: TabId) {
-        let mut tabs = self.session.tabs.iter();
-        if let Some((&about, _)) = tabs.find(|(_, tab)| tab.window == PromptWindow::Open(window)) {
+        let tab =
+            self.session.tabs.iter().find(|(_, tab)| tab.window == PromptWindow::Open(window));
+        if let Some(about) = tab.map(|(id, _)| *id) {
             self.refuse_questions(about);
         }
     }
 
     fn refuse_questions(&mut self, id: TabId) {
-        if let Some(tab) = self.tab_mut(id) {
+        if let Some(tab) = self.session.tabs.get_mut(id) {
             (tab.window, tab.draft) = (PromptWindow::Closed, None);
         }
-        self.withdraw_requests(id);
+        self.session.requests.withdraw(id, self.now);
         let approvals = self.session.approvals.iter().filter(|approval| approval.call.tab == id);
         for (approval, answer) in approvals.map(|it| (it.id, it.answer)).collect::<Vec<_>>() {
             match answer {
-                None => self.approve(approval, false),
+                None => self.gate().approve(approval, false),
                 Some(_) => self.session.approvals.dismiss(approval),
             }
         }
@@ -113,7 +117,7 @@ impl Hub {
 
     pub(crate) fn open_and_close_prompt_windows(&mut self) {
         let session = &mut self.session;
-        for tab in session.tabs.values_mut() {
+        for tab in session.tabs.iter_mut().map(|(_, tab)| tab) {
             let is_stale = |draft: &mut FilledForm| {
                 draft.epoch != tab.epoch || session.access.identity(&draft.client).is_none()
             };
@@ -123,11 +127,11 @@ impl Hub {
             // A page could trick the click that shares it, so that switch is not on its board.
             let offers_sharing = self.session.requests.shown_in(*id).is_some_and(|request| {
                 request.asked.is_for_tools_alone()
-                    && self.site(*id).is_some()
-                    && !self.is_shared(*id)
+                    && self.session.tabs.site(*id).is_some()
+                    && !self.grants().is_shared(*id)
             });
             let needs_window = tab.board.is_none() || tab.draft.is_some() || offers_sharing;
-            match (tab.window, self.prompt(*id).is_some()) {
+            match (tab.window, self.prompts().prompt(*id).is_some()) {
                 (PromptWindow::Closed, true) if needs_window => Some((*id, PromptWindow::Opening)),
                 (PromptWindow::Open(_), false) => Some((*id, PromptWindow::Closed)),
                 _ => None,

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use inkgate_access::{Arrival, ClientId, ClientKind, Ending, Identity, Time, one_line};
-use inkgate_protocol::Frame;
-use inkgate_protocol::client::{FromClient, FromHost, Holdings, LinkId, ToClient, ToHost};
+use inkgate_protocol::client::{FromClient, FromHost, Holdings, LinkId, ToClient};
+use inkgate_protocol::{Frame, ToolDefinition};
 
 use crate::calls::ReplyTo;
+use crate::grants::Grants;
+use crate::hub::SessionState;
+use crate::outbox::Outbox;
 use crate::{Effect, Hub};
 
 /// A host that ends sooner than this after it started is not restarted at once.
@@ -17,8 +20,8 @@ const LONGEST_PATH: usize = 200;
 #[derive(Default)]
 pub(crate) struct Host {
     state: State,
-    /// Why local clients cannot connect. It stays up while the hub tries again.
-    pub(crate) error: Option<String>,
+    /// It stays up while the hub tries again.
+    error: Option<String>,
     clients: BTreeMap<LinkId, LocalClient>,
 }
 
@@ -48,35 +51,44 @@ impl Host {
             _ => None,
         }
     }
-}
 
-impl Hub {
+    /// Why local clients cannot connect.
+    pub(crate) fn error(&self) -> Option<&String> {
+        self.error.as_ref()
+    }
+
     /// Starts the host, unless it is running.
-    pub(crate) fn connect_host(&mut self) {
-        if matches!(self.host.state, State::Down | State::Resting(_)) {
-            self.host.state = State::Starting;
-            self.effects.push(Effect::ConnectHost);
+    pub(crate) fn connect(&mut self, outbox: &mut Outbox) {
+        if matches!(self.state, State::Down | State::Resting(_)) {
+            self.state = State::Starting;
+            outbox.push(Effect::ConnectHost);
         }
     }
 
+    fn closed(&mut self, reason: Option<String>, now: Time) {
+        self.clients.clear();
+        self.state = if let State::Ready(since) = self.state {
+            State::Resting(now.max(since + STEADY))
+        } else {
+            self.error = Some(reason.unwrap_or_else(|| "The host exited at once.".to_owned()));
+            State::Down
+        };
+    }
+}
+
+impl Hub {
     pub(crate) fn focused(&mut self) {
         self.session.focused_at = Some(self.now);
         // The person may be coming back from running `inkgate setup`.
-        self.connect_host();
+        self.host.connect(&mut self.outbox);
     }
 
     pub(crate) fn host_closed(&mut self, reason: Option<String>) {
-        self.host.clients.clear();
-        self.drop_calls(|caller| matches!(caller.reply_to, ReplyTo::Local(..)));
-        self.session.views.iter_mut().for_each(|view| view.link = None);
+        self.host.closed(reason, self.now);
+        self.gate().drop_calls(|caller| matches!(caller.reply_to, ReplyTo::Local(..)));
+        self.session.views.unlink(|_| true);
         let is_local = |identity: &Identity| matches!(identity.kind, ClientKind::Local(_));
         self.session.access.cut_off(self.now, is_local);
-        self.host.state = if let State::Ready(since) = self.host.state {
-            State::Resting(self.now.max(since + STEADY))
-        } else {
-            self.host.error = Some(reason.unwrap_or_else(|| "The host exited at once.".to_owned()));
-            State::Down
-        };
     }
 
     pub(crate) fn hear_host(&mut self, Frame { message, body }: Frame<FromHost>) {
@@ -87,7 +99,7 @@ impl Hub {
             }
             FromHost::Message(link, message) => self.hear_local(link, message, body),
             FromHost::Closed(link) => {
-                self.view_process_exited(link);
+                self.session.views.unlink(|other| other == link);
                 if let Some(client) = self.host.clients.remove(&link) {
                     self.client_exited(&client.id);
                 }
@@ -99,7 +111,7 @@ impl Hub {
         match message {
             FromClient::Hello { secret, name, launcher, folder } => {
                 let known = self.session.access.holder_of(&secret).cloned();
-                let id = known.unwrap_or_else(|| ClientId(self.random_id()));
+                let id = known.unwrap_or_else(|| ClientId(self.ids.random_id()));
                 let launcher = launcher.map(|launcher| one_line(&launcher, LONGEST_PATH));
                 let identity = Identity::claimed(&name, ClientKind::Local(launcher));
                 let folder = folder.map(|folder| one_line(&folder, LONGEST_PATH));
@@ -116,28 +128,24 @@ impl Hub {
                     self.call(&client, conversation.as_deref(), reply_to, &tool, body);
                 }
             }
-            FromClient::Cancel { call } => self.cancel(&ReplyTo::Local(link, call)),
-            FromClient::View { secret, name } => self.view(link, secret, name, body),
+            FromClient::Cancel { call } => self.gate().cancel(&ReplyTo::Local(link, call)),
+            FromClient::View { secret, name } => self.boards().view(link, secret, name, body),
             FromClient::Probe => {
                 self.welcome(link);
                 let holdings =
                     Holdings { focused_at: self.session.focused_at, ..Holdings::default() };
-                self.tell_local(link, ToClient::Holdings(holdings), String::new());
+                self.outbox.tell_local(link, ToClient::Holdings(holdings), String::new());
             }
         }
     }
 
     fn welcome(&mut self, link: LinkId) {
-        let (browser, version) = (self.browser.name.clone(), self.browser.version.clone());
-        self.tell_local(link, ToClient::Welcome { browser, version }, String::new());
-    }
-
-    pub(crate) fn tell_local(&mut self, link: LinkId, message: ToClient, body: String) {
-        self.effects.push(Effect::Host(Frame { message: ToHost(link, message), body }));
+        let (browser, version) = (self.browser_name.clone(), self.version.clone());
+        self.outbox.tell_local(link, ToClient::Welcome { browser, version }, String::new());
     }
 
     pub(crate) fn client_exited(&mut self, client: &ClientId) {
-        self.drop_calls(|caller| caller.client.belongs_to(client));
+        self.gate().drop_calls(|caller| caller.client.belongs_to(client));
         self.session.access.end(Ending::Exit(client));
         self.decline_lapsed_requests();
     }
@@ -152,10 +160,16 @@ impl Hub {
                 && client.sent.as_ref() != Some(&holdings)
             {
                 client.sent = Some(holdings.clone());
-                self.tell_local(link, ToClient::Holdings(holdings), String::new());
+                self.outbox.tell_local(link, ToClient::Holdings(holdings), String::new());
             }
         }
         self.publish_sidebar_tools();
+    }
+
+    /// A client's granted page tools, as MCP lists them.
+    pub(super) fn listed_tools(&mut self, client: &ClientId) -> Vec<ToolDefinition> {
+        let SessionState { access, tabs, listed, .. } = &mut self.session;
+        listed.tools(client, Grants { access, memory: &self.memory, tabs, now: self.now })
     }
 
     fn holdings(&mut self, client: &ClientId) -> Holdings {

@@ -60,17 +60,17 @@ impl Peer {
 
 impl Hub {
     pub(crate) fn connected(&mut self, port: PortId, name: &str, sender: Sender) {
-        let is_own = sender.location.origin == self.browser.own_origin;
+        let is_own = sender.location.origin == *self.session.tabs.own_origin();
         let embedding = embedding_of(&sender).filter(|_| is_own);
         let in_own_tab = matches!(embedding, Some(Embedding::OwnTab(_)));
         let is_content_script = name == page::PORT && (in_own_tab || !is_own);
         if let Some(info) = sender.tab.as_ref().filter(|_| in_own_tab || is_content_script) {
-            self.track(info);
+            self.session.tabs.track(info, &mut self.ids);
             if sender.frame == FrameId::TOP {
                 self.enter_document(info.id, sender.location.clone(), sender.document);
             }
             if in_own_tab {
-                self.open_board(info.id);
+                self.boards().open_board(info.id);
             }
         }
         let peer = match (name, embedding, sender.tab) {
@@ -80,30 +80,20 @@ impl Hub {
                 self.add_frame(info.id, sender.frame, port, sender.location.origin);
                 Peer::Page(info.id, sender.frame)
             }
-            _ => return self.effects.push(Effect::Close(port)),
+            _ => return self.outbox.push(Effect::Close(port)),
         };
         self.peers.insert(port, peer);
     }
 
-    /// Whether a board or a popup that shows `ticket` is one that the hub put there.
-    pub(crate) fn admits(&self, embedding: Embedding, ticket: Option<&str>) -> bool {
-        match embedding {
-            Embedding::Framed(tab) => {
-                self.board(tab).is_some_and(|board| Some(board.ticket()) == ticket)
-            }
-            Embedding::OwnTab(_) | Embedding::Toolbar => true,
-        }
-    }
-
     pub(crate) fn refuse(&mut self, port: PortId) {
-        self.effects.push(Effect::Close(port));
+        self.outbox.push(Effect::Close(port));
         self.closed(port);
     }
 
     pub(crate) fn closed(&mut self, port: PortId) {
-        self.drop_calls_from(port);
+        self.gate().drop_calls_from(port);
         match self.peers.remove(&port) {
-            Some(Peer::Board(embedding)) => self.board_closed(port, embedding),
+            Some(Peer::Board(embedding)) => self.boards().board_closed(port, embedding),
             Some(Peer::Page(tab, frame)) => self.remove_frame(tab, frame, port),
             Some(Peer::Sidebar(sidebar)) => self.sidebar_closed(&sidebar),
             Some(Peer::Popup(_)) | None => {}

@@ -24,6 +24,17 @@ pub(crate) struct Sidebar {
     listed: Option<Vec<ToolDefinition>>,
 }
 
+impl Sidebar {
+    /// The response to the call with this id.
+    pub(crate) fn answer(&self, id: &Value, envelope: String) -> String {
+        response(id, &mcp::tool_result(envelope, self.revision))
+    }
+}
+
+fn response(id: &Value, result: &Value) -> String {
+    format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{}}}"#, to_json(result))
+}
+
 #[derive(Deserialize)]
 struct Message<'a> {
     id: Option<Value>,
@@ -63,7 +74,7 @@ impl Hub {
 
     pub(crate) fn sidebar_connected(&mut self, port: PortId, extension: String) {
         if self.ports_of(&extension) >= MOST_PORTS {
-            return self.effects.push(Effect::Close(port));
+            return self.outbox.push(Effect::Close(port));
         }
         // It may reconnect after a restart without initializing again.
         let client = ClientId::extension(&extension);
@@ -117,12 +128,12 @@ impl Hub {
             },
             (Some(_), Some(_)) => Err(RpcError::method_not_found()),
             (Some("notifications/cancelled"), None) => {
-                return self.cancel(&ReplyTo::Sidebar(port, params.request_id.into()));
+                return self.gate().cancel(&ReplyTo::Sidebar(port, params.request_id.into()));
             }
             _ => return,
         };
         match outcome {
-            Ok(result) => self.respond(port, &id.into(), &result),
+            Ok(result) => self.outbox.push(Effect::Sidebar(port, response(&id.into(), &result))),
             Err(error) => self.fail(port, &id.into(), &error),
         }
     }
@@ -154,7 +165,7 @@ impl Hub {
     fn admit_sidebar(&mut self, extension: &str, name: &str) {
         let identity = Identity::claimed(name, ClientKind::Extension(extension.to_owned()));
         self.session.access.admit(&ClientId::extension(extension), identity, self.now);
-        self.reconcile_now();
+        self.outbox.reconcile_now();
     }
 
     fn initialize(&mut self, port: PortId, extension: &str, params: &Params<'_>) -> Value {
@@ -163,18 +174,7 @@ impl Hub {
         if let Some(Peer::Sidebar(sidebar)) = self.peers.get_mut(&port) {
             sidebar.revision = revision;
         }
-        mcp::initialize_result(revision, &self.browser.version)
-    }
-
-    pub(crate) fn answer_sidebar(&mut self, port: PortId, id: &Value, envelope: String) {
-        if let Some(sidebar) = self.sidebar(port) {
-            self.respond(port, id, &mcp::tool_result(envelope, sidebar.revision));
-        }
-    }
-
-    fn respond(&mut self, port: PortId, id: &Value, result: &Value) {
-        let json = format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{}}}"#, to_json(result));
-        self.effects.push(Effect::Sidebar(port, json));
+        mcp::initialize_result(revision, &self.version)
     }
 
     fn fail(&mut self, port: PortId, id: &Value, error: &RpcError) {
@@ -183,7 +183,7 @@ impl Hub {
         if !id.is_null() {
             response["id"] = id.clone();
         }
-        self.effects.push(Effect::Sidebar(port, response.to_string()));
+        self.outbox.push(Effect::Sidebar(port, response.to_string()));
     }
 
     pub(super) fn publish_sidebar_tools(&mut self) {
@@ -198,7 +198,7 @@ impl Hub {
             if sidebar.listed.replace(tools.clone()).is_some_and(|known| known != tools) {
                 let notice =
                     json!({ "jsonrpc": "2.0", "method": "notifications/tools/list_changed" });
-                self.effects.push(Effect::Sidebar(port, notice.to_string()));
+                self.outbox.push(Effect::Sidebar(port, notice.to_string()));
             }
         }
     }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::calls::Wanted;
 use super::tool::digest;
 use super::{Offered, schema};
-use crate::{FrameId, Hub};
+use crate::FrameId;
+use crate::grants::Grants;
 
 const LONGEST_NAME: usize = 40;
 const SUFFIX_DIGITS: usize = 6;
@@ -98,13 +99,10 @@ impl ListedNames {
         }
         name
     }
-}
 
-impl Hub {
     /// A client's granted page tools, as MCP lists them.
-    pub(crate) fn listed_tools(&mut self, client: &ClientId) -> Vec<ToolDefinition> {
-        let mut names = std::mem::take(&mut self.session.listed);
-        let live: Vec<_> = self.granted_tools(client, None).map(|(offered, _)| offered).collect();
+    pub(crate) fn tools(&mut self, client: &ClientId, grants: Grants<'_>) -> Vec<ToolDefinition> {
+        let live: Vec<_> = grants.granted_tools(client, None).map(|(offered, _)| offered).collect();
         let tools = live.iter().map(|offered| {
             let own = &offered.tool.definition;
             let mut description = format!(
@@ -118,7 +116,7 @@ impl Hub {
                 schema::add_words(&mut input_schema, &description.split_off(end));
             }
             ToolDefinition {
-                name: names.name(client, offered, &live),
+                name: self.name(client, offered, &live),
                 title: own.title.clone(),
                 description,
                 input_schema,
@@ -128,8 +126,6 @@ impl Hub {
                 },
             }
         });
-        let tools = tools.collect();
-        self.session.listed = names;
-        tools
+        tools.collect()
     }
 }

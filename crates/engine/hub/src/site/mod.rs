@@ -17,6 +17,7 @@ pub(crate) use self::listing::ListedNames;
 pub(crate) use self::navigation::Navigation;
 pub(crate) use self::sharing::WantedSite;
 use self::tool::{Offered, PageTool};
+use crate::board::Boards;
 use crate::calls::ReplyTo;
 use crate::link::Peer;
 use crate::{Effect, FrameId, Hub, Location, PortId};
@@ -43,6 +44,15 @@ pub(crate) struct PageFrame {
     pub(crate) taken: Vec<String>,
 }
 
+impl Boards<'_> {
+    pub(crate) fn tell_top_frame(&mut self, tab: TabId, message: ToPage) {
+        let top = self.tabs.get(tab).and_then(|tab| tab.frames.get(&FrameId::TOP));
+        if let Some(port) = top.map(|frame| frame.port) {
+            self.outbox.push(Effect::Page(port, message.into()));
+        }
+    }
+}
+
 impl Hub {
     pub(crate) fn add_frame(&mut self, tab: TabId, id: FrameId, port: PortId, origin: Origin) {
         let frame = PageFrame {
@@ -57,14 +67,16 @@ impl Hub {
             registered: Vec::new(),
             taken: Vec::new(),
         };
-        if let Some(replaced) = self.tab_mut(tab).and_then(|tab| tab.frames.insert(id, frame)) {
+        if let Some(replaced) =
+            self.session.tabs.get_mut(tab).and_then(|tab| tab.frames.insert(id, frame))
+        {
             self.refuse(replaced.port);
         }
     }
 
     pub(crate) fn remove_frame(&mut self, id: TabId, frame: FrameId, port: PortId) {
         let now = self.now;
-        let Some(tab) = self.tab_mut(id) else { return };
+        let Some(tab) = self.session.tabs.get_mut(id) else { return };
         if tab.frames.get(&frame).is_some_and(|frame| frame.port == port) {
             tab.frames.remove(&frame);
             if frame != FrameId::TOP {
@@ -73,22 +85,18 @@ impl Hub {
             tab.await_tools(now);
             // The board's scripts go into the next document only once it is known to be this site's.
             if tab.board.is_some() {
-                self.effects.push(Effect::DescribeTab(id));
+                self.outbox.push(Effect::DescribeTab(id));
             }
-        }
-    }
-
-    pub(crate) fn tell_top_frame(&mut self, tab: TabId, message: ToPage) {
-        let top = self.tab(tab).and_then(|tab| tab.frames.get(&FrameId::TOP));
-        if let Some(port) = top.map(|frame| frame.port) {
-            self.effects.push(Effect::Page(port, message.into()));
         }
     }
 
     pub(crate) fn hear_page(&mut self, port: PortId, Frame { message, body }: Frame<FromPage>) {
         let Some(&Peer::Page(tab, id)) = self.peers.get(&port) else { return };
         let now = self.now;
-        let Some(frame) = self.tab_mut(tab).and_then(|tab| tab.frames.get_mut(&id)) else { return };
+        let Some(frame) = self.session.tabs.get_mut(tab).and_then(|tab| tab.frames.get_mut(&id))
+        else {
+            return;
+        };
         match message {
             FromPage::Hello { route, title } => {
                 let is_first = !std::mem::replace(&mut frame.greeted, true);
@@ -111,27 +119,34 @@ impl Hub {
             }
             FromPage::Tools { pending } => {
                 frame.set_tools(&body, pending, now);
-                self.retry_parked_calls();
+                self.gate().retry_parked_calls();
             }
             FromPage::Policy(facts) => {
                 frame.policy = Some(facts);
-                self.apply_policy(tab);
+                if let Some(tab) = self.session.tabs.get_mut(tab) {
+                    policy::apply(tab, &mut self.outbox);
+                }
+                self.gate().retry_parked_calls();
             }
             FromPage::Forms => {
                 let origin = frame.origin.clone();
-                if !std::mem::replace(&mut frame.has_forms, true) && self.shares(tab, &origin) {
-                    self.effects.push(Effect::InjectForms(tab, id));
+                if !std::mem::replace(&mut frame.has_forms, true)
+                    && self.grants().shares(tab, &origin)
+                {
+                    self.outbox.push(Effect::InjectForms(tab, id));
                 }
             }
-            FromPage::Ran { call, outcome } => self.page_tool_ran(port, call, outcome, &body),
+            FromPage::Ran { call, outcome } => {
+                self.gate().page_tool_ran(port, call, outcome, &body)
+            }
             FromPage::Destination { route } => {
-                self.destination_reported(tab, id, route.as_deref(), &body);
+                self.gate().destination_reported(tab, id, route.as_deref(), &body);
             }
         }
     }
 
     fn top_frame_moved(&mut self, id: TabId, location: Location, title: &str) {
-        if let Some(tab) = self.tab_mut(id) {
+        if let Some(tab) = self.session.tabs.get_mut(id) {
             tab.set_title(title);
         }
         self.move_tab(id, Some(location));
@@ -139,18 +154,18 @@ impl Hub {
 
     fn greet_frame(&mut self, tab: TabId, id: FrameId) {
         self.announce_sharing(tab, id);
-        self.ask_for_destination(tab, id);
+        self.gate().ask_for_destination(tab, id);
         if id != FrameId::TOP {
             return;
         }
-        if self.board(tab).is_none() {
-            return self.tell_top_frame(tab, ToPage::NoBoard);
+        if self.session.tabs.board(tab).is_none() {
+            return self.boards().tell_top_frame(tab, ToPage::NoBoard);
         }
         // On a shared site the relay comes by itself, without the board's scripts.
-        if self.site(tab).is_some() {
-            self.effects.push(Effect::InjectBoard(tab));
+        if self.session.tabs.site(tab).is_some() {
+            self.outbox.push(Effect::InjectBoard(tab));
         }
-        self.announce_board(tab);
+        self.boards().announce_board(tab);
     }
 }
 

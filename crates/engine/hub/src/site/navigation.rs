@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::calls::json_or_text;
+use crate::calls::Gate;
 use crate::calls::{Call, CallState};
 use crate::link::Peer;
-use crate::{Effect, FrameId, Hub, PortId};
+use crate::{Effect, FrameId, PortId};
 
 /// After this the result leaves without its destination: the answer may have been a download.
 const DESTINATION_PATIENCE: Duration = Duration::from_secs(10);
@@ -54,12 +55,12 @@ impl Navigation {
     }
 }
 
-impl Hub {
+impl Gate<'_> {
     /// Holds the result of a running call, and asks its frame where it has gone.
     pub(super) fn await_destination(&mut self, id: CallId, from: PortId, text: &str) {
         let Some(&Peer::Page(tab, frame)) = self.peers.get(&from) else { return };
-        let origin = self.tab(tab).and_then(|it| Some(it.frames.get(&frame)?.origin.clone()));
-        let (Some(origin), Some(call)) = (origin, self.calls.get_mut(&id)) else { return };
+        let origin = self.tabs.get(tab).and_then(|it| Some(it.frames.get(&frame)?.origin.clone()));
+        let (Some(origin), Some(call)) = (origin, self.calls.get_mut(id)) else { return };
         let &CallState::Running { ref key, is_foreign, .. } = &call.state else { return };
         let result = json_or_text(if text.is_empty() { "null" } else { text }).into_owned();
         let navigation = Navigation { tab, frame, origin, key: key.clone(), is_foreign, result };
@@ -71,12 +72,12 @@ impl Hub {
     /// Asks the document that a frame has now, if a call waits for it. One that is being left
     /// does not answer, so each new one is asked.
     pub(super) fn ask_for_destination(&mut self, tab: TabId, id: FrameId) {
-        let Some(frame) = self.tab(tab).and_then(|tab| tab.frames.get(&id)) else { return };
+        let Some(frame) = self.tabs.get(tab).and_then(|tab| tab.frames.get(&id)) else { return };
         let origin = frame.origin.clone();
         self.end_navigations(|it| (it.tab, it.frame) == (tab, id) && it.origin != origin, None);
         let mut waiting = self.calls.values().filter_map(navigation_of);
         if waiting.any(|it| (it.tab, it.frame) == (tab, id)) {
-            self.effects.push(Effect::InjectDestination(tab, id));
+            self.outbox.push(Effect::InjectDestination(tab, id));
         }
     }
 
@@ -87,9 +88,9 @@ impl Hub {
         route: Option<&str>,
         scripts: &str,
     ) {
-        let Some(frame) = self.tab(tab).and_then(|tab| tab.frames.get(&id)) else { return };
+        let Some(frame) = self.tabs.get(tab).and_then(|tab| tab.frames.get(&id)) else { return };
         let origin = frame.origin.clone();
-        let may_be_read = frame.allows_tools == Some(true) && self.shares(tab, &origin);
+        let may_be_read = frame.allows_tools == Some(true) && self.grants().shares(tab, &origin);
         let route = route.filter(|_| may_be_read);
         let destination = route.and_then(|route| Destination::read(&origin, route, scripts));
         let is_meant = |it: &Navigation| (it.tab, it.frame, &it.origin) == (tab, id, &origin);
@@ -106,7 +107,7 @@ impl Hub {
         is_meant: impl Fn(&Navigation) -> bool,
         destination: Option<&Destination>,
     ) {
-        for (_, call) in self.take_calls(|call| navigation_of(call).is_some_and(&is_meant)) {
+        for (_, call) in self.calls.take(|call| navigation_of(call).is_some_and(&is_meant)) {
             let Some(navigation) = navigation_of(&call) else { continue };
             let refusal = self.refusal_of(&call, navigation);
             self.answer(&call.caller, refusal.unwrap_or_else(|| navigation.envelope(destination)));

@@ -1,27 +1,24 @@
 //! The `tools` permissions policy, which a browser without WebMCP ignores. A frame's tools count
 //! only once its policy is known to allow them.
 
-use inkgate_access::{Origin, TabId};
+use inkgate_access::Origin;
 use inkgate_protocol::page::{ChildFrame, PolicyFacts, ToPage};
 
 use super::PageFrame;
+use crate::outbox::Outbox;
 use crate::tab::Tab;
-use crate::{Effect, FrameId, Hub};
+use crate::{Effect, FrameId};
 
 const FEATURE: &str = "tools";
 
-impl Hub {
-    /// Works out the policy of each of a tab's frames anew, and tells those for which it changed.
-    pub(super) fn apply_policy(&mut self, id: TabId) {
-        let Some(tab) = self.session.tabs.get_mut(&id) else { return };
-        let verdicts: Vec<_> = tab.frames.keys().map(|frame| allows_tools(tab, *frame)).collect();
-        for (frame, verdict) in tab.frames.values_mut().zip(verdicts) {
-            if let Some(allowed) = verdict.filter(|allowed| frame.allows_tools != Some(*allowed)) {
-                frame.allows_tools = Some(allowed);
-                self.effects.push(Effect::Page(frame.port, ToPage::Policy { allowed }.into()));
-            }
+/// Works out the policy of each of a tab's frames anew, and tells those for which it changed.
+pub(super) fn apply(tab: &mut Tab, outbox: &mut Outbox) {
+    let verdicts: Vec<_> = tab.frames.keys().map(|frame| allows_tools(tab, *frame)).collect();
+    for (frame, verdict) in tab.frames.values_mut().zip(verdicts) {
+        if let Some(allowed) = verdict.filter(|allowed| frame.allows_tools != Some(*allowed)) {
+            frame.allows_tools = Some(allowed);
+            outbox.push(Effect::Page(frame.port, ToPage::Policy { allowed }.into()));
         }
-        self.retry_parked_calls();
     }
 }
 

@@ -7,6 +7,7 @@ use inkgate_access::{Ending, Origin, TabId, Time};
 use inkgate_protocol::page::ToPage;
 use serde::{Deserialize, Serialize};
 
+use crate::grants::Grants;
 use crate::{Effect, FrameId, Hub};
 
 /// How long the browser's own prompt for a host permission may stay up.
@@ -19,45 +20,46 @@ pub(crate) struct WantedSite {
     until: Time,
 }
 
-impl Hub {
-    pub(crate) fn is_shared(&self, tab: TabId) -> bool {
-        self.site(tab).is_some_and(|site| self.memory.shared.contains(site))
+impl Grants<'_> {
+    pub(crate) fn is_shared(self, tab: TabId) -> bool {
+        self.tabs.site(tab).is_some_and(|site| self.memory.shared.contains(site))
     }
 
     /// A frame's tools count only if both its own site and the tab's are shared.
-    pub(super) fn shares(&self, tab: TabId, frame_origin: &Origin) -> bool {
+    pub(super) fn shares(self, tab: TabId, frame_origin: &Origin) -> bool {
         self.is_shared(tab) && self.memory.shared.contains(frame_origin)
     }
+}
 
+impl Hub {
     pub(crate) fn share(&mut self, tab: TabId, on: bool) {
-        let Some(origin) = self.site(tab).cloned() else { return };
+        let Some(origin) = self.session.tabs.site(tab).cloned() else { return };
         let until = self.now + PROMPT_PATIENCE;
         self.session.wanted_site = on.then(|| WantedSite { origin: origin.clone(), until });
         if on {
-            return self.effects.push(Effect::CheckSite(origin));
+            return self.outbox.push(Effect::CheckSite(origin));
         }
         self.unshare(&origin);
         // A board on the site needs the same permission to come back after a reload.
         let boards = self.session.tabs.values().filter(|tab| tab.board.is_some());
         let mut in_use = self.memory.shared.iter().chain(boards.filter_map(|tab| tab.origin()));
         if !in_use.any(|site| site.match_pattern() == origin.match_pattern()) {
-            self.effects.push(Effect::ReleaseSite(origin));
+            self.outbox.push(Effect::ReleaseSite(origin));
         }
     }
 
     /// Browsers drop registered scripts when the extension updates.
     pub(crate) fn restore_sites(&mut self) {
         if !self.memory.shared.is_empty() {
-            self.effects.push(Effect::RegisterSites(self.memory.shared.clone()));
-            self.effects.extend(self.memory.shared.iter().cloned().map(Effect::InjectSite));
+            self.outbox.push(Effect::RegisterSites(self.memory.shared.clone()));
+            self.outbox.extend(self.memory.shared.iter().cloned().map(Effect::InjectSite));
             self.check_sites();
         }
     }
 
     pub(crate) fn check_sites(&mut self) {
         let wanted = self.session.wanted_site.iter().map(|wanted| &wanted.origin);
-        self.effects
-            .extend(self.memory.shared.iter().chain(wanted).cloned().map(Effect::CheckSite));
+        self.outbox.extend(self.memory.shared.iter().chain(wanted).cloned().map(Effect::CheckSite));
     }
 
     pub(crate) fn site_checked(&mut self, origin: Origin, held: bool) {
@@ -68,7 +70,7 @@ impl Hub {
         if wanted.is_some_and(|wanted| self.now < wanted.until) {
             self.memory.shared.insert(origin.clone());
             self.sharing_changed();
-            self.effects.push(Effect::InjectSite(origin));
+            self.outbox.push(Effect::InjectSite(origin));
         }
     }
 
@@ -81,7 +83,7 @@ impl Hub {
     }
 
     fn sharing_changed(&mut self) {
-        self.effects.push(Effect::RegisterSites(self.memory.shared.clone()));
+        self.outbox.push(Effect::RegisterSites(self.memory.shared.clone()));
         let tabs = self.session.tabs.iter();
         let frames = tabs.flat_map(|(id, tab)| tab.frames.keys().map(|frame| (*id, *frame)));
         for (tab, frame) in frames.collect::<Vec<_>>() {
@@ -90,8 +92,10 @@ impl Hub {
     }
 
     pub(super) fn announce_sharing(&mut self, tab: TabId, id: FrameId) {
-        let Some(frame) = self.tab(tab).and_then(|tab| tab.frames.get(&id)) else { return };
-        let on = self.shares(tab, &frame.origin);
-        self.effects.push(Effect::Page(frame.port, ToPage::Share { on }.into()));
+        let Some(frame) = self.session.tabs.get(tab).and_then(|tab| tab.frames.get(&id)) else {
+            return;
+        };
+        let on = self.grants().shares(tab, &frame.origin);
+        self.outbox.push(Effect::Page(frame.port, ToPage::Share { on }.into()));
     }
 }

@@ -11,7 +11,8 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
 use super::PageFrame;
-use crate::{FrameId, Hub, PortId};
+use crate::grants::Grants;
+use crate::{FrameId, PortId};
 
 /// What a frame may list. A tool past either limit is left out, and the others stay.
 const MOST_TOOLS: usize = 500;
@@ -91,25 +92,25 @@ pub(super) fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
 
-impl Hub {
+impl<'a> Grants<'a> {
     /// Until when a tab's list of tools is waited for, at the request of one of its frames.
-    pub(super) fn tools_pending_until(&self, id: TabId) -> Option<Time> {
-        let frames = self.tab(id).filter(|tab| !tab.asleep)?.frames.values();
+    pub(super) fn tools_pending_until(self, id: TabId) -> Option<Time> {
+        let frames = self.tabs.get(id).filter(|tab| !tab.asleep)?.frames.values();
         let frames =
             frames.filter(|it| it.allows_tools != Some(false) && self.shares(id, &it.origin));
         frames.filter_map(|frame| frame.ready_by).max().filter(|due| *due > self.now)
     }
 
     /// The tools that a tab shares now, top frame first.
-    pub(crate) fn offered(&self, tab: TabId) -> impl Iterator<Item = Offered<'_>> {
+    pub(crate) fn offered(self, tab: TabId) -> impl Iterator<Item = Offered<'a>> {
         // Frames under a page that the extension cannot see may be any site's guests.
-        let in_sight = self.tab(tab).filter(|tab| !tab.is_out_of_sight());
+        let in_sight = self.tabs.get(tab).filter(|tab| !tab.is_out_of_sight());
         let frames = in_sight.into_iter().flat_map(|tab| &tab.frames);
         let frames = frames.filter(|(_, frame)| frame.allows_tools == Some(true));
         frames.filter(move |(_, frame)| self.shares(tab, &frame.origin)).flat_map(
             move |(id, frame)| {
                 let (port, origin) = (frame.port, &frame.origin);
-                let is_foreign = self.site(tab) != Some(origin);
+                let is_foreign = self.tabs.site(tab) != Some(origin);
                 // Through one of Inkgate's own, a client would borrow the grant of "This page".
                 (frame.tools.iter())
                     .filter(|tool| !frame.registered.contains(&tool.definition.name))
