@@ -138,6 +138,11 @@ impl History {
         &self.undone
     }
 
+    /// Roughly the bytes that its steps take.
+    pub(crate) fn weight(&self) -> usize {
+        self.past.iter().chain(&self.future).map(|step| step.weight).sum()
+    }
+
     fn trim(&mut self) {
         let mut weight: usize = self.past.iter().map(|step| step.weight).sum();
         while self.past.len() > MAX_STEPS || (self.past.len() > 1 && weight > MAX_BYTES) {

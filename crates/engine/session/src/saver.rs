@@ -186,7 +186,7 @@ impl Saver {
         }
         self.must_erase |= is_cleared;
         // A board that is never idle still gets its snapshot, at a cost that its edits have paid for.
-        if is_cleared || self.has_outgrown(8) {
+        if is_cleared || self.has_outgrown(board, 8) {
             self.compact(board);
         }
     }
@@ -212,13 +212,15 @@ impl Saver {
     /// Writes a snapshot if that would make the project quicker to open. For a quiet moment.
     pub(crate) fn compact_if_useful(&mut self, board: &mut Board) {
         self.collect(board);
-        if self.must_erase || self.has_outgrown(1) {
+        if self.must_erase || self.has_outgrown(board, 1) {
             self.compact(board);
         }
     }
 
-    fn has_outgrown(&self, times: usize) -> bool {
+    /// A snapshot holds the history too, so it saves nothing until the journal has more than that.
+    fn has_outgrown(&self, board: &Board, times: usize) -> bool {
         self.appended_bytes > times * self.snapshot_bytes.max(times * SMALL_JOURNAL)
+            && (self.snapshot_bytes + self.appended_bytes) as u64 > board.weight()
     }
 
     fn compact(&mut self, board: &mut Board) {

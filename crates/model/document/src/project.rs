@@ -232,7 +232,7 @@ impl Project {
     }
 
     /// Roughly the bytes that its objects, cells and pictures take.
-    pub(crate) fn weight(&self) -> u64 {
+    pub fn weight(&self) -> u64 {
         let cells = self.pages.iter().map(|page| page.cells.weight());
         let pictures = self.assets.values().map(|asset| asset.data.len() as u64);
         self.objects_weight + cells.chain(pictures).sum::<u64>()

@@ -69,6 +69,11 @@ impl Board {
         self.project.drop_unused_assets(history.edits().chain(reviews.edits()));
     }
 
+    /// Roughly the bytes of memory that a snapshot would be made from.
+    pub fn weight(&self) -> u64 {
+        self.project.weight() + self.metadata.history.weight() as u64
+    }
+
     /// The line that holds the place of a large edit until all of that is stored.
     pub fn placeholder_line(&self) -> String {
         let (next_serial, next_page) = (self.project.next_serial(), self.project.next_page());
