@@ -1,6 +1,7 @@
 // The person stays in charge: proposals and the activity list.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { draw } from "./support/board.js";
 import { batch, check, click, createRect, find, findText, inBrowsers, until } from "./support/index.js";
 
 const ids = async (client) => (await client.call("draw_get_state")).objects.map((object) => object.id);
@@ -50,6 +51,61 @@ inBrowsers((session) => {
     await session.allow(board, "Accept");
     await until(async () => (await ids(client)).length === 1, "the edit");
     assert.deepEqual((await client.call("draw_apply_batch", request)).created, ["late"]);
+  });
+
+  test("the popup makes way for a proposal, which applies after other work or says why not", async () => {
+    const { client, page, board } = await boardOnPage();
+    const permissions = ["create", "editAll"];
+    await session.request(client, { permissions }, (form) => check(form, "Ask before applying"));
+    const corner = { x: (await page.evaluate(() => innerWidth)) - 300, y: 120 };
+    const created = client.call("draw_apply_batch", { operations: [createRect("under", corner)] });
+    await findText(board, "1 object added");
+    const popupTop = () => board.$eval(".consent-dialog", (popup) => popup.getBoundingClientRect().top);
+    await until(async () => (await popupTop()) > corner.y + 100, "the popup to make way");
+    await draw(board, "Ellipse", 400, 300);
+    await session.allow(board, "Accept");
+    assert.deepEqual((await created).created, ["under"]);
+
+    const [ellipse] = await ids(client);
+    const removed = client.call("draw_apply_batch", { operations: [{ op: "delete", id: "under" }] });
+    await findText(board, "1 object removed");
+    await click(board, "button", "Undo");
+    await session.allow(board, "Accept");
+    await findText(board, "was not applied");
+    assert.deepEqual([(await removed).ok, await ids(client)], [false, [ellipse]]);
+  });
+
+  test("a rename shows its name, and an undone edit is marked until it is redone", async () => {
+    const { client, board } = await boardOnPage();
+    await session.request(client, { permissions: ["create"] }, (form) => check(form, "Ask before applying"));
+    const renamed = client.call("canvas_manage", { action: "rename", name: "<b>Plan</b>" });
+    await findText(board, "Board renamed to “<b>Plan</b>”");
+    await session.allow(board, "Accept");
+    assert.ok((await renamed).ok);
+
+    await click(board, "button", "AI and automation");
+    await click(board, "button", "Activity");
+    const struck = () => board.$$eval(".consent-activity del", (all) => all.map((it) => it.textContent));
+    await click(board, "button", "Undo this edit");
+    await until(async () => String(await struck()) === "Board renamed to “<b>Plan</b>”", "the mark");
+    await click(board, "button", "Undo");
+    await find(board, "button", "Undo this edit");
+    await until(async () => (await struck()).length === 0, "the mark to go");
+  });
+
+  test("a restarted client updates its diagram, which keeps clear of the person's work", async () => {
+    const { client, board } = await boardOnPage();
+    await draw(board, "Rectangle", 300, 100);
+    await session.request(client, { permissions: ["create"] });
+    const mermaid = "graph LR\na --> b --> c";
+    const first = await client.call("draw_diagram", { id: "flow", mermaid });
+    assert.ok(first.bounds.y > 160, JSON.stringify(first.bounds));
+    await client.close();
+
+    const next = await session.mcp();
+    await session.request(next, { permissions: ["create"] });
+    const second = await next.call("draw_diagram", { id: "flow", mermaid: `${mermaid} --> d` });
+    assert.deepEqual([second.updated, second.nodes.a, second.created.length], [true, first.nodes.a, 2]);
   });
 
   test("the toolbar lists every tab's activity, and clears it", async () => {
