@@ -103,7 +103,7 @@ inBrowsers((session) => {
     await client.close();
 
     const next = await session.mcp();
-    await session.request(next, { permissions: ["create"] });
+    await session.request(next, { permissions: ["create"] }, (form) => findText(form, "the 5 objects"));
     const second = await next.call("draw_diagram", { id: "flow", mermaid: `${mermaid} --> d` });
     assert.deepEqual([second.updated, second.nodes.a, second.created.length], [true, first.nodes.a, 2]);
   });

@@ -55,7 +55,7 @@ permissions! {
         label: "Create objects",
         hint: "Draw, and change what it drew",
         gloss: "draw, and edit what you drew",
-        manual: "Create objects, and read and edit those. That includes what a client of the same name drew on the project before",
+        manual: "Create objects, and read and edit those. That includes what a client of the same name [drew on the project before](draw-api.md#earlier-work). Rename a board that holds nothing else",
     }
     EditSelected {
         name: "editSelected",
@@ -69,7 +69,7 @@ permissions! {
         label: "Edit all objects",
         hint: "See, change and delete anything visible",
         gloss: "every object",
-        manual: "Read and edit every visible object, later ones too",
+        manual: "Read and edit every visible object, later ones too, and rename the board",
     }
     CanvasRead {
         name: "canvasRead",

@@ -24,6 +24,13 @@ pub struct Tally {
     pub outline_change: Option<OutlineChange>,
 }
 
+impl Tally {
+    /// Whether the edit touches objects or cells, and so has a place on a page.
+    pub fn is_drawn(&self) -> bool {
+        self.added + self.changed + self.removed > 0 || self.written + self.erased > 0
+    }
+}
+
 /// A change to a project's name or to one of its pages. The names are plain text, and anyone's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

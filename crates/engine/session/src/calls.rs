@@ -155,12 +155,12 @@ pub(crate) fn not_applied(call: &Call, envelope: &str) -> String {
     let reason = match failure_code(envelope) {
         None => "the board already looks that way",
         Some(AccessNotGranted | AccessExpired) => "its access has ended or changed",
-        Some(PermissionDenied) => "something that it needs is gone, or is no longer in its access",
+        Some(PermissionDenied) => "something that it needs is gone, or is no longer in its grant",
         Some(ObjectLocked) => "an object that it changes is locked now",
         Some(StorageFailed) => "it could not be saved",
         Some(LimitExceeded) => "it would take the project past a limit",
         Some(_) => "the board has changed since, so it would not have done just what you saw",
     };
     let name = &call.grant.client_name;
-    format!("The edit by “{name}” was not applied: {reason}. You can ask for it again.")
+    format!("The edit by “{name}” was not applied: {reason}.")
 }

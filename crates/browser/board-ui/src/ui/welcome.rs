@@ -27,7 +27,9 @@ pub(super) fn welcome(cx: Context) -> View {
         is_empty && is_idle && is_first && !board.is_read_only()
     });
     let is_stored = move || cx.app.status.with(|it| it.storage == Some(Storage::Stored));
-    when(move || is_blank.get() && is_stored() && !cx.app.is_on_page(), words)
+    // The words would lie over what is proposed.
+    let has_proposal = move || cx.app.status.with(|it| it.proposal.is_some());
+    when(move || is_blank.get() && is_stored() && !has_proposal() && !cx.app.is_on_page(), words)
 }
 
 fn words() -> View {

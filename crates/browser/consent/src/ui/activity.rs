@@ -69,6 +69,7 @@ fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
         div().class("muted consent-line").children(details),
     ));
     let actions = entry.edited.zip(oversight()).map(|(edited, board)| {
+        let is_drawn = edited.tally.is_drawn();
         let operation = create_signal(edited.operation);
         let stands =
             move || standing.with(|all| operation.with(|this| all.iter().any(|it| it.1 == *this)));
@@ -77,12 +78,12 @@ fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
             let show = button("Show", move |_| finder.show(operation.get_clone()));
             let undo = button("Undo", move |_| undoer.undo(vec![operation.get_clone()]));
             div().class("consent-actions").children((
-                show.attr("aria-label", "Show this edit"),
+                is_drawn.then(|| View::from(show.attr("aria-label", "Show this edit"))),
                 undo.attr("aria-label", "Undo this edit"),
             ))
         })
     });
-    li().class(if entry.is_undone { "muted" } else { "" })
+    li().class(if entry.is_undone { "consent-undone" } else { "" })
         .children((what, View::from(actions)))
         .into()
 }

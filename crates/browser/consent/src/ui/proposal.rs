@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use inkgate_protocol::activity::{Proposed, Tally};
+use inkgate_protocol::activity::Proposed;
 use kurbo::Size;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h2, li, ul};
@@ -29,7 +29,7 @@ pub(super) fn view(popup: Popup, Proposed { id, client, tally, .. }: Proposed) -
     });
     let title = h2().children((foreign(name), " proposes an edit"));
     let (node, corner) = (create_node_ref(), create_signal(Corner::default()));
-    let is_drawn = Tally { outline_change: None, ..tally } != Tally::default();
+    let is_drawn = tally.is_drawn();
     let pointer = match oversight() {
         Some(_) if !is_drawn => None,
         Some(board) => {

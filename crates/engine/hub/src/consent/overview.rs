@@ -73,7 +73,7 @@ impl Prompts<'_> {
         let view = |(id, connection): (ClientId, Option<&Connection>)| {
             let Identity { name, kind } = self.grants.access.identity(&id)?;
             let drawn =
-                about.and_then(|tab| self.grants.tabs.coverage(tab)?.drawn.get(&name).copied());
+                about.and_then(|tab| Some(self.grants.tabs.coverage(tab)?.drawn_by(&id, &name)));
             Some(ClientView {
                 name: self.grants.access.label(&id)?,
                 kind,
