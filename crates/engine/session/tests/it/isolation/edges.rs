@@ -271,3 +271,32 @@ fn a_connector_does_not_come_back_once_its_shape_has_gone() {
         assert_eq!(code(&undo(&mut rig, &deleted)), "operation_not_undoable");
     }
 }
+
+#[test]
+fn a_new_anchor_stops_a_batch_without_a_revision_only_if_the_grant_shows_it() {
+    for (permissions, expected) in
+        [(&["editAll"][..], "ok"), (&["editAll", "pageRead"], "revision_conflict")]
+    {
+        let mut rig = linked(permissions);
+        rig.person(|board| {
+            let placement = board.take_placement().unwrap();
+            board.pin(&placement, &[element(0.0, 0.0)]);
+        });
+        let batch = json!({ "operations": delete("granted") });
+        assert_eq!(code(&rig.call("draw_apply_batch", batch)), expected);
+    }
+}
+
+#[test]
+fn a_diagram_outside_the_grant_does_not_tell_that_it_has_an_id() {
+    let diagram = |id| json!({ "id": id, "mermaid": "graph LR\na --> b" });
+    let replies = ["same", "another"].map(|id| {
+        let mut rig = Rig::new();
+        rig.allow("other", &["create"]);
+        rig.call_as("other", "draw_diagram", diagram(id));
+        rig.allow("ai", &["create"]);
+        [(); 2].map(|()| rig.call("draw_diagram", diagram("same")))
+    });
+    assert_eq!(replies[0], replies[1]);
+    assert_eq!(replies[0].each_ref().map(|it| &it["updated"]), [false, true]);
+}
