@@ -66,7 +66,7 @@ impl PermissionForm {
                 }
             }
             (Control::AllTools, Some((access, _))) => {
-                allow_all(&mut choice.tools, *access, sheet.tab)
+                allow_all(&mut choice.tools, *access, sheet.tab);
             }
             (Control::Tool(key), Some((access, _))) => {
                 set_tool(&mut choice.tools, key, Some(*access), sheet.tab);

@@ -269,9 +269,9 @@ impl Sheet<'_> {
                 "Only the board is always allowed. Tick this for the site's tools too".to_owned()
             }
             _ if lasting != choice.permissions => {
-                format!("No more questions {place}, except for a selection")
+                format!("Renewed with no question {place}, except for a selection")
             }
-            _ => format!("No more questions {place}, in any chat and after restarts"),
+            _ => format!("Renewed with no question {place}, in any chat and after restarts"),
         };
         Some(Row::new(Control::AlwaysAllow, Group::Footer, "Always allow", &hint, is_ticked))
     }

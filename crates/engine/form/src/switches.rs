@@ -62,11 +62,11 @@ impl Switch {
         let (mut choice, tools) = (grant.choice.clone(), &self.original.tools);
         match &self.control {
             Control::Board(permission) => {
-                choice.permissions = choice.permissions.with(*permission, on)
+                choice.permissions = choice.permissions.with(*permission, on);
             }
             Control::Review => choice.permissions.review = on,
             Control::Tool(key) => {
-                choice.tools.set(key, tools.allowed.get(key).copied().filter(|_| on))
+                choice.tools.set(key, tools.allowed.get(key).copied().filter(|_| on));
             }
             _ => {
                 choice.tools.all = tools.all.filter(|_| on);

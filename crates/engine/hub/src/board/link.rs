@@ -97,10 +97,10 @@ impl Hub {
             FromBoard::Save(header) => self.boards().save(port, header, body),
             _ if !is_current => {}
             FromBoard::Reply { call, edited } => {
-                self.gate().board_replied(port, call, body, edited)
+                self.gate().board_replied(port, call, body, edited);
             }
             FromBoard::Reviewing { call, proposal } => {
-                self.gate().await_verdict(port, call, proposal)
+                self.gate().await_verdict(port, call, proposal);
             }
             FromBoard::Proposal { proposal } => self.gate().proposal_shown(tab, proposal),
             FromBoard::Undone { operations } => {
@@ -114,7 +114,7 @@ impl Hub {
             }
             FromBoard::New { start } => self.boards().switch(tab, Next::New(start), IfUnsaved::Ask),
             FromBoard::Open { project, take_over } => {
-                self.boards().open_project(tab, project, take_over)
+                self.boards().open_project(tab, project, take_over);
             }
             FromBoard::Released { load } => self.boards().released(tab, load),
             FromBoard::Stayed { release } => self.boards().stayed(tab, release),

@@ -78,7 +78,7 @@ impl Hub {
                 self.allow(tab, &client, consent);
             }
             (FromPopup::Decide(Decision::Switch { grant, choice }), _) => {
-                self.switch_grant(&grant, choice)
+                self.switch_grant(&grant, choice);
             }
             (FromPopup::Decide(Decision::StopAsking { call }), _) => self.stop_asking(call),
             (FromPopup::Dismiss { call }, _) => self.session.approvals.dismiss(call),
@@ -96,7 +96,7 @@ impl Hub {
             (FromPopup::Stop { grant }, _) => self.stop(&grant),
             (FromPopup::StopAll, _) => self.stop_all(),
             (FromPopup::DrawOnPage, Some(tab)) => {
-                self.boards().draw_on_page(tab, StartMode::Focused)
+                self.boards().draw_on_page(tab, StartMode::Focused);
             }
             (FromPopup::OpenBoard, _) => self.boards().open_board_tab(),
             // A page could trick the click that shares it.

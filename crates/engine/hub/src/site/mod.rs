@@ -137,7 +137,7 @@ impl Hub {
                 }
             }
             FromPage::Ran { call, outcome } => {
-                self.gate().page_tool_ran(port, call, outcome, &body)
+                self.gate().page_tool_ran(port, call, outcome, &body);
             }
             FromPage::Destination { route } => {
                 self.gate().destination_reported(tab, id, route.as_deref(), &body);

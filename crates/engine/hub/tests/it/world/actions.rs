@@ -283,7 +283,7 @@ impl World {
                 self.send(Event::Sidebar(port, message.to_string()));
             }
             Client::Local(_) => {
-                self.send(client.says(FromClient::Call { call, tool, conversation: None }, body))
+                self.send(client.says(FromClient::Call { call, tool, conversation: None }, body));
             }
         }
     }

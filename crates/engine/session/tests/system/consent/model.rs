@@ -73,7 +73,7 @@ impl Model {
         match action {
             Action::Toggle(row) => self.toggle(row.get(&rows)),
             Action::ToggleLabel(label) => {
-                self.toggle(rows.iter().find(|it| it.label == label).unwrap())
+                self.toggle(rows.iter().find(|it| it.label == label).unwrap());
             }
             Action::Pick(row, entry) => {
                 let menus: Vec<_> =
@@ -90,7 +90,7 @@ impl Model {
             Action::SelectCells(width) => {
                 self.selection.cells = width;
                 self.on_board(|board| {
-                    board.select_cells(width.map(|it| CellRect::new(0, 0, it, 2)))
+                    board.select_cells(width.map(|it| CellRect::new(0, 0, it, 2)));
                 });
             }
             Action::PageHasTools(bits) => {
