@@ -50,6 +50,7 @@ const LIFETIMES = `
 /** It fills in its JSON-LD as late as Chromium waits for. */
 const RECEIPT = `<!doctype html><script type="application/ld+json">{}</script><script type="application/ld+json">{</script>
   <script>addEventListener("DOMContentLoaded", () => (document.scripts[0].text = JSON.stringify({ text: location.search })))</script>`;
+const RETURN_FORM = `<form toolname=return tooldescription=d></form>${toolPage(`tool("track", () => 1)`)}`;
 
 const JOURNEYS = `
   tool("submit", () => (document.forms[0].submit(), "going"), reads);
@@ -320,16 +321,15 @@ function declare(session, { native }) {
 
   test("a tool that navigates returns its destination's address and JSON-LD, on its own origin alone", async (t) => {
     const start = session.site.serve(toolPage(JOURNEYS, JOURNEY_FORMS));
-    const receipt = session.site.serve(RECEIPT, { path: "/receipt" });
+    const receipt = session.site.serve(RECEIPT + RETURN_FORM, { path: "/receipt" });
     const redirect = (to) => session.site.serve(`<script>location.replace("${to}")</script>`);
     const elsewhere = `${session.site.origin("localhost")}/receipt?secret`;
     const at = (query) => ({ url: receipt + query, jsonLd: [{ text: query }] });
     const page = await session.open(start);
     t.after(() => page.close());
-    await grantTools(session, client, ["framed"]);
-    const framed = callTool(client, "framed", { in: "frame" });
-    await session.allow(await session.prompt("Allow this call"), "Allow this call");
-    assert.deepEqual(await framed, { ok: true, result: null, navigated: true, ...at("?in=frame") });
+    await grantTools(session, client, ["framed", "All of this site's tools, also new ones"]);
+    const framed = await callTool(client, "framed", { in: "frame" });
+    assert.deepEqual(framed, { ok: true, result: null, navigated: true, ...at("?in=frame") });
     for (const [name, to, destination] of [
       ["submit", "", at("?in=page")],
       ["go", "?routed", { url: `${start}?routed`, jsonLd: [[1]] }],
@@ -341,6 +341,9 @@ function declare(session, { native }) {
       assert.deepEqual(rest, { ok: true, navigated: true, ...destination });
       // Chromium's own WebMCP drops the value if the next page loads first.
       if (!native) assert.equal(result, "going");
+      if (native || !destination.url?.startsWith(receipt)) continue;
+      const { tools } = await client.call("page_tools_list");
+      assert.deepEqual(tools.map(({ name }) => name).sort(), ["return", "track"]);
     }
   });
 

@@ -6,6 +6,10 @@
 
   /** A form's navigation begins a moment after its submission. */
   const SUBMISSION_PATIENCE_MS = 100;
+  const FORMS_PATIENCE_MS = 1000;
+
+  /** @param {number} delay */
+  const pause = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
   /** @type {(target: EventTarget, type: string) => Promise<Event>} */
   const next = (target, type) =>
@@ -20,6 +24,21 @@
     await Promise.race([next(window, "DOMContentLoaded"), next(window, "load")]);
   }
 
+  /**
+   * A client that lists the tools as soon as it has its result should find this document's. The browser's
+   * own context is not asked: Chromium 156 can crash on `getTools()` in a document that is being left.
+   */
+  async function toolsReported() {
+    const { standIn, loaded } = channel;
+    if (standIn && !loaded.has("forms") && document.querySelector("form[toolname]")) {
+      const patience = pause(FORMS_PATIENCE_MS).then(() => false);
+      const changed = () => Promise.race([next(standIn.context, "toolchange"), patience]);
+      while (!loaded.has("forms") && (await changed()));
+    }
+    // The stand-in is listed within the task in which it changes.
+    await scheduler.postTask(() => {});
+  }
+
   /** @type {(departure: Departure) => Promise<Document | null | "later">} */
   async function afterDeparture({ event, entry }) {
     const { url } = event.destination;
@@ -32,7 +51,7 @@
   }
 
   /** @type {(submission: Submission) => Promise<Document | null | "later">} */
-  async function afterSubmission({ form, entry, documents }) {
+  async function afterSubmission({ form, documents }) {
     // A field named "target" or "method" hides the form's own member of that name.
     const [target, method] = ["target", "method"].map((it) =>
       Reflect.get(HTMLFormElement.prototype, it, form),
@@ -44,24 +63,25 @@
       // This is null on another origin.
       return frame.contentDocument;
     }
-    if (navigation.currentEntry !== entry) return document;
+    if (navigation.currentEntry !== channel.entry) return document;
     return method !== "dialog" && ["", "_self"].includes(target) ? "later" : null;
   }
 
   /** The destination, null if none can be read, or "later" if a later document will be it. */
   async function find() {
     if (channel.submission && !channel.departure) {
-      const patience = new Promise((resolve) => setTimeout(resolve, SUBMISSION_PATIENCE_MS));
-      await Promise.race([next(navigation, "navigate"), patience]);
+      await Promise.race([next(navigation, "navigate"), pause(SUBMISSION_PATIENCE_MS)]);
     }
     // The background passes on nothing of a document whose permissions policy it does not know.
     await Promise.all([parsed(), channel.allowed()]);
     if (channel.departure) return afterDeparture(channel.departure);
-    return channel.submission ? afterSubmission(channel.submission) : document;
+    if (channel.submission) return afterSubmission(channel.submission);
+    return navigation.currentEntry === channel.entry ? null : document;
   }
 
   const destination = await find();
   if (destination === "later") return;
+  if (destination === document) await toolsReported();
   const address = destination && new URL(destination.URL);
   const route = address?.origin === origin ? address.pathname + address.search + address.hash : null;
   const scripts = [...(destination?.querySelectorAll('script[type="application/ld+json" i]') ?? [])];

@@ -113,7 +113,7 @@
     const found = tools.get(name);
     if (!found) return finish(call, "missing");
     // What an earlier run set off is not this one's.
-    if (runs.size < 2) forgetNavigation();
+    if (runs.size < 2) watchFrom(navigation.currentEntry);
     try {
       const value = await execute(...found, json, controller.signal);
       // A form that a script submits begins its navigation in a later task.
@@ -144,10 +144,14 @@
     // Sharing also ends as the page is left, which is the last chance to say why.
     if (on) return;
     if (channel.departure) for (const call of runs.keys()) finish(call, "navigated");
-    forgetNavigation();
+    watchFrom(null);
   }
 
-  const forgetNavigation = () => (channel.departure = channel.submission = undefined);
+  /** @param {NavigationHistoryEntry | null} entry */
+  function watchFrom(entry) {
+    channel.entry = entry;
+    channel.departure = channel.submission = undefined;
+  }
 
   channel.listen((message, body) => {
     if (message.type === "share") share(message.on);
@@ -170,7 +174,7 @@
     ({ target }) => {
       if (!runs.size) return;
       const documents = [...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument);
-      channel.submission = { form: target, entry: navigation.currentEntry, documents };
+      channel.submission = { form: target, documents };
     },
     true,
   );

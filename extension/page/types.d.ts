@@ -53,10 +53,9 @@ interface Departure {
   entry: NavigationHistoryEntry | null;
 }
 
-/** A form that was submitted, with the history entry and the frames' documents at that moment. */
+/** A form that was submitted, with the frames' documents at that moment. */
 interface Submission {
   form: EventTarget | null;
-  entry: NavigationHistoryEntry | null;
   documents: (Document | null)[];
 }
 
@@ -96,6 +95,8 @@ interface Channel {
   /** The scripts that have run here. */
   loaded: Set<"agent" | "forms" | "site-tools" | "watchdog">;
   standIn?: StandIn;
+  /** The history entry at which the latest run began. */
+  entry?: NavigationHistoryEntry | null;
   /** The latest since a run began, or else since the document did. */
   departure?: Departure;
   /** The latest during a run. */
