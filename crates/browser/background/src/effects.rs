@@ -74,7 +74,7 @@ impl Driver {
             Effect::InjectBoard(tab) => attempt(scripts::inject_board(tab)),
             Effect::InjectForms(tab, frame) => attempt(scripts::inject_forms(tab, frame)),
             Effect::InjectDestination(tab, frame) => {
-                attempt(scripts::inject_destination(tab, frame))
+                attempt(scripts::inject_destination(tab, frame));
             }
             Effect::InjectSite(origin) => attempt(scripts::inject_site(origin)),
             Effect::RegisterSites(sites) => {
