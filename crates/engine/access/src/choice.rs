@@ -83,7 +83,8 @@ impl Choice {
         for lost in Permission::of_boards().filter(|it| before.has(*it) && !after.has(*it)) {
             self.permissions = self.permissions.with(lost, false);
         }
-        self.permissions.review |= after.permissions.review && !before.permissions.review;
+        let gained_review = after.permissions.review && !before.permissions.review;
+        self.permissions.review |= gained_review && !self.permissions.is_empty();
         self.tools.narrow(&before.tools, &after.tools);
     }
 }

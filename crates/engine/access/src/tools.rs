@@ -72,6 +72,12 @@ impl ToolChoice {
         }
     }
 
+    /// Each tool that is allowed by itself, or declined.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, Option<ToolAccess>)> {
+        let allowed = self.allowed.iter().map(|(key, access)| (key.as_str(), Some(*access)));
+        allowed.chain(self.declined.iter().map(|key| (key.as_str(), None)))
+    }
+
     pub(crate) fn fill_from(&mut self, remembered: &Self) {
         if remembered.is_empty() {
             return;
@@ -79,8 +85,9 @@ impl ToolChoice {
         if self.is_empty() {
             return self.clone_from(remembered);
         }
-        let allowed = remembered.allowed.iter().map(|(key, access)| (key, Some(*access)));
-        for (key, access) in allowed.chain(remembered.declined.iter().map(|key| (key, None))) {
+        // "All tools" has no exceptions.
+        self.all = self.all.or(remembered.all.filter(|_| self.declined.is_empty()));
+        for (key, access) in remembered.settings() {
             if self.is_undecided(ToolId { key, is_foreign: false }) {
                 self.set(key, access);
             }

@@ -9,16 +9,15 @@ use crate::{Control, PermissionForm};
 impl PermissionForm {
     /// Ticks a checkbox, or clears it.
     pub fn tick(&mut self, control: &Control, on: bool, overview: &Overview) {
-        let Some(sheet) = self.sheet(overview) else { return };
-        let (tab, standing) = (sheet.tab, &sheet.client.standing.choice.tools);
+        let Some(view) = self.view(overview) else { return };
+        let (tab, existing) = (view.tab, &view.client.existing.choice.tools);
         let Consent { choice, new_selection, remember } = &mut self.consent;
         match control {
             Control::Board(permission) => {
                 choice.permissions = choice.permissions.with(*permission, on);
                 new_selection.objects |= *permission == Permission::EditSelected;
-                // Cells start with the narrower reach, if there is one.
-                let has_rectangle =
-                    tab.coverage.selected.cells.is_some() || sheet.holds_rectangle();
+                // Cells start with the narrower choice, if there is one.
+                let has_rectangle = tab.coverage.selected.cells.is_some() || view.holds_rectangle();
                 if *permission == Permission::Cells && on && has_rectangle {
                     (choice.permissions.cells, new_selection.cells) =
                         (Some(CellAccess::Selected), true);
@@ -29,11 +28,11 @@ impl PermissionForm {
             Control::AllTools => {
                 choice.tools.all = None;
                 for tool in tab.tools.iter().filter(|tool| !tool.is_foreign) {
-                    let earlier = standing.allowed.get(&tool.key).copied();
+                    let earlier = existing.allowed.get(&tool.key).copied();
                     let access = earlier.unwrap_or(ToolAccess::usual(tool.read_only));
                     choice.tools.set(
                         &tool.key,
-                        Some(access).filter(|_| !standing.declined.contains(&tool.key)),
+                        Some(access).filter(|_| !existing.declined.contains(&tool.key)),
                     );
                 }
             }
@@ -42,8 +41,8 @@ impl PermissionForm {
                 set_tool(&mut choice.tools, key, on.then(|| ToolAccess::usual(reads_only)), tab);
             }
             Control::AbsentTools => {
-                for key in sheet.absent_tools() {
-                    match standing.allowed.get(key).filter(|_| on) {
+                for key in view.absent_tools() {
+                    match existing.allowed.get(key).filter(|_| on) {
                         Some(access) => choice.tools.set(key, Some(*access)),
                         None => drop(choice.tools.allowed.remove(key)),
                     }
@@ -56,20 +55,20 @@ impl PermissionForm {
 
     /// Picks an entry of the list beside a checkbox.
     pub fn pick(&mut self, control: &Control, index: usize, overview: &Overview) {
-        let Some(sheet) = self.sheet(overview) else { return };
+        let Some(view) = self.view(overview) else { return };
         let Consent { choice, new_selection, .. } = &mut self.consent;
         match (control, TOOL_ACCESS.get(index)) {
             (Control::Board(Permission::EditSelected), _) => new_selection.objects = index == 1,
             (Control::Board(Permission::Cells), _) => {
-                if let Some(((reach, is_new), _)) = sheet.cell_entries().get(index) {
-                    (choice.permissions.cells, new_selection.cells) = (Some(*reach), *is_new);
+                if let Some(((cells, is_new), _)) = view.cell_entries().get(index) {
+                    (choice.permissions.cells, new_selection.cells) = (Some(*cells), *is_new);
                 }
             }
             (Control::AllTools, Some((access, _))) => {
-                allow_all(&mut choice.tools, *access, sheet.tab);
+                allow_all(&mut choice.tools, *access, view.tab);
             }
             (Control::Tool(key), Some((access, _))) => {
-                set_tool(&mut choice.tools, key, Some(*access), sheet.tab);
+                set_tool(&mut choice.tools, key, Some(*access), view.tab);
             }
             _ => {}
         }
@@ -88,10 +87,8 @@ impl PermissionForm {
 
 /// Only the tools of other origins' frames keep a setting of their own.
 fn allow_all(tools: &mut ToolChoice, access: ToolAccess, tab: &TabView) {
-    let is_foreign =
-        |key: &String| tab.tools.iter().any(|tool| tool.is_foreign && tool.key == *key);
-    tools.allowed.retain(|key, _| is_foreign(key));
-    tools.declined.retain(is_foreign);
+    tools.allowed.retain(|key, _| tab.has_foreign_tool(key));
+    tools.declined.retain(|key| tab.has_foreign_tool(key));
     tools.all = Some(access);
 }
 

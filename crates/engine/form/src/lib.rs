@@ -1,6 +1,6 @@
 //! The permission form, without a screen.
 //!
-//! Its [rows](Sheet::rows) and its [decision](Sheet::decision) are both read from one consent, so
+//! Its [rows](FormView::rows) and its [decision](FormView::decision) are both read from one consent, so
 //! what is granted is what was shown.
 
 pub mod wording;
@@ -8,10 +8,10 @@ pub mod wording;
 mod changes;
 mod form;
 mod rows;
-mod sheet;
 mod switches;
+mod view;
 
 pub use form::PermissionForm;
 pub use rows::{Control, Group, Menu, Row};
-pub use sheet::Sheet;
 pub use switches::Switch;
+pub use view::FormView;

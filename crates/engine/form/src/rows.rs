@@ -3,7 +3,7 @@
 use inkgate_access::{CellAccess, Permission, ToolAccess};
 use inkgate_protocol::popup::PageToolView;
 
-use crate::Sheet;
+use crate::FormView;
 use crate::wording::{self, count};
 
 /// One of the form's checkboxes.
@@ -31,7 +31,7 @@ pub enum Group {
     /// What a request asks for.
     Asked,
     /// What it does not ask for, and was allowed before.
-    Standing,
+    Existing,
     /// The other board permissions.
     Other,
     /// The site's own tools.
@@ -78,6 +78,10 @@ impl Menu {
         }
     }
 
+    fn chosen_entry(&self) -> &str {
+        self.entries.get(self.chosen).map_or("", String::as_str)
+    }
+
     fn of_tool(name: &str, access: ToolAccess) -> Self {
         Self::new(
             name,
@@ -103,7 +107,7 @@ impl Row {
     }
 }
 
-impl Sheet<'_> {
+impl FormView<'_> {
     /// Every checkbox that the form shows, in its order within its group.
     pub fn rows(&self) -> Vec<Row> {
         let board = Permission::of_boards().filter(|permission| self.offers(*permission));
@@ -119,17 +123,17 @@ impl Sheet<'_> {
         rows
     }
 
-    fn group(&self, is_asked: bool, is_standing: bool) -> Group {
-        match (is_asked, is_standing && !self.asked.is_empty()) {
+    fn group(&self, is_asked: bool, is_existing: bool) -> Group {
+        match (is_asked, is_existing && !self.asked.is_empty()) {
             (true, _) => Group::Asked,
-            (false, true) => Group::Standing,
+            (false, true) => Group::Existing,
             (false, false) => Group::Other,
         }
     }
 
     fn board_row(&self, permission: Permission) -> Row {
-        let standing = self.client.standing.choice.has(permission);
-        let group = self.group(self.asked.contains(&permission), standing);
+        let existing = self.client.existing.choice.has(permission);
+        let group = self.group(self.asked.contains(&permission), existing);
         let is_ticked = self.consent.choice.has(permission);
         let (control, label) = (Control::Board(permission), permission.label());
         let row = Row::new(control, group, label, permission.hint(), is_ticked);
@@ -173,7 +177,7 @@ impl Sheet<'_> {
         Row { hint, menu: has_choice.then(|| Menu::new("Which objects", entries, &is_new)), ..row }
     }
 
-    /// Each with its reach, and whether it is the present selection.
+    /// Each with its cells, and whether those are the present selection.
     pub(crate) fn cell_entries(&self) -> Vec<((CellAccess, bool), String)> {
         let size =
             |it: Option<[i64; 2]>| it.map_or("none".to_owned(), |[x, y]| format!("{x} × {y}"));
@@ -191,7 +195,7 @@ impl Sheet<'_> {
     }
 
     fn review_row(&self) -> Row {
-        let group = self.group(false, self.client.standing.choice.permissions.review);
+        let group = self.group(false, self.client.existing.choice.permissions.review);
         let hint = "You see each edit first, and accept or reject it";
         Row::new(
             Control::Review,
@@ -240,7 +244,7 @@ impl Sheet<'_> {
 
     fn remember_tools_row(&self) -> Row {
         let hint = "Always allow these on this site, whatever you choose for a board";
-        let is_ticked = self.wish.tools;
+        let is_ticked = self.ticked_to_remember.tools;
         Row::new(Control::RememberTools, Group::Tools, "Remember these tools", hint, is_ticked)
     }
 
@@ -258,7 +262,8 @@ impl Sheet<'_> {
             (false, false) => (board, tools),
             ticked => ticked,
         };
-        let is_ticked = (!board || self.wish.board) && (!tools || self.wish.tools);
+        let is_ticked =
+            (!board || self.ticked_to_remember.board) && (!tools || self.ticked_to_remember.tools);
         let place = match (board, tools) {
             (true, true) => "for this project and this site's tools",
             (true, false) => "for this project",
@@ -278,14 +283,18 @@ impl Sheet<'_> {
 
     /// All that it allows, on one line.
     pub fn summary(&self) -> String {
-        let is_listed = |row: &Row| {
-            row.is_ticked
-                && !matches!(row.control, Control::Tool(_) if self.consent.choice.tools.all.is_some())
+        // A tool that only follows "All tools" is not named again.
+        let is_listed = |row: &Row| match &row.control {
+            Control::Tool(key) => self.consent.choice.tools.allowed.contains_key(key),
+            _ => row.is_ticked,
         };
-        let labels: Vec<_> =
-            self.rows().into_iter().filter(is_listed).map(|row| row.label).collect();
+        let words = |Row { label, menu, .. }| match menu.as_ref().map(Menu::chosen_entry) {
+            Some(entry) => format!("{label}: {}", entry.to_lowercase()),
+            None => label,
+        };
+        let labels: Vec<_> = self.rows().into_iter().filter(is_listed).map(words).collect();
         let end = wording::lifetime(self.consent.choice.lifetime, &self.client.kind);
-        format!("{}. Ends {end}.", labels.join(", "))
+        format!("{}. Ends {end}.", labels.join("; "))
     }
 
     /// How many of the site's tools it allows, if any, since their rows may be scrolled out of view.

@@ -27,7 +27,7 @@ pub fn client_kind(kind: &ClientKind) -> String {
 }
 
 /// Whom a grant to this client covers, where that is more than it seems.
-pub fn reach(client: &ClientView) -> Option<&'static str> {
+pub fn covered_chats(client: &ClientView) -> Option<&'static str> {
     match (&client.kind, client.id.conversation()) {
         (ClientKind::Page, _) => None,
         (_, Some(_)) => Some("Access is for this one chat."),

@@ -67,12 +67,15 @@ pub(crate) struct SessionState {
     pub(crate) focused_at: Option<Time>,
     /// Whether the browser has an update that waits.
     pub(crate) has_update: bool,
+    /// A copy of the memory while the disk refuses it, so that no restart of the background undoes a
+    /// Stop or a Forget.
+    pub(crate) unstored_memory: Option<Memory>,
 }
 
 impl SessionState {
     fn new(tabs: Tabs) -> Self {
         let (access, requests, approvals, listed, activity, views) = Default::default();
-        let (wanted_site, focused_at, has_update) = Default::default();
+        let (wanted_site, focused_at, has_update, unstored_memory) = Default::default();
         Self {
             access,
             tabs,
@@ -84,6 +87,7 @@ impl SessionState {
             wanted_site,
             focused_at,
             has_update,
+            unstored_memory,
         }
     }
 }
@@ -129,8 +133,8 @@ impl Hub {
                 (Slot::Memory, to_json(&memory)),
                 (Slot::BoardTabs, to_json(&board_tabs)),
             ]),
+            memory: session.unstored_memory.clone().unwrap_or(memory),
             session,
-            memory,
             peers: BTreeMap::new(),
             host: Host::default(),
             writers: Writers::default(),
@@ -193,6 +197,7 @@ impl Hub {
             session.access.next_deadline(),
             self.host.restart_at(),
             self.recovery.as_ref().map(|recovery| recovery.due),
+            self.published.retry_at(),
             self.reconcile_at,
         ];
         deadlines.into_iter().flatten().min()
@@ -218,7 +223,12 @@ impl Hub {
             Event::Focused => self.focused(),
             Event::HostPermissionsChanged => self.check_sites(),
             Event::SiteChecked(origin, held) => self.site_checked(origin, held),
-            Event::Done(job, result) => self.boards().job_done(job, result),
+            Event::Done(job, result) => {
+                if self.store.writes(job, Slot::Memory) {
+                    self.memory_written(result.is_ok());
+                }
+                self.boards().job_done(job, result);
+            }
             Event::Failed => self.stop_all(),
             Event::Started => self.recovery = None,
             Event::StoppedBoard { tab, start_mode, hands_over } => {
@@ -254,7 +264,7 @@ impl Hub {
                 _ => BATCHED,
             },
             Event::TabUpdated(info) if self.session.tabs.is_only_renamed(info) => BATCHED,
-            Event::Done(..) if self.published.is_stopping() => Duration::ZERO,
+            Event::Done(..) if self.published.is_revoking() => Duration::ZERO,
             // Each kind of job asks for what it needs.
             Event::Done(..) => return None,
             _ => Duration::ZERO,
@@ -310,7 +320,8 @@ impl Hub {
     pub(crate) fn prompts(&self) -> Prompts<'_> {
         let SessionState { requests, approvals, activity, .. } = &self.session;
         let (grants, calls, host) = (self.grants(), &self.calls, &self.host);
-        Prompts { grants, requests, approvals, calls, activity, host }
+        let is_memory_unstored = self.session.unstored_memory.is_some();
+        Prompts { grants, requests, approvals, calls, activity, host, is_memory_unstored }
     }
 }
 

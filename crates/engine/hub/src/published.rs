@@ -1,25 +1,32 @@
 //! What the browser was last told, so that it hears only of changes.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
+
+use inkgate_access::Time;
 
 use crate::outbox::Outbox;
 use crate::store::Store;
 use crate::{Badge, Effect, JobId, Slot};
+
+const RETRY_DELAY: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct Published {
     kept: BTreeMap<Slot, String>,
     badge: Option<Badge>,
     watching: Option<bool>,
-    stop: Stop,
+    revocation: Revocation,
+    /// When to write the memory again, which the disk has refused.
+    retry_at: Option<Time>,
 }
 
-/// How far the person's last Stop has come. It is in force from the first moment.
+/// How far the person's last Stop, Forget or switch has come. It is in force from the first moment.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Stop {
+enum Revocation {
     #[default]
     Shown,
-    Pressed,
+    Made,
     /// Shown once the writes up to this one have ended. From then on no edit can land, and no
     /// restart can bring the grant back.
     Draining(JobId),
@@ -32,22 +39,41 @@ impl Published {
     }
 
     /// Holds back what popups and the badge show until what the person took away is gone for good.
-    pub(crate) fn press_stop(&mut self) {
-        self.stop = Stop::Pressed;
+    pub(crate) fn start_revocation(&mut self) {
+        self.revocation = Revocation::Made;
     }
 
-    pub(crate) fn is_stopping(&self) -> bool {
-        self.stop != Stop::Shown
+    pub(crate) fn is_revoking(&self) -> bool {
+        self.revocation != Revocation::Shown
     }
 
-    pub(crate) fn stop_has_drained(&mut self, store: &Store) -> bool {
-        if self.stop == Stop::Pressed {
-            self.stop = Stop::Draining(store.last_job());
+    /// Moves a revocation on, and tells whether none is left.
+    pub(crate) fn drain_revocation(&mut self, store: &Store) -> bool {
+        if self.revocation == Revocation::Made {
+            self.revocation = Revocation::Draining(store.last_job());
         }
-        if !matches!(self.stop, Stop::Draining(last) if store.is_writing_up_to(last)) {
-            self.stop = Stop::Shown;
+        if !matches!(self.revocation, Revocation::Draining(last) if store.is_writing_up_to(last)) {
+            self.revocation = Revocation::Shown;
         }
-        self.stop == Stop::Shown
+        !self.is_revoking()
+    }
+
+    /// A revocation now has to wait for the session's copy of the memory instead.
+    pub(crate) fn memory_refused(&mut self, now: Time) {
+        self.retry_at = Some(now + RETRY_DELAY);
+        if self.is_revoking() {
+            self.start_revocation();
+        }
+    }
+
+    pub(crate) fn retry_at(&self) -> Option<Time> {
+        self.retry_at
+    }
+
+    pub(crate) fn retry_if_due(&mut self, now: Time) {
+        if self.retry_at.take_if(|due| *due <= now).is_some() {
+            self.kept.remove(&Slot::Memory);
+        }
     }
 
     pub(crate) fn keep(

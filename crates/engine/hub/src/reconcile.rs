@@ -25,6 +25,10 @@ impl Hub {
         self.gate().end_hopeless_calls();
         self.open_and_close_prompt_windows();
         self.forget_the_departed();
+        if let Some(copy) = &mut self.session.unstored_memory {
+            copy.clone_from(&self.memory);
+        }
+        self.published.retry_if_due(self.now);
         for (slot, json) in self.slots() {
             self.published.keep(slot, json, &mut self.store, &mut self.outbox);
         }
@@ -32,12 +36,23 @@ impl Hub {
         // started again even if nothing else happens.
         let watching = !self.session.access.grants().is_empty() || self.host.may_be_installed();
         self.published.keep_watch(watching, &mut self.outbox);
-        if self.published.stop_has_drained(&self.store) {
+        if self.published.drain_revocation(&self.store) {
             self.publish_overviews();
             self.published.show_badge(self.badge(), &mut self.outbox);
         }
         self.outbox.take_wish_to_reconcile();
         self.reconcile_at = None;
+    }
+
+    pub(crate) fn memory_written(&mut self, is_stored: bool) {
+        if is_stored && self.session.unstored_memory.is_none() {
+            return;
+        }
+        self.session.unstored_memory = (!is_stored).then(|| self.memory.clone());
+        if !is_stored {
+            self.published.memory_refused(self.now);
+        }
+        self.outbox.reconcile_now();
     }
 
     fn slots(&self) -> [(Slot, String); 3] {
@@ -51,7 +66,7 @@ impl Hub {
     fn forget_the_departed(&mut self) {
         let SessionState { access, requests, listed, tabs, .. } = &mut self.session;
         listed.keep_granted(access);
-        requests.forget_old(self.now, |client, tab| access.grant(client, tab).is_some());
+        requests.forget_old(self.now, access);
         tabs.forget_idle(|id| {
             access.grants().iter().any(|grant| grant.scope.tab == id)
                 || requests.iter().any(|request| request.tab() == Some(id))

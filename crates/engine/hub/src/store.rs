@@ -32,7 +32,7 @@ pub(crate) enum Purpose {
     /// Nothing waits for it.
     Upkeep,
     /// A Stop may be waiting for it.
-    Keep,
+    Keep(Slot),
     /// A board is looking for the project of this address.
     Find(TabId, String),
     /// A board is waiting for its project, or for the project that it gets a copy of.
@@ -83,7 +83,7 @@ impl Store {
 
     /// Starts to write a piece of the hub's own state.
     pub(crate) fn keep(&mut self, slot: Slot, json: String, outbox: &mut Outbox) {
-        outbox.push(Effect::Keep(self.register(Purpose::Keep), slot, json));
+        outbox.push(Effect::Keep(self.register(Purpose::Keep(slot)), slot, json));
     }
 
     fn register(&mut self, purpose: Purpose) -> JobId {
@@ -98,7 +98,11 @@ impl Store {
 
     /// Whether an edit or the hub's state is still being written by this job or an earlier one.
     pub(crate) fn is_writing_up_to(&self, last: JobId) -> bool {
-        self.jobs.range(..=last).any(|(_, it)| matches!(it, Purpose::Keep | Purpose::Save(_)))
+        self.jobs.range(..=last).any(|(_, it)| matches!(it, Purpose::Keep(_) | Purpose::Save(_)))
+    }
+
+    pub(crate) fn writes(&self, id: JobId, slot: Slot) -> bool {
+        matches!(self.jobs.get(&id), Some(Purpose::Keep(written)) if *written == slot)
     }
 
     pub(crate) fn is_idle(&self) -> bool {

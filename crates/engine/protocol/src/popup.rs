@@ -134,6 +134,8 @@ pub struct Overview {
     pub activity: Vec<Activity>,
     /// The remembered choices.
     pub remembered: Vec<RememberedView>,
+    /// Whether the disk has refused the latest change to those.
+    pub is_memory_unstored: bool,
     /// Why local MCP clients cannot connect, in the browser's words.
     pub host_error: Option<String>,
 }
@@ -190,6 +192,13 @@ pub struct TabView {
     pub taken: Vec<String>,
 }
 
+impl TabView {
+    /// Whether the tool with this key belongs to a frame of another origin.
+    pub fn has_foreign_tool(&self, key: &str) -> bool {
+        self.tools.iter().any(|tool| tool.is_foreign && tool.key == key)
+    }
+}
+
 /// One of a site's own tools.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -230,7 +239,7 @@ pub struct ClientView {
     /// The folder that it runs in.
     pub folder: Option<String>,
     /// What it holds in the popup's tab, with what is remembered for it there.
-    pub standing: Consent,
+    pub existing: Consent,
     /// How many objects on that tab's board a client of its name has drawn.
     pub drawn: usize,
     /// What the person last allowed a client of this name and kind.

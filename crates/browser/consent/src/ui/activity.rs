@@ -31,26 +31,26 @@ pub(super) fn oversight() -> Option<Rc<dyn Oversight>> {
     try_use_context()
 }
 
-type Standing = ReadSignal<Vec<(ClientId, Operation)>>;
+type Undoable = ReadSignal<Vec<(ClientId, Operation)>>;
 
 pub(super) fn view(popup: Popup) -> View {
     let board = oversight();
-    let standing =
+    let undoable =
         create_selector(move || board.as_ref().map(|it| it.operations()).unwrap_or_default());
     let entries = create_selector(move || popup.overview.with(|it| it.activity.clone()));
-    let rows = view! { Keyed(list=entries, key=Activity::clone, view=move |entry| row(popup, entry, standing)) };
+    let rows = view! { Keyed(list=entries, key=Activity::clone, view=move |entry| row(popup, entry, undoable)) };
     let is_empty = move || entries.with(Vec::is_empty);
     let body = div().class("consent-body").attr("tabindex", "0").children((
         when(is_empty, || hint("What AI tools read, change and are refused will be listed here.")),
         ul().class("consent-list consent-activity").attr("aria-label", "Activity").children(rows),
     ));
     let clear = button("Clear activity", move |_| popup.send(FromPopup::ClearActivity));
-    let buttons = (undo_all(entries, standing), clear.disabled(is_empty));
+    let buttons = (undo_all(entries, undoable), clear.disabled(is_empty));
     (body, div().class("consent-footer").children(div().class("consent-buttons").children(buttons)))
         .into()
 }
 
-fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
+fn row(popup: Popup, entry: Activity, undoable: Undoable) -> View {
     let words: View = match (entry.is_undone, entry.error) {
         (true, _) => (del().children(outcome(&entry)), " · Undone").into(),
         (_, Some(_)) => span().class("consent-refused").children(outcome(&entry)).into(),
@@ -72,7 +72,7 @@ fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
         let is_drawn = edited.tally.is_drawn();
         let operation = create_signal(edited.operation);
         let stands =
-            move || standing.with(|all| operation.with(|this| all.iter().any(|it| it.1 == *this)));
+            move || undoable.with(|all| operation.with(|this| all.iter().any(|it| it.1 == *this)));
         when(stands, move || {
             let (finder, undoer) = (board.clone(), board.clone());
             let show = button("Show", move |_| finder.show(operation.get_clone()));
@@ -89,11 +89,11 @@ fn row(popup: Popup, entry: Activity, standing: Standing) -> View {
 }
 
 /// A button for each listed client that has edits on the board.
-fn undo_all(entries: ReadSignal<Vec<Activity>>, standing: Standing) -> View {
+fn undo_all(entries: ReadSignal<Vec<Activity>>, undoable: Undoable) -> View {
     let authors = move || {
         let mut authors: Vec<_> = entries.with(|entries| {
             let has_edits =
-                |entry: &&Activity| standing.with(|all| all.iter().any(|it| it.0 == entry.client));
+                |entry: &&Activity| undoable.with(|all| all.iter().any(|it| it.0 == entry.client));
             entries
                 .iter()
                 .filter(has_edits)
@@ -108,7 +108,7 @@ fn undo_all(entries: ReadSignal<Vec<Activity>>, standing: Standing) -> View {
         let button = |(client, name)| {
             let board = oversight()?;
             let undo = button("Undo all by ", move |_| {
-                let own = standing.get_clone().into_iter().filter(|(author, _)| *author == client);
+                let own = undoable.get_clone().into_iter().filter(|(author, _)| *author == client);
                 board.undo(own.map(|(_, operation)| operation).collect());
             });
             Some(undo.children(foreign(name)).into())

@@ -63,7 +63,7 @@ fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
         rows.fieldset(Group::Asked, "It asks to"),
         no_page,
         tools(true),
-        rows.fieldset(Group::Standing, "Allowed before"),
+        rows.fieldset(Group::Existing, "Allowed before"),
         last_time(popup),
         rows.fieldset(Group::Other, others),
         tools(false),
@@ -170,11 +170,11 @@ fn clients(popup: Popup) -> View {
         let rows = clients.into_iter().map(|(id, name, about)| client_row(popup, id, name, about));
         rows.collect::<Vec<_>>()
     };
-    let reach = move || popup.read(|form, overview| wording::reach(form.client(overview)?));
-    let reach = keyed(reach, |reach| {
-        reach.map(|words| View::from(p().class("muted consent-reach").children(words)))
+    let chats = move || popup.read(|form, overview| wording::covered_chats(form.client(overview)?));
+    let chats = keyed(chats, |chats| {
+        chats.map(|words| View::from(p().class("muted consent-chats").children(words)))
     });
-    fieldset().children((legend().children("Who"), keyed(offered, rows), reach)).into()
+    fieldset().children((legend().children("Who"), keyed(offered, rows), chats)).into()
 }
 
 /// What the system vouches for, and what tells this run from another.
@@ -228,7 +228,7 @@ pub(super) fn footer(popup: Popup) -> View {
             move |lifetime| popup.edit(|form, _| form.set_lifetime(lifetime)),
         )
     });
-    let tools = move || popup.read(|form, overview| form.sheet(overview)?.tool_count());
+    let tools = move || popup.read(|form, overview| form.view(overview)?.tool_count());
     let parts = (
         keyed(tools, |tools| tools.map(|tools| View::from(p().children(tools)))),
         Rows::new(popup).list(Group::Footer),
@@ -259,7 +259,7 @@ fn buttons(popup: Popup) -> View {
         },
     );
     let allow = popup.answer_button("Allow AI access", move || {
-        popup.read(|form, overview| form.sheet(overview)?.decision())
+        popup.read(|form, overview| form.view(overview)?.decision())
     });
     let keeps = when(
         move || is_request() && grant().is_some(),

@@ -193,9 +193,7 @@ impl Popup {
             self.close();
         } else if let Some(form) = reopened {
             self.form.set(form);
-            if changed {
-                self.note(ClickGuard::changed);
-            }
+            self.note(ClickGuard::changed);
         }
     }
 }

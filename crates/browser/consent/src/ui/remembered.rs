@@ -5,11 +5,25 @@ use inkgate_protocol::popup::{FromPopup, RememberedView};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h3, li, section, strong, ul};
 
-use super::controls::{button, foreign, hint, keyed};
+use super::controls::{button, foreign, hint, keyed, when};
+use super::permissions::notice;
 use super::popup::Popup;
 use crate::wording;
 
 pub(super) fn view(popup: Popup) -> View {
+    let unstored = when(
+        move || popup.overview.with(|overview| overview.is_memory_unstored),
+        || {
+            notice(
+                "The browser could not store your latest change to what is remembered, and Inkgate \
+                 keeps trying. If the disk is full, free some space before you close the browser.",
+            )
+        },
+    );
+    (unstored, list(popup)).into()
+}
+
+fn list(popup: Popup) -> View {
     keyed(
         move || popup.overview.with(|overview| overview.remembered.clone()),
         move |choices| {
@@ -31,8 +45,9 @@ fn entry(popup: Popup, remembered: RememberedView) -> View {
         Subject::Project(_) => (" on the project “", foreign(place), "”").into(),
     };
     let state = if is_stopped { "Paused by Stop" } else { "Always allowed" };
-    let what = div().attr("title", wording::client_kind(&identity.kind)).children((
+    let what = div().children((
         div().children((strong().children(foreign(identity.name.clone())), place)),
+        hint(wording::client_kind(&identity.kind)),
         hint(format!("{state}: {}", wording::allowance(&choice))),
     ));
     let forget = button("Forget", move |_| {

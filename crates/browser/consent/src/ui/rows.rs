@@ -20,7 +20,7 @@ pub(super) struct Rows {
 impl Rows {
     pub(super) fn new(popup: Popup) -> Self {
         let all = create_selector(move || {
-            let rows = popup.read(|form, overview| Some(form.sheet(overview)?.rows()));
+            let rows = popup.read(|form, overview| Some(form.view(overview)?.rows()));
             let rows = rows.into_iter().flatten().enumerate();
             rows.map(|(place, row)| (row.control.clone(), (place, row))).collect()
         });

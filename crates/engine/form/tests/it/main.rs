@@ -4,7 +4,8 @@
 use inkgate_access::{Choice, ClientId, Consent, GrantId, Permission, TabId, ToolAccess};
 use inkgate_form::{Control, PermissionForm};
 use inkgate_protocol::popup::{
-    ClientKind, ClientView, Decision, GrantView, Overview, PageToolView, TabView,
+    AccessPrompt, ClientKind, ClientView, Decision, GrantView, Overview, PageToolView, Prompt,
+    TabView,
 };
 
 const CREATE: Control = Control::Board(Permission::Create);
@@ -33,9 +34,9 @@ fn tab() -> TabView {
 
 fn overview() -> Overview {
     let client = |name: &str, kind| {
-        let (since, folder, standing, drawn, last_choice, last_call) = Default::default();
+        let (since, folder, existing, drawn, last_choice, last_call) = Default::default();
         let (id, name) = (ClientId(name.into()), name.to_owned());
-        ClientView { id, name, kind, since, folder, standing, drawn, last_choice, last_call }
+        ClientView { id, name, kind, since, folder, existing, drawn, last_choice, last_call }
     };
     let clients = vec![client("page", ClientKind::Page), client("editor", ClientKind::Local(None))];
     Overview { tab: Some(tab()), clients, ..Overview::default() }
@@ -53,7 +54,7 @@ fn consent(decision: Option<Decision>) -> Consent {
 }
 
 fn sent(form: &PermissionForm, overview: &Overview) -> Consent {
-    consent(form.sheet(overview).unwrap().decision())
+    consent(form.view(overview).unwrap().decision())
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn the_form_opens_empty_on_an_outside_client_unless_another_holds_a_grant_here()
     let mut overview = overview();
     let form = PermissionForm::opening(&overview);
     assert_eq!(form.client, Some(ClientId("editor".into())));
-    assert!(form.sheet(&overview).unwrap().rows().iter().all(|row| !row.is_ticked));
+    assert!(form.view(&overview).unwrap().rows().iter().all(|row| !row.is_ticked));
     for (id, opens_on) in [(2, "editor"), (1, "page")] {
         overview.grants = vec![GrantView {
             id: GrantId("grant".into()),
@@ -94,7 +95,7 @@ fn always_allow_is_not_offered_to_this_page_or_in_a_private_window() {
     {
         let overview = Overview { tab: Some(TabView { is_private, ..tab() }), ..overview() };
         let form = ticking(client, &[CREATE, Control::AlwaysAllow], &overview);
-        let rows = form.sheet(&overview).unwrap().rows();
+        let rows = form.view(&overview).unwrap().rows();
         assert_eq!(rows.iter().any(|row| row.label == "Always allow"), is_offered);
         assert_eq!(sent(&form, &overview).remember.board, is_offered);
     }
@@ -128,4 +129,39 @@ fn last_times_choice_is_offered_as_far_as_it_applies_and_remembers_nothing() {
     );
     overview.tab = Some(TabView { board: false, ..tab() });
     assert!(form.as_last_time(&overview).is_none());
+}
+
+#[test]
+fn last_times_choice_says_how_each_tool_runs_and_is_not_offered_beside_a_remembered_one() {
+    let mut overview = overview();
+    let ticks = [Control::Board(Permission::Cells), Control::Tool("pay".into())];
+    overview.clients[1].last_choice = Some(sent(&ticking(1, &ticks, &overview), &overview).choice);
+    let form = ticking(1, &[], &overview);
+    assert_eq!(
+        form.as_last_time(&overview).unwrap().summary(),
+        "Read and write cells: all cells; pay: ask every time. Ends after 30 minutes unused."
+    );
+    overview.clients[1].existing.remember.board = true;
+    assert!(form.as_last_time(&overview).is_none());
+}
+
+#[test]
+fn what_the_person_unticks_in_a_request_stays_off_when_the_page_gets_a_new_tool() {
+    let asking = |tools: &[&str]| {
+        let mut consent = Consent::default();
+        consent.choice.permissions.create = true;
+        tools.iter().for_each(|key| consent.choice.tools.set(key, Some(ToolAccess::Ask)));
+        let (client, asked) =
+            (ClientId("editor".into()), vec![Permission::Create, Permission::PageTools]);
+        let prompt = AccessPrompt { client, asked, reason: None, consent, recent: Vec::new() };
+        let tab = TabView { tools: tools.iter().map(|key| tool(key, false)).collect(), ..tab() };
+        Overview { tab: Some(tab), prompt: Some(Prompt::Access(prompt)), ..overview() }
+    };
+    let (before, after) = (asking(&["find", "pay"]), asking(&["find", "pay", "ship"]));
+    let mut form = PermissionForm::opening(&before);
+    form.tick(&CREATE, false, &before);
+    form.tick(&Control::Tool("pay".into()), false, &before);
+    let choice = sent(&form.replacement(&before, &after).unwrap(), &after).choice;
+    assert!(!choice.permissions.create);
+    assert_eq!(Vec::from_iter(choice.tools.allowed.keys()), ["find", "ship"]);
 }

@@ -40,7 +40,7 @@ impl Boards<'_> {
                     self.outbox.reconcile_now();
                 }
             }
-            Some(Purpose::Upkeep | Purpose::Keep) | None => {}
+            Some(Purpose::Upkeep | Purpose::Keep(_)) | None => {}
         }
     }
 }

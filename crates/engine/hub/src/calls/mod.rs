@@ -317,11 +317,14 @@ impl Hub {
         let caller = Caller { client, reply_to, tool, tab };
         let id = CallId(self.ids.next_number());
         match self.gate().check_limits(&caller, arguments.len()) {
-            Ok(()) if self.recall_or_look(&caller, &arguments) => {
+            Ok(()) if self.grants().may_recall_in_front(&caller, &arguments) => {
                 let wait = self.await_recall(arguments);
                 self.gate().take_step(id, caller, Ok(wait));
             }
-            Ok(()) => self.route(id, caller, arguments),
+            Ok(()) => {
+                self.recall_named_board(&caller, &arguments);
+                self.route(id, caller, arguments);
+            }
             Err(error) => self.gate().answer(&caller, error.envelope()),
         }
     }

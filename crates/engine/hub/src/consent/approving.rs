@@ -93,8 +93,7 @@ impl Hub {
         let (scope, mut choice) = (grant.scope.clone(), grant.choice.clone());
         choice.tools.set(&tool.key, Some(ToolAccess::Allow));
         self.grant(tab, &client, choice, NewSelection::default());
-        let is_private = self.session.tabs.is_private(tab);
-        if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
+        if let Some(identity) = self.grants().identity_to_remember(&client, tab) {
             self.memory.stop_asking(&identity, &scope, tool.id());
         }
         let same = self.session.approvals.iter().filter(|Approval { call, answer, .. }| {

@@ -1,6 +1,6 @@
 //! `request_access`: finding the tab to ask in, and whether there is anything to ask.
 
-use inkgate_access::{ClientId, Grant, Permission, ProjectId, TabId};
+use inkgate_access::{CellAccess, ClientId, Grant, Permission, ProjectId, TabId};
 use inkgate_catalogue::read_arguments;
 use inkgate_protocol::ToolResult;
 use inkgate_protocol::page::StartMode;
@@ -26,21 +26,43 @@ impl<'a> Grants<'a> {
         if request.asked.open.is_some() {
             return Destination::NewBoard;
         }
+        if let Some(tab) = self.meant_tab(request, front) {
+            return Destination::Tab(tab);
+        }
         let remembered: Vec<_> = self.remembered_projects(&request.client).collect();
-        // The tools of a site that is not shared are asked for there, where it can be shared.
-        let serves = |tab: &TabId| {
-            let had_board = |site| remembered.iter().any(|(_, origin)| *origin == site);
+        let had_board = |tab: &TabId| {
+            let is_remembered = |site| remembered.iter().any(|(_, origin)| *origin == site);
+            self.tabs.board(*tab).is_none() && self.tabs.site(*tab).is_some_and(is_remembered)
+        };
+        let is_of_use = |tab: &TabId| {
             self.tabs.edits_a_board(*tab)
                 || self.is_shared(*tab)
                 || request.asked.is_for_tools_alone()
-                || (self.tabs.board(*tab).is_none() && self.tabs.site(*tab).is_some_and(had_board))
         };
-        let again = remembered.iter().find_map(|(project, origin)| {
-            let closed = || Destination::Remembered((*project).clone());
-            let open = self.tabs.holder_of(project).map(Destination::Tab);
-            open.or_else(|| (**origin == *self.tabs.own_origin()).then(closed))
-        });
-        front.filter(serves).map(Destination::Tab).or(again).unwrap_or(Destination::NewBoard)
+        let in_front = front.filter(|tab| is_of_use(tab) || had_board(tab)).map(Destination::Tab);
+        let open = remembered.iter().find_map(|(project, _)| self.tabs.holder_of(project));
+        let closed = remembered.iter().find(|(_, origin)| *origin == self.tabs.own_origin());
+        let closed = closed.map(|(project, _)| Destination::Remembered((*project).clone()));
+        let open = open.map(Destination::Tab);
+        // A project that needs no question comes first, unless the request is about the page.
+        let found = if request.asked.is_about_the_page() {
+            in_front.or(open).or(closed)
+        } else {
+            open.or(front.filter(had_board).map(Destination::Tab)).or(closed).or(in_front)
+        };
+        found.unwrap_or(Destination::NewBoard)
+    }
+
+    /// The tab in front, if it can serve a request as it is. A client that holds one board or site
+    /// may then be asking for the other that the person has turned to. A site that is not shared
+    /// counts, since the question there offers to share it.
+    fn meant_tab(self, request: &Request, front: Option<TabId>) -> Option<TabId> {
+        let wants = request.asked.parts();
+        front.filter(|tab| match (wants.board, wants.tools) {
+            _ if request.asked.open.is_some() => false,
+            (true, tools) => self.tabs.edits_a_board(*tab) && (!tools || self.is_shared(*tab)),
+            (false, _) => !self.tabs.is_own_page(*tab),
+        })
     }
 
     fn covering_grant(self, request: &'a Request, tab: Option<TabId>) -> Option<&'a Grant> {
@@ -55,19 +77,25 @@ impl<'a> Grants<'a> {
         })
     }
 
-    /// Whether a grant that has just come from memory leaves nothing to ask. What the person left
-    /// off when they chose "Always allow" is not asked for at each start.
-    fn is_settled(self, request: &Request, tab: TabId) -> bool {
-        let Some(grant) = self.access.grant(&request.client, tab) else { return false };
+    /// Whether a grant that came from memory leaves nothing to ask. What the person left off when
+    /// they chose "Always allow" is not asked for at each start, nor is an empty selection.
+    fn is_settled(self, request: &Request, grant: &Grant) -> bool {
+        let tab = grant.scope.tab;
         let left_off = self.left_off(&request.client, tab);
-        let is_idle = self.tabs.coverage(tab).is_none_or(|it| it.selected.objects == 0);
+        let selects_nothing = grant.scope.project.is_some()
+            && self.tabs.coverage(tab).is_none_or(|it| it.selected.objects == 0);
         request.asked.permissions.iter().all(|permission| {
             self.covers(grant, *permission)
                 || left_off.contains(permission)
-                || (*permission == Permission::EditSelected
-                    && is_idle
-                    && grant.scope.project.is_some())
+                || (*permission == Permission::EditSelected && selects_nothing)
         })
+    }
+
+    /// Whether the person's late answer to a request still answers it: what they left off stays
+    /// off, but a new tool or selection is a new question.
+    fn still_answers(self, request: &Request, grant: &Grant) -> bool {
+        let mut asked = request.asked.permissions.iter();
+        asked.all(|permission| !grant.choice.has(*permission) || self.covers(grant, *permission))
     }
 
     /// Whether asking for `permission` would gain nothing.
@@ -93,7 +121,9 @@ impl Hub {
         let request = Request::new(client, read_arguments(arguments)?, self.now)?;
         let answered = self.session.requests.collect_answer(&request);
         let known = match self.session.requests.of(client) {
-            None => answered.and_then(|tab| self.session.access.grant(client, tab)),
+            None => answered
+                .and_then(|tab| self.session.access.grant(client, tab))
+                .filter(|grant| self.grants().still_answers(&request, grant)),
             Some(open) if open.asked != request.asked => {
                 self.grants().covering_grant(&request, None)
             }
@@ -124,16 +154,10 @@ impl Hub {
 
     fn place_request(&mut self, request: &Request, front: Option<TabId>) {
         let (client, wants) = (&request.client, request.asked.parts());
-        // A client that holds one board may be asking for the other that the person has turned to.
-        let meant = front.filter(|tab| {
-            let lacks_board = wants.board && !self.session.tabs.edits_a_board(*tab);
-            request.asked.open.is_none()
-                && !lacks_board
-                && (!wants.tools || self.grants().is_shared(*tab))
-        });
-        if let Some(tab) = self.grants().covering_grant(request, meant).map(|grant| grant.scope.tab)
-        {
-            return self.answer_granted(client, tab);
+        let covering =
+            self.grants().covering_grant(request, self.grants().meant_tab(request, front));
+        if let Some(grant) = covering.filter(|grant| self.may_answer_unseen(request, grant)) {
+            return self.answer_granted(client, grant.scope.tab);
         }
         let destination = self.grants().destination(request, front);
         let is_at_hand = matches!(destination, Destination::Tab(tab) if !wants.board || self.session.tabs.board(tab).is_some());
@@ -164,6 +188,16 @@ impl Hub {
         self.session.requests.advance(client, stage);
     }
 
+    /// During a pause no question is shown, so an answer that depends on what is selected would let a
+    /// client watch the person's selection without their knowing.
+    fn may_answer_unseen(&self, request: &Request, grant: &Grant) -> bool {
+        let (asked, held) = (&request.asked.permissions, grant.choice.permissions);
+        let depends_on_selection = (asked.contains(&Permission::EditSelected) && !held.edit_all)
+            || (asked.contains(&Permission::Cells) && held.cells == Some(CellAccess::Selected));
+        !depends_on_selection
+            || self.session.requests.pause_left(&request.client, self.now).is_none()
+    }
+
     /// Answers each request whose tab is ready from what is remembered, or else shows it.
     pub(crate) fn show_placed_requests(&mut self) {
         let ready = self.session.requests.iter().filter_map(|request| match *request.stage() {
@@ -174,9 +208,13 @@ impl Hub {
         });
         for (request, tab) in ready.collect::<Vec<_>>() {
             let client = &request.client;
-            if self.recall(client, tab, request.asked.parts())
-                && self.grants().is_settled(&request, tab)
-            {
+            self.recall(client, tab, request.asked.parts());
+            let is_settled = self.session.access.grant(client, tab).is_some_and(|grant| {
+                self.session.requests.is_first_since_recall(&grant.id)
+                    && self.grants().is_settled(&request, grant)
+                    && self.may_answer_unseen(&request, grant)
+            });
+            if is_settled {
                 self.answer_granted(client, tab);
             } else if self.session.requests.pause_left(client, self.now).is_some() {
                 self.answer_paused(client);

@@ -10,17 +10,17 @@ use crate::Hub;
 impl Hub {
     pub(super) fn allow(&mut self, tab: TabId, client: &ClientId, mut consent: Consent) {
         // Only tools that the person could have been shown: not a key from another day's page.
-        let standing = self.grants().standing(client, tab).choice.tools;
+        let existing = self.grants().existing(client, tab).choice.tools;
         let tools = &mut consent.choice.tools;
         tools.allowed.retain(|key, _| {
-            standing.allowed.contains_key(key)
+            existing.allowed.contains_key(key)
                 || self.grants().offered(tab).any(|it| it.tool.key == *key)
         });
         tools.all.take_if(|_| !self.grants().is_shared(tab));
         self.drop_draft(tab, client);
         if let Some(held) = self.session.access.grant(client, tab).map(|grant| grant.id.clone()) {
             // It may take a permission away, which no restart may bring back once that shows.
-            self.published.press_stop();
+            self.published.start_revocation();
             if consent.choice.is_empty() {
                 self.stop(&held);
             }
@@ -38,13 +38,10 @@ impl Hub {
 
     fn remember(&mut self, tab: TabId, client: &ClientId, consent: &Consent) {
         let (Some(identity), Some(scope)) =
-            (self.session.access.identity(client), self.session.tabs.scope(tab))
+            (self.grants().identity_to_remember(client, tab), self.session.tabs.scope(tab))
         else {
             return;
         };
-        if self.session.tabs.is_private(tab) {
-            return;
-        }
         let request = self.session.requests.of(client).filter(|it| it.tab() == Some(tab));
         let mut left_off = self.grants().left_off(client, tab);
         left_off.extend(request.iter().flat_map(|request| &request.asked.permissions));
@@ -76,11 +73,10 @@ impl Hub {
         if !self.grants().is_shared(scope.tab) {
             choice.tools = ToolChoice::default();
         }
-        let is_private = self.session.tabs.is_private(scope.tab);
-        if let Some(identity) = self.session.access.identity(&client).filter(|_| !is_private) {
+        if let Some(identity) = self.grants().identity_to_remember(&client, scope.tab) {
             self.memory.narrow(&identity, &scope, &before, &choice);
         }
-        self.published.press_stop();
+        self.published.start_revocation();
         if choice.is_empty() {
             return self.stop(id);
         }
@@ -111,13 +107,13 @@ impl Hub {
             self.memory.stop(Some(&identity));
         }
         access.end(Ending::Stop(id));
-        self.published.press_stop();
+        self.published.start_revocation();
     }
 
     pub(crate) fn stop_all(&mut self) {
         self.memory.stop(None);
         self.session.access.end(Ending::StopAll);
         self.decline_where(|_| true);
-        self.published.press_stop();
+        self.published.start_revocation();
     }
 }

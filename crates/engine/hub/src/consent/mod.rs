@@ -24,7 +24,7 @@ pub(crate) use self::prompts::Prompts;
 pub(crate) use self::proposals::{Shown, proposal_pending};
 pub(crate) use self::replies::request_pending;
 pub(crate) use self::requests::Requests;
-pub(crate) use self::window::{FilledForm, PromptWindow};
+pub(crate) use self::window::{DraftForm, PromptWindow};
 use crate::link::{Embedding, Peer};
 use crate::{Effect, Hub, PortId};
 
@@ -104,7 +104,7 @@ impl Hub {
             (FromPopup::Forget { identity, subject }, _) => {
                 self.memory.forget(&identity, &subject);
                 // It shows as forgotten only once no restart can bring it back.
-                self.published.press_stop();
+                self.published.start_revocation();
             }
             (FromPopup::ClearActivity, _) => self.session.activity.clear(board, &self.session.tabs),
             (FromPopup::FindHost, _) => self.host.connect(&mut self.outbox),

@@ -12,6 +12,9 @@ use crate::grants::Grants;
 use crate::link::Peer;
 use crate::{Effect, FrameId, Hub};
 
+/// More than one, so that the form's client stays on offer while another chat calls.
+const RECENT_CHATS: usize = 3;
+
 impl Grants<'_> {
     pub(super) fn last_choice(self, client: &ClientId, tab: TabId) -> Option<Choice> {
         self.memory.last_choice(&self.access.identity(client)?, self.tabs.get(tab)?.origin()?)
@@ -37,6 +40,7 @@ impl Prompts<'_> {
             activity: self.activity.entries(popup.board(), self.grants.tabs),
             waiting: self.waiting_views(popup.about),
             remembered: self.grants.memory.remembered().iter().map(remembered_view).collect(),
+            is_memory_unstored: self.is_memory_unstored,
             host_error: self.host.error().cloned(),
         })
     }
@@ -79,7 +83,7 @@ impl Prompts<'_> {
                 kind,
                 since: connection.map(|connection| connection.since),
                 folder: connection.and_then(|connection| connection.arrival.folder.clone()),
-                standing: about.map(|tab| self.grants.standing(&id, tab)).unwrap_or_default(),
+                existing: about.map(|tab| self.grants.existing(&id, tab)).unwrap_or_default(),
                 drawn: drawn.unwrap_or_default(),
                 last_choice: about.and_then(|tab| self.grants.last_choice(&id, tab)),
                 last_call: self.activity.last_call(&id, about).cloned(),
@@ -89,15 +93,19 @@ impl Prompts<'_> {
         page.into_iter().chain(outside).filter_map(view).collect()
     }
 
-    /// Those of a connection that hold or ask for something, or else the one that called last.
+    /// Those of a connection that hold or ask for something, and the chats that called last.
     fn clients_to_offer(self, connection: &Connection) -> Vec<ClientId> {
         let holds = |client: &ClientId| self.grants.access.grants_of(client, None).next().is_some();
         // While the connection holds a grant for all of its chats, their calls count as its own.
-        let last = connection.conversations().next_back().filter(|_| !holds(&connection.id));
-        let last = last.unwrap_or_else(|| connection.id.clone());
+        let chats = connection.conversations().rev().filter(|_| !holds(&connection.id));
+        let mut recent: Vec<_> = chats.take(RECENT_CHATS).collect();
+        if recent.is_empty() {
+            recent.push(connection.id.clone());
+        }
         let all = [connection.id.clone()].into_iter().chain(connection.conversations());
-        let mut offered: Vec<_> =
-            all.filter(|it| *it == last || holds(it) || self.requests.of(it).is_some()).collect();
+        let mut offered: Vec<_> = all
+            .filter(|it| recent.contains(it) || holds(it) || self.requests.of(it).is_some())
+            .collect();
         offered.sort();
         offered
     }

@@ -1,6 +1,6 @@
 //! The one question that each tab has for the person.
 
-use inkgate_access::{ClientId, Consent, Permission, TabId, ToolAccess};
+use inkgate_access::{CellAccess, ClientId, Consent, Permission, TabId, ToolAccess};
 use inkgate_protocol::popup::{AccessPrompt, CallStage, Prompt, RecentProject};
 
 use super::approvals::{Approval, Approvals};
@@ -19,13 +19,19 @@ pub(crate) struct Prompts<'a> {
     pub(crate) calls: &'a Calls,
     pub(crate) activity: &'a Log,
     pub(crate) host: &'a Host,
+    pub(crate) is_memory_unstored: bool,
 }
 
 impl Grants<'_> {
     /// The form as a request ticks it, on top of what the client holds or is always allowed.
     fn ticked_by(self, request: &Request, tab: TabId) -> Consent {
-        let mut consent = self.standing(&request.client, tab);
+        let mut consent = self.existing(&request.client, tab);
         let (choice, asked) = (&mut consent.choice, &request.asked.permissions);
+        // Cells start with the narrower choice, if there is one.
+        let has_rectangle = self.tabs.coverage(tab).is_some_and(|it| it.selected.cells.is_some());
+        if asked.contains(&Permission::Cells) && has_rectangle {
+            choice.permissions.cells.get_or_insert(CellAccess::Selected);
+        }
         for permission in asked {
             choice.permissions = choice.permissions.with(*permission, true);
         }

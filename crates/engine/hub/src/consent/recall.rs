@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use inkgate_access::{
-    Choice, ClientId, Consent, NewSelection, Origin, Parts, Permission, ProjectId, Remembered,
-    TabId,
+    Choice, ClientId, Consent, Identity, NewSelection, Origin, Parts, Permission, ProjectId,
+    Remembered, TabId,
 };
 use inkgate_catalogue::{Route, Tool};
 
@@ -17,14 +17,21 @@ use crate::{Effect, Hub};
 /// The browser names the tab in front at once; this only bounds a lost answer.
 const LOOKUP_PATIENCE: Duration = Duration::from_secs(10);
 
+/// A client can invent chats, and each would get a grant of its own with no question.
+const MOST_GRANTS_PER_CONNECTION: usize = 64;
+
 const BOARD: Parts = Parts { board: true, tools: false };
 const TOOLS: Parts = Parts { board: false, tools: true };
 
 impl<'a> Grants<'a> {
+    /// Whose memory a client's choices in a tab go to. A private window has none.
+    pub(super) fn identity_to_remember(self, client: &ClientId, tab: TabId) -> Option<Identity> {
+        self.access.identity(client).filter(|_| !self.tabs.is_private(tab))
+    }
+
     /// The choices that are remembered for a client and some `parts` of a tab, stopped or not.
     fn remembered_in(self, client: &ClientId, tab: TabId, parts: Parts) -> Vec<&'a Remembered> {
-        let is_public = !client.is_page() && self.tabs.get(tab).is_some_and(|tab| !tab.private);
-        let identity = self.access.identity(client).filter(|_| is_public);
+        let identity = self.identity_to_remember(client, tab).filter(|_| !client.is_page());
         let parts = Parts { tools: parts.tools && self.is_shared(tab), ..parts };
         let found = identity.zip(self.tabs.scope(tab));
         found.map_or_else(Vec::new, |(who, scope)| self.memory.in_scope(&who, &scope, parts))
@@ -44,7 +51,7 @@ impl<'a> Grants<'a> {
     }
 
     /// The form for a client before the person or a request ticks anything.
-    pub(super) fn standing(self, client: &ClientId, tab: TabId) -> Consent {
+    pub(super) fn existing(self, client: &ClientId, tab: TabId) -> Consent {
         let remembered = self.remembered_in(client, tab, Parts { board: true, tools: true });
         let remember = Parts {
             board: remembered.iter().any(|it| it.project.is_some()),
@@ -58,8 +65,12 @@ impl<'a> Grants<'a> {
         let mut remembered = self.remembered_in(client, tab, parts);
         remembered.retain(|remembered| !remembered.stopped);
         let choice = (!remembered.is_empty()).then(|| self.held_with(client, tab, &remembered))?;
-        let held = self.access.grant(client, tab);
-        held.is_none_or(|grant| grant.choice != choice).then_some(choice)
+        let others = self.access.grants().iter().filter(|grant| grant.client.belongs_to(client));
+        let adds = match self.access.grant(client, tab) {
+            Some(held) => held.choice != choice,
+            None => others.count() < MOST_GRANTS_PER_CONNECTION,
+        };
+        adds.then_some(choice)
     }
 
     /// What a client asked for on a tab's project and did not get, when it was always allowed there.
@@ -91,51 +102,57 @@ impl<'a> Grants<'a> {
 
     /// With another project in front the person may mean that one, which has to be asked for.
     fn board_to_recall(self, client: &ClientId, front: Option<TabId>) -> Option<TabId> {
-        let has_board = self.access.grants_of(client, None).any(|it| it.scope.project.is_some());
         let in_front = front.filter(|tab| self.tabs.edits_a_board(*tab));
-        in_front.or_else(|| self.boards_to_recall(client).first().copied()).filter(|_| !has_board)
+        let tab = in_front.or_else(|| self.boards_to_recall(client).first().copied());
+        tab.filter(|_| !self.has_board(client))
+    }
+
+    /// Whether a call must wait to learn which tab is in front, since a remembered choice may serve
+    /// it there.
+    pub(crate) fn may_recall_in_front(self, caller: &Caller, arguments: &str) -> bool {
+        let client = &caller.client;
+        let may_add_tools =
+            || self.tabs.ids().any(|tab| self.recalled(client, tab, TOOLS).is_some());
+        match Tool::from_name(&caller.tool) {
+            _ if self.memory.remembered().is_empty() => false,
+            Some(Tool::PageToolsList) => may_add_tools(),
+            Some(Tool::PageToolCall) => {
+                may_add_tools() && !self.holds_named_tool(client, arguments)
+            }
+            Some(tool) if tool.route() == Route::Board => {
+                !self.has_board(client)
+                    && !self.boards_to_recall(client).is_empty()
+                    && named_board(arguments).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    fn has_board(self, client: &ClientId) -> bool {
+        self.access.grants_of(client, None).any(|grant| grant.scope.project.is_some())
     }
 }
 
 impl Hub {
-    /// Grants what is remembered for a client in a tab, and tells whether there was any.
-    pub(super) fn recall(&mut self, client: &ClientId, tab: TabId, parts: Parts) -> bool {
-        let Some(choice) = self.grants().recalled(client, tab, parts) else { return false };
+    /// Grants what is remembered for a client in a tab.
+    pub(super) fn recall(&mut self, client: &ClientId, tab: TabId, parts: Parts) {
+        let Some(choice) = self.grants().recalled(client, tab, parts) else { return };
         self.outbox.reconcile_now();
-        self.grant(tab, client, choice, NewSelection::default()).is_some()
+        if let Some(grant) = self.grant(tab, client, choice, NewSelection::default()) {
+            let grant = grant.id.clone();
+            self.session.requests.note_recall(grant);
+        }
     }
 
-    /// Whether a call must wait to learn which tab is in front, since a remembered choice may
-    /// serve it there. A call that names a remembered board gets that at once.
-    pub(crate) fn recall_or_look(&mut self, caller: &Caller, arguments: &str) -> bool {
-        let client = &caller.client;
-        if self.memory.remembered().is_empty() {
-            return false;
-        }
-        let may_add_tools = || {
-            let mut tabs = self.session.tabs.ids();
-            tabs.any(|tab| self.grants().recalled(client, tab, TOOLS).is_some())
-        };
-        match Tool::from_name(&caller.tool) {
-            Some(Tool::PageToolsList) => may_add_tools(),
-            Some(Tool::PageToolCall) => {
-                may_add_tools() && !self.grants().holds_named_tool(client, arguments)
-            }
-            Some(tool) if tool.route() == Route::Board => {
-                let tabs = self.grants().boards_to_recall(client);
-                if tabs.is_empty() {
-                    return false;
-                }
-                let Some(named) = named_board(arguments) else {
-                    let mut grants = self.session.access.grants_of(client, None);
-                    return grants.all(|grant| grant.scope.project.is_none());
-                };
-                if let Some(tab) = self.session.tabs.holder_of(&named) {
-                    self.recall(client, tab, BOARD);
-                }
-                false
-            }
-            _ => false,
+    /// A call that names a remembered project gets it wherever it is open.
+    pub(crate) fn recall_named_board(&mut self, caller: &Caller, arguments: &str) {
+        let is_for_board = Tool::from_name(&caller.tool).map(Tool::route) == Some(Route::Board);
+        if is_for_board
+            && !self.grants().boards_to_recall(&caller.client).is_empty()
+            && let Some(tab) =
+                named_board(arguments).and_then(|it| self.session.tabs.holder_of(&it))
+        {
+            self.recall(&caller.client, tab, BOARD);
         }
     }
 

@@ -73,6 +73,7 @@ impl Hub {
         let Some(request) = self.session.requests.take(client) else { return };
         let Some(grant) = self.session.access.grant(client, tab) else { return };
         let envelope = self.grants().granted(grant, &request.asked);
+        self.session.requests.note_answer(&grant.id);
         // The client's next call is routed by what it holds, so that must reach it first.
         self.publish_holdings();
         if !self.answer_requests(client, &envelope) {

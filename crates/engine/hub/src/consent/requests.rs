@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{ClientId, Parts, Permission, TabId, Time, one_line};
+use inkgate_access::{Access, ClientId, GrantId, Parts, Permission, TabId, Time, one_line};
 use inkgate_catalogue::bridge::RequestAccess;
 use inkgate_protocol::board::{ProjectKind, ProjectSummary};
 use inkgate_protocol::popup::RecentProject;
@@ -31,6 +31,10 @@ impl Asked {
     pub(super) fn parts(&self) -> Parts {
         let board = self.permissions.iter().any(|it| *it != Permission::PageTools);
         Parts { board, tools: self.permissions.contains(&Permission::PageTools) }
+    }
+
+    pub(super) fn is_about_the_page(&self) -> bool {
+        self.parts().tools || self.permissions.contains(&Permission::PageRead)
     }
 
     pub(super) fn is_for_tools_alone(&self) -> bool {
@@ -97,6 +101,8 @@ pub(crate) struct Requests {
     open: Vec<Request>,
     /// Those that the person allowed, in this tab, after their clients had stopped waiting.
     uncollected: Vec<(ClientId, Asked, TabId)>,
+    /// The grants that came from memory, and have answered no request since.
+    recalled: BTreeSet<GrantId>,
     pauses: Pauses,
 }
 
@@ -205,8 +211,21 @@ impl Requests {
         kept.filter(|(_, asked, _)| *asked == request.asked).map(|(.., tab)| tab)
     }
 
-    pub(crate) fn forget_old(&mut self, now: Time, holds: impl Fn(&ClientId, TabId) -> bool) {
+    pub(super) fn note_recall(&mut self, grant: GrantId) {
+        self.recalled.insert(grant);
+    }
+
+    pub(super) fn note_answer(&mut self, grant: &GrantId) {
+        self.recalled.remove(grant);
+    }
+
+    pub(super) fn is_first_since_recall(&self, grant: &GrantId) -> bool {
+        self.recalled.contains(grant)
+    }
+
+    pub(crate) fn forget_old(&mut self, now: Time, access: &Access) {
         self.pauses.forget_old(now);
-        self.uncollected.retain(|(client, _, tab)| holds(client, *tab));
+        self.uncollected.retain(|(client, _, tab)| access.grant(client, *tab).is_some());
+        self.recalled.retain(|grant| access.by_id(grant).is_some());
     }
 }

@@ -18,7 +18,7 @@ pub(crate) enum PromptWindow {
 
 /// A form that was filled in inside a page, and awaits its last click. It grants nothing.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct FilledForm {
+pub(crate) struct DraftForm {
     pub(super) client: ClientId,
     pub(super) consent: Consent,
     epoch: u64,
@@ -34,7 +34,7 @@ impl Hub {
                 };
                 // What the person is reading in the window is not to be changed from the page.
                 if tab.window == PromptWindow::Closed {
-                    tab.draft = Some(FilledForm { client, consent, epoch });
+                    tab.draft = Some(DraftForm { client, consent, epoch });
                 }
                 id
             }
@@ -118,7 +118,7 @@ impl Hub {
     pub(crate) fn open_and_close_prompt_windows(&mut self) {
         let session = &mut self.session;
         for tab in session.tabs.iter_mut().map(|(_, tab)| tab) {
-            let is_stale = |draft: &mut FilledForm| {
+            let is_stale = |draft: &mut DraftForm| {
                 draft.epoch != tab.epoch || session.access.identity(&draft.client).is_none()
             };
             tab.draft.take_if(is_stale);

@@ -77,7 +77,7 @@ impl Hub {
     fn unshare(&mut self, origin: &Origin) {
         if self.memory.shared.remove(origin) {
             self.session.access.end(Ending::Unshared(origin));
-            self.published.press_stop();
+            self.published.start_revocation();
             self.sharing_changed();
         }
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tabs::Tabs;
 use crate::board::TabBoard;
-use crate::consent::{FilledForm, PromptWindow};
+use crate::consent::{DraftForm, PromptWindow};
 use crate::site::PageFrame;
 use crate::{FrameId, Location};
 
@@ -37,7 +37,7 @@ pub(crate) struct Tab {
     pub(crate) is_on_a_new_path: bool,
     pub(crate) board: Option<TabBoard>,
     pub(crate) window: PromptWindow,
-    pub(crate) draft: Option<FilledForm>,
+    pub(crate) draft: Option<DraftForm>,
     /// The frames whose content script is connected.
     #[serde(skip)]
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,

@@ -52,9 +52,53 @@ fn a_restarted_client_goes_on_with_its_board_in_front_or_behind_another_page() {
 
 #[test]
 fn what_was_left_off_is_not_asked_for_at_each_start_but_can_be_asked_for() {
-    let (mut world, client, _) = remembered_board();
-    assert_eq!(request(&mut world, client, &["create", "canvasRead"]), "granted");
-    assert_eq!(request(&mut world, client, &["canvasRead"]), "waiting");
+    for reads_first in [false, true] {
+        let (mut world, client, tab) = remembered_board();
+        assert!(!reads_first || world.read(client, tab) == "ok");
+        assert_eq!(request(&mut world, client, &["create", "canvasRead"]), "granted");
+        assert_eq!(request(&mut world, client, &["canvasRead"]), "waiting");
+    }
+}
+
+#[test]
+fn a_shared_site_in_front_gets_a_board_only_for_a_request_about_the_page() {
+    for (permission, outcome) in [("create", "granted"), ("pageRead", "waiting")] {
+        let (mut world, client, _) = remembered_board();
+        let site = world.open_shared("https://a.test/", &[tool("find")]);
+        assert_eq!(request(&mut world, client, &[permission]), outcome);
+        assert_eq!(world.overview(site).tab.unwrap().board, outcome == "waiting");
+    }
+}
+
+#[test]
+fn a_stop_that_the_disk_refuses_outlasts_the_background_and_is_stored_later() {
+    let (mut world, client, tab) = remembered_board();
+    world.store.refuses_memory = true;
+    world.in_toolbar(tab, FromPopup::StopAll);
+    world.restart();
+    restart(&mut world, client);
+    assert_eq!(world.read(client, tab), "access_not_granted");
+    assert!(world.overview(tab).is_memory_unstored);
+    world.store.refuses_memory = false;
+    world.wait(Duration::from_secs(5));
+    assert!(!world.overview(tab).is_memory_unstored);
+    assert!(world.store.kept.memory.unwrap().contains(r#""stopped":true"#));
+}
+
+#[test]
+fn all_tools_that_are_always_allowed_reach_a_tab_with_an_earlier_grant() {
+    let mut world = World::new();
+    let (client, first) =
+        (world.start_client(), world.open_shared("https://a.test/", &[tool("find")]));
+    world.allow_tools(client, first, ToolAccess::Allow);
+    let second = world.open_shared("https://a.test/other", &[]);
+    let mut choice = Choice::default();
+    choice.tools.all = Some(ToolAccess::Allow);
+    world.allow(client, second, always(choice));
+    world.front = Some(first);
+    world.set_tools(first, TOP, &[tool("find"), tool("pay")]);
+    run(&mut world, client, "pay");
+    assert_eq!(world.frame(first, TOP).runs.len(), 1);
 }
 
 #[test]

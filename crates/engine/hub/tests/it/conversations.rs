@@ -6,7 +6,7 @@ use inkgate_protocol::client::FromClient;
 use inkgate_protocol::popup::{Decision, FromPopup};
 use serde_json::{Value, json};
 
-use crate::world::{Client, World, creating};
+use crate::world::{Client, World, always, creating};
 
 fn call(world: &mut World, client: Client, chat: &str, tool: &str, input: &Value) -> CallId {
     let (call, conversation) = (world.next_call(), Some(chat.to_owned()));
@@ -61,4 +61,26 @@ fn new_chats_get_around_neither_a_denial_nor_the_limit_on_requests() {
     world.in_toolbar(tab, FromPopup::Deny { client: asking });
     let next = request(&mut world, client, "6");
     assert_eq!(world.outcome(next), "denied");
+}
+
+#[test]
+fn invented_chats_get_only_so_many_grants_from_memory() {
+    let mut world = World::new();
+    let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+    world.board_saves(tab, None, "a line");
+    world.allow(client, tab, always(creating()));
+    world.exit(client);
+    world.send(client.hello());
+    let served = (0..70).filter(|chat| reads(&mut world, client, &chat.to_string())).count();
+    assert_eq!((served, world.badge), (64, Badge::Live(64)));
+}
+
+#[test]
+fn a_chat_stays_on_offer_while_another_calls() {
+    let mut world = World::new();
+    let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+    reads(&mut world, client, "first");
+    let first = world.overview(tab).clients.pop().unwrap().id;
+    reads(&mut world, client, "second");
+    assert!(world.overview(tab).clients.iter().any(|it| it.id == first));
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use inkgate_access::{Choice, TabId, ToolAccess};
+use inkgate_access::{CellAccess, Choice, TabId, ToolAccess};
 use inkgate_hub::{Badge, Event, FrameId};
 use inkgate_protocol::CallId;
-use inkgate_protocol::board::{Coverage, FromBoard, HeldSelection};
+use inkgate_protocol::board::{Coverage, FromBoard, HeldSelection, SelectionSize};
 use inkgate_protocol::popup::{AccessPrompt, FromPopup, Prompt};
 use serde_json::json;
 
@@ -287,4 +287,60 @@ fn a_question_in_another_tab_shows_beside_a_live_grant() {
     let waiting = world.overview(first).waiting;
     assert_eq!((waiting[0].tab, &waiting[0].client_name), (second, &client.name()));
     assert_eq!(world.badge, Badge::LiveAndAsking(1));
+}
+
+#[test]
+fn a_late_allow_does_not_answer_for_a_tool_that_came_after_it() {
+    let mut world = World::new();
+    let (client, tab) =
+        (world.start_client(), world.open_shared("https://a.test/", &[tool("find")]));
+    ask_for(&mut world, client, "pageTools");
+    world.wait(Duration::from_secs(25));
+    world.allow_tools(client, tab, ToolAccess::Allow);
+    world.set_tools(tab, FrameId::TOP, &[tool("find"), tool("pay")]);
+    assert_eq!(ask_for(&mut world, client, "pageTools"), "waiting");
+}
+
+#[test]
+fn a_client_with_one_sites_tools_can_ask_for_those_of_an_unshared_site_in_front() {
+    let mut world = World::new();
+    let (client, first) =
+        (world.start_client(), world.open_shared("https://a.test/", &[tool("find")]));
+    world.allow_tools(client, first, ToolAccess::Allow);
+    let second = world.open("https://b.test/");
+    assert_eq!(ask_for(&mut world, client, "pageTools"), "waiting");
+    assert_eq!(world.windows.values().next(), Some(&second));
+}
+
+#[test]
+fn a_request_for_cells_starts_on_the_selected_rectangle_if_there_is_one() {
+    for (cells, expected) in [(None, CellAccess::All), (Some([4, 2]), CellAccess::Selected)] {
+        let mut world = World::new();
+        let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+        let selected = SelectionSize { objects: 0, cells };
+        world.board_says(
+            tab,
+            FromBoard::Coverage(Coverage { selected, ..Coverage::default() }),
+            "",
+        );
+        ask_for(&mut world, client, "cells");
+        assert_eq!(asking(&mut world, tab).unwrap().1.permissions.cells, Some(expected));
+    }
+}
+
+#[test]
+fn during_a_pause_the_answer_does_not_tell_what_is_selected() {
+    for lacks_objects in [false, true] {
+        let mut world = World::new();
+        let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+        let mut choice = Choice::default();
+        choice.permissions.edit_selected = true;
+        world.allow(client, tab, choice);
+        request(&mut world, client);
+        deny(&mut world, client, tab);
+        let held = HeldSelection { lacks_objects, ..HeldSelection::default() };
+        let held = [(world.board(tab).grants[0].id.clone(), held)].into();
+        world.board_says(tab, FromBoard::Coverage(Coverage { held, ..Coverage::default() }), "");
+        assert_eq!(ask_for(&mut world, client, "editSelected"), "denied");
+    }
 }

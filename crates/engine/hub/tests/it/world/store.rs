@@ -13,6 +13,7 @@ pub(crate) enum Work {
 #[derive(Default)]
 pub(crate) struct Store {
     pub(crate) held: bool,
+    pub(crate) refuses_memory: bool,
     pub(crate) jobs: VecDeque<(JobId, Work)>,
     pub(crate) kept: StoredState,
     /// How often the session was written.
@@ -32,6 +33,9 @@ impl Store {
             Work::Keep(Slot::Session, json) => {
                 self.kept.session = Some(json);
                 self.session_writes += 1;
+            }
+            Work::Keep(Slot::Memory, _) if self.refuses_memory => {
+                return Some(Event::Done(id, Err("The disk is full.".to_owned())));
             }
             Work::Keep(Slot::Memory, json) => self.kept.memory = Some(json),
             Work::Keep(Slot::BoardTabs, json) => self.kept.board_tabs = Some(json),

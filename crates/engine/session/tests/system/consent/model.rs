@@ -69,7 +69,7 @@ impl Model {
     }
 
     pub(super) fn act(&mut self, action: Action) {
-        let rows = self.form.sheet(&self.overview).unwrap().rows();
+        let rows = self.form.view(&self.overview).unwrap().rows();
         match action {
             Action::Toggle(row) => self.toggle(row.get(&rows)),
             Action::ToggleLabel(label) => {
@@ -101,10 +101,10 @@ impl Model {
                 self.system.call("request_access", &json!({ "permissions": permissions }));
                 self.check_grant();
             }
-            Action::Allow => self.allow(&rows, self.form.sheet(&self.overview).unwrap().decision()),
+            Action::Allow => self.allow(&rows, self.form.view(&self.overview).unwrap().decision()),
             Action::AllowAsLastTime => {
-                if let Some(sheet) = self.form.as_last_time(&self.overview) {
-                    self.allow(&sheet.rows(), sheet.decision());
+                if let Some(view) = self.form.as_last_time(&self.overview) {
+                    self.allow(&view.rows(), view.decision());
                 }
             }
             Action::Deny => self.say(FromPopup::Deny { client: self.form.client.clone().unwrap() }),

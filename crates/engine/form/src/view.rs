@@ -5,17 +5,17 @@ use inkgate_protocol::board::HeldSelection;
 use inkgate_protocol::popup::{ClientKind, ClientView, Decision, GrantView, TabView};
 
 /// A form without the boxes that it does not show, which are never granted.
-pub struct Sheet<'a> {
+pub struct FormView<'a> {
     pub(crate) tab: &'a TabView,
     pub(crate) client: &'a ClientView,
     pub(crate) grant: Option<&'a GrantView>,
     pub(crate) asked: &'a [Permission],
     pub(crate) consent: Consent,
     /// What is ticked to be remembered, also of a part that allows nothing yet.
-    pub(crate) wish: Parts,
+    pub(crate) ticked_to_remember: Parts,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> FormView<'a> {
     pub(crate) fn new(
         tab: &'a TabView,
         client: &'a ClientView,
@@ -23,9 +23,10 @@ impl<'a> Sheet<'a> {
         asked: &'a [Permission],
         consent: Consent,
     ) -> Self {
-        let mut sheet = Self { tab, client, grant, asked, wish: consent.remember, consent };
-        sheet.consent = sheet.shown();
-        sheet
+        let mut view =
+            Self { tab, client, grant, asked, ticked_to_remember: consent.remember, consent };
+        view.consent = view.shown();
+        view
     }
 
     /// What Allow sends, if there is anything to allow.
@@ -60,12 +61,12 @@ impl<'a> Sheet<'a> {
     }
 
     fn shown_tools(&self) -> ToolChoice {
-        let (mut tools, standing) =
-            (self.consent.choice.tools.clone(), &self.client.standing.choice.tools);
+        let (mut tools, existing) =
+            (self.consent.choice.tools.clone(), &self.client.existing.choice.tools);
         let is_here = |key: &String| self.tab.tools.iter().any(|tool| tool.key == *key);
-        tools.allowed.retain(|key, _| standing.allowed.contains_key(key) || is_here(key));
+        tools.allowed.retain(|key, _| existing.allowed.contains_key(key) || is_here(key));
         // Someone who only passes by the tools has not said no to them.
-        let has_chosen = (&tools.allowed, tools.all) != (&standing.allowed, standing.all);
+        let has_chosen = (&tools.allowed, tools.all) != (&existing.allowed, existing.all);
         if has_chosen || self.asked.contains(&Permission::PageTools) {
             for tool in &self.tab.tools {
                 if tools.access(tool.id()).is_none() {
@@ -106,7 +107,7 @@ impl<'a> Sheet<'a> {
 
     /// The keys of the tools that the client was allowed on other pages of the site.
     pub(crate) fn absent_tools(&self) -> impl Iterator<Item = &'a String> + use<'a> {
-        let (here, allowed) = (&self.tab.tools, &self.client.standing.choice.tools.allowed);
+        let (here, allowed) = (&self.tab.tools, &self.client.existing.choice.tools.allowed);
         allowed.keys().filter(move |key| here.iter().all(|tool| tool.key != **key))
     }
 }
