@@ -103,6 +103,23 @@ named: boolean,
 twins: number, };
 
 /**
+ * From the scripts to the background.
+ */
+type FromAutomation = { "type": "answer",
+/**
+ * Which call.
+ */
+call: CallId,
+/**
+ * As in [`ToAutomation::Ask`], after the refs of this answer.
+ */
+nextRef: number, } | { "type": "failed",
+/**
+ * Which call.
+ */
+call: CallId, };
+
+/**
  * From a content script to the background.
  */
 type FromPage = { "type": "hello",
@@ -348,9 +365,35 @@ isParentSilent: boolean,
 children: Array<ChildFrame>, };
 
 /**
+ * Each has a handler of the same name in `extension/automation`.
+ */
+type Question = { "type": "outline",
+/**
+ * Only those in what this ref or selector names.
+ */
+target: string | null,
+/**
+ * The most that are wanted.
+ */
+limit: number, };
+
+/**
  * How a run of a page's tool ended.
  */
 type RunOutcome = "returned" | "threw" | "missing" | "navigated" | "tooLarge";
+
+/**
+ * The part of a grant that the scripts enforce.
+ */
+type ScriptGrant = {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * Whether it includes "Click and type".
+ */
+mayAct: boolean, };
 
 /**
  * How a board first shows over a page. Its frame has this as the query of its address.
@@ -369,6 +412,27 @@ startMode: StartMode,
  * Whether it can pass its unstored work on to another board.
  */
 handsOver: boolean, };
+
+/**
+ * From the background to the scripts.
+ */
+type ToAutomation = { "type": "ask",
+/**
+ * Which call.
+ */
+call: CallId,
+/**
+ * Its grant.
+ */
+grant: ScriptGrant,
+/**
+ * The lowest number that its client has not been given as a ref, in any document.
+ */
+nextRef: number, } | { "type": "end",
+/**
+ * Which call.
+ */
+call: CallId, };
 
 /**
  * From the background to a content script.

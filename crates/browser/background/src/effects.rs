@@ -27,6 +27,9 @@ impl Driver {
             }
             // A content script takes whole frames, which the limit on a call keeps small enough.
             Effect::Page(port, frame) => self.send(port, |port| port.post(&frame.encode().into())),
+            Effect::Automation(port, frame) => {
+                self.send(port, |port| port.post(&frame.encode().into()));
+            }
             Effect::Sidebar(port, json) => self.send(port, |port| port.post(&JSON::parse(&json)?)),
             Effect::Host(frame) => self.send_to_host(&frame),
             Effect::Close(port) => self.close(port),
@@ -72,6 +75,7 @@ impl Driver {
             Effect::ReloadExtension => runtime::reload(),
             Effect::CloseTab(tab) => attempt(tabs::close(tab)),
             Effect::InjectBoard(tab) => attempt(scripts::inject_board(tab)),
+            Effect::InjectAutomation(tab) => attempt(scripts::inject_automation(tab)),
             Effect::InjectForms(tab, frame) => attempt(scripts::inject_forms(tab, frame)),
             Effect::InjectDestination(tab, frame) => {
                 attempt(scripts::inject_destination(tab, frame));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use inkgate_hub::{Event, PortId};
 use inkgate_protocol::client::{HOST_NAME, ToHost};
-use inkgate_protocol::{Frame, FrameError, board, page, popup};
+use inkgate_protocol::{Frame, FrameError, automation, board, page, popup};
 use inkgate_webext::{BrowserResult, Port, Reader, runtime};
 use js_sys::JSON;
 use wasm_bindgen::prelude::*;
@@ -47,6 +47,7 @@ struct Open {
 enum Kind {
     Board,
     Page,
+    Automation,
     Popup,
     Sidebar,
     Host,
@@ -57,6 +58,7 @@ impl Open {
         Ok(match self.kind {
             Kind::Board => self.reader.push(message)?.map(|frame| Event::Board(id, frame)),
             Kind::Page => self.reader.push(message)?.map(|frame| Event::Page(id, frame)),
+            Kind::Automation => self.reader.push(message)?.map(|it| Event::Automation(id, it)),
             Kind::Popup => self.reader.push(message)?.map(|frame| Event::Popup(id, frame.message)),
             Kind::Host => self.reader.push(message)?.map(Event::Host),
             Kind::Sidebar => {
@@ -73,6 +75,7 @@ impl Driver {
         let kind = match name.as_str() {
             board::PORT => Some(Kind::Board),
             page::PORT => Some(Kind::Page),
+            automation::PORT => Some(Kind::Automation),
             popup::PORT => Some(Kind::Popup),
             _ => None,
         };

@@ -31,6 +31,9 @@ const BOARD: [Scripts; 2] = [
         &["page/channel.js", "page/model-context.js", "page/agent.js", "page/watchdog.js"],
     ),
 ];
+/// `link.js` comes last, since questions arrive as soon as it has connected.
+const AUTOMATION: [Scripts; 1] =
+    [Scripts(World::Isolated, &["page/words.js", "automation/scope.js", "automation/link.js"])];
 const SITE: [Scripts; 2] = [
     Scripts(World::Isolated, &["page/relay.js", "page/tools-policy.js"]),
     Scripts(World::Main, &["page/channel.js", "page/model-context.js", "page/site-tools.js"]),
@@ -46,6 +49,10 @@ async fn inject(tab: TabId, frame: Option<FrameId>, lists: &[Scripts]) -> Browse
 
 pub(crate) async fn inject_board(tab: TabId) -> BrowserResult<()> {
     inject(tab, Some(FrameId::TOP), &BOARD).await
+}
+
+pub(crate) async fn inject_automation(tab: TabId) -> BrowserResult<()> {
+    inject(tab, Some(FrameId::TOP), &AUTOMATION).await
 }
 
 pub(crate) async fn leftover(tab: TabId) -> BrowserResult<Option<StoppedBoard>> {

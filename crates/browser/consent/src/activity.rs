@@ -70,15 +70,18 @@ pub fn outcome(entry: &Activity) -> String {
             .map(|(_, words)| words)
             .collect::<Vec<_>>()
             .join(", "),
+        (None, None) if !entry.steps.is_empty() => String::new(),
         (None, None) => success(&entry.tool).to_owned(),
     };
+    let steps = entry.steps.iter().map(|step| one_line(step, 2 * NAME_IN_ROW));
+    let words = steps.chain([words]).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(". ");
     if entry.times > 1 { format!("{words} ({} times)", entry.times) } else { words }
 }
 
 fn success(tool: &str) -> &'static str {
     match inkgate_catalogue::Tool::from_name(tool) {
         None => "Ran the site's tool",
-        Some(tool) if tool.route() != inkgate_catalogue::Route::Board && tool.edits() => "Asked",
+        Some(tool) if tool.route() == inkgate_catalogue::Route::Hub && tool.edits() => "Asked",
         Some(tool) if tool.edits() => "Changed nothing",
         Some(_) => "Read",
     }

@@ -142,11 +142,11 @@ impl Access {
             // A page needs no leave to call its own tools, and gets none for its frames'.
             choice.tools = ToolChoice::default();
             // A picture of itself would show it the frames of other origins.
-            choice.permissions.page_read = false;
+            choice.permissions = choice.permissions.of_board();
         }
         scope.project.take_if(|_| choice.permissions.is_empty());
-        if scope.project.is_none() {
-            choice.permissions = Permissions::default();
+        if scope.project.is_none() || choice.permissions.of_board().is_empty() {
+            choice.permissions = choice.permissions.of_page();
         }
         self.expired.retain(|(holder, tab)| (holder, *tab) != (client, scope.tab));
         let same = |grant: &mut Grant| grant.client == *client && grant.scope.tab == scope.tab;
@@ -200,7 +200,7 @@ impl Access {
             Ending::Reloaded(tab) => grant.scope.tab != tab || !grant.client.is_page(),
             Ending::ProjectClosed(tab) if grant.scope.tab == tab => {
                 grant.scope.project = None;
-                grant.choice.permissions = Permissions::default();
+                grant.choice.permissions = grant.choice.permissions.of_page();
                 !grant.choice.is_empty()
             }
             Ending::Unshared(origin) if grant.scope.origin == *origin => {

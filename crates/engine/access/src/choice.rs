@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Permission, ToolChoice};
+use crate::{Permission, ToolAccess, ToolChoice};
 
 /// All that one click on Allow decides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,20 +31,27 @@ pub struct NewSelection {
     pub cells: bool,
 }
 
-/// The two parts of a choice, which are remembered apart.
+/// The parts of a choice, which are remembered apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parts {
     /// The board permissions, for their project.
     pub board: bool,
+    /// Seeing and using the page, for its site.
+    pub page: bool,
     /// The page tools, for their site.
     pub tools: bool,
+}
+
+impl Parts {
+    /// Every part.
+    pub const ALL: Self = Self { board: true, page: true, tools: true };
 }
 
 /// What a grant allows. The default allows nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Choice {
-    /// The board permissions.
+    /// The permissions for the board and the page.
     pub permissions: Permissions,
     /// The page tools.
     #[serde(flatten)]
@@ -72,24 +79,31 @@ impl Choice {
         if self.is_empty() {
             self.lifetime = remembered.lifetime;
         }
-        if self.permissions.is_empty() {
-            self.permissions = remembered.permissions;
-        }
+        let part = |of: fn(Permissions) -> Permissions| {
+            let (own, other) = (of(self.permissions), of(remembered.permissions));
+            if own.is_empty() && !other.is_empty() { other } else { own }
+        };
+        let (board, page) = (part(Permissions::of_board), part(Permissions::of_page));
+        self.permissions =
+            Permissions { page_read: page.page_read, page_act: page.page_act, ..board };
         self.tools.fill_from(&remembered.tools);
     }
 
     /// Takes away whatever a grant lost when it went from `before` to `after`.
     pub(crate) fn narrow(&mut self, before: &Self, after: &Self) {
-        for lost in Permission::of_boards().filter(|it| before.has(*it) && !after.has(*it)) {
+        for lost in Permission::with_checkboxes().filter(|it| before.has(*it) && !after.has(*it)) {
             self.permissions = self.permissions.with(lost, false);
         }
         let gained_review = after.permissions.review && !before.permissions.review;
-        self.permissions.review |= gained_review && !self.permissions.is_empty();
+        self.permissions.review |= gained_review && !self.permissions.of_board().is_empty();
+        if after.permissions.asks_first() && !before.permissions.asks_first() {
+            self.permissions = self.permissions.asking_first(true);
+        }
         self.tools.narrow(&before.tools, &after.tools);
     }
 }
 
-/// The board checkboxes of the permission popup. The default allows nothing.
+/// The checkboxes of the permission popup. The default allows nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Permissions {
@@ -107,6 +121,9 @@ pub struct Permissions {
     pub cells: Option<CellAccess>,
     /// See the web page: its elements, anchors to them, and pictures of it.
     pub page_read: bool,
+    /// Click and type on the web page, at once or after asking. It needs `page_read`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_act: Option<ToolAccess>,
     /// Edits wait for the person to accept them. It narrows the rest, and allows nothing itself.
     pub review: bool,
 }
@@ -117,7 +134,7 @@ impl Permissions {
         self.with(permission, false) != self
     }
 
-    /// The same, with one of them on or off. Cells that are turned on are all cells.
+    /// The same, with one of them on or off. Cells that are turned on are all cells, and actions ask.
     #[must_use]
     pub fn with(mut self, permission: Permission, on: bool) -> Self {
         match permission {
@@ -127,10 +144,40 @@ impl Permissions {
             Permission::CanvasRead => self.canvas_read = on,
             Permission::ReferenceRead => self.reference_read = on,
             Permission::Cells => self.cells = on.then(|| self.cells.unwrap_or(CellAccess::All)),
-            Permission::PageRead => self.page_read = on,
+            Permission::PageRead => {
+                (self.page_read, self.page_act) = (on, self.page_act.filter(|_| on));
+            }
+            Permission::PageAct => {
+                self.page_act = on.then(|| self.page_act.unwrap_or(ToolAccess::Ask));
+                self.page_read |= on;
+            }
             Permission::PageTools => {}
         }
         self
+    }
+
+    /// Whether each action on the page waits for the person's yes.
+    pub fn asks_first(self) -> bool {
+        self.page_act == Some(ToolAccess::Ask)
+    }
+
+    /// The same, with "Ask before each action" on or off, if they allow actions.
+    #[must_use]
+    pub fn asking_first(self, on: bool) -> Self {
+        let access = if on { ToolAccess::Ask } else { ToolAccess::Allow };
+        Self { page_act: self.page_act.and(Some(access)), ..self }
+    }
+
+    /// Those that need no board.
+    #[must_use]
+    pub fn of_page(self) -> Self {
+        Self { page_read: self.page_read, page_act: self.page_act, ..Self::default() }
+    }
+
+    /// The others.
+    #[must_use]
+    pub fn of_board(self) -> Self {
+        self.with(Permission::PageRead, false)
     }
 
     /// Whether they allow nothing.

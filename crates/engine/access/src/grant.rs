@@ -13,7 +13,7 @@ pub struct Scope {
     pub tab: TabId,
     /// The origin that the tab showed at Allow.
     pub origin: Origin,
-    /// The project of the board permissions. A grant has one exactly when it has any of those.
+    /// The project of the board permissions. A grant to see the page has it too, if the tab had a board.
     pub project: Option<ProjectId>,
 }
 
@@ -23,7 +23,7 @@ pub struct Scope {
 pub struct Grant {
     /// Stays the same when the person changes it.
     pub id: GrantId,
-    /// Rises with each change to what it allows on a board.
+    /// Rises with each change to what it allows on a board or the page.
     pub version: u32,
     /// Which selections it holds.
     pub captured_at: CapturedAt,

@@ -5,13 +5,13 @@ use std::collections::{BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Choice, Consent, Identity, Origin, Parts, Permission, ProjectId, Scope, ToolAccess, ToolChoice,
-    ToolId,
+    Choice, Consent, Identity, Origin, Parts, Permission, ProjectId, Scope, ToolAccess, ToolId,
 };
 
 const MOST_LAST_CHOICES: usize = 50;
 
-/// What a client is always allowed: its board permissions on one project, or the tools of one site.
+/// What a client is always allowed: its board permissions on one project, or the pages or the tools
+/// of one site.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Remembered {
@@ -19,7 +19,7 @@ pub struct Remembered {
     pub identity: Identity,
     /// The site, or the origin that the project was allowed on.
     pub origin: Origin,
-    /// `None` for a site's tools.
+    /// `None` for a site's pages or tools.
     pub project: Option<RememberedProject>,
     /// What is allowed.
     #[serde(flatten)]
@@ -47,6 +47,8 @@ pub struct RememberedProject {
 pub enum Subject {
     /// A site's tools.
     Site(Origin),
+    /// A site's pages.
+    Pages(Origin),
     /// A project's board.
     Project(ProjectId),
 }
@@ -54,8 +56,11 @@ pub enum Subject {
 impl Remembered {
     /// Where it holds.
     pub fn subject(&self) -> Subject {
-        let project = self.project.as_ref().map(|project| Subject::Project(project.id.clone()));
-        project.unwrap_or_else(|| Subject::Site(self.origin.clone()))
+        match &self.project {
+            Some(project) => Subject::Project(project.id.clone()),
+            None if self.choice.permissions.page_read => Subject::Pages(self.origin.clone()),
+            None => Subject::Site(self.origin.clone()),
+        }
     }
 
     /// Whether it is for a tab's site or project.
@@ -67,7 +72,11 @@ impl Remembered {
     }
 
     fn is_among(&self, parts: Parts) -> bool {
-        if self.project.is_some() { parts.board } else { parts.tools }
+        match self.subject() {
+            Subject::Site(_) => parts.tools,
+            Subject::Pages(_) => parts.page,
+            Subject::Project(_) => parts.board,
+        }
     }
 }
 
@@ -99,14 +108,19 @@ impl Memory {
         self.note_last_choice(identity, origin, choice);
         let lifetime = choice.lifetime;
         let tools = Choice { tools: choice.tools.clone(), lifetime, ..Choice::default() };
-        let permissions = choice.permissions.without_selections();
-        let board = Choice { permissions, lifetime, ..Choice::default() };
-        let site = self.shared.contains(origin).then_some((None, tools, remember.tools));
-        let project = project.map(|project| (Some(project), board, remember.board));
-        for (project, choice, is_kept) in site.into_iter().chain(project) {
+        let with = |permissions| Choice { permissions, lifetime, ..Choice::default() };
+        let board = with(choice.permissions.of_board().without_selections());
+        let page = with(choice.permissions.of_page());
+        let parts = [
+            (self.shared.contains(origin))
+                .then(|| (Subject::Site(origin.clone()), None, tools, remember.tools)),
+            Some((Subject::Pages(origin.clone()), None, page, remember.page)),
+            project.map(|it| (Subject::Project(it.id.clone()), Some(it), board, remember.board)),
+        ];
+        for (subject, project, choice, is_kept) in parts.into_iter().flatten() {
+            self.forget(identity, &subject);
             let (identity, origin) = (identity.clone(), origin.clone());
             let new = Remembered { identity, origin, project, choice, stopped: false };
-            self.forget(&new.identity, &new.subject());
             self.remembered.extend((is_kept && !new.choice.is_empty()).then_some(new));
         }
     }
@@ -130,6 +144,13 @@ impl Memory {
         }
     }
 
+    /// Lets actions on a site's pages run without a question, if they are remembered at all.
+    pub fn stop_asking_for_actions(&mut self, identity: &Identity, scope: &Scope) {
+        for Remembered { choice, .. } in self.in_scope_mut(identity, scope) {
+            choice.permissions = choice.permissions.asking_first(false);
+        }
+    }
+
     fn in_scope_mut(
         &mut self,
         identity: &Identity,
@@ -146,12 +167,16 @@ impl Memory {
     }
 
     /// What the person last allowed a client like this one: on this site, or else anywhere, and
-    /// then without page tools.
+    /// then without the page or its tools.
     pub fn last_choice(&self, identity: &Identity, origin: &Origin) -> Option<Choice> {
         let mut own = self.last_choices.iter().filter(|LastChoice(who, ..)| who == identity);
         match own.clone().find(|LastChoice(.., at)| at.as_ref().is_none_or(|at| at == origin)) {
             Some(LastChoice(_, choice, _)) => Some(choice.clone()),
-            None => own.next().map(|it| Choice { tools: ToolChoice::default(), ..it.1.clone() }),
+            None => own.next().map(|LastChoice(_, choice, _)| Choice {
+                permissions: choice.permissions.of_board(),
+                lifetime: choice.lifetime,
+                ..Choice::default()
+            }),
         }
     }
 

@@ -97,7 +97,14 @@ permissions! {
         label: "See the page",
         hint: "Its text and controls, and pictures of this tab",
         gloss: "see the web page",
-        manual: "The page's elements, anchors to them, and [pictures of the tab](pages.md#see-the-page). Never for \"This page\"",
+        manual: "[Read the page](reading-pages.md), anchor marks to its elements, and get [pictures of the tab](pages.md#see-the-page). Never for \"This page\"",
+    }
+    PageAct {
+        name: "pageAct",
+        label: "Click and type",
+        hint: "Use the page as you would, and see what is in its fields",
+        gloss: "click and type on it",
+        manual: "[Use the page](using-pages.md), and read the values of ordinary fields. It includes \"See the page\". Never for \"This page\"",
     }
     PageTools {
         name: "pageTools",
@@ -109,9 +116,19 @@ permissions! {
 }
 
 impl Permission {
-    /// Those that are about a board, each of which has one checkbox.
-    pub fn of_boards() -> impl Iterator<Item = Self> {
+    /// Those that have one checkbox each.
+    pub fn with_checkboxes() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|permission| *permission != Self::PageTools)
+    }
+
+    /// Those that a board enforces.
+    pub fn of_boards() -> impl Iterator<Item = Self> {
+        Self::with_checkboxes().filter(|permission| *permission != Self::PageAct)
+    }
+
+    /// Whether it is about the page itself, and so needs no board.
+    pub fn is_of_page(self) -> bool {
+        matches!(self, Self::PageRead | Self::PageAct)
     }
 }
 

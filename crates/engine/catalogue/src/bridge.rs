@@ -28,10 +28,9 @@ impl Definition for RequestAccess {
     const TITLE: &str = "Ask for access";
     const EFFECT: Effect = Effect::Adds;
     const DESCRIPTION: &str = "Start here. Asks the person to let you use the Inkgate board (a \
-        drawing over their browser tab) or that page's own tools; opens a board if there is none. \
-        Ask only for what you need. For pageRead the person must first open Inkgate on that page, \
-        from its toolbar button. Returns status: granted (perhaps less: see missing), denied or \
-        pending (call again).";
+        drawing over their browser tab; one opens if there is none), the web page in front, or its \
+        own tools. Ask only for what you need. Returns status: granted (perhaps less: see missing), \
+        denied or pending (call again).";
     const UNTRUSTED: bool = true;
 }
 

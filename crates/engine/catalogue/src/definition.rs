@@ -43,4 +43,6 @@ pub enum Route {
     Hub,
     /// A board, under a grant.
     Board,
+    /// The background and a script in the page, under a grant. "This page" does not have these tools.
+    Page,
 }

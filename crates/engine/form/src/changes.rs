@@ -23,6 +23,7 @@ impl PermissionForm {
                         (Some(CellAccess::Selected), true);
                 }
             }
+            Control::AskFirst => choice.permissions = choice.permissions.asking_first(on),
             Control::Review => choice.permissions.review = on,
             Control::AllTools if on => allow_all(&mut choice.tools, ToolAccess::Allow, tab),
             Control::AllTools => {
@@ -49,7 +50,7 @@ impl PermissionForm {
                 }
             }
             Control::RememberTools => remember.tools = on,
-            Control::AlwaysAllow => *remember = Parts { board: on, tools: on },
+            Control::AlwaysAllow => *remember = if on { Parts::ALL } else { Parts::default() },
         }
     }
 

@@ -9,8 +9,10 @@ use crate::wording::{self, count};
 /// One of the form's checkboxes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Control {
-    /// A board permission.
+    /// A permission for the board or the page.
     Board(Permission),
+    /// "Ask before each action".
+    AskFirst,
     /// "Ask before applying".
     Review,
     /// Every tool of the site.
@@ -34,6 +36,8 @@ pub enum Group {
     Existing,
     /// The other board permissions.
     Other,
+    /// The other permissions for the page.
+    Page,
     /// The site's own tools.
     Tools,
     /// Beside the buttons.
@@ -110,8 +114,9 @@ impl Row {
 impl FormView<'_> {
     /// Every checkbox that the form shows, in its order within its group.
     pub fn rows(&self) -> Vec<Row> {
-        let board = Permission::of_boards().filter(|permission| self.offers(*permission));
+        let board = Permission::with_checkboxes().filter(|permission| self.offers(*permission));
         let mut rows: Vec<_> = board.map(|permission| self.board_row(permission)).collect();
+        rows.extend(self.consent.choice.has(Permission::PageAct).then(|| self.ask_first_row()));
         rows.extend(self.tab.board.then(|| self.review_row()));
         if self.offers(Permission::PageTools) {
             rows.push(self.all_tools_row());
@@ -131,9 +136,28 @@ impl FormView<'_> {
         }
     }
 
+    /// The page's rows stay together, since each builds on the one before.
+    fn group_of(&self, permission: Permission) -> Group {
+        let existing = &self.client.existing.choice;
+        if !permission.is_of_page() {
+            return self.group(self.asked.contains(&permission), existing.has(permission));
+        }
+        let is_asked = self.asked.iter().any(|asked| asked.is_of_page());
+        match self.group(is_asked, existing.permissions.page_read) {
+            Group::Other => Group::Page,
+            group => group,
+        }
+    }
+
+    fn ask_first_row(&self) -> Row {
+        let hint = "You see each click and what it would type, and allow or deny it";
+        let is_ticked = self.consent.choice.permissions.asks_first();
+        let group = self.group_of(Permission::PageAct);
+        Row::new(Control::AskFirst, group, wording::ASK_FIRST, hint, is_ticked)
+    }
+
     fn board_row(&self, permission: Permission) -> Row {
-        let existing = self.client.existing.choice.has(permission);
-        let group = self.group(self.asked.contains(&permission), existing);
+        let group = self.group_of(permission);
         let is_ticked = self.consent.choice.has(permission);
         let (control, label) = (Control::Board(permission), permission.label());
         let row = Row::new(control, group, label, permission.hint(), is_ticked);
@@ -250,33 +274,44 @@ impl FormView<'_> {
 
     /// Ticked if all that the form allows, and can remember, will be.
     fn always_allow_row(&self) -> Option<Row> {
-        let (board, tools) =
-            (self.tab.board && self.tab.is_stored, self.offers(Permission::PageTools));
-        if !self.can_remember() || !(board || tools) {
-            return None;
-        }
         let choice = &self.consent.choice;
         let lasting = choice.permissions.without_selections();
+        let (ticked, has_project) = (self.ticked_to_remember, self.tab.board && self.tab.is_stored);
+        let parts = [
+            (has_project, !lasting.of_board().is_empty(), ticked.board, "this project"),
+            (
+                self.offers(Permission::PageRead),
+                lasting.page_read,
+                ticked.page,
+                "this site's pages",
+            ),
+            (
+                self.offers(Permission::PageTools),
+                !choice.tools.is_empty(),
+                ticked.tools,
+                "this site's tools",
+            ),
+        ];
+        let offered = || parts.iter().filter(|(is_offered, ..)| *is_offered && self.can_remember());
+        offered().next()?;
         // With nothing to remember yet, it stands for all that the tab has.
-        let (board, tools) = match (board && !lasting.is_empty(), !choice.tools.is_empty()) {
-            (false, false) => (board, tools),
-            ticked => ticked,
+        let has_any = offered().any(|(_, allows, ..)| *allows);
+        let meant = || offered().filter(|(_, allows, ..)| *allows || !has_any);
+        let places = |are_ticked: bool| {
+            let places = meant().filter(|(_, _, is_ticked, _)| *is_ticked || !are_ticked);
+            places.map(|(.., place)| *place).collect::<Vec<_>>().join(" and ")
         };
-        let is_ticked =
-            (!board || self.ticked_to_remember.board) && (!tools || self.ticked_to_remember.tools);
-        let place = match (board, tools) {
-            (true, true) => "for this project and this site's tools",
-            (true, false) => "for this project",
-            (false, _) => "for this site's tools",
-        };
-        let hint = match (is_ticked, self.consent.remember.board) {
-            (false, true) => {
-                "Only the board is always allowed. Tick this for the site's tools too".to_owned()
-            }
-            _ if lasting != choice.permissions => {
-                format!("Renewed with no question {place}, except for a selection")
-            }
-            _ => format!("Renewed with no question {place}, in any chat and after restarts"),
+        let is_ticked = meant().all(|(_, _, is_ticked, _)| *is_ticked);
+        let remember = self.consent.remember;
+        let hint = if !is_ticked && (remember.board || remember.page) {
+            format!("Always allowed only for {}. Tick this for the rest too", places(true))
+        } else if lasting != choice.permissions {
+            format!("Renewed with no question for {}, except for a selection", places(false))
+        } else {
+            format!(
+                "Renewed with no question for {}, in any chat and after restarts",
+                places(false)
+            )
         };
         Some(Row::new(Control::AlwaysAllow, Group::Footer, "Always allow", &hint, is_ticked))
     }

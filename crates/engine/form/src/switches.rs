@@ -19,6 +19,7 @@ pub struct Switch {
 #[derive(Clone, Debug, PartialEq)]
 enum Setting {
     Board(Permission),
+    AskFirst,
     Review,
     AllTools,
     /// By its key.
@@ -29,6 +30,7 @@ impl Setting {
     fn is_on(&self, choice: &Choice) -> bool {
         match self {
             Self::Board(permission) => choice.has(*permission),
+            Self::AskFirst => choice.permissions.asks_first(),
             Self::Review => choice.permissions.review,
             Self::AllTools => choice.tools.all.is_some(),
             Self::Tool(key) => choice.tools.allowed.contains_key(key),
@@ -40,13 +42,19 @@ impl Switch {
     /// The switches of a grant.
     pub fn all(grant: &GrantView) -> Vec<Self> {
         let choice = &grant.choice;
-        let board = Permission::of_boards().map(|it| (Setting::Board(it), it.label()));
+        let board = Permission::with_checkboxes().map(|it| (Setting::Board(it), it.label()));
         // Under "All tools", only another origin's tool can be off by itself.
         let tools = grant.tab.tools.iter().filter(|it| choice.tools.all.is_none() || it.is_foreign);
         let tools = tools.map(|it| (Setting::Tool(it.key.clone()), &*it.name));
-        let others = [(Setting::Review, wording::REVIEW), (Setting::AllTools, wording::ALL_TOOLS)];
+        let others = [
+            (Setting::AskFirst, wording::ASK_FIRST),
+            (Setting::Review, wording::REVIEW),
+            (Setting::AllTools, wording::ALL_TOOLS),
+        ];
         let all = board.chain(others).chain(tools).filter(|(setting, _)| {
-            setting.is_on(choice) || (*setting == Setting::Review && !choice.permissions.is_empty())
+            setting.is_on(choice)
+                || (*setting == Setting::AskFirst && choice.has(Permission::PageAct))
+                || (*setting == Setting::Review && !choice.permissions.of_board().is_empty())
         });
         all.map(|(setting, label)| Self {
             label: label.to_owned(),
@@ -69,9 +77,9 @@ impl Switch {
         is_for_a_selection && !self.is_on(grant)
     }
 
-    /// Whether turning it so gives more away. Review is the one that does when it is off.
+    /// Whether turning it so gives more away. Those that ask do so when they are off.
     pub fn widens(&self, on: bool) -> bool {
-        on != (self.setting == Setting::Review)
+        on != matches!(self.setting, Setting::AskFirst | Setting::Review)
     }
 
     /// What turning it sends.
@@ -81,6 +89,7 @@ impl Switch {
             Setting::Board(permission) => {
                 choice.permissions = choice.permissions.with(*permission, on);
             }
+            Setting::AskFirst => choice.permissions = choice.permissions.asking_first(on),
             Setting::Review => choice.permissions.review = on,
             Setting::AllTools => {
                 choice.tools.all = tools.all.filter(|_| on);

@@ -38,7 +38,7 @@ impl<'a> FormView<'a> {
 
     fn shown(&self) -> Consent {
         let Consent { mut choice, mut new_selection, mut remember } = self.consent.clone();
-        for permission in Permission::of_boards().filter(|it| !self.offers(*it)) {
+        for permission in Permission::with_checkboxes().filter(|it| !self.offers(*it)) {
             choice.permissions = choice.permissions.with(permission, false);
         }
         choice.permissions.review &= self.tab.board;
@@ -55,7 +55,8 @@ impl<'a> FormView<'a> {
             !self.holds_rectangle() || (new_selection.cells && selected.cells.is_some());
         remember.board &= self.can_remember()
             && self.tab.is_stored
-            && !choice.permissions.without_selections().is_empty();
+            && !choice.permissions.of_board().without_selections().is_empty();
+        remember.page &= self.can_remember() && choice.permissions.page_read;
         remember.tools &= self.can_remember() && !choice.tools.is_empty();
         Consent { choice, new_selection, remember }
     }
@@ -83,7 +84,7 @@ impl<'a> FormView<'a> {
         let is_outside = self.client.kind != ClientKind::Page;
         match permission {
             Permission::PageTools => is_outside && self.tab.shared,
-            Permission::PageRead => is_outside && self.tab.board && self.tab.origin.is_some(),
+            Permission::PageRead | Permission::PageAct => is_outside && self.tab.origin.is_some(),
             _ => self.tab.board,
         }
     }

@@ -6,6 +6,8 @@ use serde_json::Value;
 
 /// The label of the checkbox that turns a client's edits into proposals.
 pub const REVIEW: &str = "Ask before applying";
+/// The label of the checkbox that makes each action on a page wait for a yes.
+pub const ASK_FIRST: &str = "Ask before each action";
 /// The label of the checkbox that allows every tool of a site.
 pub const ALL_TOOLS: &str = "All of this site's tools, also new ones";
 /// How much of a call's arguments is shown.
@@ -49,8 +51,9 @@ pub fn lifetime(lifetime: Lifetime, kind: &ClientKind) -> String {
 
 /// What a remembered choice allows, on one line.
 pub fn allowance(choice: &Choice) -> String {
-    let board = Permission::of_boards().filter(|permission| choice.has(*permission));
+    let board = Permission::with_checkboxes().filter(|permission| choice.has(*permission));
     let mut parts: Vec<_> = board.map(|permission| permission.label().to_owned()).collect();
+    parts.extend(choice.permissions.asks_first().then(|| ASK_FIRST.to_owned()));
     parts.extend((choice.permissions.review && !parts.is_empty()).then(|| REVIEW.to_owned()));
     match (choice.tools.all, choice.tools.allowed.len()) {
         (Some(_), _) => parts.push(ALL_TOOLS.to_owned()),
@@ -77,11 +80,16 @@ pub fn holders(names: &[String]) -> (String, &'static str) {
     }
 }
 
-/// A call's arguments, laid out for reading. Characters that would hide or reorder others are
-/// spelled out, so that the person approves what the tool will get.
+/// A call's arguments, laid out for reading.
 pub fn arguments(json: &str) -> String {
     let laid_out = serde_json::from_str::<Value>(json).map(|value| format!("{value:#}"));
-    let mut letters = laid_out.as_deref().unwrap_or(json).chars();
+    plain(laid_out.as_deref().unwrap_or(json))
+}
+
+/// Text with the characters that would hide or reorder others spelled out, so that the person
+/// approves what the site will get.
+pub fn plain(text: &str) -> String {
+    let mut letters = text.chars();
     let mut shown = String::new();
     for letter in letters.by_ref().take(LONGEST_ARGUMENTS) {
         match letter {

@@ -72,6 +72,7 @@ impl Log {
             project: tab.and_then(|id| tabs.project(id).cloned()),
             error,
             edited,
+            steps: caller.steps.clone(),
             is_undone: false,
             times: 1,
         });

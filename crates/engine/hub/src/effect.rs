@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkgate_access::{Origin, TabId};
+use inkgate_protocol::automation::ToAutomation;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::client::ToHost;
 use inkgate_protocol::page::ToPage;
@@ -19,6 +20,8 @@ pub enum Effect {
     Board(PortId, Frame<ToBoard>),
     /// Send this to a content script.
     Page(PortId, Frame<ToPage>),
+    /// Send this to the script that reads and uses a page.
+    Automation(PortId, Frame<ToAutomation>),
     /// Send this to a popup.
     Popup(PortId, Box<Overview>),
     /// Send this JSON to another extension.
@@ -53,6 +56,8 @@ pub enum Effect {
     CloseTab(TabId),
     /// Run the scripts that put a board on a page.
     InjectBoard(TabId),
+    /// Run the scripts that read and use a page.
+    InjectAutomation(TabId),
     /// Take a picture of a tab, and send it to its board as the answer with this id.
     Capture(TabId, PortId, CallId),
     /// Find out whether the extension has access to a site.

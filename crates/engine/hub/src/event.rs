@@ -2,6 +2,7 @@
 
 use inkgate_access::{Origin, TabId};
 use inkgate_protocol::Frame;
+use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::FromHost;
 use inkgate_protocol::page::{FromPage, StartMode};
@@ -31,6 +32,8 @@ pub enum Event {
     Board(PortId, Frame<FromBoard>),
     /// A content script sent this.
     Page(PortId, Frame<FromPage>),
+    /// The script that reads and uses a page sent this.
+    Automation(PortId, Frame<FromAutomation>),
     /// A popup sent this.
     Popup(PortId, FromPopup),
     /// Another extension sent this JSON.

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::activity::Log;
+use crate::automation::{Receipts, Runs};
 use crate::board::Boards;
 use crate::board::{FileViews, Writers};
 use crate::calls::Calls;
@@ -60,6 +61,7 @@ pub(crate) struct SessionState {
     pub(crate) tabs: Tabs,
     pub(crate) requests: Requests,
     pub(crate) approvals: Approvals,
+    pub(crate) receipts: Receipts,
     pub(crate) listed: ListedNames,
     pub(crate) activity: Log,
     pub(crate) views: FileViews,
@@ -74,13 +76,14 @@ pub(crate) struct SessionState {
 
 impl SessionState {
     fn new(tabs: Tabs) -> Self {
-        let (access, requests, approvals, listed, activity, views) = Default::default();
+        let (access, requests, approvals, receipts, listed, activity, views) = Default::default();
         let (wanted_site, focused_at, has_update, unstored_memory) = Default::default();
         Self {
             access,
             tabs,
             requests,
             approvals,
+            receipts,
             listed,
             activity,
             views,
@@ -105,6 +108,7 @@ pub struct Hub {
     pub(crate) host: Host,
     pub(crate) writers: Writers,
     pub(crate) calls: Calls,
+    pub(crate) runs: Runs,
     pub(crate) store: Store,
     pub(crate) published: Published,
     pub(crate) recovery: Option<Recovery>,
@@ -139,6 +143,7 @@ impl Hub {
             host: Host::default(),
             writers: Writers::default(),
             calls: Calls::default(),
+            runs: Runs::default(),
             store: Store::default(),
             recovery: None,
             ids: Ids::new(now, random_id),
@@ -191,6 +196,7 @@ impl Hub {
         let session = &self.session;
         let deadlines = [
             self.calls.next_deadline(),
+            self.runs.next_deadline(),
             session.requests.next_deadline(),
             session.approvals.next_deadline(),
             session.tabs.next_deadline(),
@@ -210,6 +216,7 @@ impl Hub {
             Event::Closed(port) => self.closed(port),
             Event::Board(port, frame) => self.hear_board(port, frame),
             Event::Page(port, frame) => self.hear_page(port, frame),
+            Event::Automation(port, frame) => self.gate().hear_script(port, frame),
             Event::Popup(port, message) => self.hear_popup(port, message),
             Event::Sidebar(port, json) => self.hear_sidebar(port, &json),
             Event::Host(frame) => self.hear_host(frame),
@@ -249,7 +256,7 @@ impl Hub {
         const BATCHED: Duration = Duration::from_millis(40);
         Some(match event {
             Event::Tick => return None,
-            Event::Sidebar(..) => TRAFFIC,
+            Event::Sidebar(..) | Event::Automation(..) => TRAFFIC,
             Event::Host(frame) => match frame.message {
                 FromHost::Message(_, FromClient::Call { .. }) => TRAFFIC,
                 _ => Duration::ZERO,
@@ -264,7 +271,9 @@ impl Hub {
                 _ => BATCHED,
             },
             Event::TabUpdated(info) if self.session.tabs.is_only_renamed(info) => BATCHED,
-            Event::Done(..) if self.published.is_revoking() => Duration::ZERO,
+            Event::Done(..) if self.published.is_revoking() || self.runs.is_storing() => {
+                Duration::ZERO
+            }
             // Each kind of job asks for what it needs.
             Event::Done(..) => return None,
             _ => Duration::ZERO,
@@ -295,10 +304,13 @@ impl Hub {
     }
 
     pub(crate) fn gate(&mut self) -> Gate<'_> {
-        let Self { session, memory, peers, calls, ids, outbox, now, .. } = self;
-        let SessionState { access, tabs, approvals, listed, activity, .. } = session;
+        let Self { session, memory, peers, calls, runs, store, ids, outbox, now, .. } = self;
+        let SessionState { access, tabs, approvals, receipts, listed, activity, .. } = session;
         Gate {
             calls,
+            runs,
+            receipts,
+            store,
             approvals,
             activity,
             access,
@@ -321,7 +333,8 @@ impl Hub {
         let SessionState { requests, approvals, activity, .. } = &self.session;
         let (grants, calls, host) = (self.grants(), &self.calls, &self.host);
         let is_memory_unstored = self.session.unstored_memory.is_some();
-        Prompts { grants, requests, approvals, calls, activity, host, is_memory_unstored }
+        let runs = &self.runs;
+        Prompts { grants, requests, approvals, runs, calls, activity, host, is_memory_unstored }
     }
 }
 

@@ -6,6 +6,7 @@
 //! the [`Effect`]s that come back.
 
 mod activity;
+mod automation;
 mod board;
 mod calls;
 mod consent;

@@ -23,6 +23,8 @@ impl Hub {
         self.boards().publish_board_grants();
         self.gate().drop_void_approvals();
         self.gate().end_hopeless_calls();
+        self.gate().advance_runs();
+        self.inject_and_retire_scripts();
         self.open_and_close_prompt_windows();
         self.forget_the_departed();
         if let Some(copy) = &mut self.session.unstored_memory {
@@ -32,6 +34,7 @@ impl Hub {
         for (slot, json) in self.slots() {
             self.published.keep(slot, json, &mut self.store, &mut self.outbox);
         }
+        self.runs.note_writes(self.store.last_job());
         // Only the browser can wake a stopped background, and grants must run out and the host be
         // started again even if nothing else happens.
         let watching = !self.session.access.grants().is_empty() || self.host.may_be_installed();
@@ -42,6 +45,8 @@ impl Hub {
         }
         self.outbox.take_wish_to_reconcile();
         self.reconcile_at = None;
+        // A receipt that changed nothing in the session has no write to wait for.
+        self.gate().advance_runs();
     }
 
     pub(crate) fn memory_written(&mut self, is_stored: bool) {
@@ -64,8 +69,9 @@ impl Hub {
     }
 
     fn forget_the_departed(&mut self) {
-        let SessionState { access, requests, listed, tabs, .. } = &mut self.session;
+        let SessionState { access, requests, receipts, listed, tabs, .. } = &mut self.session;
         listed.keep_granted(access);
+        receipts.forget_departed(access);
         requests.forget_old(self.now, access);
         tabs.forget_idle(|id| {
             access.grants().iter().any(|grant| grant.scope.tab == id)

@@ -100,6 +100,8 @@ pub struct Activity {
     pub error: Option<ErrorCode>,
     /// The edit that it made.
     pub edited: Option<Edited>,
+    /// The steps that it took on the page, without what it typed.
+    pub steps: Vec<String>,
     /// Whether that edit has been undone, and not redone.
     #[serde(default)]
     pub is_undone: bool,
@@ -112,5 +114,6 @@ impl Activity {
     pub fn repeats(&self, earlier: &Self) -> bool {
         (&self.tool, self.tab, &self.project, self.error, &self.edited)
             == (&earlier.tool, earlier.tab, &earlier.project, earlier.error, &earlier.edited)
+            && self.steps == earlier.steps
     }
 }

@@ -101,6 +101,8 @@ pub struct Holdings {
     pub canvases: Vec<ProjectId>,
     /// The tabs with granted page tools.
     pub tabs: Vec<TabId>,
+    /// The tabs whose page may be read.
+    pub pages: Vec<TabId>,
     /// The granted page tools, under the names and schemas that MCP lists them with.
     pub page_tools: Vec<ToolDefinition>,
     /// When one of the browser's windows last came to the front. Requests go to the latest.

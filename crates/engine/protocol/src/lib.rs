@@ -3,6 +3,7 @@
 //! Every link carries [`Frame`]s. A message's documentation says what its body holds.
 
 pub mod activity;
+pub mod automation;
 pub mod board;
 pub mod client;
 pub mod page;

@@ -287,6 +287,30 @@ pub enum Prompt {
         /// Whether its client still waits.
         stage: CallStage,
     },
+    /// A client wants to click and type, and has to ask.
+    Steps {
+        /// Which call.
+        call: CallId,
+        /// Who.
+        client: ClientId,
+        /// What it would do.
+        steps: Vec<StepView>,
+        /// Whether its client still waits.
+        stage: CallStage,
+        /// Whether the grant is what asks. An upload asks in any case.
+        can_stop_asking: bool,
+    },
+}
+
+/// A step on a page, in plain words for the person.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepView {
+    /// What it does, such as "Click".
+    pub action: String,
+    /// To what, such as `button "Save"`. Empty if it has no element.
+    pub element: String,
+    /// The text to be typed, the option, the key, the file or the address.
+    pub text: Option<String>,
 }
 
 /// The permission form as a question.

@@ -8,6 +8,7 @@ use inkgate_anchor::{FromSurface, ToSurface};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::ErrorCode;
+use crate::automation::{FromAutomation, ToAutomation};
 use crate::page::{FromPage, Obstacle, PageToolDefinition, StoppedBoard, ToPage};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../extension/messages.d.ts");
@@ -46,6 +47,9 @@ fn the_javascript_s_message_types_are_current() -> io::Result<()> {
     declarations.visit::<StoppedBoard>();
     declarations.visit::<FromSurface>();
     declarations.visit::<ToSurface>();
+    declarations.visit::<FromAutomation>();
+    declarations.visit::<ToAutomation>();
+    declarations.visit::<inkgate_automation::Question>();
     let text = NOTICE.to_owned() + &declarations.by_name.into_values().collect::<String>();
     let text: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     if env::var_os("UPDATE_DOCS").is_some() {

@@ -31,7 +31,9 @@ impl Extension {
         let root = &workspace.root;
         let mut files = Files::default();
         files.add_folder("", &root.join("extension"))?;
-        page_scripts::add(&root.join("extension/page"), &mut files)?;
+        for folder in ["automation", "page"] {
+            page_scripts::add(&root.join("extension"), folder, &mut files)?;
+        }
         styles::add(&root.join("extension"), &mut files)?;
         files.add_folder("fonts/", &root.join("assets/fonts"))?;
         files.add_folder("", &tools::folder(workspace))?;

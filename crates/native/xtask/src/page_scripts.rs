@@ -11,11 +11,11 @@ use oxc_span::SourceType;
 
 use crate::files::Files;
 
-/// Adds each script in `folder` under `page/`, without comments, spaces or long local names.
-pub(crate) fn add(folder: &Path, files: &mut Files) -> Result<()> {
-    for entry in fs::read_dir(folder)? {
+/// Adds each script in a folder of the extension, without comments, spaces or long local names.
+pub(crate) fn add(extension: &Path, folder: &str, files: &mut Files) -> Result<()> {
+    for entry in fs::read_dir(extension.join(folder))? {
         let entry = entry?;
-        let name = format!("page/{}", entry.file_name().to_string_lossy());
+        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
         if name.ends_with(".js") {
             let script = shrink(&fs::read_to_string(entry.path())?).context(name.clone())?;
             files.insert(name, script.into_bytes());

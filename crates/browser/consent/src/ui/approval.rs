@@ -1,10 +1,10 @@
-//! The question about one call of a site's tool that is set to ask.
+//! The questions about one call: of a site's tool that is set to ask, or of steps on the page.
 
 use inkgate_access::ClientId;
 use inkgate_protocol::CallId;
-use inkgate_protocol::popup::{CallStage, Decision, FromPopup, PageToolView};
+use inkgate_protocol::popup::{CallStage, Decision, FromPopup, PageToolView, StepView};
 use sycamore::prelude::*;
-use sycamore::web::tags::{HtmlButton, code, dd, div, dl, dt, h2, h3, pre};
+use sycamore::web::tags::{HtmlButton, code, dd, div, dl, dt, h2, h3, li, ol, pre, strong};
 
 use super::controls::{foreign, hint};
 use super::permissions::{notice, tab_line};
@@ -19,11 +19,54 @@ pub(super) fn view(
     arguments: &str,
     stage: CallStage,
 ) -> View {
+    let facts = (
+        dt().children("Tool"),
+        dd().children((code().children(tool.name), hint(foreign(tool.description)))),
+        dt().children("Site"),
+        dd().children(tool.origin),
+    );
+    let input = pre().attr("tabindex", "0").children(wording::arguments(arguments));
+    let details = (h3().children("With this input"), input).into();
+    let body = body(popup, "Run this site's tool?", client, stage, facts.into(), details);
+    (body, buttons(popup, call, stage, true)).into()
+}
+
+pub(super) fn steps(
+    popup: Popup,
+    call: CallId,
+    client: &ClientId,
+    steps: Vec<StepView>,
+    stage: CallStage,
+    can_stop_asking: bool,
+) -> View {
+    let step = |StepView { action, element, text }| {
+        let text = text.map(|text| View::from(pre().children(wording::plain(&text))));
+        let words = (strong().children(action), " ", foreign(wording::plain(&element)));
+        View::from(li().children((View::from(words), View::from(text))))
+    };
+    let steps: Vec<_> = steps.into_iter().map(step).collect();
+    let title = if steps.len() == 1 { "Allow this step?" } else { "Allow these steps?" };
+    let details = (
+        ol().class("consent-steps").children(steps),
+        hint("Each element is outlined on the page."),
+    );
+    let body = body(popup, title, client, stage, View::default(), details.into());
+    (body, buttons(popup, call, stage, can_stop_asking)).into()
+}
+
+fn body(
+    popup: Popup,
+    question: &'static str,
+    client: &ClientId,
+    stage: CallStage,
+    facts: View,
+    details: View,
+) -> View {
     let (name, kind) = client_words(popup, client);
     let (title, late) = match stage {
-        CallStage::Awaited => ("Run this site's tool?", None),
+        CallStage::Awaited => (question, None),
         CallStage::Abandoned => (
-            "Run this site's tool?",
+            question,
             Some(
                 " has stopped waiting. If you allow this call, it runs only when it is sent again.",
             ),
@@ -36,35 +79,32 @@ pub(super) fn view(
         ),
     };
     let late = late.map(|words| notice((foreign(name.clone()), words)));
-    let facts = dl().class("consent-facts").children((
-        dt().children("Who"),
-        dd().children((foreign(name), hint(kind))),
-        dt().children("Tool"),
-        dd().children((code().children(tool.name), hint(foreign(tool.description)))),
-        dt().children("Site"),
-        dd().children(tool.origin),
-    ));
-    let question = (h2().children(title), tab_line(popup));
-    let input = pre().attr("tabindex", "0").children(wording::arguments(arguments));
-    let body = div().class("consent-body").children((
-        div().class("consent-introduction").children(question),
+    let who = (dt().children("Who"), dd().children((foreign(name), hint(kind))));
+    let parts = (
+        div().class("consent-introduction").children((h2().children(title), tab_line(popup))),
         View::from(late),
-        facts,
-        div().class("consent-introduction").children((h3().children("With this input"), input)),
-    ));
-    let buttons = if stage == CallStage::Approved {
+        dl().class("consent-facts").children((View::from(who), facts)),
+        div().class("consent-introduction").children(details),
+    );
+    div().class("consent-body").children(parts).into()
+}
+
+fn buttons(popup: Popup, call: CallId, stage: CallStage, can_stop_asking: bool) -> View {
+    if stage == CallStage::Approved {
         let done = popup.refuse_button("OK", move || Some(FromPopup::Dismiss { call }));
-        footer((refusal(popup, call, "Take it back"), done.class("primary")))
-    } else {
-        let always = move || Some(Decision::StopAsking { call });
-        let always = popup.answer_button("Allow, and don't ask again", always);
-        footer((
-            always.class("consent-wide"),
-            refusal(popup, call, "Deny"),
-            consent(popup, call, "Allow this call"),
-        ))
-    };
-    (body, buttons).into()
+        return footer((refusal(popup, call, "Take it back"), done.class("primary")));
+    }
+    let always = can_stop_asking.then(|| {
+        let decision = move || Some(Decision::StopAsking { call });
+        View::from(
+            popup.answer_button("Allow, and don't ask again", decision).class("consent-wide"),
+        )
+    });
+    footer((
+        View::from(always),
+        refusal(popup, call, "Deny"),
+        consent(popup, call, "Allow this call"),
+    ))
 }
 
 /// A client's name, and what the system vouches for.

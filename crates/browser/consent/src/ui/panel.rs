@@ -25,6 +25,9 @@ pub(super) fn panel(popup: Popup) -> View {
         (Some(Prompt::Call { call, client, tool, arguments, stage }), _) => {
             approval::view(popup, call, &client, tool, &arguments, stage)
         }
+        (Some(Prompt::Steps { call, client, steps, stage, can_stop_asking }), _) => {
+            approval::steps(popup, call, &client, steps, stage, can_stop_asking)
+        }
         (Some(Prompt::Proposal(proposed)), _) => proposal::view(popup, proposed),
         (_, true) => activity::view(popup),
         (_, false) => access(popup),
@@ -75,6 +78,6 @@ fn access(popup: Popup) -> View {
 }
 
 fn has_something_to_grant(overview: &Overview) -> bool {
-    let offers = overview.tab.as_ref().is_some_and(|tab| tab.board || tab.shared);
+    let offers = overview.tab.as_ref().is_some_and(|tab| tab.board || tab.origin.is_some());
     overview.prompt.is_some() || offers && !overview.clients.is_empty()
 }

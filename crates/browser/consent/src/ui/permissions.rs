@@ -42,13 +42,13 @@ fn request<T: Default>(popup: Popup, read: impl FnOnce(&AccessPrompt) -> T) -> T
 /// What was asked for comes first, so that it is read before Allow with no scrolling.
 fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
     let (asks_to_see, asks_for_tools) =
-        (asked.contains(&Permission::PageRead), asked.contains(&Permission::PageTools));
+        (asked.iter().any(|it| it.is_of_page()), asked.contains(&Permission::PageTools));
     let no_page = when(
         move || asks_to_see && popup.tab(|tab| tab.origin.is_none()),
         || {
             notice(
-                "It also asks to see a web page. For that, go to the page, choose “Draw on this \
-             page” under Inkgate's toolbar button, and have it ask again.",
+                "It asks for a web page. Go to that page and press Inkgate's toolbar button, which \
+                 lets Inkgate in there.",
             )
         },
     );
@@ -66,6 +66,7 @@ fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
         rows.fieldset(Group::Existing, "Allowed before"),
         last_time(popup),
         rows.fieldset(Group::Other, others),
+        rows.fieldset(Group::Page, "On this page"),
         tools(false),
     );
     parts.into()

@@ -41,7 +41,7 @@ fn entry(popup: Popup, remembered: RememberedView) -> View {
     let RememberedView { identity, subject, place, choice, is_stopped } = remembered;
     let name = format!("Forget {} on {place}", identity.name);
     let place = match subject {
-        Subject::Site(_) => View::from((" on ", foreign(place))),
+        Subject::Site(_) | Subject::Pages(_) => View::from((" on ", foreign(place))),
         Subject::Project(_) => (" on the project “", foreign(place), "”").into(),
     };
     let state = if is_stopped { "Paused by Stop" } else { "Always allowed" };

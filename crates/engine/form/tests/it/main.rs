@@ -86,7 +86,7 @@ fn what_the_form_does_not_show_is_not_granted() {
     overview.tab = Some(TabView { tools: Vec::new(), ..tab() });
     assert!(sent(&form, &overview).choice.tools.is_empty());
     overview.tab = Some(TabView { board: false, ..tab() });
-    assert!(sent(&form, &overview).choice.permissions.is_empty());
+    assert!(sent(&form, &overview).choice.permissions.of_board().is_empty());
 }
 
 #[test]

@@ -82,6 +82,7 @@ impl Gate<'_> {
                 self.grants().no_access(&call.caller.client, None, "that")
             }
             CallState::Approving(_)
+            | CallState::Automating(_)
             | CallState::Requesting
             | CallState::Parked { .. }
             | CallState::Recalling { .. } => return None,

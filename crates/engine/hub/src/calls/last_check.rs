@@ -45,7 +45,13 @@ fn waiting(state: fn(GrantVersion) -> CallState) -> Hub {
         GrantId("grant".into()),
     );
     let state = state(grant.and_then(GrantVersion::of).unwrap());
-    let caller = Caller { client, reply_to: ReplyTo::Nobody, tool: "tool".into(), tab: None };
+    let caller = Caller {
+        client,
+        reply_to: ReplyTo::Nobody,
+        tool: "tool".into(),
+        tab: None,
+        steps: Vec::new(),
+    };
     hub.calls.insert(CALL, Call { caller, state, deadline: Time(1) });
     hub
 }

@@ -24,12 +24,14 @@ use smol_str::SmolStr;
 pub(crate) use self::table::Calls;
 pub(crate) use self::to_board::{BOARD_PATIENCE, named_board};
 use crate::activity::{Ended, Log};
+use crate::automation::{Receipts, Runs};
 use crate::consent::Approvals;
 use crate::grants::Grants;
 use crate::ids::Ids;
 use crate::link::Peer;
 use crate::outbox::Outbox;
 use crate::site::{ListedNames, Navigation};
+use crate::store::Store;
 use crate::tab::Tabs;
 use crate::{Effect, Hub, PortId};
 
@@ -46,6 +48,8 @@ pub(crate) struct Caller {
     pub(crate) tool: SmolStr,
     /// The tab that the call is about, once that is known.
     pub(crate) tab: Option<TabId>,
+    /// The steps that it took on the page.
+    pub(crate) steps: Vec<String>,
 }
 
 /// Where an answer goes, with the caller's own id for the call.
@@ -106,6 +110,8 @@ pub(crate) enum CallState {
     Running { tab: TabId, key: String, is_foreign: bool, port: PortId },
     /// The page that a page's tool has navigated to.
     Navigating(Navigation),
+    /// The run with this id to end.
+    Automating(CallId),
     /// The person to answer the client's request.
     Requesting,
 }
@@ -119,6 +125,10 @@ pub(crate) enum Admission {
 }
 
 impl Call {
+    pub(crate) fn awaits_run(&self, run: CallId) -> bool {
+        matches!(self.state, CallState::Automating(id) if id == run)
+    }
+
     pub(crate) fn awaits(&self, approval: CallId) -> bool {
         matches!(self.state, CallState::Approving(id) if id == approval)
     }
@@ -127,6 +137,10 @@ impl Call {
 /// The way of a call to a board or a page and back, with all that it may touch.
 pub(crate) struct Gate<'a> {
     pub(crate) calls: &'a mut Calls,
+    pub(crate) runs: &'a mut Runs,
+    pub(crate) receipts: &'a mut Receipts,
+    /// A step waits until its receipt is stored.
+    pub(crate) store: &'a Store,
     pub(crate) approvals: &'a mut Approvals,
     pub(crate) activity: &'a mut Log,
     /// A call renews its grant.
@@ -218,7 +232,9 @@ impl Gate<'_> {
                     CallState::Queued { granted, .. } => Some((granted.tab, caller.client.clone())),
                     _ => None,
                 };
+                let run = if let CallState::Automating(run) = state { Some(run) } else { None };
                 self.calls.insert(id, Call { caller, state, deadline: self.now + patience });
+                run.into_iter().for_each(|run| self.advance_run(run));
                 if let Some((tab, client)) = queued {
                     self.feed_board(tab, &client);
                 }
@@ -237,6 +253,7 @@ impl Gate<'_> {
             CallState::Approving(id) if let Some(it) = self.approvals.get(*id) => {
                 (it.call.tab, Some(&it.call.tool.name))
             }
+            CallState::Automating(id) if let Some(run) = self.runs.get(*id) => (run.tab, None),
             _ => return,
         };
         caller.tab = Some(tab);
@@ -314,7 +331,7 @@ impl Hub {
         let tool = tool[..tool.floor_char_boundary(LONGEST_TOOL_NAME)].into();
         let tab = reply_to.port().and_then(|port| self.peers.get(&port)?.tab());
         let client = self.session.access.caller(connection, conversation);
-        let caller = Caller { client, reply_to, tool, tab };
+        let caller = Caller { client, reply_to, tool, tab, steps: Vec::new() };
         let id = CallId(self.ids.next_number());
         match self.gate().check_limits(&caller, arguments.len()) {
             Ok(()) if self.grants().may_recall_in_front(&caller, &arguments) => {
@@ -340,6 +357,9 @@ impl Hub {
                 ErrorCode::InvalidInput,
                 "A page has no such tool. Call describe for the list.",
             )),
+            (Some(tool), Some(Route::Page)) => {
+                self.gate().admit_automation(id, &caller.client, tool, &arguments)
+            }
             (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
             (Some(Tool::ListAccess), _) => self.grants().list_access(&caller.client, &arguments),
             _ => self.gate().admit_page_call(id, &caller, arguments),

@@ -57,6 +57,21 @@ impl Calls {
         self.values().any(|call| call.awaits(approval))
     }
 
+    pub(crate) fn awaits_run(&self, run: CallId) -> bool {
+        self.values().any(|call| call.awaits_run(run))
+    }
+
+    pub(crate) fn is_run_overdue(&self, run: CallId, now: Time) -> bool {
+        self.values().any(|call| call.awaits_run(run) && call.deadline <= now)
+    }
+
+    /// Moves the deadline of each call that waits for a run.
+    pub(crate) fn wait_for_run(&mut self, run: CallId, deadline: impl Fn(Time) -> Time) {
+        for call in self.0.values_mut().filter(|call| call.awaits_run(run)) {
+            call.deadline = deadline(call.deadline);
+        }
+    }
+
     pub(crate) fn next_deadline(&self) -> Option<Time> {
         self.values().map(|call| call.deadline).min()
     }

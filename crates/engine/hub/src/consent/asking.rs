@@ -37,7 +37,8 @@ impl<'a> Grants<'a> {
         let is_of_use = |tab: &TabId| {
             self.tabs.edits_a_board(*tab)
                 || self.is_shared(*tab)
-                || request.asked.is_for_tools_alone()
+                || (request.asked.parts().page && self.tabs.site(*tab).is_some())
+                || request.asked.needs_no_board()
         };
         let in_front = front.filter(|tab| is_of_use(tab) || had_board(tab)).map(Destination::Tab);
         let open = remembered.iter().find_map(|(project, _)| self.tabs.holder_of(project));
@@ -225,11 +226,11 @@ impl Hub {
         }
     }
 
-    /// A request for tools that has no site in sight goes to the one that the person turns to.
+    /// A request for a page or its tools that has no site in sight goes to the one that the person turns to.
     pub(super) fn bring_requests_to(&mut self, tab: TabId) {
         let astray = self.session.requests.iter().filter(|request| {
             let has_no_site = |at| at != tab && self.session.tabs.site(at).is_none();
-            request.asked.is_for_tools_alone() && request.tab().is_some_and(has_no_site)
+            request.asked.needs_no_board() && request.tab().is_some_and(has_no_site)
         });
         for client in astray.map(|request| request.client.clone()).collect::<Vec<_>>() {
             self.session.requests.advance(&client, Stage::Shown(tab));

@@ -1,8 +1,8 @@
 //! The person's Allow, Deny and Stop.
 
 use inkgate_access::{
-    CellAccess, Choice, ClientId, Consent, Ending, Grant, GrantId, NewSelection, Permissions,
-    RememberedProject, TabId, ToolChoice,
+    CellAccess, Choice, ClientId, Consent, Ending, Grant, GrantId, NewSelection, RememberedProject,
+    TabId, ToolChoice,
 };
 
 use crate::Hub;
@@ -68,7 +68,7 @@ impl Hub {
             has.cells.filter(|cells| *cells == CellAccess::All || had.cells == Some(*cells));
         // A switch from before the site was unshared, or its project closed, gives nothing back.
         if scope.project.is_none() {
-            *has = Permissions::default();
+            *has = has.of_page();
         }
         if !self.grants().is_shared(scope.tab) {
             choice.tools = ToolChoice::default();
@@ -84,13 +84,16 @@ impl Hub {
     }
 
     /// Gives `client` a choice in a tab as it now is, and returns what took hold.
-    pub(super) fn grant(
+    pub(crate) fn grant(
         &mut self,
         tab: TabId,
         client: &ClientId,
-        choice: Choice,
+        mut choice: Choice,
         new_selection: NewSelection,
     ) -> Option<&Grant> {
+        if self.session.tabs.site(tab).is_none() {
+            choice.permissions = choice.permissions.of_board();
+        }
         let (scope, unused_id) = (self.session.tabs.scope(tab)?, GrantId(self.ids.random_id()));
         self.session.access.allow(client, scope, choice, new_selection, self.now, unused_id)
     }

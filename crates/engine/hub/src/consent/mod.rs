@@ -29,9 +29,9 @@ use crate::link::{Embedding, Peer};
 use crate::{Effect, Hub, PortId};
 
 /// How long a call waits for the person. Some clients give up after 30 seconds.
-const PERSON_PATIENCE: Duration = Duration::from_secs(25);
+pub(crate) const PERSON_PATIENCE: Duration = Duration::from_secs(25);
 /// How long a question stays up.
-const QUESTION_LIFETIME: Duration = Duration::from_mins(10);
+pub(crate) const QUESTION_LIFETIME: Duration = Duration::from_mins(10);
 
 /// A connected popup.
 pub(crate) struct Popup {
@@ -80,13 +80,20 @@ impl Hub {
             (FromPopup::Decide(Decision::Switch { grant, choice }), _) => {
                 self.switch_grant(&grant, choice);
             }
-            (FromPopup::Decide(Decision::StopAsking { call }), _) => self.stop_asking(call),
-            (FromPopup::Dismiss { call }, _) => self.session.approvals.dismiss(call),
+            (FromPopup::Decide(Decision::StopAsking { call }), _) => {
+                self.stop_asking(call);
+                self.stop_asking_for_actions(call);
+            }
+            (FromPopup::Dismiss { call }, _) => {
+                self.session.approvals.dismiss(call);
+                self.runs.dismiss(call);
+            }
             (FromPopup::Show { tab }, _) => self.raise(tab),
             (FromPopup::ChooseProject { client, project }, Some(tab)) if !is_framed => {
                 self.choose_project(tab, &client, project);
             }
             (FromPopup::Decide(Decision::Approve { call, yes }), _) => {
+                self.runs.answer(call, yes);
                 self.gate()
                     .decide_proposal(call, yes)
                     .unwrap_or_else(|| self.gate().approve(call, yes));

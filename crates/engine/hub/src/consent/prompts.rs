@@ -6,6 +6,7 @@ use inkgate_protocol::popup::{AccessPrompt, CallStage, Prompt, RecentProject};
 use super::approvals::{Approval, Approvals};
 use super::requests::{Request, Requests};
 use crate::activity::Log;
+use crate::automation::Runs;
 use crate::calls::Calls;
 use crate::grants::Grants;
 use crate::link::Host;
@@ -16,6 +17,7 @@ pub(crate) struct Prompts<'a> {
     pub(crate) grants: Grants<'a>,
     pub(crate) requests: &'a Requests,
     pub(crate) approvals: &'a Approvals,
+    pub(crate) runs: &'a Runs,
     pub(crate) calls: &'a Calls,
     pub(crate) activity: &'a Log,
     pub(crate) host: &'a Host,
@@ -61,9 +63,14 @@ impl<'a> Prompts<'a> {
         let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
         let others =
             request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
-        if let Some(shown) =
-            self.grants.proposal(id).filter(|it| others.min().is_none_or(|other| it.turn < other))
+        let first = others.min();
+        let proposal = self.grants.proposal(id);
+        if let Some((call, run)) = self.runs.open_in(id)
+            && first.into_iter().chain(proposal.map(|it| it.turn)).all(|it| run.deadline < Some(it))
         {
+            return self.steps_prompt(call);
+        }
+        if let Some(shown) = proposal.filter(|it| first.is_none_or(|other| it.turn < other)) {
             return Some(Prompt::Proposal(shown.proposed.clone()));
         }
         match request.filter(|it| approval.is_none_or(|other| it.lapses_at <= other.lapses_at)) {
@@ -72,7 +79,10 @@ impl<'a> Prompts<'a> {
             Some(it) => {
                 Some(self.access_prompt(id, &it.client, request, self.grants.ticked_by(it, id)))
             }
-            None => approval.or(approvals.late_in(id)).map(|it| self.call_prompt(it)),
+            None => match approval.or(approvals.late_in(id)) {
+                Some(approval) => Some(self.call_prompt(approval)),
+                None => self.steps_prompt(self.runs.late_in(id)?),
+            },
         }
     }
 
@@ -80,7 +90,11 @@ impl<'a> Prompts<'a> {
     pub(crate) fn asker_in(self, id: TabId) -> Option<&'a ClientId> {
         let request = self.requests.shown_in(id).map(|request| &request.client);
         let approval = || self.approvals.open_in(id).map(|it| &it.call.client);
-        request.or_else(approval).or_else(|| Some(&self.grants.proposal(id)?.proposed.client))
+        let run = || self.runs.open_in(id).map(|(_, run)| &run.client);
+        request
+            .or_else(approval)
+            .or_else(run)
+            .or_else(|| Some(&self.grants.proposal(id)?.proposed.client))
     }
 
     fn access_prompt(

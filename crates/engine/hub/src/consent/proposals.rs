@@ -65,7 +65,13 @@ impl Gate<'_> {
         });
         let verdict = Verdict { proposal, accepted, unattended: waiting.is_none() };
         let (id, caller) = waiting.map(|(id, call)| (id, call.caller)).unwrap_or_else(|| {
-            let caller = Caller { client, reply_to: ReplyTo::Nobody, tool, tab: Some(tab) };
+            let caller = Caller {
+                client,
+                reply_to: ReplyTo::Nobody,
+                tool,
+                tab: Some(tab),
+                steps: Vec::new(),
+            };
             (CallId(self.ids.next_number()), caller)
         });
         let state = CallState::AtBoard { granted, port, stored: false };

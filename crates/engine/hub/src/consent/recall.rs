@@ -20,12 +20,14 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(10);
 /// A client can invent chats, and each would get a grant of its own with no question.
 const MOST_GRANTS_PER_CONNECTION: usize = 64;
 
-const BOARD: Parts = Parts { board: true, tools: false };
-const TOOLS: Parts = Parts { board: false, tools: true };
+/// A board shows more of its marks to a client that sees the page, so that comes with it.
+const BOARD: Parts = Parts { board: true, page: true, tools: false };
+const PAGE: Parts = Parts { board: false, page: true, tools: false };
+const TOOLS: Parts = Parts { board: false, page: false, tools: true };
 
 impl<'a> Grants<'a> {
     /// Whose memory a client's choices in a tab go to. A private window has none.
-    pub(super) fn identity_to_remember(self, client: &ClientId, tab: TabId) -> Option<Identity> {
+    pub(crate) fn identity_to_remember(self, client: &ClientId, tab: TabId) -> Option<Identity> {
         self.access.identity(client).filter(|_| !self.tabs.is_private(tab))
     }
 
@@ -42,20 +44,18 @@ impl<'a> Grants<'a> {
         let held = self.access.grant(client, tab);
         let mut choice = held.map(|grant| grant.choice.clone()).unwrap_or_default();
         for remembered in remembered {
-            let mut more = remembered.choice.clone();
-            // A project can be opened on any site, and "See the page" was for one.
-            more.permissions.page_read &= self.tabs.site(tab) == Some(&remembered.origin);
-            choice.fill_from(&more);
+            choice.fill_from(&remembered.choice);
         }
         choice
     }
 
     /// The form for a client before the person or a request ticks anything.
     pub(super) fn existing(self, client: &ClientId, tab: TabId) -> Consent {
-        let remembered = self.remembered_in(client, tab, Parts { board: true, tools: true });
+        let remembered = self.remembered_in(client, tab, Parts::ALL);
         let remember = Parts {
             board: remembered.iter().any(|it| it.project.is_some()),
-            tools: remembered.iter().any(|it| it.project.is_none()),
+            page: remembered.iter().any(|it| it.choice.permissions.page_read),
+            tools: remembered.iter().any(|it| !it.choice.tools.is_empty()),
         };
         Consent { remember, ..self.held_with(client, tab, &remembered).into() }
     }
@@ -75,11 +75,9 @@ impl<'a> Grants<'a> {
 
     /// What a client asked for on a tab's project and did not get, when it was always allowed there.
     pub(super) fn left_off(self, client: &ClientId, tab: TabId) -> BTreeSet<Permission> {
-        let remembered = self.remembered_in(client, tab, BOARD).pop();
-        remembered
-            .and_then(|it| it.project.as_ref())
-            .map(|it| it.left_off.clone())
-            .unwrap_or_default()
+        let remembered = self.remembered_in(client, tab, BOARD);
+        let projects = remembered.iter().filter_map(|it| it.project.as_ref());
+        projects.flat_map(|project| &project.left_off).copied().collect()
     }
 
     /// The projects that a client is allowed without a question, latest first, each with the origin
@@ -88,10 +86,14 @@ impl<'a> Grants<'a> {
         self,
         client: &ClientId,
     ) -> impl Iterator<Item = (&'a ProjectId, &'a Origin)> + use<'a> {
+        self.remembered_by(client).filter_map(|it| Some((&it.project.as_ref()?.id, &it.origin)))
+    }
+
+    /// All that a client is allowed without a question, latest first.
+    fn remembered_by(self, client: &ClientId) -> impl Iterator<Item = &'a Remembered> + use<'a> {
         let identity = self.access.identity(client);
-        let own = self.memory.remembered().iter().rev();
-        own.filter(move |it| !it.stopped && Some(&it.identity) == identity.as_ref())
-            .filter_map(|it| Some((&it.project.as_ref()?.id, &it.origin)))
+        let all = self.memory.remembered().iter().rev();
+        all.filter(move |it| !it.stopped && Some(&it.identity) == identity.as_ref())
     }
 
     /// The tabs in which memory would give a client a board, latest first.
@@ -119,6 +121,7 @@ impl<'a> Grants<'a> {
             Some(Tool::PageToolCall) => {
                 may_add_tools() && !self.holds_named_tool(client, arguments)
             }
+            Some(tool) if self.lacks_remembered_page(client, tool) => true,
             Some(tool) if tool.route() == Route::Board => {
                 !self.has_board(client)
                     && !self.boards_to_recall(client).is_empty()
@@ -126,6 +129,12 @@ impl<'a> Grants<'a> {
             }
             _ => false,
         }
+    }
+
+    fn lacks_remembered_page(self, client: &ClientId, tool: Tool) -> bool {
+        (tool.route() == Route::Page || tool == Tool::PageOutline)
+            && self.access.grants_of(client, None).all(|it| !it.choice.permissions.page_read)
+            && self.remembered_by(client).any(|it| it.choice.permissions.page_read)
     }
 
     fn has_board(self, client: &ClientId) -> bool {
@@ -168,12 +177,19 @@ impl Hub {
             let (caller, CallState::Recalling { arguments }) = (call.caller, call.state) else {
                 continue;
             };
-            let (tab, parts) = match Tool::from_name(&caller.tool).map(Tool::route) {
-                Some(Route::Board) => (self.grants().board_to_recall(&caller.client, front), BOARD),
-                _ => (front, TOOLS),
+            let (client, Some(tool)) = (&caller.client, Tool::from_name(&caller.tool)) else {
+                continue;
+            };
+            let (tab, parts) = match tool.route() {
+                Route::Board => (self.grants().board_to_recall(client, front), BOARD),
+                Route::Page => (None, PAGE),
+                Route::Hub | Route::Anyone => (front, TOOLS),
             };
             if let Some(tab) = tab {
-                self.recall(&caller.client, tab, parts);
+                self.recall(client, tab, parts);
+            }
+            if let Some(tab) = front.filter(|_| self.grants().lacks_remembered_page(client, tool)) {
+                self.recall(client, tab, PAGE);
             }
             self.route(id, caller, arguments);
         }

@@ -50,11 +50,13 @@ impl Grants<'_> {
 
     /// Asking again is of no use for what the tab could not offer, so this says what is.
     fn way_to(self, missing: &[&Permission], tab: TabId) -> String {
+        let lacks_page = missing.iter().any(|permission| permission.is_of_page());
+        let lacks_tools = missing.contains(&&Permission::PageTools);
         let steps = [
-            (Permission::PageRead, self.tabs.site(tab).is_some(), "choose \"Draw on this page\""),
-            (Permission::PageTools, self.is_shared(tab), "tick \"Share this site's tools\""),
+            (lacks_page, self.tabs.site(tab).is_some(), "choose \"Draw on this page\""),
+            (lacks_tools, self.is_shared(tab), "tick \"Share this site's tools\""),
         ];
-        let steps = steps.iter().filter(|(name, offered, _)| !offered && missing.contains(&name));
+        let steps = steps.iter().filter(|(lacks, offered, _)| *lacks && !offered);
         match steps.map(|(.., step)| *step).collect::<Vec<_>>().join(" and ").as_str() {
             "" => {
                 "Go on with what was granted. Ask for the rest only if the person says so.".into()

@@ -29,15 +29,17 @@ pub(crate) struct Asked {
 
 impl Asked {
     pub(super) fn parts(&self) -> Parts {
-        let board = self.permissions.iter().any(|it| *it != Permission::PageTools);
-        Parts { board, tools: self.permissions.contains(&Permission::PageTools) }
+        let page = self.permissions.iter().any(|it| it.is_of_page());
+        let board =
+            self.permissions.iter().any(|it| *it != Permission::PageTools && !it.is_of_page());
+        Parts { board, page, tools: self.permissions.contains(&Permission::PageTools) }
     }
 
     pub(super) fn is_about_the_page(&self) -> bool {
-        self.parts().tools || self.permissions.contains(&Permission::PageRead)
+        self.parts().tools || self.parts().page
     }
 
-    pub(super) fn is_for_tools_alone(&self) -> bool {
+    pub(super) fn needs_no_board(&self) -> bool {
         !self.parts().board && self.open.is_none()
     }
 }

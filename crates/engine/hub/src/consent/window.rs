@@ -47,6 +47,7 @@ impl Hub {
                     .get(call)
                     .map(|it| it.call.tab)
                     .or(self.grants().tab_of_proposal(call))
+                    .or(self.runs.get(call).map(|run| run.tab))
                 {
                     Some(tab) => tab,
                     None => return,
@@ -106,6 +107,7 @@ impl Hub {
             (tab.window, tab.draft) = (PromptWindow::Closed, None);
         }
         self.session.requests.withdraw(id, self.now);
+        self.runs.refuse_in(id);
         let approvals = self.session.approvals.iter().filter(|approval| approval.call.tab == id);
         for (approval, answer) in approvals.map(|it| (it.id, it.answer)).collect::<Vec<_>>() {
             match answer {
@@ -126,7 +128,8 @@ impl Hub {
         let changes = self.session.tabs.iter().filter_map(|(id, tab)| {
             // A page could trick the click that shares it, so that switch is not on its board.
             let offers_sharing = self.session.requests.shown_in(*id).is_some_and(|request| {
-                request.asked.is_for_tools_alone()
+                request.asked.needs_no_board()
+                    && request.asked.parts().tools
                     && self.session.tabs.site(*id).is_some()
                     && !self.grants().is_shared(*id)
             });

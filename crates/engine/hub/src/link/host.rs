@@ -177,9 +177,11 @@ impl Hub {
         let grants =
             || self.session.access.grants().iter().filter(|it| it.client.belongs_to(client));
         let with_tools = grants().filter(|grant| !grant.choice.tools.is_empty());
+        let with_page = grants().filter(|grant| grant.choice.permissions.page_read);
         Holdings {
             canvases: grants().filter_map(|grant| grant.scope.project.clone()).collect(),
             tabs: with_tools.map(|grant| grant.scope.tab).collect(),
+            pages: with_page.map(|grant| grant.scope.tab).collect(),
             page_tools,
             focused_at: self.session.focused_at,
         }

@@ -5,7 +5,7 @@ mod host;
 mod sidebar;
 
 use inkgate_access::TabId;
-use inkgate_protocol::{board, page, popup};
+use inkgate_protocol::{automation, board, page, popup};
 
 pub(crate) use self::host::Host;
 pub(crate) use self::sidebar::Sidebar;
@@ -22,6 +22,8 @@ pub(crate) enum Peer {
     Board(Embedding),
     /// A content script.
     Page(TabId, FrameId),
+    /// The script that reads and uses a page.
+    Automation(TabId),
     Popup(Box<Popup>),
     Sidebar(Sidebar),
 }
@@ -51,7 +53,7 @@ impl Peer {
     pub(crate) fn tab(&self) -> Option<TabId> {
         match self {
             Self::Board(embedding) => embedding.tab(),
-            Self::Page(tab, _) => Some(*tab),
+            Self::Page(tab, _) | Self::Automation(tab) => Some(*tab),
             Self::Popup(popup) => popup.about,
             Self::Sidebar(_) => None,
         }
@@ -63,7 +65,8 @@ impl Hub {
         let is_own = sender.location.origin == *self.session.tabs.own_origin();
         let embedding = embedding_of(&sender).filter(|_| is_own);
         let in_own_tab = matches!(embedding, Some(Embedding::OwnTab(_)));
-        let is_content_script = name == page::PORT && (in_own_tab || !is_own);
+        let is_automation = name == automation::PORT && !is_own && sender.frame == FrameId::TOP;
+        let is_content_script = is_automation || (name == page::PORT && (in_own_tab || !is_own));
         if let Some(info) = sender.tab.as_ref().filter(|_| in_own_tab || is_content_script) {
             self.session.tabs.track(info, &mut self.ids);
             if sender.frame == FrameId::TOP {
@@ -76,6 +79,10 @@ impl Hub {
         let peer = match (name, embedding, sender.tab) {
             (board::PORT, Some(embedding), _) => Peer::Board(embedding),
             (popup::PORT, Some(embedding), _) => Peer::Popup(Popup::new(embedding).into()),
+            (_, _, Some(info)) if is_automation => {
+                self.script_connected(info.id, port);
+                Peer::Automation(info.id)
+            }
             (_, _, Some(info)) if is_content_script => {
                 self.add_frame(info.id, sender.frame, port, sender.location.origin);
                 Peer::Page(info.id, sender.frame)
@@ -95,6 +102,7 @@ impl Hub {
         match self.peers.remove(&port) {
             Some(Peer::Board(embedding)) => self.boards().board_closed(port, embedding),
             Some(Peer::Page(tab, frame)) => self.remove_frame(tab, frame, port),
+            Some(Peer::Automation(tab)) => self.script_closed(tab, port),
             Some(Peer::Sidebar(sidebar)) => self.sidebar_closed(&sidebar),
             Some(Peer::Popup(_)) | None => {}
         }

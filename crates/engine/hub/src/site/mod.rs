@@ -16,6 +16,7 @@ pub(crate) use self::calls::Run;
 pub(crate) use self::listing::ListedNames;
 pub(crate) use self::navigation::Navigation;
 pub(crate) use self::sharing::WantedSite;
+pub(crate) use self::tool::digest;
 use self::tool::{Offered, PageTool};
 use crate::board::Boards;
 use crate::calls::ReplyTo;

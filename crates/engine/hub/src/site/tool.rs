@@ -88,7 +88,7 @@ impl<'a> Offered<'a> {
 }
 
 /// A hash that a site cannot make two texts share.
-pub(super) fn digest(text: &str) -> String {
+pub(crate) fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
 

@@ -10,6 +10,7 @@ use inkgate_access::{Origin, ProjectId, Time, one_line};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tabs::Tabs;
+use crate::automation::ScriptLink;
 use crate::board::TabBoard;
 use crate::consent::{DraftForm, PromptWindow};
 use crate::site::PageFrame;
@@ -41,6 +42,8 @@ pub(crate) struct Tab {
     /// The frames whose content script is connected.
     #[serde(skip)]
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
+    #[serde(skip)]
+    pub(crate) script: ScriptLink,
     /// Until then, a missing page tool may only be late.
     #[serde(skip)]
     pub(crate) tools_due: Option<Time>,
@@ -67,7 +70,12 @@ impl Tab {
 
     /// Whether nothing vouches any longer that it shows its site.
     pub(crate) fn is_out_of_sight(&self) -> bool {
-        self.hidden && !self.frames.contains_key(&FrameId::TOP)
+        self.hidden && !self.is_connected()
+    }
+
+    /// Whether a script in its top document has a port.
+    fn is_connected(&self) -> bool {
+        self.frames.contains_key(&FrameId::TOP) || self.script.port().is_some()
     }
 
     pub(crate) fn set_title(&mut self, title: &str) {

@@ -4,7 +4,7 @@ use inkgate_access::{Ending, TabId};
 
 use super::{PAGE_RETURN, Tab};
 use crate::consent::PromptWindow;
-use crate::{Effect, FrameId, Hub, Location, TabInfo, TabStatus};
+use crate::{Effect, Hub, Location, TabInfo, TabStatus};
 
 impl Hub {
     pub(crate) fn tab_updated(&mut self, info: TabInfo) {
@@ -42,6 +42,7 @@ impl Hub {
         if tab.hidden {
             return;
         }
+        tab.script.try_again();
         self.move_tab(id, info.location);
         if let (Some(tab), Some(title)) = (self.session.tabs.get_mut(id), &info.title) {
             tab.set_title(title);
@@ -53,7 +54,7 @@ impl Hub {
     pub(crate) fn leave_lost_sites(&mut self) {
         let mut lost = Vec::new();
         for (id, tab) in self.session.tabs.iter_mut() {
-            let is_connected = tab.frames.contains_key(&FrameId::TOP);
+            let is_connected = tab.is_connected();
             tab.document_due.take_if(|due| is_connected || *due <= self.now);
             tab.address_due.take_if(|due| *due <= self.now);
             if tab.is_out_of_sight() && tab.document_due.or(tab.address_due).is_none() {
@@ -119,8 +120,8 @@ impl Hub {
         let Some(tab) = self.session.tabs.get_mut(id) else { return };
         let (window, private, asleep) = (tab.window, tab.private, tab.asleep);
         let left = std::mem::replace(tab, Tab { epoch, window, private, asleep, ..Tab::default() });
-        for frame in left.frames.into_values() {
-            self.refuse(frame.port);
+        for port in left.frames.into_values().map(|frame| frame.port).chain(left.script.port()) {
+            self.refuse(port);
         }
     }
 

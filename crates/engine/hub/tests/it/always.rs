@@ -62,10 +62,12 @@ fn what_was_left_off_is_not_asked_for_at_each_start_but_can_be_asked_for() {
 
 #[test]
 fn a_shared_site_in_front_gets_a_board_only_for_a_request_about_the_page() {
-    for (permission, outcome) in [("create", "granted"), ("pageRead", "waiting")] {
+    for (permissions, outcome) in
+        [(&["create"][..], "granted"), (&["create", "pageRead"], "waiting")]
+    {
         let (mut world, client, _) = remembered_board();
         let site = world.open_shared("https://a.test/", &[tool("find")]);
-        assert_eq!(request(&mut world, client, &[permission]), outcome);
+        assert_eq!(request(&mut world, client, permissions), outcome);
         assert_eq!(world.overview(site).tab.unwrap().board, outcome == "waiting");
     }
 }

@@ -99,7 +99,8 @@ fn with_nothing_to_ask_about_a_board_opens_once() {
 fn a_grant_of_less_names_what_is_missing_and_the_way_to_it() {
     let mut world = World::new();
     let client = world.start_client();
-    world.open("https://plain.test/");
+    let plain = world.open("https://plain.test/");
+    world.tab(plain).hidden = true;
     let asked = json!({ "permissions": ["create", "cells", "pageRead", "pageTools"] });
     let call = world.call(client, "request_access", &asked);
     world.allow(client, world.front.unwrap(), creating());

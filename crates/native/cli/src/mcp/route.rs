@@ -54,6 +54,12 @@ pub(super) async fn call(
     let repeated = match tool {
         Some(tool) if !tool.edits() || tool == Tool::RequestAccess => send().await?,
         // Only a success settles it: a refusal now does not say what became of the first try.
+        // The background's receipt says how far the first try got, and no step runs twice.
+        Some(tool) if tool.route() == Route::Page && arguments.get("requestId").is_string() => {
+            send().await.ok().flatten().filter(|envelope| {
+                parse(envelope)["error"]["code"] != json!(ErrorCode::AccessNotGranted)
+            })
+        }
         Some(tool) if tool.route() == Route::Board && arguments.get("requestId").is_string() => {
             send().await.ok().flatten().filter(|envelope| parse(envelope)["ok"] == true)
         }
@@ -99,6 +105,7 @@ async fn attempt(
             return Ok(gather(all, request, &body, "canvases").await.map(|it| it.to_string()));
         }
         Some(Tool::PageToolCall) => with_page_tool(all, request, arguments).await?,
+        Some(tool) if tool.route() == Route::Page => with_page(all, arguments)?,
         Some(_) => with_board(all, arguments)?,
         None => listing(all, request.tool)?,
     };
@@ -166,6 +173,14 @@ fn with_board<'a>(all: &'a [Browser], arguments: &Arguments) -> ToolResult<Optio
     let advice = "You have boards in several browsers. Pass a canvasId from list_access.";
     let granter = || browsers::in_front(all.iter().filter(|browser| browser.has_granted));
     Ok(only(holders, advice)?.or_else(granter))
+}
+
+fn with_page<'a>(all: &'a [Browser], arguments: &Arguments) -> ToolResult<Option<&'a Browser>> {
+    let named = arguments.get("tabId");
+    let holders = all.iter().filter(|browser| {
+        browser.holdings.pages.iter().any(|tab| named.is_null() || named == tab.0)
+    });
+    only(holders, "You have pages in several browsers. Pass a tabId from list_access.")
 }
 
 fn named_board(arguments: &Arguments) -> Option<String> {

@@ -59,7 +59,7 @@ pub(crate) fn creating() -> Choice {
 
 /// A choice with "Always allow".
 pub(crate) fn always(choice: Choice) -> Consent {
-    Consent { remember: Parts { board: true, tools: true }, ..choice.into() }
+    Consent { remember: Parts::ALL, ..choice.into() }
 }
 
 pub(crate) fn tool(name: &str) -> Value {

@@ -9,14 +9,16 @@ pub(super) const TOOLS: [&str; 4] = ["find", "pay", "ship", "track"];
 const SELECTED: &str = "Edit selected objects";
 const CELLS: &str = "Read and write cells";
 const REVIEW: &str = "Ask before applying";
+/// Each needs the one before it.
+pub(super) const PAGE_BOXES: [&str; 3] =
+    ["See the page", "Click and type", "Ask before each action"];
 /// Each label with its field in `getState`.
-pub(super) const BOXES: [(&str, &str); 8] = [
+pub(super) const BOXES: [(&str, &str); 7] = [
     ("Create objects", "allowCreate"),
     (SELECTED, "allowEditSelected"),
     ("Edit all objects", "allowEditAll"),
     ("Read the whole canvas", "allowCanvasRead"),
     ("Read the reference image", "allowReferenceRead"),
-    ("See the page", "allowPageRead"),
     (CELLS, "cells"),
     (REVIEW, "review"),
 ];
@@ -42,6 +44,8 @@ pub(super) type Tools = BTreeMap<String, bool>;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Allowed {
     pub(super) board: Board,
+    /// How many of [`PAGE_BOXES`] are on.
+    pub(super) page: usize,
     pub(super) tools: Tools,
 }
 
@@ -116,5 +120,7 @@ pub(super) fn read(rows: &[Row], now: &Selection, before: &Allowed) -> Allowed {
     // A tool that only shows what "All tools" says has no setting of its own.
     let all = tools.get(ALL_TOOLS).copied();
     tools.retain(|name, runs| name == ALL_TOOLS || Some(*runs) != all);
-    Allowed { board, tools }
+    let page = PAGE_BOXES.iter().filter(|label| ticked(rows, label).is_some()).count();
+    assert!(PAGE_BOXES[..page].iter().all(|label| ticked(rows, label).is_some()), "{rows:#?}");
+    Allowed { board, page, tools }
 }

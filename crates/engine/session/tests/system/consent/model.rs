@@ -14,7 +14,9 @@ use inkgate_protocol::popup::{Decision, FromPopup, Overview};
 use serde_json::{Value, json};
 
 use super::Action;
-use super::expected::{ALL_TOOLS, Allowed, BOXES, Board, Selection, TOOLS, Tools, read, ticked};
+use super::expected::{
+    ALL_TOOLS, Allowed, BOXES, Board, PAGE_BOXES, Selection, TOOLS, Tools, read, ticked,
+};
 use crate::person::{PAGE, client_hello};
 use crate::system::System;
 
@@ -124,6 +126,7 @@ impl Model {
                 let entry = index.get(&self.overview.remembered).clone();
                 match entry.subject {
                     Subject::Site(_) => self.remembered.tools.clear(),
+                    Subject::Pages(_) => self.remembered.page = 0,
                     Subject::Project(_) => self.remembered.board = Board::default(),
                 }
                 self.say(FromPopup::Forget { identity: entry.identity, subject: entry.subject });
@@ -204,14 +207,18 @@ impl Model {
         assert_eq!(decision.is_none(), shown == Allowed::default(), "{rows:#?}");
         let Some(decision) = decision else { return };
         let always = rows.iter().find(|row| row.label == "Always allow").unwrap();
-        let keeps_board = always.is_ticked || always.hint.starts_with("Only the board");
+        let keeps = |place: &str| {
+            always.is_ticked
+                || (always.hint.starts_with("Always allowed only") && always.hint.contains(place))
+        };
         let keeps_tools = always.is_ticked || ticked(rows, "Remember these tools").is_some();
         self.remembered = Allowed {
-            board: if keeps_board {
+            board: if keeps("this project") {
                 shown.board.clone().without_selections()
             } else {
                 Board::default()
             },
+            page: if keeps("this site's pages") { shown.page } else { 0 },
             tools: if keeps_tools { shown.tools.clone() } else { Tools::new() },
         };
         (self.granted, self.is_stopped) = (shown, false);
@@ -231,9 +238,22 @@ impl Model {
             let is_board = BOXES.iter().any(|(known, _)| *known == label);
             let both =
                 [Some(&mut self.granted), (!switch.widens(on)).then_some(&mut self.remembered)];
-            for Allowed { board, tools } in both.into_iter().flatten() {
+            for (index, Allowed { board, page, tools }) in both.into_iter().flatten().enumerate() {
+                if let Some(place) = PAGE_BOXES.iter().position(|known| *known == label) {
+                    *page = match (place, on) {
+                        (_, false) => place.min(*page),
+                        (0, true) if index == 0 => 1,
+                        // Actions that are turned on again ask first.
+                        (1, true) if index == 0 => 3,
+                        (_, true) => *page + usize::from(*page == 2),
+                    };
+                    continue;
+                }
                 match (is_board, on) {
-                    (true, true) if !board.labels.is_empty() => board.add(label),
+                    (true, true) if !board.labels.is_empty() || (index == 0 && *page > 0) => {
+                        board.add(label);
+                        board.remove("");
+                    }
                     (true, true) => {}
                     (true, false) => board.remove(label),
                     (false, true) => drop(tools.insert(label.to_owned(), before.tools[label])),
@@ -260,8 +280,18 @@ impl Model {
         if !self.is_stopped && self.granted.tools.is_empty() {
             self.granted.tools = self.remembered.tools.clone();
         }
+        if !self.is_stopped && self.granted.page == 0 {
+            self.granted.page = self.remembered.page;
+        }
+        // Its refusal of the arguments comes at once, after what is remembered has been granted.
+        self.system.call("page_outline", &json!({ "limit": 0 }));
         let (state, listed) = (self.ask("draw_get_state"), self.ask("page_tools_list"));
-        let (Allowed { board, tools }, grant) = (&self.granted, &state["grant"]);
+        let held = self.ask("list_access")["grants"][0]["permissions"].to_string();
+        self.settle();
+        let asks = self.overview.grants.iter().any(|it| it.choice.permissions.asks_first());
+        let (Allowed { board, page, tools }, grant) = (&self.granted, &state["grant"]);
+        let on = [held.contains("pageRead"), held.contains("pageAct"), asks];
+        assert_eq!(on, [1, 2, 3].map(|needed| *page >= needed));
         // Cells that were "selected" with none selected are no cells.
         let has_no_cells = !board.all_cells && board.selection.cells.is_none();
         for (label, field) in BOXES.into_iter().filter(|it| it.1 != "cells" || !has_no_cells) {
@@ -292,8 +322,11 @@ impl Model {
         let mut listed = Allowed::default();
         for entry in &self.overview.remembered {
             let (permissions, tools) = (entry.choice.permissions, &entry.choice.tools);
-            let labels =
-                Permission::of_boards().filter(|it| permissions.has(*it)).map(Permission::label);
+            let on =
+                [permissions.page_read, permissions.page_act.is_some(), permissions.asks_first()];
+            listed.page += on.into_iter().filter(|on| *on).count();
+            let labels = Permission::of_boards().filter(|it| permissions.of_board().has(*it));
+            let labels = labels.map(Permission::label);
             let labels = labels.chain(permissions.review.then_some("Ask before applying"));
             listed.board.labels.extend(labels.map(str::to_owned));
             listed.board.all_cells |= permissions.cells == Some(CellAccess::All);

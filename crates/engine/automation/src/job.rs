@@ -1,0 +1,53 @@
+//! One call, from its arguments to its reply.
+
+use inkgate_access::Origin;
+use inkgate_protocol::{ToolError, ToolResult};
+
+use crate::{Question, StepView};
+
+/// What a job has to know of its grant. The scripts enforce the fence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PageGrant {
+    /// The site.
+    pub origin: Origin,
+    /// "Click and type", which also shows the values of ordinary fields.
+    pub may_act: bool,
+    /// "Ask before each action".
+    pub asks_first: bool,
+    /// "Only the parts I pick".
+    pub has_picked_parts: bool,
+    /// Whether the person has hidden any part.
+    pub has_hidden_parts: bool,
+}
+
+/// A call under way. No question of it is ever sent twice.
+pub trait Job {
+    /// Begins, or goes on after the person's yes.
+    fn start(&mut self) -> Next;
+
+    /// Takes the JSON that the script answered the last question with.
+    fn answered(&mut self, answer: &str) -> Next;
+
+    /// The document went before it answered. A further question waits for the site's next one.
+    fn document_left(&mut self) -> Next;
+
+    /// The error for a call that ends here for `cause`, with how far it got. It may reach a client
+    /// that has lost its grant, so it says nothing of the page.
+    fn interrupted(&self, cause: ToolError) -> ToolError;
+
+    /// The steps that have run, for the activity list.
+    fn steps_done(&self) -> Vec<StepView> {
+        Vec::new()
+    }
+}
+
+/// What a job needs next.
+#[derive(Debug)]
+pub enum Next {
+    /// The script's answer.
+    Ask(Question),
+    /// The person's yes to these steps.
+    Approve(Vec<StepView>),
+    /// Nothing: this is its envelope, or its error.
+    Reply(ToolResult<String>),
+}

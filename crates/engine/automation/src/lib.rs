@@ -1,0 +1,23 @@
+//! The tools that read and use a web page, without I/O.
+//!
+//! Each call is a [`Job`], which puts [`Question`]s to the scripts in `extension/automation` until it
+//! can reply. The scripts gather and dispatch, and the hub checks the grant at every turn.
+
+mod job;
+mod question;
+
+use inkgate_catalogue::Tool;
+use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+
+pub use inkgate_protocol::popup::StepView;
+pub use job::{Job, Next, PageGrant};
+pub use question::Question;
+
+/// Checks a call's arguments, and makes its job.
+#[expect(clippy::match_single_binding, reason = "each tool has an arm")]
+pub fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<dyn Job>> {
+    let _ = (arguments, grant);
+    match tool {
+        _ => Err(ToolError::new(ErrorCode::InvalidInput, "That tool does not use the page.")),
+    }
+}

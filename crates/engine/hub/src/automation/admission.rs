@@ -1,0 +1,131 @@
+//! Taking a call for the page in: finding its grant, or the run that it repeats.
+
+use inkgate_access::{ClientId, Grant, Permission, TabId};
+use inkgate_automation::{PageGrant, job_for};
+use inkgate_catalogue::Tool;
+use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, to_json};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::receipts::{Request, reused};
+use super::runs::{Run, Stage};
+use crate::calls::{Admission, BOARD_PATIENCE, CallState, Gate, tab_asleep};
+use crate::grants::Grants;
+use crate::site::digest;
+
+/// The only argument that the hub reads of a call that changes nothing. The job checks them all.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Target {
+    tab_id: Option<TabId>,
+}
+
+impl Request {
+    fn of(arguments: &str) -> Self {
+        const DIGITS: usize = 24;
+        let short = |value: &Value| digest(&to_json(value))[..DIGITS].to_owned();
+        let mut fields: Map<_, _> = serde_json::from_str(arguments).unwrap_or_default();
+        let id = fields.remove("requestId").filter(|id| !id.is_null());
+        Self { id: id.as_ref().map(short), arguments: short(&fields.into()) }
+    }
+}
+
+impl<'a> Grants<'a> {
+    /// The one grant that a call for the page can mean.
+    pub(crate) fn page_grant(
+        self,
+        client: &'a ClientId,
+        tool: Tool,
+        arguments: &str,
+    ) -> ToolResult<&'a Grant> {
+        let Target { tab_id } = serde_json::from_str(arguments).unwrap_or_default();
+        let needed = if tool.edits() { Permission::PageAct } else { Permission::PageRead };
+        let held = self.access.grants_of(client, tab_id).filter(|grant| grant.choice.has(needed));
+        match *held.collect::<Vec<_>>() {
+            [] => Err(self.no_access(client, tab_id, &format!("a page with {}", needed.name()))),
+            [only] => Ok(only),
+            ref several => {
+                let tabs: Vec<_> = several.iter().map(|grant| grant.scope.tab).collect();
+                let message = "Several pages are granted to you. Pass one of these as tabId.";
+                Err(ToolError::new(ErrorCode::AmbiguousTarget, message).with("tabIds", tabs))
+            }
+        }
+    }
+}
+
+impl Gate<'_> {
+    pub(crate) fn admit_automation(
+        &mut self,
+        id: CallId,
+        client: &ClientId,
+        tool: Tool,
+        arguments: &str,
+    ) -> ToolResult<Admission> {
+        let wait = |run| Ok(Admission::Wait(CallState::Automating(run), BOARD_PATIENCE));
+        let request = tool.edits().then(|| Request::of(arguments));
+        if let Some(request) = &request {
+            if let Some(run) = self.rejoin(client, request)? {
+                return wait(run);
+            }
+            if let Some(first) = self.receipts.find(client, request, self.access) {
+                return first.map(Admission::Answer);
+            }
+        }
+        let grant = self.grants().page_grant(client, tool, arguments)?;
+        let job = job_for(tool, arguments, page_grant_of(grant))?;
+        let (tab, grant) = (grant.scope.tab, (grant.id.clone(), grant.version));
+        if self.tabs.get(tab).is_some_and(|tab| tab.asleep) {
+            return Err(tab_asleep());
+        }
+        if request.is_some() {
+            self.withdraw_abandoned_runs(client, tab);
+        }
+        self.access.renew(&grant.0, self.now);
+        let (client, stage) = (client.clone(), Stage::Queued);
+        self.runs.insert(id, Run { job, client, tab, grant, request, stage, deadline: None });
+        wait(id)
+    }
+
+    /// The run that a call repeats: by its `requestId`, or by its steps if nobody waits for those.
+    fn rejoin(&mut self, client: &ClientId, request: &Request) -> ToolResult<Option<CallId>> {
+        let found =
+            self.runs.iter().filter(|(_, run)| run.client == *client).find_map(|(id, run)| {
+                let earlier = run.request.as_ref()?;
+                let has_same_steps = earlier.arguments == request.arguments;
+                let has_same_id = request.id.is_some() && earlier.id == request.id;
+                (has_same_id || (has_same_steps && !self.calls.awaits_run(id)))
+                    .then_some((id, has_same_steps))
+            });
+        match found {
+            Some((id, true)) => {
+                if let Some(run) = self.runs.get_mut(id) {
+                    run.request = Some(request.clone());
+                }
+                self.outbox.reconcile_now();
+                Ok(Some(id))
+            }
+            Some((_, false)) => Err(reused()),
+            None => Ok(None),
+        }
+    }
+
+    /// A client that sends other steps no longer wants those that it has stopped waiting for.
+    fn withdraw_abandoned_runs(&mut self, client: &ClientId, tab: TabId) {
+        let own = self.runs.iter().filter(|(_, run)| run.client == *client && run.tab == tab);
+        let abandoned = own.map(|(id, _)| id).filter(|id| !self.calls.awaits_run(*id));
+        for id in abandoned.collect::<Vec<_>>() {
+            let message = "Your later call took this one's place.";
+            self.interrupt_run(id, ToolError::new(ErrorCode::ReviewRejected, message));
+        }
+    }
+}
+
+fn page_grant_of(grant: &Grant) -> PageGrant {
+    PageGrant {
+        origin: grant.scope.origin.clone(),
+        may_act: grant.choice.has(Permission::PageAct),
+        asks_first: grant.choice.permissions.asks_first(),
+        has_picked_parts: false,
+        has_hidden_parts: false,
+    }
+}

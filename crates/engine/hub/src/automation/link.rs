@@ -1,0 +1,75 @@
+//! Keeping a script in each page that a grant may read, and in no other.
+
+use inkgate_access::{Permission, TabId};
+
+use crate::{Effect, Hub, PortId};
+
+/// A tab's link to the script in its top document.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum ScriptLink {
+    #[default]
+    Absent,
+    Injected,
+    Connected(PortId),
+}
+
+impl ScriptLink {
+    pub(crate) fn port(self) -> Option<PortId> {
+        match self {
+            Self::Connected(port) => Some(port),
+            Self::Absent | Self::Injected => None,
+        }
+    }
+
+    /// An injection can fail, or meet a document that is leaving. Tells whether one is needed.
+    pub(crate) fn try_again(&mut self) -> bool {
+        if *self == Self::Injected {
+            *self = Self::Absent;
+        }
+        *self == Self::Absent
+    }
+}
+
+impl Hub {
+    pub(crate) fn script_connected(&mut self, id: TabId, port: PortId) {
+        let tab = self.session.tabs.get_mut(id);
+        let replaced =
+            tab.map(|tab| std::mem::replace(&mut tab.script, ScriptLink::Connected(port)));
+        if let Some(replaced) = replaced.and_then(ScriptLink::port) {
+            self.refuse(replaced);
+        }
+    }
+
+    pub(crate) fn script_closed(&mut self, id: TabId, port: PortId) {
+        if let Some(tab) = self.session.tabs.get_mut(id).filter(|it| it.script.port() == Some(port))
+        {
+            // The script goes into the next document only once that is known to be this site's.
+            tab.script = ScriptLink::Injected;
+            self.outbox.push(Effect::DescribeTab(id));
+        }
+        self.gate().document_left(port);
+    }
+
+    pub(crate) fn inject_and_retire_scripts(&mut self) {
+        let mut unwanted = Vec::new();
+        for (id, tab) in self.session.tabs.iter_mut() {
+            let mut grants = self.session.access.grants().iter();
+            let is_wanted =
+                grants.any(|it| it.scope.tab == *id && it.choice.has(Permission::PageRead));
+            match tab.script {
+                ScriptLink::Absent if is_wanted && !tab.asleep => {
+                    tab.script = ScriptLink::Injected;
+                    self.outbox.push(Effect::InjectAutomation(*id));
+                }
+                link if !is_wanted => {
+                    tab.script = ScriptLink::Absent;
+                    unwanted.extend(link.port());
+                }
+                _ => {}
+            }
+        }
+        for port in unwanted {
+            self.refuse(port);
+        }
+    }
+}

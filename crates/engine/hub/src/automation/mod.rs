@@ -1,0 +1,12 @@
+//! Reading and using a page: each call is a job, whose questions go to a script in the page.
+
+mod admission;
+mod approval;
+mod link;
+mod progress;
+mod receipts;
+mod runs;
+
+pub(crate) use self::link::ScriptLink;
+pub(crate) use self::receipts::Receipts;
+pub(crate) use self::runs::Runs;
