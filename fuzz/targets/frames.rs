@@ -49,6 +49,7 @@ fn hub() -> Hub {
         name: "Simulated".to_owned(),
         version: "1".to_owned(),
         own_origin: Origin("extension://inkgate".into()),
+        parse_url: |_| None,
         random_id: Box::new(move || {
             count += 1;
             format!("id-{count}").into()

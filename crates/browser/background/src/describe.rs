@@ -23,15 +23,12 @@ struct MessageSender {
 
 pub(crate) fn browser() -> Browser {
     Browser {
-        name: if is_firefox() { "Firefox" } else { "Chromium" }.to_owned(),
+        name: if runtime::is_firefox() { "Firefox" } else { "Chromium" }.to_owned(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         own_origin: own_origin(),
+        parse_url: location,
         random_id: Box::new(inkgate_webext::random_id),
     }
-}
-
-pub(crate) fn is_firefox() -> bool {
-    own_origin().0.starts_with("moz-extension:")
 }
 
 fn own_origin() -> Origin {

@@ -70,6 +70,14 @@ impl Driver {
             }
             Effect::Raise(tab) => attempt(tabs::raise(tab)),
             Effect::OpenTab(url) => attempt(async move { tabs::open(&url).await }),
+            Effect::OpenPage(client, url) => {
+                let driver = Rc::clone(self);
+                attempt(async move {
+                    let tab = describe::tab(tabs::open(&url).await?);
+                    driver.handle(Event::PageOpened(client, tab));
+                    Ok(())
+                });
+            }
             Effect::ReopenTab(url) => attempt(async move { tabs::open_behind(&url).await }),
             Effect::FindStoppedBoards => attempt(Rc::clone(self).find_stopped_boards()),
             Effect::ReloadExtension => runtime::reload(),

@@ -5,7 +5,7 @@ use inkgate_access::{Origin, TabId};
 use inkgate_hub::FrameId;
 use inkgate_protocol::page::StoppedBoard;
 use inkgate_webext::scripting::{self, Scripts, World};
-use inkgate_webext::{BrowserResult, tabs};
+use inkgate_webext::{BrowserResult, runtime, tabs};
 
 use crate::describe;
 
@@ -81,5 +81,5 @@ pub(crate) async fn register(patterns: &[String]) -> BrowserResult<()> {
 /// The narrowest pattern for a site. Firefox matches no ports, so there a site's other ports get
 /// the scripts too, and are told that they are not shared.
 pub(crate) fn pattern(origin: &Origin) -> String {
-    if describe::is_firefox() { origin.match_pattern() } else { format!("{origin}/*") }
+    if runtime::is_firefox() { origin.match_pattern() } else { format!("{origin}/*") }
 }

@@ -70,3 +70,8 @@ pub fn disconnect_reason(port: &JsValue) -> Option<BrowserError> {
     let in_chromium = RUNTIME.with(|runtime| field(runtime, "lastError"));
     field(port, "error").or(in_chromium).map(BrowserError::from)
 }
+
+/// Whether the extension runs in Firefox.
+pub fn is_firefox() -> bool {
+    url("").starts_with("moz-extension:")
+}

@@ -114,12 +114,20 @@ pub async fn get(tab: TabId) -> BrowserResult<Tab> {
 }
 
 /// Opens a tab in front, in a new window if the browser has none.
-pub async fn open(url: &str) -> BrowserResult<()> {
+pub async fn open(url: &str) -> BrowserResult<Tab> {
     let properties = to_js(&json!({ "url": url }));
     match value_of::<Tab>(create_tab(&properties)).await {
-        Ok(tab) => focus_window(&tab).await,
-        Err(_) => done(create_window(&properties)).await,
+        Ok(tab) => focus_window(&tab).await.map(|()| tab),
+        Err(error) => open_window(&properties).await?.ok_or(error),
     }
+}
+
+async fn open_window(properties: &JsValue) -> BrowserResult<Option<Tab>> {
+    #[derive(Deserialize)]
+    struct Window {
+        tabs: Vec<Tab>,
+    }
+    Ok(value_of::<Window>(create_window(properties)).await?.tabs.pop())
 }
 
 /// Opens a tab behind the one in front, in a window that is not private.
@@ -134,12 +142,8 @@ pub async fn open_behind(url: &str) -> BrowserResult<()> {
 
 /// Opens a small window with no toolbar, and returns its tab.
 pub async fn open_popup(url: &str, [width, height]: [u32; 2]) -> BrowserResult<Option<Tab>> {
-    #[derive(Deserialize)]
-    struct Window {
-        tabs: Vec<Tab>,
-    }
     let properties = json!({ "url": url, "type": "popup", "width": width, "height": height });
-    Ok(value_of::<Window>(create_window(&to_js(&properties))).await?.tabs.pop())
+    open_window(&to_js(&properties)).await
 }
 
 /// Brings a tab and its window to the front.

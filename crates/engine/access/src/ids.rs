@@ -22,6 +22,13 @@ pub struct ProjectId(pub SmolStr);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TabId(pub i32);
 
+impl TabId {
+    /// Whether it stands for a tab that a request would open. The browser's own ids are not negative.
+    pub fn is_unopened(self) -> bool {
+        self.0 < 0
+    }
+}
+
 /// Milliseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Time(pub u64);

@@ -21,6 +21,8 @@ pub struct RequestAccess {
     pub reason: Option<String>,
     /// Open a new board of this kind
     pub open: Option<ProjectKind>,
+    /// Open this page in a new tab, for pageRead or pageAct
+    pub url: Option<String>,
 }
 
 impl Definition for RequestAccess {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{Origin, TabId};
+use inkgate_access::{ClientId, Origin, TabId};
 use inkgate_protocol::automation::ToAutomation;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::client::ToHost;
@@ -44,6 +44,8 @@ pub enum Effect {
     Raise(TabId),
     /// Open this address of the extension's in a new tab, in front.
     OpenTab(String),
+    /// Open this web page in a new tab, in front, for a client's request.
+    OpenPage(ClientId, String),
     /// Open this address of the extension's behind the tab in front, and never in a private window.
     ReopenTab(String),
     /// Look in the pages that the extension may enter for boards that have outlived it.

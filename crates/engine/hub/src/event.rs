@@ -1,6 +1,6 @@
 //! What the browser tells the hub.
 
-use inkgate_access::{Origin, TabId};
+use inkgate_access::{ClientId, Origin, TabId};
 use inkgate_protocol::Frame;
 use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::board::FromBoard;
@@ -59,6 +59,8 @@ pub enum Event {
         /// The window's own tab, unless it failed to open.
         window: Option<TabId>,
     },
+    /// Answers [`Effect::OpenPage`](crate::Effect::OpenPage).
+    PageOpened(ClientId, TabInfo),
     /// One of the browser's windows came to the front.
     Focused,
     /// The extension gained or lost access to some site.
@@ -148,6 +150,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub(crate) fn url(&self) -> String {
+        format!("{}{}", self.origin, self.route)
+    }
+
     pub(crate) fn path(&self) -> &str {
         self.route.split(['?', '#']).next().unwrap_or_default()
     }

@@ -29,7 +29,7 @@ use crate::reload::Recovery;
 use crate::site::{ListedNames, WantedSite};
 use crate::store::Store;
 use crate::tab::Tabs;
-use crate::{Effect, Event, PortId, Slot};
+use crate::{Effect, Event, Location, PortId, Slot};
 
 /// The browser that the hub runs in.
 pub struct Browser {
@@ -39,6 +39,8 @@ pub struct Browser {
     pub version: String,
     /// The origin of the extension's own pages.
     pub own_origin: Origin,
+    /// Reads an address as the browser would. `None` if it is none that Inkgate can work on.
+    pub parse_url: fn(&str) -> Option<Location>,
     /// Makes ids that cannot be guessed.
     pub random_id: Box<dyn FnMut() -> SmolStr>,
 }
@@ -102,6 +104,7 @@ impl SessionState {
 pub struct Hub {
     pub(crate) browser_name: String,
     pub(crate) version: String,
+    pub(crate) parse_url: fn(&str) -> Option<Location>,
     pub(crate) session: SessionState,
     pub(crate) memory: Memory,
     pub(crate) peers: BTreeMap<PortId, Peer>,
@@ -123,7 +126,7 @@ pub struct Hub {
 impl Hub {
     /// Takes up where an earlier hub stopped. Its first effects come with the first event.
     pub fn new(browser: Browser, restored: &StoredState, now: Time) -> Self {
-        let Browser { name, version, own_origin, random_id } = browser;
+        let Browser { name, version, own_origin, parse_url, random_id } = browser;
         let session = read::<SessionState>(restored.session.as_deref());
         let is_first = session.is_none();
         let session = session.unwrap_or_else(|| SessionState::new(Tabs::new(own_origin)));
@@ -132,6 +135,7 @@ impl Hub {
         let mut hub = Self {
             browser_name: name,
             version,
+            parse_url,
             published: Published::starting_from([
                 (Slot::Session, to_json(&session)),
                 (Slot::Memory, to_json(&memory)),
@@ -224,6 +228,9 @@ impl Hub {
             Event::TabUpdated(info) => self.tab_updated(info),
             Event::TabDescribed(info) => self.tab_described(info),
             Event::Shortcut(info) => self.shortcut(info),
+            // The browser knows no tab that is yet to open.
+            Event::TabClosed(tab) if tab.is_unopened() => {}
+            Event::PageOpened(client, info) => self.page_opened(&client, info),
             Event::TabClosed(tab) => self.tab_closed(tab),
             Event::FrontTab(info) => self.front_tab_found(info),
             Event::PromptWindowOpened { about, window } => self.prompt_window_opened(about, window),

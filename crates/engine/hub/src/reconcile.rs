@@ -18,6 +18,7 @@ impl Hub {
         self.leave_lost_sites();
         self.boards().finish_take_overs();
         self.decline_lapsed_requests();
+        self.finish_visits();
         self.show_placed_requests();
         self.publish_holdings();
         self.boards().publish_board_grants();

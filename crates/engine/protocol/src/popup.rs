@@ -322,6 +322,8 @@ pub struct AccessPrompt {
     pub asked: Vec<Permission>,
     /// The client's own words.
     pub reason: Option<String>,
+    /// The page that Allow opens.
+    pub url: Option<String>,
     /// The form as it starts out.
     pub consent: Consent,
     /// Projects that the person can choose in place of a new board, last changed first.

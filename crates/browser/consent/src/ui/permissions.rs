@@ -107,7 +107,14 @@ fn sharing(popup: Popup, is_asked: bool) -> View {
 }
 
 fn introduction(popup: Popup) -> View {
-    let words = move |asking: bool| -> View {
+    let words = move |(asking, url): (bool, Option<String>)| -> View {
+        if let Some(url) = url {
+            let site = popup.tab(wording::site);
+            let heading = h2().children(format!("Open {site} for an AI?"));
+            let address = p().class("consent-url").children(url);
+            let note = hint("It opens in a new tab, signed in as you are there.");
+            return (heading, address, note).into();
+        }
         if asking {
             return (h2().children("Allow AI access to this tab?"), tab_line(popup)).into();
         }
@@ -116,7 +123,8 @@ fn introduction(popup: Popup) -> View {
         let promise = hint("An AI can see and change only what you tick here, until you stop it.");
         (heading, promise).into()
     };
-    div().class("consent-introduction").children(keyed(move || popup.is_asking(), words)).into()
+    let question = move || (popup.is_asking(), request(popup, |request| request.url.clone()));
+    div().class("consent-introduction").children(keyed(question, words)).into()
 }
 
 fn reason(popup: Popup) -> View {

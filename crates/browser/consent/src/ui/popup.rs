@@ -3,10 +3,10 @@
 use futures::StreamExt;
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
-use inkgate_access::TabId;
+use inkgate_access::{Origin, Permission, TabId};
 use inkgate_form::PermissionForm;
 use inkgate_protocol::popup::{Decision, FromPopup, Overview, PORT, TabView};
-use inkgate_webext::{Link, LinkEvent};
+use inkgate_webext::{Link, LinkEvent, permissions, runtime};
 use sycamore::prelude::*;
 use sycamore::web::tags::HtmlButton;
 use wasm_bindgen::JsCast;
@@ -109,11 +109,33 @@ impl Popup {
     /// whether either happened.
     pub(super) fn decide(self, event: &Event, decision: Decision) -> bool {
         match self.click_guard.get_untracked().judge(event.is_trusted(), clock()) {
-            ClickVerdict::Count => self.send(FromPopup::Decide(decision)),
+            ClickVerdict::Count => self.carry_out(decision),
             ClickVerdict::HandOff => self.send(FromPopup::HandOff(decision)),
             ClickVerdict::Ignore => return false,
         }
         true
+    }
+
+    fn carry_out(self, decision: Decision) {
+        let request = self.site_to_ask_for(&decision).as_ref().map(permissions::request);
+        match request {
+            // The answer closes a window, and with it the browser's own prompt.
+            Some(request) if self.place == PopupKind::Window => spawn_local(async move {
+                drop(request.await);
+                self.send(FromPopup::Decide(decision));
+            }),
+            _ => self.send(FromPopup::Decide(decision)),
+        }
+    }
+
+    /// The site that a grant needs the browser's lasting access to. The toolbar button's access
+    /// covers no new tab and no other day, and in Firefox not even the next page.
+    fn site_to_ask_for(self, decision: &Decision) -> Option<Origin> {
+        let Decision::Allow { tab, consent, .. } = decision else { return None };
+        let follows_links = consent.choice.has(Permission::PageAct) && runtime::is_firefox();
+        let is_needed = tab.is_unopened() || consent.remember.page || follows_links;
+        let origin = untrack(|| self.tab(|tab| tab.origin.clone()))?;
+        (is_needed && !self.is_on_board()).then(|| Origin(origin.into()))
     }
 
     /// A button that gives something away. `decision` is what it would send, if anything.

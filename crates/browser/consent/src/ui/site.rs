@@ -112,8 +112,7 @@ pub(super) fn share(popup: Popup) -> View {
 
 /// Firefox takes away the toolbar button's access to a tab when it reloads, and the board with it.
 fn keep_board(popup: Popup) -> View {
-    let Some(origin) = origin(popup).filter(|_| runtime::url("").starts_with("moz-extension:"))
-    else {
+    let Some(origin) = origin(popup).filter(|_| runtime::is_firefox()) else {
         return View::default();
     };
     let site = origin.clone();

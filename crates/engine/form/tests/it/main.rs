@@ -153,7 +153,8 @@ fn what_the_person_unticks_in_a_request_stays_off_when_the_page_gets_a_new_tool(
         tools.iter().for_each(|key| consent.choice.tools.set(key, Some(ToolAccess::Ask)));
         let (client, asked) =
             (ClientId("editor".into()), vec![Permission::Create, Permission::PageTools]);
-        let prompt = AccessPrompt { client, asked, reason: None, consent, recent: Vec::new() };
+        let prompt =
+            AccessPrompt { client, asked, reason: None, url: None, consent, recent: Vec::new() };
         let tab = TabView { tools: tools.iter().map(|key| tool(key, false)).collect(), ..tab() };
         Overview { tab: Some(tab), prompt: Some(Prompt::Access(prompt)), ..overview() }
     };

@@ -16,7 +16,8 @@ const CALL: CallId = CallId(1);
 /// A hub with a call at `stage`, under a grant for a board and for the tool "key".
 fn waiting(state: fn(GrantVersion) -> CallState) -> Hub {
     let (name, version, random_id) = (String::new(), String::new(), Box::new(SmolStr::default));
-    let browser = Browser { name, version, own_origin: Origin("own".into()), random_id };
+    let browser =
+        Browser { name, version, own_origin: Origin("own".into()), parse_url: |_| None, random_id };
     let mut hub = Hub::new(browser, &StoredState::default(), Time(0));
     let (client, origin) = (ClientId("ai".into()), Origin("https://a.test".into()));
     let location = Location { origin: origin.clone(), route: "/".into() };

@@ -75,6 +75,7 @@ impl<'a> Grants<'a> {
             };
             asked.permissions.iter().all(|permission| self.covers(grant, *permission))
                 && asked.open.is_none_or(is_its_new_board)
+                && asked.url.is_none()
         })
     }
 
@@ -119,7 +120,7 @@ impl Hub {
         client: &ClientId,
         arguments: &str,
     ) -> ToolResult<Admission> {
-        let request = Request::new(client, read_arguments(arguments)?, self.now)?;
+        let request = Request::new(client, read_arguments(arguments)?, self.parse_url, self.now)?;
         let answered = self.session.requests.collect_answer(&request);
         let known = match self.session.requests.of(client) {
             None => answered
@@ -155,6 +156,10 @@ impl Hub {
 
     fn place_request(&mut self, request: &Request, front: Option<TabId>) {
         let (client, wants) = (&request.client, request.asked.parts());
+        if let Some(url) = request.asked.url.clone() {
+            let tab = self.plan_visit(url);
+            return self.session.requests.advance(client, Stage::Placed(tab));
+        }
         let covering =
             self.grants().covering_grant(request, self.grants().meant_tab(request, front));
         if let Some(grant) = covering.filter(|grant| self.may_answer_unseen(request, grant)) {
@@ -209,7 +214,10 @@ impl Hub {
         });
         for (request, tab) in ready.collect::<Vec<_>>() {
             let client = &request.client;
-            self.recall(client, tab, request.asked.parts());
+            // Opening an address can do things on a site, so that is never allowed unseen.
+            if !tab.is_unopened() {
+                self.recall(client, tab, request.asked.parts());
+            }
             let is_settled = self.session.access.grant(client, tab).is_some_and(|grant| {
                 self.session.requests.is_first_since_recall(&grant.id)
                     && self.grants().is_settled(&request, grant)
@@ -230,7 +238,8 @@ impl Hub {
     pub(super) fn bring_requests_to(&mut self, tab: TabId) {
         let astray = self.session.requests.iter().filter(|request| {
             let has_no_site = |at| at != tab && self.session.tabs.site(at).is_none();
-            request.asked.needs_no_board() && request.tab().is_some_and(has_no_site)
+            let is_shown_astray = matches!(*request.stage(), Stage::Shown(at) if has_no_site(at));
+            request.asked.needs_no_board() && is_shown_astray
         });
         for client in astray.map(|request| request.client.clone()).collect::<Vec<_>>() {
             self.session.requests.advance(&client, Stage::Shown(tab));

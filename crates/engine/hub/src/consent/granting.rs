@@ -31,7 +31,9 @@ impl Hub {
         consent.choice = grant.choice.clone();
         self.remember(tab, client, &consent);
         self.session.requests.lift_pause(client);
-        if self.session.requests.of(client).is_some_and(|request| request.tab() == Some(tab)) {
+        if tab.is_unopened() {
+            self.begin_visit(client, tab);
+        } else if self.session.requests.of(client).is_some_and(|it| it.tab() == Some(tab)) {
             self.answer_granted(client, tab);
         }
     }

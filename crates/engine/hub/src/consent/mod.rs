@@ -11,6 +11,7 @@ mod proposals;
 mod recall;
 mod replies;
 mod requests;
+mod visits;
 mod window;
 
 use std::time::Duration;

@@ -110,6 +110,9 @@ impl<'a> Prompts<'a> {
             client: client.clone(),
             asked: request.iter().flat_map(|it| &it.asked.permissions).copied().collect(),
             reason: request.and_then(|request| request.reason.clone()),
+            url: request
+                .and_then(|it| Some(it.asked.url.as_ref()?.url()))
+                .filter(|_| tab.is_unopened()),
             consent,
             recent: recent
                 .map(|it| RecentProject { is_shown: shown == Some(&it.id), ..it.clone() })

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{Access, ClientId, GrantId, Parts, Permission, TabId, Time, one_line};
+use inkgate_access::{Access, Choice, ClientId, GrantId, Parts, Permission, TabId, Time, one_line};
 use inkgate_catalogue::bridge::RequestAccess;
 use inkgate_protocol::board::{ProjectKind, ProjectSummary};
 use inkgate_protocol::popup::RecentProject;
@@ -14,8 +14,11 @@ use serde::{Deserialize, Serialize};
 
 use super::QUESTION_LIFETIME;
 use super::pauses::Pauses;
+use crate::Location;
 
 const LONGEST_REASON: usize = 300;
+/// The person is shown all of it.
+const LONGEST_URL: usize = 2_000;
 /// Each conversation has one request, and a client can invent conversations.
 const MOST_PER_CONNECTION: usize = 4;
 const MOST_RECENT_PROJECTS: usize = 8;
@@ -25,6 +28,7 @@ const MOST_RECENT_PROJECTS: usize = 8;
 pub(crate) struct Asked {
     pub(super) permissions: BTreeSet<Permission>,
     pub(super) open: Option<ProjectKind>,
+    pub(super) url: Option<Location>,
 }
 
 impl Asked {
@@ -65,19 +69,39 @@ pub(super) enum Stage {
     /// It has its tab, where a remembered choice may yet answer it.
     Placed(TabId),
     Shown(TabId),
+    /// The person has allowed this on its `url`, whose tab is opening.
+    Loading {
+        tab: Option<TabId>,
+        choice: Choice,
+        until: Time,
+    },
 }
 
 impl Request {
-    pub(super) fn new(client: &ClientId, input: RequestAccess, now: Time) -> ToolResult<Self> {
+    pub(super) fn new(
+        client: &ClientId,
+        input: RequestAccess,
+        parse_url: fn(&str) -> Option<Location>,
+        now: Time,
+    ) -> ToolResult<Self> {
         if input.permissions.is_empty() {
             let names: Vec<_> = Permission::ALL.iter().map(|it| it.name()).collect();
             let message = format!("permissions: name at least one of {}.", names.join(", "));
             return Err(ToolError::new(ErrorCode::InvalidInput, message));
         }
         let reason = input.reason.map(|reason| one_line(&reason, LONGEST_REASON));
+        let url = input.url.map(|url| web_address(&url, parse_url)).transpose()?;
+        let asked =
+            Asked { permissions: input.permissions.into_iter().collect(), open: input.open, url };
+        if asked.url.is_some() && (asked.open.is_some() || !asked.parts().page) {
+            return Err(ToolError::invalid(
+                "url",
+                "needs pageRead or pageAct, and cannot go with open",
+            ));
+        }
         Ok(Self {
             client: client.clone(),
-            asked: Asked { permissions: input.permissions.into_iter().collect(), open: input.open },
+            asked,
             reason: reason.filter(|reason| !reason.is_empty()),
             lapses_at: now + QUESTION_LIFETIME,
             recent: Vec::new(),
@@ -88,6 +112,7 @@ impl Request {
     pub(crate) fn tab(&self) -> Option<TabId> {
         match self.stage {
             Stage::Placed(tab) | Stage::Shown(tab) => Some(tab),
+            Stage::Loading { tab, .. } => tab,
             Stage::Front | Stage::Opening(_) => None,
         }
     }
@@ -95,6 +120,13 @@ impl Request {
     pub(super) fn stage(&self) -> &Stage {
         &self.stage
     }
+}
+
+fn web_address(url: &str, parse_url: fn(&str) -> Option<Location>) -> ToolResult<Location> {
+    let location = parse_url(url).filter(|it| it.origin.0.starts_with("http"));
+    let location = location.filter(|location| location.url().len() <= LONGEST_URL);
+    let problem = "must be a whole http or https address, of at most 2,000 characters";
+    location.ok_or_else(|| ToolError::invalid("url", problem))
 }
 
 /// Oldest first.
@@ -127,7 +159,11 @@ impl Requests {
     }
 
     pub(crate) fn next_deadline(&self) -> Option<Time> {
-        self.iter().map(|request| request.lapses_at).min()
+        let deadline = |request: &Request| match request.stage {
+            Stage::Loading { until, .. } => until.min(request.lapses_at),
+            _ => request.lapses_at,
+        };
+        self.iter().map(deadline).min()
     }
 
     pub(super) fn add(&mut self, request: Request) -> ToolResult<()> {

@@ -14,4 +14,5 @@ mod policy;
 mod reloads;
 mod requests;
 mod sidebars;
+mod visits;
 mod world;

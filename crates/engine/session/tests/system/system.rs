@@ -91,7 +91,11 @@ pub(crate) fn location(address: &str) -> Location {
 
 fn start_hub(kept: &StoredState, now: Time) -> Hub {
     let (name, version, own_origin) = (String::new(), String::new(), Origin(OWN.into()));
-    Hub::new(Browser { name, version, own_origin, random_id: Box::new(unique_id) }, kept, now)
+    Hub::new(
+        Browser { name, version, own_origin, parse_url: |_| None, random_id: Box::new(unique_id) },
+        kept,
+        now,
+    )
 }
 
 impl Board {

@@ -111,7 +111,12 @@ fn start_hub(store: &Store, now: Time) -> Hub {
         format_smolstr!("{}-{count}", now.0)
     });
     let (name, version) = ("Simulated".to_owned(), "1".to_owned());
-    Hub::new(Browser { name, version, own_origin: Origin(OWN.into()), random_id }, &store.kept, now)
+    let parse_url = |url: &str| url.contains("://").then(|| location(url));
+    Hub::new(
+        Browser { name, version, own_origin: Origin(OWN.into()), parse_url, random_id },
+        &store.kept,
+        now,
+    )
 }
 
 impl World {
@@ -310,6 +315,11 @@ impl World {
             Effect::OpenTab(address) | Effect::ReopenTab(address) => {
                 let tab = self.open(&address);
                 self.connect_frame(tab, FrameId::TOP);
+            }
+            Effect::OpenPage(client, address) => {
+                let tab = self.open(&address);
+                (self.tab(tab).hidden, self.tab(tab).status) = (true, TabStatus::Loading);
+                self.events.push_back(Event::PageOpened(client, self.info(tab)));
             }
             Effect::OpenPromptWindow(about) => {
                 let window = TabId(self.number().cast_signed());
