@@ -65,7 +65,10 @@ impl<'a> FormView<'a> {
         let (mut tools, existing) =
             (self.consent.choice.tools.clone(), &self.client.existing.choice.tools);
         let is_here = |key: &String| self.tab.tools.iter().any(|tool| tool.key == *key);
-        tools.allowed.retain(|key, _| existing.allowed.contains_key(key) || is_here(key));
+        // A tool that has left the page has no row to say how it runs, so it stays as it was allowed.
+        tools.allowed.retain(|key, access| {
+            is_here(key) || existing.allowed.get(key).map(|earlier| *access = *earlier).is_some()
+        });
         // Someone who only passes by the tools has not said no to them.
         let has_chosen = (&tools.allowed, tools.all) != (&existing.allowed, existing.all);
         if has_chosen || self.asked.contains(&Permission::PageTools) {
