@@ -63,6 +63,17 @@ const JOURNEY_FORMS = `<script type="application/ld+json">[0]</script><iframe na
   <form action=/receipt><input name=in value=page></form>
   <form toolname=framed tooldescription=d toolautosubmit action=/receipt target=side><input name=in></form>`;
 
+const DETOURS = `
+  tool("go", ({ to }) => ((location.href = to), "going"), reads);
+  tool("wait", () => new Promise(() => (window.state = "running")), reads);`;
+
+const detours = (receipt, closed) => `<a href="${receipt}" style="position: fixed; top: 0; left: 0">Link</a>
+  <button id=scripted onclick="setTimeout(() => (location.href = '${receipt}'))">Script</button>
+  <form action="${receipt}"><button id=other>Form</button></form>
+  <form id=own toolname=own tooldescription=d action="${receipt}"><input name=q><button>Tool</button></form>
+  <form toolname=framed tooldescription=d toolautosubmit action="${closed}" target=side></form>
+  <iframe name=side></iframe>`;
+
 /** A context as Chrome 160 has it, which lists the tools of the other frames too. */
 const NEWEST_CONTEXT = `
   window.own = { name: location.search.slice(1) || "outer", description: "d", inputSchema: null, annotations: null };
@@ -344,6 +355,51 @@ function declare(session, { native }) {
       if (native || !destination.url?.startsWith(receipt)) continue;
       const { tools } = await client.call("page_tools_list");
       assert.deepEqual(tools.map(({ name }) => name).sort(), ["return", "track"]);
+    }
+  });
+
+  test("no call gets a page that the person or another call went to, or that forbids tools", async (t) => {
+    const receipt = session.site.serve(RECEIPT);
+    const closed = session.site.serve(RECEIPT, { headers: { "permissions-policy": "tools=()" } });
+    const slow = session.site.serve(new Promise(() => {}));
+    const start = session.site.serve(toolPage(DETOURS, detours(receipt, closed)));
+    page = await session.open(start);
+    t.after(() => page.close());
+    await grantTools(session, client, ["wait", "All of this site's tools, also new ones"]);
+    const nowhere = { ok: true, navigated: true };
+    const call = async (name, input) => {
+      const answer = await callTool(client, name, input);
+      delete answer.result;
+      return answer;
+    };
+    assert.deepEqual(await call("framed"), nowhere);
+
+    /** The answer to a call during which `move` takes the page to the receipt. */
+    async function during(move, name, input) {
+      await page.goto(start);
+      const answer = call(name, input);
+      await until(() => page.evaluate(() => window.state === "running" || document.forms.own.q.value));
+      await move();
+      await until(() => page.url().startsWith(receipt));
+      return answer;
+    }
+    for (const control of ["a", "#scripted", "#other"]) {
+      const answer = await during(() => page.click(control), "wait");
+      assert.equal(answer.error?.code, "outcome_unknown", control);
+    }
+    const submitted = await during(() => page.click("#own button"), "own", { q: "ink" });
+    assert.equal(submitted.url, `${receipt}?q=ink`);
+    assert.deepEqual(await during(() => call("go", { to: receipt }), "wait"), nowhere);
+
+    // Scripts cannot be evaluated in a page that is on its way out.
+    for (const overtake of [() => page.goto(receipt), () => page.mouse.click(5, 5)]) {
+      await page.goto(start);
+      const setsOut = page.waitForRequest(slow);
+      const answer = call("go", { to: slow });
+      await setsOut;
+      await Promise.all([until(() => page.url() === receipt), overtake()]);
+      const { ok, url, jsonLd } = await answer;
+      assert.deepEqual([ok, url, jsonLd], [true, undefined, undefined]);
     }
   });
 

@@ -1,8 +1,10 @@
 // Reports the page that a tool has navigated to: its address and its JSON-LD. The background runs this in
 // the tool's own document, and in each that follows it in the frame, until one of them answers.
 (async () => {
-  const channel = window[Symbol.for("inkgate")];
-  if (!channel) return;
+  const key = Symbol.for("inkgate");
+  const channel = window[key];
+  if (!channel?.trail) return;
+  const { trail } = channel;
 
   /** A form's navigation begins a moment after its submission. */
   const SUBMISSION_PATIENCE_MS = 100;
@@ -61,27 +63,38 @@
       const shown = frame.contentDocument;
       if (documents.includes(shown) || shown?.readyState !== "complete") await next(frame, "load");
       // This is null on another origin.
-      return frame.contentDocument;
+      const inner = frame.contentDocument;
+      const own = inner?.defaultView?.[key];
+      return (await own?.allowed()) && !own?.trail?.byPerson ? inner : null;
     }
-    if (navigation.currentEntry !== channel.entry) return document;
+    if (navigation.currentEntry !== trail.entry) return document;
     return method !== "dialog" && ["", "_self"].includes(target) ? "later" : null;
   }
 
   /** The destination, null if none can be read, or "later" if a later document will be it. */
   async function find() {
-    if (channel.submission && !channel.departure) {
+    if (trail.submission && !trail.departure) {
       await Promise.race([next(navigation, "navigate"), pause(SUBMISSION_PATIENCE_MS)]);
     }
     // The background passes on nothing of a document whose permissions policy it does not know.
     await Promise.all([parsed(), channel.allowed()]);
-    if (channel.departure) return afterDeparture(channel.departure);
-    if (channel.submission) return afterSubmission(channel.submission);
-    return navigation.currentEntry === channel.entry ? null : document;
+    if (trail.departure) return afterDeparture(trail.departure);
+    if (trail.submission) return afterSubmission(trail.submission);
+    return trail.tools.length ? null : document;
   }
 
-  const destination = await find();
-  if (destination === "later") return;
-  if (destination === document) await toolsReported();
+  /** Whether the person, or another run, may be the one who has taken the frame here. */
+  function isInDoubt() {
+    // The address bar, a bookmark and the browser's buttons can overtake a navigation unannounced.
+    const wasLedHere = document.referrer && /push|replace/.test(`${navigation.activation?.navigationType}`);
+    const isOwn = trail.tools.length ? trail.tools.length === 1 : wasLedHere;
+    return !isOwn || trail.byPerson || channel.trail !== trail;
+  }
+
+  const found = await find();
+  if (found === "later") return;
+  if (found === document) await toolsReported();
+  const destination = isInDoubt() ? null : found;
   const address = destination && new URL(destination.URL);
   const route = address?.origin === origin ? address.pathname + address.search + address.hash : null;
   const scripts = [...(destination?.querySelectorAll('script[type="application/ld+json" i]') ?? [])];

@@ -256,6 +256,7 @@
   on(window, "pagehide", () => {
     // The port is still open for the page's world to say which of its tools navigated.
     reset();
+    sendReports();
     sleep();
   });
   on(window, "pageshow", wake);

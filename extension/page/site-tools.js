@@ -20,6 +20,7 @@
   let reported = "";
   let listing = false;
   let stale = false;
+  let trail = startTrail();
 
   async function refresh() {
     stale = true;
@@ -113,16 +114,17 @@
     const found = tools.get(name);
     if (!found) return finish(call, "missing");
     // What an earlier run set off is not this one's.
-    if (runs.size < 2) watchFrom(navigation.currentEntry);
+    if (runs.size < 2) trail = startTrail();
+    trail.tools.push(name);
     try {
       const value = await execute(...found, json, controller.signal);
       // A form that a script submits begins its navigation in a later task.
-      if (channel.submission) await scheduler.postTask(() => {}, { priority: "background" });
+      if (trail.submission) await scheduler.postTask(() => {}, { priority: "background" });
       // A form that submits gives null, before its navigation has begun.
-      const submitted = value === null && document.querySelector(`form[toolname="${CSS.escape(name)}"]`);
+      const submitted = value === null && trail.submission?.tool === name;
       const text = typeof value === "string" ? value : value == null ? "" : stringify(value);
       if (text.length > MAX_RESULT_CHARACTERS) finish(call, "tooLarge");
-      else if (submitted || channel.departure) finish(call, "navigated", text);
+      else if (submitted || trail.departure) finish(call, "navigated", text);
       else finish(call, "returned", text || "null");
     } catch (/** @type {any} */ error) {
       finish(call, "threw", String(error?.message ?? error).slice(0, 2000));
@@ -143,14 +145,15 @@
     refresh();
     // Sharing also ends as the page is left, which is the last chance to say why.
     if (on) return;
-    if (channel.departure) for (const call of runs.keys()) finish(call, "navigated");
-    watchFrom(null);
+    if (trail.departure) for (const call of runs.keys()) finish(call, "navigated");
+    // The next page may be the person's doing, or another run's.
+    if (!trail.departure || trail.tools.length > 1) channel.send({ type: "destination", route: null });
+    trail = startTrail();
   }
 
-  /** @param {NavigationHistoryEntry | null} entry */
-  function watchFrom(entry) {
-    channel.entry = entry;
-    channel.departure = channel.submission = undefined;
+  /** @returns {Trail} */
+  function startTrail() {
+    return (channel.trail = { entry: navigation.currentEntry, tools: [] });
   }
 
   channel.listen((message, body) => {
@@ -165,16 +168,24 @@
       runs.clear();
     }
   });
+  for (const type of ["pointerdown", "click", "keydown"]) {
+    addEventListener(type, (event) => (trail.byPerson ||= event.isTrusted), true);
+  }
   navigation.addEventListener("navigate", (event) => {
+    trail.byPerson ||= event.userInitiated && !trail.submission;
     if (event.destination.sameDocument || event.downloadRequest !== null) return;
-    channel.departure = { event, entry: navigation.currentEntry };
+    trail.departure = trail.byPerson ? null : { event, entry: navigation.currentEntry };
   });
   addEventListener(
     "formdata",
-    ({ target }) => {
-      if (!runs.size) return;
+    (event) => {
+      const form = /** @type {HTMLFormElement} */ (event.target);
+      const tool = form.getAttribute("toolname");
+      // A tool's form may wait for the person to submit it.
+      trail.byPerson &&= !trail.tools.includes(tool);
+      if (!runs.size || trail.byPerson) return;
       const documents = [...document.querySelectorAll("iframe")].map((frame) => frame.contentDocument);
-      channel.submission = { form: target, documents };
+      trail.submission = { form, tool, documents };
     },
     true,
   );

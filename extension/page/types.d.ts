@@ -55,8 +55,24 @@ interface Departure {
 
 /** A form that was submitted, with the frames' documents at that moment. */
 interface Submission {
-  form: EventTarget | null;
+  form: HTMLFormElement;
+  /** The tool that the form is. */
+  tool: string | null;
   documents: (Document | null)[];
+}
+
+/** What has happened in a document since a run began there, or else since the document did. */
+interface Trail {
+  /** The history entry at its start. */
+  entry: NavigationHistoryEntry | null;
+  /** The tools that have run. There are several if their runs overlapped. */
+  tools: (string | null)[];
+  /** Whether the person has used the page, so that where it goes may be their doing. */
+  byPerson?: boolean;
+  /** The latest, unless that is the person's. */
+  departure?: Departure | null;
+  /** The latest that a run can have made. */
+  submission?: Submission;
 }
 
 /** Our stand-in for `document.modelContext`, while it is installed. */
@@ -95,12 +111,7 @@ interface Channel {
   /** The scripts that have run here. */
   loaded: Set<"agent" | "forms" | "site-tools" | "watchdog">;
   standIn?: StandIn;
-  /** The history entry at which the latest run began. */
-  entry?: NavigationHistoryEntry | null;
-  /** The latest since a run began, or else since the document did. */
-  departure?: Departure;
-  /** The latest during a run. */
-  submission?: Submission;
+  trail?: Trail;
 }
 
 /** What Inkgate's scripts in the isolated world share. */

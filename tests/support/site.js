@@ -20,11 +20,11 @@ const TYPES = {
 
 /** A web server on loopback, for pages that are given as text. */
 export class Site {
-  /** @type {Map<string, {body: string | Buffer, headers: Record<string, string>}>} */
+  /** @type {Map<string, {body: string | Buffer | Promise<string>, headers: Record<string, string>}>} */
   #routes = new Map();
-  #server = createServer((request, response) => {
+  #server = createServer(async (request, response) => {
     const route = this.#routes.get(new URL(request.url ?? "/", this.origin()).pathname);
-    response.writeHead(route ? 200 : 404, route?.headers).end(route?.body);
+    response.writeHead(route ? 200 : 404, route?.headers).end(await route?.body);
   });
 
   static async start() {
@@ -41,7 +41,7 @@ export class Site {
 
   /**
    * Serves `body` and returns its address. Without a `path` it gets a new one, and so a new board.
-   * @param {string | Buffer} body
+   * @param {string | Buffer | Promise<string>} body
    * @param {{path?: string, headers?: Record<string, string>, host?: string}} options
    */
   serve(body, { path = `/page-${this.#routes.size}`, headers = {}, host } = {}) {

@@ -59,6 +59,8 @@ impl Gate<'_> {
     /// Holds the result of a running call, and asks its frame where it has gone.
     pub(super) fn await_destination(&mut self, id: CallId, from: PortId, text: &str) {
         let Some(&Peer::Page(tab, frame)) = self.peers.get(&from) else { return };
+        // This run has taken the frame from wherever an earlier one was going.
+        self.end_navigations(|it| (it.tab, it.frame) == (tab, frame), None);
         let origin = self.tabs.get(tab).and_then(|it| Some(it.frames.get(&frame)?.origin.clone()));
         let (Some(origin), Some(call)) = (origin, self.calls.get_mut(id)) else { return };
         let &CallState::Running { ref key, is_foreign, .. } = &call.state else { return };

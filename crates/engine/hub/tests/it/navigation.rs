@@ -63,6 +63,20 @@ fn the_result_has_the_address_and_each_valid_json_ld_of_the_document_that_answer
 }
 
 #[test]
+fn a_call_does_not_get_the_destination_of_a_later_one() {
+    let (mut world, tab, first) = navigating(TOP);
+    let other = world.start_client();
+    world.allow_tools(other, tab, ToolAccess::Allow);
+    let second = world.call(other, "page_tool_call", &json!({ "name": "go" }));
+    let (run, _) = world.frame(tab, TOP).runs.pop_front().unwrap();
+    let ran = FromPage::Ran { call: run, outcome: RunOutcome::Navigated };
+    world.page_says(tab, TOP, ran, String::new());
+    report(&mut world, tab, TOP, "/second");
+    assert_eq!(world.replies[&first], without_destination());
+    assert_eq!(world.replies[&second]["url"], "https://a.test/second");
+}
+
+#[test]
 fn only_the_tool_s_own_frame_can_answer() {
     let (mut world, tab, call) = navigating(INNER);
     report(&mut world, tab, TOP, "/outer");
