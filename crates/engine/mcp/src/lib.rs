@@ -7,7 +7,6 @@ mod client;
 mod error;
 mod result;
 mod server;
-mod shorten;
 mod tools;
 
 pub use client::{client_name, conversation};

@@ -3,14 +3,10 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_catalogue::MODEL_READ_BYTES;
 use inkgate_protocol::{ErrorCode, ToolError, to_json};
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
-
-use crate::shorten::shortened;
 
 /// The official client drops its link at 10 MiB; this leaves room for the rest of a reply.
 const MAX_RESULT_BYTES: usize = (9 << 20) - (16 << 10);
@@ -26,8 +22,6 @@ struct Envelope<'a> {
     data_url: Option<&'a str>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
-    created: Option<IgnoredAny>,
-    diagnostics: Option<IgnoredAny>,
     #[serde(default)]
     navigated: bool,
 }
@@ -106,10 +100,6 @@ enum Resource {
 pub fn tool_result(envelope: String, revision: &str) -> Value {
     let fields = serde_json::from_str::<Envelope<'_>>(&envelope).ok();
     let is_error = !fields.as_ref().is_some_and(|fields| fields.ok);
-    if envelope.len() > MODEL_READ_BYTES && fields.as_ref().is_some_and(Envelope::may_list_an_edit)
-    {
-        return text_result(shortened(envelope), is_error);
-    }
     if escaped_length(&envelope) > MAX_RESULT_BYTES {
         let message = "The result is over 9 MiB, which MCP clients cannot take. Ask for less: a \
             smaller limit, viewport or maxSize.";
@@ -130,11 +120,6 @@ fn text_result(text: String, is_error: bool) -> Value {
 }
 
 impl Envelope<'_> {
-    /// Whether it answers an edit or a dry run, or is a failure. A read has done its own paging.
-    fn may_list_an_edit(&self) -> bool {
-        !self.ok || self.created.is_some() || self.diagnostics.is_some()
-    }
-
     /// The result, if it is more than the envelope's text.
     fn with_blocks(&self, envelope: &str) -> Option<CallResult> {
         if let Some(url) = self.data_url {
@@ -205,6 +190,18 @@ mod tests {
         let expected =
             json!({ "content": [{ "type": "text", "text": envelope }], "isError": true });
         assert_eq!(tool_result(envelope, REVISION), expected);
+    }
+
+    #[test]
+    fn the_long_reply_to_an_edit_stays_whole() {
+        let ids: Vec<_> = (0..5_000).map(|number| format!("object-{number}")).collect();
+        let error = json!({ "changedIds": ids, "diagnostics": ids });
+        for envelope in [
+            json!({ "ok": true, "created": ids, "nodes": ids }).to_string(),
+            json!({ "ok": false, "error": error }).to_string(),
+        ] {
+            assert_eq!(tool_result(envelope.clone(), REVISION)["content"][0]["text"], envelope);
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ use crate::browsers::{self, Browser, Browsers};
 
 /// How long one browser may hold up a list that others have answered.
 const LIST_TIME: Duration = Duration::from_secs(5);
+const TO_ASK_FOR: &str = "toAskFor";
 
 /// A call, apart from its arguments.
 #[derive(Clone, Copy)]
@@ -120,11 +121,18 @@ fn unavailable() -> ToolError {
     ToolError::new(ErrorCode::BrowserUnavailable, message)
 }
 
-/// The first success, with the `list` of every browser's. A failure counts only if all fail.
+/// The first success, with the `list` of every browser's, and the sum of the tools that they have
+/// to ask for. A failure counts only if all fail.
 async fn gather(all: &[Browser], request: Request<'_>, body: &str, list: &str) -> Option<Value> {
     let answers = ask_each(all, request, body).await.into_iter().map(|(_, envelope)| envelope);
     let (lists, failures): (Vec<_>, Vec<_>) = answers.partition(|it| it[list].is_array());
-    let Some(mut joined) = lists.first().cloned() else { return failures.into_iter().next() };
+    let to_ask_for: u64 = lists.iter().filter_map(|it| it[TO_ASK_FOR].as_u64()).sum();
+    // One that has such tools also says what to do about them.
+    let first = lists.iter().find(|it| it[TO_ASK_FOR].is_u64()).or(lists.first());
+    let Some(mut joined) = first.cloned() else { return failures.into_iter().next() };
+    if to_ask_for > 0 {
+        joined[TO_ASK_FOR] = to_ask_for.into();
+    }
     joined[list] = lists.iter().filter_map(|it| it[list].as_array()).flatten().cloned().collect();
     Some(joined)
 }

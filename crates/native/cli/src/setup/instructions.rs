@@ -5,7 +5,7 @@ use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use inkgate_catalogue::{Effect, Route, Tool};
+use inkgate_catalogue::{Effect, Tool};
 use serde_json::json;
 
 use super::{Registration, carries_extension};
@@ -88,14 +88,14 @@ fn client_lines(home: &Home) -> Result<String> {
     ))
 }
 
-/// Approves by name the tools that do nothing without the person's Allow in Inkgate.
+/// Approves by name Inkgate's own tools, which touch no board or page without the person's Allow.
 fn approvals() -> String {
-    let guarded = || Tool::ALL.iter().filter(|tool| tool.route() != Route::Anyone);
-    let names: Vec<_> = guarded().map(|tool| tool.name()).collect();
+    let names: Vec<_> = Tool::ALL.iter().map(|tool| tool.name()).collect();
     let rules: Vec<_> = names.iter().map(|name| format!("mcp__inkgate__{name}")).collect();
     let (claude, gemini) = (json!({ "permissions": { "allow": rules } }), json!(names));
     // Codex goes by the annotations, and asks about no others.
-    let codex: String = guarded()
+    let codex: String = Tool::ALL
+        .iter()
         .filter(|tool| matches!(tool.effect(), Effect::Overwrites | Effect::Changes))
         .map(|tool| format!("\n     {}.approval_mode = \"approve\"", tool.name()))
         .collect();

@@ -290,3 +290,19 @@ fn paging_counts_through_the_page_tools_of_all_browsers() {
     names.sort();
     assert_eq!(names, ["a", "b", "c", "d"]);
 }
+
+#[test]
+fn the_tools_to_ask_for_are_counted_in_all_browsers() {
+    let (_home, mut browsers, mut client) = two_browsers(json!({}), json!({}));
+    for counts in [[0, 3], [3, 0], [1, 2]] {
+        client.call("page_tools_list", &json!({}));
+        for (browser, count) in browsers.iter_mut().zip(counts) {
+            browser.answer(&match count {
+                0 => json!({ "ok": true, "tools": [] }),
+                _ => json!({ "ok": true, "tools": [], "toAskFor": count, "message": "Ask." }),
+            });
+        }
+        let reply = client.envelope();
+        assert_eq!((&reply["toAskFor"], &reply["message"]), (&json!(3), &json!("Ask.")));
+    }
+}

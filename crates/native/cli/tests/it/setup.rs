@@ -71,6 +71,17 @@ fn the_lines_to_paste_carry_a_home_of_any_name() {
 }
 
 #[test]
+fn the_approvals_name_every_tool() {
+    let printed = Home::new().run(&["setup"]).unwrap();
+    for start in [r#"{"permissions""#, "toolName ="] {
+        let line = printed.lines().find(|line| line.trim().starts_with(start)).unwrap();
+        for name in inkgate_catalogue::Tool::ALL.iter().map(|tool| tool.name()) {
+            assert!(line.contains(&format!("{name}\"")), "{name}");
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn chromium_s_own_variable_outranks_the_common_one() {
     let home = Home::new();
