@@ -17,7 +17,7 @@ pub(super) fn ask_when_needed(cx: Context) {
     create_effect(on(is_asked, move || {
         if is_asked.get() {
             cx.dialogs.open(TITLE, move || question(cx));
-        } else if cx.dialogs.shows(TITLE) {
+        } else if cx.dialogs.is_open(TITLE) {
             cx.dialogs.close();
         }
     }));

@@ -36,6 +36,7 @@ impl Dialogs {
         self.open.set(Some(Dialog { title: title.into(), content: Rc::new(content) }));
     }
 
+    /// Whether the open dialog has this title.
     pub(crate) fn is_open(self, title: &str) -> bool {
         self.open.with(|dialog| dialog.as_ref().is_some_and(|dialog| dialog.title == title))
     }
@@ -44,11 +45,6 @@ impl Dialogs {
     pub(crate) fn close(self) {
         self.open.set(None);
         self.stage.focus();
-    }
-
-    /// Whether the open dialog has this title.
-    pub(crate) fn shows(self, title: &str) -> bool {
-        self.open.with_untracked(|open| open.as_ref().is_some_and(|dialog| dialog.title == title))
     }
 
     /// Where the open dialog is shown.
