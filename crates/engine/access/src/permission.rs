@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! permissions {
     ($($permission:ident {
         name: $name:literal,
+        state_flag: $state_flag:expr,
         label: $label:literal,
         hint: $hint:literal,
         gloss: $gloss:literal,
@@ -31,6 +32,11 @@ macro_rules! permissions {
                 match self { $(Self::$permission => $name,)* }
             }
 
+            /// The field of `getState`'s `grant` that says whether it is on, if one does.
+            pub fn state_flag(self) -> Option<&'static str> {
+                match self { $(Self::$permission => $state_flag,)* }
+            }
+
             /// Its label in the form, which outside programs rely on.
             pub fn label(self) -> &'static str {
                 match self { $(Self::$permission => $label,)* }
@@ -52,6 +58,7 @@ macro_rules! permissions {
 permissions! {
     Create {
         name: "create",
+        state_flag: Some("allowCreate"),
         label: "Create objects",
         hint: "Draw, and change what it drew",
         gloss: "draw, and edit what you drew",
@@ -59,6 +66,7 @@ permissions! {
     }
     EditSelected {
         name: "editSelected",
+        state_flag: Some("allowEditSelected"),
         label: "Edit selected objects",
         hint: "See and change the objects that you select",
         gloss: "the person's selection",
@@ -66,6 +74,7 @@ permissions! {
     }
     EditAll {
         name: "editAll",
+        state_flag: Some("allowEditAll"),
         label: "Edit all objects",
         hint: "See, change and delete anything visible",
         gloss: "every object",
@@ -73,6 +82,7 @@ permissions! {
     }
     CanvasRead {
         name: "canvasRead",
+        state_flag: Some("allowCanvasRead"),
         label: "Read the whole canvas",
         hint: "See everything visible on the board",
         gloss: "see the whole board",
@@ -80,6 +90,7 @@ permissions! {
     }
     ReferenceRead {
         name: "referenceRead",
+        state_flag: Some("allowReferenceRead"),
         label: "Read the reference image",
         hint: "See the picture behind your drawing",
         gloss: "the picture behind it",
@@ -87,6 +98,7 @@ permissions! {
     }
     Cells {
         name: "cells",
+        state_flag: None,
         label: "Read and write cells",
         hint: "Text diagrams and tables, in a grid of characters",
         gloss: "the canvas_* text grid",
@@ -94,6 +106,7 @@ permissions! {
     }
     PageRead {
         name: "pageRead",
+        state_flag: Some("allowPageRead"),
         label: "See the page",
         hint: "Its text and controls, and pictures of this tab",
         gloss: "see the web page",
@@ -101,6 +114,7 @@ permissions! {
     }
     PageAct {
         name: "pageAct",
+        state_flag: None,
         label: "Click and type",
         hint: "Use the page as you would, and see what is in its fields",
         gloss: "click and type on it",
@@ -108,6 +122,7 @@ permissions! {
     }
     PageTools {
         name: "pageTools",
+        state_flag: None,
         label: "This site's own tools",
         hint: "Let an AI use actions that this site offers",
         gloss: "call its own tools",

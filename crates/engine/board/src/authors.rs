@@ -7,6 +7,7 @@ use inkgate_document::{Applied, Change, Placed, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::serials::Serials;
+use crate::unread::Unread;
 
 /// How many authors a project keeps. The one whose last grant is the oldest is forgotten first.
 const MAX_AUTHORS: usize = 64;
@@ -26,8 +27,10 @@ pub(crate) struct AuthorRecord {
     pub(crate) author: Author,
     /// What it created, deleted objects included, since undo can bring those back.
     pub(crate) drawn: Serials,
-    /// What others have changed since one of its clients last read it.
-    pub(crate) unread: Serials,
+    /// All that has changed since its first grant, apart from its own drawing of new objects. Nothing
+    /// tells which conversation a new client continues, so what an earlier one read does not count.
+    #[serde(flatten)]
+    pub(crate) unread: Unread,
     /// How many of `drawn` are on the board and visible, once that has been counted.
     #[serde(skip)]
     visible: Option<usize>,

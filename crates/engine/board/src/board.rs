@@ -14,11 +14,12 @@ use inkgate_document::{
 use smol_str::{SmolStr, format_smolstr};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::client::{Captured, GrantScope};
+use crate::admission::Captured;
 use crate::coverage::CoverageCache;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
 use crate::metadata::Metadata;
+use crate::scope::GrantScope;
 use crate::{Focus, Line, Notice};
 
 /// Tells one board from every other.

@@ -6,9 +6,9 @@ use inkgate_protocol::board::{Coverage, HeldSelection, SelectionSize};
 
 use crate::Board;
 use crate::authors::Author;
-use crate::client::GrantScope;
+use crate::scope::GrantScope;
 
-/// The last coverage of selections, since working that out visits every selected object.
+/// The last coverage of selections, since working that out visits every object.
 #[derive(Default)]
 pub(crate) struct CoverageCache(Option<(Inputs, Coverage)>);
 
@@ -19,6 +19,7 @@ struct Inputs {
     cells: Option<CellRect>,
     selections: u64,
     switches: u64,
+    changes: u64,
     grants: Vec<(GrantId, u32)>,
 }
 
@@ -32,6 +33,7 @@ impl Board {
             cells,
             selections: self.focus.selections(),
             switches: self.focus.switches(),
+            changes: self.changes,
             grants: self.selection_scopes().map(|it| (it.grant.clone(), it.version)).collect(),
         };
         let known = self.coverage.0.take().filter(|(known, _)| *known == inputs);
@@ -61,8 +63,10 @@ impl Board {
         let writable = scope.writable_cells(self.focus.page());
         let is_outside = |cells| writable.is_none_or(|it| !it.contains_rect(cells));
         let cells = scope.cells.as_ref().map(|(_, rect)| size(*rect));
+        let all = (!scope.selected.is_empty()).then(|| self.project.objects());
+        let held = all.into_iter().flatten().filter(|it| scope.selected.contains(&it.serial));
         HeldSelection {
-            size: SelectionSize { objects: scope.selected.len(), cells },
+            size: SelectionSize { objects: held.count(), cells },
             lacks_objects: objects.any(|placed| !scope.covers(placed)),
             lacks_cells: self.focus.cells().is_some_and(is_outside),
         }

@@ -78,10 +78,10 @@ impl Board {
         if *page != self.focus.page && self.project.page(page).is_some() {
             self.focus = Focus { switches: self.focus.switches + 1, ..Focus::on(page.clone()) };
             // A batch that names no page would now land on another one.
-            self.metadata
-                .clients
-                .values_mut()
-                .for_each(crate::client::ClientState::context_changed);
+            for state in self.metadata.clients.values_mut() {
+                state.context_changed();
+                state.knows_active_page = false;
+            }
         }
     }
 

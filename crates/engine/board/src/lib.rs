@@ -2,6 +2,7 @@
 //!
 //! The person's editor works on the [`Board`]. Tool code only ever gets a [`GrantedBoard`].
 
+mod admission;
 mod anchors;
 mod authors;
 mod board;
@@ -17,6 +18,7 @@ mod metadata;
 mod oversight;
 mod receipts;
 mod reviews;
+mod scope;
 mod serials;
 mod source;
 mod staging;

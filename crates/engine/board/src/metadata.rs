@@ -61,8 +61,9 @@ impl Metadata {
         let restorable = self.history.edits().flat_map(|edit| edit.changes());
         let used = project.objects().chain(restorable.filter_map(Change::placed));
         let used = LazyCell::new(|| used.map(|placed| placed.serial).collect::<Serials>());
-        let of_authors = self.authors.iter_mut().flat_map(|it| [&mut it.drawn, &mut it.unread]);
-        let sets = of_authors.chain(self.clients.values_mut().map(|state| &mut state.unread));
+        let authors = self.authors.iter_mut();
+        let of_authors = authors.flat_map(|it| it.unread.sets().into_iter().chain([&mut it.drawn]));
+        let sets = of_authors.chain(self.clients.values_mut().flat_map(|it| it.unread.sets()));
         sets.filter(|set| !set.is_empty()).for_each(|set| set.drop_unused(&used));
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use inkgate_access::GrantId;
-use inkgate_document::Edit;
+use inkgate_document::{Edit, PageId};
 use inkgate_protocol::activity::Proposed;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,9 @@ pub struct Review {
     /// What it made new ids from.
     #[serde(default)]
     pub id_base: u64,
+    /// The page that was active when it was made. Format 2 did not keep that.
+    #[serde(default)]
+    pub active_page: Option<PageId>,
     /// Whose it is.
     pub proposed_by: RequestKey,
 }

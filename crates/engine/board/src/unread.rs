@@ -4,7 +4,8 @@
 use std::cell::LazyCell;
 
 use inkgate_access::ClientId;
-use inkgate_document::{Applied, Geometry, Object};
+use inkgate_document::{Applied, Geometry, Object, Placed};
+use serde::{Deserialize, Serialize};
 
 use crate::authors::Author;
 use crate::journal::Entry;
@@ -12,25 +13,48 @@ use crate::metadata::Metadata;
 use crate::serials::Serials;
 use crate::{Board, Reading};
 
-/// The objects that an edit made different to read.
-struct Changed {
+/// Objects that have become different to read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Unread {
+    #[serde(default, rename = "unread")]
     objects: Serials,
     /// Those that differ only to a client that may see the page.
+    #[serde(default, rename = "unread_anchors", skip_serializing_if = "Serials::is_empty")]
     anchors: Serials,
 }
 
-impl Changed {
-    fn by(applied: &Applied) -> Self {
+impl Unread {
+    /// What an edit changes, with those of its new objects that `counts`.
+    fn after(applied: &Applied, counts: impl Fn(&Placed) -> bool) -> Self {
         let (mut objects, mut anchors) = (Vec::new(), Vec::new());
         for (before, after) in applied.steps() {
             let Some(after) = after.placed() else { continue };
-            match before.placed().filter(|before| before.serial == after.serial) {
-                Some(before) if reads_the_same(&before.object, &after.object) => anchors
-                    .extend((before.object.anchor != after.object.anchor).then_some(after.serial)),
+            match before.placed() {
+                Some(before)
+                    if before.serial == after.serial
+                        && reads_the_same(&before.object, &after.object) =>
+                {
+                    let is_tied_anew = before.object.anchor != after.object.anchor;
+                    anchors.extend(is_tied_anew.then_some(after.serial));
+                }
+                None if !counts(after) => {}
                 _ => objects.push(after.serial),
             }
         }
         Self { objects: Serials::from_iter(objects), anchors: Serials::from_iter(anchors) }
+    }
+
+    pub(crate) fn contains(&self, serial: u64, sees_anchors: bool) -> bool {
+        self.objects.contains(serial) || (sees_anchors && self.anchors.contains(serial))
+    }
+
+    pub(crate) fn sets(&mut self) -> [&mut Serials; 2] {
+        [&mut self.objects, &mut self.anchors]
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.objects.add(&other.objects);
+        self.anchors.add(&other.anchors);
     }
 }
 
@@ -66,34 +90,36 @@ impl Metadata {
     /// Takes in an edit by `editor`, or else by the person. It goes on while a client has no grant,
     /// and for its name while no process has that, since a conversation outlasts both.
     pub(crate) fn mark_unread(&mut self, applied: &Applied, editor: Option<&ClientId>) {
-        let changed = LazyCell::new(|| Changed::by(applied));
+        let changed = LazyCell::new(|| Unread::after(applied, |_| true));
         let author = editor.and_then(|client| self.clients.get(client)?.author.as_ref());
-        for record in self.authors.iter_mut() {
-            if matches!(record.author, Author::Named(_)) && Some(&record.author) != author {
-                record.unread.add(&changed.objects);
+        for record in self.authors.iter_mut().filter(|it| matches!(it.author, Author::Named(_))) {
+            match Some(&record.author) == author {
+                true => record.unread.add(&Unread::after(applied, |new| !applied.creates(new))),
+                false => record.unread.add(&changed),
             }
         }
         for (client, state) in &mut self.clients {
             if matches!(state.author, Some(Author::Named(_))) && Some(client) != editor {
-                state.unread.add(&changed.objects);
-                if state.scope.as_ref().is_some_and(|scope| scope.permissions.page_read) {
-                    state.unread.add(&changed.anchors);
-                }
+                state.unread.add(&changed);
             }
         }
     }
 
     pub(crate) fn mark_read(&mut self, client: &ClientId, objects: &Serials) {
         let Some(state) = self.clients.get_mut(client) else { return };
-        state.unread.remove(objects);
-        let own = self.authors.iter_mut().find(|it| Some(&it.author) == state.author.as_ref());
-        own.into_iter().for_each(|record| record.unread.remove(objects));
+        state.unread.objects.remove(objects);
+        if state.sees_anchors() {
+            state.unread.anchors.remove(objects);
+        }
     }
 }
 
 impl Board {
     /// Notes what a client is about to read, and returns the envelope that tells it.
-    pub fn deliver(&mut self, Reading { client, objects, envelope }: Reading) -> String {
+    pub fn deliver(&mut self, Reading { client, page, objects, envelope }: Reading) -> String {
+        if let Some(state) = self.metadata.clients.get_mut(&client) {
+            state.knows_active_page |= page == *self.focus.page();
+        }
         if !objects.is_empty() {
             self.enter(Entry::Read { client, objects });
         }

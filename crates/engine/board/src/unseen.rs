@@ -7,7 +7,7 @@ use inkgate_diagram::FreePlace;
 use inkgate_document::{Object, Page, PageId};
 
 use crate::Board;
-use crate::client::GrantScope;
+use crate::scope::GrantScope;
 
 impl Board {
     /// The free place of each page that is not free as a whole.

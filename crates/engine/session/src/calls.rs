@@ -4,6 +4,7 @@ use inkgate_access::BoardGrant;
 use inkgate_anchor::PageQuestion;
 use inkgate_board::{Board, Outcome, Proposal, Reading, RequestKey, Review, Seen};
 use inkgate_catalogue::{Arguments, Tool};
+use inkgate_document::PageId;
 use inkgate_protocol::board::{ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
@@ -20,6 +21,8 @@ pub(crate) struct Call {
     proposed: Option<Seen>,
     /// What it makes new ids from, once it has started.
     id_base: Option<u64>,
+    /// The page that was active when it started.
+    active_page: Option<PageId>,
     /// Whether no client waits for the answer, which is then kept for the same request again.
     pub(crate) unattended: bool,
     pub(crate) tool: Tool,
@@ -45,7 +48,7 @@ impl Call {
         let tool = Tool::from_name(tool).ok_or_else(no_such_tool)?;
         let arguments = Arguments::new(json)?;
         let fingerprint = arguments.fingerprint(tool);
-        let (accepted, proposed, id_base, unattended) = Default::default();
+        let (accepted, proposed, id_base, active_page, unattended) = Default::default();
         Ok(Self {
             id,
             grant,
@@ -53,6 +56,7 @@ impl Call {
             accepted,
             proposed,
             id_base,
+            active_page,
             unattended,
             tool,
             arguments,
@@ -68,7 +72,8 @@ impl Call {
     ) -> ToolResult<(Self, Proposal)> {
         let call = Self::new(id, grant, &review.tool, review.arguments)?;
         let (proposed, id_base) = (Some(review.seen), Some(review.id_base));
-        Ok((Self { accepted, proposed, id_base, unattended, ..call }, review.proposal))
+        let active_page = review.active_page;
+        Ok((Self { accepted, proposed, id_base, active_page, unattended, ..call }, review.proposal))
     }
 
     /// What is kept of this call while its edit waits for the person.
@@ -81,6 +86,7 @@ impl Call {
             proposal,
             seen: self.proposed.unwrap_or_default(),
             id_base: self.id_base.unwrap_or_default(),
+            active_page: self.active_page,
         }
     }
 
@@ -105,8 +111,9 @@ impl Call {
         };
         // Proposals that wait together were made at one revision, and must not share new ids.
         let offset = if self.grant.permissions.review { fingerprint >> 32 } else { 0 };
-        let granted =
-            granted.with_id_base(*self.id_base.get_or_insert(granted.revision() + offset));
+        let granted = granted
+            .with_id_base(*self.id_base.get_or_insert(granted.revision() + offset))
+            .with_active_page(self.active_page.get_or_insert_with(|| board.page().id().clone()));
         let context = Context { board: granted, fonts, fingerprint, accepted };
         let step = match rest {
             Some(rest) => rest(context),
@@ -150,7 +157,7 @@ pub(crate) fn stopped() -> ToolError {
 }
 
 /// Tells the person why the edit that they accepted changed nothing. `envelope` is its answer.
-pub(crate) fn not_applied(call: &Call, envelope: &str) -> String {
+pub(crate) fn not_applied(name: &str, envelope: &str) -> String {
     use ErrorCode::*;
     let reason = match failure_code(envelope) {
         None => "the board already looks that way",
@@ -161,6 +168,5 @@ pub(crate) fn not_applied(call: &Call, envelope: &str) -> String {
         Some(LimitExceeded) => "it would take the project past a limit",
         Some(_) => "the board has changed since, so it would not have done just what you saw",
     };
-    let name = &call.grant.client_name;
     format!("The edit by “{name}” was not applied: {reason}.")
 }

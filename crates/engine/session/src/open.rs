@@ -177,12 +177,14 @@ impl Open {
         self.not_applied = None;
         let review = self.board.take_review(verdict.proposal);
         let review = review.filter(|review| review.proposed_by.grant == grant.id);
+        let name = grant.client_name.clone();
         match review.ok_or_else(stopped).and_then(|it| Call::decided(id, grant, it, verdict)) {
             Ok((call, _)) if verdict.accepted => self.advance(call, None),
             Ok((call, proposal)) => {
                 self.take_turn(Turn::Edits(proposal.into_rejection().into()), call)
             }
             Err(error) => {
+                self.not_applied = verdict.accepted.then(|| not_applied(&name, &error.envelope()));
                 self.outbox.push(reply(id, error.envelope(), None));
                 Progress::Worked
             }
@@ -347,7 +349,7 @@ impl Open {
 
     fn answer(&mut self, call: &Call, envelope: String, edited: Option<Edited>) {
         if call.accepted && edited.is_none() {
-            self.not_applied = Some(not_applied(call, &envelope));
+            self.not_applied = Some(not_applied(&call.grant.client_name, &envelope));
         }
         if call.unattended {
             self.board.keep_outcome(call.key(), envelope.clone());

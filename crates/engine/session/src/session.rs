@@ -221,7 +221,7 @@ impl Session {
             }
             (message, open) => {
                 if let (ToBoard::Grants { grants }, Some(open)) = (&message, open) {
-                    open.board.capture_selection(grants);
+                    open.board.capture_at_allow(grants);
                 }
                 self.inbox.push_back(Frame { message, body });
             }

@@ -25,7 +25,7 @@ pub struct Context<'a> {
     pub accepted: bool,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// The part of a list that this call gets. "This page" is a script, and can take any length.
     pub(crate) fn paging(self, offset: usize, limit: Option<NonZeroUsize>) -> Paging {
         let paging = Paging::for_model(offset, limit);
@@ -36,14 +36,33 @@ impl Context<'_> {
         }
     }
 
-    /// This call as a request that may come again.
-    pub(crate) fn request(self, id: &str, guarded: bool) -> ToolResult<Request> {
+    /// Looks this call up by its `requestId`. A retry carries the revision that it was first sent
+    /// with, so this comes before every other check.
+    pub(crate) fn attempt(
+        self,
+        id: Option<&str>,
+        revision: Option<u64>,
+    ) -> ToolResult<Attempt<'a>> {
+        let Some(id) = id else { return Ok(Attempt::First(None)) };
         if id.is_empty() || id.len() > MAX_REQUEST_ID {
             let problem = format!("must have 1 to {MAX_REQUEST_ID} characters");
             return Err(ToolError::invalid("requestId", problem));
         }
-        Ok(Request { id: id.to_owned(), fingerprint: self.fingerprint, guarded })
+        let request = Request {
+            id: id.to_owned(),
+            fingerprint: self.fingerprint,
+            guarded: revision.is_some(),
+        };
+        Ok(self.board.receipt(&request)?.map_or(Attempt::First(Some(request)), Attempt::Repeated))
     }
+}
+
+/// Whether an edit has been made before.
+pub(crate) enum Attempt<'a> {
+    /// No. With a request, it can be known when it comes again.
+    First(Option<Request>),
+    /// Yes, with this answer.
+    Repeated(&'a str),
 }
 
 /// The rest of a tool that paused.

@@ -6,6 +6,7 @@ use inkgate_document::PageId;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
+use crate::context::Attempt;
 use crate::{Context, ToolState};
 
 #[derive(Clone)]
@@ -41,12 +42,10 @@ impl Target {
         context @ Context { board, .. }: Context<'a>,
         rest: impl FnOnce(GrantedPage<'a>, Option<Request>) -> ToolResult<ToolState>,
     ) -> ToolResult<ToolState> {
-        let request = self.request.as_ref().map(|id| context.request(id, self.revision.is_some()));
-        let request = request.transpose()?;
-        // A retry carries the revision it was first sent with, so look for its receipt first.
-        if let Some(reply) = request.as_ref().map_or(Ok(None), |it| board.receipt(it))? {
-            return Ok(ToolState::Done(Outcome::Answer(reply.to_owned())));
-        }
+        let request = match context.attempt(self.request.as_deref(), self.revision)? {
+            Attempt::First(request) => request,
+            Attempt::Repeated(reply) => return Ok(ToolState::Done(Outcome::Answer(reply.into()))),
+        };
         let page = find_page(board, self.canvas.as_deref(), self.page.as_ref())?;
         check_revision(context, self.revision)?;
         rest(page, request)

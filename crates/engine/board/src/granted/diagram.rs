@@ -6,6 +6,7 @@ use inkgate_diagram::{DiagramId, FreePlace, Stamp};
 use inkgate_document::Placed;
 
 use super::{GrantedBoard, GrantedPage};
+use crate::authors::Author;
 
 /// The stamp of a diagram that the caller may draw.
 #[derive(Clone, Copy)]
@@ -40,15 +41,18 @@ impl GrantedPage<'_> {
                 diagrams.entry(stamp).or_default().push(placed);
             }
         }
-        let claims = diagrams.into_iter().filter_map(|(stamp, members)| {
-            // Whoever adds a node to a diagram has not drawn it.
-            let oldest = members.iter().min_by_key(|placed| placed.serial)?;
-            let drew = scope.drew(oldest);
-            (drew || members.iter().all(|placed| scope.covers(placed))).then_some((
-                drew,
-                oldest.serial,
-                stamp,
-            ))
+        let record = board.metadata.authors.get(&Author::of(grant));
+        let claims = diagrams.into_iter().filter_map(|(stamp, mut members)| {
+            members.sort_unstable_by_key(|placed| placed.serial);
+            // Whoever adds a node to a diagram has not drawn it. Its first object may be outside the
+            // grant, if that was hidden or deleted at Allow.
+            let first = members.first()?;
+            let began =
+                scope.drew(first) || record.is_some_and(|it| it.drawn.contains(first.serial));
+            let drew = began && members.iter().any(|placed| scope.drew(placed));
+            let age = members.iter().find(|placed| scope.shows(placed))?.serial;
+            (drew || members.iter().all(|placed| scope.covers(placed)))
+                .then_some((drew, age, stamp))
         });
         claims.max().map(|(.., stamp)| GrantedStamp(stamp))
     }

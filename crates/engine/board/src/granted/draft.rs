@@ -25,6 +25,7 @@ pub struct GrantedDraft<'a> {
     effort: Cell<usize>,
     /// The objects that changes have overwritten and that the client has not read as they are.
     unread: BTreeSet<Id>,
+    has_created: bool,
 }
 
 /// The groups and pictures that the grant shows. Finding them visits every object, so it waits
@@ -77,6 +78,7 @@ impl<'a> GrantedPage<'a> {
             elements: Elements::new(),
             effort: Cell::new(0),
             unread: BTreeSet::new(),
+            has_created: false,
         }
     }
 }
@@ -106,6 +108,7 @@ impl<'a> GrantedDraft<'a> {
         }
         self.resolve(&mut object, None)?;
         self.draft.insert(self.page.id(), Object { drawn: drawn.map(Arc::new), ..object });
+        self.has_created = true;
         Ok(())
     }
 
@@ -168,6 +171,11 @@ impl<'a> GrantedDraft<'a> {
         &self.unread
     }
 
+    /// Whether it puts anything on its page. Other changes find their objects on any page.
+    pub fn has_created(&self) -> bool {
+        self.has_created
+    }
+
     /// The edit, once it is sure to apply.
     pub fn finish(self) -> ToolResult<GrantedEdit> {
         let (view, board) = (self.view(), self.view().board);
@@ -195,7 +203,7 @@ impl<'a> GrantedDraft<'a> {
     }
 
     fn overwrite(&mut self, id: &Id) {
-        if self.draft.get(id).is_some_and(|it| self.view().state.unread.contains(it.serial)) {
+        if self.draft.get(id).is_some_and(|it| self.view().state.has_unread(it)) {
             self.unread.insert(id.clone());
         }
     }

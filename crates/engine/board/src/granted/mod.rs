@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 
 use inkgate_access::{BoardGrant, Permission};
 use inkgate_cells::CellRect;
-use inkgate_document::{Id, Measure, PageId, ProjectView};
+use inkgate_document::{Id, Measure, Page, PageId, ProjectView};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -37,7 +37,8 @@ pub use proposal::{GrantedEdit, Outcome, Proposal, SealedProposal, Seen, Touched
 pub use reading::Reading;
 pub(crate) use warnings::WarningIndex;
 
-use crate::client::{ClientState, GrantScope};
+use crate::client::ClientState;
+use crate::scope::GrantScope;
 use crate::{Board, Identity, Request};
 
 /// All that a tool may know of a board.
@@ -48,6 +49,8 @@ pub struct GrantedBoard<'a> {
     grant: &'a BoardGrant,
     state: &'a ClientState,
     scope: &'a GrantScope,
+    /// The page of a call that names none.
+    active_page: &'a Page,
     /// What new ids are made from, beside the grant's own.
     id_base: u64,
 }
@@ -57,8 +60,8 @@ impl Board {
     pub fn granted<'a>(&'a self, grant: &'a BoardGrant) -> Option<GrantedBoard<'a>> {
         let state = self.metadata.clients.get(&grant.client)?;
         let scope = state.scope.as_ref().filter(|scope| scope.grant == grant.id)?;
-        let (project, id_base) = (self.view_for(scope), state.revision);
-        Some(GrantedBoard { board: self, project, grant, state, scope, id_base })
+        let (project, active_page, id_base) = (self.view_for(scope), self.page(), state.revision);
+        Some(GrantedBoard { board: self, project, grant, state, scope, active_page, id_base })
     }
 }
 
@@ -68,6 +71,19 @@ impl<'a> GrantedBoard<'a> {
     #[must_use]
     pub fn with_id_base(self, id_base: u64) -> Self {
         Self { id_base, ..self }
+    }
+
+    /// The same board, as if the person were still on `page`, unless that is gone. A proposal must
+    /// go to the same page when it is accepted.
+    #[must_use]
+    pub fn with_active_page(self, page: &PageId) -> Self {
+        Self { active_page: self.board.project.page(page).unwrap_or(self.active_page), ..self }
+    }
+
+    /// Whether the client can be sure which page is active: it has read that one since it came to
+    /// the front, or there can be no other.
+    pub fn knows_active_page(self) -> bool {
+        self.state.knows_active_page || !self.is_slides()
     }
 
     /// What an edit makes its new ids from. It depends only on what the caller knows, and no two of

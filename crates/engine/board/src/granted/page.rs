@@ -6,7 +6,7 @@ use inkgate_document::{Canvas, Commands, Geometry, Id, Object, Page, PageId, Pla
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 use super::{GrantedBoard, GrantedObject};
-use crate::client::GrantScope;
+use crate::scope::GrantScope;
 
 /// One page, as far as a grant shows it.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct GrantedPage<'a> {
 impl<'a> GrantedBoard<'a> {
     /// The page with this id, or the active one.
     pub fn page(self, id: Option<&PageId>) -> ToolResult<GrantedPage<'a>> {
-        let Some(id) = id else { return Ok(GrantedPage { view: self, page: self.board.page() }) };
+        let Some(id) = id else { return Ok(GrantedPage { view: self, page: self.active_page }) };
         let page = self.board.project.page(id).map(|page| GrantedPage { view: self, page });
         page.filter(|page| page.is_shown()).ok_or_else(|| {
             let message =
@@ -105,9 +105,9 @@ impl<'a> GrantedPage<'a> {
 
     /// A page shows if the person is on it, or if anything on it is in the grant.
     pub(super) fn is_shown(self) -> bool {
-        let GrantedBoard { board, scope, .. } = self.view;
+        let GrantedBoard { active_page, scope, .. } = self.view;
         scope.shows_all_pages()
-            || self.id() == board.focus.page()
+            || self.id() == active_page.id()
             || scope.readable_cells(self.id()).is_some()
             || self.shown().next().is_some()
     }

@@ -148,7 +148,9 @@ impl GrantedBoard<'_> {
                 Change::Cells(id, patch) => {
                     let cells = self.page(Some(id)).and_then(|page| page.read_cells()).ok();
                     let runs = cells.zip(patch.bounds()).map(|(cells, area)| cells.runs(area));
-                    runs.into_iter().flatten().for_each(|it| add(to_json(&(it.x, it.y, it.text))));
+                    for run in runs.into_iter().flatten() {
+                        add(to_json(&(run.x, run.y, run.text, &**run.style)));
+                    }
                 }
                 Change::PutPage(id, ..) | Change::RemovePage(id) => {
                     add(to_json(&project.page(id).map(|page| &page.settings().name)));

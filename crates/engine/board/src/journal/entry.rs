@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::authors::Author;
-use crate::client::GrantScope;
 use crate::history::StepKind;
 use crate::metadata::Metadata;
 use crate::receipts::Receipt;
 use crate::reviews::ReviewEvent;
+use crate::scope::GrantScope;
 use crate::serials::Serials;
 
 #[derive(Serialize, Deserialize)]

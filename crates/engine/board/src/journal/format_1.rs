@@ -8,9 +8,10 @@ use inkgate_document::Edit;
 use serde::Deserialize;
 
 use super::{Entry, Provenance, Signature};
-use crate::client::{ClientState, GrantScope};
+use crate::client::ClientState;
 use crate::history::StepKind;
 use crate::metadata::Metadata;
+use crate::scope::GrantScope;
 
 #[derive(Deserialize)]
 struct Snapshot {

@@ -53,6 +53,21 @@ fn earlier_work_is_fixed_when_the_grant_gains_create() {
 }
 
 #[test]
+fn the_form_counts_no_deleted_object() {
+    let mut rig = Rig::granting(&["create"]);
+    rig.apply(create([rect("a", 0, 0), rect("b", 0, 0)]));
+    rig.select(&["a", "b"]);
+    rig.allow("other", &["editSelected"]);
+    rig.select(&[]);
+    let counts =
+        |rig: &Rig| [drawn(rig, "ai"), rig.coverage.held.values().next().unwrap().size.objects];
+    rig.edit(|draft, _| draft.remove(&"a".into()));
+    assert_eq!(counts(&rig), [1; 2]);
+    rig.person(|board| board.undo().unwrap());
+    assert_eq!(counts(&rig), [2; 2]);
+}
+
+#[test]
 fn neither_a_namesake_nor_a_copy_is_earlier_work() {
     let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
     rig.allow("ai", &["create", "editAll", "cells:all"]);

@@ -219,6 +219,33 @@ fn a_restarted_client_updates_its_diagram() {
 }
 
 #[test]
+fn a_client_updates_its_diagram_although_the_first_object_is_outside_its_grant() {
+    let mut rig = Rig::granting(&["create"]);
+    let first = draw(&mut rig, SMALL);
+    let oldest = rig.project().objects().min_by_key(|it| it.serial).unwrap().object.id.clone();
+    rig.edit(|draft, _| draft.update(&oldest, |it| it.visible = false));
+    rig.restart("ai", "ai@2", &["create"]);
+    rig.person(Board::undo).unwrap();
+    let outside = rig.object(oldest.as_str()).clone();
+    let second = draw_as(&mut rig, "ai@2", SMALL);
+    assert_eq!((&second["updated"], node(&second, "db")), (&json!(true), node(&first, "db")));
+    assert_eq!(*rig.object(oldest.as_str()), outside);
+}
+
+#[test]
+fn a_diagram_that_its_name_drew_wholly_outside_the_grant_makes_no_difference() {
+    let [alone, beside] = [false, true].map(|has_other| {
+        let mut rig = Rig::granting(&["create"]);
+        rig.allow("ai@2", &["create"]);
+        if has_other {
+            draw_as(&mut rig, "ai@2", SMALL);
+        }
+        draw(&mut rig, SMALL)
+    });
+    assert_eq!(alone, beside);
+}
+
+#[test]
 fn another_client_updates_a_diagram_only_if_it_may_edit_all_of_it() {
     for (permissions, selected, is_updated) in [
         (&["editAll"][..], 0, true),

@@ -2,7 +2,7 @@ use inkgate_protocol::activity::OutlineChange;
 use inkgate_protocol::board::{ProjectKind, Storage};
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, code, create, rect};
+use crate::rig::{Rig, code, create, rect, with};
 
 fn asking() -> Rig {
     Rig::granting(&["create", "editAll", "cells:all", "review"])
@@ -143,6 +143,53 @@ fn a_proposal_applies_after_unrelated_work_and_a_reload() {
         assert_eq!(rig.session.status().notice, None, "{input}");
         assert!(rig.call(tool, &input)["operationId"].is_string(), "{input}");
     }
+}
+
+#[test]
+fn a_proposal_applies_to_its_own_slide_while_another_is_in_front() {
+    for (mut rig, tool, input) in proposals() {
+        rig.reload();
+        rig.person(|board| board.go_to_page(&"page-2".into()));
+        rig.decide(true);
+        assert!(rig.call(tool, &input)["operationId"].is_string(), "{input}");
+        let front = rig.project().page(&"page-2".into()).unwrap();
+        assert!(front.objects().next().is_none() && front.cells().is_empty(), "{input}");
+    }
+}
+
+#[test]
+fn a_proposal_applies_to_a_slide_that_its_grant_no_longer_shows() {
+    let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
+    rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
+    rig.allow("ai", &["create", "review"]);
+    propose(&mut rig, "draw_apply_batch", &json!({ "operations": create([rect("a", 0, 0)]) }));
+    rig.person(|board| board.go_to_page(&"page-2".into()));
+    rig.decide(true);
+    assert_eq!(rig.stack(), ["a"]);
+}
+
+#[test]
+fn the_person_is_told_when_the_proposal_that_they_accept_is_gone() {
+    let mut rig = asking();
+    propose(&mut rig, "canvas_write", &json!({ "at": [0, 0], "content": "hi" }));
+    let shown = rig.proposal.clone();
+    rig.restart("ai", "ai", &["cells:all", "review"]);
+    rig.proposal = shown;
+    rig.decide(true);
+    assert!(rig.session.status().notice.unwrap().contains("“ai” was not applied"));
+}
+
+#[test]
+fn accepting_does_not_overwrite_cells_that_were_restyled_since() {
+    let mut rig = asking();
+    rig.allow("typist", &["cells:all"]);
+    let old = json!({ "at": [0, 0], "content": "old", "style": { "color": "blue" } });
+    rig.call_as("typist", "canvas_write", &old);
+    let write = json!({ "at": [0, 0], "content": "new" });
+    propose(&mut rig, "canvas_write", &write);
+    rig.call_as("typist", "canvas_write", with(old, "style", json!({ "color": "red" })));
+    rig.decide(true);
+    assert_eq!(code(&rig.call("canvas_write", &write)), "revision_conflict");
 }
 
 #[test]

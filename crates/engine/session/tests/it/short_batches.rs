@@ -1,7 +1,9 @@
 //! A batch that gives only its operations.
 
+use inkgate_anchor::Element;
 use inkgate_catalogue::{Audience, definitions};
-use inkgate_document::Order;
+use inkgate_document::{Area, Order};
+use inkgate_protocol::board::{ProjectKind, Storage};
 use kurbo::Vec2;
 use serde_json::{Value, json};
 
@@ -91,7 +93,7 @@ fn an_undo_a_namesake_and_another_client_s_edit_are_changes() {
         },
         |rig| {
             rig.allow("ai@2", &["editAll"]);
-            apply_as(rig, "ai@2", &json!([{ "op": "replace", "object": rect("a", 9, 9) }]));
+            rig.apply_as("ai@2", json!([{ "op": "replace", "object": rect("a", 9, 9) }]));
         },
     ];
     for change in changes {
@@ -103,17 +105,89 @@ fn an_undo_a_namesake_and_another_client_s_edit_are_changes() {
 }
 
 #[test]
-fn a_restarted_client_goes_on_from_what_it_had_read() {
+fn a_restarted_client_must_read_what_changed_while_it_was_away() {
     for next in ["ai", "ai@2"] {
         let mut rig = board();
         apply(&mut rig, &create([rect("own", 0, 0), rect("moved", 0, 0)]));
-        nudge(&mut rig, "a");
-        rig.state();
         rig.stop("ai");
         ["b", "moved"].into_iter().for_each(|id| nudge(&mut rig, id));
         rig.restart("ai", next, &["create", "editAll"]);
         let replies = ["a", "own", "b", "moved"].map(|id| apply_as(&mut rig, next, &label(id)));
         assert_eq!(replies.each_ref().map(code), ["ok", "ok", CONFLICT, CONFLICT]);
+    }
+}
+
+#[test]
+fn a_restarted_client_has_not_seen_what_another_of_its_name_read_or_changed() {
+    let mut rig = board();
+    apply(&mut rig, &create([rect("own", 0, 0)]));
+    nudge(&mut rig, "a");
+    rig.allow("ai@other", &["editAll"]);
+    rig.call_as("ai@other", "draw_get_state", "{}");
+    assert_eq!(code(&apply_as(&mut rig, "ai@other", &label("own"))), "ok");
+    rig.restart("ai", "ai@2", &["editAll"]);
+    let delete = json!([{ "op": "delete", "id": "a" }, { "op": "delete", "id": "own" }]);
+    assert_eq!(apply_as(&mut rig, "ai@2", &delete)["error"]["changedIds"], json!(["a", "own"]));
+    rig.call_as("ai@2", "draw_get_state", "{}");
+    assert_eq!(code(&apply_as(&mut rig, "ai@2", &delete)), "ok");
+}
+
+#[test]
+fn a_new_anchor_is_a_change_to_a_client_that_may_see_the_page() {
+    let frame = Area { x: 0.0, y: 0.0, width: 100.0, height: 60.0 };
+    let button = Element { control: true, frame, grip: frame, ..Element::default() };
+    for next in ["ai", "ai@2"] {
+        let mut rig = Rig::new();
+        rig.draw([rect("mark", 0, 0)]);
+        rig.allow("ai", &["editAll", "pageRead"]);
+        rig.stop("ai");
+        rig.person(|board| {
+            let placement = board.take_placement().unwrap();
+            board.pin(&placement, std::slice::from_ref(&button));
+        });
+        assert!(rig.object("mark").anchor.is_some());
+        rig.restart("ai", next, &["editAll"]);
+        assert_eq!(code(&apply_as(&mut rig, next, &label("mark"))), "ok");
+        rig.call_as(next, "draw_get_state", "{}");
+        rig.allow(next, &["editAll", "pageRead"]);
+        let delete = json!([{ "op": "delete", "id": "mark" }]);
+        assert_eq!(code(&apply_as(&mut rig, next, &delete)), CONFLICT);
+        rig.call_as(next, "draw_get_state", "{}");
+        assert_eq!(code(&apply_as(&mut rig, next, &delete)), "ok");
+    }
+}
+
+#[test]
+fn nothing_is_created_on_a_slide_that_came_to_the_front_unseen() {
+    let changes: [(fn(&mut Rig), _, _); 3] = [
+        (|rig| rig.person(|board| board.go_to_page(&"page-1".into())), "ai", "page-1"),
+        (Rig::reload, "ai", "page-1"),
+        (|rig| rig.allow("ai@2", &["create"]), "ai@2", "page-2"),
+    ];
+    for (change, client, front) in changes {
+        let mut rig = Rig::of(ProjectKind::Slides, Storage::Stored);
+        rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
+        rig.person(|board| board.go_to_page(&"page-2".into()));
+        rig.allow("ai", &["create"]);
+        assert_eq!(apply(&mut rig, &create([rect("a", 0, 0)]))["pageId"], "page-2");
+        change(&mut rig);
+        let new = create([rect("b", 0, 0)]);
+        let refusal = apply_as(&mut rig, client, &new);
+        assert_eq!(
+            (code(&refusal), &refusal["error"]["pageId"]),
+            ("context_changed", &json!(front))
+        );
+
+        assert_eq!(code(&apply_as(&mut rig, client, &label("a"))), "ok");
+        let named = json!({ "operations": create([rect("c", 0, 0)]), "pageId": "page-2" });
+        assert_eq!(rig.call_as(client, "draw_apply_batch", named)["pageId"], "page-2");
+        rig.call_as(client, "draw_get_state", json!({ "pageId": "page-2" }));
+        assert_eq!(
+            rig.call_as(client, "draw_validate_batch", json!({ "operations": new }))["valid"],
+            front == "page-2"
+        );
+        rig.call_as(client, "draw_get_state", "{}");
+        assert_eq!(apply_as(&mut rig, client, &new)["pageId"], front);
     }
 }
 

@@ -1,16 +1,15 @@
 //! `validateBatch` and `applyBatch`, which run the same checks.
 
-use std::collections::BTreeSet;
-
-use inkgate_board::{Elements, GrantedEdit, Outcome, Request, Touched};
+use inkgate_board::{Elements, GrantedDraft, GrantedEdit, Outcome, Request, Touched};
 use inkgate_catalogue::draw::{ApplyBatch, Batch, MAX_OPERATIONS, PROTOCOL_VERSION, ValidateBatch};
 use inkgate_catalogue::{Diagnostic, refusal};
-use inkgate_document::Id;
+use inkgate_document::PageId;
 use inkgate_inspect::Warning;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
 use super::operation::perform;
+use crate::context::Attempt;
 use crate::run::BoardTool;
 use crate::target::{check_revision, with_current_values};
 use crate::{Context, ToolState, page};
@@ -24,7 +23,7 @@ const MAX_UNREAD_IDS: usize = 100;
 enum Prepared<'a> {
     /// It was applied before, with this answer.
     Repeated(&'a str),
-    Ready(GrantedEdit, Option<Request>),
+    Ready(&'a PageId, GrantedEdit, Option<Request>),
 }
 
 #[derive(Serialize)]
@@ -36,7 +35,8 @@ struct Validation {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Applied {
+struct Applied<'a> {
+    page_id: &'a PageId,
     context_revision: u64,
     #[serde(flatten)]
     touched: Touched,
@@ -45,41 +45,42 @@ struct Applied {
 
 impl BoardTool for ValidateBatch {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
-        check_form(&self.0, context)?;
-        let selectors = page::selectors(&self.0.operations);
-        page::with_elements(context, selectors, move |context, found| {
-            Ok(validate(&self.0, context, found))
-        })
+        start(self.0, context, validate)
     }
 }
 
 impl BoardTool for ApplyBatch {
     fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
-        check_form(&self.0, context)?;
-        let selectors = page::selectors(&self.0.operations);
-        page::with_elements(context, selectors, move |context, found| {
-            apply(&self.0, context, found)
-        })
+        start(self.0, context, apply)
     }
 }
 
-/// "This page" is many scripts, which the board cannot tell apart, so it cannot know what one of
-/// them has read. Each says that itself.
-fn check_form(batch: &Batch, Context { board, .. }: Context<'_>) -> ToolResult<()> {
-    let Some(field) = batch.missing_field().filter(|_| board.grant().client.is_page()) else {
-        return Ok(());
-    };
-    let error = ToolError::new(ErrorCode::InvalidInput, format!("missing field `{field}`"));
-    Err(refusal(vec![Diagnostic { path: format!("/{field}"), error }]))
+/// Checks a batch's form and finds the elements that it anchors to, for `rest`.
+fn start(
+    batch: Batch,
+    context: Context<'_>,
+    rest: fn(&Batch, Context<'_>, Elements) -> ToolResult<ToolState>,
+) -> ToolResult<ToolState> {
+    // "This page" is many scripts, which the board cannot tell apart, so it cannot know what one of
+    // them has read. Each says that itself.
+    if let Some(field) = batch.missing_field().filter(|_| context.board.grant().client.is_page()) {
+        let error = ToolError::new(ErrorCode::InvalidInput, format!("missing field `{field}`"));
+        return Err(refusal(vec![Diagnostic { path: format!("/{field}"), error }]));
+    }
+    let selectors = page::selectors(&batch.operations);
+    page::with_elements(context, selectors, move |context, found| rest(&batch, context, found))
 }
 
-fn validate(batch: &Batch, context: Context<'_>, elements: Elements) -> ToolState {
+#[expect(clippy::unnecessary_wraps, reason = "it is given to start")]
+fn validate(batch: &Batch, context: Context<'_>, elements: Elements) -> ToolResult<ToolState> {
     let (diagnostics, warnings) = match prepare(batch, context, elements) {
-        Ok(Prepared::Ready(edit, _)) => (Vec::new(), context.board.warnings(&edit, context.fonts)),
+        Ok(Prepared::Ready(_, edit, _)) => {
+            (Vec::new(), context.board.warnings(&edit, context.fonts))
+        }
         Ok(Prepared::Repeated(_)) => (Vec::new(), Vec::new()),
         Err(diagnostics) => (diagnostics, Vec::new()),
     };
-    ToolState::answer(&Validation { valid: diagnostics.is_empty(), diagnostics, warnings })
+    Ok(ToolState::answer(&Validation { valid: diagnostics.is_empty(), diagnostics, warnings }))
 }
 
 fn apply(
@@ -89,10 +90,10 @@ fn apply(
 ) -> ToolResult<ToolState> {
     Ok(ToolState::Done(match prepare(batch, context, elements).map_err(refusal)? {
         Prepared::Repeated(reply) => Outcome::Answer(reply.to_owned()),
-        Prepared::Ready(edit, request) => {
+        Prepared::Ready(page_id, edit, request) => {
             let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
             let warnings = board.warnings(&edit, context.fonts);
-            board.propose(edit, request, &Applied { context_revision, touched, warnings })
+            board.propose(edit, request, &Applied { page_id, context_revision, touched, warnings })
         }
     }))
 }
@@ -103,22 +104,18 @@ fn prepare<'a>(
     elements: Elements,
 ) -> Result<Prepared<'a>, Vec<Diagnostic>> {
     let at = |path: &'static str| move |error| vec![Diagnostic { path: path.to_owned(), error }];
-    let board = context.board;
-    let has_revision = batch.expected_revision.is_some();
-    let request = batch.request_id.as_ref().map(|id| context.request(id, has_revision));
-    let request = request.transpose().map_err(at("/requestId"))?;
-    let receipt = request.as_ref().map_or(Ok(None), |request| board.receipt(request));
-    // A retry carries the revision it was first sent with, so look for its receipt first.
-    if let Some(reply) = receipt.map_err(at("/requestId"))? {
-        return Ok(Prepared::Repeated(reply));
-    }
+    let attempt = context.attempt(batch.request_id.as_deref(), batch.expected_revision);
+    let request = match attempt.map_err(at("/requestId"))? {
+        Attempt::First(request) => request,
+        Attempt::Repeated(reply) => return Ok(Prepared::Repeated(reply)),
+    };
     let mut diagnostics = stale_fields(batch, context);
     if batch.operations.len() > MAX_OPERATIONS {
         let message = format!("A batch has at most {MAX_OPERATIONS} operations. Split it.");
         return Err(at("/operations")(ToolError::new(ErrorCode::LimitExceeded, message)));
     }
-    let mut draft =
-        board.page(batch.page_id.as_ref()).map_err(at("/pageId"))?.draft().with_elements(elements);
+    let page = context.board.page(batch.page_id.as_ref()).map_err(at("/pageId"))?;
+    let mut draft = page.draft().with_elements(elements);
     for (index, operation) in batch.operations.iter().enumerate() {
         diagnostics.extend(perform(operation.get(), &mut draft).into_iter().map(|fault| {
             Diagnostic { path: format!("/operations/{index}{}", fault.path), ..fault }
@@ -127,21 +124,42 @@ fn prepare<'a>(
             break;
         }
     }
-    if !has_revision && !context.accepted && !draft.unread().is_empty() {
-        diagnostics.splice(..0, at("/operations")(unread(draft.unread())));
-    }
+    diagnostics.splice(..0, unseen_changes(batch, context, page.id(), &draft));
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
-    Ok(Prepared::Ready(draft.finish().map_err(at("/operations"))?, request))
+    Ok(Prepared::Ready(page.id(), draft.finish().map_err(at("/operations"))?, request))
 }
 
-fn unread(ids: &BTreeSet<Id>) -> ToolError {
-    let message = "Someone else has changed objects that this edit would overwrite, since you last \
-        read them. Nothing changed. Read them (draw_get_state with changedIds as ids), then send \
-        the edit again if it still fits.";
-    let ids: Vec<_> = ids.iter().take(MAX_UNREAD_IDS).collect();
-    ToolError::new(ErrorCode::RevisionConflict, message).with("changedIds", ids)
+/// For each revision that a batch leaves out, the board goes by what its client has read.
+fn unseen_changes(
+    batch: &Batch,
+    Context { board, accepted, .. }: Context<'_>,
+    page: &PageId,
+    draft: &GrantedDraft<'_>,
+) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    if accepted {
+        return faults;
+    }
+    if batch.expected_revision.is_none() && !draft.unread().is_empty() {
+        let message = "This edit would overwrite objects that have changed since you last read \
+            them, or that you have not read since you were restarted. Nothing changed. Read them \
+            (draw_get_state with changedIds as ids), then send the edit again if it still fits.";
+        let ids: Vec<_> = draft.unread().iter().take(MAX_UNREAD_IDS).collect();
+        let error = ToolError::new(ErrorCode::RevisionConflict, message).with("changedIds", ids);
+        faults.push(Diagnostic { path: "/operations".to_owned(), error });
+    }
+    let names_page = batch.page_id.is_some() || batch.context_revision.is_some();
+    if !names_page && draft.has_created() && !board.knows_active_page() {
+        let message = format!(
+            "The slide in front is {page}, which may not be the one that you last read. Nothing \
+             changed. Send the edit again with the pageId of the slide that you mean."
+        );
+        let error = ToolError::new(ErrorCode::ContextChanged, message).with("pageId", page);
+        faults.push(Diagnostic { path: "/pageId".to_owned(), error });
+    }
+    faults
 }
 
 /// Whether the batch was written for this board as it is now, as far as it says.

@@ -40,6 +40,7 @@ struct DiagramRequest {
 #[serde(rename_all = "camelCase")]
 struct Drawn {
     id: String,
+    page_id: PageId,
     /// Whether it was there before.
     updated: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -154,8 +155,17 @@ impl DiagramRequest {
         let bounds =
             Bounds { x: bounds.x0, y: bounds.y0, width: bounds.width(), height: bounds.height() };
         let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
-        let drawn =
-            Drawn { id, updated, message, context_revision, bounds, nodes, touched, warnings };
+        let drawn = Drawn {
+            id,
+            page_id: self.page,
+            updated,
+            message,
+            context_revision,
+            bounds,
+            nodes,
+            touched,
+            warnings,
+        };
         Ok(ToolState::Done(board.propose(edit, self.request, &drawn)))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use inkgate_access::{CellAccess, Permission, ProjectId};
-use inkgate_board::{GrantedBoard, GrantedObject};
+use inkgate_board::{GrantedBoard, GrantedObject, GrantedPage};
 use inkgate_catalogue::draw::GetState;
 use inkgate_catalogue::take_within;
 use inkgate_diagram::FreePlace;
@@ -66,49 +66,44 @@ impl BoardTool for GetState {
         let own_limit = self.limit.and_then(|limit| NonZeroUsize::new(limit as usize));
         let bytes = context.paging(self.offset, own_limit).bytes;
         let page = board.page(self.page_id.as_ref())?;
-        let mut selection: Vec<_> = board.selection().collect();
-        let mut markers: Vec<_> = page.objects().filter(|it| it.is_marker()).map(entry).collect();
-
-        // Every page has the whole selection and all markers, unless they would crowd it.
-        let selection_bytes: usize = selection.iter().map(|id| id_bytes(id)).sum();
-        let marker_bytes: usize = markers.iter().map(|it| it.json.len()).sum();
-        let [spreads_selection, spreads_markers] =
-            [selection_bytes, marker_bytes].map(|it| it > bytes / 4);
-        let hints = [
-            spreads_selection.then(|| {
-                format!("{} objects are selected; each page lists its own.", selection.len())
-            }),
-            spreads_markers
-                .then(|| format!("The {} markers come after the last object.", markers.len())),
-        ];
-        let hint = hints.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-        let spread_selection: BTreeSet<_> =
-            selection.extract_if(.., |_| spreads_selection).collect();
-        let spread_markers: Vec<_> = markers.extract_if(.., |_| spreads_markers).collect();
-        let room = bytes
-            - usize::from(!spreads_selection) * selection_bytes
-            - usize::from(!spreads_markers) * marker_bytes;
+        let mut repeated = Repeated::of(board, page);
+        let spread = repeated.take_long_lists(bytes / 4);
+        let room =
+            (bytes - repeated.selection_bytes() - repeated.marker_bytes()).min(MAX_OBJECT_BYTES);
 
         let asked_for = |id: &Id| self.ids.as_ref().is_none_or(|ids| ids.contains(id));
         let mut all = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
         let skipped = all.by_ref().take(self.offset).count();
-        let rest = all.map(entry).chain(spread_markers.into_iter().skip(self.offset - skipped));
-        let (entries, has_more) =
-            take_within(rest, limit as usize, room.min(MAX_OBJECT_BYTES), |it| {
-                let mentions =
-                    usize::from(it.is_editable) + usize::from(spread_selection.contains(it.id));
-                it.json.len() + mentions * id_bytes(it.id)
-            });
+        let (hint, selected) = (spread.hint(), BTreeSet::from_iter(spread.selection));
+        let rest = all.map(entry).chain(spread.markers.into_iter().skip(self.offset - skipped));
+        let (entries, has_more) = take_within(rest, limit as usize, room, |it| {
+            let mentions = usize::from(it.is_editable) + usize::from(selected.contains(it.id));
+            it.json.len() + mentions * id_bytes(it.id)
+        });
         let next_offset = has_more.then(|| self.offset + entries.len());
-        selection.extend(entries.iter().map(|it| it.id).filter(|id| spread_selection.contains(id)));
-        let (last_markers, objects): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|it| it.is_marker);
-        markers.extend(last_markers);
+        repeated
+            .selection
+            .extend(entries.iter().map(|it| it.id).filter(|id| selected.contains(id)));
+        let (markers, objects): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.is_marker);
+        repeated.markers.extend(markers);
+
+        let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
+        let state = State { next_offset, hint, ..State::new(board, page, objects, repeated) };
+        Ok(ToolState::Done(page.show(ids.into_iter(), &state)))
+    }
+}
+
+impl<'a> State<'a> {
+    fn new(
+        board: GrantedBoard<'a>,
+        page: GrantedPage<'a>,
+        objects: Vec<Entry<'a>>,
+        Repeated { selection, markers }: Repeated<'a>,
+    ) -> Self {
         let json = |entries: Vec<Entry<'_>>| {
             entries.into_iter().flat_map(|it| RawValue::from_string(it.json)).collect()
         };
-        let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
-        let state = State {
+        Self {
             document_id: &board.identity().project,
             session_id: &board.identity().session,
             revision: board.revision(),
@@ -117,14 +112,58 @@ impl BoardTool for GetState {
             canvas: page.canvas(),
             free_place: page.free_place().map(free_place),
             grant: grant(board),
-            next_offset,
-            hint,
+            next_offset: None,
+            hint: None,
             editable_ids: objects.iter().filter(|it| it.is_editable).map(|it| it.id).collect(),
             objects: json(objects),
             selection,
             markers: json(markers),
-        };
-        Ok(ToolState::Done(board.show(ids.into_iter(), &state)))
+        }
+    }
+}
+
+/// The lists that every page of the state has whole, unless they would crowd it.
+#[derive(Default)]
+struct Repeated<'a> {
+    selection: Vec<&'a Id>,
+    markers: Vec<Entry<'a>>,
+}
+
+impl<'a> Repeated<'a> {
+    fn of(board: GrantedBoard<'a>, page: GrantedPage<'a>) -> Self {
+        let markers = page.objects().filter(|it| it.is_marker()).map(entry);
+        Self { selection: board.selection().collect(), markers: markers.collect() }
+    }
+
+    fn selection_bytes(&self) -> usize {
+        self.selection.iter().map(|id| id_bytes(id)).sum()
+    }
+
+    fn marker_bytes(&self) -> usize {
+        self.markers.iter().map(|it| it.json.len()).sum()
+    }
+
+    /// Takes out each list of over `bytes`, to be spread over the pages.
+    fn take_long_lists(&mut self, bytes: usize) -> Self {
+        let mut long = Self::default();
+        if self.selection_bytes() > bytes {
+            long.selection.append(&mut self.selection);
+        }
+        if self.marker_bytes() > bytes {
+            long.markers.append(&mut self.markers);
+        }
+        long
+    }
+
+    /// Tells a model that these lists are spread.
+    fn hint(&self) -> Option<String> {
+        let (selected, markers) = (self.selection.len(), self.markers.len());
+        let hints = [
+            (selected > 0)
+                .then(|| format!("{selected} objects are selected; each page lists its own.")),
+            (markers > 0).then(|| format!("The {markers} markers come after the last object.")),
+        ];
+        hints.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
     }
 }
 
@@ -159,10 +198,10 @@ fn grant(board: GrantedBoard<'_>) -> Value {
         "cells": cells,
         "review": permissions.review,
     });
-    for permission in Permission::of_boards().filter(|it| *it != Permission::Cells) {
-        let (initial, rest) = permission.name().split_at(1);
-        fields[format!("allow{}{rest}", initial.to_uppercase())] =
-            permissions.has(permission).into();
+    for &permission in Permission::ALL {
+        if let Some(flag) = permission.state_flag() {
+            fields[flag] = permissions.has(permission).into();
+        }
     }
     if let Some(page) = cells_page {
         fields["cellsPageId"] = json!(page);
