@@ -14,4 +14,6 @@ pub use click_guard::{ClickGuard, ClickVerdict, PopupKind, STEADY_MS};
 pub use corner::Corner;
 pub use inkgate_form::wording;
 #[cfg(target_arch = "wasm32")]
-pub use ui::{AccessControl, Oversight, icon, keyed, start_popup, when};
+pub use ui::{
+    AccessControl, Oversight, icon, keyed, move_popup_into, pass_on_stop, start_popup, when,
+};

@@ -136,11 +136,6 @@ impl Permission {
         Self::ALL.iter().copied().filter(|permission| *permission != Self::PageTools)
     }
 
-    /// Those that a board enforces.
-    pub fn of_boards() -> impl Iterator<Item = Self> {
-        Self::with_checkboxes().filter(|permission| *permission != Self::PageAct)
-    }
-
     /// Whether it is about the page itself, and so needs no board.
     pub fn is_of_page(self) -> bool {
         matches!(self, Self::PageRead | Self::PageAct)

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use inkgate_consent::{move_popup_into, pass_on_stop};
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{self, div, h2};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement, PointerEvent};
+use web_sys::{HtmlDialogElement, PointerEvent};
 
 use super::button::icon_button;
 use super::focus::Stage;
@@ -58,7 +59,7 @@ fn show(dialogs: Dialogs, Dialog { title, content }: Dialog) -> View {
     let element = move || node.get().unchecked_into::<HtmlDialogElement>();
     on_mount(move || {
         element().show_modal().ok();
-        borrow_permission_popup(&element());
+        move_popup_into(&element());
     });
     // Closing the element, and not just removing it, gives the focus back to where it was.
     let close = move || element().close();
@@ -79,33 +80,4 @@ fn show(dialogs: Dialogs, Dialog { title, content }: Dialog) -> View {
         })
         .children((header, div().class("dialog-body").children(content())))
         .into()
-}
-
-/// Keeps the permission popup inside a modal dialog until the current scope ends. Outside it the
-/// popup would be inert, and a press on Allow would be one on the backdrop.
-fn borrow_permission_popup(dialog: &Element) -> Option<()> {
-    let holder = document().query_selector(".consent-holder").ok()??;
-    let (home, next) = (holder.parent_node()?, holder.next_sibling());
-    dialog.append_child(&holder).ok();
-    show_again(&holder);
-    on_cleanup(move || {
-        home.insert_before(&holder, next.as_ref()).ok();
-        show_again(&holder);
-    });
-    Some(())
-}
-
-/// Moving a popover hides it.
-fn show_again(holder: &Element) {
-    if let Some(popup) = holder.first_element_child() {
-        popup.unchecked_ref::<HtmlElement>().show_popover().ok();
-    }
-}
-
-/// A modal dialog makes the rest of the board inert, and Stop must still work at the first press.
-fn pass_on_stop(press: &PointerEvent) {
-    let under = document().element_from_point(press.client_x() as f32, press.client_y() as f32);
-    if let Some(stop) = under.filter(|it| it.matches(".consent-mark button") == Ok(true)) {
-        stop.unchecked_ref::<HtmlElement>().click();
-    }
 }

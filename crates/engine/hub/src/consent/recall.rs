@@ -102,10 +102,13 @@ impl<'a> Grants<'a> {
         open.filter(|tab| self.recalled(client, *tab, BOARD).is_some()).collect()
     }
 
-    /// With another project in front the person may mean that one, which has to be asked for.
+    /// With another project in front the person may mean that one, which has to be asked for. With
+    /// several behind, a guess could put an edit on the wrong one.
     fn board_to_recall(self, client: &ClientId, front: Option<TabId>) -> Option<TabId> {
         let in_front = front.filter(|tab| self.tabs.edits_a_board(*tab));
-        let tab = in_front.or_else(|| self.boards_to_recall(client).first().copied());
+        let behind =
+            || <[TabId; 1]>::try_from(self.boards_to_recall(client)).ok().map(|[only]| only);
+        let tab = in_front.or_else(behind);
         tab.filter(|_| !self.has_board(client))
     }
 

@@ -270,3 +270,17 @@ fn forget_shows_only_once_it_is_stored() {
     world.release_store();
     assert!(world.overviews[&popup].remembered.is_empty());
 }
+
+#[test]
+fn with_two_remembered_boards_behind_a_call_has_to_name_one() {
+    let (mut world, client, first) = remembered_board();
+    let second = world.open_with_board("https://a.test/");
+    world.board_saves(second, None, "a line");
+    world.allow(client, second, always(creating()));
+    restart(&mut world, client);
+    world.open("https://elsewhere.test/");
+    assert_eq!(world.read(client, second), "access_not_granted");
+    let named = json!({ "canvasId": world.board(first).project });
+    world.call(client, "draw_get_state", &named);
+    assert_eq!(world.board(first).calls.len(), 1);
+}

@@ -218,7 +218,9 @@ impl Rig {
         let kept = old.filter(|old| {
             let is_added = |it| permissions.has(it) && !old.permissions.has(it);
             let keeps_cells = permissions.cells.is_none_or(|it| Some(it) == old.permissions.cells);
-            permissions != old.permissions && keeps_cells && !Permission::of_boards().any(is_added)
+            permissions != old.permissions
+                && keeps_cells
+                && !Permission::with_checkboxes().any(is_added)
         });
         let anew = CapturedAt { objects: version, cells: version };
         let grant = BoardGrant {

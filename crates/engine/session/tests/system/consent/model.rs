@@ -325,7 +325,7 @@ impl Model {
             let on =
                 [permissions.page_read, permissions.page_act.is_some(), permissions.asks_first()];
             listed.page += on.into_iter().filter(|on| *on).count();
-            let labels = Permission::of_boards().filter(|it| permissions.of_board().has(*it));
+            let labels = Permission::with_checkboxes().filter(|it| permissions.of_board().has(*it));
             let labels = labels.map(Permission::label);
             let labels = labels.chain(permissions.review.then_some("Ask before applying"));
             listed.board.labels.extend(labels.map(str::to_owned));
