@@ -3,8 +3,7 @@
   const automation = (globalThis.inkgateAutomation ??= /** @type {Automation} */ ({ handlers: {} }));
   const surface = globalThis.inkgateSurface;
 
-  /** @param {Element} element */
-  const isOwn = (element) => element.localName.startsWith("inkgate-");
+  const { isOwn } = automation;
 
   /** @param {Node} node */
   function contains(node) {

@@ -4,54 +4,12 @@
   const surface = globalThis.inkgateSurface;
   if (!relay || relay.onTicket) return;
 
-  /** These show no children, so the board cannot be put inside them. */
-  const CHILDLESS = "video, canvas, img, iframe, embed, object, svg";
   const LOOK_AGAIN_MS = 100;
 
   /** @type {{ticket: string, remove(): void} | undefined} */
   let shown;
   /** @type {WeakSet<Element>} The elements of the boards that this script has replaced. */
   const retired = new WeakSet();
-
-  /** The focused element, inside open shadow roots too. */
-  function focused() {
-    let element = document.activeElement;
-    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-    return element;
-  }
-
-  /**
-   * The modal dialog whose box or backdrop is in the middle of the window, in any shadow root.
-   * @type {(root: Document | ShadowRoot) => Element | undefined}
-   */
-  function dialogHit(root) {
-    for (const element of root.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
-      if (element.matches("dialog:modal")) return element;
-      const shadow = element.getRootNode() === root && relay?.shadowRootOf(element);
-      const inner = shadow && dialogHit(shadow);
-      if (inner) return inner;
-    }
-  }
-
-  /** The modal dialog in front, outside which all is inert. One with no backdrop may still have the focus. */
-  function frontDialog() {
-    const hit = dialogHit(document);
-    if (hit) return hit;
-    /** @type {Node | null | undefined} */
-    let node = focused();
-    while (node) {
-      if (node instanceof HTMLDialogElement && node.matches(":modal")) return node;
-      if (node instanceof Element && node.assignedSlot) node = node.assignedSlot;
-      else node = node instanceof ShadowRoot ? node.host : node.parentNode;
-    }
-    return [...document.querySelectorAll("dialog:modal")].at(-1);
-  }
-
-  /** All that is outside a full-screen element can be inert too. */
-  function fullScreen() {
-    const element = document.fullscreenElement;
-    return element?.matches(`${CHILDLESS}, inkgate-board`) || element?.shadowRoot ? null : element;
-  }
 
   /** @param {Leftover} leftover The scripts of older builds put their element back, so it is emptied too. */
   function discard({ host, frame }) {
@@ -92,7 +50,7 @@
     const handover =
       leftovers.at(-1)?.frame.dataset.handover ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
     frame.dataset.handover = handover;
-    const focusedBefore = focused();
+    const focusedBefore = surface.focused();
     const life = new AbortController();
     // Once the extension is unloaded, the board is left as it is, to `watchdog.js`.
     relay?.signal.addEventListener("abort", () => life.abort(), { signal: life.signal });
@@ -131,7 +89,7 @@
     // Inside the dialog the board still takes clicks, so Stop works.
     function place() {
       if (!relay?.isRunning()) return;
-      const parent = frontDialog() ?? fullScreen() ?? document.documentElement;
+      const parent = surface.frontParent();
       if (!parent || (host.parentNode === parent && host.matches(":popover-open"))) return;
       if (host.isConnected) parent.moveBefore(host, null);
       else parent.append(host);
@@ -163,7 +121,7 @@
     place();
 
     function remove() {
-      const hadFocus = focused() === host;
+      const hadFocus = surface.focused() === host;
       life.abort();
       visit.abort();
       host.remove();

@@ -67,6 +67,10 @@ declare var inkgateSurface: {
     signal: AbortSignal,
   ): (watches: Watch[]) => void;
   leftovers(): Leftover[];
+  /** The focused element, inside open shadow roots too. */
+  focused(): Element | null;
+  /** The modal dialog or full-screen element outside which all is inert, or else the root element. */
+  frontParent(): Element;
   createLayers(): Layers;
   shield(layers: Layers, signal: AbortSignal): void;
   link(layers: Layers, ticket: string, signal: AbortSignal): void;

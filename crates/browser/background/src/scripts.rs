@@ -20,6 +20,7 @@ const BOARD: [Scripts; 2] = [
             "page/questions.js",
             "page/tracking.js",
             "page/leftovers.js",
+            "page/top-layer.js",
             "page/layers.js",
             "page/shield.js",
             "page/board-link.js",
@@ -32,8 +33,17 @@ const BOARD: [Scripts; 2] = [
     ),
 ];
 /// `link.js` comes last, since questions arrive as soon as it has connected.
-const AUTOMATION: [Scripts; 1] =
-    [Scripts(World::Isolated, &["page/words.js", "automation/scope.js", "automation/link.js"])];
+const AUTOMATION: [Scripts; 1] = [Scripts(
+    World::Isolated,
+    &[
+        "page/words.js",
+        "page/top-layer.js",
+        "automation/overlay-styles.js",
+        "automation/overlay.js",
+        "automation/scope.js",
+        "automation/link.js",
+    ],
+)];
 const SITE: [Scripts; 2] = [
     Scripts(World::Isolated, &["page/relay.js", "page/tools-policy.js"]),
     Scripts(World::Main, &["page/channel.js", "page/model-context.js", "page/site-tools.js"]),
