@@ -54,6 +54,7 @@ inBrowsers((session) => {
 
     const board = await session.boardTab();
     await click(board, "button", "Stop");
+    await until(async () => !(await query(board, "button", "Stop")), "Stop to be stored");
     await session.stopWorker();
     client = await restarted(client);
     assert.equal((await client.call("draw_get_state")).error.code, "access_not_granted");

@@ -97,6 +97,11 @@ impl Server {
             };
             reference.insert(&roots, &mut arguments)?;
         }
+        // With one, the call can learn how far it got if the browser's background restarts.
+        let takes_steps = tool.is_some_and(|tool| tool.route() == Route::Page && tool.edits());
+        if takes_steps && arguments.get("requestId").is_null() {
+            arguments.set("requestId", &uuid::Uuid::new_v4().to_string())?;
+        }
         route::call(browsers, request, &arguments).await.map(Some)
     }
 }
