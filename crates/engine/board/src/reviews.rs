@@ -91,6 +91,11 @@ impl Reviews {
         self.uncollected.retain(|(key, _)| grants.contains(&&key.grant));
     }
 
+    pub(crate) fn edits_of(&self, grant: &GrantId) -> impl Iterator<Item = &Edit> {
+        let own = self.waiting.iter().filter(move |review| review.proposed_by.grant == *grant);
+        own.map(|review| review.proposal.edit())
+    }
+
     pub(crate) fn edits(&self) -> impl Iterator<Item = &Edit> {
         self.waiting.iter().map(|review| review.proposal.edit())
     }

@@ -191,7 +191,7 @@ impl FormView<'_> {
         let now = format!("{} selected now", count(selected, "object"));
         let is_new = self.consent.new_selection.objects || (!row.is_ticked && selected > 0);
         let hint = match (is_new, selected) {
-            (true, 0) => "Nothing is selected now".to_owned(),
+            (true, 0) => "Select objects first: nothing is selected now".to_owned(),
             (true, _) => format!("See and change the {now}"),
             (false, _) => format!("See and change the {earlier}"),
         };
@@ -245,6 +245,9 @@ impl FormView<'_> {
         let access = self.consent.choice.tools.access(tool.id());
         let PageToolView { key, name, description, origin, is_foreign, .. } = tool;
         let hint = if *is_foreign { &format!("From {origin}: {description}") } else { description };
+        let existing = &self.client.existing.choice.tools;
+        let is_new = !existing.is_empty() && existing.is_undecided(tool.id());
+        let hint = if is_new { &format!("New. {hint}") } else { hint };
         let row = Row::new(Control::Tool(key.clone()), Group::Tools, name, hint, access.is_some());
         Row { menu: access.map(|access| Menu::of_tool(&format!("How {name} runs"), access)), ..row }
     }
@@ -267,7 +270,7 @@ impl FormView<'_> {
     }
 
     fn remember_tools_row(&self) -> Row {
-        let hint = "Always allow these on this site, whatever you choose for a board";
+        let hint = "Only the tools, on this site, each as it is set above";
         let is_ticked = self.ticked_to_remember.tools;
         Row::new(Control::RememberTools, Group::Tools, "Remember these tools", hint, is_ticked)
     }

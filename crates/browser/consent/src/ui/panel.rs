@@ -70,9 +70,10 @@ fn access(popup: Popup) -> View {
     };
     let body = div().class("consent-body").children((
         when(move || !popup.is_asking(), move || waiting::view(popup)),
-        when(is_home, move || (site::view(popup), grants::view(popup))),
+        when(is_home, move || (site::view(popup), grants::view(popup), remembered::view(popup))),
         when(has_form, move || keyed(is_home, form)),
-        when(move || !popup.is_asking(), move || (remembered::view(popup), status::view(popup))),
+        when(move || popup.is_on_board() && !popup.is_asking(), move || remembered::view(popup)),
+        when(move || !popup.is_asking(), move || status::view(popup)),
     ));
     (body, when(move || has_form() && !is_home(), move || permissions::footer(popup))).into()
 }

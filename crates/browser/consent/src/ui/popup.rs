@@ -214,8 +214,12 @@ impl Popup {
         } else if was_asking && !asking && (self.is_on_board() || self.answered.get_untracked()) {
             self.close();
         } else if let Some(form) = reopened {
+            // A switch's own effect comes back this way, and must not hold up the next switch.
+            let has_other_client = self.form.with_untracked(|old| old.client != form.client);
             self.form.set(form);
-            self.note(ClickGuard::changed);
+            if changed || has_other_client {
+                self.note(ClickGuard::changed);
+            }
         }
     }
 }

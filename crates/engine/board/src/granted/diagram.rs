@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use inkgate_diagram::{DiagramId, FreePlace, Stamp};
-use inkgate_document::Placed;
+use inkgate_document::{Change, Placed};
+use inkgate_render::{Fonts, ink_bounds};
+use kurbo::Rect;
 
 use super::{GrantedBoard, GrantedPage};
 use crate::authors::Author;
@@ -26,6 +28,17 @@ impl GrantedBoard<'_> {
 }
 
 impl GrantedPage<'_> {
+    /// Where the objects would be that the client's waiting proposals create here.
+    pub fn proposed_bounds(self, fonts: &Fonts) -> Vec<Rect> {
+        let GrantedBoard { board, grant, .. } = self.view;
+        let changes = board.metadata.reviews.edits_of(&grant.id).flat_map(|edit| edit.changes());
+        let created =
+            changes.filter_map(Change::placed).filter(|Placed { page, object, .. }| {
+                page == self.id() && object.visible && board.project.get(&object.id).is_none()
+            });
+        created.map(|placed| ink_bounds(&placed.object, fonts)).collect()
+    }
+
     /// The diagram with this id that the client may update: one that it drew, or else one whose
     /// objects it may all edit, locks aside. Of several it is the newest.
     pub fn diagram(self, id: &str) -> Option<GrantedStamp> {

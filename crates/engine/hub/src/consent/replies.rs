@@ -40,12 +40,26 @@ impl Grants<'_> {
         if !missing.is_empty() {
             fields["message"] = json!(self.way_to(&missing, grant.scope.tab));
             fields["missing"] = json!(missing);
+        } else if asked.permissions.contains(&Permission::EditSelected)
+            && self.holds_no_object(grant)
+        {
+            let message = "No object was selected. Ask the person to select some, then call \
+                request_access again.";
+            fields["message"] = json!(message);
         } else if asked.parts().tools && self.offered(grant.scope.tab).any(|it| is_off(it.id())) {
             let message = "The person left some of the page's tools off. If you need one, ask them \
                 to tick it in Inkgate's toolbar popup.";
             fields["message"] = json!(message);
         }
         success(&fields)
+    }
+
+    /// The board says what a grant holds only after the Allow, which takes what is selected.
+    fn holds_no_object(self, grant: &Grant) -> bool {
+        self.tabs.coverage(grant.scope.tab).is_some_and(|coverage| {
+            let held = coverage.held.get(&grant.id).map_or(0, |held| held.size.objects);
+            !grant.choice.permissions.edit_all && held == 0 && coverage.selected.objects == 0
+        })
     }
 
     /// Asking again is of no use for what the tab could not offer, so this says what is.

@@ -241,7 +241,8 @@ impl Gate<'_> {
             return Err(ToolError::new(ErrorCode::InvalidInput, message));
         }
         let Some((offered, access)) = self.grants().find_tool(client, wanted)? else {
-            return match self.grants().time_for_tools(client, &tabs, |_| true) {
+            let lacks = |tab| self.grants().offered(tab).all(|it| it.name() != wanted.name);
+            return match self.grants().time_for_tools(client, &tabs, lacks) {
                 Some(time) => {
                     Ok(Admission::Wait(CallState::Parked { arguments: whole.to_owned() }, time))
                 }

@@ -345,3 +345,22 @@ fn during_a_pause_the_answer_does_not_tell_what_is_selected() {
         assert_eq!(ask_for(&mut world, client, "editSelected"), "denied");
     }
 }
+
+#[test]
+fn a_grant_of_an_empty_selection_says_so() {
+    for objects in [0, 2] {
+        let mut world = World::new();
+        let (client, tab) = (world.start_client(), world.open_with_board("https://a.test/"));
+        let selected = SelectionSize { objects, cells: None };
+        world.board_says(
+            tab,
+            FromBoard::Coverage(Coverage { selected, ..Coverage::default() }),
+            "",
+        );
+        let call =
+            world.call(client, "request_access", &json!({ "permissions": ["editSelected"] }));
+        let ticked = asking(&mut world, tab).unwrap().1;
+        world.allow(client, tab, ticked);
+        assert_eq!(world.replies[&call]["message"].is_string(), objects == 0);
+    }
+}

@@ -253,3 +253,21 @@ fn a_proposal_says_what_it_does_to_the_name_or_a_slide() {
         assert_eq!(rig.proposal.unwrap().tally.outline_change, Some(expected));
     }
 }
+
+#[test]
+fn diagrams_that_wait_together_keep_clear_of_each_other_and_can_all_be_accepted() {
+    let mut rig = Rig::granting(&["create", "review"]);
+    propose(
+        &mut rig,
+        "draw_apply_batch",
+        &json!({ "operations": [{ "op": "create", "object": rect("box", 40, 40) }] }),
+    );
+    let diagrams =
+        ["a --> b", "x --> y"].map(|it| json!({ "mermaid": format!("flowchart LR\n{it}") }));
+    diagrams.iter().for_each(|diagram| propose(&mut rig, "draw_diagram", diagram));
+    (0..3).for_each(|_| rig.decide(true));
+    let [first, second] =
+        diagrams.map(|diagram| rig.call("draw_diagram", &diagram)["bounds"].clone());
+    assert_eq!(rig.stack().len(), 7);
+    assert_ne!((&first["x"], &first["y"]), (&second["x"], &second["y"]));
+}

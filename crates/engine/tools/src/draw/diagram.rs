@@ -23,8 +23,7 @@ use crate::{Context, ToolState};
 const CELL_REACH: i64 = 100_000;
 
 /// The same whether or not there is another, which may lie outside the grant.
-const NEW: &str = "This is a new diagram. If the page has another with this id, that one is not \
-    yours to update, and is unchanged.";
+const NEW: &str = "This is a new diagram: the page had none with this id that you may update.";
 const OFF_SLIDE: &str = "It does not fit into the free part of the slide, and reaches past its \
     edge. Make it smaller, or use another slide.";
 
@@ -134,13 +133,22 @@ impl DiagramRequest {
         }
     }
 
-    fn draw(self, plan: &Plan, Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
+    fn draw(
+        self,
+        plan: &Plan,
+        Context { board, fonts, accepted, .. }: Context<'_>,
+    ) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
         let (salt, is_named) = (board.salt(), self.id.is_some());
         let earlier = self.id.as_ref().and_then(|id| page.diagram(id));
         let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt as u32));
         let (updated, stamp) = (earlier.is_some(), earlier.unwrap_or(board.new_diagram(&id)));
-        let mut drawing = plan.draw(Site { at: self.at, salt, ..site(page, stamp, fonts) }, fonts);
+        let mut site = Site { at: self.at, salt, ..site(page, stamp, fonts) };
+        // Earlier proposals are on the board by the time that this one is accepted.
+        if !accepted {
+            site.taken.extend(page.proposed_bounds(fonts));
+        }
+        let mut drawing = plan.draw(site, fonts);
         let (bounds, nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
         let edit = edit(page, drawing)?;
         let mut warnings = board.warnings(&edit, fonts);
