@@ -22,6 +22,42 @@ width: number,
 height: number, };
 
 /**
+ * Some blocks of a reading.
+ */
+type Batch = { from: number,
+/**
+ * About how many characters.
+ */
+size: number,
+/**
+ * A search gives refs only to what it finds.
+ */
+withRefs: boolean, };
+
+/**
+ * A heading, a paragraph, a table's row or the like. It makes sense without those around it.
+ */
+type Block = { kind: BlockKind,
+/**
+ * A heading's level, or how many lists an item's own list is in.
+ */
+level?: number,
+/**
+ * An item's number.
+ */
+number?: number, isQuoted?: boolean,
+/**
+ * What it opens or closes.
+ */
+region?: Region,
+/**
+ * The depth of the innermost element that holds both this block and the one before it.
+ */
+gap: number, spans: Array<Span>, };
+
+type BlockKind = "text" | "heading" | "item" | "header" | "row" | "code" | "open" | "close" | "tooDeep";
+
+/**
  * Pairs a call with its reply on one link. The caller picks it.
  */
 type CallId = number;
@@ -68,10 +104,16 @@ allow: string,
  */
 source?: string, };
 
+type Control = {
+/**
+ * A control that has gone has none.
+ */
+ref?: string, role: string, name: string, states: Array<string>, value?: string, href?: string, options?: Array<string>, };
+
 /**
  * The kinds of failure that a caller can tell apart.
  */
-type ErrorCode = "access_expired" | "access_not_granted" | "ambiguous_target" | "browser_unavailable" | "canvas_not_found" | "capture_unavailable" | "context_changed" | "duplicate_id" | "invalid_input" | "limit_exceeded" | "object_locked" | "operation_not_undoable" | "out_of_bounds" | "outcome_unknown" | "page_not_found" | "permission_denied" | "request_id_reused" | "review_pending" | "review_rejected" | "revision_conflict" | "runtime_unavailable" | "source_backed_canvas" | "stale_session" | "storage_failed" | "tab_unavailable" | "tool_failed" | "unsupported_version" | "write_cancelled" | "write_failed";
+type ErrorCode = "access_expired" | "access_not_granted" | "ambiguous_target" | "browser_unavailable" | "canvas_not_found" | "capture_unavailable" | "context_changed" | "duplicate_id" | "element_not_found" | "invalid_input" | "limit_exceeded" | "object_locked" | "operation_not_undoable" | "out_of_bounds" | "outcome_unknown" | "page_not_found" | "permission_denied" | "request_id_reused" | "review_pending" | "review_rejected" | "revision_conflict" | "runtime_unavailable" | "source_backed_canvas" | "stale_session" | "storage_failed" | "tab_unavailable" | "tool_failed" | "unsupported_version" | "write_cancelled" | "write_failed";
 
 /**
  * What tells an element from those that a selector may match later.
@@ -101,6 +143,8 @@ named: boolean,
  * How many others had the same tag, text and row.
  */
 twins: number, };
+
+type FoundBlocks = { reading: number, blocks: Array<Block>, isLast: boolean, page?: PageFacts, };
 
 /**
  * From the scripts to the background.
@@ -232,6 +276,8 @@ box: Area,
  * See [`Hold::grip`].
  */
 grip: Area, };
+
+type PageFacts = { url: string, title: string, selection: string, errors: Array<string>, };
 
 /**
  * What can be asked about the page.
@@ -367,15 +413,61 @@ children: Array<ChildFrame>, };
 /**
  * Each has a handler of the same name in `extension/automation`.
  */
-type Question = { "type": "outline",
+type Question = { "type": "read",
 /**
- * Only those in what this ref or selector names.
+ * Only what this ref or selector names.
  */
 target: string | null,
 /**
- * The most that are wanted.
+ * Whether to leave out navigation and the like.
  */
-limit: number, };
+onlyContent: boolean,
+/**
+ * Its first blocks.
+ */
+batch: Batch, } | { "type": "readOn",
+/**
+ * Its number.
+ */
+reading: number,
+/**
+ * Its next blocks.
+ */
+batch: Batch, } | { "type": "readAgain",
+/**
+ * Its number.
+ */
+reading: number,
+/**
+ * Which of its blocks.
+ */
+indexes: Array<number>, };
+
+/**
+ * How the page differs from what it was before the first step.
+ */
+type RawChanges = { appeared: SomeBlocks, changed: SomeBlocks,
+/**
+ * Those that are in another order.
+ */
+moved: SomeBlocks, went: SomeBlocks,
+/**
+ * Controls that went from a part of a long page which was not read before the step.
+ */
+wentRefs: Array<string>,
+/**
+ * Whether the page was too large to compare all that may have changed.
+ */
+isPartial: boolean, };
+
+/**
+ * A script's answer to a question of `page_read`'s.
+ */
+type ReadAnswer = ReadOutcome;
+
+type ReadOutcome = { "found": FoundBlocks } | { "badTarget": string } | "notFound" | "changed";
+
+type Region = "alert" | "dialog" | "frame" | "group" | "menu" | "nav" | "value";
 
 /**
  * How a run of a page's tool ended.
@@ -394,6 +486,10 @@ id: string,
  * Whether it includes "Click and type".
  */
 mayAct: boolean, };
+
+type SomeBlocks = { first: Array<Block>, count: number, };
+
+type Span = { "code": string } | { "struck": string } | { "image": string } | { "control": Control } | string | null;
 
 /**
  * How a board first shows over a page. Its frame has this as the query of its address.

@@ -33,7 +33,7 @@ export class McpClient {
   }
 
   /**
-   * Calls one of Inkgate's tools and returns its envelope, with a picture as `image`.
+   * Calls one of Inkgate's tools and returns its envelope, with a picture as `image` and Markdown as `text`.
    * @param {string} name
    * @param {Record<string, unknown>} args
    * @returns {Promise<any>}
@@ -42,6 +42,7 @@ export class McpClient {
     const result = await this.sdk.callTool({ name, arguments: args });
     const blocks = /** @type {{type: string, text: string, data: string}[]} */ (result.content);
     const envelope = JSON.parse(blocks.find((block) => block.type === "text")?.text ?? "{}");
+    if (name === "page_read" && envelope.ok) return { ...envelope, text: blocks[1].text };
     const image = blocks.find((block) => block.type === "image");
     return image ? { ...envelope, image: Buffer.from(image.data, "base64") } : envelope;
   }

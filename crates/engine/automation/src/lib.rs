@@ -5,6 +5,7 @@
 
 mod job;
 mod question;
+mod read;
 
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
@@ -12,12 +13,12 @@ use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 pub use inkgate_protocol::popup::StepView;
 pub use job::{Job, Next, PageGrant};
 pub use question::Question;
+pub use read::{Batch, RawChanges, ReadAnswer, describe_changes};
 
 /// Checks a call's arguments, and makes its job.
-#[expect(clippy::match_single_binding, reason = "each tool has an arm")]
 pub fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<dyn Job>> {
-    let _ = (arguments, grant);
     match tool {
+        Tool::PageRead => Ok(Box::new(read::ReadJob::new(arguments, grant)?)),
         _ => Err(ToolError::new(ErrorCode::InvalidInput, "That tool does not use the page.")),
     }
 }

@@ -1,12 +1,16 @@
 //! Tools that look at the web page under the board.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
+mod read;
+
 use std::num::NonZeroUsize;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Definition;
+
+pub use read::{PageRead, View};
 
 /// Lists what is on the page.
 #[derive(Deserialize, JsonSchema)]

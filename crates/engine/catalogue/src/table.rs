@@ -76,6 +76,7 @@ tools! {
     Board: cells::CanvasSearch,
     Board: cells::CanvasUndo,
     Board: cells::CanvasManage,
+    Page: page::PageRead,
     Board: page::PageOutline,
     Hub: bridge::PageToolsList,
     Hub: bridge::PageToolCall,

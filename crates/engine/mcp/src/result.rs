@@ -20,6 +20,7 @@ const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image
 struct Envelope<'a> {
     ok: bool,
     data_url: Option<&'a str>,
+    markdown: Option<String>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
     #[serde(default)]
@@ -96,7 +97,8 @@ enum Resource {
 /// A tool's envelope as the result of `tools/call`, for a client on this `revision` of MCP.
 ///
 /// The envelope is the text. A picture becomes an image block, since as base64 text it would fill
-/// the model's context. A page's tool that already answers in MCP's form is passed through.
+/// the model's context. A page's Markdown becomes a text block of its own, where it needs no
+/// quoting. A page's tool that already answers in MCP's form is passed through.
 pub fn tool_result(envelope: String, revision: &str) -> Value {
     let fields = serde_json::from_str::<Envelope<'_>>(&envelope).ok();
     let is_error = !fields.as_ref().is_some_and(|fields| fields.ok);
@@ -124,6 +126,10 @@ impl Envelope<'_> {
     fn with_blocks(&self, envelope: &str) -> Option<CallResult> {
         if let Some(url) = self.data_url {
             return with_picture(envelope, "dataUrl", url);
+        }
+        if let Some(text) = self.markdown.clone() {
+            let content = vec![text_without(envelope, "markdown")?, Block::Text { text }];
+            return Some(CallResult { content, structured_content: None, is_error: false });
         }
         let value = self.result?.get();
         if value.starts_with("\"data:image/") {
@@ -214,6 +220,15 @@ mod tests {
         let text = json!({ "type": "text", "text": r#"{"ok":true,"width":3}"# });
         assert_eq!(result["content"], json!([text, image]));
         assert_eq!(of_page_value(&json!("data:image/png;base64,AAAA"))["content"][1], image);
+    }
+
+    #[test]
+    fn a_page_s_markdown_follows_the_envelope_unquoted() {
+        let markdown = "# \"Desks\"\n[Oak](e1)";
+        let envelope = json!({ "ok": true, "markdown": markdown }).to_string();
+        let texts =
+            [r#"{"ok":true}"#, markdown].map(|text| json!({ "type": "text", "text": text }));
+        assert_eq!(tool_result(envelope, REVISION)["content"], json!(texts));
     }
 
     #[test]

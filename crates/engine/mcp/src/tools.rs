@@ -93,6 +93,7 @@ mod tests {
             having("openWorldHint"),
             [
                 "draw_get_preview",
+                "page_read",
                 "page_outline",
                 "page_tools_list",
                 "page_tool_call",

@@ -24,6 +24,7 @@ pub enum ErrorCode {
     CaptureUnavailable,
     ContextChanged,
     DuplicateId,
+    ElementNotFound,
     InvalidInput,
     LimitExceeded,
     ObjectLocked,

@@ -35,6 +35,7 @@ pub fn run(
         | Tool::ListAccess
         | Tool::Describe
         | Tool::PageToolsList
+        | Tool::PageRead
         | Tool::PageToolCall => return None,
     };
     Some(start(arguments, context))

@@ -1,0 +1,12 @@
+//! `page_read`, and the words for what a step changed.
+
+mod block;
+mod changes;
+mod cursor;
+mod find;
+mod job;
+mod markdown;
+
+pub use changes::{RawChanges, describe_changes};
+pub(crate) use job::ReadJob;
+pub use job::{Batch, ReadAnswer};

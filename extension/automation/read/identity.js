@@ -1,0 +1,198 @@
+// What makes a control the one that it is. A page may use one node for one row after another, or a new node for
+// the same row, so the node alone does not tell. Nothing that is read here leaves the page.
+(() => {
+  const automation = globalThis.inkgateAutomation;
+  const surface = globalThis.inkgateSurface;
+
+  const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
+  const NAMES = ["id", "name", "data-testid"];
+  /** Frameworks make up such ids, and another for each new node. */
+  const MADE_UP = /^.*([:_«]r|mui-|radix-|el-id-|rc_).*$/m;
+  const KEYS = ["data-id", "data-key", "data-row-key", "data-row-id", "row-id"];
+  const INDEXES = ["data-index", "aria-rowindex", "aria-posinset", "row-index"];
+  const MOST = { rows: 3, phrases: 12, nodes: 120, characters: 80, levels: 5 };
+  /** From this many siblings on, buttons that look alike are a list and not a toolbar. */
+  const LIST = 8;
+
+  /** @type {(element: Element, names: string[]) => string} */
+  const attributes = (element, names) => names.map((name) => element.getAttribute(name) ?? "").join("\n");
+  const hasLetters = (/** @type {string} */ phrase) => /\p{L}/u.test(phrase);
+  const withoutNumbers = (/** @type {string} */ phrase) => phrase.replace(/\d[\d.,]*/g, "0");
+  /** @type {(one: string[], other: string[]) => boolean} */
+  const areEqual = (one, other) => one.length === other.length && one.every((it, at) => it === other[at]);
+
+  automation.identities = (look) => {
+    const { scope } = look;
+    const { remembering } = surface;
+    const roots = new Set(scope.roots());
+    const parentOf = (/** @type {Element} */ element) =>
+      roots.has(element) ? null : surface.parentOf(element);
+
+    const phrasesOf = remembering((/** @type {Element} */ top) => {
+      /** @type {string[]} */
+      const phrases = [];
+      let left = MOST.nodes;
+      /** @param {Element} parent */
+      function read(parent) {
+        let run = "";
+        function add() {
+          if (run.trim()) phrases.push(run.trim().slice(0, MOST.characters));
+          run = "";
+        }
+        let node = (parent.shadowRoot ?? parent).firstChild;
+        const assigned = parent.localName === "slot" ? automation.childrenOf(parent) : null;
+        if (assigned) node = /** @type {ChildNode} */ (assigned.shift());
+        for (; node && left > 0 && phrases.length < MOST.phrases;) {
+          const child = /** @type {Element} */ (node);
+          if (node.nodeType === Node.TEXT_NODE) run += node.nodeValue;
+          else if (node.nodeType === Node.ELEMENT_NODE && !scope.excludes(child)) {
+            add();
+            left--;
+            if (!/^(script|style|svg)$/.test(child.localName) && !automation.holdsValue(child)) read(child);
+          }
+          node = assigned ? /** @type {ChildNode} */ (assigned.shift()) : node.nextSibling;
+        }
+        add();
+      }
+      if (!automation.holdsValue(top)) read(top);
+      return phrases;
+    });
+
+    /** The nearest sibling of its kind on each side. */
+    const neighborsOf = remembering((/** @type {Element} */ element) => {
+      if (roots.has(element)) return [];
+      const isDeclared = element.matches(surface.ROW);
+      return /** @type {const} */ (["previousElementSibling", "nextElementSibling"]).flatMap((side) => {
+        let other = element[side];
+        while (other && scope.excludes(other)) other = other[side];
+        if (other?.localName !== element.localName) return [];
+        const kinds = [...element.classList];
+        const sharesClass = kinds.length === 0 || kinds.some((kind) => other.classList.contains(kind));
+        return isDeclared || sharesClass ? other : [];
+      });
+    });
+
+    /** @type {(element: Element | null) => {element: Element, isDeclared: boolean}[]} From the inside out. */
+    const candidatesAt = remembering((element) => {
+      if (!element) return [];
+      const outer = candidatesAt(parentOf(element));
+      const isDeclared = element.matches(`${surface.ROW}, ${DIALOG}`);
+      const mayBeRow = isDeclared || (!/^t[dh]$/.test(element.localName) && neighborsOf(element).length > 0);
+      return mayBeRow ? [{ element, isDeclared }, ...outer] : outer;
+    });
+
+    const describeRow = remembering((/** @type {Element} */ row) => {
+      const { style } = /** @type {HTMLElement} */ (row);
+      return {
+        key: attributes(row, KEYS).trim(),
+        index: attributes(row, INDEXES).trim() || (style ? style.top + style.transform : ""),
+        phrases: phrasesOf(row),
+        neighbors: neighborsOf(row).map(phrasesOf),
+      };
+    });
+
+    /** @type {(row: Element, element: Element, name: string) => boolean} Whether the rows beside it have its like. */
+    function repeats(row, element, name) {
+      if (row === element) return (row.parentElement?.childElementCount ?? 0) >= LIST;
+      const own = phrasesOf(element)[0];
+      return neighborsOf(row).some((other) =>
+        own && name.includes(own)
+          ? phrasesOf(other).some((phrase) => withoutNumbers(phrase) === withoutNumbers(own))
+          : other.firstElementChild?.localName === row.firstElementChild?.localName &&
+            other.querySelector(CSS.escape(element.localName)),
+      );
+    }
+
+    /** @type {(element: Element, name: string) => string} The first other words around it. */
+    function contextOf(element, name) {
+      let at = parentOf(element);
+      for (let left = MOST.levels; at && left > 0; left--, at = parentOf(at)) {
+        const phrase = phrasesOf(at).find((it) => !name.includes(it));
+        if (phrase) return phrase;
+      }
+      return "";
+    }
+
+    return (element, name = look.nameOf(element)) => {
+      const rows = [];
+      for (const candidate of candidatesAt(element)) {
+        if (candidate.isDeclared || repeats(candidate.element, element, name))
+          rows.push(describeRow(candidate.element));
+        if (rows.length === MOST.rows) break;
+      }
+      const { localName } = element;
+      const type = element.getAttribute("type")?.replace(/^(password|text)$/, "") ?? "";
+      return {
+        tag: localName,
+        kind: `${localName} ${element.getAttribute("role") ?? ""} ${type}`,
+        names: attributes(element, NAMES).replace(MADE_UP, "").trim(),
+        name,
+        href: element.getAttribute("href") ?? "",
+        isField: localName === "input" || automation.holdsValue(element),
+        address: element.ownerDocument.URL,
+        context: contextOf(element, name),
+        rows,
+      };
+    };
+  };
+
+  /** @type {(was: RowIdentity, now: RowIdentity, name: string) => boolean} */
+  function isSameRow(was, now, name) {
+    if (was.key !== now.key) return false;
+    if (areEqual(was.phrases, now.phrases)) {
+      const isTwin = was.neighbors.some((other) => areEqual(other, was.phrases));
+      return !isTwin || was.index === now.index;
+    }
+    // A key may be only a position, so the words must agree too.
+    if (was.index !== now.index && !was.key) return false;
+    const others = was.phrases.filter((phrase) => phrase !== name);
+    const own = others.length > 0 ? others : was.phrases;
+    if (own.length === 0 || (!hasLetters(own[0]) && /\d/.test(own[0]) && !now.phrases.includes(own[0])))
+      return false;
+    const beside = was.neighbors.flat();
+    const patterns = beside.map(withoutNumbers);
+    // In "Apples: 2" beside "Pears: 1" the number is a count. In "Row 2" beside "Row 1" it is the name.
+    const isCounted = (/** @type {string} */ phrase) =>
+      beside.length > 0 && hasLetters(phrase) && !patterns.includes(withoutNumbers(phrase));
+    const telling =
+      own.find((it) => hasLetters(it) && !beside.includes(it)) ?? own.find((it) => !beside.includes(it));
+    if (!telling) return false;
+    const isKept = (/** @type {string} */ phrase, /** @type {string[]} */ phrases) =>
+      phrases.includes(phrase) ||
+      (isCounted(phrase) && phrases.map(withoutNumbers).includes(withoutNumbers(phrase)));
+    if (!isKept(telling, now.phrases) || now.neighbors.some((other) => areEqual(other, was.phrases)))
+      return false;
+    const marks = was.neighbors.flatMap(
+      (other) => other.find((phrase) => !was.phrases.includes(phrase)) ?? [],
+    );
+    const besideNow = now.neighbors.flat().map(withoutNumbers);
+    return (
+      marks.length === 0 ||
+      besideNow.length === 0 ||
+      marks.some((it) => besideNow.includes(withoutNumbers(it)))
+    );
+  }
+
+  automation.isSame = (was, now) => {
+    if (was.kind !== now.kind || was.names !== now.names) return false;
+    if (was.name !== now.name) {
+      const isRelated = was.name.includes(now.name) || now.name.includes(was.name);
+      const isNamedOnly = was.rows.length > 0 && was.rows.every(({ phrases }) => phrases.length === 0);
+      if ((was.isField && !isRelated && !was.names) || was.href !== now.href || isNamedOnly) return false;
+    }
+    if (was.rows.length === now.rows.length)
+      return was.rows.every((row, at) => isSameRow(row, now.rows[at], was.name));
+    // A row is known as one by its neighbours, and those may have come or gone.
+    const [fewer, more] = was.rows.length < now.rows.length ? [was, now] : [now, was];
+    const isKept = (/** @type {RowIdentity} */ row) => more.rows.some((it) => isSameRow(row, it, was.name));
+    return fewer.rows.every(isKept) && was.context === now.context;
+  };
+
+  automation.keysOf = ({ kind, names, name, href, address, context, rows }) => {
+    const own = [kind, names, name, href, address, rows.length > 0 || names ? "" : context];
+    const exact = rows.map(({ key, phrases }) => [key, ...phrases].join("\t"));
+    const leading = rows.map(({ key, phrases }) => [key, phrases[0], phrases.find(hasLetters)].join("\t"));
+    const isInList = rows.length > 0 && rows.every(({ neighbors }) => neighbors.length > 0);
+    return [[...own, ...exact].join("\n"), ...(isInList ? [["", ...own, ...leading].join("\n")] : [])];
+  };
+})();

@@ -1,0 +1,315 @@
+// One look at the page through a grant: its words, and its controls with their names, states and values.
+(() => {
+  const automation = globalThis.inkgateAutomation;
+  const surface = globalThis.inkgateSurface;
+
+  const LONGEST = { name: 160, unseenName: 80, value: 300, address: 300 };
+  const MOST_NODES = 200;
+  const MOST_OPTIONS = 1000;
+  const NATIVE = new Set(["button", "summary", "input", "select", "textarea"]);
+  /** What is in these is a value, and not the page's text. */
+  const VALUED = new Set(["textbox", "searchbox", "combobox", "spinbutton", "slider"]);
+  /** Their children are not what they show. */
+  const OPAQUE = new Set(["input", "select", "textarea", "video", "audio", "canvas", "object", "embed"]);
+  const BUTTONS = ["button", "submit", "reset"];
+  /** Pages hide these, and draw something else in their place. */
+  const RESTYLED = `input:is([type=checkbox], [type=radio], [type=range], [type=file]), select,
+    :is(input, textarea):is([role=combobox], [role=textbox])`;
+  const ICON =
+    /(?:^|[\s#])(?:fa|bi|mdi|icon|lucide|anticon|octicon|glyphicon|ti|pi|ri)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z-]{2,24})(?:\s|$)|^([A-Za-z]{2,24})Icon$/;
+
+  /** @type {(text: string, most: number) => string} */
+  function tidy(text, most) {
+    const line = automation.legible(text.slice(0, 8 * most).replace(/\s+/g, " ")).trim();
+    return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line;
+  }
+  automation.tidy = tidy;
+
+  /** @type {(element: Element, name: string) => string} */
+  const attribute = (element, name) => tidy(element.getAttribute(name) ?? "", LONGEST.unseenName);
+
+  automation.childrenOf = (element) => {
+    const { localName } = element;
+    if (OPAQUE.has(localName)) return [];
+    if (localName === "slot") {
+      const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.();
+      if (assigned?.length) return assigned;
+    }
+    const root = surface.rootIn(element);
+    if (root) automation.watchSecrets(root);
+    if (localName === "iframe") return root?.firstElementChild ? [root.firstElementChild] : [];
+    const nodes = [];
+    for (let node = (root ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
+    return nodes;
+  };
+
+  /** @param {Element} element Its role as a control by its markup, or "". */
+  function declaredRoleOf(element) {
+    const { localName } = element;
+    if (!element.hasAttribute("role") && localName === "a") return element.hasAttribute("href") ? "link" : "";
+    const mayEdit = localName === "body" || element.hasAttribute("contenteditable");
+    if (mayEdit && /** @type {HTMLElement} */ (element).isContentEditable) return "textbox";
+    const isNative = NATIVE.has(localName);
+    if (!isNative && !element.hasAttribute("role")) return "";
+    if (!surface.isControl(element)) {
+      if (localName === "input" || localName === "textarea") return "textbox";
+      return isNative ? "button" : element.matches("a[href]") ? "link" : "";
+    }
+    return surface.roleOf(element);
+  }
+
+  automation.holdsValue = (element) =>
+    element.localName === "select" || element.localName === "textarea" || VALUED.has(declaredRoleOf(element));
+
+  automation.look = (scope) => {
+    const sights = automation.sights(scope);
+    const { sightIn, sightOf, hasBox, textOf } = sights;
+
+    /** Asking each field for its labels would search the page each time. */
+    const labelsIn = surface.remembering((/** @type {ParentNode} */ root) =>
+      Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+    );
+    /** @param {Element} element */
+    const labelsOf = (element) =>
+      labelsIn(/** @type {ParentNode} */ (element.getRootNode())).get(/** @type {any} */ (element)) ?? [];
+
+    /** @param {Element} element */
+    const isSecret = (element) => automation.isSecret(element, labelsOf(element));
+
+    /** @type {Look["isWithheld"]} */
+    const isWithheld = (element) => automation.holdsValue(element) && (!scope.mayAct || isSecret(element));
+
+    /** @type {(sight: Sight | null) => boolean} */
+    const isInWithheld = surface.remembering(
+      (sight) => !!sight?.parent && (isWithheld(sight.parent.element) || isInWithheld(sight.parent)),
+    );
+
+    /** @type {Look["reach"]} */
+    function reach(element) {
+      const sight = scope.contains(element) ? sightOf(element) : null;
+      return isInWithheld(sight) ? null : sight;
+    }
+
+    /** @type {Look["isRestyled"]} */
+    function isRestyled(element) {
+      if (!NATIVE.has(element.localName) || !element.matches(RESTYLED)) return false;
+      if (labelsOf(element).some((label) => isShown(label))) return true;
+      const around = surface.parentOf(element);
+      const sight = around && sightOf(around);
+      if (!sight || !hasBox(sight) || isInWithheld(sight) || isWithheld(sight.element)) return false;
+      if (element.matches("[type=file]")) return true;
+      // A hidden `select` beside a list of the page's own making would be a second control for one choice.
+      const isCopy = element.ariaHidden === "true" || element.getAttribute("tabindex") === "-1";
+      return !isCopy && element.checkVisibility({ visibilityProperty: true });
+    }
+
+    /** @type {Look["isShown"]} */
+    function isShown(element) {
+      const sight = reach(element);
+      if (sight && (hasBox(sight) || wordsOf(sight).text)) return true;
+      return scope.contains(element) && isRestyled(element);
+    }
+
+    /** @type {Look["wordsOf"]} */
+    const wordsOf = surface.remembering((/** @type {Sight} */ top) => {
+      const words = { text: "", picture: "", icon: "", isPlain: true, hasControl: false };
+      let left = MOST_NODES;
+      /** @param {Sight} sight */
+      function read(sight) {
+        const { element } = sight;
+        if (element.localName === "iframe") return void (words.isPlain = false);
+        const naming = ["class", "data-testid", "href"].map((name) => element.getAttribute(name) ?? "");
+        words.icon ||= naming.map((it) => ICON.exec(it)?.slice(1).join("").toLowerCase()).find(Boolean) ?? "";
+        for (const node of automation.childrenOf(element)) {
+          if (words.text.length > LONGEST.value || left < 0) return void (words.isPlain = false);
+          if (node.nodeType === Node.TEXT_NODE) {
+            const text = /** @type {Text} */ (node);
+            words.text += textOf(text, sight, 0, Math.min(text.length, 2000)).replace(/\s+/g, " ");
+          }
+          const child = /** @type {Element} */ (node);
+          if (node.nodeType !== Node.ELEMENT_NODE || scope.excludes(child)) continue;
+          const inner = sightIn(child, sight);
+          const isControl = inner ? declaredRoleOf(child) : isRestyled(child);
+          if (isControl) words.hasControl = true;
+          if (!inner || (isControl && automation.holdsValue(child))) continue;
+          left--;
+          if (/^(h\d|tr|pre)$/.test(child.localName)) words.isPlain = false;
+          words.picture ||= pictureOf(inner);
+          const gap = /^(inline|contents)$/.test(inner.display) && child.localName !== "br" ? "" : " ";
+          words.text += gap;
+          read(inner);
+          words.text += gap;
+        }
+      }
+      read(top);
+      words.text = tidy(words.text, LONGEST.value);
+      words.isPlain &&= !words.hasControl && words.text.length <= LONGEST.name;
+      return words;
+    });
+
+    /** @type {Look["pictureOf"]} */
+    function pictureOf(sight) {
+      const { element } = sight;
+      if (!/^(img|svg|canvas|video)$/.test(element.localName) && element.getAttribute("role") !== "img")
+        return "";
+      const title = element.localName === "svg" && element.querySelector(":scope > title")?.textContent;
+      const words = element.getAttribute("alt") || element.ariaLabel || title || "";
+      return words && hasBox(sight) ? tidy(words, LONGEST.name) : "";
+    }
+
+    /** @param {Element} element The words of its labels, as far as they are inside and can be seen. */
+    function labelledName(element) {
+      const root = /** @type {Document} */ (element.getRootNode());
+      const ids = element.getAttribute("aria-labelledby")?.split(/\s+/, 8) ?? [];
+      /** @param {(Element | null)[]} labels */
+      const join = (labels) =>
+        labels
+          .map((label) => (label && label !== element && !automation.holdsValue(label) ? reach(label) : null))
+          .map((sight) => (sight ? wordsOf(sight).text : ""))
+          .join(" ")
+          .trim();
+      const mayHaveLabel = NATIVE.has(element.localName);
+      return join(ids.map((id) => root.getElementById(id))) || (mayHaveLabel ? join(labelsOf(element)) : "");
+    }
+
+    /** @type {Look["givenName"]} */
+    const givenName = (element) =>
+      tidy(labelledName(element), LONGEST.name) ||
+      attribute(element, "aria-label") ||
+      attribute(element, "title");
+
+    /** @type {Look["nameOf"]} What can be seen comes before what only the markup says. */
+    function nameOf(element) {
+      const { localName, type, value } = /** @type {HTMLInputElement} */ (element);
+      if (localName === "input" && BUTTONS.includes(type))
+        return tidy(value, LONGEST.name) || givenName(element) || type;
+      if (
+        OPAQUE.has(localName) ||
+        automation.holdsValue(element) ||
+        element.getAttribute("role") === "listbox"
+      ) {
+        const fallbacks = ["placeholder", "aria-placeholder", "alt"];
+        return givenName(element) || (fallbacks.map((name) => attribute(element, name)).find(Boolean) ?? "");
+      }
+      const sight = sightOf(element);
+      if (!sight || isInWithheld(sight)) return "";
+      const { text, picture, icon } = wordsOf(sight);
+      if (/\p{L}/u.test(text)) return tidy(text, LONGEST.name);
+      const given = givenName(element) || picture || pictureOf(sight) || (icon && `${icon} icon`);
+      return /\d/.test(text) && !given.includes(text) ? `${given} ${text}`.trim() : given || text;
+    }
+
+    /** @type {Look["roleOf"]} */
+    function roleOf(element, sight) {
+      const declared = declaredRoleOf(element);
+      if (element.localName === "input") {
+        const { type } = /** @type {HTMLInputElement} */ (element);
+        const isPlain = declared !== "textbox" || /^(text|password|search|email|tel|url)$/.test(type);
+        return type === "hidden" ? "" : isPlain ? declared : type;
+      }
+      if (element.localName === "select") return "select";
+      if (declared || !sight) return declared;
+      const cursorOf = (/** @type {Sight} */ it) => (it.cursor ??= it.style.cursor);
+      const cursor = cursorOf(sight);
+      const isOwn = cursor !== "auto" && sight.parent && cursor !== cursorOf(sight.parent);
+      if (element.getAttribute("draggable") === "true" || (isOwn && /^(grab|move)$/.test(cursor)))
+        return "draggable";
+      if (!(isOwn && cursor === "pointer") && !element.hasAttribute("onclick")) return "";
+      const labelled = /** @type {HTMLLabelElement} */ (element).control;
+      return labelled && scope.contains(labelled) ? "" : "clickable";
+    }
+
+    /** @type {(element: Element, role: string, mayTell: boolean) => string[]} */
+    function statesOf(element, role, mayTell) {
+      const { checked, indeterminate, required, readOnly } = /** @type {HTMLInputElement} */ (element);
+      const says = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`);
+      const details = element.localName === "summary" ? element.parentElement : null;
+      const expanded = details ? String(details.hasAttribute("open")) : says("expanded");
+      const isMixed = indeterminate || says("checked") === "mixed";
+      const isNative = NATIVE.has(element.localName);
+      const states = {
+        checked: mayTell && !isMixed && (checked || says("checked") === "true"),
+        mixed: mayTell && isMixed,
+        selected: (mayTell || role === "tab") && says("selected") === "true",
+        pressed: mayTell && says("pressed") === "true",
+        current: (says("current") ?? "false") !== "false",
+        expanded: expanded === "true",
+        collapsed: expanded === "false" && role !== "combobox",
+        disabled: says("disabled") === "true" || (isNative && element.matches(":disabled")),
+        readonly: readOnly || says("readonly") === "true",
+        required: required || says("required") === "true",
+        invalid: mayTell
+          ? says("invalid") === "true" || (isNative && element.matches(":user-invalid"))
+          : false,
+      };
+      return Object.entries(states).flatMap(([state, holds]) => (holds ? state : []));
+    }
+
+    /** @type {(element: Element, sight: Sight | null) => string} */
+    function valueOf(element, sight) {
+      const field = /** @type {HTMLInputElement} */ (element);
+      if (element.localName === "select") {
+        const chosen = [.../** @type {HTMLSelectElement} */ (element).selectedOptions];
+        return chosen.flatMap((option) => (scope.contains(option) ? option.label : [])).join(", ");
+      }
+      if (field.type === "file") return Array.from(field.files ?? [], (file) => file.name).join(", ");
+      if (field.type === "range") return field.value;
+      if (!sight || !automation.holdsValue(element)) return "";
+      if (NATIVE.has(element.localName) && element.localName !== "button")
+        return hasBox(sight) && sights.isReadable(sight) ? field.value : "";
+      return (
+        wordsOf(sight).text || attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow")
+      );
+    }
+
+    /** @type {Look["controlOf"]} */
+    function controlOf(element, role) {
+      const secret = role !== "link" && isSecret(element);
+      const mayTell = scope.mayAct && !secret;
+      /** @type {Control} */
+      const control = { role, name: nameOf(element), states: statesOf(element, role, mayTell) };
+      if (secret) control.states.push("secret");
+      else if (!mayTell && element.ariaInvalid === "true") control.states.push("invalid");
+      const value = mayTell && role !== "link" && valueOf(element, sightOf(element));
+      if (value) control.value = automation.legible(value);
+      const href = role === "link" && element.getAttribute("href");
+      if (href && !/^\s*(#$|javascript:|data:)/i.test(href)) control.href = tidy(href, LONGEST.address);
+      if (role === "select" && !secret) {
+        control.options = [.../** @type {HTMLSelectElement} */ (element).options]
+          .filter((it) => !it.disabled && !it.hidden && it.style.display !== "none" && scope.contains(it))
+          .slice(0, MOST_OPTIONS)
+          .map((option) => tidy(option.label, LONGEST.unseenName));
+      }
+      return control;
+    }
+
+    /** @type {Look} */
+    const look = {
+      ...sights,
+      scope,
+      reach,
+      isShown,
+      isRestyled,
+      isSecret,
+      isWithheld,
+      wordsOf,
+      pictureOf,
+      givenName,
+      nameOf,
+      roleOf,
+      controlOf,
+      identify: (element, name) => identify(element, name),
+    };
+    const identify = automation.identities(look);
+    return look;
+  };
+
+  automation.labelOf = (element, scope) => {
+    if (!scope.contains(element)) return "element";
+    const look = automation.look(scope);
+    const plain = surface.roleOf(element);
+    const role = look.roleOf(element, null) || (/^(?!div|span)[a-z]{2,16}$/.test(plain) ? plain : "element");
+    const name = tidy(look.nameOf(element), LONGEST.unseenName);
+    return name ? `${role} ${JSON.stringify(name)}` : role;
+  };
+})();
