@@ -71,7 +71,7 @@ type Candidate = {
  */
 node: number,
 /**
- * Whether the mark's selector matches it.
+ * Whether the selector of a fingerprint without signals matches it.
  */
 selected: boolean,
 /**
@@ -111,6 +111,15 @@ type Control = {
 ref?: string, role: string, name: string, states: Array<string>, value?: string, href?: string, options?: Array<string>, };
 
 /**
+ * What is around an element. [`Signals`] describes the fields that it shares.
+ */
+type ElementContext = { name: string, path: Array<string>, place: string,
+/**
+ * All the named parts of the page that it is in, from the inside out.
+ */
+regions: Array<string>, attributes: Array<string>, address: string, neighbors: [string, string], twins: number, rows: Array<RowContext>, };
+
+/**
  * The kinds of failure that a caller can tell apart.
  */
 type ErrorCode = "access_expired" | "access_not_granted" | "ambiguous_target" | "browser_unavailable" | "canvas_not_found" | "capture_unavailable" | "context_changed" | "duplicate_id" | "element_not_found" | "invalid_input" | "limit_exceeded" | "object_locked" | "operation_not_undoable" | "out_of_bounds" | "outcome_unknown" | "page_not_found" | "permission_denied" | "request_id_reused" | "review_pending" | "review_rejected" | "revision_conflict" | "runtime_unavailable" | "source_backed_canvas" | "stale_session" | "storage_failed" | "tab_unavailable" | "tool_failed" | "unsupported_version" | "write_cancelled" | "write_failed";
@@ -132,7 +141,7 @@ tag: string,
  */
 text: string,
 /**
- * The first words of the row or card that it is in, which tell one "Delete" from the next.
+ * Without `signals`: the first words of the row or card that it is in.
  */
 row: string | null,
 /**
@@ -140,9 +149,13 @@ row: string | null,
  */
 named: boolean,
 /**
- * How many others had the same tag, text and row.
+ * Without `signals`: how many others had the same tag, text and row.
  */
-twins: number, };
+twins: number,
+/**
+ * What was around it. A project of format 1 has none.
+ */
+signals?: Signals, };
 
 type FoundBlocks = { reading: number, blocks: Array<Block>, isLast: boolean, page?: PageFacts, };
 
@@ -217,6 +230,10 @@ type FromSurface = { "type": "moved",
  */
 viewport: PageViewport,
 /**
+ * By [`Watch::key`], where an element has gone that is otherwise as it was.
+ */
+moves: Array<[number, Placing]>,
+/**
  * By [`Watch::key`], each element that may be the one.
  */
 matches: Array<[number, Array<Candidate>]>, } | { "type": "key" } & KeyPress | { "type": "report",
@@ -257,9 +274,13 @@ type Obstacle = "browser" | "pdf" | "sandbox";
  */
 type PageElement = {
 /**
- * What it is now.
+ * What it is now, without [signals](Fingerprint::signals).
  */
 fingerprint: Fingerprint,
+/**
+ * What is around it, if a mark may be tied to it.
+ */
+context: ElementContext | null,
 /**
  * Its ARIA role, or else its tag.
  */
@@ -288,7 +309,7 @@ type PageQuestion = { "type": "under",
  */
 at: [number, number],
 /**
- * Leave out selectors, which take a search of the page.
+ * Leave out selectors and surroundings, which take a search of the page.
  */
 brief: boolean, } | { "type": "find",
 /**
@@ -382,6 +403,28 @@ y: number,
 left: number, };
 
 /**
+ * A stretch of a row's text, such as a cell.
+ */
+type Phrase = {
+/**
+ * Its first words.
+ */
+text: string,
+/**
+ * How much it does to tell the row from the others.
+ */
+weight: number,
+/**
+ * Whether no other row had its words, so that a number in it only counts something.
+ */
+counts: boolean, };
+
+/**
+ * Where a [`Candidate`] is now.
+ */
+type Placing = { node: number, fixed: boolean, clip: Area | null, box: Area, grip: Area, };
+
+/**
  * What the browser shows a content script of its frame's `tools` permissions policy.
  */
 type PolicyFacts = {
@@ -470,6 +513,81 @@ type ReadOutcome = { "found": FoundBlocks } | { "badTarget": string } | "notFoun
 type Region = "alert" | "dialog" | "frame" | "group" | "menu" | "nav" | "value";
 
 /**
+ * A row or card in its list. [`RowSignals`] describes the fields that it shares.
+ */
+type RowContext = { kind: string, depth: number, key: string, declared: boolean, repeated: boolean, index: number, count: number, phrases: Array<string>,
+/**
+ * The phrases of the row before it.
+ */
+before: Array<string> | null,
+/**
+ * The phrases of the row after it.
+ */
+after: Array<string> | null,
+/**
+ * Those of the rows near it, and of the most alike in the whole list.
+ */
+others: Array<Array<string>>, };
+
+/**
+ * Enough of a row to know it beside another.
+ */
+type RowDigest = {
+/**
+ * Its words without their numbers.
+ */
+words: number,
+/**
+ * Its first number.
+ */
+number: number, };
+
+/**
+ * One of a list's rows or cards.
+ */
+type RowSignals = {
+/**
+ * The selector that all rows of its list match.
+ */
+kind: string,
+/**
+ * How many steps the element is below it.
+ */
+depth: number,
+/**
+ * The selector for its id, if it has one.
+ */
+key: string,
+/**
+ * Whether its tag or role says that it is a row.
+ */
+declared: boolean,
+/**
+ * Whether the rows beside it had the like of the element.
+ */
+repeated: boolean,
+/**
+ * Its place in the list.
+ */
+index: number,
+/**
+ * The length of the list.
+ */
+count: number,
+/**
+ * Its first stretches of text.
+ */
+phrases: Array<Phrase>,
+/**
+ * The rows before it and after it.
+ */
+neighbors: [RowDigest | null, RowDigest | null],
+/**
+ * In thousandths, how like it the most alike of the other rows was.
+ */
+rival: number, };
+
+/**
  * How a run of a page's tool ended.
  */
 type RunOutcome = "returned" | "threw" | "missing" | "navigated" | "tooLarge";
@@ -486,6 +604,50 @@ id: string,
  * Whether it includes "Click and type".
  */
 mayAct: boolean, };
+
+/**
+ * What was around an element when a mark was tied to it.
+ *
+ * The only words in it are those of the element's own rows. What is only compared for equality
+ * is a hash, and 0 stands for nothing.
+ */
+type Signals = {
+/**
+ * The selector for the name that its author gave it, if any.
+ */
+name: string,
+/**
+ * The names or kinds of its nearest ancestors, from the inside out.
+ */
+path: Array<string>,
+/**
+ * The way down to it from its row, or else from its nearest ancestor with a name.
+ */
+place: string,
+/**
+ * The nearest named part of the page that it is in.
+ */
+region: number,
+/**
+ * Its classes, and the attributes that say what it is for.
+ */
+attributes: Array<number>,
+/**
+ * Its `href` or `src`.
+ */
+address: number,
+/**
+ * The first words before it and after it, without their numbers.
+ */
+neighbors: [number, number],
+/**
+ * How many others looked the same, beside those in the other rows of its list.
+ */
+twins: number,
+/**
+ * The rows or cards that it is in, from the inside out. It may be the first itself.
+ */
+rows: Array<RowSignals>, };
 
 type SomeBlocks = { first: Array<Block>, count: number, };
 
@@ -582,7 +744,11 @@ type ToSurface = { "type": "watch",
 /**
  * All of them.
  */
-watches: Array<Watch>, } | { "type": "scroll",
+watches: Array<Watch>, } | { "type": "follow",
+/**
+ * By [`Watch::key`], the [`Candidate::node`] that is the element, if one is.
+ */
+choices: Array<[number, number | null]>, } | { "type": "scroll",
 /**
  * Where the pointer is in the window, or `None` for the page as a whole.
  */
@@ -640,4 +806,8 @@ key: number,
 /**
  * What to look for.
  */
-fingerprint: Fingerprint, };
+fingerprint: Fingerprint,
+/**
+ * What it was when it was last found, if that is not the same.
+ */
+latest: Fingerprint | null, };

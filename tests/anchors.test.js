@@ -1,9 +1,10 @@
 // Marks on a web page: they stay on their elements, the page stays itself, and only a grant sees it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { downloaded } from "./support/files.js";
+import { holds, menu } from "./support/board.js";
+import { downloaded, pick } from "./support/files.js";
 import { PageAgent, click, find, findText, inBrowsers, query, until } from "./support/index.js";
-import { boxOf, createPatch, findColors, patchesAreOn, placeMarker } from "./support/marks.js";
+import { boxOf, createPatch, findColors, noteIsOpen, patchesAreOn, placeMarker } from "./support/marks.js";
 import { app } from "./support/orders-app.js";
 
 const RED = [250, 1, 2];
@@ -30,6 +31,35 @@ const HARD_PAGE = `<!doctype html><html lang=en><title>Hard</title>
     Object.assign(row, { textContent: "Item " + index }).style.top = index * 30 + "px";
     row.dataset.index = index;
   }))();
+</script>`;
+
+const PICKER_PAGE = `<!doctype html><html lang=en><title>Picker</title><body style="margin: 140px 300px">
+<iframe id=story style="height: 60px; padding: 5px" srcdoc="<body style='margin: 0; height: 300px'>
+  <button style='width: 100%; height: 58px'>Buy seeds</button><div contenteditable>secret</div>"></iframe>
+<section style="position: relative"><h2 id=veiled>Spring sale</h2>
+  <div style="position: absolute; inset: 0; background: linear-gradient(transparent, #0002)"></div></section>
+<p>Actions: <button id=off disabled style="pointer-events: none">Send order</button></p>
+<div style="position: relative"><span id=price>4 euros</span>
+  <a href=#tulips aria-label=Tulips style="position: absolute; inset: 0"></a></div>
+<div style="position: relative"><p>Behind</p>
+  <div id=cover title=Cover style="position: absolute; inset: 0; background: teal"></div></div>
+<nav aria-label=Steps><p title=Line><button id=deep><b>Next</b></button></p></nav>`;
+
+/** Its nodes go from row to row, as in a list that is keyed by position. */
+const INBOX = `<!doctype html><html lang=en><title>Inbox</title><body style="margin: 140px 300px">
+<div class=box><h1>Recnet mail</h1></div><div class=box>Items in cart: 0</div><div class=box><button>Pay</button></div>
+<table><tbody></tbody></table>
+<script>
+  function show(numbers, minutes) {
+    const body = document.querySelector("tbody");
+    while (body.rows.length > numbers.length) body.deleteRow(-1);
+    while (body.rows.length < numbers.length) body.insertRow().innerHTML = "<td>.<td>.<td><button>Delete</button>";
+    numbers.forEach((number, at) => {
+      body.rows[at].cells[0].firstChild.data = "Order " + number;
+      body.rows[at].cells[1].firstChild.data = number + minutes + " min ago";
+    });
+  }
+  show([1, 2, 3, 4, 5, 6], 0);
 </script>`;
 
 const outlined = async (client, selector) => (await client.call("page_outline", { selector })).elements[0];
@@ -76,6 +106,127 @@ inBrowsers((session) => {
     await until(() => page.evaluate("document.documentElement.scrollHeight === 2000"), "the page to shrink");
     await click(board, "button", "Close the board");
     await until(() => page.evaluate("document.documentElement.children.length === 2"), "nothing to be left");
+  });
+
+  test("marks stay through counters, a mended typo and a wrapper, and never go to another row", async () => {
+    const page = await session.open(INBOX);
+    await session.drawOn(page);
+    const client = await session.mcp();
+    await session.request(client, SEEING);
+    await page.bringToFront();
+    const selectors = ["h1", ".box:nth-child(2)", ".box button", "tr:nth-child(3) button"];
+    const elements = await Promise.all(selectors.map((selector) => outlined(client, selector)));
+    assert.ok((await client.apply(elements.map((it, at) => createPatch(`m${at}`, it, RED)))).ok);
+    const reads = (...expected) => {
+      let seen;
+      return until(async () => {
+        const anchors = (await client.call("draw_get_state")).objects.map(({ anchor }) => anchor);
+        seen = await page.evaluate(
+          (anchors) =>
+            anchors.map(({ lost, changed, selector }) => {
+              const element = !lost && document.querySelector(selector);
+              const words = element && (element.closest("tr")?.cells[0] ?? element).textContent;
+              return lost ? "lost" : words + (changed ? " (changed)" : "");
+            }),
+          anchors,
+        );
+        return String(seen) === String(expected);
+      }).catch(() => assert.deepEqual(seen, expected));
+    };
+
+    await page.evaluate(`const [title, cart] = document.querySelectorAll(".box");
+      title.innerHTML = "<h1>Recent mail</h1>"; cart.firstChild.data = "Items in cart: 1"; show([6, 1, 2, 3, 4, 5], 1)`);
+    const rest = ["Recent mail (changed)", "Items in cart: 1 (changed)", "Pay"];
+    await reads(...rest, "Order 3");
+    await page.evaluate("show([6, 1, 2, 4, 5, 7], -1)");
+    await reads(...rest, "lost");
+    await page.evaluate(`const table = document.querySelector("table");
+      table.outerHTML = "<div>" + table.outerHTML + "</div>"; show([3], 9)`);
+    await reads(...rest, "Order 3");
+  });
+
+  test("a marker of format 1 finds its row, and then holds as a new one does", async () => {
+    const page = await session.open(INBOX);
+    const board = await session.drawOn(page);
+    const selector = "body > table > tbody > tr:nth-child(1) > td:nth-child(3) > button";
+    const row = "Order 3 3 min ago Delete";
+    const fingerprint = { selector, tag: "button", text: "Delete", row, named: false, twins: 0 };
+    const hold = { fingerprint, grip: { x: 0, y: 0, width: 9, height: 9 }, at: [0, 0], drift: [0, 0] };
+    const geometry = { x: 0, y: 0, number: 1, note: "" };
+    const objects = [{ id: "old", type: "marker", geometry, anchor: { selector, hold } }];
+    const settings = { name: "Page 1", canvas: { width: 900, height: 600 } };
+    const file = { formatVersion: 1, name: "Old", pages: [{ id: "page-1", settings, objects }] };
+    await menu(board, "Open…");
+    await pick(session, board, "old.inkgate", JSON.stringify(file));
+    await holds(board, ["Marker 1"]);
+    const client = await session.mcp();
+    await session.request(client, SEEING);
+    await page.bringToFront();
+    const isInRow = (number) =>
+      until(async () => {
+        const [{ lost, selector }] = (await client.call("draw_get_state")).markers;
+        return !lost && selector.includes(`tr:nth-child(${number})`);
+      }, `the marker in row ${number}`);
+    await isInRow(3);
+    await page.evaluate("show([1, 2, 4, 5, 3], 1)");
+    await isInRow(5);
+  });
+
+  test("the picker takes what shows, also in a frame, and steps to a parent or a child", async () => {
+    const page = await session.open(PICKER_PAGE);
+    const board = await session.drawOn(page);
+    const client = await session.mcp();
+    await session.request(client, SEEING);
+    await page.bringToFront();
+    const markers = async () => (await client.call("draw_get_state")).markers;
+    const outlines = (words) =>
+      until(() => board.$eval(".picker bdi", (it, words) => it.textContent === words, words), words);
+    async function aim(selector, words) {
+      const { x, y, width, height } = await boxOf(page, selector);
+      await click(board, "button", "Numbered marker");
+      await page.mouse.move(x + width / 2, y + height / 2);
+      await outlines(words);
+    }
+    async function placed(words) {
+      await noteIsOpen(board);
+      await page.keyboard.press("Enter");
+      await until(async () => (await markers()).at(-1).text === words, `a marker on "${words}"`);
+    }
+    const shown = {
+      story: "Buy seeds",
+      veiled: "Spring sale",
+      off: "Send order",
+      price: "4 euros",
+      cover: "Cover",
+    };
+    for (const [id, words] of Object.entries(shown)) {
+      await aim(`#${id}`, words);
+      await page.mouse.down();
+      await page.mouse.up();
+      await placed(words);
+    }
+
+    await aim("#deep", "Next");
+    for (const key of ["ArrowUp", "ArrowUp", "ArrowUp", "ArrowDown", "ArrowUp"])
+      await page.keyboard.press(key);
+    await outlines("Steps");
+    await page.keyboard.down("Alt");
+    await page.mouse.wheel({ deltaY: 100 });
+    await outlines("Next");
+    await page.mouse.wheel({ deltaY: -100 });
+    await outlines("Steps");
+    await page.keyboard.up("Alt");
+    await page.keyboard.press("Enter");
+    await placed("Steps");
+
+    const [first] = await markers();
+    assert.equal(first.selector, "#story >>> body > button");
+    assert.equal(first.box.x, (await boxOf(page, "#story")).x + 7);
+    await page.evaluate("story.contentWindow.scrollTo(0, 10)");
+    await until(async () => (await markers())[0].y === first.y - 10, "the marker to scroll with its frame");
+    const inFrame = await client.call("page_outline", { selector: "#story >>> body" });
+    assert.ok(inFrame.elements.some(({ role }) => role === "textbox"));
+    assert.doesNotMatch(JSON.stringify(inFrame), /secret/);
   });
 
   test("a drawn circle holds on to what it encloses, through undo and redo", async () => {

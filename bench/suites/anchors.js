@@ -1,18 +1,35 @@
-// Scrolling a page that has 200 anchored marks, beside the same page with no board.
+// Pages that have 200 anchored marks, beside the same pages with no board: scrolling, and a long one that changes.
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { createPatch } from "../../tests/support/marks.js";
+import { boxOf, createPatch, noteIsOpen } from "../../tests/support/marks.js";
 import { click } from "../../tests/support/roles.js";
 import { Session } from "../../tests/support/session.js";
+import { until } from "../../tests/support/wait.js";
 
 const MARKS = 200;
 const FRAMES = 240;
+const CHANGING_FRAMES = 60;
 const IDLE_MS = 5000;
 const peerName = "bare page";
 
 const rows = Array.from({ length: MARKS }, (_, index) => `<li>Order ${index} <button>Open</button>`).join("");
 const pageOf = (style) => `<!doctype html><title>Orders</title>
   <style>li { height: 40px } ul { margin: 100px; ${style} }</style><ul>${rows}</ul>`;
+
+/** 10,000 rows of five elements. */
+const LONG_PAGE = `<!doctype html><title>Orders</title><body style="margin: 140px 300px">
+  <p id=clock>0</p><table style="table-layout: fixed; width: 600px"><tbody></tbody></table>
+  <script>
+    const row = (_, at) => "<tr><td>Order " + at + "<td>0 views<td><button>Open</button>";
+    const render = () => (document.querySelector("tbody").innerHTML = Array.from({ length: 10000 }, row).join(""));
+    render();
+    const counters = [...document.querySelectorAll("td:nth-child(2)")].slice(0, ${MARKS});
+    const changes = {
+      "a clock": (frame) => (clock.firstChild.data = frame),
+      "the place of every mark": (frame) => (document.querySelector("table").style.translate = (frame % 50) + "px"),
+      "every marked row": (frame) => counters.forEach((cell) => (cell.firstChild.data = frame + " views")),
+    };
+  </script>`;
 
 export default async function (report) {
   const session = await Session.launch("chromium");
@@ -40,16 +57,109 @@ export default async function (report) {
         await compare(`Resting with ${MARKS} marks, script time in 5 s`, "ms", idleTime);
       await Promise.all([bare.close(), marked.close()]);
     }
+    await onLongPage(report, session, client);
   } finally {
     await session.close();
   }
 }
 
-async function mark(session, client, page) {
+async function onLongPage(report, session, client) {
+  const bare = await session.open(LONG_PAGE);
+  const page = await mark(session, client, await session.open(LONG_PAGE), ["canvasRead"]);
+  for (const change of await page.evaluate("Object.keys(changes)")) {
+    await report.measure({
+      work: `${MARKS} marks on 50,000 elements, with ${change} changing: added to each frame`,
+      ours: async () => (await frameTime(page, change)) - (await frameTime(bare, change)),
+      limit: 4,
+      runs: 3,
+      warmUp: 0,
+    });
+  }
+  await page.bringToFront();
+  const board = await session.boardOf(page);
+  await click(board, "button", "Draw on the page");
+  let placed = 0;
+  await report.measure({
+    work: "Placing a marker there: script time on the page's thread",
+    ours: () => placingTime(board, client, ++placed),
+    limit: 50,
+    runs: 5,
+    warmUp: 0,
+  });
+  await report.measure({
+    work: "page_outline there",
+    async ours() {
+      const start = performance.now();
+      assert.equal((await client.call("page_outline")).truncated, true);
+      return performance.now() - start;
+    },
+    runs: 3,
+  });
+  await report.measure({
+    work: "Rendering all of it again, until every mark is on its new element",
+    async ours() {
+      const shift = 10 * ++placed;
+      const before = (await client.call("draw_get_state")).objects[0].anchor.box.x;
+      const start = performance.now();
+      await page.evaluate(`render(); document.body.style.translate = "${shift}px"`);
+      await until(async () => {
+        const { objects } = await client.call("draw_get_state", { limit: MARKS });
+        return objects.every(({ anchor }) => !anchor.lost && anchor.box.x !== before);
+      }, "the marks");
+      return performance.now() - start;
+    },
+    runs: 3,
+    warmUp: 0,
+  });
+}
+
+/** By how much `work` raises each of Chromium's metrics of the page's own thread, in processor time. */
+async function threadMetrics(page, work) {
+  const cdp = await page.createCDPSession();
+  await cdp.send("Performance.enable", { timeDomain: "threadTicks" });
+  const { metrics: before } = await cdp.send("Performance.getMetrics");
+  await work();
+  const { metrics: after } = await cdp.send("Performance.getMetrics");
+  await cdp.detach();
+  return Object.fromEntries(after.map(({ name, value }, at) => [name, value - before[at].value]));
+}
+
+/** All that the thread does in a frame but the page's one layout, which varies by more than the marks cost. */
+async function frameTime(page, change) {
+  await page.bringToFront();
+  await pause(1000);
+  const run = `(async () => {
+    for (let frame = 0; frame < ${CHANGING_FRAMES}; frame++) {
+      changes["${change}"](frame);
+      await new Promise(requestAnimationFrame);
+    }
+  })()`;
+  const { TaskDuration, LayoutDuration, LayoutCount } = await threadMetrics(page, () => page.evaluate(run));
+  assert.ok(LayoutCount <= CHANGING_FRAMES + 1, "the marks cause no layout of their own");
+  return (1000 * (TaskDuration - LayoutDuration)) / CHANGING_FRAMES;
+}
+
+/** From the pointer's arrival until the marker has been tied and found. */
+async function placingTime(board, client, number) {
+  const page = board.page();
+  const { x, y, width, height } = await boxOf(page, `tr:nth-child(${3 * number}) button`);
+  await click(board, "button", "Numbered marker");
+  await pause(1000);
+  const { ScriptDuration } = await threadMetrics(page, async () => {
+    await page.mouse.click(x + width - 4, y + height / 2);
+    await noteIsOpen(board);
+    await until(async () => (await client.call("draw_get_state")).markers[number - 1].selector, "the anchor");
+    await pause(500);
+  });
+  await page.keyboard.press("Enter");
+  return 1000 * ScriptDuration;
+}
+
+async function mark(session, client, page, permissions = []) {
   const board = await session.drawOn(page);
-  await session.request(client, { permissions: ["create", "pageRead"] });
+  await session.request(client, { permissions: ["create", "pageRead", ...permissions] });
   await click(board, "button", "Browse the page");
-  const { elements } = await client.call("page_outline", { selector: "button" });
+  const { elements } = await client.call("page_outline", { selector: "button", limit: MARKS });
   const applied = await client.apply(
     elements.map((it, index) => createPatch(`m${index}`, it, [224, 49, 49])),
   );

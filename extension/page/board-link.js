@@ -34,7 +34,7 @@
     const { host, frame } = layers;
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
-    const watch = surface.track(layers, send, signal);
+    const { survey, watch, follow } = surface.track(layers, send, signal);
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let reappearing;
 
@@ -64,7 +64,7 @@
       }
       const view = surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight));
       try {
-        send({ type: "report", id, report: { view, groups: surface.answer(question, host) } });
+        send({ type: "report", id, report: { view, groups: surface.answer(question, survey(), host) } });
       } catch {
         send({ type: "report", id, report: null });
       }
@@ -74,6 +74,7 @@
       /** @type {ToSurface} */
       const message = JSON.parse(data);
       if (message.type === "watch") watch(message.watches);
+      if (message.type === "follow") follow(message.choices);
       if (message.type === "scroll") scroll(message.at, message.by, host);
       if (message.type === "cover") cover(message.controls);
       if (message.type === "ask") answer(message.id, message.question);

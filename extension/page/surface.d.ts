@@ -1,19 +1,67 @@
 /** What the scripts that hold a board over a page share, beside the messages in `../messages.d.ts`. */
 
-/** What an element looks like, wherever it is. */
-type Likeness = Pick<Fingerprint, "tag" | "text" | "row">;
-
 /** What an element is, without its place. */
 type Description = Omit<PageElement, "box" | "grip">;
 
-/** One look at the page. It remembers what it has read, so it must not outlive a change. */
-interface Survey {
-  likeness(element: Element): Likeness;
-  /** The visible elements that a selector matches. It throws if that is not valid. */
+type Boxes = Pick<PageElement, "box" | "grip">;
+
+/** How much of a description is wanted. Each has all of the one before. */
+type Detail = "name" | "selector" | "context";
+
+/** The rows around an element, as far as it takes to find the same ones around another. */
+type RowLevel = Pick<RowContext, "kind" | "depth">;
+
+/** What a search goes by: a stored fingerprint, or an element as it was last seen. */
+interface Sought {
+  fingerprint: Fingerprint;
+  name: string;
+  place: string;
+  path: string[];
+  rows: Pick<RowContext, "kind" | "depth" | "key" | "index" | "phrases">[];
+}
+
+/** The part of a survey that makes and runs selectors. */
+interface Selectors {
+  /** The elements that a selector matches. It throws if that is not valid. */
+  all(selector: string): Element[];
+  /** The visible ones of those. */
   matching(selector: string): Element[];
-  /** The visible elements that look like a fingerprint, wherever they are among their kin. */
-  lookalikes(fingerprint: Likeness & { selector: string }): Element[];
-  describe(element: Element, brief?: boolean): Description;
+  /** What a plain selector matches in the page or an element. If `deep`, also in shadow roots and frames. */
+  inside(scope: Element | null, selector: string, deep: boolean): Element[];
+  selectorOf(element: Element): string;
+  /** Whether it has a name that nothing else in its root has. */
+  isNamed(element: Element): boolean;
+  /** Its tag and its first lasting class, as a selector. */
+  kindOf(element: Element): string;
+  /** Its element siblings and itself. */
+  siblingsOf(element: Element): Element[];
+}
+
+/** The part of a survey that reads the rows and cards that elements are in. */
+interface Rows {
+  /** The rows around an element from the inside out, or those that correspond to `levels`. */
+  around(element: Element, levels?: RowLevel[]): Element[];
+  describe(row: Element, element: Element): RowContext;
+  phrasesOf(element: Element): string[];
+  /** The few of `pool` whose text is most like `phrases`. Of equals, those nearest to `index`. */
+  mostAlike(
+    pool: Element[],
+    phrases: string[],
+    index: number,
+    isWanted?: (row: Element) => boolean,
+  ): Element[];
+}
+
+/** One look at the page. It remembers what it has read, so it must not outlive a change. */
+interface Survey extends Selectors {
+  rows: Rows;
+  /** The kinds or names of its nearest ancestors. */
+  pathOf(element: Element): string[];
+  /** The way down to it from `row`, or else from its nearest ancestor with a name. */
+  placeOf(element: Element, row?: Element): string;
+  /** The first words before it and after it. */
+  neighborsOf(element: Element): [string, string];
+  describe(element: Element, detail: Detail, levels?: RowLevel[]): Description;
 }
 
 /** The board's elements in the page. */
@@ -47,25 +95,64 @@ interface Element {
 
 /** Each of these scripts adds its part. */
 declare var inkgateSurface: {
-  /** The parent in the tree that is rendered. */
+  /** The frame that an element is in, unless it is in the page itself. */
+  frameOf(element: Element): Element | null;
+  /** The parent in the tree that is rendered, which goes on from a frame into the page. */
   parentOf(element: Element): Element | null;
+  /** Its open shadow root, or its document if it is a frame of the page's origin. */
+  rootIn(element: Element): Document | ShadowRoot | null;
   isShown(element: Element): boolean;
   roleOf(element: Element): string;
   isControl(element: Element): boolean;
   /** Its name or its first words. */
   nameOf(element: Element): string;
   wordsOf(element: Element): string;
-  survey(onRoot?: (root: ShadowRoot) => void): Survey;
-  boxOf(rect: DOMRect): Area;
-  measure(element: Element): Pick<PageElement, "box" | "grip">;
+  /** Its first stretches of text, such as a row's cells, but for those in what `except` matches. */
+  phrasesOf(element: Element, except?: string): string[];
+  /** Whether it has text that is in none of its children. */
+  hasOwnWords(element: Element): boolean;
+  /** The selector for the name that its author gave it, or "". */
+  nameIn(element: Element): string;
+  /** Whether it says that it is a row, or has several siblings of its kind. */
+  isRepeated(element: Element): boolean;
+  /** What says that it is a row. */
+  ROW: string;
+  remembering<Key, Value>(work: (key: Key) => Value): (key: Key) => Value;
+  selectors(onRoot?: (root: Document | ShadowRoot) => void): Selectors;
+  rows(selectors: Selectors): Rows;
+  survey(onRoot?: (root: Document | ShadowRoot) => void): Survey;
+  /** The elements that may be the one that is sought. */
+  search(survey: Survey, sought: Sought): Element[];
+  /** The rules of fingerprints that have no signals. */
+  plainSearch(survey: Survey): {
+    search(fingerprint: Fingerprint): Element[];
+    rowAndTwins(element: Element): Pick<Fingerprint, "row" | "twins">;
+  };
+  /** Its box in the page's window, also if it is in a frame. */
+  rectOf(element: Element): DOMRect;
+  /** Where a frame's own window is in the window around it, and how much it is scaled. */
+  viewOf(frame: Element): { x: number; y: number; scale: number };
+  /** A box of the window, in the document. */
+  boxOf(rect: DOMRect, scroll?: { x: number; y: number }): Area;
+  /** If it has its `earlier` size, its words are taken to be where they were in it. */
+  measure(element: Element, scroll?: { x: number; y: number }, earlier?: Boxes): Boxes;
+  /** Whether it stays in the window, and the panels and frames that can scroll it out of sight. */
+  surroundings(element: Element): { fixed: boolean; clips: Element[] };
   /** The page's topmost element at a point of the window. */
   elementAt(x: number, y: number, host: Element): Element | undefined;
-  answer(question: PageQuestion, host: Element): PageElement[][];
+  /** The element that a person sees at a point of the document, then its ancestors. */
+  chainAt(x: number, y: number, host: Element): Element[];
+  answer(question: PageQuestion, survey: Survey, host: Element): PageElement[][];
   track(
     layers: Layers,
     send: (message: FromSurface) => void,
     signal: AbortSignal,
-  ): (watches: Watch[]) => void;
+  ): {
+    /** A new look at the page. */
+    survey(): Survey;
+    watch(watches: Watch[]): void;
+    follow(choices: [key: number, node: number | null][]): void;
+  };
   leftovers(): Leftover[];
   /** The focused element, inside open shadow roots too. */
   focused(): Element | null;

@@ -1,128 +1,144 @@
-// Selectors and fingerprints: how an element is told from all others, and how its like are found again.
+// Describes elements: what each says and what is around it, by which the board knows it again.
 (() => {
   const surface = globalThis.inkgateSurface;
 
-  const SHADOW = " >>> ";
-  const POSITION = /:nth-child\(\d+\)/g;
-  const NAMES = ["data-testid", "data-test", "data-cy", "id", "name"];
-  const ROW = "li, tr, article, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
-  /** Frameworks make up names with these in them, and other ones on the next load. */
-  const MADE_UP = /\d|[^\w-]|^_|^(css|sc|jsx|radix)-/;
-  /** Classes that come and go. */
-  const STATE = /^(is|has)-|active|selected|open|show|hover|focus|current|disabled|checked|expanded/;
+  const LONGEST_PATH = 12;
+  const ATTRIBUTES = ["type", "name", "role", "for", "placeholder", "data-testid"];
+  const LABELLED = "dialog, [role=dialog], [role=alertdialog], [role=tabpanel]";
 
-  /** @param {Element} element */
-  function nameIn(element) {
-    const attribute = NAMES.find((name) => !MADE_UP.test(element.getAttribute(name) || "?"));
-    const value = attribute && element.getAttribute(attribute);
-    return value && (attribute === "id" ? `#${CSS.escape(value)}` : `[${attribute}="${value}"]`);
+  /** @type {(element: Element) => Generator<Element>} */
+  function* ancestors(element) {
+    for (let at = surface.parentOf(element); at && at !== document.documentElement; at = surface.parentOf(at))
+      yield at;
   }
 
-  /** @param {Element} element */
-  function kindOf(element) {
-    const lasting = [...element.classList].find((name) => !MADE_UP.test(name) && !STATE.test(name));
-    return CSS.escape(element.localName) + (lasting ? `.${CSS.escape(lasting)}` : "");
-  }
-
-  /**
-   * @template Key, Value
-   * @param {(key: Key) => Value} work
-   * @returns {(key: Key) => Value}
-   */
-  function remembering(work) {
-    const known = new Map();
-    return (key) => (known.has(key) ? known : known.set(key, work(key))).get(key);
-  }
-
-  /** @param {Element} element A row says that it is one, or has several siblings of its kind. */
-  function isRow(element) {
-    if (element.matches(ROW)) return true;
-    if (!element.matches("div, a, [class]") || element.matches("button, input, select, textarea"))
-      return false;
-    const kind = kindOf(element);
-    const isAlike = (/** @type {Element | null | undefined} */ other) => other && kindOf(other) === kind;
-    const [before, after] = [element.previousElementSibling, element.nextElementSibling];
-    const around = [before?.previousElementSibling, before, after, after?.nextElementSibling];
-    return around.filter(isAlike).length >= 2;
+  /** @param {Element} element What two elements with the same words have in common, and is quick to read. */
+  function lead(element) {
+    let node = element.firstChild;
+    while (node?.firstChild) node = node.firstChild;
+    return node?.nodeValue?.trim() ?? "";
   }
 
   surface.survey = (onRoot) => {
-    /** @type {(selector: string) => Element[]} */
-    const all = remembering((selector) => {
-      const split = selector.lastIndexOf(SHADOW);
-      if (split < 0) return [...document.querySelectorAll(selector)];
-      return all(selector.slice(0, split)).flatMap(({ shadowRoot }) => {
-        if (shadowRoot) onRoot?.(shadowRoot);
-        return [...(shadowRoot?.querySelectorAll(selector.slice(split + SHADOW.length)) ?? [])];
-      });
-    });
-    const matching = remembering((/** @type {string} */ selector) => all(selector).filter(surface.isShown));
-
-    /** @type {(element: Element) => string} The path from its nearest ancestor with a name of its own. */
-    const selectorOf = remembering((element) => {
-      const root = element.getRootNode();
-      const scope = root instanceof ShadowRoot ? selectorOf(root.host) + SHADOW : "";
-      const name = nameIn(element);
-      if (name && all(scope + name).length === 1) return scope + name;
-      const kind = kindOf(element);
-      if (element === document.body || element === document.documentElement) return element.localName;
-      const siblings = [...(element.parentNode?.children ?? [])];
-      const isAlone = !isRow(element) && !siblings.some((other) => other !== element && other.matches(kind));
-      const step = isAlone ? kind : `${kind}:nth-child(${siblings.indexOf(element) + 1})`;
-      return element.parentElement
-        ? `${selectorOf(element.parentElement)} > ${step}`
-        : `${scope}:host > ${step}`;
-    });
-
-    /** @type {(element: Element | null) => string | null} */
-    const rowOf = remembering((element) => {
-      if (!element) return null;
-      return isRow(element) ? surface.wordsOf(element) : rowOf(surface.parentOf(element));
-    });
-
-    /** @param {Element} element */
-    const isNamed = (element) => {
-      const name = nameIn(element);
-      return Boolean(name) && selectorOf(element).split(SHADOW).at(-1) === name;
-    };
-
-    const likeness = remembering((/** @type {Element} */ element) => ({
-      tag: element.localName,
-      text: surface.nameOf(element),
-      row: isNamed(element) ? null : rowOf(element),
-    }));
-
-    /** @param {Likeness} likeness */
-    const key = ({ tag, text, row }) => JSON.stringify([tag, text, row]);
-    const kin = remembering((/** @type {string} */ selector) =>
-      Map.groupBy(matching(selector), (element) => key(likeness(element))),
+    const { remembering } = surface;
+    const selectors = surface.selectors(onRoot);
+    const { kindOf, selectorOf, siblingsOf, inside } = selectors;
+    const rows = surface.rows(selectors);
+    const nameOf = remembering(surface.nameOf);
+    const stepOf = remembering(
+      (/** @type {Element} */ element) => surface.nameIn(element) || kindOf(element),
     );
 
-    /** @type {Survey["lookalikes"]} */
-    const lookalikes = (fingerprint) =>
-      kin(fingerprint.selector.replace(POSITION, "")).get(key(fingerprint)) ?? [];
+    /** @type {Survey["pathOf"]} */
+    const pathOf = (element) => ancestors(element).take(LONGEST_PATH).map(stepOf).toArray();
 
-    /** @type {Survey["describe"]} */
-    function describe(element, brief) {
-      const fingerprint = {
-        selector: "",
-        tag: element.localName,
-        text: "",
-        row: null,
-        named: false,
-        twins: 0,
-      };
-      if (brief) fingerprint.text = surface.nameOf(element);
-      else {
-        Object.assign(fingerprint, likeness(element), {
-          selector: selectorOf(element),
-          named: isNamed(element),
-        });
-        fingerprint.twins = lookalikes(fingerprint).filter((other) => other !== element).length;
+    /** @type {Survey["placeOf"]} An only child adds no step, so a new wrapper changes nothing. */
+    function placeOf(element, row) {
+      const steps = [];
+      for (const at of [element, ...ancestors(element)]) {
+        if (at === row || at === document.body || (!row && at !== element && surface.nameIn(at))) break;
+        if (at.previousElementSibling || at.nextElementSibling) steps.push(siblingsOf(at).indexOf(at));
       }
-      return { fingerprint, role: surface.roleOf(element), control: surface.isControl(element) };
+      return steps.reverse().join(".");
     }
 
-    return { likeness, matching, lookalikes, describe };
+    /** @type {Survey["neighborsOf"]} */
+    function neighborsOf(element) {
+      /** @param {"previousElementSibling" | "nextElementSibling"} side */
+      function wordsOn(side) {
+        for (const at of [element, ...ancestors(element).take(3)]) {
+          if (at !== element && at.matches(surface.ROW)) break;
+          let left = 4;
+          for (let other = at[side]; other && left-- > 0; other = other[side]) {
+            const [first] = other.checkVisibility() ? rows.phrasesOf(other) : [];
+            if (first) return first;
+          }
+        }
+        return "";
+      }
+      return [wordsOn("previousElementSibling"), wordsOn("nextElementSibling")];
+    }
+
+    /** @param {Element} element The named parts of the page that it is in, and dialogs by their titles. */
+    const regionsOf = (element) =>
+      ancestors(element)
+        .map(
+          (at) =>
+            surface.nameIn(at) || (at.matches(LABELLED) && at.ariaLabelledByElements?.[0] ? nameOf(at) : ""),
+        )
+        .filter(Boolean)
+        .toArray();
+
+    /** @type {(element: Element, around: Element[]) => number} Those of its own list are the rows' matter. */
+    function twinsOf(element, around) {
+      const [inner, outer] = [around[0], around.at(-1)];
+      const isTwin = (/** @type {Element} */ other) =>
+        other !== element &&
+        lead(other) === lead(element) &&
+        surface.isShown(other) &&
+        nameOf(other) === nameOf(element);
+      const deep = element.getRootNode() !== document;
+      if (!outer)
+        return inside(null, kindOf(element), deep).values().filter(isTwin).take(100).toArray().length;
+      const [first, words] = [lead(outer), rows.phrasesOf(outer).join()];
+      const isTwinRow = (/** @type {Element} */ other) =>
+        lead(other) === first &&
+        !other.contains(outer) &&
+        !outer.contains(other) &&
+        surface.isShown(other) &&
+        rows.phrasesOf(other).join() === words;
+      return [
+        inside(inner, kindOf(element), deep).values().filter(isTwin),
+        outside(outer.parentNode)(kindOf(outer)).values().filter(isTwinRow),
+      ].flatMap((twins) => twins.take(100).toArray()).length;
+    }
+
+    /** For each list, the elements of a kind that are not its rows. */
+    const outside = remembering((/** @type {Node | null} */ list) =>
+      remembering((/** @type {string} */ kind) =>
+        inside(null, kind, list?.getRootNode() !== document).filter((it) => it.parentNode !== list),
+      ),
+    );
+
+    /** @type {(element: Element, levels?: RowLevel[]) => ElementContext} */
+    function contextOf(element, levels) {
+      const around = rows.around(element, levels);
+      const attributes = ATTRIBUTES.filter((name) => element.hasAttribute(name));
+      return {
+        name: surface.nameIn(element),
+        path: pathOf(element),
+        place: placeOf(element, around[0]),
+        regions: regionsOf(element).map((it) => it.toWellFormed()),
+        attributes: [
+          ...element.classList,
+          ...attributes.map((name) => `${name}=${element.getAttribute(name)}`),
+        ]
+          .slice(0, 16)
+          .map((it) => it.slice(0, 100).toWellFormed()),
+        address: (element.getAttribute("href") ?? element.getAttribute("src") ?? "")
+          .slice(-200)
+          .toWellFormed(),
+        neighbors: neighborsOf(element),
+        twins: twinsOf(element, around),
+        rows: around.map((row) => rows.describe(row, element)),
+      };
+    }
+
+    /** @type {Survey["describe"]} */
+    const describe = (element, detail, levels) => ({
+      fingerprint: {
+        selector: detail === "name" ? "" : selectorOf(element),
+        tag: element.localName,
+        text: nameOf(element),
+        row: null,
+        named: detail !== "name" && selectors.isNamed(element),
+        twins: 0,
+      },
+      context: detail === "context" ? contextOf(element, levels) : null,
+      role: surface.roleOf(element),
+      control: surface.isControl(element),
+    });
+
+    return { ...selectors, rows, pathOf, placeOf, neighborsOf, describe };
   };
 })();

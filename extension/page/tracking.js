@@ -1,39 +1,51 @@
 // Tells the board where the page is scrolled to and where its marks' elements are, whenever that may have
 // changed. While the page rests, nothing runs.
+//
+// Each frame only measures the elements that the board has chosen. Reading them, and searching for those that
+// have changed or gone, is done in turns, which take a small share of the time of a page that keeps changing.
 (() => {
   const surface = globalThis.inkgateSurface;
 
   /** A transition shows no movement in its first frames. */
   const QUIET_FRAMES = 3;
-  const MOST_CANDIDATES = 3;
   const CHANGES = { childList: true, characterData: true, attributes: true, subtree: true };
   /** What can show, hide or move an element without a change to the DOM. */
-  const STIRRINGS = `resize load toggle focusin transitionrun transitionend animationstart
-    animationend fullscreenchange`.split(/\s+/);
+  const STIRRINGS = `load toggle focusin transitionrun transitionend animationstart animationend
+    fullscreenchange`.split(/\s+/);
+  /** How long a turn is in a frame in which the page has changed, and in one in which it has not. */
+  const TURN_MS = { busy: 1, quiet: 10 };
+  /** How long an element may go unread while only other parts of the page change. */
+  const REREAD_MS = 1000;
+  /** While the page keeps changing, an element far from the window is measured once in so many frames. */
+  const FAR_FRAMES = 8;
+  /** A fingerprint from a file may have lists of any length. */
+  const MOST_SOUGHT = 12;
+  /** Of more changes at once, the rest count as changes to other parts. */
+  const MOST_RECORDS = 500;
 
   /**
-   * @typedef {{node: Element, selected: boolean, description: Description, fixed: boolean, clips: Element[]}} Tracked
-   * @typedef {{fingerprint: Fingerprint, candidates: Tracked[], told?: string}} Watched
+   * @typedef {object} Tracked
+   * @property {Element} node
+   * @property {boolean} fixed
+   * @property {Element[]} clips
+   * @property {Description} description
+   * @property {Element[]} rows
+   * @property {string} reading What it and its surroundings said when it was described.
+   * @property {Placing} [told]
+   * @property {boolean} [isRead] Whether it has just been read again, and is to be measured in full.
+   *
+   * @typedef {object} Watched
+   * @property {number} key
+   * @property {Fingerprint} fingerprint
+   * @property {Fingerprint | null} latest
+   * @property {Tracked[]} candidates Only the chosen one, once the board has answered.
+   * @property {Tracked} [chosen] The last that was.
+   * @property {boolean} isAsking Whether the board has yet to choose among the candidates.
+   * @property {boolean} isLost Whether it chose none.
+   * @property {boolean} isStale Whether the page has changed since it was read.
+   * @property {boolean} isUrgent Whether its own row has.
+   * @property {number} readAt
    */
-
-  /** @param {Element} element Whether it stays in the window, and the panels that can scroll it out of sight. */
-  function surroundings(element) {
-    const clips = [];
-    let fixed = false;
-    let position = "static";
-    for (let at = /** @type {Element | null} */ (element); at; at = surface.parentOf(at)) {
-      const style = getComputedStyle(at);
-      const holdsAll = style.transform !== "none" || style.filter !== "none";
-      const escapes = position === "fixed" || (position === "absolute" && style.position === "static");
-      if (escapes && !holdsAll) continue;
-      const isPanel = !at.matches("html, body") && !["inline", "contents"].includes(style.display);
-      if (at !== element && isPanel && style.overflow !== "visible") clips.push(at);
-      position = style.position;
-      fixed ||= position === "sticky";
-      if (at.matches(":modal, :popover-open")) break;
-    }
-    return { clips, fixed: fixed || position === "fixed" };
-  }
 
   /** @type {(clips: Element[], boxOf: (element: Element) => Area) => Area | null} */
   function overlap(clips, boxOf) {
@@ -45,21 +57,85 @@
     return { x, y, width: Math.max(0, right - x), height: Math.max(0, bottom - y) };
   }
 
+  /** @type {(one: Area | null, other: Area | null) => boolean} */
+  const isSame = (one, other) =>
+    one?.x === other?.x &&
+    one?.y === other?.y &&
+    one?.width === other?.width &&
+    one?.height === other?.height;
+
+  /** @type {(survey: Survey, node: Element, rows: Element[]) => string} It reads no whole list. */
+  const read = (survey, node, rows) =>
+    JSON.stringify([
+      surface.nameOf(node),
+      survey.neighborsOf(node),
+      survey.pathOf(node),
+      rows.map((row) => [
+        row.id,
+        { .../** @type {HTMLElement} */ (row).dataset },
+        [row.previousElementSibling, row, row.nextElementSibling].map(
+          (it) => it && survey.rows.phrasesOf(it),
+        ),
+      ]),
+    ]);
+
+  /** @param {Watched} entry What to search for: the element as it was marked, and as it was last seen. */
+  function soughtBy({ fingerprint, latest, chosen }) {
+    /** @type {Sought[]} */
+    const sought = [fingerprint, chosen ? null : latest].flatMap((fingerprint) => {
+      if (!fingerprint?.signals) return [];
+      const { signals } = fingerprint;
+      const rows = signals.rows.map((row) => ({
+        ...row,
+        phrases: row.phrases.slice(0, MOST_SOUGHT).map(({ text }) => text),
+      }));
+      return { ...signals, fingerprint, rows, path: signals.path.slice(0, MOST_SOUGHT) };
+    });
+    const last = chosen?.description;
+    if (last?.context) sought.push({ ...last.context, fingerprint: last.fingerprint });
+    return sought;
+  }
+
   surface.track = (layers, send, signal) => {
     /** @type {Map<number, Watched>} */
     let watched = new Map();
+    /** @type {Map<Element, Watched[]> | undefined} By the outermost row of each element, or else by itself. */
+    let scopes;
+    /** @type {{survey: Survey, plain: ReturnType<typeof surface.plainSearch>} | undefined} Until a change. */
+    let view;
     /** @type {WeakMap<Element, number>} */
     const numbers = new WeakMap();
+    /** @type {WeakSet<Node>} */
+    const observed = new WeakSet();
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let closing;
     let lastNumber = 0;
+    let frame = 0;
     let framesLeft = 0;
     let hasChanged = true;
     let isOnlyScrolled = true;
-    let hasHovered = false;
+    /** In milliseconds: what turns on a busy page have overrun, which the next frames make up for. */
+    let debt = 0;
     let left = 0;
     let toldViewport = "";
 
     const mutations = new MutationObserver((records) => {
-      if (records.some(({ target }) => !layers.host.contains(target))) stir();
+      const changes = records.filter(({ target }) => !layers.host.contains(target));
+      if (changes.length === 0) return;
+      stir();
+      scopes ??= Map.groupBy(
+        watched.values().filter(({ chosen }) => chosen),
+        ({ chosen }) => /** @type {Element} */ (chosen?.rows.at(-1) ?? chosen?.node),
+      );
+      const seen = new Set();
+      for (const { target } of changes.slice(0, MOST_RECORDS)) {
+        let at =
+          target.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (target) : target.parentElement;
+        for (; at && !seen.has(at); at = surface.parentOf(at)) {
+          seen.add(at);
+          scopes.get(at)?.forEach((entry) => (entry.isUrgent = true));
+        }
+      }
     });
     const sizes = new ResizeObserver(stir);
 
@@ -70,6 +146,7 @@
 
     function stir() {
       hasChanged = true;
+      view = undefined;
       wake();
     }
 
@@ -79,77 +156,155 @@
       wake();
     }
 
+    /** A style for `:hover` can move an element, or show one that was lost. */
     function hovered() {
-      hasHovered = true;
-      wake();
+      if (watched.values().some(({ isLost }) => isLost)) stir();
+      else wake();
     }
 
-    /** @param {Document | ShadowRoot} root Neither scrolling nor changes are heard outside a shadow root. */
+    /** @param {Document | ShadowRoot} root Neither scrolling nor changes are heard outside a root. */
     function observe(root) {
+      if (observed.has(root)) return;
+      observed.add(root);
       mutations.observe(root, CHANGES);
-      root.addEventListener("scroll", scrolled, { capture: true, passive: true, signal });
+      const options = { capture: true, passive: true, signal };
+      root.addEventListener("scroll", scrolled, options);
+      root.addEventListener("pointerover", hovered, options);
+      for (const type of STIRRINGS) root.addEventListener(type, stir, options);
     }
 
-    /** @type {(entry: Watched, survey: Survey) => Tracked[]} */
-    function search({ fingerprint, candidates }, survey) {
-      const selected = survey.matching(fingerprint.selector);
-      const [only] = candidates;
-      const isAsItWas = (/** @type {Tracked} */ { node, description }) =>
-        [survey.likeness(node), description.fingerprint].every(
-          ({ text, row }) => text === fingerprint.text && row === fingerprint.row,
-        ) && description.fingerprint.selector === fingerprint.selector;
-      if (candidates.length === 1 && selected.length === 1 && selected[0] === only.node && isAsItWas(only)) {
-        return [{ ...only, ...surroundings(only.node) }];
-      }
-      const earlier = candidates
-        .map(({ node }) => node)
-        .filter((node) => node.isConnected && surface.isShown(node));
-      const nodes = [selected, survey.lookalikes(fingerprint), earlier].flatMap((it) =>
-        it.slice(0, MOST_CANDIDATES),
+    /** It is kept for a moment, so that a new mark's search can use what was read to place it. */
+    function openView() {
+      const survey = surface.survey(observe);
+      clearTimeout(closing);
+      closing = setTimeout(() => (view = undefined), REREAD_MS);
+      return (view = { survey, plain: surface.plainSearch(survey) });
+    }
+
+    /** @param {Element} node */
+    const numberOf = (node) => numbers.get(node) ?? (numbers.set(node, ++lastNumber), lastNumber);
+
+    /** Measures in one frame, in which many elements share a panel. */
+    function ruler() {
+      const scroll = { x: scrollX, y: scrollY };
+      const boxOf = surface.remembering((/** @type {Element} */ it) =>
+        surface.boxOf(surface.rectOf(it), scroll),
       );
-      return Array.from(new Set(nodes), (node) => {
-        if (!numbers.has(node)) numbers.set(node, ++lastNumber);
-        return {
-          node,
-          selected: selected.includes(node),
-          description: survey.describe(node),
-          ...surroundings(node),
-        };
+      return (/** @type {Tracked} */ { node, fixed, clips, told, isRead }) => {
+        const { box, grip } = surface.measure(node, scroll, isRead ? undefined : told);
+        return { node: numberOf(node), fixed, clip: overlap(clips, boxOf), box, grip };
+      };
+    }
+
+    /** @type {(entry: Watched, survey: Survey) => boolean} Whether its element is as the board knows it. */
+    function isAsItWas({ isLost, chosen }, survey) {
+      if (!chosen || isLost) return false;
+      const { node, rows, reading, description } = chosen;
+      if (!surface.isShown(node) || read(survey, node, rows) !== reading) return false;
+      Object.assign(chosen, surface.surroundings(node), { isRead: true });
+      return node.matches(description.fingerprint.selector.split(" >>> ").at(-1) ?? "");
+    }
+
+    /** @type {(entry: Watched, measure: ReturnType<typeof ruler>) => Candidate[] | undefined} */
+    function review(entry, measure) {
+      const { survey, plain } = view ?? openView();
+      if (isAsItWas(entry, survey)) return;
+      const { fingerprint, chosen } = entry;
+      const sought = soughtBy(entry);
+      // Without signals it takes the words of every row, so that is only for an element that is lost.
+      const isPlain = !fingerprint.signals && entry.isLost;
+      const nodes = new Set([
+        ...(chosen && surface.isShown(chosen.node) ? [chosen.node] : []),
+        ...sought.flatMap((it) => surface.search(survey, it)),
+        ...(isPlain ? plain.search(fingerprint) : []),
+      ]);
+      const levels = sought[0]?.rows;
+      entry.candidates = Array.from(nodes, (node) => {
+        const [description, rows] = [
+          survey.describe(node, "context", levels),
+          survey.rows.around(node, levels),
+        ];
+        if (isPlain) Object.assign(description.fingerprint, plain.rowAndTwins(node));
+        return { node, description, rows, reading: read(survey, node, rows), ...surface.surroundings(node) };
+      });
+      return entry.candidates.map((tracked) => {
+        const { node, fixed, clip, box, grip } = (tracked.told = measure(tracked));
+        const selected = isPlain && survey.matching(fingerprint.selector).includes(tracked.node);
+        return { node, selected, fixed, clip, element: { ...tracked.description, box, grip } };
       });
     }
 
-    function searchAll() {
-      const survey = surface.survey(observe);
-      for (const entry of watched.values()) {
-        const earlier = entry.candidates;
+    /** @type {(isBusy: boolean, measure: ReturnType<typeof ruler>) => [key: number, Candidate[]][]} */
+    function takeTurn(isBusy, measure) {
+      const start = performance.now();
+      debt = Math.max(0, debt - TURN_MS[isBusy ? "busy" : "quiet"]);
+      if (isBusy && debt > 0) return [];
+      const isDue = (/** @type {Watched} */ it) =>
+        !it.isAsking &&
+        (it.isUrgent || (it.isStale && (!isBusy || it.isLost || start - it.readAt > REREAD_MS)));
+      const [top, height] = [scrollY, innerHeight];
+      /** @param {Watched} entry The longest unread go first, and sooner if they have changed or can be seen. */
+      function turnOf({ readAt, isUrgent, chosen }) {
+        const isSeen = Math.abs((chosen?.told?.box.y ?? Infinity) - top) < height;
+        return readAt - (isUrgent ? 10 * REREAD_MS * (isSeen ? 2 : 1) : 0);
+      }
+      const due = [...watched.values().filter(isDue)].sort((one, other) => turnOf(one) - turnOf(other));
+      /** @type {[key: number, Candidate[]][]} */
+      const matches = [];
+      let [now, longest] = [start, 0];
+      for (const entry of due) {
+        let candidates;
         try {
-          entry.candidates = search(entry, survey);
+          candidates = review(entry, measure);
         } catch {
           // The selector came in a file, and is not valid.
-          entry.candidates = [];
+          candidates = entry.candidates = [];
         }
-        if (entry.candidates[0] && entry.candidates[0].node !== earlier[0]?.node) {
-          if (earlier[0]) sizes.unobserve(earlier[0].node);
-          sizes.observe(entry.candidates[0].node);
+        if (candidates) {
+          matches.push([entry.key, candidates]);
+          entry.isAsking = true;
         }
+        const before = now;
+        now = performance.now();
+        Object.assign(entry, { isStale: false, isUrgent: false, readAt: now });
+        // The first search reads whole lists, and the next ones use that while it is fresh.
+        longest = Math.max(longest, candidates ? now - before : 0);
+        if (now - start > Math.max(isBusy ? TURN_MS.busy : TURN_MS.quiet, isBusy ? 3 * longest : 0)) break;
       }
+      if (isBusy) debt = now - start;
+      return matches;
     }
 
-    /** @type {(onlyFixed: boolean) => [key: number, Candidate[]][]} */
-    function findMatches(onlyFixed) {
-      const panels = new Map();
-      const boxOf = (/** @type {Element} */ panel) =>
-        panels.get(panel) ?? panels.set(panel, surface.boxOf(panel.getBoundingClientRect())).get(panel);
-      return [...watched].flatMap(([key, entry]) => {
-        if (onlyFixed && !entry.candidates.some(({ fixed }) => fixed)) return [];
-        const seen = entry.candidates.map(({ node, selected, description, fixed, clips }) => {
-          const element = { ...description, ...surface.measure(node) };
-          return { node: numbers.get(node) ?? 0, selected, fixed, clip: overlap(clips, boxOf), element };
-        });
-        const told = entry.told;
-        entry.told = JSON.stringify(seen);
-        return entry.told === told ? [] : [[key, seen]];
-      });
+    /** @type {(onlyFixed: boolean, measure: ReturnType<typeof ruler>) => [key: number, Placing][]} */
+    function findMoves(onlyFixed, measure) {
+      /** @type {[key: number, Placing][]} */
+      const moves = [];
+      const [top, height] = [scrollY, innerHeight];
+      frame++;
+      for (const entry of watched.values()) {
+        for (const tracked of entry.candidates) {
+          if (onlyFixed && !tracked.fixed && !tracked.isRead) continue;
+          const away = Math.abs((tracked.told?.box.y ?? top) - top) - (tracked.told?.box.height ?? 0);
+          const canWait = hasChanged && away > 2 * height && !tracked.fixed && tracked.clips.length === 0;
+          if (canWait && (entry.key + frame) % FAR_FRAMES !== 0) continue;
+          const [then, now] = [tracked.told, measure(tracked)];
+          if (now.box.width === 0 && !surface.isShown(tracked.node)) {
+            // Its marks stay where they are until the search for it.
+            if (!entry.isUrgent) view = undefined;
+            entry.isUrgent = true;
+            continue;
+          }
+          tracked.told = now;
+          tracked.isRead = false;
+          const isStill =
+            then?.fixed === now.fixed &&
+            isSame(then.box, now.box) &&
+            isSame(then.grip, now.grip) &&
+            isSame(then.clip, now.clip);
+          if (!isStill) moves.push([entry.key, now]);
+        }
+      }
+      return moves;
     }
 
     function look() {
@@ -157,38 +312,64 @@
       // The document's scroll moves nothing in the document, so most of the work waits for its end.
       const isScrolling = JSON.stringify({ x: scrollX, y: scrollY, left }) !== toldViewport;
       const onlyFixed = isScrolling && isOnlyScrolled && !hasChanged;
-      if (hasChanged || (hasHovered && !isScrolling)) {
+      if (hasChanged) {
         left = layers.fitSheet();
-        searchAll();
-        hasChanged = hasHovered = false;
+        for (const entry of watched.values()) entry.isStale = true;
       }
+      const measure = ruler();
+      const moves = findMoves(onlyFixed, measure);
+      const matches = takeTurn(hasChanged || isScrolling, measure);
+      hasChanged = false;
       isOnlyScrolled = true;
       const viewport = { x: scrollX, y: scrollY, left };
-      const matches = findMatches(onlyFixed);
       const told = toldViewport;
       toldViewport = JSON.stringify(viewport);
-      if (matches.length > 0 || toldViewport !== told) {
-        send({ type: "moved", viewport, matches });
+      if (matches.length > 0 || moves.length > 0 || toldViewport !== told) {
+        send({ type: "moved", viewport, moves, matches });
         framesLeft = QUIET_FRAMES;
       }
+      if (
+        watched.values().some((it) => !it.isAsking && (it.isStale || it.isUrgent || it.candidates[0]?.isRead))
+      )
+        framesLeft = QUIET_FRAMES;
       if (--framesLeft > 0) requestAnimationFrame(look);
     }
 
     observe(document);
     sizes.observe(document.body ?? document.documentElement);
-    for (const type of STIRRINGS) {
-      (type === "resize" ? window : document).addEventListener(type, stir, { capture: true, signal });
-    }
-    document.addEventListener("pointerover", hovered, { capture: true, signal });
+    addEventListener("resize", stir, { capture: true, signal });
     document.fonts.addEventListener("loadingdone", stir, { signal });
     signal.addEventListener("abort", () => [mutations, sizes].forEach((observer) => observer.disconnect()));
     stir();
 
-    return (watches) => {
-      const entry = (/** @type {Watch} */ { key, fingerprint }) =>
-        watched.get(key) ?? { fingerprint, candidates: [] };
-      watched = new Map(watches.map((watch) => [watch.key, entry(watch)]));
-      stir();
+    return {
+      survey: () => openView().survey,
+      watch(watches) {
+        const fresh = { isAsking: false, isLost: true, isStale: true, isUrgent: true, readAt: 0 };
+        const entry = (/** @type {Watch} */ watch) =>
+          watched.get(watch.key) ?? { ...watch, candidates: [], ...fresh };
+        watched = new Map(watches.map((watch) => [watch.key, entry(watch)]));
+        scopes = undefined;
+        wake();
+      },
+      follow(choices) {
+        for (const [key, node] of choices) {
+          const entry = watched.get(key);
+          if (!entry) continue;
+          const earlier = entry.chosen;
+          // The rules for a fingerprint without signals have yet to be tried.
+          if (node === null && !entry.isLost && !entry.fingerprint.signals) entry.isUrgent = true;
+          Object.assign(entry, { isAsking: false, isLost: node === null });
+          entry.candidates = entry.candidates.filter((it) => numberOf(it.node) === node);
+          entry.chosen = entry.candidates[0] ?? earlier;
+          if (entry.chosen && entry.chosen.node !== earlier?.node) {
+            if (earlier) sizes.unobserve(earlier.node);
+            sizes.observe(entry.chosen.node);
+          }
+        }
+        scopes = undefined;
+        wake();
+      },
     };
   };
 })();

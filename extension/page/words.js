@@ -3,6 +3,8 @@
   const surface = (globalThis.inkgateSurface ??= /** @type {typeof inkgateSurface} */ ({}));
 
   const MOST_CHARACTERS = 120;
+  const MOST_PHRASES = 10;
+  const PHRASE = { words: 8, characters: 60 };
   /** A search for words ends after this many nodes, however few it has found. */
   const MOST_NODES = 400;
   const FIELD =
@@ -32,13 +34,27 @@
     ["p", "paragraph"],
   ];
 
+  surface.frameOf = ({ ownerDocument }) =>
+    ownerDocument === document ? null : (ownerDocument.defaultView?.frameElement ?? null);
+
   surface.parentOf = (element) =>
     element.assignedSlot ??
     element.parentElement ??
     /** @type {ShadowRoot} */ (element.parentNode)?.host ??
-    null;
+    surface.frameOf(element);
 
-  surface.isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+  surface.rootIn = (element) => {
+    if (element.localName !== "iframe") return element.shadowRoot;
+    const inner = /** @type {HTMLIFrameElement} */ (element).contentDocument;
+    // Setting `document.domain` opens frames of other origins too.
+    return inner?.defaultView?.origin === origin ? inner : null;
+  };
+
+  surface.isShown = (element) => {
+    if (!element.checkVisibility({ visibilityProperty: true })) return false;
+    const frame = surface.frameOf(element);
+    return frame ? surface.isShown(frame) : element.ownerDocument === document;
+  };
 
   surface.roleOf = (element) =>
     element.role?.trim().split(" ")[0].slice(0, 40).toWellFormed() ||
@@ -46,9 +62,28 @@
 
   surface.isControl = (element) => CONTROLS.includes(surface.roleOf(element));
 
-  /** @param {Element} element */
+  /** @param {Element} element A frame has classes of its own, so `instanceof` would not tell. */
   const isField = (element) =>
-    element.matches(FIELD) || (element instanceof HTMLElement && element.isContentEditable);
+    element.matches(FIELD) || /** @type {HTMLElement} */ (element).isContentEditable;
+
+  /** @param {Node} node @returns {node is Text} */
+  const isText = (node) => node.nodeType === Node.TEXT_NODE;
+  /** @param {Node} node @returns {node is Element} */
+  const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+
+  /** @param {Element} parent Its children in the tree that is rendered. */
+  const nodesIn = (parent) =>
+    parent.localName === "slot"
+      ? /** @type {HTMLSlotElement} */ (parent).assignedNodes({ flatten: true })
+      : (parent.shadowRoot ?? parent).childNodes;
+
+  surface.hasOwnWords = (element) => {
+    let node = element.firstChild;
+    for (let left = MOST_NODES; node && left > 0; node = node.nextSibling, left--) {
+      if (isText(node) && node.data.trim()) return true;
+    }
+    return false;
+  };
 
   /** @param {Element} element */
   function isInField(element) {
@@ -66,11 +101,10 @@
     let nodes = 0;
     /** @param {Element} parent */
     function read(parent) {
-      const slotted = parent instanceof HTMLSlotElement && parent.assignedNodes({ flatten: true });
-      for (const node of slotted || (parent.shadowRoot ?? parent).childNodes) {
+      for (const node of nodesIn(parent)) {
         if (++nodes > MOST_NODES || words.length > MOST_CHARACTERS) return;
-        if (node instanceof Text) words += node.data.slice(0, 4096).replace(/\s+/g, " ");
-        if (!(node instanceof Element) || isField(node)) continue;
+        if (isText(node)) words += node.data.slice(0, 4096).replace(/\s+/g, " ");
+        if (!isElement(node) || isField(node)) continue;
         const { display } = getComputedStyle(node);
         const gap = display === "inline" || display === "contents" ? "" : " ";
         words += gap;
@@ -82,15 +116,50 @@
     return tidy(words);
   };
 
+  surface.phrasesOf = (element, except) => {
+    /** @type {string[]} */
+    const phrases = [];
+    let [nodes, length] = [0, 0];
+    /** @param {string} text It is cut by words, so that a number that grows does not move the cut. */
+    function add(text) {
+      const words = text.trim().slice(0, 4096).split(/\s+/, PHRASE.words);
+      const phrase = words.join(" ").slice(0, PHRASE.characters).toWellFormed();
+      if (phrase) phrases.push(phrase);
+      length += phrase.replace(/\d+/g, "0").length;
+    }
+    const isDone = () => phrases.length >= MOST_PHRASES || length > MOST_CHARACTERS;
+    /** @param {Element} parent */
+    function read(parent) {
+      const before = phrases.length;
+      // A framework may split one phrase into several nodes, where a server sends one.
+      let run = "";
+      for (const node of nodesIn(parent)) {
+        if (++nodes > MOST_NODES || isDone()) break;
+        if (isText(node)) run += node.data;
+        if (!isElement(node)) continue;
+        add(run);
+        run = "";
+        if (isField(node) || node.matches("script, style") || (except && node.matches(except))) continue;
+        if (node.checkVisibility() || getComputedStyle(node).display === "contents") read(node);
+      }
+      if (!isDone()) add(run);
+      if (phrases.length === before) add(parent.ariaLabel ?? parent.getAttribute("alt") ?? "");
+    }
+    if (!isInField(element)) read(element);
+    return phrases;
+  };
+
   surface.nameOf = (element) => {
-    const { labels, type, value } = /** @type {HTMLInputElement} */ (element);
+    const input = /** @type {HTMLInputElement} */ (element);
+    // Asking for its labels searches the whole page.
+    const labels = element.id || element.closest("label") ? input.labels : null;
     const labelling = element.ariaLabelledByElements ?? labels ?? [];
-    const isButton = element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(type);
+    const isButton = element.localName === "input" && ["button", "submit", "reset"].includes(input.type);
     const fallbacks = ["alt", "title", "placeholder"].map((name) => element.getAttribute(name));
     return tidy(
       element.ariaLabel ||
         Array.from(labelling, surface.wordsOf).join(" ") ||
-        (isButton ? value : surface.wordsOf(element)) ||
+        (isButton ? input.value : surface.wordsOf(element)) ||
         (fallbacks.find(Boolean) ?? ""),
     );
   };

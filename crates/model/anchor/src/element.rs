@@ -4,6 +4,8 @@ use inkgate_document::{Anchor, Area, Fingerprint, Hold, Presence};
 use kurbo::Point;
 use serde::Deserialize;
 
+use crate::Context;
+
 /// A taller element is a container, which grows at its foot and leaves its contents in place.
 const TALLEST_THAT_STRETCHES: f64 = 300.0;
 
@@ -11,8 +13,10 @@ const TALLEST_THAT_STRETCHES: f64 = 300.0;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PageElement"))]
 pub struct Element {
-    /// What it is now.
+    /// What it is now, without [signals](Fingerprint::signals).
     pub fingerprint: Fingerprint,
+    /// What is around it, if a mark may be tied to it.
+    pub context: Option<Box<Context>>,
     /// Its ARIA role, or else its tag.
     pub role: String,
     /// Whether it is there to be clicked or filled in.
@@ -33,8 +37,15 @@ impl Element {
             text: self.fingerprint.text.clone(),
             frame: Some(self.frame),
             lost: false,
+            changed: false,
             hold: None,
         }
+    }
+
+    /// All that it can be known again by.
+    pub fn full_fingerprint(&self) -> Fingerprint {
+        let signals = self.context.as_ref().map(|context| context.signals().into());
+        Fingerprint { signals, ..self.fingerprint.clone() }
     }
 
     /// The anchor of a mark that points at `spot`.
@@ -43,7 +54,7 @@ impl Element {
         let share = |offset: f64, side: f64| (offset / side.max(1.0)).clamp(0.0, 1.0);
         let down = if height > TALLEST_THAT_STRETCHES { 0.0 } else { share(spot.y - y, height) };
         let hold = Hold {
-            fingerprint: self.fingerprint.clone(),
+            fingerprint: self.full_fingerprint(),
             grip: self.grip,
             at: (share(spot.x - x, width), down),
             drift: (0.0, 0.0),

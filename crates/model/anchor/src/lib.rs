@@ -3,18 +3,23 @@
 //! A script in the page measures and describes elements. This crate decides which one a mark
 //! means, whether one is still the same, and where the mark then goes. It knows no browser.
 
+mod context;
 mod element;
 mod link;
+mod matching;
 mod migration;
 mod notes;
 mod overlay;
 mod target;
+mod text;
 mod tracker;
 
+pub use context::{Context, RowContext};
 pub use element::{Element, asks_for_a_value};
 pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, ToSurface, Viewport, Watch};
+pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;
 pub use notes::notes;
 pub use overlay::Overlay;
 pub use target::Target;
-pub use tracker::{Candidate, Tracker};
+pub use tracker::{Candidate, Placing, Sightings, Tracker};

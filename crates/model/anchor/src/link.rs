@@ -6,7 +6,7 @@
 use inkgate_document::{Area, Asset, Fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Element};
+use crate::{Candidate, Element, Placing};
 
 /// From the board to the script.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +17,11 @@ pub enum ToSurface {
     Watch {
         /// All of them.
         watches: Vec<Watch>,
+    },
+    /// Answers the `matches` of a [`FromSurface::Moved`].
+    Follow {
+        /// By [`Watch::key`], the [`Candidate::node`] that is the element, if one is.
+        choices: Vec<(u32, Option<u32>)>,
     },
     /// Scroll as a wheel would.
     Scroll {
@@ -49,6 +54,8 @@ pub struct Watch {
     pub key: u32,
     /// What to look for.
     pub fingerprint: Fingerprint,
+    /// What it was when it was last found, if that is not the same.
+    pub latest: Option<Fingerprint>,
 }
 
 /// What can be asked about the page.
@@ -56,11 +63,11 @@ pub struct Watch {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum PageQuestion {
-    /// One group: the element at a point of the document, then its ancestors.
+    /// One group: the element that shows at a point of the document, then its ancestors.
     Under {
         /// The point.
         at: (f64, f64),
-        /// Leave out selectors, which take a search of the page.
+        /// Leave out selectors and surroundings, which take a search of the page.
         brief: bool,
     },
     /// For each selector, a group of the first two visible elements that it matches.
@@ -101,6 +108,8 @@ pub enum FromSurface {
     Moved {
         /// Where the page is scrolled to.
         viewport: Viewport,
+        /// By [`Watch::key`], where an element has gone that is otherwise as it was.
+        moves: Vec<(u32, Placing)>,
         /// By [`Watch::key`], each element that may be the one.
         matches: Vec<(u32, Vec<Candidate>)>,
     },

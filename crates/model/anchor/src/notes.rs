@@ -13,7 +13,7 @@ pub fn notes<'a>(title: &str, objects: impl Iterator<Item = &'a Object>) -> Opti
     let items = markers.iter().map(|(marker, object)| {
         let bullet = format!("{}. ", marker.number);
         let note = Some(marker.note.trim()).filter(|it| !it.is_empty()).unwrap_or("(no note)");
-        let element = object.anchor.iter().flat_map(|anchor| element(anchor, object.presence()));
+        let element = object.anchor.iter().flat_map(|anchor| element(anchor, object));
         let lines: Vec<_> = note.lines().map(str::to_owned).chain(element).collect();
         format!("{bullet}{}\n", lines.join(&format!("\n{}", " ".repeat(bullet.len()))))
     });
@@ -21,12 +21,16 @@ pub fn notes<'a>(title: &str, objects: impl Iterator<Item = &'a Object>) -> Opti
     (!list.is_empty()).then(|| format!("# Notes on {}\n\n{list}", code(title)))
 }
 
-fn element(anchor: &Anchor, presence: Presence) -> [String; 2] {
+fn element(anchor: &Anchor, object: &Object) -> [String; 2] {
     let text =
         if anchor.text.is_empty() { String::new() } else { format!(" {}", code(&anchor.text)) };
-    let lost = if presence == Presence::Lost { " (not on the page now)" } else { "" };
+    let state = match object.presence() {
+        Presence::Lost => " (not on the page now)",
+        _ if object.has_changed_element() => " (changed since it was marked)",
+        _ => "",
+    };
     [
-        format!("- Element: {}{text}{lost}", code(&anchor.role)),
+        format!("- Element: {}{text}{state}", code(&anchor.role)),
         format!("- Selector: {}", code(&anchor.selector)),
     ]
 }

@@ -65,4 +65,11 @@ impl Target {
         let mut outwards = chain.iter().skip_while(|it| !std::ptr::eq(*it, meant));
         outwards.find(|it| it.control).or(Some(meant))
     }
+
+    /// Where in `chain` the person is after so many steps outwards from the one that is meant.
+    pub fn step(self, chain: &[Element], outwards: isize) -> Option<usize> {
+        let meant = self.choose(chain)?;
+        let start = chain.iter().position(|it| std::ptr::eq(it, meant))?;
+        Some(start.saturating_add_signed(outwards).min(chain.len() - 1))
+    }
 }

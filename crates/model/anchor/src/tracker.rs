@@ -5,9 +5,9 @@ use std::rc::Rc;
 use inkgate_document::{Anchor, Area, Faults, Fingerprint, Hold, Measure, Object, Presence};
 use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Element, Target, Watch};
+use crate::{Certainty, Element, Match, Target, Watch, best_match};
 
 /// An element that may be the one that a mark was tied to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -15,7 +15,7 @@ use crate::{Element, Target, Watch};
 pub struct Candidate {
     /// The same for as long as the page keeps this very node.
     pub node: u32,
-    /// Whether the mark's selector matches it.
+    /// Whether the selector of a fingerprint without signals matches it.
     pub selected: bool,
     /// Whether it can stay in the window while the document scrolls.
     pub fixed: bool,
@@ -25,17 +25,37 @@ pub struct Candidate {
     pub element: Element,
 }
 
+/// Where a [`Candidate`] is now.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Placing {
+    node: u32,
+    fixed: bool,
+    clip: Option<Area>,
+    #[serde(rename = "box")]
+    frame: Area,
+    grip: Area,
+}
+
 /// What the page last said of each element that a mark is tied to.
 #[derive(Debug, Default)]
 pub struct Tracker {
     keys: FxHashMap<Fingerprint, u32>,
     watched: FxHashMap<u32, Watched>,
     last_key: u32,
+    /// From before the page was loaded again.
+    earlier: Sightings,
 }
+
+/// For each element that has changed since it was marked, what it was then and what it was last.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Sightings(Vec<(Fingerprint, Fingerprint)>);
 
 #[derive(Debug)]
 struct Watched {
     fingerprint: Fingerprint,
+    /// The element as it was last found, so that small changes do not add up to a large one.
+    latest: Option<Fingerprint>,
     state: ElementState,
 }
 
@@ -52,6 +72,17 @@ struct ElementState {
 pub(crate) struct ElementStates(FxHashMap<Fingerprint, ElementState>);
 
 impl Tracker {
+    /// One that goes on from what [another had seen](Tracker::sightings).
+    pub fn resume(earlier: Sightings) -> Self {
+        Self { earlier, ..Self::default() }
+    }
+
+    /// What a tracker needs after a reload, so that it has only the reload's changes to bridge.
+    pub fn sightings(&self) -> Sightings {
+        let pairs = self.watched.values().map(|it| Some((it.fingerprint.clone(), it.change()?)));
+        Sightings(pairs.flatten().collect())
+    }
+
     /// Keeps track of these objects' elements and no others. Returns the list, if it has changed.
     pub fn watch<'a>(&mut self, objects: impl Iterator<Item = &'a Object>) -> Option<Vec<Watch>> {
         let wanted: FxHashSet<_> =
@@ -65,21 +96,37 @@ impl Tracker {
             if !self.keys.contains_key(fingerprint) {
                 self.last_key += 1;
                 self.keys.insert(fingerprint.clone(), self.last_key);
+                let earlier = self.earlier.0.iter().find(|(marked, _)| marked == fingerprint);
+                let latest = earlier.map(|(_, latest)| latest.clone());
                 let (fingerprint, state) = (fingerprint.clone(), ElementState::default());
-                self.watched.insert(self.last_key, Watched { fingerprint, state });
+                self.watched.insert(self.last_key, Watched { fingerprint, latest, state });
             }
         }
-        let watches = self.keys.iter().map(|(it, &key)| Watch { key, fingerprint: it.clone() });
+        let watches = self.watched.iter().map(|(&key, it)| Watch {
+            key,
+            fingerprint: it.fingerprint.clone(),
+            latest: it.change(),
+        });
         Some(watches.collect())
     }
 
-    /// Takes in what the page has that may be one of the elements.
-    pub fn hear(&mut self, key: u32, candidates: &[Candidate]) {
-        let Some(watched) = self.watched.get_mut(&key) else { return };
+    /// Takes in what the page has that may be one of the elements. Returns the node that is.
+    pub fn hear(&mut self, key: u32, candidates: &[Candidate]) -> Option<u32> {
+        let watched = self.watched.get_mut(&key)?;
         let found = watched.recognise(candidates);
         watched.state.is_missing = found.is_none();
-        if let Some(found) = found {
-            watched.state.last = Some(found.clone().into());
+        let mut found = found?.clone();
+        watched.latest = Some(found.element.full_fingerprint()).filter(|it| it.signals.is_some());
+        found.element.context = None;
+        Some(watched.state.last.insert(found.into()).node)
+    }
+
+    /// Takes in where an element has moved to.
+    pub fn hear_move(&mut self, key: u32, to: Placing) {
+        let last = self.watched.get_mut(&key).and_then(|it| it.state.last.as_mut());
+        if let Some(last) = last.filter(|last| last.node == to.node).map(Rc::make_mut) {
+            (last.fixed, last.clip) = (to.fixed, to.clip);
+            (last.element.frame, last.element.grip) = (to.frame, to.grip);
         }
     }
 
@@ -113,24 +160,22 @@ impl ElementStates {
 }
 
 impl Watched {
-    /// In doubt it is none of them: a mark on the wrong element would mislead without a sign.
+    fn change(&self) -> Option<Fingerprint> {
+        self.latest.clone().filter(|latest| *latest != self.fingerprint)
+    }
+
+    /// A certain match with what was marked comes first, since it corrects an earlier guess.
     fn recognise<'a>(&self, candidates: &'a [Candidate]) -> Option<&'a Candidate> {
-        let was = &self.fingerprint;
-        // Lists hand one node from row to row, so not even the same node may be in another row.
-        let possible = candidates.iter().filter(|it| {
-            let now = &it.element.fingerprint;
-            (&now.tag, &now.row) == (&was.tag, &was.row)
-        });
         let node = self.state.last.as_ref().map(|last| last.node);
-        let kept = possible.clone().find(|it| Some(it.node) == node);
-        kept.or_else(|| {
-            let mut fitting = possible.filter(|it| {
-                let now = &it.element.fingerprint;
-                let looks_the_same = (&now.text, now.twins) == (&was.text, was.twins);
-                (was.named && it.selected) || (looks_the_same && (was.twins == 0 || it.selected))
-            });
-            fitting.next().filter(|_| fitting.next().is_none())
-        })
+        let is_followed = node.is_some() && !self.state.is_missing;
+        let find = |was: &Fingerprint| best_match(was, node, candidates);
+        let found = match (find(&self.fingerprint), &self.latest) {
+            (found @ Some(Match { certainty: Certainty::Certain, .. }), _) | (found, None) => found,
+            // The page gathers what the rules without signals need only while the element is lost.
+            (_, Some(latest)) if self.fingerprint.signals.is_none() && is_followed => find(latest),
+            (guess, Some(latest)) => find(latest).or(guess),
+        };
+        found.map(|it| it.candidate)
     }
 }
 

@@ -13,8 +13,8 @@ use crate::{
     Placed, Project, Rank,
 };
 
-/// The newest format that this version reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest format that this version reads. It writes the oldest that can hold a project.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// An Inkgate project.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -130,7 +130,10 @@ impl Project {
         });
         let assets = used.filter_map(|id| Some((id.clone(), self.asset(id)?.clone()))).collect();
         let name = self.name().to_owned();
-        let file = File { format_version: FORMAT_VERSION, name, pages, assets };
+        let has_signals =
+            pages.iter().flat_map(|page| &page.objects).any(|it| it.signals().is_some());
+        let format_version = if has_signals { FORMAT_VERSION } else { 1 };
+        let file = File { format_version, name, pages, assets };
         #[expect(clippy::expect_used, reason = "only a map with keys that are not text can fail")]
         let text = serde_json::to_string(&file).expect("a project is plain data");
         text + "\n"

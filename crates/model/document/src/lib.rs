@@ -30,8 +30,8 @@ pub use id::{AssetId, Id, PageId};
 pub use object::{
     ASCENT, Align, Anchor, Area, Arrowheads, Caption, Commands, Connector, Dash, Drawn, End,
     Fingerprint, FontFamily, Form, Geometry, Head, Hold, Image, LINE_HEIGHT, Marker, Measure,
-    Object, Obstacles, Paint, Path, Presence, Route, Shape, Style, Text, TextBlock, Transform,
-    VerticalAlign,
+    Object, Obstacles, Paint, Path, Phrase, Presence, Route, RowDigest, RowSignals, Shape, Signals,
+    Style, Text, TextBlock, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

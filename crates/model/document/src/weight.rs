@@ -1,6 +1,6 @@
 //! What the parts of a project cost to keep and to work on.
 
-use crate::{Anchor, Change, Edit, EditError, Geometry, Object, Project, limits};
+use crate::{Anchor, Change, Edit, EditError, Geometry, Object, Project, Signals, limits};
 
 impl Project {
     /// Refuses an edit that would take the project past [`limits::MEGABYTES`].
@@ -65,7 +65,10 @@ impl Object {
             _ => 0,
         };
         let anchor = self.anchor.as_deref().map_or(0, |Anchor { selector, text, .. }| {
-            size_of::<Anchor>() + selector.len() + text.len()
+            size_of::<Anchor>()
+                + selector.len()
+                + text.len()
+                + self.signals().map_or(0, Signals::weight)
         });
         let words = self.id.as_str().len() + self.label.len() + self.text().map_or(0, str::len);
         let drawn = self.drawn.as_ref().map_or(0, |drawn| drawn.object.weight());

@@ -1,11 +1,12 @@
 //! Keeping the camera on the page's scroll, and the marks on their elements.
 
-use inkgate_anchor::{Candidate, PageQuestion, ToSurface, Viewport};
+use inkgate_anchor::{Candidate, PageQuestion, Placing, ToSurface, Viewport};
 use inkgate_board::{Board, Placement};
 use inkgate_editor::Editor;
 use kurbo::{Point, Vec2};
 use wasm_bindgen_futures::spawn_local;
 
+use super::picker::Picked;
 use super::surface::Surface;
 
 impl Surface {
@@ -35,12 +36,24 @@ impl Surface {
         }
     }
 
-    pub(super) fn page_moved(self, viewport: Viewport, matches: &[(u32, Vec<Candidate>)]) {
+    pub(super) fn page_moved(
+        self,
+        viewport: Viewport,
+        moves: &[(u32, Placing)],
+        matches: &[(u32, Vec<Candidate>)],
+    ) {
         self.shared.viewport.set(viewport);
-        for (key, candidates) in matches {
-            self.shared.tracker.borrow_mut().hear(*key, candidates);
+        let mut tracker = self.shared.tracker.borrow_mut();
+        moves.iter().for_each(|&(key, to)| tracker.hear_move(key, to));
+        let choices: Vec<_> = matches
+            .iter()
+            .map(|(key, candidates)| (*key, tracker.hear(*key, candidates)))
+            .collect();
+        drop(tracker);
+        if !choices.is_empty() {
+            self.send(&ToSurface::Follow { choices });
         }
-        if !matches.is_empty() {
+        if !(moves.is_empty() && matches.is_empty()) {
             self.app.follow_elements(&self.shared.tracker);
         }
         self.moved.set(());
@@ -82,20 +95,25 @@ impl Surface {
         }
         app.update(move |board| {
             if let Some(placement) = board.take_placement() {
-                match self.take_picked(placement.target.spot) {
-                    Some(under) => board.pin(&placement, &under),
-                    None => self.pin(placement, load),
+                match self.picked_near(placement.target.spot) {
+                    Some(picked) if !picked.is_brief => board.pin(&placement, picked.shown()),
+                    picked => self.pin(placement, picked.filter(|it| it.steps != 0), load),
                 }
             }
         });
     }
 
-    fn pin(self, placement: Placement, load: u64) {
-        let at = placement.target.spot.into();
+    /// `stepped` is what the picker showed, if the person has stepped to that.
+    fn pin(self, placement: Placement, stepped: Option<Picked>, load: u64) {
+        let at = stepped.as_ref().map_or(placement.target.spot, |it| it.spot).into();
         let report = self.ask(PageQuestion::Under { at, brief: false });
         spawn_local(async move {
             if let Some(report) = report.await.ok().filter(|_| self.load_count() == load) {
-                self.app.update(move |it| it.pin(&placement, &report.groups.concat()));
+                let under = report.groups.concat();
+                self.app.update(move |board| match stepped {
+                    Some(stepped) => board.pin(&placement, Picked { under, ..stepped }.shown()),
+                    None => board.pin(&placement, &under),
+                });
             }
         });
     }

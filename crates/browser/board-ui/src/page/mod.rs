@@ -6,6 +6,7 @@ mod mode;
 mod picker;
 mod questions;
 mod sheets;
+mod sightings;
 mod surface;
 
 pub(crate) use lost::lost_marks;

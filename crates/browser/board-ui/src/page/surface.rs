@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use futures::lock::Mutex;
 use gloo_events::EventListener;
 use gloo_timers::future::TimeoutFuture;
-use inkgate_anchor::{Element, FromSurface, PageReport, ToSurface, Tracker, Viewport};
+use inkgate_anchor::{FromSurface, PageReport, ToSurface, Tracker, Viewport};
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::to_json;
 use inkgate_render::Index;
@@ -16,7 +16,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{MessageEvent, MessagePort};
 
+use super::picker::Picked;
 use super::sheets::Sheets;
+use super::sightings;
 use crate::app::App;
 use crate::editor::EditorHandle;
 use crate::pending::PendingRequests;
@@ -40,6 +42,8 @@ pub(crate) struct Surface {
     pub(crate) moved: Signal<()>,
     /// Where the pointer is on the drawing area.
     pub(super) pointer: Signal<Option<Point>>,
+    /// What the picker has found there.
+    pub(super) picked: Signal<Option<Picked>>,
 }
 
 #[derive(Default)]
@@ -52,8 +56,8 @@ pub(super) struct Shared {
     /// the pause after the last.
     pub(super) capture_lock: Mutex<Option<TimeoutFuture>>,
     pub(super) tracker: RefCell<Tracker>,
-    /// What the picker last found, and where, while the page had the focus.
-    pub(super) picked: RefCell<Option<(Point, Vec<Element>)>>,
+    /// How far the wheel has turned towards the picker's next step.
+    pub(super) wheel_turn: Cell<f64>,
     pub(super) viewport: Cell<Viewport>,
     /// Whether the person has let go of the page, to reach what lies beyond its edges.
     pub(super) is_free: Cell<bool>,
@@ -75,9 +79,10 @@ impl Surface {
         let query = window().location().search().unwrap_or_default();
         let start_mode = serde_json::from_value(query.trim_start_matches('?').into());
         let start_mode = start_mode.unwrap_or_default();
+        let tracker = sightings::resumed_tracker().into();
         let surface = Self {
             // It lives as long as the document, and a handle that is `Copy` suits closures.
-            shared: Box::leak(Box::new(Shared { start_mode, ..Shared::default() })),
+            shared: Box::leak(Box::new(Shared { start_mode, tracker, ..Shared::default() })),
             app,
             editor,
             stage,
@@ -87,6 +92,7 @@ impl Surface {
             is_following: create_signal(false),
             moved: create_signal(()),
             pointer: create_signal(None),
+            picked: create_signal(None),
         };
         create_effect(on(app.changed, move || surface.answer_call()));
         spawn_local(async move {
@@ -138,6 +144,7 @@ impl Surface {
         })
         .forget();
         port.start();
+        sightings::keep_on_leaving(&self.shared.tracker);
         self.shared.port.set(port).ok();
         let request_frame = move || self.scope.run_in(|| self.moved.set(()));
         self.shared.sheets.replace(Sheets::find(
@@ -151,7 +158,9 @@ impl Surface {
 
     fn receive(self, message: FromSurface) {
         match message {
-            FromSurface::Moved { viewport, matches } => self.page_moved(viewport, &matches),
+            FromSurface::Moved { viewport, moves, matches } => {
+                self.page_moved(viewport, &moves, &matches);
+            }
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Report { id, report } => self.shared.requests.resolve(id, report),
         }

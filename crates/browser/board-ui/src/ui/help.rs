@@ -45,6 +45,7 @@ const TOOLS: &[Row] = &[
 const DRAWING: &[Row] = &[
     Keys(Command::Confirm),
     Other("Write anywhere", "Double click"),
+    Other("Marker on a page: parent or child", "ArrowUp / ArrowDown"),
     Arrows("Add a connected shape", Command::Extend(Direction::Left)),
     Other("Square, straight or in steps", "Shift+drag"),
     Other("From the centre", "Alt+drag"),

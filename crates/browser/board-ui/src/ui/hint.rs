@@ -39,6 +39,9 @@ fn words(editor: &Editor, board: &Board, is_on_page: bool) -> &'static str {
             "Draw anywhere. To use the page again, choose “Browse the page” at the top right"
         }
         Tool::Text => "Click to write, on the board or in a shape",
+        Tool::Marker if is_on_page && !board.project().is_slides() => {
+            "Click to mark the outlined element. ↑ and ↓, or Alt+wheel, choose its parent or child"
+        }
         Tool::Marker => "Click to place the next number and add a note",
         Tool::Cells => super::cells::hint(editor, board),
         Tool::Select => for_selection(board),

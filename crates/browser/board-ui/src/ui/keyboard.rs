@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
 use super::commands::send;
-use super::{context_menu, help, object_list, style};
+use super::{context_menu, help, object_list, pointers, style};
 use crate::context::Context;
 use crate::widgets::{comes_from, is_for_drawing, key_of};
 
@@ -38,9 +38,14 @@ fn key_down(cx: Context, event: &KeyboardEvent) {
     let operates_control =
         matches!(&*chord, " " | "Enter" | "PageUp" | "PageDown") || chord.starts_with("Arrow");
     let is_on_control = comes_from(event, "button, input, a");
+    let picker = cx.surface.picker_point();
     match &*chord {
+        "ArrowUp" if picker.is_some() => cx.surface.step_picker(1),
+        "ArrowDown" if picker.is_some() => cx.surface.step_picker(-1),
+        "Enter" if let Some(at) = picker.filter(|_| !is_on_control) => pointers::click(cx, at),
         _ if is_on_control && operates_control => return,
         "Escape" if is_on_control => cx.stage.focus(),
+        "ArrowUp" | "ArrowDown" if cx.surface.can_pick() => cx.surface.pick_mid_view(),
         " " => send(cx, Input::Space(true)),
         help::SHORTCUT => help::open(cx),
         object_list::SHORTCUT => object_list::open_or_close(cx),

@@ -81,6 +81,14 @@ fn press(cx: Context, event: &PointerEvent) {
     send(cx, Input::Press(pointer(event), button));
 }
 
+/// A click that a key stands for.
+pub(super) fn click(cx: Context, at: Point) {
+    let (device, modifiers) = (Device::Mouse, Modifiers::default());
+    let pointer = Pointer { id: 0, device, at, pressure: 0.5, modifiers, time: 0.0 };
+    send(cx, Input::Press(pointer, Button::Primary));
+    send(cx, Input::Release(pointer));
+}
+
 pub(super) fn wheel(cx: Context, event: &WheelEvent) {
     // Firefox counts in pixels only for a listener that reads the distance before its unit.
     let by = Vec2::new(event.delta_x(), event.delta_y());
@@ -90,6 +98,7 @@ pub(super) fn wheel(cx: Context, event: &WheelEvent) {
         surface if !surface.is_following.get() => send(cx, Input::Wheel { at, by, modifiers }),
         // That is the browser's zoom, which the marks follow.
         _ if modifiers.control => return,
+        surface if modifiers.alt && surface.picker_point().is_some() => surface.turn_picker(by.y),
         surface if modifiers.shift && by.x == 0.0 => surface.scroll(Some(at), Vec2::new(by.y, 0.0)),
         surface => surface.scroll(Some(at), by),
     }

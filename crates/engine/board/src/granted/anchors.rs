@@ -48,8 +48,10 @@ impl<'a> GrantedBoard<'a> {
     pub(super) fn redact_anchor(self, read: &mut Cow<'_, Object>) {
         if read.anchor.is_some() {
             let lost = read.presence() == Presence::Lost;
+            let changed = read.has_changed_element();
             let anchor = read.to_mut().anchor.take().filter(|_| self.sees_page());
-            read.to_mut().anchor = anchor.map(|it| Anchor { lost, hold: None, ..*it }.into());
+            read.to_mut().anchor =
+                anchor.map(|it| Anchor { lost, changed, hold: None, ..*it }.into());
         }
     }
 

@@ -1,7 +1,9 @@
 //! Marks on a web page's elements, and what a grant shows of that page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_anchor::{Candidate, Element, PageQuestion, PageReport, Target, Tracker, notes};
+use inkgate_anchor::{
+    Candidate, Context, Element, PageQuestion, PageReport, Target, Tracker, notes,
+};
 use inkgate_document::{
     Area, Asset, Fingerprint, Image, ImageFormat, Presence, Reference, stamp_as_capture,
 };
@@ -22,7 +24,7 @@ fn button(text: &str, x: f64, y: f64) -> Element {
         text: text.into(),
         ..Fingerprint::default()
     };
-    Element { fingerprint, role: "button".into(), control: true, frame, grip: frame }
+    Element { fingerprint, context: None, role: "button".into(), control: true, frame, grip: frame }
 }
 
 fn changed(mut element: Element, change: impl FnOnce(&mut Fingerprint)) -> Element {
@@ -94,7 +96,7 @@ fn a_stored_mark_catches_up_with_its_element() {
 }
 
 #[test]
-fn a_mark_goes_only_to_an_element_that_is_surely_its_own() {
+fn a_mark_without_signals_goes_only_to_an_element_that_is_surely_its_own() {
     let plain = |text| button(text, 10.0, 20.0);
     let in_row = |row: &str| changed(plain("Delete"), |it| it.row = Some(row.into()));
     let named = |text| changed(plain(text), |it| it.named = true);
@@ -116,6 +118,44 @@ fn a_mark_goes_only_to_an_element_that_is_surely_its_own() {
         assert_eq!(marked.place().is_some(), is_found, "{case}");
         assert_eq!(marked.rig.state()["objects"][0]["anchor"]["lost"] == true, !is_found, "{case}");
     }
+}
+
+/// The button with signals, as the page's script describes it today.
+fn described(text: &str) -> Element {
+    let context = Context { neighbors: ["Above".into(), "Below".into()], ..Context::default() };
+    Element { context: Some(context.into()), ..button(text, 10.0, 20.0) }
+}
+
+#[test]
+fn a_mark_whose_words_were_edited_is_changed_until_they_are_back() {
+    let mut marked = Marked::on(&described("Svae"), &SEEING);
+    for (node, text, is_changed) in [(2, "Save", true), (3, "Svae", false)] {
+        marked.page_has(&[candidate(node, false, described(text))]);
+        let read = marked.rig.state()["objects"][0].clone();
+        let anchor = &read["anchor"];
+        assert_eq!((&anchor["text"], anchor["changed"] == true), (&json!(text), is_changed));
+        assert_eq!(code(&marked.rig.apply(json!([{ "op": "replace", "object": read }]))), "ok");
+    }
+}
+
+#[test]
+fn small_changes_do_not_add_up_across_a_reload() {
+    let mut marked = Marked::on(&described("Save"), &SEEING);
+    marked.page_has(&[candidate(1, false, described("Keep it"))]);
+    for (mut tracker, found) in
+        [(Tracker::resume(marked.tracker.sightings()), Some(2)), (Tracker::default(), None)]
+    {
+        let key = tracker.watch([marked.rig.shown("mark")].into_iter()).unwrap()[0].key;
+        assert_eq!(tracker.hear(key, &[candidate(2, false, described("Keep it all"))]), found);
+    }
+}
+
+#[test]
+fn a_mark_without_signals_learns_them_from_its_element() {
+    let mut marked = Marked::on(&button("Svae", 10.0, 20.0), &SEEING);
+    marked.page_has(&[candidate(2, true, described("Svae"))]);
+    marked.page_has(&[candidate(3, false, described("Save"))]);
+    assert!(marked.place().is_some());
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! What ties an object to an element of a web page.
 
+use std::sync::Arc;
+
 use kurbo::{Point, Rect};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Signals, is_default};
 
 /// The element that an object moves with.
 ///
@@ -13,7 +15,7 @@ use super::is_default;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Anchor {
-    /// A CSS selector. ` >>> ` steps into an open shadow root.
+    /// A CSS selector. ` >>> ` steps into an open shadow root or a frame.
     pub selector: String,
     /// The element's ARIA role, or else its tag.
     #[serde(default)]
@@ -27,6 +29,9 @@ pub struct Anchor {
     /// Tells a client that the element is not on the page now.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lost: bool,
+    /// Tells a client that the element has other words than when it was marked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changed: bool,
     /// Clients neither read nor set this.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
@@ -71,12 +76,16 @@ pub struct Fingerprint {
     pub tag: String,
     /// Its name or its first words.
     pub text: String,
-    /// The first words of the row or card that it is in, which tell one "Delete" from the next.
+    /// Without `signals`: the first words of the row or card that it is in.
     pub row: Option<String>,
     /// Whether its author gave it a name of its own, such as an id.
     pub named: bool,
-    /// How many others had the same tag, text and row.
+    /// Without `signals`: how many others had the same tag, text and row.
     pub twins: u32,
+    /// What was around it. A project of format 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub signals: Option<Arc<Signals>>,
 }
 
 /// How an object's element shows.
@@ -125,6 +134,19 @@ impl super::Object {
     /// How it holds on to an element, if it does.
     pub fn hold(&self) -> Option<&Hold> {
         self.anchor.as_ref()?.hold.as_ref()
+    }
+
+    /// What was around its element when it was tied.
+    pub(crate) fn signals(&self) -> Option<&Signals> {
+        self.hold()?.fingerprint.signals.as_deref()
+    }
+
+    /// Whether its element is there, with other words than when it was tied.
+    pub fn has_changed_element(&self) -> bool {
+        let both = self.anchor.as_ref().zip(self.hold());
+        both.is_some_and(|(now, hold)| {
+            hold.presence != Presence::Lost && now.text != hold.fingerprint.text
+        })
     }
 
     /// How its element shows. One with no element lies in the document.

@@ -5,6 +5,7 @@ use crate::support::{actions, project_after};
 
 /// Written by the first version of the format. It must open, whole, in every later one.
 const FORMAT_1: &str = include_str!("../fixtures/format-1.inkgate");
+const FORMAT_2: &str = include_str!("../fixtures/format-2.inkgate");
 
 proptest! {
     #[test]
@@ -35,6 +36,12 @@ fn a_file_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_file_of_format_2_opens_whole() {
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(json(&Project::from_file(FORMAT_2).unwrap().to_file(Keep::ALL)), json(FORMAT_2));
+}
+
+#[test]
 fn leaving_out_the_reference_leaves_out_its_picture() {
     let project = Project::from_file(FORMAT_1).unwrap();
     let shared = Project::from_file(&project.to_file(Keep::VISIBLE)).unwrap();
@@ -46,7 +53,7 @@ fn leaving_out_the_reference_leaves_out_its_picture() {
 fn a_file_that_does_not_open_says_why() {
     let changed = |from, to| FORMAT_1.replacen(from, to, 1);
     for (file, cause) in [
-        (changed("\"formatVersion\": 1", "\"formatVersion\": 2, \"layers\": []"), "format 2"),
+        (changed("\"formatVersion\": 1", "\"formatVersion\": 3, \"layers\": []"), "format 3"),
         (changed("formatVersion", "version"), "not an Inkgate project"),
         (FORMAT_1[..200].to_owned(), "damaged: EOF"),
         (changed("\"id\": \"decision\"", "\"id\": \"service\""), "service is used twice"),

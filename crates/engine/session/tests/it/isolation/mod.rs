@@ -64,7 +64,12 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
     let mut tallies = BTreeMap::<_, Tally>::new();
     let mut cases = BTreeSet::new();
     let first = setting("PROPTEST_RNG_SEED", 0) << 32;
-    for seed in first..first + setting("ISOLATION_RUNS", 150) {
+    let runs = setting("ISOLATION_RUNS", 150);
+    // Any change to a schema changes the calls, and a rare case may then take longer to come up.
+    for seed in first..first + 10 * runs {
+        if seed >= first + runs && cases.len() == CASES.len() {
+            break;
+        }
         let mut twins = Twins::new(seed);
         let mut last = None;
         for _ in 0..CALLS {
