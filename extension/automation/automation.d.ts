@@ -17,8 +17,16 @@ interface Scope {
   takeRef(): number;
 }
 
-/** Its value is sent as JSON. `signal` is the same for all of a call's questions, and aborts when the call ends. */
-type Handler<Asked> = (question: Asked, scope: Scope, signal: AbortSignal) => unknown;
+/**
+ * Its value is sent as JSON. `signal` is the same for all of a call's questions, and aborts when the call ends.
+ * `answerNow` sends an answer in its place, for when the page is about to block.
+ */
+type Handler<Asked> = (
+  question: Asked,
+  scope: Scope,
+  signal: AbortSignal,
+  answerNow: (answer: unknown) => void,
+) => unknown;
 
 /** Each of these scripts adds its part. */
 interface Automation {

@@ -33,15 +33,21 @@
       nextRefs.set(grant.id, number + 1);
       return number;
     };
-    try {
-      const handler = /** @type {Handler<Question>} */ (automation.handlers[question.type]);
-      const result = await handler(question, automation.scopeOf(grant, takeRef), signal);
+    let isAnswered = false;
+    /** @param {unknown} result */
+    function answerNow(result) {
+      if (isAnswered || signal.aborted) return;
       const body = JSON.stringify(result ?? null, (_, it) =>
         typeof it === "string" ? it.toWellFormed() : it,
       );
-      if (!signal.aborted) automation.send({ type: "answer", call, nextRef: next() }, body);
+      isAnswered = true;
+      automation.send({ type: "answer", call, nextRef: next() }, body);
+    }
+    try {
+      const handler = /** @type {Handler<Question>} */ (automation.handlers[question.type]);
+      answerNow(await handler(question, automation.scopeOf(grant, takeRef), signal, answerNow));
     } catch (error) {
-      if (signal.aborted) return;
+      if (isAnswered || signal.aborted) return;
       console.error(error);
       automation.send({ type: "failed", call });
     }
@@ -67,5 +73,11 @@
 
   // A page that is put away answers nothing. The background injects this again when it is back.
   addEventListener("pagehide", (event) => event.isTrusted && disconnect());
+  // A port that was opened while the page was being put away is dead, and never says so.
+  addEventListener("pageshow", ({ isTrusted, persisted }) => {
+    if (!isTrusted || !persisted || !port) return;
+    disconnect();
+    automation.connect();
+  });
   automation.connect();
 })();

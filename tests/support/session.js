@@ -20,6 +20,7 @@ import { PATIENCE, unlessStuck, until } from "./wait.js";
  * @property {boolean} [webmcp] Turns on the browser's own WebMCP.
  * @property {boolean} [host] Whether to register the native host. It is, by default.
  * @property {boolean} [headless]
+ * @property {boolean} [throttles] Lets Chromium slow down a tab in the background, as it does for a person.
  * @property {boolean} [welcome] Leaves open the tab that a new install opens.
  * @property {Home} [home] A home to share with another browser. Its owner removes it.
  * @property {boolean} [disk] Puts the profile on a `session.disk` that can be filled, or says why not in `session.noDisk`.
@@ -28,6 +29,7 @@ import { PATIENCE, unlessStuck, until } from "./wait.js";
 
 const SIZE = { width: 1280, height: 800 };
 const BLANK_PAGE = "<!doctype html><html lang=en><title>A page</title><h1>A page</h1>";
+const NO_THROTTLING = ["--disable-background-timer-throttling", "--disable-renderer-backgrounding"];
 const ALLOW = "Allow AI access";
 
 /** A browser with the extension, used as a person uses it, with a site and MCP clients beside it. */
@@ -353,6 +355,7 @@ function startBrowser(name, home, options, formerId) {
       env: home.env,
       headless,
       defaultViewport: null,
+      ignoreDefaultArgs: options.throttles ? NO_THROTTLING : [],
       timeout: 2 * PATIENCE,
     },
     { extension, webmcp, size: SIZE, downloads: home.downloads, formerId },

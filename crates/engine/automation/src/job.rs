@@ -39,6 +39,9 @@ pub trait Job {
     fn steps_done(&self) -> Vec<StepView> {
         Vec::new()
     }
+
+    /// The person has said "don't ask again" during the call.
+    fn stop_asking(&mut self) {}
 }
 
 /// What a job needs next.

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::{Pin, Step};
+
 /// Each has a handler of the same name in `extension/automation`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -32,14 +34,35 @@ pub enum Question {
         /// Which of its blocks.
         indexes: Vec<usize>,
     },
+    /// Finds a step's elements, and waits briefly until they can be used.
+    Prepare {
+        /// The step.
+        step: Step,
+        /// Whether the call has asked nothing before.
+        is_first: bool,
+    },
+    /// Finds and outlines the elements of the steps that the person is to be asked about.
+    Pin {
+        /// One for each step.
+        pins: Vec<Pin>,
+    },
+    /// Takes the step that was just prepared, and waits for the page to react.
+    Perform {
+        /// The step.
+        step: Step,
+        /// What the page shows beside its element.
+        words: String,
+    },
+    /// Waits for the page that a step has begun to load.
+    Arrive,
+    /// What the steps have changed.
+    Finish,
 }
 
 impl Question {
     /// Whether it can change the page, so that a restart must know that it was asked.
     pub fn has_effect(&self) -> bool {
-        match self {
-            Self::Read { .. } | Self::ReadOn { .. } | Self::ReadAgain { .. } => false,
-        }
+        matches!(self, Self::Perform { .. })
     }
 
     /// How long its answer may take.
@@ -48,6 +71,10 @@ impl Question {
             Self::Read { .. } | Self::ReadOn { .. } | Self::ReadAgain { .. } => {
                 Duration::from_secs(30)
             }
+            Self::Prepare { .. } | Self::Pin { .. } => Duration::from_secs(7),
+            Self::Perform { step, .. } => Duration::from_secs(15) + step.waiting_time(),
+            Self::Arrive => Duration::from_secs(20),
+            Self::Finish => Duration::from_secs(10),
         }
     }
 }

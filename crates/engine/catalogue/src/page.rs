@@ -1,6 +1,7 @@
 //! Tools that look at the web page under the board.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
+mod act;
 mod read;
 
 use std::num::NonZeroUsize;
@@ -10,6 +11,7 @@ use serde::Deserialize;
 
 use crate::Definition;
 
+pub use act::{Action, Button, Distance, MAX_UPLOAD_BYTES, PageAct, StepInput, UploadedFile};
 pub use read::{PageRead, View};
 
 /// Lists what is on the page.

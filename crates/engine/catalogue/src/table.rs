@@ -78,6 +78,7 @@ tools! {
     Board: cells::CanvasManage,
     Page: page::PageRead,
     Board: page::PageOutline,
+    Page: page::PageAct,
     Hub: bridge::PageToolsList,
     Hub: bridge::PageToolCall,
 }

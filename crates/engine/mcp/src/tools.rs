@@ -95,6 +95,7 @@ mod tests {
                 "draw_get_preview",
                 "page_read",
                 "page_outline",
+                "page_act",
                 "page_tools_list",
                 "page_tool_call",
                 "pay",

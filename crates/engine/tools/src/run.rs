@@ -36,6 +36,7 @@ pub fn run(
         | Tool::Describe
         | Tool::PageToolsList
         | Tool::PageRead
+        | Tool::PageAct
         | Tool::PageToolCall => return None,
     };
     Some(start(arguments, context))

@@ -126,6 +126,7 @@ impl Hub {
         let version = changed.map_or(before.1, |grant| grant.version);
         for run in self.runs.values_mut().filter(|run| run.grant == before) {
             run.grant.1 = version;
+            run.job.stop_asking();
         }
         self.runs.answer(id, true);
     }

@@ -50,7 +50,8 @@ impl Gate<'_> {
                 let message = "The person changed your access during the call.";
                 Some(ToolError::new(ErrorCode::PermissionDenied, message))
             }
-            _ if tab.asleep => Some(tab_asleep()),
+            // Chromium calls a tab frozen for a moment when it goes back to a page that it had kept.
+            _ if tab.asleep && is_late => Some(tab_asleep()),
             Stage::Approving { epoch, .. } => (epoch != tab.epoch || is_late).then(|| {
                 let message = "The page changed, or ten minutes passed, before the person's answer \
                     could be used. Read the page again.";

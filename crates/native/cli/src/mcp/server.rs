@@ -90,8 +90,8 @@ impl Server {
         let request = Request { tool: name, conversation: mcp::conversation(&context.meta) };
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
-            let probe = Request { tool: source::PROBE_TOOL.name(), ..request };
-            route::succeed(browsers, probe, &source::probe(&arguments)?).await?;
+            let (tool, probe) = reference.probe(&arguments)?;
+            route::succeed(browsers, Request { tool: tool.name(), ..request }, &probe).await?;
             let Some(roots) = self.roots.for_client(context, responses).await else {
                 return Ok(None);
             };

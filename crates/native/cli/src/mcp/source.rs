@@ -1,31 +1,27 @@
-//! `sourceRef`: a file's text in place of a cell tool's inline text.
+//! `sourceRef`: a file's text in place of a cell tool's inline text, or its bytes in an upload.
 
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use inkgate_catalogue::Tool;
-use inkgate_protocol::{ToolError, ToolResult};
-use serde_json::Value;
+use inkgate_catalogue::page::{MAX_UPLOAD_BYTES, UploadedFile};
+use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use crate::text_file;
 
 const FIELD: &str = "sourceRef";
 
-/// The tool that [`probe`] gives the arguments of.
-pub(super) const PROBE_TOOL: Tool = Tool::CanvasWrite;
-
-/// An empty write to the place that `arguments` name. It changes nothing, and succeeds only under
-/// a grant that lets the caller write cells there.
-pub(super) fn probe(arguments: &Arguments) -> ToolResult<Arguments> {
-    let mut probe = arguments.only(&["canvasId", "pageId", "at"]);
-    probe.set("content", &"")?;
-    Ok(probe)
-}
-
-/// A file that a call names, not yet looked for.
-pub(super) struct Reference {
-    path: PathBuf,
-    inline_field: &'static str,
+/// The files that a call names, not yet looked for.
+pub(super) enum Reference {
+    Text {
+        path: PathBuf,
+        inline_field: &'static str,
+    },
+    /// The steps of `page_act`, of which some name a file.
+    Uploads(Vec<Value>),
 }
 
 impl Reference {
@@ -34,6 +30,11 @@ impl Reference {
         let inline_field = match tool {
             Some(Tool::CanvasWrite) => "content",
             Some(Tool::CanvasRender) => "source",
+            Some(Tool::PageAct) => {
+                let Value::Array(steps) = arguments.get("steps") else { return Ok(None) };
+                let names_file = steps.iter().any(|step| path_to_upload(step).is_some());
+                return Ok(names_file.then_some(Self::Uploads(steps)));
+            }
             _ => return Ok(None),
         };
         let path = arguments.get(FIELD);
@@ -43,41 +44,94 @@ impl Reference {
             _ if !arguments.get(inline_field).is_null() => {
                 Err(invalid(&format!("give it or {inline_field}, not both")))
             }
-            Value::String(path) => Ok(Some(Self { path: path.into(), inline_field })),
+            Value::String(path) => Ok(Some(Self::Text { path: path.into(), inline_field })),
             _ => Err(invalid("must be the path of a file")),
         }
     }
 
-    /// Reads the file, which must be under one of the canonical `roots`, into the arguments.
-    pub(super) fn insert(self, roots: &[PathBuf], arguments: &mut Arguments) -> ToolResult<()> {
-        let text = text_file::read(&self.resolve(roots)?)
-            .map_err(|error| invalid(&format!("cannot use {}: {error}", self.path.display())))?;
-        arguments.set(self.inline_field, &text)
+    /// A call that changes nothing, and succeeds only under the grant that `arguments` need: an
+    /// empty write to the same place, or no steps in the same tab.
+    pub(super) fn probe(&self, arguments: &Arguments) -> ToolResult<(Tool, Arguments)> {
+        let (tool, kept, field, empty): (_, &[_], _, _) = match self {
+            Self::Text { .. } => {
+                (Tool::CanvasWrite, &["canvasId", "pageId", "at"], "content", json!(""))
+            }
+            Self::Uploads(_) => (Tool::PageAct, &["tabId"], "steps", json!([])),
+        };
+        let mut probe = arguments.only(kept);
+        probe.set(field, &empty)?;
+        Ok((tool, probe))
     }
 
-    /// A file outside the roots and a file that is not there give the same error.
-    fn resolve(&self, roots: &[PathBuf]) -> ToolResult<PathBuf> {
-        if roots.is_empty() {
-            return Err(invalid(
-                "no folder is open to it, since the server runs in the home folder or above. \
-                Ask the person to add `--root DIR` after `inkgate mcp`",
-            ));
+    /// Reads each file, which must be under one of the canonical `roots`, into the arguments.
+    pub(super) fn insert(self, roots: &[PathBuf], arguments: &mut Arguments) -> ToolResult<()> {
+        match self {
+            Self::Text { path, inline_field } => {
+                let text = text_file::read(&resolve(&path, roots)?);
+                arguments.set(inline_field, &text.map_err(|error| unusable(&path, &error))?)
+            }
+            Self::Uploads(mut steps) => {
+                let mut room = MAX_UPLOAD_BYTES;
+                for (index, step) in steps.iter_mut().enumerate() {
+                    let Some(path) = path_to_upload(step) else { continue };
+                    let file = read_upload(path, roots, &mut room);
+                    step["file"] =
+                        json!(file.map_err(|it| it.with("step", index).with("done", 0))?);
+                    step[FIELD] = Value::Null;
+                }
+                arguments.set("steps", &steps)
+            }
         }
-        let found = roots
-            .iter()
-            .filter(|_| !is_on_network(&self.path))
-            .filter_map(|root| root.join(&self.path).canonicalize().ok())
-            .find(|file| roots.iter().any(|root| file.starts_with(root)));
-        found.ok_or_else(|| {
-            let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
-            invalid(&format!(
-                "there is no file {} under {}. To use another folder, ask the person to add \
-                `--root DIR` after `inkgate mcp`",
-                self.path.display(),
-                roots.join(" or ")
-            ))
-        })
     }
+}
+
+fn path_to_upload(step: &Value) -> Option<&Path> {
+    step[FIELD].as_str().filter(|_| step["action"] == "upload").map(Path::new)
+}
+
+/// `room` is how many more bytes the call may have.
+fn read_upload(path: &Path, roots: &[PathBuf], room: &mut usize) -> ToolResult<UploadedFile> {
+    let found = resolve(path, roots)?;
+    let bytes =
+        text_file::read_bytes(&found, MAX_UPLOAD_BYTES).map_err(|error| unusable(path, &error))?;
+    *room = room.checked_sub(bytes.len()).ok_or_else(|| {
+        let message = format!("A call can upload {} MiB. Split it.", MAX_UPLOAD_BYTES >> 20);
+        ToolError::new(ErrorCode::LimitExceeded, message)
+    })?;
+    Ok(UploadedFile {
+        // The person is shown this name, so it is the file's own and not that of a link to it.
+        name: found.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        media_type: mime_guess::from_path(&found).first_raw().unwrap_or_default().to_owned(),
+        base64: BASE64_STANDARD.encode(bytes),
+    })
+}
+
+/// A file outside the roots and a file that is not there give the same error.
+fn resolve(path: &Path, roots: &[PathBuf]) -> ToolResult<PathBuf> {
+    if roots.is_empty() {
+        return Err(invalid(
+            "no folder is open to it, since the server runs in the home folder or above. \
+            Ask the person to add `--root DIR` after `inkgate mcp`",
+        ));
+    }
+    let found = roots
+        .iter()
+        .filter(|_| !is_on_network(path))
+        .filter_map(|root| root.join(path).canonicalize().ok())
+        .find(|file| roots.iter().any(|root| file.starts_with(root)));
+    found.ok_or_else(|| {
+        let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
+        invalid(&format!(
+            "there is no file {} under {}. To use another folder, ask the person to add \
+            `--root DIR` after `inkgate mcp`",
+            path.display(),
+            roots.join(" or ")
+        ))
+    })
+}
+
+fn unusable(path: &Path, cause: &anyhow::Error) -> ToolError {
+    invalid(&format!("cannot use {}: {cause}", path.display()))
 }
 
 /// Merely resolving `\\server\share` makes Windows sign in to that server.

@@ -69,6 +69,23 @@ fn a_file_to_render_is_sent_as_the_source() {
 }
 
 #[test]
+fn a_file_to_upload_is_sent_as_bytes_and_only_from_inside() {
+    let mut files = Files::in_work();
+    fs::write(files.home.join("work/a.png"), [0x89, 0, 0xff]).unwrap();
+    let upload = |files: &mut Files, path| {
+        let step = json!({ "action": "upload", "target": "e1", "sourceRef": path });
+        files.client.call("page_act", &json!({ "steps": [step], "requestId": "a", "tabId": 7 }));
+        assert_eq!(files.browser.answer(&ok()).arguments, json!({ "steps": [], "tabId": 7 }));
+    };
+    upload(&mut files, "a.png");
+    let file = json!({ "name": "a.png", "mediaType": "image/png", "base64": "iQD/" });
+    assert_eq!(files.browser.answer(&ok()).arguments["steps"][0]["file"], file);
+    assert_eq!(files.client.envelope(), ok());
+    upload(&mut files, "../secret.txt");
+    assert!(files.refusal().contains("there is no file"));
+}
+
+#[test]
 fn a_byte_order_mark_changes_nothing() {
     let mut files = Files::in_work();
     let marked = || "\u{feff}認証 🎉".encode_utf16();

@@ -1,0 +1,256 @@
+// The steps that choose something: select, check and upload.
+(() => {
+  const automation = globalThis.inkgateAutomation;
+  const surface = globalThis.inkgateSurface;
+  const { act } = automation;
+  if (act.actions.select) return;
+
+  const OPTION = "[role=option], [role=menuitemradio], [role=menuitem], [role=menuitemcheckbox]";
+  const OPENER = "[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]";
+  const CHECKABLE = `input:is([type=checkbox], [type=radio]), [aria-pressed],
+    [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]`;
+  const LIST_PATIENCE_MS = 2000;
+  const LISTED_OPTIONS = 15;
+
+  /** @param {string} text */
+  const plain = (text) => text.replace(/\s+/g, " ").trim().toLowerCase();
+
+  /** @type {(call: ActCall, element: Element, selector: string) => Element | undefined} */
+  function controlOf(call, element, selector) {
+    const own = /** @type {HTMLLabelElement} */ (element).control ?? element;
+    if (own.matches(selector)) return call.scope.contains(own) ? own : undefined;
+    const inner = act.within(call, element, selector);
+    return inner.length === 1 ? inner[0] : undefined;
+  }
+
+  /** @type {(call: ActCall, option: Element) => string} */
+  const wordsOf = (call, option) =>
+    option.localName === "option"
+      ? /** @type {HTMLOptionElement} */ (option).label
+      : automation.look(call.scope).nameOf(option);
+
+  /** @type {(call: ActCall, options: Element[], words: string) => Element | undefined} */
+  function match(call, options, words) {
+    const wanted = plain(words);
+    const texts = options.map((option) => wordsOf(call, option));
+    const exact = options[texts.indexOf(words)] ?? options[texts.map(plain).indexOf(wanted)];
+    // A part counts if it is whole words of one option alone: "Male" is not in "Female".
+    const spaced = (/** @type {string} */ text) => ` ${plain(text.replace(/[^\p{L}\p{N}]/gu, " "))} `;
+    const partly = options.filter((_, index) => spaced(texts[index]).includes(spaced(words)));
+    return exact ?? (partly.length === 1 && spaced(words).trim() ? partly[0] : undefined);
+  }
+
+  /** @type {(call: ActCall, options: Element[]) => StepFault} */
+  const noOption = (call, options) => ({
+    type: "noOption",
+    options: options.slice(0, LISTED_OPTIONS).map((option) => wordsOf(call, option)),
+    count: options.length,
+  });
+
+  /** @type {(call: ActCall, list: Element) => Element[]} */
+  const nativeOptions = (call, list) =>
+    act.within(call, list, "option").filter((option) => getComputedStyle(option).display !== "none");
+
+  /** @type {(call: ActCall, parts: Element[]) => Element[]} */
+  const optionsIn = (call, parts) =>
+    parts.flatMap((part) => act.within(call, part, OPTION)).filter(surface.isShown);
+
+  /** @type {(call: ActCall, opener: Element, earlier: Element[]) => Element[]} */
+  function optionsOf(call, opener, earlier) {
+    const ids = ["aria-controls", "aria-owns"].flatMap(
+      (name) => opener.getAttribute(name)?.split(/\s+/) ?? [],
+    );
+    const root = /** @type {Document} */ (opener.getRootNode());
+    const tied = optionsIn(
+      call,
+      ids.flatMap((id) => root.getElementById(id) ?? []),
+    );
+    const parts =
+      opener.ownerDocument === document ? call.scope.roots() : [opener.ownerDocument.documentElement];
+    return tied.length ? tied : optionsIn(call, parts).filter((option) => !earlier.includes(option));
+  }
+
+  /** @type {(call: ActCall, opener: Element, words: string) => Promise<Element[]>} */
+  async function open(call, opener, words) {
+    const isOpen = opener.ariaExpanded === "true";
+    const earlier = isOpen ? [] : optionsOf(call, opener, []);
+    if (!isOpen) await act.click(call, opener);
+    const list = () => optionsOf(call, opener, earlier);
+    /** @param {() => unknown} isThere */
+    async function waitFor(isThere) {
+      await act.settle(call, [opener]);
+      await automation.admitPopups?.(call.scope, call.signal);
+      await act.until(call, LIST_PATIENCE_MS, isThere);
+    }
+    const field = act.fieldOf(call, opener);
+    const searches = field && !field.matches("[readonly]") && !automation.isSecret(field);
+    await waitFor(() => searches || list().length);
+    if (searches && !match(call, list(), words)) {
+      await act.type(call, field, words, false);
+      await waitFor(() => match(call, list(), words));
+    }
+    return list();
+  }
+
+  /** @type {(call: ActCall, list: Element, words: string) => Promise<Outcome>} */
+  async function selectInCustom(call, list, words) {
+    const isOpener = list.matches(OPENER) && !list.matches("[role=listbox], [role=menu]");
+    const options = isOpener ? await open(call, list, words) : optionsIn(call, [list]);
+    const option = match(call, options, words);
+    const close = async () => {
+      const now = act.focused();
+      if (isOpener && list.ariaExpanded === "true" && now)
+        await act.press(call, now, { key: "Escape", code: "Escape", keyCode: 27 });
+    };
+    if (!option) return (await close(), { fault: noOption(call, options), isRefused: true });
+    const isChosen = () => option.matches("[aria-selected=true], [aria-checked=true]");
+    const wanted = plain(wordsOf(call, option));
+    const allowsSeveral = option.closest("[aria-multiselectable=true]");
+    // Some lists mark the option under the pointer as selected, and a second click would take a choice back.
+    if (!(allowsSeveral && isChosen())) {
+      await act.until(call, LIST_PATIENCE_MS, () => !act.isMoving(option) && !act.checkClick(call, option));
+      const fault = act.checkClick(call, option) ?? (await act.click(call, option)).fault;
+      if (fault) return (await close(), { fault, isRefused: true });
+    }
+    await act.yield(call);
+    const wasChosen = Boolean(allowsSeveral) && isChosen();
+    if (allowsSeveral) await close();
+    const { ref } = act.name(call, list);
+    const read = () => {
+      const [now = list] = list.isConnected ? [] : automation.resolve(ref, call.scope);
+      // A list that searches shows its choice beside its field.
+      const around = act.chainOf(now).slice(0, now.localName === "input" ? 3 : 1);
+      const look = automation.look(call.scope);
+      const shown = around
+        .flatMap((it) => look.reach(it) ?? [])
+        .map((sight) => plain(look.wordsOf(sight).text));
+      const value = plain(String(/** @type {HTMLInputElement} */ (now).value ?? ""));
+      const isClosed = isOpener && now.ariaExpanded !== "true";
+      const shows = (/** @type {string} */ text) => text && (text.includes(wanted) || wanted.includes(text));
+      const isCommand = option.matches("[role=menuitem]");
+      const isShown = isClosed && (isCommand || [...shown, value].some(shows));
+      return {
+        holds: wasChosen || isShown || (!isClosed && isChosen()) || option.ariaChecked === "true",
+        shows: null,
+      };
+    };
+    return { read };
+  }
+
+  /** @type {(call: ActCall, element: Element) => Element | undefined} */
+  const listOf = (call, element) =>
+    element.matches(`${OPENER}, [role=listbox], [role=menu]`)
+      ? element
+      : (controlOf(call, element, "select") ??
+        controlOf(call, element, "[role=combobox]") ??
+        controlOf(call, element, OPENER));
+
+  act.actions.select = {
+    check(call, { option: words }, [element]) {
+      const list = listOf(call, element);
+      if (!list) return { type: "wrongKind" };
+      if (list.localName !== "select")
+        return list.ariaExpanded === "true" ? undefined : act.checkClick(call, list);
+      const options = nativeOptions(call, list);
+      const option = match(call, options, words);
+      if (!option && act.isDisabled(list)) return { type: "disabled" };
+      if (!option) return noOption(call, automation.isSecret(list) ? [] : options);
+      return option.matches(":disabled") ? { type: "disabled" } : act.checkKeys(call, list);
+    },
+    perform(call, { option: words }, [element]) {
+      const list = /** @type {HTMLSelectElement} */ (listOf(call, element));
+      if (list.localName !== "select") return selectInCustom(call, list, words);
+      const find = () => /** @type {HTMLOptionElement} */ (match(call, nativeOptions(call, list), words));
+      const option = find();
+      call.hasBegun = true;
+      act.focus(call, list);
+      option.selected = true;
+      act.announce(call, list);
+      return { read: () => ({ holds: (find() ?? option).selected, shows: null }) };
+    },
+  };
+
+  /** @param {Element} box */
+  const isChecked = (box) =>
+    box.localName === "input"
+      ? /** @type {HTMLInputElement} */ (box).checked
+      : (box.ariaChecked ?? box.ariaPressed) === "true";
+
+  act.actions.check = {
+    check(call, { checked }, [element]) {
+      const box = controlOf(call, element, CHECKABLE);
+      if (!box || (!checked && isChecked(box) && box.matches("[type=radio], [role$=radio]")))
+        return { type: "wrongKind" };
+      if (isChecked(box) === checked) return;
+      return act.isDisabled(box)
+        ? { type: "disabled" }
+        : act.checkClick(call, element === box ? box : element);
+    },
+    async perform(call, { checked }, [element]) {
+      const box = /** @type {Element} */ (controlOf(call, element, CHECKABLE));
+      const { ref } = act.name(call, element);
+      function read() {
+        const [again] = box.isConnected ? [] : automation.resolve(ref, call.scope);
+        return {
+          holds: isChecked((again && controlOf(call, again, CHECKABLE)) ?? box) === checked,
+          shows: null,
+        };
+      }
+      if (isChecked(box) === checked) return {};
+      const outcome = await act.click(call, "hit" in act.aim(call, box) ? box : element);
+      await act.yield(call);
+      // A list of things to do may take a ticked one away.
+      const wasTaken = read().holds;
+      return outcome.fault
+        ? outcome
+        : { read: () => (box.isConnected || !wasTaken ? read() : { holds: true, shows: null }) };
+    },
+  };
+
+  /** @type {(call: ActCall, element: Element) => Promise<Element | undefined>} The file field that a button opens. */
+  async function fieldOpenedBy(call, element) {
+    /** @type {Element | undefined} */
+    let field;
+    /** @param {Event} event */
+    function hear(event) {
+      const target = /** @type {Element} */ (event.composedPath()[0]);
+      if (!target.matches?.("input[type=file]")) return;
+      event.preventDefault();
+      field = target;
+    }
+    const view = act.viewOf(element);
+    view.addEventListener("click", hear, { capture: true, signal: call.signal });
+    await act.click(call, element);
+    await act.until(call, 200, () => field);
+    view.removeEventListener("click", hear, { capture: true });
+    call.gesture = undefined;
+    return field && call.scope.contains(field) ? field : undefined;
+  }
+
+  act.actions.upload = {
+    check(call, _, [element]) {
+      const field = controlOf(call, element, "input[type=file]");
+      if (field && act.isDisabled(field)) return { type: "disabled" };
+      return field ? act.checkKeys(call, element) : act.checkClick(call, element);
+    },
+    async perform(call, { file }, [element]) {
+      const view = act.viewOf(element);
+      const dataTransfer = new view.DataTransfer();
+      const bytes = Uint8Array.fromBase64(file.base64);
+      dataTransfer.items.add(new view.File([bytes], file.name, { type: file.mediaType }));
+      let field = controlOf(call, element, "input[type=file]");
+      if (!field && surface.isControl(element)) field = await fieldOpenedBy(call, element);
+      call.hasBegun = true;
+      if (field) {
+        /** @type {HTMLInputElement} */ (field).files = dataTransfer.files;
+        return act.announce(call, field);
+      }
+      const send = (/** @type {string} */ type) =>
+        act.fire(call, element, "DragEvent", type, { dataTransfer });
+      send("dragenter");
+      const isAccepted = call.scope.contains(element) && !send("dragover");
+      send(isAccepted ? "drop" : "dragleave");
+      return isAccepted ? {} : { fault: { type: "wrongKind" }, isRefused: !surface.isControl(element) };
+    },
+  };
+})();

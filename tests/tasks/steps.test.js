@@ -1,0 +1,215 @@
+// Each kind of step and of failure, on plain pages: among them the faults that users of other bridges report most.
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { refIn, step, usePage } from "../support/acting.js";
+import { inBrowsers, until } from "../support/index.js";
+
+const { check, click, goto, hover, press, scroll, select, type, upload, wait } = step;
+
+const nextDialog = (page) => new Promise((resolve) => page.once("dialog", resolve));
+
+inBrowsers(
+  (session) => {
+    const use = (html, options) => usePage(session, `<!doctype html><title>Page</title>${html}`, options);
+
+    test("a click that cannot reach its element fails, and says what is in the way", async () => {
+      const { fail, saved } = await use(`<body onclick="saved = 1">
+        <button id=off disabled>Off</button><button id=under style="position: fixed; bottom: 9px">Under</button>
+        <i class=twin>One</i><i class=twin>Two</i>
+        <div role=dialog aria-label=Cookies style="position: fixed; inset: auto 0 0; height: 99px">Accept?</div>`);
+      assert.match((await fail("element_not_usable", click("#off"))).message, /disabled/);
+      assert.match(
+        (await fail("element_not_usable", click("#under"))).message,
+        /covered by dialog "Accept\?"/,
+      );
+      await fail("element_not_found", click("#none"));
+      await fail("ambiguous_target", click(".twin"));
+      await fail("invalid_input", click("a["));
+      assert.equal(await saved(), null);
+    });
+
+    test("a step waits for its element, and a click that changes nothing succeeds once", async () => {
+      const { act, saved } = await use(`<script>var saved = 0</script>
+        <button id=go onclick="setTimeout(() => (late.disabled = false), 700)">Go</button>
+        <div style="height: 3000px"></div><button id=late disabled onclick="saved++">Late</button>`);
+      await act(click("#go"), click("#late"));
+      assert.match((await act(click("#late"))).changes, /None seen yet.*do not repeat/);
+      assert.equal(await saved(), 2);
+    });
+
+    test("changes cover a debounce and a request, and stay short on a long page", async () => {
+      const rows = Array.from({ length: 1000 }, (_, row) => `<tr><td>Row ${row}<td><button>Edit</button>`);
+      const { act } = await use(`<p id=out></p><table>${rows.join("")}</table>
+        <input oninput="setTimeout(() => fetch(location).then(() => out.append('3 results')), 300)">`);
+      const reply = await act(type("input", "oak"));
+      assert.match(reply.changes, /3 results/);
+      assert.ok(JSON.stringify(reply).length < 400, JSON.stringify(reply));
+    });
+
+    test("what a field, a list or a checkbox does not keep is no success, and no secret is quoted", async () => {
+      const { act, fail } = await use(`<input id=short maxlength=3><input id=fixed readonly>
+        <input id=loud oninput="value = value.toUpperCase()"><input id=secret type=password maxlength=7>
+        <input id=stuck type=checkbox onclick="return false">
+        <select onchange="selectedIndex = 0"><option>Female<option>Other</select>`);
+      assert.match((await fail("no_effect", type("#short", "Oak desk"))).message, /shows "Oak"/);
+      assert.match((await act(type("#loud", "oak"))).notes[0], /"OAK"/);
+      assert.doesNotMatch(JSON.stringify(await fail("no_effect", type("#secret", "hunter2!"))), /hunter/);
+      assert.doesNotMatch(JSON.stringify(await act(type("#secret", "hunter2"))), /hunter/);
+      await fail("element_not_usable", type("#fixed", "a"));
+      await fail("no_effect", check("#stuck"));
+      await fail("no_effect", select("select", "Other"));
+      assert.match((await fail("element_not_found", select("select", "Male"))).message, /"Female", "Other"/);
+    });
+
+    test("keys edit, move the focus, press buttons and close a dialog", async () => {
+      const { act, page } = await use(`<input id=a value=old><input id=b onblur="this.title = 'left'">
+        <button onclick="box.showModal()">Open</button><dialog id=box onclose="saved = 1"><button>OK</button></dialog>`);
+      const keys = ["x", "y", "ArrowLeft", "Backspace", "Tab", "z", "Tab", "Space"].map((key) => press(key));
+      await act(press("Control+a", "#a"), ...keys, wait({ text: "OK" }), press("Escape"));
+      const state = await page.evaluate("[a.value, b.value, b.title, box.open]");
+      assert.deepEqual(state, ["y", "z", "left", false]);
+    });
+
+    test("the pointer hovers, double-clicks, right-clicks and scrolls", async () => {
+      const { act, saved } = await use(`<script>var saved = []</script>
+        <p onmouseenter="saved.push('in')" onmouseleave="saved.push('out')">Tip</p>
+        <h1 ondblclick="saved.push('twice')" oncontextmenu="saved.push('menu')">Title</h1>
+        <a href="javascript:void saved.push('script')">Run</a><div style="height: 3000px"></div>`);
+      await act(hover("p"), click("h1", { count: 2 }), click("h1", { button: "right" }), click("a"));
+      assert.deepEqual(await saved(), ["in", "out", "twice", "menu", "script"]);
+      assert.equal((await act(scroll(500))).notes, undefined);
+      assert.match((await act(scroll(5000))).notes[0], /end/);
+    });
+
+    test("controls in a frame work, and its page load is followed", async () => {
+      session.site.serve("<button onclick='top.saved = location.search'>Finish</button>", {
+        path: "/second",
+      });
+      const first = session.site.serve(
+        "<form action=/second><input name=q aria-label=Query><button>Next</button>",
+      );
+      const { act, refs, saved } = await use(
+        `<div style="height: 2000px"></div><iframe src="${first}"></iframe>`,
+      );
+      const [query, next] = await refs("Query", "Next");
+      await act(type(query, "oak"), click(next));
+      await act(click(...(await refs("Finish"))));
+      assert.equal(await saved(), "?q=oak");
+    });
+
+    test("a flow across three page loads needs only refs, and goes back and reloads", async () => {
+      for (const [path, next] of [
+        ["/one", "/two"],
+        ["/two", "/three"],
+        ["/three", "/one"],
+      ])
+        session.site.serve(`<title>${path}</title><a href=${next}>Onward</a>`, { path });
+      const { act, fail, refs } = await use("<a href=/one>Onward</a>");
+      const pathAfter = async (...steps) => new URL((await act(...steps)).url).pathname;
+      await fail("permission_denied", { action: "back" });
+      let link;
+      for (const path of ["/one", "/two", "/three"]) {
+        [link] = await refs("Onward");
+        assert.equal(await pathAfter(click(link)), path);
+      }
+      await fail("element_not_found", click(link));
+      assert.equal(await pathAfter({ action: "back" }, { action: "reload" }), "/two");
+      assert.equal(await pathAfter(goto("/one"), click("a")), "/two");
+      await fail("permission_denied", goto("/\\localhost/"));
+    });
+
+    test("a link to another site ends the grant, and the reply counts the click", async () => {
+      const away = session.site.serve("<button>Pay</button>", { host: "localhost" });
+      const { fail } = await use(`<a href="${away}">Away</a>`);
+      const error = await fail("access_not_granted", click("a"), click("button"));
+      assert.deepEqual([error.done, error.mayHaveRun], [1, undefined]);
+    });
+
+    test("an upload asks, and reaches a field, a button's hidden field and a drop zone", async () => {
+      const cwd = join(session.home.path, "uploads");
+      mkdirSync(cwd, { recursive: true });
+      writeFileSync(join(cwd, "logo.png"), Buffer.from([0x89, 0, 0xff]));
+      const { act, fail, refs, saved } = await use(
+        `<script>var saved = []; const keep = async ([file]) =>
+          saved.push([file.name, file.type, ...new Uint8Array(await file.arrayBuffer())])</script>
+        <input type=file aria-label=Logo onchange="keep(files)">
+        <button onclick="unseen.click()">Attach</button><input id=unseen type=file hidden onchange="keep(files)">
+        <p ondragover="return false" ondrop="keep(event.dataTransfer.files); return false">Drop here</p>`,
+        { mcp: { cwd } },
+      );
+      const [logo, attach] = await refs("Logo", "Attach");
+      await fail("needs_person", click(attach));
+      const reply = act(...[logo, attach, "p"].map((target) => upload(target, "logo.png")));
+      const prompt = await session.prompt("Allow this call");
+      assert.deepEqual(await saved(), []);
+      await session.allow(prompt, "Allow this call");
+      await reply;
+      await until(async () => (await saved()).length === 3);
+      assert.deepEqual(await saved(), Array(3).fill(["logo.png", "image/png", 0x89, 0, 0xff]));
+    });
+
+    test("no dialog hangs a call, and no step runs once it is closed", async () => {
+      const { act, fail, page, saved } = await use(`<script>var saved = 0</script>
+        <button id=alert onclick="alert('Hello')">Alert</button><button id=count onclick="saved++">Count</button>
+        <button id=prompt onclick="setTimeout(() => prompt('Name?'), 100)">Prompt</button>`);
+      for (const target of ["#alert", "#prompt"]) {
+        const shown = nextDialog(page);
+        assert.equal((await fail("dialog_open", click(target), click("#count"))).done, 1);
+        if (target === "#alert") {
+          const code = session.name === "firefox" ? "dialog_open" : "tab_unavailable";
+          assert.match((await fail(code, click("#count"))).message, /dialog|alert/);
+        }
+        await (await shown).dismiss();
+      }
+      await act(wait({ timeout: 200 }));
+      assert.equal(await saved(), 0);
+    });
+
+    test("a page that asks before it is left ends the call", async () => {
+      const { fail, page } = await use("<script>onbeforeunload = () => 'Stay'</script><p>Draft");
+      page.removeAllListeners("dialog");
+      await page.click("p");
+      const shown = nextDialog(page);
+      await fail("dialog_open", goto("/elsewhere"));
+      await (await shown).accept();
+    });
+
+    test("no step opens a tab", async () => {
+      const { fail } = await use(`<a id=link href=/ target=_blank>Link</a><a id=plain href=/>Plain</a>
+        <a id=late href=/ onclick="target = '_blank'">Late</a><button id=open onclick="window.open('/')">Open</button>
+        <a id=quiet href=/ onclick="target = '_blank'; event.stopPropagation()">Quiet</a>
+        <form target=_blank><input id=field><button id=send>Send</button></form>`);
+      const before = (await session.browser.pages()).length;
+      for (const one of [
+        ...["#link", "#late", "#quiet", "#open", "#send"].map((target) => click(target)),
+        click("#plain", { button: "middle" }),
+        press("Enter", "#link"),
+        press("Enter", "#field"),
+      ])
+        await fail("needs_person", one);
+      assert.equal((await session.browser.pages()).length, before);
+    });
+
+    test("errors are the new ones: logged, uncaught, rejected and failed requests", async () => {
+      const { act } =
+        await use(`<p>Text</p><button onclick="console.error('%s left', 0); Promise.reject(new Error('No'));
+        fetch('/none?token=1'); missing()">Break</button>`);
+      const errors = (await act(click("button"))).errors.join("\n");
+      for (const error of [/^0 left$/m, /in promise.*No/, /missing is not defined/, /404: \S+\/none$/m])
+        assert.match(errors, error);
+      assert.equal((await act(click("p"))).errors, undefined);
+    });
+
+    test("a ref from changes works, and so does one from before a list opened", async () => {
+      const { act, refs, saved } = await use(`<main id=rest><button onclick="saved = 'kept'">Keep</button>
+        <button onclick="rest.ariaHidden = true; list.hidden = false">More</button></main>
+        <div id=list hidden><button onclick="rest.ariaHidden = null; list.hidden = true">Close</button></div>`);
+      const [keep, more] = await refs("Keep", "More");
+      await act(click(refIn((await act(click(more))).changes, "Close")), click(keep));
+      assert.equal(await saved(), "kept");
+    });
+  },
+  { throttles: true },
+);
