@@ -14,5 +14,6 @@ mod policy;
 mod reloads;
 mod requests;
 mod sidebars;
+mod steps;
 mod visits;
 mod world;

@@ -73,7 +73,16 @@ impl World {
         let (location, frames, status) = (location(address), BTreeMap::new(), TabStatus::Loaded);
         self.tabs.insert(
             id,
-            Tab { location, private: false, hidden: false, status, document, frames, board: None },
+            Tab {
+                location,
+                private: false,
+                hidden: false,
+                status,
+                document,
+                frames,
+                board: None,
+                script: Default::default(),
+            },
         );
         self.front = Some(id);
         id
@@ -163,7 +172,8 @@ impl World {
     fn unload(&mut self, id: TabId) {
         let (frames, board) = (std::mem::take(&mut self.tab(id).frames), self.tab(id).board.take());
         let ports = frames.into_values().filter_map(|it| it.port).chain(board.map(|it| it.port));
-        self.events.extend(ports.map(Event::Closed));
+        let script = self.tab(id).script.disconnect();
+        self.events.extend(ports.chain(script).map(Event::Closed));
     }
 
     /// Opens the toolbar popup, which stays open.

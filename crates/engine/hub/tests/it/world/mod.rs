@@ -2,6 +2,7 @@
 //! a held store runs jobs, only when a test says so.
 
 mod actions;
+mod script;
 mod store;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -20,6 +21,7 @@ use serde_json::Value;
 use smol_str::format_smolstr;
 
 pub(crate) use self::actions::{Client, NEW, always, creating, tool};
+use self::script::Script;
 use self::store::Store;
 pub(crate) use self::store::Work;
 
@@ -64,6 +66,7 @@ pub(crate) struct Tab {
     document: u32,
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
     pub(crate) board: Option<Board>,
+    pub(crate) script: Script,
 }
 
 #[derive(Default)]
@@ -177,6 +180,7 @@ impl World {
         self.now = self.now + Duration::from_millis(1);
         self.hub = start_hub(&self.store, self.now);
         for id in self.tabs.keys().copied().collect::<Vec<_>>() {
+            self.tab(id).script.disconnect();
             let frames = self.tabs[&id].frames.iter().filter(|(_, frame)| frame.port.is_some());
             for frame in frames.map(|(id, _)| *id).collect::<Vec<_>>() {
                 self.connect_frame(id, frame);
@@ -276,6 +280,8 @@ impl World {
         match effect {
             Effect::Board(port, frame) => self.board_hears(port, frame),
             Effect::Page(port, frame) => self.page_hears(port, frame),
+            Effect::Automation(port, frame) => self.script_hears(port, frame),
+            Effect::InjectAutomation(tab) => self.connect_script(tab),
             Effect::Popup(port, overview) => drop(self.overviews.insert(port, *overview)),
             Effect::Sidebar(_, json) => {
                 let message: Value = serde_json::from_str(&json).unwrap();
@@ -291,7 +297,10 @@ impl World {
                 ToClient::ViewClosed => self.closed_views.push(link),
                 ToClient::Welcome { .. } => {}
             },
-            Effect::Close(port) => self.refused.push(port),
+            Effect::Close(port) => {
+                self.script_on(port).map(Script::disconnect);
+                self.refused.push(port);
+            }
             Effect::ConnectHost => {
                 self.events.push_back(Event::Host(FromHost::Ready { version: "1".into() }.into()));
                 self.events.extend(self.clients.iter().map(|client| client.hello()));
