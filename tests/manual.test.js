@@ -22,9 +22,8 @@ test("every link in the manual leads to a file, and to a heading in it", () => {
       .trim()
       .replaceAll(" ", "-");
   for (const page of pages.filter((name) => name.endsWith(".md")).map((name) => join(ROOT, name))) {
-    for (const [link, file, heading] of readFileSync(page, "utf8").matchAll(
-      /\]\((?!https:)([^#)]*)#?([^)]*)\)/g,
-    )) {
+    const prose = readFileSync(page, "utf8").replace(/```[^]*?```|`[^`\n]*`/g, "");
+    for (const [link, file, heading] of prose.matchAll(/\]\((?!https:)([^#)]*)#?([^)]*)\)/g)) {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(existsSync(target), `${page}: ${link}`);
       if (heading)

@@ -245,7 +245,7 @@
       } else if (/^(code|kbd|samp)$/.test(kind)) change({ isCode: true });
       else if (/^(del|s|strike)$/.test(kind)) change({ isStruck: true });
       else if (kind === "blockquote") change({ isQuoted: true });
-      else if (/^(ul|ol|list|group)$/.test(kind) && element.localName !== "div") {
+      else if (kind === "list" || /^(ul|ol)$/.test(element.localName)) {
         const { start, reversed } = /** @type {HTMLOListElement} */ (element);
         change({
           indent: context.indent + 1,

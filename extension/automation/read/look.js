@@ -4,7 +4,10 @@
   const surface = globalThis.inkgateSurface;
 
   const LONGEST = { name: 160, unseenName: 80, value: 300, address: 300 };
+  const LEAST_PICTURE = 10;
   const MOST_NODES = 200;
+  /** In pixels: how far a hidden field may be from what is drawn for it. */
+  const NEAR = 24;
   const MOST_OPTIONS = 1000;
   const NATIVE = new Set(["button", "summary", "input", "select", "textarea"]);
   /** What is in these is a value, and not the page's text. */
@@ -93,14 +96,19 @@
     /** @type {Look["isRestyled"]} */
     function isRestyled(element) {
       if (!NATIVE.has(element.localName) || !element.matches(RESTYLED)) return false;
-      if (labelsOf(element).some((label) => isShown(label))) return true;
+      if (labelsOf(element).map(reach).some((label) => label && hasBox(label))) return true;
       const around = surface.parentOf(element);
       const sight = around && sightOf(around);
       if (!sight || !hasBox(sight) || isInWithheld(sight) || isWithheld(sight.element)) return false;
       if (element.matches("[type=file]")) return true;
       // A hidden `select` beside a list of the page's own making would be a second control for one choice.
       const isCopy = element.ariaHidden === "true" || element.getAttribute("tabindex") === "-1";
-      return !isCopy && element.checkVisibility({ visibilityProperty: true });
+      if (isCopy || !element.checkVisibility({ visibilityProperty: true })) return false;
+      const [own, outer] = [element, sight.element].map((it) => it.getBoundingClientRect());
+      const across = Math.max(outer.left - own.right, own.left - outer.right);
+      const isInPlace = Math.max(across, outer.top - own.bottom, own.top - outer.bottom) < NEAR;
+      // A list's options are told, so it must take clicks where its look is.
+      return isInPlace && (element.localName !== "select" || own.width * own.height > NEAR * NEAR);
     }
 
     /** @type {Look["isShown"]} */
@@ -154,7 +162,7 @@
         return "";
       const title = element.localName === "svg" && element.querySelector(":scope > title")?.textContent;
       const words = element.getAttribute("alt") || element.ariaLabel || title || "";
-      return words && hasBox(sight) ? tidy(words, LONGEST.name) : "";
+      return words && hasBox(sight, LEAST_PICTURE) ? tidy(words, LONGEST.name) : "";
     }
 
     /** @param {Element} element The words of its labels, as far as they are inside and can be seen. */
@@ -181,8 +189,9 @@
     /** @type {Look["nameOf"]} What can be seen comes before what only the markup says. */
     function nameOf(element) {
       const { localName, type, value } = /** @type {HTMLInputElement} */ (element);
+      const sight = sightOf(element);
       if (localName === "input" && BUTTONS.includes(type))
-        return tidy(value, LONGEST.name) || givenName(element) || type;
+        return (sight && sights.isReadable(sight) && tidy(value, LONGEST.name)) || givenName(element) || type;
       if (
         OPAQUE.has(localName) ||
         automation.holdsValue(element) ||
@@ -191,7 +200,6 @@
         const fallbacks = ["placeholder", "aria-placeholder", "alt"];
         return givenName(element) || (fallbacks.map((name) => attribute(element, name)).find(Boolean) ?? "");
       }
-      const sight = sightOf(element);
       if (!sight || isInWithheld(sight)) return "";
       const { text, picture, icon } = wordsOf(sight);
       if (/\p{L}/u.test(text)) return tidy(text, LONGEST.name);

@@ -29,7 +29,8 @@ interface Sights {
   /** Null if nothing in it can be seen. Neither of these knows the fence. */
   sightOf(element: Element): Sight | null;
   sightIn(element: Element, parent: Sight | null): Sight | null;
-  hasBox(sight: Sight): boolean;
+  /** Whether some of its box shows: a few pixels each way, or `side`. */
+  hasBox(sight: Sight, side?: number): boolean;
   /** Whether text that is directly in it is large and clear enough. */
   isReadable(sight: Sight): boolean;
   /** As much of a text as can be seen. */
@@ -192,6 +193,7 @@ interface Reading {
   stamp: unknown[];
   /** Rises to end the gathering ahead. */
   turn: number;
+  timer?: number;
   /** How far it has been delivered. */
   size: number;
   visited: number;

@@ -10,7 +10,8 @@
   const AHEAD = { size: 1_000_000, visited: 60_000 };
   /** An answer leaves with what it has after this many elements. */
   const MOST_VISITED = 100_000;
-  const MOST_READINGS = 4;
+  const MOST_READINGS = 8;
+  const KEPT_MS = 15 * 60_000;
   const LONGEST = { selection: 2000, title: 200, url: 2000 };
   const MODAL = "dialog:modal, [aria-modal=true]";
 
@@ -135,13 +136,32 @@
     return { found: { reading: reading.number, blocks, isLast: walk.isDone && to === walk.blocks.length } };
   }
 
+  /** @param {Reading} reading */
+  function drop(reading) {
+    clearTimeout(reading.timer);
+    readings.delete(`${reading.scope.grant} ${reading.number}`);
+  }
+
+  /** @param {Reading} reading It is kept for a while after its last use, or until newer ones push it out. */
+  function keep(reading) {
+    drop(reading);
+    readings.set(`${reading.scope.grant} ${reading.number}`, reading);
+    reading.timer = window.setTimeout(() => drop(reading), KEPT_MS);
+    for (const old of [...readings.values()].slice(0, -MOST_READINGS)) {
+      old.turn++;
+      drop(old);
+    }
+  }
+
   /** @type {(scope: Scope, number: number) => Reading | undefined} */
   function readingOf(scope, number) {
     const reading = readings.get(`${scope.grant} ${number}`);
     const stamp = stampOf(scope);
     const isCurrent =
       reading?.stamp.length === stamp.length && stamp.every((it, at) => it === reading.stamp[at]);
-    return isCurrent ? Object.assign(reading, { scope }) : undefined;
+    if (!isCurrent) return;
+    keep(reading);
+    return Object.assign(reading, { scope });
   }
 
   automation.handlers.read = async ({ target, onlyContent, batch }, scope, signal) => {
@@ -171,11 +191,7 @@
     if (answer === "changed") return answer;
     // Refs' numbers go on across documents, so a cursor with one of them fits no other page's reading.
     reading.number = scope.takeRef();
-    readings.set(`${scope.grant} ${reading.number}`, reading);
-    for (const [key, old] of [...readings].slice(0, -MOST_READINGS)) {
-      old.turn++;
-      readings.delete(key);
-    }
+    keep(reading);
     return { found: { ...answer.found, reading: reading.number, page } };
   };
 

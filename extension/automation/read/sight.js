@@ -211,8 +211,8 @@
     }
 
     /** @type {Sights["hasBox"]} */
-    const hasBox = ({ element, style, area }) =>
-      style.visibility === "visible" && showsIn(element.getBoundingClientRect(), area);
+    const hasBox = ({ element, style, area }, side) =>
+      style.visibility === "visible" && showsIn(element.getBoundingClientRect(), area, side, side);
 
     /** @param {Sight} sight */
     const isReadable = (sight) =>

@@ -256,7 +256,7 @@ impl ReadJob {
         let mut page = Filling::default();
         for (at, (&index, block)) in places.iter().zip(blocks).enumerate() {
             let is_apart = at > 0 && places[at - 1] + 1 < index && block.kind != BlockKind::Row;
-            let lines = lines_at(blocks, at, Detail::Full);
+            let lines = lines_at(blocks, at, Detail::Addresses);
             if !page.add(index, &if is_apart { format!("\n{lines}") } else { lines }) {
                 break;
             }

@@ -6,16 +6,21 @@
 
 use std::fmt::Write;
 
+use inkgate_catalogue::take_within;
+
 use super::block::{Block, BlockKind, Control, Region, Span};
 
 const FEW_OPTIONS: usize = 20;
+const MOST_OPTION_BYTES: usize = 10_000;
 const MOST_INDENT: usize = 8;
 
 /// How much is said of each control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Detail {
     Brief,
-    /// With a link's address, and all of a list's options.
+    /// With a link's address.
+    Addresses,
+    /// With that, and all of a list's options.
     Full,
 }
 
@@ -46,10 +51,7 @@ pub(super) fn lines_of(block: &Block, detail: Detail) -> String {
         BlockKind::Close => format!("</{}>\n", tag(block.region)),
         BlockKind::TooDeep => "<nested too deeply to be read>\n".to_owned(),
         _ if content.is_empty() => String::new(),
-        BlockKind::Code => {
-            let fence = "`".repeat(longest_run_of_backticks(&content).max(2) + 1);
-            format!("{fence}\n{content}\n{fence}\n")
-        }
+        BlockKind::Code => fenced(block, detail),
         BlockKind::Heading => format!("{quote}{} {content}\n", "#".repeat(level.clamp(1, 6))),
         BlockKind::Item => {
             let indent = "  ".repeat(level.min(MOST_INDENT));
@@ -60,6 +62,23 @@ pub(super) fn lines_of(block: &Block, detail: Detail) -> String {
         BlockKind::Row if cells > 1 => format!("|{content}|\n"),
         BlockKind::Text | BlockKind::Row => format!("{quote}{content}\n"),
     }
+}
+
+/// A button such as Copy at either end of some code is no part of it.
+fn fenced(block: &Block, detail: Detail) -> String {
+    let is_code = |span: &Span| match span {
+        Span::Control(control) => control.role == "link",
+        Span::Text(text) => !text.trim().is_empty(),
+        _ => true,
+    };
+    let start = block.spans.iter().position(is_code).unwrap_or(0);
+    let end = block.spans.iter().rposition(is_code).map_or(0, |last| last + 1);
+    let part = |kind, spans: &[Span]| Block { kind, spans: spans.to_vec(), ..block.clone() };
+    let [before, after] = [&block.spans[..start], &block.spans[end..]]
+        .map(|spans| lines_of(&part(BlockKind::Text, spans), detail));
+    let code = inline(&part(BlockKind::Code, &block.spans[start..end]), detail);
+    let fence = "`".repeat(longest_run_of_backticks(&code).max(2) + 1);
+    if code.is_empty() { after } else { format!("{before}{fence}\n{code}\n{fence}\n{after}") }
 }
 
 fn tag(region: Option<Region>) -> &'static str {
@@ -288,16 +307,17 @@ fn control_text(control: &Control, detail: Detail, is_table: bool) -> String {
     let mut text = format!("[{name}]({reference}");
     let role = Some(&control.role).filter(|role| *role != "link");
     text.extend(role.into_iter().chain(&control.states).flat_map(|word| [" ", word]));
-    let href = control.href.as_ref().filter(|_| detail == Detail::Full || name.is_empty());
+    let href = control.href.as_ref().filter(|_| detail != Detail::Brief || name.is_empty());
     if let Some(value) = control.value.as_ref().or(href) {
         text.extend([" ", &quoted(value)]);
     }
     if let Some(options) = control.options.as_ref().filter(|it| !it.is_empty()) {
         let most = if detail == Detail::Full { usize::MAX } else { FEW_OPTIONS };
-        let listed: Vec<_> = options.iter().take(most).map(|it| quoted(it)).collect();
+        let all = options.iter().map(|it| quoted(it));
+        let (listed, _) = take_within(all, most, MOST_OPTION_BYTES, String::len);
         text.extend([" of ", &listed.join(",")]);
-        if options.len() > most {
-            let _ = write!(text, " and {} more", options.len() - most);
+        if options.len() > listed.len() {
+            let _ = write!(text, " and {} more", options.len() - listed.len());
         }
     }
     text + ")"
@@ -311,13 +331,13 @@ pub(super) fn tokens_in(text: &str) -> usize {
         twelfths += match byte {
             b'a'..=b'z' | b'A'..=b'Z' if last.is_ascii_alphabetic() => 1,
             b'a'..=b'z' | b'A'..=b'Z' => 8,
-            b'0'..=b'9' if last.is_ascii_digit() => 2,
+            b'0'..=b'9' if last.is_ascii_digit() => 5,
             b'0'..=b'9' if last == b' ' => 24,
             b'0'..=b'9' => 12,
             b' ' => 0,
             0x80.. => 3,
             _ if last.is_ascii_punctuation() => 4,
-            _ => 10,
+            _ => 11,
         };
         last = byte;
     }
