@@ -176,7 +176,11 @@
         },
         2 * MOST_VISITED,
       );
-      return { blocks: walk.blocks, isPartial: !first.isDone || !walk.isDone || records > MOST_RECORDS };
+      return {
+        blocks: walk.blocks,
+        passed,
+        isPartial: !first.isDone || !walk.isDone || records > MOST_RECORDS,
+      };
     }
 
     /** @returns {RawChanges} */
@@ -185,7 +189,7 @@
       stop();
       const look = automation.look(scope);
       const refs = automation.refs(look);
-      const { blocks: after, isPartial } = readAgain(look);
+      const { blocks: after, passed, isPartial } = readAgain(look);
       const pairs = pair(before, after);
       // The same words with a ref that has ended are news too.
       const hasNewRef = (/** @type {Gathered} */ block) => {
@@ -211,8 +215,9 @@
         const known = mayAsk ? controlsIn(block).flatMap(({ element }) => refs.current(element) ?? []) : [];
         const olds = known.flatMap((ref) => lostRefs.get(ref) ?? []);
         replaced.push(...olds);
-        const wasUnread = known.length > 0 && !entered.has(block.owner) && touched.has(block.owner);
-        (owners.has(block.owner) || olds.length > 0 || wasUnread ? changed : appeared).push(block);
+        (owners.has(block.owner) || olds.length > 0 || passed.has(block.owner) ? changed : appeared).push(
+          block,
+        );
       }
       const rewritten = Map.groupBy(changed, ({ owner }) => owner);
       const went = lost.filter((block) => !replaced.includes(block) && !rewritten.get(block.owner)?.pop());

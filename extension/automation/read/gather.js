@@ -172,7 +172,12 @@
         }
         found.control.name = "";
         unnamed.push(found);
-        level.exits?.push(() => unnamed.at(-1) === found && addControl(unnamed.pop() ?? found, context));
+        level.exits?.push(() => {
+          if (unnamed.at(-1) !== found) return;
+          unnamed.pop();
+          // All its words were in controls of their own.
+          if (!isLoose) addControl(found, context);
+        });
         return true;
       }
       const { value = "" } = found.control;

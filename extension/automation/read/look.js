@@ -96,7 +96,12 @@
     /** @type {Look["isRestyled"]} */
     function isRestyled(element) {
       if (!NATIVE.has(element.localName) || !element.matches(RESTYLED)) return false;
-      if (labelsOf(element).map(reach).some((label) => label && hasBox(label))) return true;
+      if (
+        labelsOf(element)
+          .map(reach)
+          .some((label) => label && hasBox(label))
+      )
+        return true;
       const around = surface.parentOf(element);
       const sight = around && sightOf(around);
       if (!sight || !hasBox(sight) || isInWithheld(sight) || isWithheld(sight.element)) return false;
@@ -162,7 +167,9 @@
         return "";
       const title = element.localName === "svg" && element.querySelector(":scope > title")?.textContent;
       const words = element.getAttribute("alt") || element.ariaLabel || title || "";
-      return words && hasBox(sight, LEAST_PICTURE) ? tidy(words, LONGEST.name) : "";
+      return /[\p{L}\p{N}\p{So}]/u.test(words) && hasBox(sight, LEAST_PICTURE)
+        ? tidy(words, LONGEST.name)
+        : "";
     }
 
     /** @param {Element} element The words of its labels, as far as they are inside and can be seen. */
@@ -240,7 +247,7 @@
         mixed: mayTell && isMixed,
         selected: (mayTell || role === "tab") && says("selected") === "true",
         pressed: mayTell && says("pressed") === "true",
-        current: (says("current") ?? "false") !== "false",
+        current: (says("current") ?? "false") !== "false" || (role === "link" && element.matches(".active")),
         expanded: expanded === "true",
         collapsed: expanded === "false" && role !== "combobox",
         disabled: says("disabled") === "true" || (isNative && element.matches(":disabled")),
