@@ -29,6 +29,8 @@ const HIDING = [
   "color: oklch(1 0 0)",
   "color: #123; background: #123",
   "content-visibility: hidden",
+  "width: 4px; height: 4px; overflow: auto; text-indent: 9px",
+  "color: white; background: linear-gradient(white, white)",
 ];
 
 inBrowsers((session) => {
@@ -40,7 +42,7 @@ inBrowsers((session) => {
     const call = (input) => client.call("page_read", input);
     /** The Markdown, or the error's code. */
     const read = (input) => call(input).then((reply) => reply.text ?? reply.error.code);
-    return { page, call, read };
+    return { page, client, call, read };
   }
 
   test("a page is Markdown with refs, through shadow roots and frames of its origin", async () => {
@@ -82,6 +84,8 @@ inBrowsers((session) => {
   test("hidden text and secret values show nowhere, and no selector can test them", async () => {
     const hidden = HIDING.map((style, index) => `<div id=h${index} style="${style}">LEAK ${index}</div>`);
     const { page, call, read } = await open(`<h1>Seen\u{e004c}\u200b</h1>${hidden.join("")}
+      <div style="background: white"><p style="position: relative; z-index: -1">LEAK</div>
+      <select style="position: absolute; left: -999px"><option>LEAK</select>
       <details><summary>More</summary>LEAK</details><button aria-labelledby=h0></button>
       <p style="height: 20px; line-height: 20px; overflow: hidden; white-space: pre">First\n\n\nLEAK</p>
       <div style="position: relative; color: white"><i style="position: absolute; inset: 0; background: navy"></i>
@@ -134,6 +138,29 @@ inBrowsers((session) => {
     assert.match(await rows(), /^Bo\(e2\) Di\(e(?![123]\))\d+\) Ed\(e(?![123]\))\d+\)$/);
     await page.evaluate(`list.querySelector("i").textContent = "paid"`);
     assert.match(await read(), /Bo paid \[Delete\]\(e2 /);
+  });
+
+  test("a step's changes are told briefly, also far down a long page", async () => {
+    const row = (_, at) => `<tr><td>Order ${at}<td>Open<td><button id=pay${at}>Pay</button>`;
+    const { client } = await open(`<style>#show:checked + p { display: block !important }</style>
+      <input id=show type=checkbox aria-label=Show><p style="display: none">By style alone</p><p id=due>Due</p>
+      <table>${Array.from({ length: 1500 }, row).join("")}</table><script>
+      document.querySelector("table").onclick = ({ target }) => {
+        target.parentNode.previousSibling.textContent = "Paid";
+        due.remove();
+        document.body.insertAdjacentHTML("beforeend", "<p role=alert>Thanks</p><p hidden>LEAK</p>");
+      };
+    </script>`);
+    const click = async (target) => {
+      const { changes } = await client.call("page_act", { steps: [{ action: "click", target }] });
+      return changes.replace(/\(e\d+ /g, "(").split("\n");
+    };
+    const checked = ["<changed>", "[Show](checkbox checked)"];
+    assert.deepEqual(await click("#show"), ["<appeared>", "By style alone", ...checked]);
+    assert.deepEqual(await click("#pay1200"), [
+      ...["<appeared>", "<alert>", "Thanks", "</alert>"],
+      ...["<changed>", "|Order 1200|Paid|[Pay](button)|", "<gone>", "Due"],
+    ]);
   });
 
   test("paging skips and repeats nothing while the page changes", async () => {

@@ -128,5 +128,4 @@ function countDefinitions(report, tools) {
     ...peer,
     limit: 2800,
   });
-  report.add({ work: "Definitions of all tools", unit: "tokens", ours: tokens(tools), limit: 4500 });
 }

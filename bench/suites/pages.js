@@ -91,7 +91,7 @@ async function reading(report, { name, isLong }, client, peers) {
 async function clicking(report, { name, click }, client, peers) {
   const target = refIn((await readAll(client)).join("\n"), click);
   const contenders = { ours: () => call(client, "page_act", { steps: [{ action: "click", target }] }) };
-  const pattern = new RegExp(`(button|link|tab) ".*${[...click].join("\\u200b?")}`);
+  const pattern = new RegExp(`(button|link|tab) ".*${[...click].join("\\u200b?")}`, "i");
   for (const peer of peers.filter((it) => it.clicker)) contenders[peer.name] = await peer.clicker(pattern);
   report.add({ work: `${name}: a click with what changed`, ...(await race(contenders, 5)), ratio: 5 });
 }

@@ -42,7 +42,13 @@
   function backdropOf(sight) {
     if (sight.backdrop !== undefined) return sight.backdrop;
     const { style, parent } = sight;
-    if (style.backgroundImage !== "none") return (sight.backdrop = null);
+    const { backgroundImage } = style;
+    if (backgroundImage !== "none") {
+      const stops = new Set(backgroundImage.match(/rgba?\(.*?\)|url\(/g));
+      const [only] = stops;
+      const isFlat = stops.size === 1 && only.startsWith("rgb(") && style.backgroundSize === "auto";
+      return (sight.backdrop = isFlat ? channelsOf(only) : null);
+    }
     const own = channelsOf(style.backgroundColor);
     if (own[3] === 1) return (sight.backdrop = own);
     const under = parent ? backdropOf(parent) : canvasOf(style);
@@ -71,7 +77,7 @@
       if (x < left || x > right || y < top || y > bottom || !scope.contains(other)) return false;
       if (!other.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
       if (other.matches(`${MEDIA}, svg *`) || paints(getComputedStyle(other))) return true;
-      return levels > 0 && [...other.children].slice(0, NEAR.siblings).some((it) => isBehind(it, levels - 1));
+      return levels > 0 && automation.elementsIn(other, NEAR.siblings).some((it) => isBehind(it, levels - 1));
     }
     let at = /** @type {Element | null} */ (sight.element);
     for (let level = 0; at && level < NEAR.levels; level++, at = surface.parentOf(at)) {
@@ -89,6 +95,20 @@
     }
     return false;
   }
+
+  automation.isBuried = ({ element, style, parent, page }) => {
+    if (!(Number(style.zIndex) < 0)) return false;
+    const box = element.getBoundingClientRect();
+    for (let at = parent; at?.page === page && !at.element.matches("html, body"); at = at.parent) {
+      const { zIndex, opacity, transform, filter, isolation, backgroundColor } = at.style;
+      const isLayer = `${zIndex} ${opacity} ${transform} ${filter} ${isolation}` !== "auto 1 none none auto";
+      if (isLayer || at.position === "fixed" || at.position === "sticky") return false;
+      const { left, top, right, bottom } = at.element.getBoundingClientRect();
+      const covers = left <= box.left && top <= box.top && right >= box.right && bottom >= box.bottom;
+      if (covers && channelsOf(backgroundColor)[3] === 1) return true;
+    }
+    return false;
+  };
 
   automation.standsOut = (sight, scope) => {
     const { style, opacity, element } = sight;

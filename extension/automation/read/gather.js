@@ -1,7 +1,6 @@
 // Walks the page in reading order, and gathers what a person sees as blocks: a heading, a paragraph, a table's row.
 (() => {
   const automation = globalThis.inkgateAutomation;
-  const surface = globalThis.inkgateSurface;
 
   /** A longer text goes on in another block. */
   const LONGEST_BLOCK = 2000;
@@ -316,7 +315,7 @@
 
       const region = REGIONS.get(kind);
       const isOneLine = context.isOneLine || context.heading || (context.row && !context.row.isOver);
-      if (localName === "iframe" && !(look.hasBox(sight) && surface.rootIn(element))) return;
+      if (localName === "iframe" && !look.isOpenFrame(sight)) return;
       if (region && !isOneLine) open(level, region, region === "nav" ? "" : look.givenName(element));
       enterStructure(level, element, kind);
       if (level.context.isStruck === undefined && element.firstChild?.nodeType === Node.TEXT_NODE) {

@@ -81,6 +81,8 @@
       return mayBeRow ? [{ element, isDeclared }, ...outer] : outer;
     });
 
+    const countIn = remembering((/** @type {ParentNode | null} */ parent) => parent?.childElementCount ?? 0);
+
     const describeRow = remembering((/** @type {Element} */ row) => {
       const { style } = /** @type {HTMLElement} */ (row);
       return {
@@ -93,7 +95,8 @@
 
     /** @type {(row: Element, element: Element, name: string) => boolean} Whether the rows beside it have its like. */
     function repeats(row, element, name) {
-      if (row === element) return (row.parentElement?.childElementCount ?? 0) >= LIST;
+      if (row === element)
+        return row.localName !== "button" || describeRow(row).index !== "" || countIn(row.parentNode) >= LIST;
       const own = phrasesOf(element)[0];
       return neighborsOf(row).some((other) =>
         own && name.includes(own)

@@ -31,6 +31,14 @@
   /** @type {(element: Element, name: string) => string} */
   const attribute = (element, name) => tidy(element.getAttribute(name) ?? "", LONGEST.unseenName);
 
+  // A form's `children` may be a field of that name.
+  automation.elementsIn = (parent, most = Infinity) => {
+    const elements = [];
+    for (let at = parent.firstElementChild; at && elements.length < most; at = at.nextElementSibling)
+      elements.push(at);
+    return elements;
+  };
+
   automation.childrenOf = (element) => {
     const { localName } = element;
     if (OPAQUE.has(localName)) return [];

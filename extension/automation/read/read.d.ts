@@ -31,6 +31,8 @@ interface Sights {
   sightIn(element: Element, parent: Sight | null): Sight | null;
   /** Whether some of its box shows: a few pixels each way, or `side`. */
   hasBox(sight: Sight, side?: number): boolean;
+  /** Whether it is a frame of the page's origin that is large enough to be read. */
+  isOpenFrame(sight: Sight): boolean;
   /** Whether text that is directly in it is large and clear enough. */
   isReadable(sight: Sight): boolean;
   /** As much of a text as can be seen. */
@@ -211,6 +213,8 @@ interface Automation {
 
   /** From now on, a password field in it stays secret when it is revealed. */
   watchSecrets(root: Document | ShadowRoot): void;
+  /** Whether it is painted under the background of an element around it. */
+  isBuried(sight: Pick<Sight, "element" | "style" | "parent" | "page">): boolean;
   standsOut(sight: Sight, scope: Scope): boolean;
   /** Without the characters that draw nothing. */
   legible(text: string): string;
@@ -220,6 +224,7 @@ interface Automation {
   look(scope: Scope): Look;
   /** Its children in the tree that is rendered. */
   childrenOf(element: Element): Node[];
+  elementsIn(parent: ParentNode, most?: number): Element[];
   holdsValue(element: Element): boolean;
   identities(look: Look): Look["identify"];
   isSame(was: Identity, now: Identity): boolean;
@@ -227,7 +232,7 @@ interface Automation {
   keysOf(identity: Identity): string[];
   refs(look: Look): Refs;
   refTables?: Map<string, RefTable>;
-  /** What a selector of tags, ids and classes matches inside. If `deep`, also in shadow roots and frames. */
+  /** What a selector that tests nothing private matches inside. If `deep`, also in shadow roots and frames. */
   elementsMatching(plain: string, scope: Scope, deep: boolean): Element[];
   locate(target: string, look: Look): { elements: Element[]; refusal?: string };
   gather(roots: Element[], look: Look, options?: GatherOptions): Walk;

@@ -176,7 +176,7 @@
       url: scope.hasPickedParts ? "" : location.href.slice(0, LONGEST.url),
       title: scope.hasPickedParts ? "" : automation.tidy(document.title, LONGEST.title),
       selection: selectionOf(look),
-      errors: isFenced ? [] : (automation.takeErrors?.(scope) ?? []),
+      errors: isFenced ? [] : automation.takeErrors(scope),
     };
     const matched = new Set(elements);
     const isOutermost = (/** @type {Element} */ element) => {

@@ -3,7 +3,7 @@
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
 
-  const LEAST = { opacity: 0.1, fontSize: 5, side: 3, areaOfLetter: 8 };
+  const LEAST = { opacity: 0.1, fontSize: 5, side: 3, panel: 12, areaOfLetter: 8 };
   const MOST_BLUR = 4;
   const MOST_DEPTH = 500;
   /** Of a text that is partly cut off, this many words are measured. */
@@ -57,6 +57,7 @@
     if (overflowX === "visible") Object.assign(inner, { left: area.left, right: area.right });
     if (overflowY === "visible") Object.assign(inner, { top: area.top, bottom: area.bottom });
     if (!showsIn(inner, inner)) return NOWHERE;
+    if (!showsIn(inner, inner, LEAST.panel, LEAST.panel)) return inner;
     const { scrollWidth, scrollHeight, scrollLeft, scrollTop } = element;
     const isReversed = style.flexDirection.endsWith("reverse");
     if (/auto|scroll/.test(overflowX) && scrollWidth > element.clientWidth) {
@@ -152,6 +153,7 @@
       const isRoot = !parent || element === ownerDocument.documentElement;
       const page = isRoot ? areasOf(ownerDocument) : parent.page;
       const position = hasBox ? style.position : "static";
+      if (position !== "static" && automation.isBuried({ element, style, parent, page })) return null;
       const isPositioned = position === "absolute" || position === "fixed";
       let area = isRoot
         ? page.all
@@ -202,8 +204,7 @@
       let sight = at && (known.get(at) ?? null);
       if (at && !sight) return null;
       for (const next of chain.reverse()) {
-        const isInFrame = sight?.element.localName === "iframe";
-        if (sight && isInFrame && !(hasBox(sight) && surface.rootIn(sight.element))) return null;
+        if (sight?.element.localName === "iframe" && !isOpenFrame(sight)) return null;
         sight = sightIn(next, sight);
         if (!sight) return null;
       }
@@ -213,6 +214,9 @@
     /** @type {Sights["hasBox"]} */
     const hasBox = ({ element, style, area }, side) =>
       style.visibility === "visible" && showsIn(element.getBoundingClientRect(), area, side, side);
+
+    /** @type {Sights["isOpenFrame"]} */
+    const isOpenFrame = (sight) => hasBox(sight, LEAST.panel) && surface.rootIn(sight.element) !== null;
 
     /** @param {Sight} sight */
     const isReadable = (sight) =>
@@ -253,6 +257,14 @@
       return showsIn(box, area, box.width - 2, box.height - 4) ? text : wordsWithin(node, area, from, to);
     }
 
-    return { sightIn, sightOf, hasBox, isReadable, textOf, isDeepest: ({ depth }) => depth === MOST_DEPTH };
+    return {
+      sightIn,
+      sightOf,
+      hasBox,
+      isOpenFrame,
+      isReadable,
+      textOf,
+      isDeepest: ({ depth }) => depth === MOST_DEPTH,
+    };
   };
 })();

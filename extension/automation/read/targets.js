@@ -38,7 +38,7 @@
   ];
   const VALUE_STATES = ["checked", "indeterminate", "placeholder-shown"];
   /** Frameworks copy a field's value, and what is chosen, into attributes and classes with these names. */
-  const TYPED = /value|^srcdoc$|^content$/;
+  const TYPED = /value|password|secret|token|^srcdoc$|^content$/;
   const CHOSEN = /checked|selected|pressed|state|activedescendant|filled|dirty|valid/i;
   const OF_SECRET = /^(id|name|type|role|placeholder|autocomplete|aria-label|data-testid)$/;
   const FIXED_VALUE = "button, input:is([type=radio], [type=checkbox], [type=button], [type=submit])";
@@ -104,7 +104,7 @@
     const isInside = remembering((/** @type {Element} */ element) => scope.contains(element));
     const isShown = remembering(look.isShown);
     const childrenOf = remembering((/** @type {ParentNode | null} */ parent) => {
-      const children = [...(parent?.children ?? [])].filter(isInside);
+      const children = parent ? automation.elementsIn(parent).filter(isInside) : [];
       return { children, indexes: new Map(children.map((child, index) => [child, index])) };
     });
     const ofType = remembering((/** @type {ParentNode | null} */ parent) =>
@@ -235,6 +235,7 @@
           compound.tests.push(isClass ? ofClasses(simple) : native(simple));
         } else if ((match = take("attribute"))) {
           const name = match[1].toLowerCase();
+          if (OF_SECRET.test(name)) compound.plain += match[0];
           compound.tests.push(name === "class" ? ofClasses(match[0]) : attribute(match[0], name));
         } else if ((match = take("pseudo"))) compound.tests.push(pseudo(match[1], Boolean(match[2]), depth));
         else break;
