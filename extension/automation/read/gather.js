@@ -6,8 +6,8 @@
   const LONGEST_BLOCK = 2000;
   /** A longer value is given below its field. */
   const LONGEST_VALUE = 200;
-  /** What a control adds to a block, in characters. */
-  const CONTROL_SIZE = 16;
+  /** What a control and a cell add to a block, as characters of prose that take as many tokens. */
+  const [CONTROL_SIZE, CELL_SIZE] = [20, 8];
   /** Short blocks that stand side by side become one. */
   const SIDE_BY_SIDE = { blocks: 12, size: 300 };
   const MOST_COLUMNS = 100;
@@ -22,6 +22,8 @@
     ["iframe", "frame"],
     ["radiogroup", "group"],
   ]);
+  /** A drawing has many of these, and they say nothing. */
+  const SHAPES = new Set(["path", "rect", "circle", "line", "polygon", "polyline", "defs"]);
   const CELL = /^(td|th|cell|gridcell|columnheader|rowheader)$/;
   const AROUND_CONTENT = /^(nav|aside|footer|navigation|complementary|banner|contentinfo|search)$/;
 
@@ -209,8 +211,8 @@
       const { colSpan = 1, rowSpan = 1 } = /** @type {HTMLTableCellElement} */ (element);
       const isHidden = scope.excludes(element);
       while (table && table.covered[row.column] > row.index) row.column++;
-      for (; row.written < Math.min(row.column, MOST_COLUMNS); row.written++) add(null, 2, context);
-      if (row.column >= MOST_COLUMNS) add(null, 2, context);
+      for (; row.written < Math.min(row.column, MOST_COLUMNS); row.written++) add(null, CELL_SIZE, context);
+      if (row.column >= MOST_COLUMNS) add(null, CELL_SIZE, context);
       const width = isHidden ? 1 : Math.min(colSpan, MOST_COLUMNS);
       for (let left = width; left > 0; left--, row.column++) {
         if (table && !isHidden) table.covered[row.column] = row.index + rowSpan;
@@ -289,6 +291,7 @@
       if (parent.element && scope.excludes(element))
         return void (CELL.test(localName) && element.checkVisibility() && startCell(element, context));
       walk.visited++;
+      if (SHAPES.has(localName) && !element.hasAttribute("role")) return;
       if (options.onlyContent && parent.element && AROUND_CONTENT.test(kind)) return;
       const sight = parent.sight ? look.sightIn(element, parent.sight) : look.reach(element);
       if (!sight) {

@@ -31,6 +31,15 @@
   /** @type {(element: Element, name: string) => string} */
   const attribute = (element, name) => tidy(element.getAttribute(name) ?? "", LONGEST.unseenName);
 
+  /** @param {Element} element The icon that an icon set's class names. */
+  function iconOf(element) {
+    for (const name of ["class", "data-testid", "href"]) {
+      const match = ICON.exec(element.getAttribute(name) ?? "");
+      if (match) return (match[1] ?? match[2]).toLowerCase();
+    }
+    return "";
+  }
+
   // A form's `children` may be a field of that name.
   automation.elementsIn = (parent, most = Infinity) => {
     const elements = [];
@@ -139,8 +148,7 @@
       function read(sight) {
         const { element } = sight;
         if (element.localName === "iframe") return void (words.isPlain = false);
-        const naming = ["class", "data-testid", "href"].map((name) => element.getAttribute(name) ?? "");
-        words.icon ||= naming.map((it) => ICON.exec(it)?.slice(1).join("").toLowerCase()).find(Boolean) ?? "";
+        if (!words.icon && !/\p{L}/u.test(words.text)) words.icon = iconOf(element);
         for (const node of automation.childrenOf(element)) {
           if (words.text.length > LONGEST.value || left < 0) return void (words.isPlain = false);
           if (node.nodeType === Node.TEXT_NODE) {

@@ -44,11 +44,11 @@ const AUTOMATION: [Scripts; 2] = [
         World::Isolated,
         &[
             "page/words.js",
+            "page/selectors.js",
             "page/top-layer.js",
             "automation/overlay-styles.js",
             "automation/overlay.js",
             "automation/scope.js",
-            "automation/read/frames.js",
             "automation/read/secrets.js",
             "automation/read/contrast.js",
             "automation/read/sight.js",
