@@ -48,7 +48,7 @@
     /** @type {Gathered[]} Regions that are opened only once there is something in them. */
     let unopened = [];
     /** @type {GatheredControl[]} Controls around other content, each of which takes the next words as its name. */
-    let unnamed = [];
+    const unnamed = [];
     /** @type {{number?: number} | null} The list item that the next block starts. */
     let item = null;
     /** The least depth that the walk has been at since the last block. */

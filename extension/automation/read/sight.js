@@ -11,7 +11,7 @@
   /** An animation that ends within this many milliseconds counts as over. */
   const BRIEF = 1500;
   /** Characters that draw nothing, and the private ones of icon fonts. Joiners shape their neighbours. */
-  const UNSEEN = /(?![\t\n\r]|(?<=[^\0-\x7f\p{DI}])[\u200c\u200d\ufe0f])[\p{Cc}\p{DI}\p{Co}]/gu;
+  const UNSEEN = /(?![\t\n\r]|(?<=[^\0-\x7f\p{DI}])(?:\u200c|\u200d|\ufe0f))[\p{Cc}\p{DI}\p{Co}]/gu;
 
   /** @type {Bounds} */
   const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
