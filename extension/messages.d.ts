@@ -136,6 +136,11 @@ regions: Array<string>, attributes: Array<string>, address: string, neighbors: [
 type ErrorCode = "access_expired" | "access_not_granted" | "ambiguous_target" | "browser_unavailable" | "canvas_not_found" | "capture_unavailable" | "context_changed" | "dialog_open" | "duplicate_id" | "element_not_found" | "element_not_usable" | "invalid_input" | "limit_exceeded" | "needs_person" | "no_effect" | "object_locked" | "operation_not_undoable" | "out_of_bounds" | "outcome_unknown" | "page_not_found" | "permission_denied" | "request_id_reused" | "review_pending" | "review_rejected" | "revision_conflict" | "runtime_unavailable" | "source_backed_canvas" | "stale_session" | "storage_failed" | "tab_unavailable" | "tool_failed" | "unsupported_version" | "write_cancelled" | "write_failed";
 
 /**
+ * Why the fence ends a call.
+ */
+type FenceStop = "hiddenPartLost" | "pickedPartsLost" | "partMoved" | "popupOutside";
+
+/**
  * What tells an element from those that a selector may match later.
  */
 type Fingerprint = {
@@ -181,7 +186,19 @@ call: CallId,
 /**
  * As in [`ToAutomation::Ask`], after the refs of this answer.
  */
-nextRef: number, } | { "type": "failed",
+nextRef: number, } | { "type": "fenced",
+/**
+ * Which call.
+ */
+call: CallId,
+/**
+ * Why.
+ */
+why: FenceStop, } | { "type": "sighted" } | { "type": "picked" } | { "type": "cancelled" } | { "type": "change",
+/**
+ * Its id.
+ */
+grant: string, } | { "type": "stop" } | { "type": "failed",
 /**
  * Which call.
  */
@@ -289,6 +306,27 @@ type NamedElement = { ref: string, label: string, };
  * Why no board can open on a page.
  */
 type Obstacle = "browser" | "pdf" | "sandbox";
+
+/**
+ * All that the overlay shows of access to its page.
+ */
+type PageAccess = {
+/**
+ * The grants that may see the page, each with its client's name.
+ */
+holders: Array<[string, ScriptGrant]>,
+/**
+ * Whether a board shows its own mark there.
+ */
+hasBoard: boolean,
+/**
+ * The fence of the form that waits for Allow. It allows nothing.
+ */
+draft: ScriptFence | null,
+/**
+ * Set while the person picks parts for that.
+ */
+picking: Picking | null, };
 
 /**
  * An element that is on the page.
@@ -424,6 +462,31 @@ y: number,
 left: number, };
 
 /**
+ * The elements that may be a part, as the page's script has them now.
+ */
+type PartSighting = {
+/**
+ * The part's id.
+ */
+part: string,
+/**
+ * The [`Candidate::node`] that it had last in this document.
+ */
+node: number | null,
+/**
+ * Whether that node is still in the document, and does not show.
+ */
+isOutOfSight: boolean,
+/**
+ * That node as it was when it last counted as the part.
+ */
+latest: PageElement | null,
+/**
+ * All that show.
+ */
+candidates: Array<Candidate>, };
+
+/**
  * A stretch of a row's text, such as a cell.
  */
 type Phrase = {
@@ -439,6 +502,23 @@ weight: number,
  * Whether no other row had its words, so that a number in it only counts something.
  */
 counts: boolean, };
+
+/**
+ * What the picker is open for.
+ */
+type Picking = {
+/**
+ * The client's name.
+ */
+who: string,
+/**
+ * Whether the parts are to be hidden.
+ */
+hides: boolean,
+/**
+ * How many there may be.
+ */
+most: number, };
 
 /**
  * Where a [`Candidate`] is now.
@@ -634,6 +714,19 @@ rival: number, };
 type RunOutcome = "returned" | "threw" | "missing" | "navigated" | "tooLarge";
 
 /**
+ * The parts that the scripts enforce, or only outline.
+ */
+type ScriptFence = {
+/**
+ * `None` for the whole page.
+ */
+picked: Array<ScriptPart> | null,
+/**
+ * They win over all else.
+ */
+hidden: Array<ScriptPart>, };
+
+/**
  * The part of a grant that the scripts enforce.
  */
 type ScriptGrant = {
@@ -644,7 +737,24 @@ id: string,
 /**
  * Whether it includes "Click and type".
  */
-mayAct: boolean, };
+mayAct: boolean,
+/**
+ * Where it holds.
+ */
+fence: ScriptFence, };
+
+/**
+ * A part to look for.
+ */
+type ScriptPart = {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * The JSON of the `Fingerprint` to search by, if it has one.
+ */
+fingerprint: string | null, };
 
 /**
  * What was around an element when a mark was tied to it.
@@ -777,7 +887,11 @@ nextRef: number, } | { "type": "end",
 /**
  * Which call.
  */
-call: CallId, };
+call: CallId, } | { "type": "show" } & PageAccess | { "type": "found",
+/**
+ * By its id, the node of each part that is found. The others are lost.
+ */
+nodes: { [key in string]: number }, };
 
 /**
  * From the background to a content script.

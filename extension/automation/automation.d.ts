@@ -33,6 +33,8 @@ interface Automation {
   handlers: { [Type in Question["type"]]?: Handler<Extract<Question, { type: Type }>> };
   scopeOf(grant: ScriptGrant, takeRef: () => number): Scope;
   connect(): void;
+  /** JSON that Rust can read: a page's text may have half of a surrogate pair. */
+  toJson(value: unknown): string;
   send(message: FromAutomation, body?: string): void;
 }
 

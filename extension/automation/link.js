@@ -9,6 +9,8 @@
   const calls = new Map();
   /** @type {Map<string, number>} By grant, the next ref's number. */
   const nextRefs = new Map();
+  /** Whether the background last said that the page has a grant or a form. */
+  let isShowing = false;
 
   /** @param {number} call */
   function end(call) {
@@ -21,6 +23,16 @@
     if (chrome.runtime?.id) port?.disconnect();
     port = undefined;
     for (const call of calls.keys()) end(call);
+    automation.parts.restart();
+  }
+
+  /** A background that has only gone idle still holds the grants, and Stop on the page must reach it. */
+  function reconnect() {
+    const wasShowing = isShowing;
+    isShowing = false;
+    disconnect();
+    if (wasShowing && chrome.runtime?.id) automation.connect();
+    else automation.showAccess(null);
   }
 
   /** @type {(message: Extract<ToAutomation, {type: "ask"}>, question: Question) => Promise<void>} */
@@ -37,17 +49,20 @@
     /** @param {unknown} result */
     function answerNow(result) {
       if (isAnswered || signal.aborted) return;
-      const body = JSON.stringify(result ?? null, (_, it) =>
-        typeof it === "string" ? it.toWellFormed() : it,
-      );
+      const body = automation.toJson(result);
       isAnswered = true;
       automation.send({ type: "answer", call, nextRef: next() }, body);
     }
     try {
       const handler = /** @type {Handler<Question>} */ (automation.handlers[question.type]);
-      answerNow(await handler(question, automation.scopeOf(grant, takeRef), signal, answerNow));
+      const scope = automation.scopeOf(grant, takeRef);
+      answerNow(
+        await automation.withinFence(scope, signal, () => handler(question, scope, signal, answerNow)),
+      );
     } catch (error) {
       if (isAnswered || signal.aborted) return;
+      if (error instanceof automation.Fenced)
+        return automation.send({ type: "fenced", call, why: error.why }, automation.toJson(error.popup));
       console.error(error);
       automation.send({ type: "failed", call });
     }
@@ -60,19 +75,31 @@
     const message = JSON.parse(frame.slice(0, split));
     if (message.type === "ask") answer(message, JSON.parse(frame.slice(split + 1)));
     if (message.type === "end") end(message.call);
+    if (message.type === "found") automation.parts.decide(message.nodes);
+    if (message.type === "show") {
+      isShowing = message.holders.length > 0 || Boolean(message.draft);
+      automation.showAccess(message);
+    }
   }
 
   automation.connect = () => {
     if (port || document.prerendering) return;
     port = chrome.runtime.connect({ name: "automation" });
     port.onMessage.addListener(receive);
-    port.onDisconnect.addListener(disconnect);
+    port.onDisconnect.addListener(reconnect);
   };
+
+  automation.toJson = (value) =>
+    JSON.stringify(value ?? null, (_, it) => (typeof it === "string" ? it.toWellFormed() : it));
 
   automation.send = (message, body = "") => port?.postMessage(`${JSON.stringify(message)}\n${body}`);
 
   // A page that is put away answers nothing. The background injects this again when it is back.
-  addEventListener("pagehide", (event) => event.isTrusted && disconnect());
+  addEventListener("pagehide", ({ isTrusted }) => {
+    if (!isTrusted) return;
+    disconnect();
+    automation.showAccess(null);
+  });
   // A port that was opened while the page was being put away is dead, and never says so.
   addEventListener("pageshow", ({ isTrusted, persisted }) => {
     if (!isTrusted || !persisted || !port) return;

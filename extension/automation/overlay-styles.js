@@ -2,7 +2,7 @@
 (() => {
   const automation = (globalThis.inkgateAutomation ??= /** @type {Automation} */ ({ handlers: {} }));
 
-  automation.overlayStyles = /* css */ `
+  const STYLES = /* css */ `
     :host::backdrop, ::backdrop { display: none !important }
     * { box-sizing: border-box }
     [hidden] { display: none !important }
@@ -38,7 +38,8 @@
       &:empty { display: none }
     }
     .box:is(.picked, .hidden) > span { right: 6px; left: auto }
-    .box[data-inside] > span { top: 0; bottom: auto; border-radius: 0 0 5px 5px }
+    .box:not([data-label="above"]) > span { top: 0; bottom: auto; border-radius: 0 0 5px 5px }
+    .box.box[data-label="below"] > span { top: 100% }
 
     .panel {
       position: fixed; display: flex; gap: 8px; align-items: center; width: max-content;
@@ -62,6 +63,7 @@
       &.danger { border-color: transparent; background: var(--danger-soft); color: var(--danger) }
     }
 
+    .veil { position: fixed; inset: 0; background: #171b2d47 }
     .cover { position: fixed; inset: 0; width: 100%; height: 100%; border: 0; pointer-events: auto }
     .glass { position: fixed; inset: 0; outline: none; cursor: crosshair; pointer-events: auto; touch-action: none }
     .band { position: fixed; border: 1.5px dashed #3450d8; border-radius: 4px; outline: 1px solid #ffffffb3 }
@@ -71,7 +73,7 @@
       &.aside { opacity: 0.15; pointer-events: none }
       > div { display: grid; gap: 3px; margin-right: 16px }
       strong { font-size: 14px }
-      small { color: var(--muted); font-size: 12px }
+      small { white-space: pre-wrap; color: var(--muted); font-size: 12px }
       kbd { padding: 0 4px; border: 1px solid var(--border); border-radius: 4px; font: inherit; font-size: 11px }
       button { min-height: 32px }
     }
@@ -79,4 +81,11 @@
     .spoken { position: fixed; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
     @media print { .layer { display: none } }
   `;
+
+  // Firefox holds a `style` element to the page's policy.
+  automation.styleOverlay = (root, view) => {
+    const sheet = new view.CSSStyleSheet();
+    sheet.replaceSync(STYLES);
+    root.adoptedStyleSheets = [sheet];
+  };
 })();

@@ -24,13 +24,18 @@
     return element;
   }
 
+  // Firefox ends the scripts of an extension that is unloaded, and leaves their elements.
+  for (const leftover of document.querySelectorAll("inkgate-overlay")) leftover.remove();
   const named = create("inkgate-overlay");
   // If the page has defined that name, its class can reach into the shadow root.
   const host = named.matches(":defined") ? create("div") : named;
   host.style.cssText = "all: initial !important; position: fixed !important; pointer-events: none !important";
   const [boxes, mark] = [create("div"), create("div", "panel mark")];
-  const layer = Object.assign(create("div", "layer", boxes, mark), { popover: "manual" });
-  host.attachShadow({ mode: "closed" }).append(create("style", "", automation.overlayStyles), layer);
+  const veil = Object.assign(create("div", "veil"), { hidden: true });
+  const layer = Object.assign(create("div", "layer", veil, boxes, mark), { popover: "manual" });
+  const shadow = host.attachShadow({ mode: "closed" });
+  automation.styleOverlay(shadow, window);
+  shadow.append(layer);
   boxes.ariaHidden = "true";
   Object.assign(mark, { role: "status", hidden: true });
 
@@ -43,6 +48,7 @@
   let life;
   let [awakeUntil, changedAt, frame, steps] = [0, 0, 0, 0];
   let shownMark = "";
+  let isWatching = false;
 
   const changes = new MutationObserver(() => {
     changes.disconnect();
@@ -55,12 +61,29 @@
     frame ||= requestAnimationFrame(look);
   }
 
+  /** Neither changes nor scrolling are heard outside a shadow root or a frame. */
+  function observe() {
+    changes.observe(document, CHANGES);
+    for (const { element } of [...groups.values()].flat()) {
+      let root = element.getRootNode();
+      for (
+        let at = /** @type {Element | null} */ (element);
+        at && root !== document;
+        root = at?.getRootNode() ?? document
+      ) {
+        changes.observe(root, CHANGES);
+        root.addEventListener("scroll", wake, { capture: true, passive: true, signal: life?.signal });
+        at = /** @type {ShadowRoot} */ (root).host ?? surface.frameOf(at);
+      }
+    }
+  }
+
   /** @param {Drawn} drawn The part of its element that shows, if any does. */
   function measure(drawn) {
     const { element } = drawn;
-    if (!element.isConnected || !element.checkVisibility({ visibilityProperty: true })) return null;
-    drawn.clips ??= [];
-    const rects = [element, ...drawn.clips].map((it) => it.getBoundingClientRect());
+    if (!surface.isShown(element)) return null;
+    drawn.clips ??= surface.surroundings(element).clips;
+    const rects = [element, ...drawn.clips].map(surface.rectOf);
     const x = Math.max(0, ...rects.map((it) => it.left - PADDING));
     const y = Math.max(0, ...rects.map((it) => it.top - PADDING));
     const width = Math.min(innerWidth, ...rects.map((it) => it.right + PADDING)) - x;
@@ -71,15 +94,23 @@
   /** Tells whether anything has moved. */
   function follow() {
     const all = [...groups.values()].flat();
+    const areas = all.map(measure);
+    if (!veil.hidden) {
+      const holes = areas.map((it, index) =>
+        it && all[index].kind === "picked" ? `M${it.x} ${it.y}h${it.width}v${it.height}h${-it.width}z` : "",
+      );
+      veil.style.clipPath = `path(evenodd, "M0 0H${innerWidth}V${innerHeight}H0z${holes.join("")}")`;
+    }
     let hasMoved = false;
-    all.map(measure).forEach((area, index) => {
+    areas.forEach((area, index) => {
       const drawn = all[index];
       const place = area
         ? `translate: ${area.x}px ${area.y}px; width: ${area.width}px; height: ${area.height}px`
         : "display: none";
       if (place === drawn.place) return;
       drawn.box.style.cssText = drawn.place = place;
-      drawn.box.toggleAttribute("data-inside", (area?.y ?? 0) < LABEL_HEIGHT);
+      const isTall = area && area.height > 4 * LABEL_HEIGHT;
+      drawn.box.dataset.label = area && area.y >= LABEL_HEIGHT ? "above" : isTall ? "inside" : "below";
       hasMoved = true;
     });
     return hasMoved;
@@ -92,7 +123,7 @@
       changedAt = 0;
       for (const drawn of [...groups.values()].flat()) drawn.clips = undefined;
       if (!host.isConnected || host.parentNode !== document.documentElement) place();
-      changes.observe(document, CHANGES);
+      observe();
       overlay.onChange?.();
     }
     if (follow()) wake();
@@ -123,7 +154,7 @@
   }
 
   function update() {
-    if (groups.size === 0 && mark.hidden && !cover) {
+    if (groups.size === 0 && mark.hidden && !cover && !isWatching) {
       life?.abort();
       life = undefined;
       changes.disconnect();
@@ -137,8 +168,8 @@
       for (const type of ["toggle", "fullscreenchange"]) addEventListener(type, toggled, options);
       // A dialog in a shadow root tells of itself only by taking the focus.
       addEventListener("focusin", place, options);
-      changes.observe(document, CHANGES);
     }
+    if (!changedAt) observe();
     place();
     wake();
   }
@@ -196,7 +227,8 @@
   }
 
   /** @type {Overlay["setCover"]} */
-  function setCover(next) {
+  function setCover(next, dims) {
+    veil.hidden = !dims;
     cover?.remove();
     cover = next;
     update();
@@ -205,8 +237,13 @@
     raise();
   }
 
+  /** @type {Overlay["keepWatching"]} */
+  function keepWatching(on) {
+    if (isWatching !== (isWatching = on)) update();
+  }
+
   /** @type {Overlay} */
-  const overlay = (automation.overlay = { host, create, outline, setMark, setCover });
+  const overlay = (automation.overlay = { host, create, outline, setMark, setCover, keepWatching });
 
   automation.isOwn = (element) => element === host || element.localName === "inkgate-board";
 

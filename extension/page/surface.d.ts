@@ -159,6 +159,6 @@ declare var inkgateSurface: {
   /** The modal dialog or full-screen element outside which all is inert, or else the root element. */
   frontParent(): Element;
   createLayers(): Layers;
-  shield(layers: Layers, signal: AbortSignal): void;
+  shield(layers: Pick<Layers, "host" | "frame" | "isDrawing" | "onKey">, signal: AbortSignal): void;
   link(layers: Layers, ticket: string, signal: AbortSignal): void;
 };

@@ -79,7 +79,7 @@
     /** @param {() => unknown} isThere */
     async function waitFor(isThere) {
       await act.settle(call, [opener]);
-      await automation.admitPopups?.(call.scope, call.signal);
+      await automation.admitPopups(call.scope, call.signal);
       await act.until(call, LIST_PATIENCE_MS, isThere);
     }
     const field = act.fieldOf(call, opener);

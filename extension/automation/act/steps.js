@@ -154,7 +154,7 @@
   handlers.prepare = handler(async (call, { step }) => {
     automation.showQuestion(null);
     // Here and not in the step before, which then counts as done if the person has to be asked.
-    await automation.admitPopups?.(call.scope, call.signal);
+    await automation.admitPopups(call.scope, call.signal);
     let fault = /** @type {StepFault | undefined} */ (undefined);
     /** @type {Element[]} */
     let elements = [];
@@ -218,7 +218,7 @@
   });
 
   handlers.finish = handler(async (call) => {
-    await automation.admitPopups?.(call.scope, call.signal);
+    await automation.admitPopups(call.scope, call.signal);
     return {
       url: call.scope.hasPickedParts ? origin : location.href,
       title: call.scope.hasPickedParts ? "" : document.title,

@@ -50,10 +50,10 @@
   }
 
   /** @param {Scope} scope Whether every part of its fence is known for certain. */
-  const isWhole = (scope) => (scope.isSettled?.() ?? true) && scope.roots().length > 0;
+  const isWhole = (scope) => scope.isSettled() && scope.roots().length > 0;
 
   /** @param {Scope} scope It differs once the fence has changed, or a part was found to be another element. */
-  const stampOf = ({ mayAct, hasPickedParts, parts = [] }) => [
+  const stampOf = ({ mayAct, hasPickedParts, parts }) => [
     mayAct,
     hasPickedParts,
     ...parts.flatMap((part) => [part, part.mistakes]),

@@ -113,7 +113,7 @@ impl Access {
             captured_at: grant.captured_at,
             client: grant.client.clone(),
             client_name: self.identity(&grant.client)?.name,
-            permissions: grant.choice.permissions,
+            permissions: grant.choice.for_board(),
             expires_at: grant.expires_at,
         })
     }
@@ -144,7 +144,7 @@ impl Access {
             // A picture of itself would show it the frames of other origins.
             choice.permissions = choice.permissions.of_board();
         }
-        scope.project.take_if(|_| choice.permissions.is_empty());
+        scope.project.take_if(|_| choice.for_board().is_empty());
         if scope.project.is_none() || choice.permissions.of_board().is_empty() {
             choice.permissions = choice.permissions.of_page();
         }
@@ -156,13 +156,15 @@ impl Access {
         }
         let had = earlier.as_ref().map(|grant| grant.choice.permissions).unwrap_or_default();
         let has = choice.permissions;
+        let is_fenced_anew = earlier.as_ref().is_some_and(|it| it.choice.fence != choice.fence);
         let has_rectangle = |it: Permissions| it.cells == Some(CellAccess::Selected);
         let takes_objects = has.edit_selected && (new_selection.objects || !had.edit_selected);
         let takes_cells = has_rectangle(has) && (new_selection.cells || !has_rectangle(had));
         let (id, version, kept) = earlier.map_or((unused_id, 0, CapturedAt::default()), |it| {
             (it.id, it.version, it.captured_at)
         });
-        let version = version + u32::from(has != had || takes_objects || takes_cells);
+        let version =
+            version + u32::from(has != had || is_fenced_anew || takes_objects || takes_cells);
         let captured_at = CapturedAt {
             objects: if takes_objects { version } else { kept.objects },
             cells: if takes_cells { version } else { kept.cells },
@@ -245,7 +247,7 @@ impl Access {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ClientKind, Lifetime, ProjectId};
+    use crate::{ClientKind, Fence, Lifetime, PagePart, ProjectId};
 
     const SITE: &str = "https://a.test";
 
@@ -293,6 +295,21 @@ mod tests {
             (grant.version, grant.captured_at.objects)
         });
         assert_eq!(versions.collect::<Vec<_>>(), [(1, 1), (2, 1), (2, 1), (3, 3)]);
+    }
+
+    #[test]
+    fn a_change_of_fence_is_a_new_version_whose_board_does_not_see_the_page() {
+        let (mut access, client) = with_editor();
+        let hiding = |id: &str| {
+            let hidden = vec![PagePart { id: id.into(), ..PagePart::default() }];
+            Choice { fence: Fence { hidden, ..Fence::default() }, ..choice(true, true) }
+        };
+        let seen = [choice(true, true), hiding("a"), hiding("a"), hiding("b")].map(|choice| {
+            allow(&mut access, &client, choice, false);
+            let for_board = access.for_board(&access.grants()[0]).unwrap();
+            (for_board.version, for_board.permissions.page_read)
+        });
+        assert_eq!(seen, [(1, true), (2, false), (2, false), (3, false)]);
     }
 
     #[test]

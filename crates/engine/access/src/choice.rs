@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Permission, ToolAccess, ToolChoice};
+use crate::{Fence, Permission, ToolAccess, ToolChoice};
 
 /// All that one click on Allow decides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +53,9 @@ impl Parts {
 pub struct Choice {
     /// The permissions for the board and the page.
     pub permissions: Permissions,
+    /// Where on the page they hold. It outlasts a switch that turns "See the page" off.
+    #[serde(skip_serializing_if = "Fence::is_whole_page")]
+    pub fence: Fence,
     /// The page tools.
     #[serde(flatten)]
     pub tools: ToolChoice,
@@ -74,10 +77,18 @@ impl Choice {
         }
     }
 
+    /// What a board may be told. It knows no fence, so it shows a fenced grant nothing of the page.
+    pub(crate) fn for_board(&self) -> Permissions {
+        if self.fence.is_whole_page() { self.permissions } else { self.permissions.of_board() }
+    }
+
     /// Adds what a remembered choice says about all that this one leaves open.
     pub fn fill_from(&mut self, remembered: &Self) {
         if self.is_empty() {
             self.lifetime = remembered.lifetime;
+        }
+        if !self.permissions.page_read && remembered.permissions.page_read {
+            self.fence = remembered.fence.clone();
         }
         let part = |of: fn(Permissions) -> Permissions| {
             let (own, other) = (of(self.permissions), of(remembered.permissions));

@@ -110,7 +110,8 @@ impl Memory {
         let tools = Choice { tools: choice.tools.clone(), lifetime, ..Choice::default() };
         let with = |permissions| Choice { permissions, lifetime, ..Choice::default() };
         let board = with(choice.permissions.of_board().without_selections());
-        let page = with(choice.permissions.of_page());
+        let page =
+            Choice { fence: choice.fence.without_words(), ..with(choice.permissions.of_page()) };
         let parts = [
             (self.shared.contains(origin))
                 .then(|| (Subject::Site(origin.clone()), None, tools, remember.tools)),
@@ -162,7 +163,8 @@ impl Memory {
     fn note_last_choice(&mut self, identity: &Identity, origin: &Origin, choice: &Choice) {
         let origin = Some(origin.clone());
         self.last_choices.retain(|LastChoice(who, _, at)| (who, at) != (identity, &origin));
-        self.last_choices.push_front(LastChoice(identity.clone(), choice.clone(), origin));
+        let choice = Choice { fence: choice.fence.without_words(), ..choice.clone() };
+        self.last_choices.push_front(LastChoice(identity.clone(), choice, origin));
         self.last_choices.truncate(MOST_LAST_CHOICES);
     }
 

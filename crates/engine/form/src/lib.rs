@@ -6,11 +6,13 @@
 pub mod wording;
 
 mod changes;
+mod fence;
 mod form;
 mod rows;
 mod switches;
 mod view;
 
+pub use fence::{FenceSection, PartRow};
 pub use form::PermissionForm;
 pub use rows::{Control, Group, Menu, Row};
 pub use switches::Switch;

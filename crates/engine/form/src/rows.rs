@@ -137,7 +137,7 @@ impl FormView<'_> {
     }
 
     /// The page's rows stay together, since each builds on the one before.
-    fn group_of(&self, permission: Permission) -> Group {
+    pub(crate) fn group_of(&self, permission: Permission) -> Group {
         let existing = &self.client.existing.choice;
         if !permission.is_of_page() {
             return self.group(self.asked.contains(&permission), existing.has(permission));
@@ -330,7 +330,8 @@ impl FormView<'_> {
             Some(entry) => format!("{label}: {}", entry.to_lowercase()),
             None => label,
         };
-        let labels: Vec<_> = self.rows().into_iter().filter(is_listed).map(words).collect();
+        let mut labels: Vec<_> = self.rows().into_iter().filter(is_listed).map(words).collect();
+        labels.extend(wording::fence(&self.consent.choice.fence));
         let end = wording::lifetime(self.consent.choice.lifetime, &self.client.kind);
         format!("{}. Ends {end}.", labels.join("; "))
     }

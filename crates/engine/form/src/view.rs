@@ -32,7 +32,9 @@ impl<'a> FormView<'a> {
     /// What Allow sends, if there is anything to allow.
     pub fn decision(&self) -> Option<Decision> {
         let (tab, epoch, client) = (self.tab.id, self.tab.epoch, self.client.id.clone());
-        let consent = Some(&self.consent).filter(|consent| !consent.choice.is_empty())?.clone();
+        let choice = &self.consent.choice;
+        let lacks_parts = choice.fence.only_picked && choice.fence.picked.is_empty();
+        let consent = (!choice.is_empty() && !lacks_parts).then(|| self.consent.clone())?;
         Some(Decision::Allow { tab, epoch, client, consent })
     }
 
@@ -41,6 +43,7 @@ impl<'a> FormView<'a> {
         for permission in Permission::with_checkboxes().filter(|it| !self.offers(*it)) {
             choice.permissions = choice.permissions.with(permission, false);
         }
+        choice.fence = self.shown_fence(choice.permissions.page_read);
         choice.permissions.review &= self.tab.board;
         choice.tools = if self.offers(Permission::PageTools) {
             self.shown_tools()

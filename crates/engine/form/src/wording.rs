@@ -1,6 +1,6 @@
 //! The popup's sentences that depend on what is going on. All of them are plain text.
 
-use inkgate_access::{Choice, Lifetime, Permission};
+use inkgate_access::{Choice, Fence, Lifetime, Permission};
 use inkgate_protocol::popup::{ClientKind, ClientView, TabView};
 use serde_json::Value;
 
@@ -10,6 +10,9 @@ pub const REVIEW: &str = "Ask before applying";
 pub const ASK_FIRST: &str = "Ask before each action";
 /// The label of the checkbox that allows every tool of a site.
 pub const ALL_TOOLS: &str = "All of this site's tools, also new ones";
+/// What a fence cannot do.
+pub const FENCE_LIMIT: &str =
+    "A fence limits what the AI sees and touches, not what the site does after a click.";
 /// How much of a call's arguments is shown.
 const LONGEST_ARGUMENTS: usize = 20_000;
 
@@ -53,6 +56,7 @@ pub fn lifetime(lifetime: Lifetime, kind: &ClientKind) -> String {
 pub fn allowance(choice: &Choice) -> String {
     let board = Permission::with_checkboxes().filter(|permission| choice.has(*permission));
     let mut parts: Vec<_> = board.map(|permission| permission.label().to_owned()).collect();
+    parts.extend(fence(&choice.fence));
     parts.extend(choice.permissions.asks_first().then(|| ASK_FIRST.to_owned()));
     parts.extend((choice.permissions.review && !parts.is_empty()).then(|| REVIEW.to_owned()));
     match (choice.tools.all, choice.tools.allowed.len()) {
@@ -61,6 +65,17 @@ pub fn allowance(choice: &Choice) -> String {
         (None, tools) => parts.push(count(tools, "tool")),
     }
     parts.join(", ")
+}
+
+/// What a fence leaves out, if anything.
+pub fn fence(fence: &Fence) -> Option<String> {
+    let (picked, hidden) = (count(fence.picked.len(), "part"), count(fence.hidden.len(), "part"));
+    match (fence.only_picked, fence.hidden.is_empty()) {
+        (false, true) => None,
+        (false, false) => Some(format!("With {hidden} of the page hidden")),
+        (true, true) => Some(format!("Only {picked} of the page")),
+        (true, false) => Some(format!("Only {picked} of the page, with {hidden} hidden")),
+    }
 }
 
 /// A tab's site, which the browser vouches for as it does not for the title.

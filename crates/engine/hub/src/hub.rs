@@ -220,7 +220,7 @@ impl Hub {
             Event::Closed(port) => self.closed(port),
             Event::Board(port, frame) => self.hear_board(port, frame),
             Event::Page(port, frame) => self.hear_page(port, frame),
-            Event::Automation(port, frame) => self.gate().hear_script(port, frame),
+            Event::Automation(port, frame) => self.hear_automation(port, frame),
             Event::Popup(port, message) => self.hear_popup(port, message),
             Event::Sidebar(port, json) => self.hear_sidebar(port, &json),
             Event::Host(frame) => self.hear_host(frame),

@@ -27,6 +27,7 @@ impl Hub {
         self.gate().advance_runs();
         self.inject_and_retire_scripts();
         self.open_and_close_prompt_windows();
+        self.publish_page_access();
         self.forget_the_departed();
         if let Some(copy) = &mut self.session.unstored_memory {
             copy.clone_from(&self.memory);

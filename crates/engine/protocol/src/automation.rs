@@ -1,9 +1,12 @@
 //! The link between the background and the scripts that read and use a page. They run in the
 //! isolated world of the top frame, and nothing on this link passes through the page's own.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::CallId;
+use crate::fence::{FenceStop, PageAccess, ScriptFence};
 
 /// The name of the port.
 pub const PORT: &str = "automation";
@@ -27,6 +30,13 @@ pub enum ToAutomation {
         /// Which call.
         call: CallId,
     },
+    /// What the overlay shows from now on.
+    Show(PageAccess),
+    /// Answers [`FromAutomation::Sighted`].
+    Found {
+        /// By its id, the node of each part that is found. The others are lost.
+        nodes: BTreeMap<String, u32>,
+    },
 }
 
 /// The part of a grant that the scripts enforce.
@@ -38,6 +48,8 @@ pub struct ScriptGrant {
     pub id: String,
     /// Whether it includes "Click and type".
     pub may_act: bool,
+    /// Where it holds.
+    pub fence: ScriptFence,
 }
 
 /// From the scripts to the background.
@@ -52,6 +64,26 @@ pub enum FromAutomation {
         /// As in [`ToAutomation::Ask`], after the refs of this answer.
         next_ref: u32,
     },
+    /// The fence ends a call.
+    Fenced {
+        /// Which call.
+        call: CallId,
+        /// Why.
+        why: FenceStop,
+    },
+    /// The body lists a `PartSighting` for each part that may have changed.
+    Sighted,
+    /// The person is done with the picker. The body lists each part's `id`, and a new one's `element`.
+    Picked,
+    /// The person has left the picker without a change.
+    Cancelled,
+    /// The person wants the form of a grant.
+    Change {
+        /// Its id.
+        grant: String,
+    },
+    /// The person has pressed Stop on the page.
+    Stop,
     /// The script threw.
     Failed {
         /// Which call.

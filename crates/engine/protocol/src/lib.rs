@@ -6,6 +6,7 @@ pub mod activity;
 pub mod automation;
 pub mod board;
 pub mod client;
+pub mod fence;
 pub mod page;
 pub mod popup;
 

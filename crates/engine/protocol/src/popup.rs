@@ -1,10 +1,14 @@
 //! The link between a popup and the background, which holds all that a popup shows.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 pub use inkgate_access::{Choice, ClientKind, ToolAccess};
 use inkgate_access::{
-    ClientId, Consent, GrantId, Identity, Permission, ProjectId, Subject, TabId, Time, ToolId,
+    ClientId, Consent, Fence, GrantId, Identity, PartKind, Permission, ProjectId, Subject, TabId,
+    Time, ToolId,
 };
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::CallId;
 use crate::activity::{Activity, Proposed};
@@ -28,6 +32,15 @@ pub enum FromPopup {
     Decide(Decision),
     /// The popup cannot vouch for the click: open the extension's own window on this draft.
     HandOff(Decision),
+    /// Keep this form, and let the person pick parts on the page for it.
+    Pick {
+        /// Whose form.
+        client: ClientId,
+        /// What is ticked.
+        consent: Consent,
+        /// Which list the parts are for.
+        kind: PartKind,
+    },
     /// Refuse the client's request, or drop the draft.
     Deny {
         /// Whose request.
@@ -190,6 +203,29 @@ pub struct TabView {
     pub registered: usize,
     /// Names that the page already had, which were left alone.
     pub taken: Vec<String>,
+    /// How the parts of fences stand on its page.
+    pub parts: PartsView,
+}
+
+/// What a page has shown of the parts that were looked for in it, by their ids.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PartsView {
+    /// Those that cannot be found.
+    pub lost: BTreeSet<SmolStr>,
+    /// What the others said when they were found.
+    pub words: BTreeMap<SmolStr, String>,
+    /// The popup that a step last opened outside its fence.
+    pub opened: Option<SmolStr>,
+}
+
+impl PartsView {
+    /// What makes a fence of no use: a hidden part that is lost, or no picked part that is not.
+    pub fn loss(&self, fence: &Fence) -> Option<PartKind> {
+        let lost = |kind| fence.list(kind).iter().map(|part| self.lost.contains(&part.id));
+        let has_nothing = fence.only_picked && lost(PartKind::Picked).all(|is_lost| is_lost);
+        (lost(PartKind::Hidden).any(|is_lost| is_lost).then_some(PartKind::Hidden))
+            .or(has_nothing.then_some(PartKind::Picked))
+    }
 }
 
 impl TabView {

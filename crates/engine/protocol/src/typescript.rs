@@ -49,6 +49,7 @@ fn the_javascript_s_message_types_are_current() -> io::Result<()> {
     declarations.visit::<ToSurface>();
     declarations.visit::<FromAutomation>();
     declarations.visit::<ToAutomation>();
+    declarations.visit::<inkgate_anchor::PartSighting>();
     declarations.visit::<inkgate_automation::Question>();
     declarations.visit::<inkgate_automation::ReadAnswer>();
     declarations.visit::<inkgate_automation::RawChanges>();

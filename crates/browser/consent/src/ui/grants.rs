@@ -52,8 +52,9 @@ fn card(popup: Popup, id: &GrantId) -> Option<View> {
         })
     };
     let title = div().class("muted consent-line").children(foreign(first.tab.title.clone()));
-    let who =
-        div().children((strong().children(foreign(first.client_name.clone())), title, hint(place)));
+    let fence = keyed(move || grant.with(|it| wording::fence(&it.choice.fence)), |it| it.map(hint));
+    let name = strong().children(foreign(first.client_name.clone()));
+    let who = div().children((name, title, hint(place), fence));
     let switches = Switch::all(&first).into_iter().map(|it| switch(popup, grant, it));
     let switches = div().class("consent-switches").children(switches.collect::<Vec<_>>());
     let tab = first.tab.id;

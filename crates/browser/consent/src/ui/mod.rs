@@ -4,6 +4,7 @@ mod activity;
 mod approval;
 mod board_control;
 mod controls;
+mod fence;
 mod grants;
 mod over_dialogs;
 mod panel;

@@ -8,7 +8,7 @@ use super::controls::{button, icon, keyed, when};
 use super::popup::Popup;
 use super::{activity, approval, grants, permissions, proposal, remembered, site, status, waiting};
 
-const CROSS: &str = "M6 6l12 12M18 6L6 18";
+pub(super) const CROSS: &str = "M6 6l12 12M18 6L6 18";
 
 /// The name of the popup on a board, and of the button that opens it.
 pub(super) const TITLE: &str = "AI and automation";

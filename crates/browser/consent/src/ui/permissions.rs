@@ -10,7 +10,7 @@ use web_sys::Event;
 use super::controls::{button, day, foreign, hint, keyed, menu, row, tick, time_of_day, when};
 use super::popup::Popup;
 use super::rows::Rows;
-use super::site;
+use super::{fence, site};
 use crate::wording;
 
 const LIFETIMES: [Lifetime; 5] = [
@@ -58,15 +58,17 @@ fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
             (asks_for_tools == is_asked).then(|| View::from((sharing(popup, is_asked), list()))),
         )
     };
+    let with_fence =
+        |group, title| View::from((rows.fieldset(group, title), fence::view(popup, group)));
     let others = if asked.is_empty() { "On this board" } else { "Other choices" };
     let parts = (
-        rows.fieldset(Group::Asked, "It asks to"),
+        with_fence(Group::Asked, "It asks to"),
         no_page,
         tools(true),
-        rows.fieldset(Group::Existing, "Allowed before"),
+        with_fence(Group::Existing, "Allowed before"),
         last_time(popup),
         rows.fieldset(Group::Other, others),
-        rows.fieldset(Group::Page, "On this page"),
+        with_fence(Group::Page, "On this page"),
         tools(false),
     );
     parts.into()
@@ -238,8 +240,10 @@ pub(super) fn footer(popup: Popup) -> View {
         )
     });
     let tools = move || popup.read(|form, overview| form.view(overview)?.tool_count());
+    let fence = move || popup.read(|form, overview| form.view(overview)?.part_count());
     let parts = (
         keyed(tools, |tools| tools.map(|tools| View::from(p().children(tools)))),
+        keyed(fence, |fence| fence.map(|fence| View::from(p().children(fence)))),
         Rows::new(popup).list(Group::Footer),
         div().class("consent-setting").children(("Access ends", lifetime)),
         hint("What an AI is shown may be processed by its service."),

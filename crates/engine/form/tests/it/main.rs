@@ -4,8 +4,8 @@
 use inkgate_access::{Choice, ClientId, Consent, GrantId, Permission, TabId, ToolAccess};
 use inkgate_form::{Control, PermissionForm};
 use inkgate_protocol::popup::{
-    AccessPrompt, ClientKind, ClientView, Decision, GrantView, Overview, PageToolView, Prompt,
-    TabView,
+    AccessPrompt, ClientKind, ClientView, Decision, GrantView, Overview, PageToolView, PartsView,
+    Prompt, TabView,
 };
 
 const CREATE: Control = Control::Board(Permission::Create);
@@ -17,6 +17,7 @@ fn tool(key: &str, is_foreign: bool) -> PageToolView {
 
 fn tab() -> TabView {
     TabView {
+        parts: PartsView::default(),
         id: TabId(1),
         epoch: 1,
         title: "Shop".into(),

@@ -125,7 +125,7 @@ fn page_grant_of(grant: &Grant) -> PageGrant {
         origin: grant.scope.origin.clone(),
         may_act: grant.choice.has(Permission::PageAct),
         asks_first: grant.choice.permissions.asks_first(),
-        has_picked_parts: false,
-        has_hidden_parts: false,
+        has_picked_parts: grant.choice.fence.only_picked,
+        has_hidden_parts: !grant.choice.fence.hidden.is_empty(),
     }
 }

@@ -1,7 +1,10 @@
-//! Keeping a script in each page that a grant may read, and in no other.
+//! Keeping a script in each page that a grant may read or a form has parts of, and in no other.
 
 use inkgate_access::{Permission, TabId};
+use inkgate_protocol::automation::ToAutomation;
+use inkgate_protocol::fence::PageAccess;
 
+use super::FenceState;
 use crate::{Effect, Hub, PortId};
 
 /// A tab's link to the script in its top document.
@@ -33,8 +36,10 @@ impl ScriptLink {
 impl Hub {
     pub(crate) fn script_connected(&mut self, id: TabId, port: PortId) {
         let tab = self.session.tabs.get_mut(id);
-        let replaced =
-            tab.map(|tab| std::mem::replace(&mut tab.script, ScriptLink::Connected(port)));
+        let replaced = tab.map(|tab| {
+            tab.fence = FenceState::default();
+            std::mem::replace(&mut tab.script, ScriptLink::Connected(port))
+        });
         if let Some(replaced) = replaced.and_then(ScriptLink::port) {
             self.refuse(replaced);
         }
@@ -44,7 +49,7 @@ impl Hub {
         if let Some(tab) = self.session.tabs.get_mut(id).filter(|it| it.script.port() == Some(port))
         {
             // The script goes into the next document only once that is known to be this site's.
-            tab.script = ScriptLink::Injected;
+            (tab.script, tab.fence) = (ScriptLink::Injected, FenceState::default());
             self.outbox.push(Effect::DescribeTab(id));
         }
         self.gate().document_left(port);
@@ -54,21 +59,24 @@ impl Hub {
         let mut unwanted = Vec::new();
         for (id, tab) in self.session.tabs.iter_mut() {
             let mut grants = self.session.access.grants().iter();
-            let is_wanted =
-                grants.any(|it| it.scope.tab == *id && it.choice.has(Permission::PageRead));
+            let is_wanted = grants
+                .any(|it| it.scope.tab == *id && it.choice.has(Permission::PageRead))
+                || tab.draft.as_ref().is_some_and(|draft| draft.fence().is_some());
             match tab.script {
                 ScriptLink::Absent if is_wanted && !tab.asleep => {
                     tab.script = ScriptLink::Injected;
                     self.outbox.push(Effect::InjectAutomation(*id));
                 }
                 link if !is_wanted => {
-                    tab.script = ScriptLink::Absent;
+                    (tab.script, tab.fence) = (ScriptLink::Absent, FenceState::default());
                     unwanted.extend(link.port());
                 }
                 _ => {}
             }
         }
         for port in unwanted {
+            let nothing = ToAutomation::Show(PageAccess::default());
+            self.outbox.push(Effect::Automation(port, nothing.into()));
             self.refuse(port);
         }
     }

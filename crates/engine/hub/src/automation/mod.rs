@@ -2,11 +2,14 @@
 
 mod admission;
 mod approval;
+mod fence;
+mod fence_picking;
 mod link;
 mod progress;
 mod receipts;
 mod runs;
 
+pub(crate) use self::fence::FenceState;
 pub(crate) use self::link::ScriptLink;
 pub(crate) use self::receipts::Receipts;
 pub(crate) use self::runs::Runs;

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use inkgate_access::Permission;
 use inkgate_automation::{Next, Question};
-use inkgate_protocol::automation::{FromAutomation, ScriptGrant, ToAutomation};
+use inkgate_protocol::automation::{FromAutomation, ToAutomation};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, to_json};
 
+use super::fence::script_grant;
 use super::receipts::Outcome;
 use super::runs::{Run, Stage};
 use crate::calls::{Gate, tab_asleep};
@@ -86,9 +87,7 @@ impl Gate<'_> {
             }
             Stage::Unsent(question) => {
                 let port = self.tabs.get(run.tab)?.script.port()?;
-                let grant = self.access.by_id(&run.grant.0)?;
-                let may_act = grant.choice.has(Permission::PageAct);
-                let grant = ScriptGrant { id: grant.id.0.to_string(), may_act };
+                let grant = script_grant(self.access.by_id(&run.grant.0)?);
                 let next_ref = self.receipts.next_ref(&run.client);
                 let message = ToAutomation::Ask { call: id, grant, next_ref };
                 let (body, deadline) = (to_json(question), self.now + question.patience());
@@ -127,8 +126,7 @@ impl Gate<'_> {
         }
     }
 
-    pub(crate) fn hear_script(&mut self, port: PortId, frame: Frame<FromAutomation>) {
-        let (FromAutomation::Answer { call, .. } | FromAutomation::Failed { call }) = frame.message;
+    pub(super) fn hear_script(&mut self, port: PortId, call: CallId, frame: Frame<FromAutomation>) {
         let is_asked = |run: &Run| matches!(run.stage, Stage::Asked(at) if at == port);
         if !self.runs.get(call).is_some_and(is_asked) || !self.may_go_on(call) {
             return;

@@ -109,6 +109,9 @@ impl<'a> Grants<'a> {
             (Permission::EditSelected, held) => has && !held.lacks_objects,
             (Permission::Cells, held) => has && !held.lacks_cells,
             (Permission::PageTools, _) => has && self.undecided_tools(grant) == 0,
+            (Permission::PageRead | Permission::PageAct, _) => {
+                has && !self.has_lost_its_parts(grant)
+            }
             _ => has,
         }
     }

@@ -63,7 +63,8 @@ impl Hub {
         let Some(grant) = self.session.access.by_id(id) else { return };
         let (client, scope, before) =
             (grant.client.clone(), grant.scope.clone(), grant.choice.clone());
-        // Only the form says which selection it would be.
+        // Only the form says which selection or which parts it would be.
+        choice.fence = before.fence.clone();
         let (had, has) = (before.permissions, &mut choice.permissions);
         has.edit_selected &= had.edit_selected;
         has.cells =
@@ -106,7 +107,7 @@ impl Hub {
     }
 
     /// Every remembered choice of the client is suspended, or it could go on in another tab.
-    pub(super) fn stop(&mut self, id: &GrantId) {
+    pub(crate) fn stop(&mut self, id: &GrantId) {
         let access = &mut self.session.access;
         if let Some(identity) = access.by_id(id).and_then(|grant| access.identity(&grant.client)) {
             self.memory.stop(Some(&identity));

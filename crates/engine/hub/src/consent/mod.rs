@@ -100,6 +100,12 @@ impl Hub {
                     .unwrap_or_else(|| self.gate().approve(call, yes));
             }
             (FromPopup::HandOff(decision), _) => self.hand_off(decision),
+            // What the person is reading in the window is not to be changed from the page.
+            (FromPopup::Pick { client, consent, kind }, Some(tab))
+                if !is_framed || !self.has_prompt_window(tab) =>
+            {
+                self.start_picking(tab, client, consent, kind);
+            }
             (FromPopup::Deny { client }, Some(tab)) => self.deny(tab, &client),
             (FromPopup::Stop { grant }, _) => self.stop(&grant),
             (FromPopup::StopAll, _) => self.stop_all(),
@@ -126,7 +132,11 @@ impl Hub {
         if popup.embedding == Embedding::Toolbar {
             // Opening the toolbar popup is what lets the extension see the tab.
             self.outbox.extend(tab.map(Effect::DescribeTab));
-            tab.into_iter().for_each(|tab| self.bring_requests_to(tab));
+            if let Some(tab) = tab {
+                self.bring_requests_to(tab);
+                // The way back to the form, should a page keep the picker from showing.
+                self.finish_picking(tab, None);
+            }
             self.host.connect(&mut self.outbox);
         } else if self.trusted_popup(port).is_none() {
             self.refuse(port);

@@ -63,6 +63,7 @@ impl Prompts<'_> {
             shared: self.grants.is_shared(id),
             tools: tools.map(|offered| offered.view()).collect(),
             registered: top.map_or(0, |frame| frame.registered.len()),
+            parts: tab.fence.parts.clone(),
             taken: top.map(|frame| frame.taken.clone()).unwrap_or_default(),
         })
     }

@@ -54,11 +54,12 @@ impl Grants<'_> {
 impl<'a> Prompts<'a> {
     /// A draft that was handed over, or else the oldest question. A later one never takes the place
     /// of one that the person is reading.
-    pub(super) fn prompt(self, id: TabId) -> Option<Prompt> {
+    pub(crate) fn prompt(self, id: TabId) -> Option<Prompt> {
         let (requests, approvals) = (self.requests, self.approvals);
         if let Some(draft) = &self.grants.tabs.get(id)?.draft {
             let request = requests.of(&draft.client).filter(|request| request.tab() == Some(id));
-            return Some(self.access_prompt(id, &draft.client, request, draft.consent.clone()));
+            let form = || self.access_prompt(id, &draft.client, request, draft.consent.clone());
+            return draft.picking.is_none().then(form);
         }
         let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
         let others =

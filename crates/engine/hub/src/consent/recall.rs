@@ -50,7 +50,7 @@ impl<'a> Grants<'a> {
     }
 
     /// The form for a client before the person or a request ticks anything.
-    pub(super) fn existing(self, client: &ClientId, tab: TabId) -> Consent {
+    pub(crate) fn existing(self, client: &ClientId, tab: TabId) -> Consent {
         let remembered = self.remembered_in(client, tab, Parts::ALL);
         let remember = Parts {
             board: remembered.iter().any(|it| it.project.is_some()),

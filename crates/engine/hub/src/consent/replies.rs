@@ -20,11 +20,12 @@ impl Grants<'_> {
 
     fn describe_grant(self, grant: &Grant) -> Value {
         let tab = grant.scope.tab;
+        let title = self.tabs.get(tab).map(|tab| &tab.title);
         let held = Permission::ALL.iter().filter(|permission| grant.choice.has(**permission));
         json!({
             "tabId": tab,
             "origin": self.tabs.site(tab),
-            "title": self.tabs.get(tab).map(|tab| &tab.title),
+            "title": title.filter(|_| !grant.choice.fence.only_picked),
             "canvasId": grant.scope.project,
             "permissions": held.collect::<Vec<_>>(),
             "expiresAt": grant.expires_at,

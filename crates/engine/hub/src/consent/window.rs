@@ -1,10 +1,11 @@
 //! The extension's own window for a question: where a tab has no board to show it, or the popup
 //! inside a page cannot vouch for the last click.
 
-use inkgate_access::{ClientId, Consent, TabId};
+use inkgate_access::{ClientId, Consent, Fence, GrantId, PartKind, TabId};
 use inkgate_protocol::popup::Decision;
 use serde::{Deserialize, Serialize};
 
+use crate::tab::Tab;
 use crate::{Effect, Hub};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -16,12 +17,29 @@ pub(crate) enum PromptWindow {
     Open(TabId),
 }
 
-/// A form that was filled in inside a page, and awaits its last click. It grants nothing.
+/// A form that awaits its last click, after it was filled in inside a page or had parts picked for it.
+/// It grants nothing.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct DraftForm {
-    pub(super) client: ClientId,
-    pub(super) consent: Consent,
-    epoch: u64,
+    pub(crate) client: ClientId,
+    pub(crate) consent: Consent,
+    /// Set while the person is in the picker, and no form shows.
+    pub(crate) picking: Option<PartKind>,
+    /// The grant that it asks about, and ends with.
+    pub(crate) grant: Option<GrantId>,
+    pub(crate) epoch: u64,
+}
+
+impl DraftForm {
+    pub(crate) fn new(client: ClientId, consent: Consent, tab: &Tab) -> Self {
+        Self { client, consent, picking: None, grant: None, epoch: tab.epoch }
+    }
+
+    /// The fence that the page outlines for it.
+    pub(crate) fn fence(&self) -> Option<&Fence> {
+        let fence = &self.consent.choice.fence;
+        (self.picking.is_some() || !fence.is_whole_page()).then_some(fence)
+    }
 }
 
 impl Hub {
@@ -34,7 +52,7 @@ impl Hub {
                 };
                 // What the person is reading in the window is not to be changed from the page.
                 if tab.window == PromptWindow::Closed {
-                    tab.draft = Some(DraftForm { client, consent, epoch });
+                    tab.draft = Some(DraftForm::new(client, consent, tab));
                 }
                 id
             }
@@ -62,10 +80,14 @@ impl Hub {
     }
 
     /// Brings a tab to the front, and over it the window that has its question.
-    pub(super) fn raise(&mut self, id: TabId) {
+    pub(crate) fn raise(&mut self, id: TabId) {
         let Some(tab) = self.session.tabs.get(id) else { return };
         let window = if let PromptWindow::Open(window) = tab.window { Some(window) } else { None };
         self.outbox.extend([id].into_iter().chain(window).map(Effect::Raise));
+    }
+
+    pub(super) fn has_prompt_window(&self, tab: TabId) -> bool {
+        self.session.tabs.get(tab).is_some_and(|tab| tab.window != PromptWindow::Closed)
     }
 
     pub(super) fn drop_draft(&mut self, tab: TabId, client: &ClientId) {
@@ -121,7 +143,13 @@ impl Hub {
         let session = &mut self.session;
         for tab in session.tabs.iter_mut().map(|(_, tab)| tab) {
             let is_stale = |draft: &mut DraftForm| {
-                draft.epoch != tab.epoch || session.access.identity(&draft.client).is_none()
+                // The picker's own script may be the first to tell of a new document.
+                if draft.picking.is_some() {
+                    draft.epoch = tab.epoch;
+                }
+                draft.epoch != tab.epoch
+                    || session.access.identity(&draft.client).is_none()
+                    || draft.grant.as_ref().is_some_and(|id| session.access.by_id(id).is_none())
             };
             tab.draft.take_if(is_stale);
         }

@@ -10,7 +10,7 @@ use inkgate_access::{Origin, ProjectId, Time, one_line};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tabs::Tabs;
-use crate::automation::ScriptLink;
+use crate::automation::{FenceState, ScriptLink};
 use crate::board::TabBoard;
 use crate::consent::{DraftForm, PromptWindow};
 use crate::site::PageFrame;
@@ -44,6 +44,8 @@ pub(crate) struct Tab {
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
     #[serde(skip)]
     pub(crate) script: ScriptLink,
+    #[serde(skip)]
+    pub(crate) fence: FenceState,
     /// Until then, a missing page tool may only be late.
     #[serde(skip)]
     pub(crate) tools_due: Option<Time>,

@@ -10,8 +10,10 @@ use inkgate_hub::{
     Browser, Effect, Event, FrameId, Hub, Location, PortId, Sender, Slot, StoredState, TabInfo,
     TabStatus,
 };
+use inkgate_protocol::automation::ToAutomation;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::client::{FromHost, ToClient, ToHost};
+use inkgate_protocol::fence::PageAccess;
 use inkgate_protocol::page::{FromPage, ToPage};
 use inkgate_protocol::popup::Overview;
 use inkgate_protocol::{CallId, Frame};
@@ -49,6 +51,8 @@ pub(crate) struct System {
     jobs: VecDeque<Effect>,
     pub(crate) tabs: BTreeMap<TabId, Tab>,
     pub(crate) overview: Option<Overview>,
+    /// The page's script that was last told what to show, and that.
+    pub(crate) page_access: (PortId, PageAccess),
     pub(crate) replies: BTreeMap<CallId, Value>,
     pub(crate) has_client: bool,
     /// Whether documents go without a last word, as in a crash.
@@ -131,6 +135,7 @@ impl System {
             jobs,
             tabs,
             overview,
+            page_access: Default::default(),
             replies,
             has_client,
             loses_last_saves: false,
@@ -376,6 +381,13 @@ impl System {
                 }
             }
             Effect::Page(port, frame) => self.page_hears(port, frame.message),
+            Effect::InjectAutomation(id) => {
+                let location = self.tab(id).location.clone();
+                self.connect("automation", Some((id, FrameId::TOP)), location);
+            }
+            Effect::Automation(port, Frame { message: ToAutomation::Show(access), .. }) => {
+                self.page_access = (port, access);
+            }
             Effect::Popup(_, overview) => self.overview = Some(*overview),
             Effect::Host(Frame { message: ToHost(_, ToClient::Reply { call }), body }) => {
                 self.replies.insert(call, serde_json::from_str(&body).unwrap());

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inkgate_form::Row;
+use inkgate_form::{FenceSection, PartRow, Row};
+use inkgate_protocol::fence::{ScriptFence, ScriptPart};
 
 pub(super) const ALL_TOOLS: &str = "All of this site's tools, also new ones";
 pub(super) const TOOLS: [&str; 4] = ["find", "pay", "ship", "track"];
@@ -47,6 +48,28 @@ pub(super) struct Allowed {
     /// How many of [`PAGE_BOXES`] are on.
     pub(super) page: usize,
     pub(super) tools: Tools,
+}
+
+/// The ids of the parts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Fence {
+    pub(super) picked: Option<Vec<String>>,
+    pub(super) hidden: Vec<String>,
+}
+
+impl Fence {
+    pub(super) fn listed(section: Option<FenceSection>) -> Self {
+        let ids = |rows: Vec<PartRow>| rows.into_iter().map(|row| row.id).collect();
+        section.map_or_else(Self::default, |it| Self {
+            picked: it.only_picked.then(|| ids(it.picked)),
+            hidden: ids(it.hidden),
+        })
+    }
+
+    pub(super) fn enforced(fence: &ScriptFence) -> Self {
+        let ids = |parts: &[ScriptPart]| parts.iter().map(|part| part.id.clone()).collect();
+        Self { picked: fence.picked.as_deref().map(ids), hidden: ids(&fence.hidden) }
+    }
 }
 
 impl Board {

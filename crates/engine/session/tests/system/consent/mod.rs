@@ -1,4 +1,4 @@
-//! The real form, hub and board, through random choices, selections, requests, switches, Forget and
+//! The real form, hub and board, through random choices, selections, fences, requests, switches, Forget and
 //! restarts. The grant and the memory must always be what the form last showed.
 //!
 //! `PROPTEST_CASES` sets how many sequences are tried.
@@ -6,7 +6,7 @@
 mod expected;
 mod model;
 
-use inkgate_access::Permission;
+use inkgate_access::{PartKind, Permission};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
@@ -21,6 +21,10 @@ enum Action {
     Select(u8),
     SelectCells(Option<i64>),
     PageHasTools(u8),
+    /// Picks so many more parts on the page, or cancels the picker.
+    PickParts(PartKind, Option<u8>),
+    RemovePart(Index),
+    WholePage,
     Request(Vec<Permission>),
     Allow,
     AllowAsLastTime,
@@ -38,8 +42,13 @@ enum Action {
 }
 
 fn action() -> impl Strategy<Value = Action> {
-    let often =
-        ["Always allow", "Remember these tools", "Edit selected objects", "Read and write cells"];
+    let often = [
+        "See the page",
+        "Always allow",
+        "Remember these tools",
+        "Edit selected objects",
+        "Read and write cells",
+    ];
     let rare = [Action::Deny, Action::ReopenBoard, Action::RestartBackground, Action::Stop];
     prop_oneof![
         8 => any::<Index>().prop_map(Action::Toggle),
@@ -49,6 +58,10 @@ fn action() -> impl Strategy<Value = Action> {
         2 => prop::option::of(1..5i64).prop_map(Action::SelectCells),
         2 => (0..16u8).prop_map(Action::PageHasTools),
         4 => subsequence(Permission::ALL, 1..5).prop_map(Action::Request),
+        6 => (select(vec![PartKind::Picked, PartKind::Hidden]), prop::option::of(0..3u8))
+            .prop_map(|(kind, number)| Action::PickParts(kind, number)),
+        1 => any::<Index>().prop_map(Action::RemovePart),
+        1 => Just(Action::WholePage),
         10 => Just(Action::Allow),
         2 => Just(Action::AllowAsLastTime),
         3 => any::<(Index, bool)>().prop_map(|(switch, back)| Action::Switch(switch, back)),

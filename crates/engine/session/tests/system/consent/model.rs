@@ -2,24 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inkgate_access::{CellAccess, Permission, Subject, TabId, ToolAccess};
+use inkgate_access::{CellAccess, PartKind, Permission, Subject, TabId, ToolAccess};
 use inkgate_cells::CellRect;
-use inkgate_form::{PermissionForm, Row, Switch};
+use inkgate_form::{FormView, PermissionForm, Row, Switch};
 use inkgate_hub::{Event, PortId};
 use inkgate_protocol::Frame;
+use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::{FromHost, LinkId};
 use inkgate_protocol::page::{FromPage, PolicyFacts};
-use inkgate_protocol::popup::{Decision, FromPopup, Overview};
+use inkgate_protocol::popup::{FromPopup, Overview};
 use serde_json::{Value, json};
 
 use super::Action;
 use super::expected::{
-    ALL_TOOLS, Allowed, BOXES, Board, PAGE_BOXES, Selection, TOOLS, Tools, read, ticked,
+    ALL_TOOLS, Allowed, BOXES, Board, Fence, PAGE_BOXES, Selection, TOOLS, Tools, read, ticked,
 };
 use crate::person::{PAGE, client_hello};
 use crate::system::System;
 
+/// What every part says.
+const WORDS: &str = "Salary";
 const OBJECTS: [&str; 5] = ["a", "b", "c", "d", "e"];
 
 pub(super) struct Model {
@@ -35,11 +38,27 @@ pub(super) struct Model {
     selection: Selection,
     granted: Allowed,
     remembered: Allowed,
+    fence: Fence,
+    remembered_fence: Fence,
     is_stopped: bool,
 }
 
 fn named(bits: u8, all: &[&'static str]) -> Vec<&'static str> {
     (0..).zip(all).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, name)| *name).collect()
+}
+
+fn element() -> Value {
+    let area = json!({ "x": 0, "y": 0, "width": 9, "height": 9 });
+    let fingerprint =
+        json!({ "selector": "p", "tag": "p", "text": WORDS, "named": false, "twins": 0 });
+    let context = json!({
+        "name": "", "path": [], "place": "", "regions": [], "attributes": [], "address": "",
+        "neighbors": [WORDS, ""], "twins": 0, "rows": [],
+    });
+    json!({
+        "fingerprint": fingerprint, "context": context, "role": "p", "control": false,
+        "box": area, "grip": area,
+    })
 }
 
 impl Model {
@@ -62,6 +81,8 @@ impl Model {
             selection,
             granted,
             remembered,
+            fence: Fence::default(),
+            remembered_fence: Fence::default(),
             is_stopped,
         };
         model.say(FromPopup::Share { on: true });
@@ -103,10 +124,19 @@ impl Model {
                 self.system.call("request_access", &json!({ "permissions": permissions }));
                 self.check_grant();
             }
-            Action::Allow => self.allow(&rows, self.form.view(&self.overview).unwrap().decision()),
+            Action::PickParts(kind, number) => self.pick_parts(kind, number),
+            Action::RemovePart(index) => {
+                let Fence { picked, hidden } = self.listed_fence();
+                let ids = [picked.unwrap_or_default(), hidden].concat();
+                if !ids.is_empty() {
+                    self.form.remove_part(index.get::<String>(&ids));
+                }
+            }
+            Action::WholePage => self.form.limit_to_picked_parts(false),
+            Action::Allow => self.allow(&self.form.view(&self.overview.clone()).unwrap()),
             Action::AllowAsLastTime => {
-                if let Some(view) = self.form.as_last_time(&self.overview) {
-                    self.allow(&view.rows(), view.decision());
+                if let Some(view) = self.form.as_last_time(&self.overview.clone()) {
+                    self.allow(&view);
                 }
             }
             Action::Deny => self.say(FromPopup::Deny { client: self.form.client.clone().unwrap() }),
@@ -200,12 +230,52 @@ impl Model {
         self.overview = overview;
     }
 
-    fn allow(&mut self, rows: &[Row], decision: Option<Decision>) {
+    fn listed_fence(&self) -> Fence {
+        Fence::listed(self.form.view(&self.overview).unwrap().fence())
+    }
+
+    /// The popup closes meanwhile, and the form must come back as it was.
+    fn pick_parts(&mut self, kind: PartKind, number: Option<u8>) {
+        if self.form.view(&self.overview).unwrap().fence().is_none() {
+            return;
+        }
+        if kind == PartKind::Picked {
+            self.form.limit_to_picked_parts(true);
+        }
+        let (rows, mut fence) =
+            (self.form.view(&self.overview).unwrap().rows(), self.listed_fence());
+        self.say(self.form.start_picking(kind).unwrap());
+        self.settle();
+        let (port, access) = self.system.page_access.clone();
+        assert_eq!(access.picking.unwrap().hides, kind == PartKind::Hidden);
+        let list = match kind {
+            PartKind::Picked => fence.picked.as_mut().unwrap(),
+            PartKind::Hidden => &mut fence.hidden,
+        };
+        let mut report: Vec<_> = list.iter().map(|id| json!({ "id": id })).collect();
+        for _ in 0..number.unwrap_or(0).min(32 - list.len() as u8) {
+            list.push(self.system.number().to_string());
+            report.push(json!({ "id": list.last(), "element": element() }));
+        }
+        let message = number.map_or(FromAutomation::Cancelled, |_| FromAutomation::Picked);
+        let body = Value::from(report).to_string();
+        self.system.events.push_back(Event::Automation(port, Frame { message, body }));
+        self.settle();
+        self.form = PermissionForm::opening(&self.overview);
+        let back = self.form.view(&self.overview).unwrap().rows();
+        assert_eq!((back, self.listed_fence()), (rows, fence));
+        self.check_grant();
+    }
+
+    fn allow(&mut self, view: &FormView<'_>) {
+        let (rows, decision, fence) = (&view.rows(), view.decision(), Fence::listed(view.fence()));
         let mut before = self.granted.clone();
         before.tools = self.remembered.tools.clone().into_iter().chain(before.tools).collect();
         let shown = read(rows, &self.selection, &before);
-        assert_eq!(decision.is_none(), shown == Allowed::default(), "{rows:#?}");
+        let is_nothing = shown == Allowed::default() || fence.picked == Some(Vec::new());
+        assert_eq!(decision.is_none(), is_nothing, "{rows:#?}");
         let Some(decision) = decision else { return };
+        (self.fence, self.remembered_fence) = (fence.clone(), fence);
         let always = rows.iter().find(|row| row.label == "Always allow").unwrap();
         let keeps = |place: &str| {
             always.is_ticked
@@ -282,16 +352,26 @@ impl Model {
         }
         if !self.is_stopped && self.granted.page == 0 {
             self.granted.page = self.remembered.page;
+            if self.remembered.page > 0 {
+                self.fence = self.remembered_fence.clone();
+            }
         }
         // Its refusal of the arguments comes at once, after what is remembered has been granted.
         self.system.call("page_outline", &json!({ "limit": 0 }));
         let (state, listed) = (self.ask("draw_get_state"), self.ask("page_tools_list"));
-        let held = self.ask("list_access")["grants"][0]["permissions"].to_string();
+        let access = self.ask("list_access")["grants"][0].clone();
+        let held = access["permissions"].to_string();
         self.settle();
         let asks = self.overview.grants.iter().any(|it| it.choice.permissions.asks_first());
         let (Allowed { board, page, tools }, grant) = (&self.granted, &state["grant"]);
         let on = [held.contains("pageRead"), held.contains("pageAct"), asks];
         assert_eq!(on, [1, 2, 3].map(|needed| *page >= needed));
+        if *page > 0 {
+            let (_, script_grant) = &self.system.page_access.1.holders[0];
+            assert_eq!(Fence::enforced(&script_grant.fence), self.fence);
+            assert_eq!(access["title"].is_null(), self.fence.picked.is_some());
+            assert!(self.fence == Fence::default() || grant["allowPageRead"] != true, "{state}");
+        }
         // Cells that were "selected" with none selected are no cells.
         let has_no_cells = !board.all_cells && board.selection.cells.is_none();
         for (label, field) in BOXES.into_iter().filter(|it| it.1 != "cells" || !has_no_cells) {
@@ -337,5 +417,6 @@ impl Model {
             assert_eq!(entry.is_stopped, self.is_stopped);
         }
         assert_eq!(listed, self.remembered);
+        assert!(!self.system.kept.memory.as_ref().is_some_and(|disk| disk.contains(WORDS)));
     }
 }
