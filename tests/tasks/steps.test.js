@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { refIn, step, usePage } from "../support/acting.js";
-import { inBrowsers, until } from "../support/index.js";
+import { inBrowsers } from "../support/index.js";
 
 const { check, click, goto, hover, press, scroll, select, type, upload, wait } = step;
 
@@ -146,7 +146,6 @@ inBrowsers(
       assert.deepEqual(await saved(), []);
       await session.allow(prompt, "Allow this call");
       await reply;
-      await until(async () => (await saved()).length === 3);
       assert.deepEqual(await saved(), Array(3).fill(["logo.png", "image/png", 0x89, 0, 0xff]));
     });
 

@@ -52,8 +52,10 @@
     act.within(call, list, "option").filter((option) => getComputedStyle(option).display !== "none");
 
   /** @type {(call: ActCall, parts: Element[]) => Element[]} */
-  const optionsIn = (call, parts) =>
-    parts.flatMap((part) => act.within(call, part, OPTION)).filter(surface.isShown);
+  function optionsIn(call, parts) {
+    const { isShown } = automation.look(call.scope);
+    return parts.flatMap((part) => act.within(call, part, OPTION)).filter((option) => isShown(option));
+  }
 
   /** @type {(call: ActCall, opener: Element, earlier: Element[]) => Element[]} */
   function optionsOf(call, opener, earlier) {
@@ -245,11 +247,10 @@
         /** @type {HTMLInputElement} */ (field).files = dataTransfer.files;
         return act.announce(call, field);
       }
-      const send = (/** @type {string} */ type) =>
-        act.fire(call, element, "DragEvent", type, { dataTransfer });
-      send("dragenter");
-      const isAccepted = call.scope.contains(element) && !send("dragover");
-      send(isAccepted ? "drop" : "dragleave");
+      // Firefox lets a page read only the files that its own world has put in a drop.
+      const drop = { detail: dataTransfer.files[0] };
+      const isAccepted =
+        call.scope.contains(element) && !act.fire(call, element, "CustomEvent", "inkgate-drop", drop);
       return isAccepted ? {} : { fault: { type: "wrongKind" }, isRefused: !surface.isControl(element) };
     },
   };

@@ -7,6 +7,7 @@
 
   /** A debounce or the end of a transition is waited for. A toast's few seconds are not. */
   const LONGEST_TIMER_MS = 400;
+  const LONGEST_ANIMATION_MS = 600;
   const LONGEST_CHAIN = 3;
   const MOST_CHARACTERS = 1000;
   // Pages replace built-ins.
@@ -76,6 +77,24 @@
   /** @param {unknown} address A query can hold a token. */
   const tellFailure = (address) => tell("error", `Request failed: ${String(address).split(/[?#]/)[0]}`);
 
+  /** @param {Event} event On a link with a `javascript:` address. */
+  function follow(event) {
+    const { protocol, href, ownerDocument } = /** @type {HTMLAnchorElement} */ (event.composedPath()[0]);
+    if (protocol === "javascript:") ownerDocument.location.href = href;
+  }
+
+  /** @param {Event} event It has a file to drop on its target, and is cancelled if the page takes that. */
+  function drop(event) {
+    const [target] = event.composedPath();
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(/** @type {CustomEvent<File>} */ (event).detail);
+    const init = { dataTransfer, bubbles: true, cancelable: true, composed: true };
+    const isTaken = (/** @type {string} */ type) => !target.dispatchEvent(new DragEvent(type, init));
+    isTaken("dragenter");
+    if (isTaken("dragover")) event.preventDefault();
+    isTaken(event.defaultPrevented ? "drop" : "dragleave");
+  }
+
   /** @param {Window & typeof globalThis} view */
   function hookForGood(view) {
     if (hooked.has(view.document)) return;
@@ -98,14 +117,8 @@
     view.addEventListener("unhandledrejection", ({ reason }) =>
       tell("error", `Uncaught (in promise) ${words(reason)}`),
     );
-    view.addEventListener(
-      "inkgate-follow",
-      (event) => {
-        const { protocol, href } = /** @type {HTMLAnchorElement} */ (event.composedPath()[0]);
-        if (protocol === "javascript:") view.location.href = href;
-      },
-      true,
-    );
+    view.addEventListener("inkgate-follow", follow, true);
+    view.addEventListener("inkgate-drop", drop, true);
     wrap(view, "fetch", (call, [request, options]) => {
       const response = call();
       if (!response?.then || options?.keepalive) return response;
@@ -210,18 +223,18 @@
     }
   }
 
-  /** @param {Set<Animation>} running Menus and dialogs close only once they hear that these have ended. */
-  function endAnimations(running) {
-    for (const it of document.getAnimations())
-      if ("animationName" in it && it.playState === "running") running.add(it);
-    for (const animation of running) {
-      if (animation.playState !== "finished") continue;
-      running.delete(animation);
-      const { animationName, effect } = /** @type {CSSAnimation} */ (animation);
-      const { target } = /** @type {KeyframeEffect} */ (effect);
-      if (animationName)
-        target?.dispatchEvent(new AnimationEvent("animationend", { animationName, bubbles: true }));
-      else animation.dispatchEvent(new AnimationPlaybackEvent("finish"));
+  /** @param {Set<Animation>} scripted Without frames none would end, and menus and dialogs wait for that. */
+  function endAnimations(scripted) {
+    for (const animation of new Set([...scripted, ...document.getAnimations()])) {
+      scripted.delete(animation);
+      const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+      const isShort = Number(effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS;
+      if (animation.playState !== "running" || !animation.playbackRate || !isShort) continue;
+      animation.finish();
+      const { animationName } = /** @type {CSSAnimation} */ (animation);
+      if (!animationName) animation.dispatchEvent(new AnimationPlaybackEvent("finish"));
+      else
+        effect?.target?.dispatchEvent(new AnimationEvent("animationend", { animationName, bubbles: true }));
     }
   }
 

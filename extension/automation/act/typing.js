@@ -81,13 +81,17 @@
     if (!act.fire(call, field, "InputEvent", "beforeinput", init) || !hasCaret(field)) return;
     const state = () => (isPlain(field) ? field.value : field.innerHTML);
     const before = state();
-    let isHeard = false;
-    const hear = () => (isHeard = true);
-    act.viewOf(field).addEventListener("input", hear, true);
+    /** @type {Event[]} */
+    const heard = [];
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    for (const type of ["beforeinput", "input"])
+      act.viewOf(field).addEventListener(type, (event) => heard.push(event), options);
     const isDone = field.ownerDocument.execCommand(COMMANDS[inputType], false, data);
-    act.viewOf(field).removeEventListener("input", hear, true);
+    listening.abort();
+    const isTaken = heard.some(({ type, defaultPrevented }) => type === "input" || defaultPrevented);
     // Firefox ignores commands in a tab in the background. Editors take up what changes in their elements.
-    if (isHeard || state() !== before || (isDone && !document.hidden) || !hasCaret(field)) return;
+    if (isTaken || state() !== before || (isDone && !document.hidden) || !hasCaret(field)) return;
     editByHand(field, inputType, data);
     act.fire(call, field, "InputEvent", "input", { ...init, cancelable: false });
   };
