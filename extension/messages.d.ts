@@ -3,7 +3,7 @@
 /**
  * The answer to `pin`, `prepare`, `perform`, `arrive` or, if a dialog comes first, `finish`.
  */
-type ActAnswer = { "type": "pinned", steps: Array<Array<NamedElement>>, } | { "type": "ready", elements: Array<NamedElement>, } | { "type": "notReady" } | { "type": "refused", fault: StepFault, } | { "type": "performed", fault: StepFault | null, reading: StepReading | null, remark: StepRemark | null,
+type ActAnswer = { "type": "pinned", steps: Array<Array<NamedElement>>, } | { "type": "ready", elements: Array<NamedElement>, hasMoved: boolean, } | { "type": "notReady" } | { "type": "refused", fault: StepFault, } | { "type": "performed", fault: StepFault | null, reading: StepReading | null, remark: StepRemark | null,
 /**
  * Whether the page has begun to load another.
  */

@@ -84,6 +84,7 @@
 
   automation.connect = () => {
     if (port || document.prerendering) return;
+    automation.parts.restart();
     port = chrome.runtime.connect({ name: "automation" });
     port.onMessage.addListener(receive);
     port.onDisconnect.addListener(reconnect);

@@ -120,6 +120,8 @@
     function isDue(part) {
       if (part.reading === undefined) return true;
       if (!part.node) return seeksLost && !part.isAwaited;
+      // What a hidden part says may show in another element, while its own is folded away.
+      if (part.isHidden && part.reading === OUT_OF_SIGHT && seeksLost && !part.isAwaited) return true;
       return !isOnPage(part.node) || read(survey, part, part.node) !== part.reading;
     }
     const reports = /** @type {Tracked[]} */ (list).filter(isDue).map((part) => look(survey, part));

@@ -18,7 +18,9 @@ interface ActCall {
   hasBegun: boolean;
   /** Whether an earlier document had the call's first step. */
   isNewPage: boolean;
-  prepared?: { elements: Element[]; time: number };
+  prepared?: { elements: Element[]; names: string; time: number };
+  /** The address at which the person was shown the steps, until the first of them is taken. */
+  pinnedAt?: string;
   changes?: ReturnType<Automation["watchChanges"]>;
   /** The document that has begun to load another, and its frame if it has one. */
   leaving?: { document: Document; frame: Element | null };

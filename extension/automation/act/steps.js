@@ -142,6 +142,7 @@
   };
 
   handlers.pin = handler((call, { pins }) => {
+    call.pinnedAt = location.href;
     const found = pins.map(({ targets }) => targets.map((target) => find(call, target)));
     const missing = found.findIndex((elements) => !elements.every(isElement));
     const steps = /** @type {Element[][]} */ (missing < 0 ? found : found.slice(0, missing));
@@ -166,8 +167,9 @@
       return fault ? LASTING.includes(fault.type) : !elements.some(act.isMoving);
     });
     if (fault) return { type: "refused", fault };
-    call.prepared = { elements, time: performance.now() };
-    return { type: "ready", elements: elements.map((element) => act.name(call, element)) };
+    const names = elements.map((element) => act.name(call, element));
+    call.prepared = { elements, names: JSON.stringify(names), time: performance.now() };
+    return { type: "ready", elements: names, hasMoved: (call.pinnedAt ?? location.href) !== location.href };
   });
 
   /** @type {(call: ActCall, read: () => StepReading) => Promise<StepReading>} */
@@ -185,6 +187,11 @@
     call.changes ??= automation.watchChanges(scope);
     if (!elements.every((it) => scope.contains(it)) || action.check(call, step, elements))
       return { type: "notReady" };
+    // A list can give the very node to another row.
+    if (JSON.stringify(elements.map((it) => act.name(call, it))) !== prepared.names)
+      return { type: "notReady" };
+    // From here on the steps themselves may change the address.
+    call.pinnedAt = undefined;
     for (const view of new Set(elements.map(act.viewOf))) if (view !== window) act.watchLeaving(call, view);
     if (step.action !== "wait") automation.showStep(elements[0] ?? null, words);
     act.tellPage("begin");

@@ -78,7 +78,8 @@
       texts.some((text) => WORDS.test(inWords(text))) ||
       (field.maxLength === 1 && /numeric|tel/.test(field.inputMode + field.type)) ||
       /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"));
-    if (isMarked) known.add(field);
-    return isMarked || (field.localName === "input" && isCardNumber(field.value));
+    // It stays secret when a digit is deleted.
+    if (isMarked || (field.localName === "input" && isCardNumber(field.value))) known.add(field);
+    return known.has(field);
   };
 })();

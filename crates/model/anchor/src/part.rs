@@ -40,7 +40,9 @@ impl PartSighting {
         let certain = matches.iter().find(|(was, found)| is_certain(was, found));
         let kept = matches.iter().find(|(_, found)| Some(found.candidate.node) == self.node);
         let found = certain.or(kept).map(|(_, found)| found.candidate.node);
-        found.or(self.node.filter(|_| self.is_out_of_sight)).or_else(|| self.by_digest(digest?))
+        // While something like it shows elsewhere, the node that is folded away may no longer be it.
+        let folded = self.node.filter(|_| self.is_out_of_sight && matches.is_empty());
+        found.or(folded).or_else(|| self.by_digest(digest?))
     }
 
     /// A node that the page has given to another row may differ only in what a digest leaves out.
@@ -185,6 +187,16 @@ mod tests {
         assert_eq!(find(&was, true, &[(1, &panel("Thank you"))]), Some(1));
         let folded = PartSighting { is_out_of_sight: true, ..sighting(true, &[]) };
         assert_eq!(folded.identify(Some(&was.full_fingerprint()), None), Some(1));
+    }
+
+    #[test]
+    fn a_part_that_is_folded_away_moves_to_its_certain_copy_and_is_lost_beside_a_likely_one() {
+        let was = panel("Savings account");
+        let find = |now: &Element| {
+            let folded = PartSighting { is_out_of_sight: true, ..sighting(true, &[(2, now)]) };
+            folded.identify(Some(&was.full_fingerprint()), None)
+        };
+        assert_eq!((find(&was), find(&panel("Savings accounts closed"))), (Some(2), None));
     }
 
     #[test]

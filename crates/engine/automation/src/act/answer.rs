@@ -10,8 +10,13 @@ use serde::Deserialize;
 pub enum ActAnswer {
     /// The elements of each step, up to the first step that has none yet.
     Pinned { steps: Vec<Vec<Named>> },
-    /// The step's elements can be used.
-    Ready { elements: Vec<Named> },
+    /// The step's elements can be used. The page `has_moved` if its address is no longer the one
+    /// at which the person was asked.
+    Ready {
+        elements: Vec<Named>,
+        #[serde(default)]
+        has_moved: bool,
+    },
     /// They no longer can, and nothing was done.
     NotReady,
     /// The step was not taken.

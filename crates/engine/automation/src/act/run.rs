@@ -129,10 +129,9 @@ impl ActJob {
     fn is_approved(&self, step: &Step) -> bool {
         let Some(shown) = self.shown.get(&self.index()) else { return false };
         let is_same = |(shown, now): (&Named, &Named)| {
-            // A button keeps its ref when it turns from "Next" to "Pay". A count in it may move on.
-            let words = |it: &Named| it.label.replace(|it: char| it.is_ascii_digit(), "");
-            shown.reference == now.reference
-                && (!matches!(step, Step::Click { .. }) || words(shown) == words(now))
+            // A button keeps its ref when it turns from "Next" to "Pay", or to another amount.
+            let may_submit = matches!(step, Step::Click { .. } | Step::Press { .. });
+            shown.reference == now.reference && (!may_submit || shown.label == now.label)
         };
         match step {
             Step::Press { target: None, key } if key.is_harmless() => true,
@@ -195,7 +194,8 @@ impl ActJob {
         Some(match (&self.stage, answer) {
             (_, ActAnswer::Dialog { kind, text, has_begun }) => self.dialog(kind, &text, has_begun),
             (Stage::Pinning, ActAnswer::Pinned { steps }) => self.approve(steps),
-            (Stage::Preparing, ActAnswer::Ready { elements }) => {
+            (Stage::Preparing, ActAnswer::Ready { elements, has_moved }) => {
+                self.shown.retain(|_, _| !has_moved);
                 let step = step?.clone();
                 self.elements = elements;
                 self.ready(step)

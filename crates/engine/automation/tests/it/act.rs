@@ -237,13 +237,22 @@ fn one_yes_covers_the_steps_whose_elements_were_shown() {
 }
 
 #[test]
+fn a_yes_does_not_hold_once_the_app_has_gone_to_another_address() {
+    let (mut call, delete) = (Call::start(&json!([click("e1")]), asking()), named("e1", "Delete"));
+    call.ready("e1", "Delete").pin(&json!([[delete]])).approve();
+    call.answer("prepare", &json!({ "type": "ready", "elements": [delete], "hasMoved": true }));
+    assert_eq!(call.question()["type"], "pin");
+}
+
+#[test]
 fn a_yes_does_not_hold_for_another_element_or_for_other_words() {
     let after_yes = |reference, label| {
         let mut call = Call::start(&json!([click(".next")]), asking());
         call.ready("e1", "Next 1").pin(&json!([[named("e1", "Next 1")]])).approve();
         call.ready(reference, label).question()["type"].clone()
     };
-    assert_eq!(after_yes("e1", "Next 2"), "perform");
+    assert_eq!(after_yes("e1", "Next 1"), "perform");
+    assert_eq!(after_yes("e1", "Next 2"), "pin");
     assert_eq!(after_yes("e2", "Next 1"), "pin");
     assert_eq!(after_yes("e1", "Pay"), "pin");
 }

@@ -67,6 +67,9 @@ impl Gate<'_> {
             if let Some(run) = self.rejoin(client, request)? {
                 return wait(run);
             }
+            if let Some(envelope) = self.receipts.collect(client, request) {
+                return Ok(Admission::Answer(envelope));
+            }
             if let Some(first) = self.receipts.find(client, request, self.access) {
                 return first.map(Admission::Answer);
             }
@@ -79,6 +82,9 @@ impl Gate<'_> {
         }
         if request.is_some() {
             self.withdraw_abandoned_runs(client, tab);
+        }
+        if self.tabs.get_mut(tab).is_some_and(|tab| tab.script.try_again()) {
+            self.outbox.reconcile_now();
         }
         self.access.renew(&grant.0, self.now);
         let (client, stage) = (client.clone(), Stage::Queued);

@@ -6,7 +6,7 @@ use inkgate_protocol::popup::{CallStage, Prompt};
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
 use super::runs::{Run, Runs, Stage};
-use crate::calls::Gate;
+use crate::calls::{BOARD_PATIENCE, Gate};
 use crate::consent::{PERSON_PATIENCE, Prompts, QUESTION_LIFETIME};
 use crate::{Effect, Hub};
 
@@ -85,7 +85,8 @@ impl Gate<'_> {
         match answer {
             Some(true) => {
                 (run.stage, run.deadline) = (Stage::Queued, None);
-                self.calls.wait_for_run(id, |_| self.now + PERSON_PATIENCE);
+                let latest = self.now + BOARD_PATIENCE;
+                self.calls.wait_for_run(id, |deadline| latest.min(deadline + PERSON_PATIENCE));
                 self.outbox.reconcile_now();
                 return Some(());
             }

@@ -60,7 +60,7 @@ impl Gate<'_> {
             }),
             _ if !self.calls.awaits_run(id) => unavailable("The call was cancelled."),
             _ if self.calls.is_run_overdue(id, self.now) => {
-                unavailable("The call took 50 seconds, which is the limit. Send fewer steps.")
+                unavailable("The call has used up its time. Send fewer steps.")
             }
             Stage::Unsent(_) if is_late => unavailable(
                 "Inkgate cannot enter that page. It may still be loading, or be one that the \
@@ -121,9 +121,6 @@ impl Gate<'_> {
     fn await_script(&mut self, id: CallId, question: Question) {
         let Some(run) = self.runs.get_mut(id) else { return };
         (run.stage, run.deadline) = (Stage::Unsent(question), Some(self.now + SCRIPT_RETURN));
-        if self.tabs.get_mut(run.tab).is_some_and(|tab| tab.script.try_again()) {
-            self.outbox.reconcile_now();
-        }
     }
 
     pub(super) fn hear_script(&mut self, port: PortId, call: CallId, frame: Frame<FromAutomation>) {
@@ -171,6 +168,11 @@ impl Gate<'_> {
             if self.receipts.has(&run.client, request) {
                 let (envelope, grant) = (envelope.clone(), tells_of_page.then_some(run.grant));
                 self.receipts.keep(&run.client, request, Outcome { envelope, grant });
+            }
+            let is_abandoned =
+                matches!(run.stage, Stage::Approving { .. }) && !self.calls.awaits_run(id);
+            if is_abandoned && !run.job.steps_done().is_empty() {
+                self.receipts.keep_uncollected(&run.client, request, envelope.clone());
             }
             self.outbox.reconcile_now();
         }

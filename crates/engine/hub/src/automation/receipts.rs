@@ -36,6 +36,8 @@ pub(super) struct Outcome {
 pub(crate) struct Receipts {
     /// Latest first.
     all: VecDeque<Receipt>,
+    /// By client, the digest of steps that ended halfway while nobody waited, and their envelope.
+    uncollected: BTreeMap<ClientId, (String, String)>,
     next_refs: BTreeMap<ClientId, u32>,
 }
 
@@ -84,6 +86,22 @@ impl Receipts {
         });
     }
 
+    /// The client was told to send these steps again, and must not begin with the first once more.
+    pub(super) fn keep_uncollected(
+        &mut self,
+        client: &ClientId,
+        request: &Request,
+        envelope: String,
+    ) {
+        self.uncollected.insert(client.clone(), (request.arguments.clone(), envelope));
+    }
+
+    /// That envelope, once, for a call with those steps.
+    pub(super) fn collect(&mut self, client: &ClientId, request: &Request) -> Option<String> {
+        self.uncollected.get(client).filter(|(arguments, _)| *arguments == request.arguments)?;
+        self.uncollected.remove(client).map(|(_, envelope)| envelope)
+    }
+
     pub(super) fn next_ref(&self, client: &ClientId) -> u32 {
         self.next_refs.get(client).copied().unwrap_or(1)
     }
@@ -94,6 +112,7 @@ impl Receipts {
 
     pub(crate) fn forget_departed(&mut self, access: &Access) {
         self.all.retain(|receipt| access.identity(&receipt.client).is_some());
+        self.uncollected.retain(|client, _| access.identity(client).is_some());
         self.next_refs.retain(|client, _| access.identity(client).is_some());
     }
 }

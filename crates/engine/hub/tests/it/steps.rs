@@ -173,3 +173,16 @@ fn only_a_page_that_is_granted_has_the_script_and_seeing_it_allows_no_step() {
     world.in_toolbar(tab, FromPopup::StopAll);
     assert!(!world.tab(tab).script.is_connected());
 }
+
+#[test]
+fn steps_that_lapsed_halfway_do_not_begin_anew_when_they_are_sent_again() {
+    let (mut world, client, tab) = granted(false);
+    let file = json!({ "name": "a.txt", "mediaType": "text/plain", "base64": "" });
+    let steps = json!([{ "action": "click", "target": "e1" }, { "action": "upload", "target": "e2", "file": file }]);
+    let first = world.call(client, "page_act", &json!({ "steps": steps }));
+    world.finish_step(tab);
+    world.wait(Duration::from_mins(10));
+    assert_eq!(world.outcome(first), "review_pending");
+    let again = world.ask(client, "page_act", &json!({ "steps": steps }));
+    assert_eq!((&again["error"]["done"], world.tabs[&tab].script.steps.len()), (&json!(1), 1));
+}
