@@ -1,7 +1,7 @@
 // The fence as a person uses it: the picker, the outlines and the mark, and parts that move or go.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { grantFenced, markButton, pickerOn } from "./support/fence.js";
+import { grantFenced, pickerOn, stopOnPage } from "./support/fence.js";
 import { STRICT_HEADERS, click, findText, inBrowsers, until } from "./support/index.js";
 
 const SHOP = `<!doctype html><html lang=en><title>Ledger of Ada</title><body style="margin: 40px">
@@ -57,8 +57,7 @@ inBrowsers((session) => {
     assert.doesNotMatch(text, /First|Behind/);
     assert.deepEqual(await page.evaluate(() => globalThis.heard), []);
 
-    await page.bringToFront();
-    await (await until(() => markButton(page, "Stop"), "the mark")).click();
+    await stopOnPage(page);
     await until(async () => !(await page.$("inkgate-overlay")), "the overlay to go");
     assert.equal(await read(client), "access_not_granted");
   });

@@ -1,5 +1,5 @@
 // Draws a fence as a person does: from the form into the picker, and back to Allow.
-import { check, click, look } from "./roles.js";
+import { check, click } from "./roles.js";
 import { unlessStuck, until } from "./wait.js";
 
 /**
@@ -71,8 +71,11 @@ export async function grantFenced(session, client, page, { picked, hidden, alway
 }
 
 /**
- * A button of the mark on the page, if that shows.
+ * Presses Stop in the mark, which is in the window's corner. Firefox finds no role in a closed shadow root.
  * @param {Page} page
- * @param {string} name
  */
-export const markButton = (page, name) => look(page, "button", name);
+export async function stopOnPage(page) {
+  await page.bringToFront();
+  const [width, height] = await page.evaluate(() => [innerWidth, innerHeight]);
+  await page.mouse.click(width - 48, height - 32);
+}

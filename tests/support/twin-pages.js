@@ -23,6 +23,8 @@ function generator(seed) {
 // Both sides draw on the same few words, so that a guess is often right for one twin only.
 const WORDS = ["amber", "birch", "cedar", "delta"];
 const READS_PER_STEP = 25;
+/** Each would match in one twin only. Generated selectors do so less often. */
+const PROBES = ["body.a section", "#one:has(> #hidden.a)", "#hidden.a + input", "#side"];
 const CLASSES = ["a", "b"];
 const OUTER_IDS = ["o1", "o2", "o3"];
 const INNER_IDS = ["i1", "i2", "i3", "i4", "i5", "i6"];
@@ -85,24 +87,25 @@ export function twinPage(seed, twin, isPicked) {
   const outside = () => control(outer, outerId, INNER_IDS);
   const fields = ["type=password", "type=hidden", "autocomplete=cc-number", "autocomplete=one-time-code"];
   const secrets = fields.map((field) => `<input ${field} size=4 value="${secret.one(["", ...WORDS])}">`);
-  const hidden = secret.one(WORDS) + secret.some(3, () => control(secret, hiddenId, INNER_IDS));
+  const hidden = secret.some(3, () => control(secret, hiddenId, INNER_IDS));
   return `<!doctype html><html lang=en><title>${outer.one(WORDS)}</title>
     <style>
       #one, #two, aside { position: absolute; top: 20px; width: 380px; height: 640px; overflow: hidden }
       #one { left: 20px } #two { left: 430px } aside { left: 840px } #hidden { height: 120px; overflow: hidden }
     </style>
-    <body class=${outer.one(CLASSES)} data-picked="${isPicked || ""}">
+    <body class=${CLASSES[isPicked ? twin : 0]} data-picked="${isPicked || ""}">
     ${outer.some(2, () => "<span></span>")}
     <div class=${outer.one(CLASSES)} data-x=${outer.one(WORDS)}>
       <section id=one>
         ${inside()}${shared.some(3, inside)}
-        <div id=hidden class=${secret.one(CLASSES)}>${hidden}</div>
+        <div id=hidden class=${CLASSES[twin]}>${WORDS[twin]} ${hidden}</div>
+        <input aria-labelledby="hidden side" size=4>
         ${inside()}${secrets.join("")}<button type=button data-renders>render</button><output></output>
       </section>
       ${outer.some(2, () => `<span class=${outer.one(CLASSES)}></span>`)}
       <section id=two>${inside()}${inside()}${shared.some(4, inside)}</section>
     </div>
-    <aside>${outer.one(WORDS)}${outer.some(6, outside)}</aside>
+    <aside><p id=side>${WORDS[isPicked ? twin : 0]}</p>${outer.some(6, outside)}</aside>
     <script>${SCRIPT}</script>`;
 }
 
@@ -163,6 +166,7 @@ export function twinCalls(seed, steps) {
   ];
   return [
     ["page_read", {}],
+    ...PROBES.map((target) => /** @type {[string, object]} */ (["page_read", { target }])),
     ...round({ action: "click", target: "#one > button:last-of-type" }),
     ...Array.from({ length: steps }, () => round(step())).flat(),
     ["page_read", {}],

@@ -95,7 +95,7 @@ impl Hub {
             FromAutomation::Picked => self.finish_picking(tab, Some(&frame.body)),
             FromAutomation::Cancelled => self.finish_picking(tab, None),
             FromAutomation::Change { grant } => {
-                self.ask_about_fence(tab, &GrantId(grant.into()), None)
+                self.ask_about_fence(tab, &GrantId(grant.into()), None);
             }
             FromAutomation::Stop => {
                 let grants: Vec<_> = self.grants().seeing(tab).map(|it| it.id.clone()).collect();
