@@ -4,7 +4,7 @@
   const surface = globalThis.inkgateSurface;
 
   /** After this many elements, a walk passes over what cannot matter. */
-  const FREELY_VISITED = 1500;
+  const FREELY_VISITED = 800;
   const MOST_VISITED = 12_000;
   const MOST_BLOCKS = 40;
   const MOST_RECORDS = 20_000;

@@ -161,10 +161,10 @@
       if (!look.hasBox(sight) && !words?.text && !words?.picture && !look.isRestyled(element))
         return !isField || role === "listbox";
       const isLoose = role === "clickable" || role === "draggable";
-      if (role === "link" && words && options.onlyContent) return true;
       // The sign beside a heading that links to the heading itself.
       if (role === "link" && /^[#¶§]$/.test(words?.text ?? "") && element.matches("[href^='#']"))
         return false;
+      if (role === "link" && words && options.onlyContent) return true;
       const found = controlOf(element, role);
       if (words && !words.isPlain) {
         if (!words.text) {

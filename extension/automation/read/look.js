@@ -239,7 +239,7 @@
         return type === "hidden" ? "" : isPlain ? declared : type;
       }
       if (element.localName === "select") return "select";
-      if (declared || !sight) return declared;
+      if (declared || !sight || element.localName === "body") return declared;
       const cursorOf = (/** @type {Sight} */ it) => (it.cursor ??= it.style.cursor);
       const cursor = cursorOf(sight);
       const isOwn = cursor !== "auto" && sight.parent && cursor !== cursorOf(sight.parent);

@@ -18,7 +18,9 @@ const ENOUGH_TOKENS: usize = 5_000;
 const SHOWN_SIZE: usize = 32_000;
 const SEARCHED_SIZE: usize = 250_000;
 /// After so many questions, a call replies with what it has and a cursor.
-const MOST_QUESTIONS: usize = 12;
+const MOST_QUESTIONS: usize = 8;
+/// A search that has found something replies sooner.
+const MOST_QUESTIONS_WITH_MATCHES: usize = 3;
 const MOST_MATCHES: usize = 100;
 const LONGEST_TARGET: usize = 1_000;
 const LONGEST_FIND: usize = 200;
@@ -178,7 +180,9 @@ impl ReadJob {
             progress.matches.extend(found.map(|(_, index)| index));
         }
         progress.blocks.extend(blocks);
-        let may_ask = !is_last && progress.questions < MOST_QUESTIONS;
+        let most =
+            if progress.matches.is_empty() { MOST_QUESTIONS } else { MOST_QUESTIONS_WITH_MATCHES };
+        let may_ask = !is_last && progress.questions < most;
         if self.mode == Mode::Find {
             return if may_ask && progress.matches.len() <= MOST_MATCHES {
                 self.ask_for_more()
