@@ -115,10 +115,10 @@ fn shorten(block: &mut Block, most: usize) {
     for span in &mut block.spans {
         match span {
             Span::Text(text) | Span::Code(text) | Span::Struck(text) | Span::Image(text) => {
-                cut(text)
+                cut(text);
             }
             Span::Control(control) => {
-                control.options = control.options.take().filter(|it| it.len() <= 8)
+                control.options = control.options.take().filter(|it| it.len() <= 8);
             }
             Span::Divider(()) => {}
         }
