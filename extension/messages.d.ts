@@ -176,6 +176,11 @@ signals?: Signals, };
 type FoundBlocks = { reading: number, blocks: Array<Block>, isLast: boolean, page?: PageFacts, };
 
 /**
+ * The answer to [`Question::FramePicture`].
+ */
+type Framing = { "ready": PictureLayout } | "behind" | "pinched";
+
+/**
  * From the scripts to the background.
  */
 type FromAutomation = { "type": "answer",
@@ -298,6 +303,11 @@ untrustedContentHint: boolean, };
 type KeyPress = { key: string, code: string, shiftKey: boolean, altKey: boolean, ctrlKey: boolean, metaKey: boolean, };
 
 /**
+ * The answer to a question about what a ref or a selector names.
+ */
+type Located<Found> = { "found": Found } | { "refused": string } | "nothing" | "several";
+
+/**
  * An element as the client and the person know it.
  */
 type NamedElement = { ref: string, label: string, };
@@ -370,19 +380,7 @@ at: [number, number],
 /**
  * Leave out selectors and surroundings, which take a search of the page.
  */
-brief: boolean, } | { "type": "find",
-/**
- * The selectors.
- */
-selectors: Array<string>, } | { "type": "outline",
-/**
- * Only what this matches, and what is inside that.
- */
-selector: string | null,
-/**
- * How many at most.
- */
-limit: number, } | { "type": "capture" };
+brief: boolean, } | { "type": "view" } | { "type": "capture" };
 
 /**
  * The answer to a [`PageQuestion`].
@@ -521,6 +519,36 @@ hides: boolean,
 most: number, };
 
 /**
+ * Where things lie while the window is captured, in the window's CSS pixels.
+ */
+type PictureLayout = {
+/**
+ * The window itself.
+ */
+window: Area,
+/**
+ * What is being pictured.
+ */
+part: Area,
+/**
+ * As much of that as shows.
+ */
+shown: Area,
+/**
+ * The part's top left corner in the document, as the person had scrolled it.
+ */
+origin: [number, number], masks: Array<PictureMask>, };
+
+/**
+ * Something to paint over.
+ */
+type PictureMask = { area: Area,
+/**
+ * Where something that may be seen lies in front of it.
+ */
+except: Array<Area>, };
+
+/**
  * Where a [`Candidate`] is now.
  */
 type Placing = { node: number, fixed: boolean, clip: Area | null, box: Area, grip: Area, };
@@ -557,7 +585,27 @@ children: Array<ChildFrame>, };
 /**
  * Each has a handler of the same name in `extension/automation`.
  */
-type Question = { "type": "read",
+type Question = { "type": "outline",
+/**
+ * Only those in what this ref or selector names.
+ */
+target: string | null,
+/**
+ * The most that are wanted.
+ */
+limit: number, } | { "type": "findAnchors",
+/**
+ * The refs and selectors.
+ */
+targets: Array<string>, } | { "type": "framePicture",
+/**
+ * The part. Without it, what is in the window.
+ */
+target: string | null,
+/**
+ * How far down the part the wanted rows begin.
+ */
+from: number, } | { "type": "checkPicture" } | { "type": "endPicture" } | { "type": "read",
 /**
  * Only what this ref or selector names.
  */

@@ -105,7 +105,9 @@ inBrowsers((session) => {
     await page.evaluate("far.remove(); document.body.style.height = '2000px'");
     await until(() => page.evaluate("document.documentElement.scrollHeight === 2000"), "the page to shrink");
     await click(board, "button", "Close the board");
-    await until(() => page.evaluate("document.documentElement.children.length === 2"), "nothing to be left");
+    // The grant's mark stays, since seeing the page needs no board.
+    const left = `document.querySelectorAll("html > :not(inkgate-overlay)").length === 2`;
+    await until(() => page.evaluate(left), "nothing of the board to be left");
   });
 
   test("marks stay through counters, a mended typo and a wrapper, and never go to another row", async () => {

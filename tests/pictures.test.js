@@ -1,187 +1,144 @@
-// The screen, PNG and SVG show the same picture, in the browser's fonts where ours have no glyph.
+// Pictures and outlines of a page: without a board, of one part, and inside a fence.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PageAgent, Pixels, click, createRect, downloaded, inBrowsers, until } from "./support/index.js";
+import { grantFenced } from "./support/fence.js";
+import { OTHER_HOST, inBrowsers } from "./support/index.js";
+import { createPatch, findColors } from "./support/marks.js";
+import { Pixels } from "./support/pixels.js";
 
-/** A part of the window that no control covers. */
-const CLEAR = { x: 284, y: 164, width: 712, height: 472 };
+const RED = [250, 1, 2];
+const GREEN = [3, 251, 4];
+const BLUE = [5, 6, 252];
+const WHITE = [255, 255, 255];
+const MASK = [128, 128, 128];
 
-/** Pixels that may differ. Firefox moves each glyph to a whole pixel, which alone makes about 90. */
-const TOLERANCE = 150;
+const STYLE = `<!doctype html><style>
+  html { scroll-behavior: smooth } body { margin: 40px; font: 16px sans-serif } input { background: rgb(${RED}) }
+</style>`;
 
-const isDark = (color) => Math.max(...color) < 128;
-const isVivid = (color) => Math.max(...color) - Math.min(...color) > 100;
-const create = (id, type, geometry, fields) => ({ op: "create", object: { id, type, geometry, ...fields } });
+const longPage = (foreign) => `${STYLE}
+<input type=password> <input autocomplete=cc-number> <span id=closed></span> <iframe src="${foreign}"></iframe>
+<iframe srcdoc="<input autocomplete=one-time-code style='background: rgb(${RED})'>"></iframe>
+<h1>Orders<span style="opacity: 0"> unseen</span></h1><h2 style="color: white">unseen</h2>
+<input type=date style="background: none"><video controls></video><details><summary>More</summary></details>
+<div id=panel style="margin-top: 3000px; height: 100px; overflow: auto">
+  <button style="margin-top: 500px; width: 90px; height: 40px; border: 0; background: rgb(${GREEN})">Far</button></div>
+<div id=tall style="width: 200px; height: 1400px; border-bottom: 100px solid rgb(${BLUE}); background: rgb(${GREEN})">
+  <input type=password value=abc style="margin-top: 1200px"></div>
+<script>document.querySelector("#closed").attachShadow({ mode: "closed" }).innerHTML =
+  "<input type=password style='background: rgb(${RED})'>"</script>`;
 
-/** Fills `CLEAR`, once an export has added its margin. */
-const ARTWORK = [
-  create("sheet", "rect", { x: 301, y: 181, width: 678, height: 438 }, { style: { dash: "dashed" } }),
-  create(
-    "auth",
-    "rect",
-    { x: 330, y: 210, width: 150, height: 60, radius: 12, text: "認証サービスは要求を検証します" },
-    { style: { fill: "gold" } },
-  ),
-  create(
-    "store",
-    "ellipse",
-    { x: 700, y: 200, width: 200, height: 110, text: "Store 🚀" },
-    { style: { fill: "navy" } },
-  ),
-  create("call", "connector", { from: { id: "auth" }, to: { id: "store" }, text: "calls", route: "curved" }),
-  create(
-    "turned",
-    "diamond",
-    { x: 340, y: 340, width: 180, height: 100, text: "Ask?" },
-    { transform: { rotation: 20 }, opacity: 0.7 },
-  ),
-  create(
-    "words",
-    "text",
-    { x: 950, y: 380, text: "AVATAR, To a Wave\nمرحبا بك 42\nЖук Ünï", fontSize: 24, align: "right" },
-    { style: { bold: true } },
-  ),
-  create(
-    "code",
-    "text",
-    { x: 580, y: 380, text: "a <b> & c", fontSize: 18 },
-    { style: { font: "mono", italic: true } },
-  ),
-  create(
-    "pen",
-    "path",
-    {
-      commands: [
-        ["M", 620, 560],
-        ["Q", 700, 440, 780, 560],
-        ["L", 900, 500],
-      ],
-      pressure: [0.1, 1, 0.3],
-    },
-    { style: { stroke: "crimson", strokeWidth: 12 } },
-  ),
-];
-const CELLS = "┌──────────┬──╮\n│ 認証 🚀 é│▚⣿│\n╘══════════╧══╛";
+/** The two differ only outside `#part` and in `#hidden`, and have everything in the same places. */
+function twin(index) {
+  const [word, color] = [["alpha", "gamma"][index], ["red", "blue"][index]];
+  return `${STYLE}<style>
+    body { font-family: monospace } .out { position: absolute; margin: 0; color: ${color} }
+    body:not(.granted) .out { display: none }
+    #badge::after { content: "${word}"; position: absolute; left: 300px; top: 130px }
+  </style><main id=${word} style="height: 600px"><h1>${word}</h1><label for=name>${word}</label>
+  <p class=out style="left: 300px; top: 180px; z-index: -1">${word}</p>
+  <p class=out style="left: 300px; top: 345px">${word}</p>
+  <section id=part style="position: absolute; left: 100px; top: 150px; width: 500px; height: 260px">
+    <h2>Inside</h2><input id=name style="background: white"> <input type=password value=${word}>
+    <div id=hidden style="width: 200px; height: 50px; margin: 20px"><h3 style="white-space: nowrap">${word.repeat(6)}</h3></div>
+    <div id=card style="position: absolute; left: 180px; top: 185px; width: 150px; height: 50px; background: rgb(${GREEN})"></div>
+  </section>
+  <div class=out style="left: 550px; top: 160px; width: 90px; height: 40px; background: ${color}; pointer-events: none"></div>
+  <div class=out id=badge style="left: 200px; top: 100px"></div></main>`;
+}
 
-inBrowsers(
-  (session) => {
-    async function boardOver(source) {
-      const page = await session.open(source);
-      const board = await session.drawOn(page);
-      await session.grant(board, ["Create objects", "Read the whole canvas", "Read and write cells"]);
-      const write = (input) =>
-        page.evaluate(async (input) => {
-          const tool = (await document.modelContext.getTools()).find(({ name }) => name === "canvas_write");
-          return document.modelContext.executeTool(tool, input);
-        }, input);
-      return { page, board, agent: await PageAgent.of(page), write };
+inBrowsers((session) => {
+  async function picture(client, target) {
+    const reply = await client.call("draw_get_preview", { view: "page", target, maxSize: 2000 });
+    assert.ok(reply.ok, reply.error?.message);
+    return reply;
+  }
+
+  test("without a board, a picture masks secrets, and shows a part that is scrolled away", async () => {
+    const foreign = session.site.serve(`<body style="background: rgb(${RED})">`, { host: OTHER_HOST });
+    const [page, client] = [await session.open(longPage(foreign)), await session.mcp()];
+    await session.inPopup(page, async () => {});
+    assert.equal((await session.request(client, { permissions: ["pageRead"] })).canvasId, null);
+    await page.bringToFront();
+    const outline = await client.call("page_outline");
+    assert.ok(outline.elements.some(({ role, text }) => role === "heading" && text === "Orders"));
+    assert.doesNotMatch(JSON.stringify(outline), /unseen/);
+
+    const whole = await picture(client);
+    assert.deepEqual(whole.bounds, outline.viewport);
+    assert.ok(Buffer.from(whole.image).includes("Inkgate page capture"));
+    const [red, mask] = await findColors(page, whole.image, [RED, MASK]);
+    assert.deepEqual([red, Boolean(mask)], [null, true]);
+
+    await page.evaluate(() => scrollTo({ top: 30, behavior: "instant" }));
+    const [ref] = /\be\d+\b/.exec((await client.call("page_read", { target: "#panel > button" })).text);
+    const far = await picture(client, ref);
+    assert.deepEqual(far.bounds, (await client.call("page_outline", { selector: ref })).elements[0].box);
+    assert.deepEqual((await Pixels.of(page, far.image)).at(5, 5), GREEN);
+
+    const tall = await Pixels.of(page, (await picture(client, "#tall")).image);
+    const colors = [5, 700, 1210, 1395, 1405, 1495].map((y) => tall.at(20, y));
+    assert.deepEqual([tall.height, colors], [1500, [GREEN, GREEN, MASK, GREEN, BLUE, BLUE]]);
+    assert.deepEqual(
+      await page.evaluate(() => [scrollY, document.querySelector("#panel").scrollTop]),
+      [30, 0],
+    );
+
+    await page.$eval("input", (it) => void it.animate({ marginLeft: ["0px", "900px"] }, 20_000));
+    assert.match((await client.call("draw_get_preview", { view: "page" })).error.message, /kept moving/);
+  });
+
+  test("with a board, a ref is an anchor, and a part's picture has the marks on it", async () => {
+    const [page, client] = [await session.open(longPage("about:blank")), await session.mcp()];
+    await session.drawOn(page);
+    const { canvasId } = await session.request(client, { permissions: ["create", "pageRead"] });
+    const [ref] = /\be\d+\b/.exec((await client.call("page_read", { target: "#tall" })).text);
+    const [{ box }] = (await client.call("page_outline", { selector: ref, canvasId })).elements;
+    assert.ok((await client.apply([createPatch("mark", { selector: ref, box }, BLUE)])).ok);
+    assert.equal((await client.call("draw_get_state")).objects[0].anchor.selector, "#tall > input");
+    for (const selector of ["input[VALUE^=a]", String.raw`input[\76 alue^=a]`]) {
+      const { error } = await client.apply([createPatch("guess", { selector, box }, BLUE)]);
+      assert.match(error.message, /no visible element/);
     }
+    const part = await Pixels.of(page, (await picture(client, ref)).image);
+    assert.deepEqual([part.at(5, 5), part.at(50, 5)], [BLUE, MASK]);
+  });
 
-    async function exported(board, format) {
-      await click(board, "button", "Menu");
-      await click(board, "menuitem", "Export…");
-      await board.select("dialog select", "1");
-      await click(board, "button", format);
-      return (await downloaded(session, `.${format.toLowerCase()}`)).content;
+  test("pages that differ only outside a fence give the same outline and the same picture", async () => {
+    const seen = [];
+    for (const index of [0, 1]) {
+      const [page, client] = [
+        await session.open(twin(index), { path: `/twin-${index}` }),
+        await session.mcp(),
+      ];
+      await session.inPopup(page, async () => {});
+      await grantFenced(session, client, page, { picked: ["#part"], hidden: ["#hidden"] });
+      // The picker would have taken what lies within the part's box.
+      await page.evaluate(() => document.body.classList.add("granted"));
+      await page.bringToFront();
+      const { elements } = await client.call("page_outline");
+      const errors = [];
+      for (const target of ["h1", "#hidden", "main h2", "#none"])
+        errors.push((await client.call("draw_get_preview", { view: "page", target })).error);
+      assert.deepEqual(errors, Array(4).fill({ ...errors[3], code: "element_not_found" }));
+      seen.push({ elements, pixels: await Pixels.of(page, (await picture(client)).image) });
     }
-
-    /** Waits until the screen shows `expected`, since tiles may take more than a frame. */
-    async function shows(page, expected, clip = CLEAR) {
-      let differences;
-      const matches = async () =>
-        (differences = expected.differencesFrom(await Pixels.onScreen(page, clip))) < TOLERANCE;
-      await until(matches).catch(() => assert.fail(`The screen differs in ${differences} pixels`));
-    }
-
-    test("the screen, PNG and SVG agree", async () => {
-      const { page, board, agent, write } = await boardOver();
-      assert.equal((await agent.apply(ARTWORK)).ok, true);
-      await write({ at: [38, 28], content: CELLS, style: { color: "teal" } });
-
-      const png = await Pixels.of(page, await exported(board, "PNG"));
-      const file = await exported(board, "SVG");
-      await shows(page, png);
-      await until(
-        async () => png.differencesFrom(await Pixels.of(page, file, "image/svg+xml")) < TOLERANCE,
-        "SVG like PNG",
-      );
-      for (const words of ["Store 🚀", "a &lt;b&gt; &amp; c", "認証"]) assert.ok(file.includes(words), words);
-    });
-
-    test("a preview has its baselines where the text says, and real Japanese and emoji", async () => {
-      const { page, agent } = await boardOver();
-      await agent.apply([create("words", "text", { x: 100, y: 200, text: "H 一 三\nH 🚀", fontSize: 50 })]);
-      const { dataUrl, bounds, width } = await agent.call("getPreview", { view: "selection" });
-      const [preview, scale] = [await Pixels.of(page, dataUrl), width / bounds.width];
-      const area = (x, y, width, height) => {
-        const [left, top] = [x - bounds.x, y - bounds.y].map((length) => Math.round(length * scale));
-        return { x: left, y: top, width: Math.round(width * scale), height: Math.round(height * scale) };
-      };
-      const rows = (box) => [...new Set(preview.where(isDark, box).map(([, y]) => y))];
-      const baseline = (top) => bounds.y + (rows(area(100, top, 35, 58)).at(-1) + 1) / scale;
-      assert.deepEqual([baseline(150), baseline(210)].map(Math.round), [200, 260]);
-
-      // Down the middle of each sign lie one stroke and three; a box would have two.
-      const strokes = (x) =>
-        rows(area(x, 150, 2, 60)).filter((row, at, all) => all[at - 1] !== row - 1).length;
-      assert.deepEqual([strokes(176), strokes(240)], [1, 3]);
-      assert.ok(preview.where(isVivid, area(150, 212, 62, 58)).length > 200, "the rocket is in colour");
-    });
-
-    test("tiles that were kept through edits, pans and zooms show what fresh ones do", async () => {
-      const { page, board, agent } = await boardOver();
-      const grid = Array.from({ length: 12 }, (_, at) =>
-        createRect(`box-${at}`, {
-          x: 330 + (at % 4) * 155,
-          y: 210 + Math.floor(at / 4) * 130,
-          style: { fill: "tomato" },
-        }),
-      );
-      await agent.apply([ARTWORK[0], ...grid]);
-      await shows(page, await Pixels.of(page, await exported(board, "PNG")));
-      await agent.apply([
-        { op: "delete", id: "box-5" },
-        {
-          op: "update",
-          id: "box-1",
-          changes: { transform: { x: 60, y: 70, rotation: 30 }, style: { fill: "navy" } },
-        },
-        { op: "reorder", id: "box-1", to: "front" },
-        { op: "update", id: "box-10", changes: { visible: false } },
-      ]);
-      const fresh = await Pixels.of(page, await exported(board, "PNG"));
-      await shows(page, fresh);
-
-      const own = await session.openBoard();
-      await session.grant(own, ["Create objects"]);
-      await (await PageAgent.of(own)).apply([ARTWORK[0], ...grid]);
-      const canvas = () => own.evaluate(() => document.querySelector("canvas").toDataURL());
-      const zoom = () => own.evaluate(() => document.querySelector(".zoom").textContent);
-      const opening = await zoom();
-      await click(own, "button", "Zoom to fit");
-      await until(async () => (await zoom()) !== opening);
-      let fitted;
-      await until(async () => fitted === (fitted = await canvas()));
-      assert.ok((await Pixels.of(page, fitted)).where(isVivid).length > 50_000);
-      await own.mouse.move(640, 400);
-      for (const leave of [() => own.mouse.wheel({ deltaX: 1500 }), () => click(own, "button", "Zoom in")]) {
-        await leave();
-        await until(async () => (await canvas()) !== fitted);
-        await click(own, "button", "Zoom to fit");
-        await until(async () => (await canvas()) === fitted);
-      }
-    });
-
-    test("cells in plain ink can be read over a dark page, which shows through elsewhere", async () => {
-      const { page, write } = await boardOver("<!doctype html><body style='background: #111'>");
-      await write({ at: [40, 20], content: "Hello world" });
-      const clip = { x: 360, y: 360, width: 200, height: 18 };
-      const row = await until(async () =>
-        [await Pixels.onScreen(page, clip)].find((it) => !isDark(it.at(49, 9))),
-      );
-      assert.ok(row.where(isDark, { x: 0, y: 0, width: 99, height: 18 }).length > 50, "the letters");
-      assert.deepEqual(row.at(150, 9), [17, 17, 17]);
-    });
-  },
-  { host: false },
-);
+    const [one, other] = seen;
+    assert.deepEqual(one.elements, other.elements);
+    assert.deepEqual(
+      one.elements.map(({ text }) => text),
+      ["Inside", "", ""],
+    );
+    assert.ok(one.pixels.data.equals(other.pixels.data), "the pictures differ");
+    assert.deepEqual(
+      [one.pixels.at(20, 20), one.pixels.at(110, 400), one.pixels.at(310, 352)],
+      [MASK, WHITE, GREEN],
+    );
+    const isMasked = (color) => String(color) === String(MASK);
+    const { width, height } = one.pixels;
+    assert.deepEqual(
+      one.pixels.where((it) => !isMasked(it), { x: 600, y: 0, width: width - 600, height }),
+      [],
+    );
+  });
+});

@@ -245,6 +245,8 @@
   /** @type {Overlay} */
   const overlay = (automation.overlay = { host, create, outline, setMark, setCover, keepWatching });
 
+  surface.keepOutOfPictures(host, (visible) => (layer.style.opacity = visible ? "" : "0"));
+
   automation.isOwn = (element) => element === host || element.localName === "inkgate-board";
 
   automation.showStep = (element, words) => {

@@ -5,6 +5,7 @@
 
   /** How much of an element a box must cover. */
   const COVERED = 0.75;
+  const WHOLE = 0.95;
   /** The search for what a box covers ends after this many elements. */
   const MOST_VISITED = 5000;
 
@@ -77,7 +78,10 @@
       // A heading is as wide as its column, and the person draws around its words.
       const words = own && share(surface.measure(element, { x: 0, y: 0 }).grip);
       const children = () => childrenOf(element);
-      const isAllCovered = () => children().every((child) => share(surface.rectOf(child)) > 0);
+      // What a panel has scrolled out of sight belongs to it.
+      const isAllCovered = () =>
+        (Number(own) > WHOLE && getComputedStyle(element).overflow !== "visible") ||
+        children().every((child) => share(surface.rectOf(child)) > 0);
       const isTaken = own && Math.max(own, words ?? 0) >= COVERED && isAllCovered();
       return isTaken ? [unwrapped(element, hides)] : children().flatMap(covered);
     }

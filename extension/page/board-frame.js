@@ -118,6 +118,7 @@
     addEventListener("fullscreenchange", place, listening);
     addEventListener("fullscreenchange", () => document.fullscreenElement === host || raise(), listening);
     surface.shield(layers, life.signal);
+    surface.keepOutOfPictures(host, layers.setVisible, life.signal);
     place();
 
     function remove() {

@@ -6,10 +6,6 @@
   /** The board comes back by itself, should its frame fail during a capture. */
   const LONGEST_CAPTURE_MS = 10_000;
 
-  const nextFrame = () => new Promise(requestAnimationFrame);
-  const nextVisibility = () =>
-    new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
-
   /** @type {(element: Element, left: number, top: number) => boolean} */
   function scrolls(element, left, top) {
     const before = [element.scrollLeft, element.scrollTop];
@@ -35,8 +31,8 @@
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
     const { survey, watch, follow } = surface.track(layers, send, signal);
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    let reappearing;
+    /** @type {AbortController | undefined} */
+    let capture;
 
     /** @param {Area[] | null} controls */
     function cover(controls) {
@@ -55,19 +51,32 @@
     /** @type {(id: number, question: PageQuestion) => Promise<void>} */
     async function answer(id, question) {
       if (question.type === "capture") {
-        layers.setVisible(false);
-        clearTimeout(reappearing);
-        reappearing = setTimeout(layers.setVisible, LONGEST_CAPTURE_MS, true);
-        // The second frame starts once the first, which lacks the board, is painted.
-        await Promise.race([nextFrame().then(nextFrame), nextVisibility()]);
-        if (document.hidden) return send({ type: "report", id, report: null });
+        const own = (capture = new AbortController());
+        surface.hideForPicture(own.signal);
+        setTimeout(() => own.abort(), LONGEST_CAPTURE_MS);
+        if (!(await surface.painted())) return send({ type: "report", id, report: null });
       }
       const view = surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight));
       try {
-        send({ type: "report", id, report: { view, groups: surface.answer(question, survey(), host) } });
+        send({
+          type: "report",
+          id,
+          report: { view, groups: question.type === "under" ? [under(question)] : [] },
+        });
       } catch {
         send({ type: "report", id, report: null });
       }
+    }
+
+    /** @param {Extract<PageQuestion, {type: "under"}>} question */
+    function under({ at, brief }) {
+      const { describe } = survey();
+      return surface
+        .chainAt(...at, host)
+        .map((element) => ({
+          ...describe(element, brief ? "name" : "context"),
+          ...surface.measure(element),
+        }));
     }
 
     port.onmessage = ({ data }) => {
@@ -78,7 +87,7 @@
       if (message.type === "scroll") scroll(message.at, message.by, host);
       if (message.type === "cover") cover(message.controls);
       if (message.type === "ask") answer(message.id, message.question);
-      if (message.type === "reappear") layers.setVisible(true);
+      if (message.type === "reappear") capture?.abort();
     };
 
     layers.onKey = (key) => send({ type: "key", ...key });

@@ -36,6 +36,7 @@
     );
   }
 
+  surface.inPage = inPage;
   surface.rectOf = (element) => inPage(element.getBoundingClientRect(), element);
 
   // A range keeps itself up to date with every change to the page, so there is only one.

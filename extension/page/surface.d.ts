@@ -132,8 +132,10 @@ declare var inkgateSurface: {
   rectOf(element: Element): DOMRect;
   /** Where a frame's own window is in the window around it, and how much it is scaled. */
   viewOf(frame: Element): { x: number; y: number; scale: number };
+  /** From the window that `element` is in to the page's. */
+  inPage(rect: DOMRect, element: Element): DOMRect;
   /** A box of the window, in the document. */
-  boxOf(rect: DOMRect, scroll?: { x: number; y: number }): Area;
+  boxOf(rect: Area, scroll?: { x: number; y: number }): Area;
   /** If it has its `earlier` size, its words are taken to be where they were in it. */
   measure(element: Element, scroll?: { x: number; y: number }, earlier?: Boxes): Boxes;
   /** Whether it stays in the window, and the panels and frames that can scroll it out of sight. */
@@ -142,7 +144,6 @@ declare var inkgateSurface: {
   elementAt(x: number, y: number, host: Element): Element | undefined;
   /** The element that a person sees at a point of the document, then its ancestors. */
   chainAt(x: number, y: number, host: Element): Element[];
-  answer(question: PageQuestion, survey: Survey, host: Element): PageElement[][];
   track(
     layers: Layers,
     send: (message: FromSurface) => void,
@@ -158,6 +159,16 @@ declare var inkgateSurface: {
   focused(): Element | null;
   /** The modal dialog or full-screen element outside which all is inert, or else the root element. */
   frontParent(): Element;
+  /** Open or closed. */
+  shadowRootOf(element: Element): ShadowRoot | null;
+  /** Registers one of Inkgate's own elements, until `signal`. */
+  keepOutOfPictures(host: Element, setVisible: (visible: boolean) => void, signal?: AbortSignal): void;
+  /** Hides all of those, until `signal`. */
+  hideForPicture(signal: AbortSignal): void;
+  /** Whether it is one of those, and nothing in it can still show. */
+  isHiddenForPicture(element: Element): boolean;
+  /** Resolves when the page as it is now is on the screen, or to false if the tab is not in front. */
+  painted(): Promise<boolean>;
   createLayers(): Layers;
   shield(layers: Pick<Layers, "host" | "frame" | "isDrawing" | "onKey">, signal: AbortSignal): void;
   link(layers: Layers, ticket: string, signal: AbortSignal): void;

@@ -7,8 +7,12 @@
 
   /** @param {Element} element */
   const shadowRootOf = (element) =>
-    element instanceof HTMLElement &&
-    (chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot);
+    // A frame has classes of its own, so `instanceof` would not tell.
+    element.namespaceURI === "http://www.w3.org/1999/xhtml"
+      ? (chrome.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ??
+        /** @type {HTMLElement} */ (element).openOrClosedShadowRoot ??
+        null)
+      : null;
 
   /** The focused element, inside open shadow roots too. */
   function focused() {
@@ -50,6 +54,7 @@
     return element?.matches(`${CHILDLESS}, inkgate-board`) || element?.shadowRoot ? null : element;
   }
 
+  surface.shadowRootOf = shadowRootOf;
   surface.focused = focused;
   surface.frontParent = () => frontDialog() ?? fullScreen() ?? document.documentElement;
 })();

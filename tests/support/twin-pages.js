@@ -156,6 +156,7 @@ export function twinCalls(seed, steps) {
     () => ["page_read", { target: selector(random) }],
     () => ["page_read", { target: selector(random) }],
     () => ["page_read", { target: selector(random) }],
+    () => ["page_outline", { selector: one([undefined, selector(random)]) }],
     () => ["page_read", { find: one(WORDS) }],
     () => ["page_read", { view: one(["all", "text", "controls"]) }],
   ];

@@ -277,6 +277,9 @@
     };
   }
 
+  automation.isUsable = (selector) =>
+    selector.length <= LONGEST_SELECTOR && !selector.match(/\.[\w-]+/g)?.some((name) => CHOSEN.test(name));
+
   automation.locate = (target, look) => {
     if (/^e\d+$/.test(target)) {
       const element = automation.refs(look).find(target);

@@ -3,14 +3,32 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use gloo_timers::future::TimeoutFuture;
 use inkgate_access::TabId;
+use inkgate_automation::PictureWork;
 use inkgate_webext::tabs;
+
+use crate::collage;
 
 const BEHIND: &str = "its tab is not in front, or did not stay there";
 /// Chromium's refusal of a third picture within one second, counted over all windows.
 const OVER_QUOTA: &str = "MAX_CAPTURE_VISIBLE_TAB_CALLS_PER_SECOND";
 const QUOTA_PERIOD_MS: u32 = 1_000;
+
+/// A PNG, or why there is none.
+pub(crate) async fn carry_out(tab: TabId, work: PictureWork) -> Result<Vec<u8>, String> {
+    match work {
+        PictureWork::Capture => {
+            let url = picture_of(tab).await?;
+            let encoded = url.trim_start_matches("data:image/png;base64,");
+            BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())
+        }
+        PictureWork::Paint(collage) => {
+            collage::paint(collage).await.map_err(|_| "the browser could not paint it".to_owned())
+        }
+    }
+}
 
 /// A `data:` URL, or why there is none.
 pub(crate) async fn picture_of(tab: TabId) -> Result<String, String> {

@@ -68,6 +68,11 @@ impl Driver {
                     driver.perform(Effect::Board(port, Frame { message, body }));
                 });
             }
+            Effect::Picture(tab, run, work) => {
+                self.report(
+                    async move { Event::Pictured(run, capture::carry_out(tab, work).await) },
+                );
+            }
             Effect::Raise(tab) => attempt(tabs::raise(tab)),
             Effect::OpenTab(url) => attempt(async move { tabs::open(&url).await }),
             Effect::OpenPage(client, url) => {

@@ -3,6 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod capture;
+mod collage;
 mod database;
 mod describe;
 mod driver;

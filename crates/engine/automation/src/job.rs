@@ -3,7 +3,7 @@
 use inkgate_access::Origin;
 use inkgate_protocol::{ToolError, ToolResult};
 
-use crate::{Question, StepView};
+use crate::{PictureWork, Question, StepView};
 
 /// What a job has to know of its grant. The scripts enforce the fence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +28,11 @@ pub trait Job {
     /// Takes the JSON that the script answered the last question with.
     fn answered(&mut self, answer: &str) -> Next;
 
+    /// Takes the PNG that [`Next::Picture`] asked for, or why there is none.
+    fn pictured(&mut self, _png: Result<Vec<u8>, String>) -> Next {
+        self.start()
+    }
+
     /// The document went before it answered. A further question waits for the site's next one.
     fn document_left(&mut self) -> Next;
 
@@ -51,6 +56,8 @@ pub enum Next {
     Ask(Question),
     /// The person's yes to these steps.
     Approve(Vec<StepView>),
+    /// The browser's work on a picture.
+    Picture(PictureWork),
     /// Nothing: this is its envelope, or its error.
     Reply(ToolResult<String>),
 }

@@ -4,16 +4,22 @@
 //! can reply. The scripts gather and dispatch, and the hub checks the grant at every turn.
 
 mod act;
+mod answer;
 mod job;
+mod outline;
+mod picture;
 mod question;
 mod read;
 
 use inkgate_catalogue::Tool;
+use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 pub use act::{ActAnswer, Pin, Step};
+pub use answer::Located;
 pub use inkgate_protocol::popup::StepView;
 pub use job::{Job, Next, PageGrant};
+pub use picture::{Collage, Framing, PictureLayout, PictureWork, Pixels, Strip};
 pub use question::Question;
 pub use read::{Batch, RawChanges, ReadAnswer, describe_changes};
 
@@ -22,6 +28,18 @@ pub fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<
     match tool {
         Tool::PageRead => Ok(Box::new(read::ReadJob::new(arguments, grant)?)),
         Tool::PageAct => Ok(Box::new(act::ActJob::new(arguments, grant)?)),
+        Tool::PageOutline => outline::outline(arguments),
+        Tool::GetPreview => Ok(Box::new(picture::PictureJob::from_arguments(arguments)?)),
         _ => Err(ToolError::new(ErrorCode::InvalidInput, "That tool does not use the page.")),
+    }
+}
+
+/// The job for what a board needs of its page.
+pub fn job_for_board(request: PageRequest) -> Box<dyn Job> {
+    match request {
+        PageRequest::Find { selectors } => outline::find(selectors),
+        PageRequest::Picture { target, max_side } => {
+            Box::new(picture::PictureJob::new(target, max_side))
+        }
     }
 }

@@ -11,6 +11,29 @@ use crate::{Pin, Step};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Question {
+    /// The page's headings, controls and regions, nearest to the window first.
+    Outline {
+        /// Only those in what this ref or selector names.
+        target: Option<String>,
+        /// The most that are wanted.
+        limit: usize,
+    },
+    /// The first two elements that each ref or selector names, with all that an anchor needs.
+    FindAnchors {
+        /// The refs and selectors.
+        targets: Vec<String>,
+    },
+    /// Hides Inkgate's own elements, brings a part into view, and says what to paint over.
+    FramePicture {
+        /// The part. Without it, what is in the window.
+        target: Option<String>,
+        /// How far down the part the wanted rows begin.
+        from: f64,
+    },
+    /// Whether all that is to be painted over has stayed where it was.
+    CheckPicture,
+    /// Puts the scroll back, and shows Inkgate's own elements again. So does the call's end.
+    EndPicture,
     /// Starts a reading of the page.
     Read {
         /// Only what this ref or selector names.
@@ -75,6 +98,8 @@ impl Question {
             Self::Perform { step, .. } => Duration::from_secs(15) + step.waiting_time(),
             Self::Arrive => Duration::from_secs(20),
             Self::Finish => Duration::from_secs(10),
+            Self::Outline { .. } | Self::CheckPicture | Self::EndPicture => Duration::from_secs(10),
+            Self::FindAnchors { .. } | Self::FramePicture { .. } => Duration::from_secs(30),
         }
     }
 }

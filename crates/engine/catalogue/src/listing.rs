@@ -33,7 +33,6 @@ impl Audience {
     fn has(self, tool: Tool) -> bool {
         let is_for_pages = matches!(tool.route(), Route::Anyone | Route::Board);
         match self {
-            Self::Page | Self::ReadOnlyPage if tool == Tool::PageOutline => false,
             Self::Page => is_for_pages,
             Self::ReadOnlyPage => is_for_pages && !tool.edits(),
             Self::Extension | Self::Local => true,

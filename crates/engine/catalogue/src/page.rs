@@ -1,4 +1,4 @@
-//! Tools that look at the web page under the board.
+//! Tools that look at a web page.
 #![expect(missing_docs, reason = "a comment on a field is listed to every model, and costs tokens")]
 
 mod act;
@@ -18,13 +18,15 @@ pub use read::{PageRead, View};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PageOutline {
-    /// Only this part
+    /// Only this part: a ref or a selector
     pub selector: Option<String>,
     #[serde(default)]
     pub offset: usize,
     pub limit: Option<NonZeroUsize>,
     #[serde(rename = "canvasId")]
     _canvas: Option<String>,
+    #[serde(rename = "tabId")]
+    _tab: Option<i32>,
 }
 
 impl Definition for PageOutline {

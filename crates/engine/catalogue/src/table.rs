@@ -77,7 +77,7 @@ tools! {
     Board: cells::CanvasUndo,
     Board: cells::CanvasManage,
     Page: page::PageRead,
-    Board: page::PageOutline,
+    Page: page::PageOutline,
     Page: page::PageAct,
     Hub: bridge::PageToolsList,
     Hub: bridge::PageToolCall,

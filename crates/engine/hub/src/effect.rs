@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkgate_access::{ClientId, Origin, TabId};
+use inkgate_automation::PictureWork;
 use inkgate_protocol::automation::ToAutomation;
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::client::ToHost;
@@ -62,6 +63,8 @@ pub enum Effect {
     InjectAutomation(TabId),
     /// Take a picture of a tab, and send it to its board as the answer with this id.
     Capture(TabId, PortId, CallId),
+    /// Work on the picture of a tab that the run with this id is making.
+    Picture(TabId, CallId, PictureWork),
     /// Find out whether the extension has access to a site.
     CheckSite(Origin),
     /// From now on, run the scripts that find a page's tools on exactly these sites.

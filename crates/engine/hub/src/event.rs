@@ -1,12 +1,12 @@
 //! What the browser tells the hub.
 
 use inkgate_access::{ClientId, Origin, TabId};
-use inkgate_protocol::Frame;
 use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::FromHost;
 use inkgate_protocol::page::{FromPage, StartMode};
 use inkgate_protocol::popup::FromPopup;
+use inkgate_protocol::{CallId, Frame};
 use inkgate_store::JobResult;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,8 @@ pub enum Event {
     HostPermissionsChanged,
     /// Answers [`Effect::CheckSite`](crate::Effect::CheckSite): whether access to it is held.
     SiteChecked(Origin, bool),
+    /// Answers [`Effect::Picture`](crate::Effect::Picture) with a PNG, or why there is none.
+    Pictured(CallId, Result<Vec<u8>, String>),
     /// A job of the store ended, or failed in the browser's words.
     Done(JobId, Result<JobResult, String>),
     /// The hub before this one ended in a panic. It may have been hearing Stop, so all access ends.

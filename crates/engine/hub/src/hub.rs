@@ -236,6 +236,7 @@ impl Hub {
             Event::PromptWindowOpened { about, window } => self.prompt_window_opened(about, window),
             Event::Focused => self.focused(),
             Event::HostPermissionsChanged => self.check_sites(),
+            Event::Pictured(run, png) => self.gate().pictured(run, png),
             Event::SiteChecked(origin, held) => self.site_checked(origin, held),
             Event::Done(job, result) => {
                 if self.store.writes(job, Slot::Memory) {

@@ -115,7 +115,16 @@ pub enum FromBoard {
     },
     /// Open a board in a tab of its own, with [`PROJECTS_QUERY`].
     ShowProjects,
-    /// Take a picture of the board's tab. [`ToBoard::Answer`] has it as a `data:` URL.
+    /// Put this to the page, under a call's grant. [`ToBoard::Answer`] has a report or an envelope.
+    AskPage {
+        /// Pairs the answer with this.
+        id: CallId,
+        /// The call that needs it.
+        call: CallId,
+        /// What it needs.
+        request: PageRequest,
+    },
+    /// Take the person's picture of the board's tab. [`ToBoard::Answer`] has it as a `data:` URL.
     Capture {
         /// Pairs the answer with this.
         id: CallId,
@@ -127,6 +136,24 @@ pub enum FromBoard {
     },
     /// Take the board off the page.
     Close,
+}
+
+/// What a client's call on a board can need of the web page under it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PageRequest {
+    /// For each ref or selector, a group of the first two visible elements that it names.
+    Find {
+        /// The refs and selectors.
+        selectors: Vec<String>,
+    },
+    /// A picture without the board.
+    Picture {
+        /// The part to picture. Without it, what is in the window.
+        target: Option<String>,
+        /// The most pixels on a side.
+        max_side: u32,
+    },
 }
 
 /// What permissions cover on a board, or would if they were given now.
@@ -367,7 +394,7 @@ pub enum ToBoard {
         /// The file's name, whose ending gives its format.
         name: String,
     },
-    /// The body answers [`FromBoard::Ask`] or [`FromBoard::Capture`].
+    /// The body answers [`FromBoard::Ask`], [`FromBoard::AskPage`] or [`FromBoard::Capture`].
     Answer {
         /// Which question.
         id: CallId,

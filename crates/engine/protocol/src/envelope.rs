@@ -77,6 +77,21 @@ impl ToolError {
         Self::new(ErrorCode::InvalidInput, format!("{path}: {problem}.")).with("path", path)
     }
 
+    /// The error for a grant that lacks the permission that `what` needs.
+    pub fn denied(what: &str, permission: inkgate_access::Permission) -> Self {
+        let (label, name) = (permission.label(), permission.name());
+        let message = format!(
+            "{what} needs the permission \"{label}\" ({name} in request_access). Ask the person for it."
+        );
+        Self::new(ErrorCode::PermissionDenied, message)
+    }
+
+    /// The error for a picture of a web page that could not be taken.
+    pub fn no_picture(why: &str) -> Self {
+        let message = format!("There is no picture of the page: {}.", why.trim_end_matches('.'));
+        Self::new(ErrorCode::CaptureUnavailable, message)
+    }
+
     /// Adds a field beside the code and the message.
     #[must_use]
     pub fn with(mut self, field: &str, value: impl Serialize) -> Self {

@@ -51,6 +51,7 @@ fn the_javascript_s_message_types_are_current() -> io::Result<()> {
     declarations.visit::<ToAutomation>();
     declarations.visit::<inkgate_anchor::PartSighting>();
     declarations.visit::<inkgate_automation::Question>();
+    declarations.visit::<inkgate_automation::Located<inkgate_automation::Framing>>();
     declarations.visit::<inkgate_automation::ReadAnswer>();
     declarations.visit::<inkgate_automation::RawChanges>();
     declarations.visit::<inkgate_automation::ActAnswer>();

@@ -1,11 +1,10 @@
 //! Running a client's call, up to its answer or its edit.
 
 use inkgate_access::BoardGrant;
-use inkgate_anchor::PageQuestion;
 use inkgate_board::{Board, Outcome, Proposal, Reading, RequestKey, Review, Seen};
 use inkgate_catalogue::{Arguments, Tool};
 use inkgate_document::PageId;
-use inkgate_protocol::board::{ToBoard, Verdict};
+use inkgate_protocol::board::{PageRequest, ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
 use inkgate_tools::{AfterPageAnswer, Context, Continuation, ToolState};
@@ -40,7 +39,7 @@ pub(crate) enum Turn {
     /// Waiting for the person's input to be handled.
     Paused(Continuation),
     /// Waiting for the web page to answer this.
-    Asks(PageQuestion, AfterPageAnswer),
+    Asks(PageRequest, AfterPageAnswer),
 }
 
 impl Call {

@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use inkgate_access::BoardGrant;
-use inkgate_anchor::{PageQuestion, PageReport};
+use inkgate_anchor::PageReport;
 use inkgate_board::{Board, Proposal, Review, Staged};
 use inkgate_protocol::activity::Edited;
-use inkgate_protocol::board::{FromBoard, ProjectKind, SaveFailure, Storage, ToBoard, Verdict};
+use inkgate_protocol::board::{
+    FromBoard, PageRequest, ProjectKind, SaveFailure, Storage, ToBoard, Verdict,
+};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use inkgate_tools::{AfterPageAnswer, Continuation};
@@ -48,7 +50,7 @@ enum Running {
     Saving(Box<Staged>),
     Paused(Continuation),
     /// The question is there until someone takes it to the web page.
-    Asking(Option<PageQuestion>, AfterPageAnswer),
+    Asking(Option<PageRequest>, AfterPageAnswer),
 }
 
 impl Open {
@@ -191,7 +193,7 @@ impl Open {
         }
     }
 
-    pub(crate) fn take_question(&mut self) -> Option<(CallId, PageQuestion)> {
+    pub(crate) fn take_question(&mut self) -> Option<(CallId, PageRequest)> {
         let (call, Running::Asking(question, _)) = self.running.as_mut()? else { return None };
         Some((call.id, question.take()?))
     }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use inkgate_anchor::{PageQuestion, PageReport, Tracker};
+use inkgate_anchor::{PageReport, Tracker};
 use inkgate_board::{Board, Invalidation, Notice, Proposal};
-use inkgate_protocol::board::{FromBoard, Storage, ToBoard};
+use inkgate_protocol::board::{FromBoard, PageRequest, Storage, ToBoard};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use smol_str::SmolStr;
@@ -115,7 +115,7 @@ impl Session {
     }
 
     /// What a call wants to know of the web page, once. Later calls wait for [`Session::hear_page`].
-    pub fn take_question(&mut self) -> Option<(CallId, PageQuestion)> {
+    pub fn take_question(&mut self) -> Option<(CallId, PageRequest)> {
         self.open.as_mut()?.take_question()
     }
 

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use inkgate_anchor::{PageQuestion, PageReport};
+use inkgate_anchor::PageReport;
 use inkgate_board::{GrantedBoard, Outcome, Request};
 use inkgate_catalogue::Paging;
+use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ToolError, ToolResult, success};
 use inkgate_render::Fonts;
 use serde::Serialize;
@@ -76,7 +77,7 @@ pub enum ToolState {
     /// tool goes on with the board and the grant as they are then.
     Pause(Continuation),
     /// To a question for the web page, whose answer lets it go on.
-    Ask(PageQuestion, AfterPageAnswer),
+    Ask(PageRequest, AfterPageAnswer),
 }
 
 /// Turns the web page's answer into the rest of the tool that asked.
@@ -87,7 +88,7 @@ impl ToolState {
     pub(crate) fn ask(
         context: Context<'_>,
         what: &str,
-        question: PageQuestion,
+        question: PageRequest,
         then: impl FnOnce(Context<'_>, ToolResult<PageReport>) -> ToolResult<Self> + 'static,
     ) -> ToolResult<Self> {
         context.board.check_page_read(what)?;

@@ -1,59 +1,18 @@
-//! Tools that look at the web page under the board.
+//! The elements of the web page that a batch anchors to.
 
 use std::collections::BTreeSet;
 
-use inkgate_anchor::{Element, PageQuestion, PageReport, asks_for_a_value};
+use inkgate_anchor::Element;
 use inkgate_board::Elements;
-use inkgate_catalogue::page::PageOutline;
-use inkgate_catalogue::{Definition, Listed};
-use inkgate_document::Area;
+use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
-/// The most elements in an outline. Those in view come first.
-const MOST_OUTLINED: usize = 200;
 /// Each takes a search of the page, on the page's own thread.
 const MOST_SELECTORS: usize = 1_000;
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Outline {
-    viewport: Area,
-    truncated: bool,
-    next_offset: Option<usize>,
-    elements: Vec<Box<RawValue>>,
-}
-
-impl BoardTool for PageOutline {
-    fn run(self, context: Context<'_>) -> ToolResult<ToolState> {
-        self.selector.as_deref().map(check_selector).transpose()?;
-        let paging = context.paging(self.offset, self.limit);
-        let question = PageQuestion::Outline { selector: self.selector, limit: MOST_OUTLINED + 1 };
-        ToolState::ask(context, Self::NAME, question, move |_, report| {
-            let PageReport { view, groups, .. } = report?;
-            let all = || groups.iter().flatten();
-            let Listed { items, next_offset } =
-                paging.list(all().take(MOST_OUTLINED).map(Element::summary));
-            let truncated = all().count() > MOST_OUTLINED;
-            Ok(ToolState::answer(&Outline {
-                viewport: view,
-                truncated,
-                next_offset,
-                elements: items,
-            }))
-        })
-    }
-}
-
-fn check_selector(selector: &str) -> ToolResult<()> {
-    let message = "A selector cannot test a field's value. Use one from page_outline.";
-    let refusal = || ToolError::new(ErrorCode::InvalidInput, message);
-    (!asks_for_a_value(selector)).then_some(()).ok_or_else(refusal)
-}
 
 /// Goes on with the elements that `operations` anchor to. Most batches name none, and do not wait.
 pub(crate) fn with_elements(
@@ -69,12 +28,11 @@ pub(crate) fn with_elements(
         let message = format!("A batch anchors to at most {MOST_SELECTORS} elements. Split it.");
         return Err(ToolError::new(ErrorCode::LimitExceeded, message));
     }
-    let question = PageQuestion::Find { selectors: selectors.clone() };
+    let question = PageRequest::Find { selectors: selectors.clone() };
     ToolState::ask(context, "An anchor", question, |context, report| {
         let found = selectors.into_iter().enumerate().map(|(index, selector)| {
             let group = report.as_ref().map(|it| it.groups.get(index)).map_err(Clone::clone);
-            let element = check_selector(&selector).and(group).and_then(only);
-            (selector, element)
+            (selector, group.and_then(only))
         });
         then(context, found.collect())
     })

@@ -1,6 +1,6 @@
 //! From a tool of the catalogue to its code.
 
-use inkgate_catalogue::{Arguments, Definition, Tool, cells, draw, page};
+use inkgate_catalogue::{Arguments, Definition, Tool, cells, draw};
 use inkgate_protocol::ToolResult;
 
 use crate::{Context, ToolState};
@@ -30,10 +30,10 @@ pub fn run(
         Tool::CanvasSearch => start::<cells::CanvasSearch>,
         Tool::CanvasUndo => start::<cells::CanvasUndo>,
         Tool::CanvasManage => start::<cells::CanvasManage>,
-        Tool::PageOutline => start::<page::PageOutline>,
         Tool::RequestAccess
         | Tool::ListAccess
         | Tool::Describe
+        | Tool::PageOutline
         | Tool::PageToolsList
         | Tool::PageRead
         | Tool::PageAct

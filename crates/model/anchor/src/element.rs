@@ -63,12 +63,3 @@ impl Element {
         Anchor { hold: Some(hold), ..self.summary() }
     }
 }
-
-/// Whether a selector tests a `value` attribute, with which a client could spell out a password.
-pub fn asks_for_a_value(selector: &str) -> bool {
-    // An escape or a comment could hide the name.
-    selector.split('[').skip(1).any(|test| {
-        let name = test.split(['=', ']']).next().unwrap_or_default();
-        name.contains(['\\', '/']) || name.to_ascii_lowercase().contains("value")
-    })
-}

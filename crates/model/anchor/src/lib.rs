@@ -16,7 +16,7 @@ mod text;
 mod tracker;
 
 pub use context::{Context, RowContext};
-pub use element::{Element, asks_for_a_value};
+pub use element::Element;
 pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, ToSurface, Viewport, Watch};
 pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;

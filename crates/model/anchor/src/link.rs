@@ -70,18 +70,8 @@ pub enum PageQuestion {
         /// Leave out selectors and surroundings, which take a search of the page.
         brief: bool,
     },
-    /// For each selector, a group of the first two visible elements that it matches.
-    Find {
-        /// The selectors.
-        selectors: Vec<String>,
-    },
-    /// One group: the visible headings, controls and regions.
-    Outline {
-        /// Only what this matches, and what is inside that.
-        selector: Option<String>,
-        /// How many at most.
-        limit: usize,
-    },
+    /// Only where the window is.
+    View,
     /// A picture of the window without the board. The script only hides the board for it.
     Capture,
 }

@@ -1,14 +1,14 @@
 //! What the session and the background have to do with the web page under the board.
 
-use inkgate_anchor::{PageQuestion, PageReport};
-use inkgate_protocol::board::FromBoard;
+use inkgate_anchor::PageReport;
+use inkgate_protocol::board::{FromBoard, PageRequest};
 use inkgate_protocol::{CallId, ToolResult};
 
 use super::{Answer, App};
 
 impl App {
     /// What a client's call wants to know of the page, once.
-    pub(crate) fn take_question(&self) -> Option<(CallId, PageQuestion)> {
+    pub(crate) fn take_question(&self) -> Option<(CallId, PageRequest)> {
         self.shared.session.borrow_mut().take_question()
     }
 
@@ -16,6 +16,11 @@ impl App {
     pub(crate) fn answer_from_page(&self, call: CallId, report: ToolResult<PageReport>) {
         self.shared.session.borrow_mut().hear_page(call, report);
         self.pump();
+    }
+
+    /// Has the background put a call's request to the page.
+    pub(crate) async fn ask_page(&self, call: CallId, request: PageRequest) -> Answer {
+        self.request(|id| FromBoard::AskPage { id, call, request }.into()).await
     }
 
     /// A picture of the tab as it is, as a `data:` URL.

@@ -125,7 +125,7 @@ impl Surface {
         }
         spawn_local(async move {
             // The page answers in order.
-            self.ask(PageQuestion::Find { selectors: Vec::new() }).await.ok();
+            self.ask(PageQuestion::View).await.ok();
             take_focus();
         });
     }

@@ -38,7 +38,7 @@ fn call(blocks: &[Value], input: &Value, grant: PageGrant) -> ToolResult<Value> 
         let question = match next {
             Next::Ask(question) => json!(question),
             Next::Reply(reply) => return Ok(serde_json::from_str(&reply?).unwrap()),
-            Next::Approve(_) => panic!("reading asks nobody"),
+            Next::Approve(_) | Next::Picture(_) => panic!("reading asks only the script"),
         };
         let number = |value: &Value| usize::try_from(value.as_u64().unwrap()).unwrap();
         let indexes: Vec<_> = match question["indexes"].as_array() {

@@ -8,7 +8,7 @@ use inkgate_anchor::{Element, Target};
 use inkgate_document::{Anchor, Asset, Draft, Edit, Object, Presence};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
-use super::{GrantedBoard, denied};
+use super::GrantedBoard;
 
 /// For each selector in a batch, the one element that it matches, or why there is none.
 pub type Elements = BTreeMap<String, ToolResult<Element>>;
@@ -32,7 +32,11 @@ impl<'a> GrantedBoard<'a> {
 
     /// Refuses `what` unless the client may see the page.
     pub fn check_page_read(self, what: &str) -> ToolResult<()> {
-        self.sees_page().then_some(()).ok_or_else(|| denied(what, Permission::PageRead))
+        self.sees_page().then_some(()).ok_or_else(|| {
+            let mut error = ToolError::denied(what, Permission::PageRead);
+            error.message += " It has to be for the whole page, with no part picked or hidden.";
+            error
+        })
     }
 
     pub(super) fn sees_page(self) -> bool {

@@ -8,7 +8,7 @@ use inkgate_cells::{
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use smol_str::SmolStr;
 
-use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
+use super::{GrantedBoard, GrantedEdit, GrantedPage};
 use crate::Refusal;
 
 /// The cells of one page that a grant shows. A wide cell across its edge is outside it.
@@ -37,7 +37,7 @@ impl GrantedBoard<'_> {
 
     fn cells_denied(self, action: &str) -> ToolError {
         let Some((page, rect)) = self.granted_cells() else {
-            return denied(action, Permission::Cells);
+            return ToolError::denied(action, Permission::Cells);
         };
         let message = format!(
             "{action} is granted only within {rect} of {page}, and a wide character across that \

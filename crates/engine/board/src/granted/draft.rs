@@ -12,7 +12,7 @@ use inkgate_document::{
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use rustc_hash::FxHashSet;
 
-use super::{Elements, GrantedBoard, GrantedEdit, GrantedPage, denied};
+use super::{Elements, GrantedBoard, GrantedEdit, GrantedPage};
 use crate::Refusal;
 
 /// Changes to objects, each checked against the grant. Later ones see earlier ones.
@@ -66,7 +66,7 @@ impl<'a> GrantedPage<'a> {
             .permissions
             .create
             .then_some(())
-            .ok_or_else(|| denied("Creating", Permission::Create))
+            .ok_or_else(|| ToolError::denied("Creating", Permission::Create))
     }
 
     /// Starts an edit. What it creates goes on this page.
@@ -219,7 +219,7 @@ impl<'a> GrantedDraft<'a> {
     fn target(&self, id: &Id) -> Result<&Placed, Rejection> {
         let placed = self.known(id).ok_or_else(|| Rejection::unknown("/id", "object", id))?;
         if !is_new(self.view(), placed) && !self.view().scope.covers(placed) {
-            let error = denied(&format!("Changing \"{id}\""), Permission::EditAll);
+            let error = ToolError::denied(&format!("Changing \"{id}\""), Permission::EditAll);
             return Err(Rejection { field: "/id", error });
         }
         if placed.object.locked {

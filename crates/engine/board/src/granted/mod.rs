@@ -19,10 +19,10 @@ mod warnings;
 
 use std::collections::BTreeSet;
 
-use inkgate_access::{BoardGrant, Permission};
+use inkgate_access::BoardGrant;
 use inkgate_cells::CellRect;
 use inkgate_document::{Id, Measure, Page, PageId, ProjectView};
-use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use inkgate_protocol::ToolResult;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use anchors::Elements;
@@ -137,13 +137,4 @@ impl<'a> GrantedBoard<'a> {
     pub fn receipt(self, request: &Request) -> ToolResult<Option<&'a str>> {
         self.state.receipts.find(request)
     }
-}
-
-/// The error for something that needs a permission that is off.
-fn denied(what: &str, permission: Permission) -> ToolError {
-    let (label, name) = (permission.label(), permission.name());
-    let message = format!(
-        "{what} needs the permission \"{label}\" ({name} in request_access). Ask the person for it."
-    );
-    ToolError::new(ErrorCode::PermissionDenied, message)
 }

@@ -5,7 +5,7 @@ use inkgate_document::{Change, Draft, EditError, Geometry, Id, Object, PageId, P
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
-use super::{GrantedBoard, GrantedEdit, GrantedPage, denied};
+use super::{GrantedBoard, GrantedEdit, GrantedPage};
 use crate::Refusal;
 
 /// A page, as a client may know it.
@@ -58,7 +58,7 @@ impl<'a> GrantedBoard<'a> {
         let edit = GrantedEdit::new(self, change.into_iter().collect())?;
         let is_allowed = self.edits_whole_layer() || self.scope.is_sole_author;
         let what = "Renaming a board that holds more than objects of yours";
-        is_allowed.then_some(edit).ok_or_else(|| denied(what, Permission::EditAll))
+        is_allowed.then_some(edit).ok_or_else(|| ToolError::denied(what, Permission::EditAll))
     }
 
     /// Whether the client may edit all objects, or all cells.
@@ -73,7 +73,9 @@ impl<'a> GrantedBoard<'a> {
         }
         let is_allowed = self.scope.permissions.cells == Some(CellAccess::All);
         let outline = is_allowed.then_some(Outline { view: self });
-        outline.ok_or_else(|| denied("Changing the pages, on the whole board,", Permission::Cells))
+        outline.ok_or_else(|| {
+            ToolError::denied("Changing the pages, on the whole board,", Permission::Cells)
+        })
     }
 }
 
@@ -154,6 +156,8 @@ impl<'a> Outline<'a> {
 
     fn check_edit_all(self, action: &str) -> ToolResult<()> {
         let allowed = self.view.scope.permissions.edit_all.then_some(());
-        allowed.ok_or_else(|| denied(&format!("{action} a page with objects"), Permission::EditAll))
+        allowed.ok_or_else(|| {
+            ToolError::denied(&format!("{action} a page with objects"), Permission::EditAll)
+        })
     }
 }

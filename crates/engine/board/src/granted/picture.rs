@@ -6,7 +6,7 @@ use inkgate_document::{Area, Asset, AssetId, Reference};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, ImageError, Painting, PictureOptions, Scene};
 
-use super::{GrantedPage, denied};
+use super::GrantedPage;
 
 /// What a picture is of.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,9 @@ impl<'a> GrantedPage<'a> {
             Subject::Canvas if self.view.scope.permissions.canvas_read => {
                 Scene::new(fonts, &assets, self.shown())
             }
-            Subject::Canvas => return Err(denied("The canvas view", Permission::CanvasRead)),
+            Subject::Canvas => {
+                return Err(ToolError::denied("The canvas view", Permission::CanvasRead));
+            }
         };
         let objects = scene.bounds();
         let scene = scene.with_reference(if with_reference { self.reference()? } else { None });
@@ -78,7 +80,7 @@ impl<'a> GrantedPage<'a> {
 
     fn reference(self) -> ToolResult<Option<&'a Reference>> {
         if !self.view.scope.permissions.reference_read {
-            return Err(denied("includeReference", Permission::ReferenceRead));
+            return Err(ToolError::denied("includeReference", Permission::ReferenceRead));
         }
         let reference = self.page.settings().reference.as_ref();
         if reference.is_some_and(|it| self.asset(&it.image.asset).is_none()) {

@@ -9,7 +9,7 @@ mod read;
 pub use batch::{ApplyBatch, Batch, Fields, MAX_OPERATIONS, Operation, ValidateBatch, Verb};
 pub use describe::{Describe, describe};
 pub use diagram::{Corner, DrawDiagram};
-pub use read::{GetPreview, GetState, View};
+pub use read::{GetPreview, GetState, Preview, View};
 
 /// The version of the Draw API.
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -1,6 +1,6 @@
 //! Taking a call for the page in: finding its grant, or the run that it repeats.
 
-use inkgate_access::{ClientId, Grant, Permission, TabId};
+use inkgate_access::{ClientId, Grant, Permission, ProjectId, TabId};
 use inkgate_automation::{PageGrant, job_for};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, to_json};
@@ -8,16 +8,17 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::receipts::{Request, reused};
-use super::runs::{Run, Stage};
-use crate::calls::{Admission, BOARD_PATIENCE, CallState, Gate, tab_asleep};
+use super::runs::Run;
+use crate::calls::{Admission, BOARD_PATIENCE, CallState, Gate, no_such_board, tab_asleep};
 use crate::grants::Grants;
 use crate::site::digest;
 
-/// The only argument that the hub reads of a call that changes nothing. The job checks them all.
+/// The only arguments that the hub reads of a call that changes nothing. The job checks them all.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Target {
     tab_id: Option<TabId>,
+    canvas_id: Option<ProjectId>,
 }
 
 impl Request {
@@ -38,16 +39,27 @@ impl<'a> Grants<'a> {
         tool: Tool,
         arguments: &str,
     ) -> ToolResult<&'a Grant> {
-        let Target { tab_id } = serde_json::from_str(arguments).unwrap_or_default();
+        let Target { tab_id, canvas_id } = serde_json::from_str(arguments).unwrap_or_default();
         let needed = if tool.edits() { Permission::PageAct } else { Permission::PageRead };
-        let held = self.access.grants_of(client, tab_id).filter(|grant| grant.choice.has(needed));
-        match *held.collect::<Vec<_>>() {
+        let named = || {
+            let all = self.access.grants_of(client, tab_id);
+            all.filter(|grant| canvas_id.is_none() || grant.scope.project == canvas_id)
+        };
+        let takes_canvas_id = matches!(tool, Tool::PageOutline | Tool::GetPreview);
+        match *named().filter(|grant| grant.choice.has(needed)).collect::<Vec<_>>() {
+            [] if takes_canvas_id && named().any(|grant| grant.scope.project.is_some()) => {
+                Err(ToolError::denied(tool.name(), needed))
+            }
+            [] if canvas_id.is_some() && self.has_board(client) => Err(no_such_board()),
             [] => Err(self.no_access(client, tab_id, &format!("a page with {}", needed.name()))),
             [only] => Ok(only),
             ref several => {
                 let tabs: Vec<_> = several.iter().map(|grant| grant.scope.tab).collect();
                 let message = "Several pages are granted to you. Pass one of these as tabId.";
-                Err(ToolError::new(ErrorCode::AmbiguousTarget, message).with("tabIds", tabs))
+                let error =
+                    ToolError::new(ErrorCode::AmbiguousTarget, message).with("tabIds", tabs);
+                let boards: Vec<_> = several.iter().flat_map(|it| &it.scope.project).collect();
+                Err(if takes_canvas_id { error.with("canvasIds", boards) } else { error })
             }
         }
     }
@@ -76,19 +88,18 @@ impl Gate<'_> {
         }
         let grant = self.grants().page_grant(client, tool, arguments)?;
         let job = job_for(tool, arguments, page_grant_of(grant))?;
-        let (tab, grant) = (grant.scope.tab, (grant.id.clone(), grant.version));
-        if self.tabs.get(tab).is_some_and(|tab| tab.asleep) {
+        let run = Run { request, ..Run::new(job, grant) };
+        if self.tabs.get(run.tab).is_some_and(|tab| tab.asleep) {
             return Err(tab_asleep());
         }
-        if request.is_some() {
-            self.withdraw_abandoned_runs(client, tab);
+        if run.request.is_some() {
+            self.withdraw_abandoned_runs(client, run.tab);
         }
-        if self.tabs.get_mut(tab).is_some_and(|tab| tab.script.try_again()) {
+        if self.tabs.get_mut(run.tab).is_some_and(|tab| tab.script.try_again()) {
             self.outbox.reconcile_now();
         }
-        self.access.renew(&grant.0, self.now);
-        let (client, stage) = (client.clone(), Stage::Queued);
-        self.runs.insert(id, Run { job, client, tab, grant, request, stage, deadline: None });
+        self.access.renew(&run.grant.0, self.now);
+        self.runs.insert(id, run);
         wait(id)
     }
 

@@ -8,6 +8,7 @@ mod link;
 mod progress;
 mod receipts;
 mod runs;
+mod seeing;
 
 pub(crate) use self::fence::FenceState;
 pub(crate) use self::link::ScriptLink;

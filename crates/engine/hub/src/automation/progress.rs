@@ -30,7 +30,7 @@ impl Gate<'_> {
     }
 
     /// Ends a run if something is in its way.
-    fn may_go_on(&mut self, id: CallId) -> bool {
+    pub(super) fn may_go_on(&mut self, id: CallId) -> bool {
         let Some(run) = self.runs.get(id) else { return false };
         let Some(cause) = self.hindrance(id, run) else { return true };
         self.interrupt_run(id, cause);
@@ -96,12 +96,12 @@ impl Gate<'_> {
                 (run.stage, run.deadline) = (Stage::Asked(port), Some(deadline));
             }
             Stage::Approving { .. } => return self.take_answer(id),
-            Stage::Queued | Stage::Storing(..) | Stage::Asked(_) => return None,
+            Stage::Queued | Stage::Storing(..) | Stage::Asked(_) | Stage::Picturing => return None,
         }
         Some(())
     }
 
-    fn follow(&mut self, id: CallId, next: Next) {
+    pub(super) fn follow(&mut self, id: CallId, next: Next) {
         let Some(run) = self.runs.get_mut(id) else { return };
         match (next, &run.request) {
             (Next::Ask(question), Some(request)) if question.has_effect() => {
@@ -113,6 +113,10 @@ impl Gate<'_> {
                 self.outbox.reconcile_now();
             }
             (Next::Ask(question), _) => self.await_script(id, question),
+            (Next::Picture(work), _) => {
+                (run.stage, run.deadline) = (Stage::Picturing, None);
+                self.outbox.push(Effect::Picture(run.tab, id, work));
+            }
             (Next::Approve(steps), _) => self.ask_person(id, steps),
             (Next::Reply(result), _) => self.end_run(id, result, true),
         }
@@ -181,6 +185,9 @@ impl Gate<'_> {
         for (_, mut call) in self.calls.take(|call| call.awaits_run(id)) {
             call.caller.steps.clone_from(&steps);
             self.answer(&call.caller, envelope.clone());
+        }
+        if let Some(board) = run.board {
+            self.answer_board(board, envelope);
         }
         if let Some(port) = self.tabs.get(run.tab).and_then(|tab| tab.script.port()) {
             self.outbox.push(Effect::Automation(port, ToAutomation::End { call: id }.into()));

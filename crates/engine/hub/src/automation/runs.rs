@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_access::{ClientId, GrantId, TabId, Time};
+use inkgate_access::{ClientId, Grant, GrantId, TabId, Time};
 use inkgate_automation::{Job, Question, StepView};
 use inkgate_protocol::CallId;
 
@@ -20,6 +20,8 @@ pub(crate) struct Run {
     pub(super) grant: (GrantId, u32),
     /// Set for a call that can change the page.
     pub(super) request: Option<Request>,
+    /// The board that has asked for it, with its id for the answer. The call is then at that board.
+    pub(super) board: Option<(PortId, CallId)>,
     pub(super) stage: Stage,
     /// When its stage has taken too long.
     pub(crate) deadline: Option<Time>,
@@ -33,6 +35,8 @@ pub(super) enum Stage {
     Storing(Question, Option<JobId>),
     /// The page's script to connect.
     Unsent(Question),
+    /// The browser's work on a picture.
+    Picturing,
     /// The answer.
     Asked(PortId),
     /// The person's answer about the document of this epoch, and then a caller to take it.
@@ -40,6 +44,19 @@ pub(super) enum Stage {
 }
 
 impl Run {
+    pub(super) fn new(job: Box<dyn Job>, grant: &Grant) -> Self {
+        Self {
+            job,
+            client: grant.client.clone(),
+            tab: grant.scope.tab,
+            grant: (grant.id.clone(), grant.version),
+            request: None,
+            board: None,
+            stage: Stage::Queued,
+            deadline: None,
+        }
+    }
+
     /// Whether it is between two of its steps, where no other call's may come.
     fn holds_the_page(&self) -> bool {
         self.request.is_some() && !matches!(self.stage, Stage::Queued | Stage::Approving { .. })

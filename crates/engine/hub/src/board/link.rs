@@ -149,6 +149,9 @@ impl Hub {
                     "{origin}{BOARD_PAGE}{PROJECTS_QUERY}#/{route}"
                 )));
             }
+            FromBoard::AskPage { id, call, request } => {
+                self.gate().ask_page_for_board(port, id, call, request);
+            }
             FromBoard::Capture { id } => self.outbox.push(Effect::Capture(tab, port, id)),
             FromBoard::Browsing { on } => {
                 self.boards()

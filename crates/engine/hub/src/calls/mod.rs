@@ -22,7 +22,7 @@ use serde_json::Value;
 use smol_str::SmolStr;
 
 pub(crate) use self::table::Calls;
-pub(crate) use self::to_board::{BOARD_PATIENCE, named_board};
+pub(crate) use self::to_board::{BOARD_PATIENCE, named_board, no_such_board};
 use crate::activity::{Ended, Log};
 use crate::automation::{Receipts, Runs};
 use crate::consent::Approvals;
@@ -351,6 +351,9 @@ impl Hub {
         let step = match (tool, tool.map(Tool::route)) {
             (_, Some(Route::Anyone)) => {
                 inkgate_catalogue::describe(&arguments).map(Admission::Answer)
+            }
+            _ if caller.asks_for_page_view(&arguments) => {
+                self.gate().admit_page_view(id, &caller, arguments)
             }
             (_, Some(Route::Board)) => self.gate().queue_for_board(&caller, arguments),
             _ if caller.client.is_page() => Err(ToolError::new(

@@ -58,7 +58,9 @@ impl Calls {
     }
 
     pub(crate) fn awaits_run(&self, run: CallId) -> bool {
-        self.values().any(|call| call.awaits_run(run))
+        // A run for a board has the id of the call that is there.
+        self.get(run).is_some_and(|call| matches!(call.state, CallState::AtBoard { .. }))
+            || self.values().any(|call| call.awaits_run(run))
     }
 
     pub(crate) fn is_run_overdue(&self, run: CallId, now: Time) -> bool {
@@ -77,7 +79,7 @@ impl Calls {
     }
 
     /// The grant of a call that is at the board on `port`, if the call may go on.
-    pub(super) fn grant_at_board<'a>(
+    pub(crate) fn grant_at_board<'a>(
         &self,
         id: CallId,
         port: PortId,

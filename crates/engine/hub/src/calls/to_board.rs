@@ -41,6 +41,14 @@ impl Gate<'_> {
             return Ok(Admission::Answer(self.list_boards(&versions)));
         }
         let granted = self.pick_grant(caller, &versions, &arguments)?.clone();
+        self.queue_under(granted, arguments)
+    }
+
+    pub(crate) fn queue_under(
+        &mut self,
+        granted: GrantVersion,
+        arguments: String,
+    ) -> ToolResult<Admission> {
         if self.tabs.get(granted.tab).is_some_and(|tab| tab.asleep) {
             return Err(tab_asleep());
         }
@@ -79,10 +87,7 @@ impl Gate<'_> {
         match (target.canvas_id, target.document_id, versions) {
             (None, _, [only]) => Ok(only),
             (Some(id), ..) | (None, Some(id), _) => {
-                let message =
-                    "No such board is granted to you. Call list_access for those that are.";
-                let granted = versions.iter().find(|granted| granted.project == id);
-                granted.ok_or_else(|| ToolError::new(ErrorCode::CanvasNotFound, message))
+                versions.iter().find(|granted| granted.project == id).ok_or_else(no_such_board)
             }
             (None, None, _) => {
                 let ids: Vec<_> = versions.iter().map(|granted| &granted.project).collect();
@@ -144,6 +149,11 @@ impl Gate<'_> {
             self.feed_board(tab, &call.caller.client);
         }
     }
+}
+
+pub(crate) fn no_such_board() -> ToolError {
+    let message = "No such board is granted to you. Call list_access for those that are.";
+    ToolError::new(ErrorCode::CanvasNotFound, message)
 }
 
 /// The board that a call's arguments name, if they do.

@@ -124,8 +124,8 @@ impl<'a> Grants<'a> {
             Some(Tool::PageToolCall) => {
                 may_add_tools() && !self.holds_named_tool(client, arguments)
             }
-            Some(tool) if self.lacks_remembered_page(client, tool) => true,
-            Some(tool) if tool.route() == Route::Board => {
+            Some(_) if self.lacks_remembered_page(caller, arguments) => true,
+            Some(tool) if may_mean_a_board(tool) => {
                 !self.has_board(client)
                     && !self.boards_to_recall(client).is_empty()
                     && named_board(arguments).is_none()
@@ -134,15 +134,21 @@ impl<'a> Grants<'a> {
         }
     }
 
-    fn lacks_remembered_page(self, client: &ClientId, tool: Tool) -> bool {
-        (tool.route() == Route::Page || tool == Tool::PageOutline)
+    fn lacks_remembered_page(self, caller: &Caller, arguments: &str) -> bool {
+        let (client, route) = (&caller.client, Tool::from_name(&caller.tool).map(Tool::route));
+        (route == Some(Route::Page) || caller.asks_for_page_view(arguments))
             && self.access.grants_of(client, None).all(|it| !it.choice.permissions.page_read)
             && self.remembered_by(client).any(|it| it.choice.permissions.page_read)
     }
 
-    fn has_board(self, client: &ClientId) -> bool {
+    pub(crate) fn has_board(self, client: &ClientId) -> bool {
         self.access.grants_of(client, None).any(|grant| grant.scope.project.is_some())
     }
+}
+
+/// `page_outline` needs no board, but takes a `canvasId`.
+fn may_mean_a_board(tool: Tool) -> bool {
+    tool.route() == Route::Board || tool == Tool::PageOutline
 }
 
 impl Hub {
@@ -158,7 +164,7 @@ impl Hub {
 
     /// A call that names a remembered project gets it wherever it is open.
     pub(crate) fn recall_named_board(&mut self, caller: &Caller, arguments: &str) {
-        let is_for_board = Tool::from_name(&caller.tool).map(Tool::route) == Some(Route::Board);
+        let is_for_board = Tool::from_name(&caller.tool).is_some_and(may_mean_a_board);
         if is_for_board
             && !self.grants().boards_to_recall(&caller.client).is_empty()
             && let Some(tab) =
@@ -184,14 +190,18 @@ impl Hub {
                 continue;
             };
             let (tab, parts) = match tool.route() {
-                Route::Board => (self.grants().board_to_recall(client, front), BOARD),
-                Route::Page => (None, PAGE),
+                _ if may_mean_a_board(tool) => {
+                    (self.grants().board_to_recall(client, front), BOARD)
+                }
+                Route::Board | Route::Page => (None, PAGE),
                 Route::Hub | Route::Anyone => (front, TOOLS),
             };
             if let Some(tab) = tab {
                 self.recall(client, tab, parts);
             }
-            if let Some(tab) = front.filter(|_| self.grants().lacks_remembered_page(client, tool)) {
+            if let Some(tab) =
+                front.filter(|_| self.grants().lacks_remembered_page(&caller, &arguments))
+            {
                 self.recall(client, tab, PAGE);
             }
             self.route(id, caller, arguments);

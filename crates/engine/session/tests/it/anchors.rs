@@ -1,12 +1,11 @@
 //! Marks on a web page's elements, and what a grant shows of that page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_anchor::{
-    Candidate, Context, Element, PageQuestion, PageReport, Target, Tracker, notes,
-};
+use inkgate_anchor::{Candidate, Context, Element, PageReport, Target, Tracker, notes};
 use inkgate_document::{
     Area, Asset, Fingerprint, Image, ImageFormat, Presence, Reference, stamp_as_capture,
 };
+use inkgate_protocol::board::PageRequest;
 use inkgate_render::{Fonts, PictureOptions, Placeholders, Scene};
 use kurbo::{Point, Rect};
 use serde_json::{Value, json};
@@ -213,7 +212,6 @@ fn without_see_the_page_an_anchor_is_unread_unset_and_kept() {
 
     let anchored = with(rect("new", 0, 0), "anchor", json!({ "selector": "button" }));
     assert_eq!(code(&marked.rig.apply(create([anchored]))), "permission_denied");
-    assert_eq!(code(&marked.rig.call("page_outline", "{}")), "permission_denied");
     let preview = marked.rig.call("draw_get_preview", json!({ "view": "page" }));
     assert_eq!(code(&preview), "permission_denied");
     assert_eq!(marked.rig.questions, []);
@@ -235,9 +233,7 @@ fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
     let cases = [
         ("button", vec![one.clone()], "ok"),
         ("button", vec![], "invalid_input"),
-        ("button", vec![one.clone(), one.clone()], "invalid_input"),
-        ("input[VALUE^='a']", vec![one.clone()], "invalid_input"),
-        (r"input[\76 alue^='a']", vec![one], "invalid_input"),
+        ("button", vec![one.clone(), one], "invalid_input"),
     ];
     for (selector, matches, expected) in cases {
         let mut rig = Rig::granting(&SEEING);
@@ -245,7 +241,7 @@ fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
         let reply =
             rig.apply(create([with(rect("a", 0, 0), "anchor", json!({ "selector": selector }))]));
         assert_eq!(code(&reply), expected, "{selector}");
-        assert_eq!(rig.questions, [PageQuestion::Find { selectors: vec![selector.into()] }]);
+        assert_eq!(rig.questions, [PageRequest::Find { selectors: vec![selector.into()] }]);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Reads that end where a model's tool would cut them.
 
-use inkgate_anchor::Element;
 use inkgate_catalogue::MODEL_READ_BYTES;
 use inkgate_protocol::board::{ProjectKind, Storage};
 use proptest::prelude::*;
@@ -101,21 +100,6 @@ fn a_model_reads_each_slide_once() {
     let replies = read_all(&mut rig, "canvas_manage", json!({ "action": "list_pages" }));
     let whole = rig.call("canvas_manage", json!({ "action": "list_pages", "limit": 51 }));
     assert_eq!((replies.len(), &joined(&replies, "pages")), (2, &whole["pages"]));
-}
-
-#[test]
-fn a_model_reads_each_element_of_an_outline_once() {
-    let mut rig = Rig::granting(&["pageRead"]);
-    let elements = (0..201).map(|n| {
-        let mut element = Element::default();
-        element.fingerprint.selector = format!("#e{n:0200}");
-        element
-    });
-    rig.page.groups = vec![elements.collect()];
-    let replies = read_all(&mut rig, "page_outline", json!({}));
-    let whole = rig.call("page_outline", json!({ "limit": 200 }));
-    assert_eq!((replies.len(), &joined(&replies, "elements")), (2, &whole["elements"]));
-    assert_eq!((&whole["truncated"], &whole["nextOffset"]), (&json!(true), &Value::Null));
 }
 
 proptest! {

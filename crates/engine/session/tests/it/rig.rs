@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use inkgate_access::{
     BoardGrant, CapturedAt, ClientId, GrantId, Permission, Permissions, ProjectId, Time,
 };
-use inkgate_anchor::{PageQuestion, PageReport};
+use inkgate_anchor::PageReport;
 use inkgate_board::Board;
 use inkgate_document::{Draft, Id, Object, PageId, Project};
 use inkgate_protocol::activity::{Operation, Proposed};
 use inkgate_protocol::board::{
-    Content, Coverage, FromBoard, NewProject, ProjectKind, SaveFailure, SaveHeader, SaveMode,
-    Storage, ToBoard, Verdict,
+    Content, Coverage, FromBoard, NewProject, PageRequest, ProjectKind, SaveFailure, SaveHeader,
+    SaveMode, Storage, ToBoard, Verdict,
 };
 use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{Fonts, Placeholders};
@@ -50,7 +50,7 @@ pub(crate) struct Rig {
     /// What the web page answers to any question.
     pub(crate) page: PageReport,
     /// What it was asked.
-    pub(crate) questions: Vec<PageQuestion>,
+    pub(crate) questions: Vec<PageRequest>,
     kind: ProjectKind,
     storage: Storage,
     grants: BTreeMap<String, BoardGrant>,

@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use inkgate_anchor::{PageQuestion, PageReport};
+use inkgate_anchor::PageReport;
 use inkgate_board::{Extents, Subject};
-use inkgate_catalogue::draw::{GetPreview, View};
+use inkgate_catalogue::draw::{GetPreview, Preview, View};
 use inkgate_document::Area;
+use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, Painting, PictureOptions};
-use serde::Serialize;
 
 use crate::run::BoardTool;
 use crate::{Context, ToolState};
@@ -16,30 +16,21 @@ use crate::{Context, ToolState};
 /// Around framed objects, in the page's pixels.
 const MARGIN: f64 = 16.0;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Preview {
-    mime_type: &'static str,
-    width: u32,
-    height: u32,
-    /// The part of the page that the picture covers.
-    bounds: Area,
-    data_url: String,
-}
-
 impl BoardTool for GetPreview {
     fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
-        let side =
-            super::count("/maxSize", self.max_size.unwrap_or(Self::DEFAULT_SIDE), Self::MAX_SIDE)?;
+        let side = self.side()?;
         let page = board.page(self.page_id.as_ref())?;
         let subject = match self.view {
             View::Page => {
                 return ToolState::ask(
                     context,
                     "The page view",
-                    PageQuestion::Capture,
+                    PageRequest::Picture { target: self.target, max_side: side },
                     move |context, report| over_page(context, report?, side),
                 );
+            }
+            _ if self.target.is_some() => {
+                return Err(ToolError::invalid("target", "only the view \"page\" takes one"));
             }
             View::Selection => Subject::Editable,
             View::Canvas => Subject::Canvas,
@@ -78,8 +69,8 @@ fn paint(painting: Painting, bounds: Area, fonts: &Fonts) -> ToolResult<ToolStat
         })));
     }
     let picture = painting.finish(fonts).map_err(too_large)?;
-    let (width, height, data_url) = (picture.width, picture.height, picture.data_url());
-    Ok(ToolState::answer(&Preview { mime_type: "image/png", width, height, bounds, data_url }))
+    let size = (picture.width, picture.height);
+    Ok(ToolState::answer(&Preview::new(size, bounds, picture.data_url())))
 }
 
 fn too_large(error: impl Display) -> ToolError {

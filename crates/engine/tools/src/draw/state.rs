@@ -61,8 +61,7 @@ struct ListedMarker {
 
 impl BoardTool for GetState {
     fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
-        let limit =
-            super::count("/limit", self.limit.unwrap_or(Self::DEFAULT_LIMIT), Self::MAX_LIMIT)?;
+        let limit = self.most_objects()?;
         let own_limit = self.limit.and_then(|limit| NonZeroUsize::new(limit as usize));
         let bytes = context.paging(self.offset, own_limit).bytes;
         let page = board.page(self.page_id.as_ref())?;

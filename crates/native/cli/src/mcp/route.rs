@@ -106,6 +106,11 @@ async fn attempt(
             return Ok(gather(all, request, &body, "canvases").await.map(|it| it.to_string()));
         }
         Some(Tool::PageToolCall) => with_page_tool(all, request, arguments).await?,
+        Some(Tool::PageOutline | Tool::GetPreview) if named_board(arguments).is_some() => {
+            with_board(all, arguments)?
+        }
+        Some(Tool::GetPreview) if arguments.get("view") == "page" => with_page(all, arguments)?
+            .map_or_else(|| with_board(all, arguments), |it| Ok(Some(it)))?,
         Some(tool) if tool.route() == Route::Page => with_page(all, arguments)?,
         Some(_) => with_board(all, arguments)?,
         None => listing(all, request.tool)?,

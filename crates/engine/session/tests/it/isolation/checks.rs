@@ -71,16 +71,12 @@ fn a_connector_is_read_without_its_course_and_both_its_ends_stay_bound() {
 }
 
 #[test]
-fn an_anchor_is_read_without_its_hold_and_no_selector_tests_a_value() {
+fn an_anchor_is_read_without_its_hold() {
     let mut rig = Rig::granting(&["create", "pageRead"]);
     rig.page.groups = vec![vec![element(0.0, 0.0)]];
     rig.apply(create([with(rect("a", 0, 0), "anchor", json!({ "selector": "button" }))]));
     let anchor = rig.state()["objects"][0]["anchor"].take();
     assert_eq!((&anchor["role"], &anchor["hold"]), (&json!("button"), &Value::Null));
-    assert_eq!(
-        code(&rig.call("page_outline", json!({ "selector": "[value=a]" }))),
-        "invalid_input"
-    );
 }
 
 #[test]
