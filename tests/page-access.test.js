@@ -42,7 +42,8 @@ inBrowsers((session) => {
 
   const CUTS = {
     Stop: (page) => session.inPopup(page, (popup) => click(popup, "button", "Stop all AI access")),
-    "another site": (page) => page.evaluate((url) => void (location.href = url), session.site.origin("localhost")),
+    "another site": (page) =>
+      page.evaluate((url) => void (location.href = url), session.site.origin("localhost")),
     "a closed tab": (page) => page.close(),
     "a restart of the background": () => session.stopWorker(),
   };

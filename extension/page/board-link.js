@@ -71,12 +71,10 @@
     /** @param {Extract<PageQuestion, {type: "under"}>} question */
     function under({ at, brief }) {
       const { describe } = survey();
-      return surface
-        .chainAt(...at, host)
-        .map((element) => ({
-          ...describe(element, brief ? "name" : "context"),
-          ...surface.measure(element),
-        }));
+      return surface.chainAt(...at, host).map((element) => ({
+        ...describe(element, brief ? "name" : "context"),
+        ...surface.measure(element),
+      }));
     }
 
     port.onmessage = ({ data }) => {

@@ -8,6 +8,7 @@ use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use crate::draw::Batch;
+use crate::page::PageAct;
 use crate::{Route, Tool};
 
 /// The input that only `inkgate mcp` can resolve.
@@ -52,13 +53,14 @@ fn definition(tool: Tool, audience: Audience) -> ToolDefinition {
     let mut schema = shorten(tool.input_schema(inlined.into()).as_value(), 0);
     // Only a tool with no inputs has been marked as taking any, and it takes none.
     schema.remove("additionalProperties");
-    if audience != Audience::Local
-        && let Some(Value::Object(properties)) = schema.get_mut("properties")
-    {
-        properties.remove(LOCAL_ONLY);
+    if audience != Audience::Local {
+        remove_local_input(&mut schema);
     }
     let mut description =
         [facts.description, if facts.untrusted { UNTRUSTED } else { "" }].concat();
+    if tool == Tool::PageAct && audience == Audience::Local {
+        description = description.replacen("goto", &format!("{}goto", PageAct::UPLOAD_HINT), 1);
+    }
     let is_page = matches!(audience, Audience::Page | Audience::ReadOnlyPage);
     if is_page && matches!(tool, Tool::ApplyBatch | Tool::ValidateBatch) {
         require_full_form(&mut schema);
@@ -77,6 +79,11 @@ fn definition(tool: Tool, audience: Audience) -> ToolDefinition {
             untrusted_content_hint: facts.untrusted,
         },
     }
+}
+
+fn remove_local_input(schema: &mut Map<String, Value>) {
+    schema.remove(LOCAL_ONLY);
+    schema.values_mut().filter_map(Value::as_object_mut).for_each(remove_local_input);
 }
 
 /// Makes the schema of a batch that of the Draw API, which "This page" must follow.

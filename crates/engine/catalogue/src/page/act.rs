@@ -85,6 +85,11 @@ pub struct UploadedFile {
     pub base64: String,
 }
 
+impl PageAct {
+    /// The step that only `inkgate mcp` can find a file for.
+    pub(crate) const UPLOAD_HINT: &str = "upload {target, sourceRef: a file's path}; ";
+}
+
 impl Definition for PageAct {
     const NAME: &str = "page_act";
     const TITLE: &str = "Click and type on the web page";
@@ -95,8 +100,8 @@ impl Definition for PageAct {
         click {target, count?, button?}; hover {target}; type {target, text, append?} replaces a \
         field's or editor's text; select {target, option: its words} also opens custom lists; check \
         {target, checked}; press {key: Enter, Control+a…, target?}; scroll {target} into view, or \
-        {by: px down or [x,y], target?: panel}; drag {target, to}; upload {target, sourceRef: a \
-        file's path}; goto {url} on this site; back; reload; wait {text | gone: text or ref | target, \
+        {by: px down or [x,y], target?: panel}; drag {target, to}; \
+        goto {url} on this site; back; reload; wait {text | gone: text or ref | target, \
         timeout?: ms}.\n\
         Steps wait for their element, and follow page loads. Returns changes, with refs, so you \
         rarely need to read again. The first failure ends the call: the first error.done steps have \
