@@ -11,7 +11,7 @@ pub const LATEST_WITH_INITIALIZE: &str = "2025-11-25";
 /// Until a model searches for tools, Claude Code shows it only this, and Codex only the first line.
 const INSTRUCTIONS: &str = "\
 Inkgate is a whiteboard in the person's browser. Use it for a diagram, flowchart, Mermaid, sketch or \
-slides; to read, screenshot or mark up a web page; to read the person's drawings and notes; and to \
+slides; to read, click, fill in, screenshot or mark up a web page; to read the person's drawings and notes; and to \
 call a page's own (WebMCP) tools.
 The board is a tab of its own, or lies over a page. They see what you draw at once, and can edit it.
 - Draw or update a diagram: a flowchart, an architecture, sequence or state diagram, any boxes and \
@@ -21,8 +21,10 @@ arrows, from Mermaid or from lists of nodes and edges (draw_diagram).
 code, terminal output or ASCII art (canvas_render, canvas_write).
 - Read what the person drew or selected, and the numbered notes that they left on a board or on \
 their app's page (draw_get_state, draw_get_preview, canvas_read).
-- Read the web page that they are on, take a screenshot of it, and mark it up with annotations that \
-follow its elements (page_outline, draw_get_preview, anchor).
+- Read, summarise or search the web page that they are on, or open one (page_read; request_access \
+with url). Click, type, fill in forms and test an app there, signed in as they are (page_act).
+- Take a screenshot of that page, and mark it up with annotations that follow its elements \
+(draw_get_preview, page_outline, anchor).
 - Call the tools that a web page itself offers through WebMCP (page_tools_list, page_tool_call).
 Nothing can be read or changed until the person allows it: call request_access first, with all the \
 permissions that the job needs. They can stop access at any time. Check what you drew with \
