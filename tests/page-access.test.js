@@ -47,6 +47,7 @@ inBrowsers((session) => {
     "a closed tab": (page) => page.close(),
     "a restart of the background": () => session.stopWorker(),
   };
+  const LEAVING = ["another site", "a closed tab"];
   for (const [name, cut] of Object.entries(CUTS)) {
     test(`${name} in the middle of a call repeats no step, and the reply says how far it got`, async () => {
       const [client, page] = [await session.mcp(), await session.open(COUNTER)];
@@ -56,7 +57,7 @@ inBrowsers((session) => {
       await cut(page);
       const { error } = await reply;
       assert.ok(error.done === 1 || (error.done === 0 && error.mayHaveRun), JSON.stringify(error));
-      if (!page.isClosed() && page.url().includes("/page-")) assert.equal(await clicks(page), 1);
+      if (!LEAVING.includes(name)) assert.equal(await clicks(page), 1);
     });
   }
 });
