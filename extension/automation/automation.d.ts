@@ -7,6 +7,8 @@ interface Scope {
   mayAct: boolean;
   hasPickedParts: boolean;
   hasHiddenParts: boolean;
+  /** Whether it has either. */
+  isFenced: boolean;
   /** Where reading starts, in document order. */
   roots(): Element[];
   /** Whether it is inside the fence, in no hidden part, and not Inkgate's own. */

@@ -100,6 +100,7 @@
       mayAct,
       hasPickedParts: Boolean(fence.picked),
       hasHiddenParts: hidden.length > 0,
+      isFenced: Boolean(fence.picked) || hidden.length > 0,
       parts: all,
       roots: () => outermost([...checked().inside].filter(contains)),
       contains,
@@ -148,7 +149,7 @@
   }
 
   automation.withinFence = async (scope, signal, gather) => {
-    if (!scope.hasPickedParts && !scope.hasHiddenParts) return gather();
+    if (!scope.isFenced) return gather();
     // A step may close the very dialog that was picked, and its call goes on.
     const isFirst = !earlierPopups.has(signal);
     await settle(scope, signal, isFirst);
@@ -166,7 +167,7 @@
   };
 
   automation.admitPopups = async (scope, signal) => {
-    if (!scope.hasPickedParts && !scope.hasHiddenParts) return;
+    if (!scope.isFenced) return;
     await settle(scope, signal, false);
     if (!scope.hasPickedParts) return;
     /** @type {LastStep} */

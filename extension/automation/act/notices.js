@@ -42,7 +42,7 @@
     addFailedRequests(requests.takeRecords());
     const since = taken.get(scope.grant) ?? 0;
     taken.set(scope.grant, serial);
-    if (scope.hasPickedParts || scope.hasHiddenParts) return [];
+    if (scope.isFenced) return [];
     const fresh = [...errors].filter(([, number]) => number > since).map(([error]) => error);
     const more = fresh.length - GIVEN_ERRORS;
     return more > 0 ? [...fresh.slice(0, GIVEN_ERRORS), `${more} more`] : fresh;

@@ -199,7 +199,7 @@
     if (outcome.fault && outcome.isRefused) return { type: "refused", fault: outcome.fault };
     const isIdle = await act.settle(call, elements);
     const reading = outcome.read ? await readBack(call, outcome.read) : null;
-    const isFenced = scope.hasPickedParts || scope.hasHiddenParts;
+    const { isFenced } = scope;
     return {
       type: "performed",
       fault: outcome.fault ?? (call.gesture ? { type: "gesture", wanted: call.gesture } : null),

@@ -164,7 +164,7 @@
         return { type: "gesture", wanted: "newTab" };
     } else if (active.localName === "label") {
       const { control, htmlFor } = /** @type {HTMLLabelElement} */ (active);
-      const isFenced = call.scope.hasPickedParts || call.scope.hasHiddenParts;
+      const { isFenced } = call.scope;
       if (control ? !call.scope.contains(control) : isFenced && htmlFor) return { type: "reachesOutside" };
       if (control) return act.isDisabled(control) ? { type: "disabled" } : act.checkActivation(call, control);
     } else if (active.matches("input[type=file]")) {

@@ -170,7 +170,7 @@
       target === null ? { elements: rootsOf(look, onlyContent) } : automation.locate(target, look);
     if (refusal) return { badTarget: refusal };
     if (target !== null && elements.length === 0) return "notFound";
-    const isFenced = scope.hasPickedParts || scope.hasHiddenParts;
+    const { isFenced } = scope;
     /** @type {PageFacts} */
     const page = {
       url: scope.hasPickedParts ? "" : location.href.slice(0, LONGEST.url),

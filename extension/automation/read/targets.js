@@ -68,7 +68,7 @@
       }
     }
     scope.roots().forEach(search);
-    const isFenced = scope.hasHiddenParts || scope.hasPickedParts;
+    const { isFenced } = scope;
     return isFenced ? [...found].filter((element) => scope.contains(element)) : [...found];
   };
 

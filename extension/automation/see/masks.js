@@ -155,7 +155,7 @@
       const isField = element.matches(FIELD) && element.checkVisibility({ visibilityProperty: true });
       if (isForeign || (isField && look.isSecret(element))) mask(element, boxOf(element));
     }
-    if (!scope.hasPickedParts && !scope.hasHiddenParts) return masks;
+    if (!scope.isFenced) return masks;
 
     const around = new Set(open.flatMap(({ element }) => chainOf(element)));
     const near = grown(view, PSEUDO_REACH);

@@ -39,7 +39,7 @@
 
     /** @param {Element} element A selector tells of the elements around it, so inside a fence it has a ref. */
     function selectorOf(element) {
-      const selector = scope.hasPickedParts || scope.hasHiddenParts ? "" : selectors.selectorOf(element);
+      const selector = scope.isFenced ? "" : selectors.selectorOf(element);
       return selector && automation.isUsable(selector) ? selector : refs.give(element);
     }
 

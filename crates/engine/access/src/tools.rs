@@ -73,7 +73,7 @@ impl ToolChoice {
     }
 
     /// Each tool that is allowed by itself, or declined.
-    pub fn settings(&self) -> impl Iterator<Item = (&str, Option<ToolAccess>)> {
+    fn settings(&self) -> impl Iterator<Item = (&str, Option<ToolAccess>)> {
         let allowed = self.allowed.iter().map(|(key, access)| (key.as_str(), Some(*access)));
         allowed.chain(self.declined.iter().map(|key| (key.as_str(), None)))
     }

@@ -20,6 +20,13 @@ pub struct PageGrant {
     pub has_hidden_parts: bool,
 }
 
+impl PageGrant {
+    /// Whether any of the page is outside.
+    pub(crate) fn is_fenced(&self) -> bool {
+        self.has_picked_parts || self.has_hidden_parts
+    }
+}
+
 /// A call under way. No question of it is ever sent twice.
 pub trait Job {
     /// Begins, or goes on after the person's yes.

@@ -392,6 +392,17 @@ pub enum CallStage {
     Approved,
 }
 
+impl CallStage {
+    /// The stage of a call that the person has not refused.
+    pub fn new(is_approved: bool, is_awaited: bool) -> Self {
+        match (is_approved, is_awaited) {
+            (true, _) => Self::Approved,
+            (false, true) => Self::Awaited,
+            (false, false) => Self::Abandoned,
+        }
+    }
+}
+
 /// A question in another tab.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -78,10 +78,6 @@ impl ActJob {
         self.done.len()
     }
 
-    fn is_fenced(&self) -> bool {
-        self.grant.has_picked_parts || self.grant.has_hidden_parts
-    }
-
     fn ask(&mut self, stage: Stage, question: Question) -> Next {
         self.stage = stage;
         Next::Ask(question)
@@ -255,7 +251,7 @@ impl ActJob {
         if has_begun && matches!(self.stage, Stage::Performing) {
             self.count_as_done();
         }
-        let error = wording::dialog(kind, (!self.is_fenced()).then_some(text));
+        let error = wording::dialog(kind, (!self.grant.is_fenced()).then_some(text));
         Next::Reply(Err(error.with("step", step).with("done", self.index())))
     }
 
@@ -272,7 +268,7 @@ impl ActJob {
         if self.grant.has_picked_parts {
             (url, loaded) = (self.grant.origin.to_string(), "Loaded a page.".to_owned());
         }
-        if self.is_fenced() {
+        if self.grant.is_fenced() {
             errors.clear();
         }
         let loaded =

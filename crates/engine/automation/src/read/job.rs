@@ -208,7 +208,7 @@ impl ReadJob {
         if self.grant.has_picked_parts {
             (page.url, page.title) = (self.grant.origin.to_string(), String::new());
         }
-        if self.grant.has_picked_parts || self.grant.has_hidden_parts {
+        if self.grant.is_fenced() {
             page.errors.clear();
         }
         page

@@ -1,21 +1,12 @@
 //! `page_act`'s job, with the script's answers given by hand.
 
-use inkgate_access::Origin;
 use inkgate_automation::{Job, Next, PageGrant, Question, job_for};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-fn grant() -> PageGrant {
-    PageGrant {
-        origin: Origin("https://shop.test".into()),
-        may_act: true,
-        asks_first: false,
-        has_picked_parts: false,
-        has_hidden_parts: false,
-    }
-}
+use crate::grant;
 
 fn asking() -> PageGrant {
     PageGrant { asks_first: true, ..grant() }

@@ -3,3 +3,16 @@
 
 mod act;
 mod read;
+
+use inkgate_access::Origin;
+use inkgate_automation::PageGrant;
+
+fn grant() -> PageGrant {
+    PageGrant {
+        origin: Origin("https://shop.test".into()),
+        may_act: true,
+        asks_first: false,
+        has_picked_parts: false,
+        has_hidden_parts: false,
+    }
+}

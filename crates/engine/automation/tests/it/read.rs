@@ -1,6 +1,5 @@
 //! `page_read`'s job and the words for changes, over blocks that are given by hand.
 
-use inkgate_access::Origin;
 use inkgate_automation::{Next, PageGrant, describe_changes, job_for};
 use inkgate_catalogue::{MODEL_READ_BYTES, Tool};
 use inkgate_protocol::{ErrorCode, ToolResult};
@@ -8,15 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-fn grant() -> PageGrant {
-    PageGrant {
-        origin: Origin("https://shop.test".into()),
-        may_act: true,
-        asks_first: false,
-        has_picked_parts: false,
-        has_hidden_parts: false,
-    }
-}
+use crate::grant;
 
 fn block(kind: &str, spans: &Value) -> Value {
     json!({ "kind": kind, "gap": 1, "level": usize::from(kind == "heading"), "spans": spans })

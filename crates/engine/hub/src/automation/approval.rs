@@ -55,11 +55,7 @@ impl Prompts<'_> {
     pub(crate) fn steps_prompt(self, call: CallId) -> Option<Prompt> {
         let run = self.runs.get(call)?;
         let Stage::Approving { steps, answer, .. } = &run.stage else { return None };
-        let stage = match answer {
-            Some(_) => CallStage::Approved,
-            None if self.calls.awaits_run(call) => CallStage::Awaited,
-            None => CallStage::Abandoned,
-        };
+        let stage = CallStage::new(answer.is_some(), self.calls.awaits_run(call));
         let can_stop_asking =
             self.grants.access.by_id(&run.grant.0)?.choice.permissions.asks_first();
         let (client, steps) = (run.client.clone(), steps.clone());

@@ -11,7 +11,6 @@ use inkgate_protocol::popup::PartsView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
 use super::fence_picking::words_of;
-use super::runs::Stage;
 use crate::grants::Grants;
 use crate::link::Peer;
 use crate::{Effect, Hub, PortId};
@@ -40,7 +39,7 @@ impl<'a> Grants<'a> {
     }
 
     /// Those of a tab's grants, and of its form.
-    fn fences_in(self, tab: TabId) -> impl Iterator<Item = &'a Fence> {
+    pub(super) fn fences_in(self, tab: TabId) -> impl Iterator<Item = &'a Fence> {
         let draft = self.tabs.get(tab).and_then(|tab| tab.draft.as_ref()?.fence());
         self.seeing(tab).map(|grant| &grant.choice.fence).chain(draft)
     }
@@ -136,8 +135,7 @@ impl Hub {
     }
 
     fn end_at_fence(&mut self, port: PortId, call: CallId, why: FenceStop, popup: &str) {
-        let run =
-            self.runs.get(call).filter(|it| matches!(it.stage, Stage::Asked(at) if at == port));
+        let run = self.runs.get(call).filter(|it| it.awaits_answer_on(port));
         let Some((tab, grant)) = run.map(|run| (run.tab, run.grant.0.clone())) else { return };
         let (code, message) = match why {
             FenceStop::HiddenPartLost => (

@@ -1,6 +1,6 @@
 //! Keeping a script in each page that a grant may read or a form has parts of, and in no other.
 
-use inkgate_access::{Permission, TabId};
+use inkgate_access::TabId;
 use inkgate_protocol::automation::ToAutomation;
 use inkgate_protocol::fence::PageAccess;
 
@@ -56,12 +56,11 @@ impl Hub {
     }
 
     pub(crate) fn inject_and_retire_scripts(&mut self) {
+        let needs_script = |id: &TabId| self.grants().fences_in(*id).next().is_some();
+        let wanted: Vec<_> = self.session.tabs.ids().filter(needs_script).collect();
         let mut unwanted = Vec::new();
         for (id, tab) in self.session.tabs.iter_mut() {
-            let mut grants = self.session.access.grants().iter();
-            let is_wanted = grants
-                .any(|it| it.scope.tab == *id && it.choice.has(Permission::PageRead))
-                || tab.draft.as_ref().is_some_and(|draft| draft.fence().is_some());
+            let is_wanted = wanted.contains(id);
             match tab.script {
                 ScriptLink::Absent if is_wanted && !tab.asleep => {
                     tab.script = ScriptLink::Injected;

@@ -128,8 +128,9 @@ impl Gate<'_> {
     }
 
     pub(super) fn hear_script(&mut self, port: PortId, call: CallId, frame: Frame<FromAutomation>) {
-        let is_asked = |run: &Run| matches!(run.stage, Stage::Asked(at) if at == port);
-        if !self.runs.get(call).is_some_and(is_asked) || !self.may_go_on(call) {
+        if !self.runs.get(call).is_some_and(|run| run.awaits_answer_on(port))
+            || !self.may_go_on(call)
+        {
             return;
         }
         if let (FromAutomation::Answer { next_ref, .. }, Some(run)) =
@@ -147,8 +148,7 @@ impl Gate<'_> {
 
     /// Tells the runs that had asked on a port that its document has gone.
     pub(super) fn document_left(&mut self, port: PortId) {
-        let asked =
-            self.runs.iter().filter(|(_, run)| matches!(run.stage, Stage::Asked(at) if at == port));
+        let asked = self.runs.iter().filter(|(_, run)| run.awaits_answer_on(port));
         for id in asked.map(|(id, _)| id).collect::<Vec<_>>() {
             if self.may_go_on(id)
                 && let Some(run) = self.runs.get_mut(id)

@@ -57,6 +57,10 @@ impl Run {
         }
     }
 
+    pub(super) fn awaits_answer_on(&self, port: PortId) -> bool {
+        matches!(self.stage, Stage::Asked(at) if at == port)
+    }
+
     /// Whether it is between two of its steps, where no other call's may come.
     fn holds_the_page(&self) -> bool {
         self.request.is_some() && !matches!(self.stage, Stage::Queued | Stage::Approving { .. })

@@ -122,11 +122,7 @@ impl<'a> Prompts<'a> {
     }
 
     fn call_prompt(self, Approval { id, call, answer, .. }: &Approval) -> Prompt {
-        let stage = match answer {
-            Some(_) => CallStage::Approved,
-            None if self.calls.is_awaited(*id) => CallStage::Awaited,
-            None => CallStage::Abandoned,
-        };
+        let stage = CallStage::new(answer.is_some(), self.calls.is_awaited(*id));
         let (client, tool, arguments) =
             (call.client.clone(), call.tool.clone(), call.arguments.clone());
         Prompt::Call { call: *id, client, tool, arguments, stage }

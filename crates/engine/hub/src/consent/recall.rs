@@ -189,15 +189,12 @@ impl Hub {
             let (client, Some(tool)) = (&caller.client, Tool::from_name(&caller.tool)) else {
                 continue;
             };
-            let (tab, parts) = match tool.route() {
-                _ if may_mean_a_board(tool) => {
-                    (self.grants().board_to_recall(client, front), BOARD)
+            if may_mean_a_board(tool) {
+                if let Some(tab) = self.grants().board_to_recall(client, front) {
+                    self.recall(client, tab, BOARD);
                 }
-                Route::Board | Route::Page => (None, PAGE),
-                Route::Hub | Route::Anyone => (front, TOOLS),
-            };
-            if let Some(tab) = tab {
-                self.recall(client, tab, parts);
+            } else if let Some(tab) = front.filter(|_| tool.route() != Route::Page) {
+                self.recall(client, tab, TOOLS);
             }
             if let Some(tab) =
                 front.filter(|_| self.grants().lacks_remembered_page(&caller, &arguments))
