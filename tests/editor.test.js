@@ -22,8 +22,7 @@ const JUMPY_PAGE = `<!doctype html><html lang=en style="scrollbar-width: none"><
 /** Whether the artwork shows anywhere in a part of the window. The page under it is blank. */
 async function isInked(board, x, y, width, height) {
   const veil = await board.addStyleTag({ content: ".controls, .decorations { opacity: 0 }" });
-  const [left, top] = await board.page().evaluate(() => [scrollX, scrollY]);
-  const { data } = await Pixels.onScreen(board.page(), { x: left + x, y: top + y, width, height });
+  const { data } = await Pixels.onScreen(board.page(), { x, y, width, height });
   await veil.evaluate((style) => style.remove());
   return data.some((value) => value < 250);
 }

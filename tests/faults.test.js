@@ -5,7 +5,17 @@ import { test } from "node:test";
 import { says } from "./support/board.js";
 import { EditStream } from "./support/edit-stream.js";
 import { BACKGROUND_RESTARTED, BOARD_RESTARTED, NOT_SAVED, armTrap, breakStorage } from "./support/faults.js";
-import { Hands, click, createRect, downloaded, findText, inBrowsers, query, until } from "./support/index.js";
+import {
+  Hands,
+  click,
+  clickThrough,
+  createRect,
+  downloaded,
+  findText,
+  inBrowsers,
+  query,
+  until,
+} from "./support/index.js";
 import { runLoad } from "./support/load.js";
 
 const { INKGATE_FAULTS, INKGATE_CALLS, INKGATE_SEED = 1 } = process.env;
@@ -74,8 +84,7 @@ inBrowsers((session) => {
     // A board that fails again at once would restart for ever.
     await trap(board);
     await findText(board, "The board has stopped");
-    await page.evaluate(() => (onclick = () => (window.clicked = true)));
-    await until(async () => (await page.mouse.click(100, 700), page.evaluate(() => window.clicked)));
+    await clickThrough(page, 100, 700);
     await click(board, "button", "Try again");
     await comesToHold(client, ["rect"]);
 

@@ -105,13 +105,7 @@ inBrowsers((session) => {
       document.documentElement.style.translate = `${by}px`;
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     }, to.x - from.x);
-    const { data } = await Pixels.of(
-      page,
-      await page.screenshot({
-        clip: { x: from.x, y: from.y - 12, width: 1, height: 1 },
-        captureBeyondViewport: false,
-      }),
-    );
+    const { data } = await Pixels.onScreen(page, { x: from.x, y: from.y - 12, width: 1, height: 1 });
     // Only there can a click inside a page count.
     if (session.name === "chromium") assert.ok(Math.min(...data) < 128, "Allow has its colour");
     // The browser may still aim a click by the layout of a moment ago.

@@ -9,6 +9,7 @@ import {
   Pixels,
   batch,
   click,
+  clickThrough,
   downloaded,
   find,
   findText,
@@ -341,7 +342,7 @@ inBrowsers((session) => {
       return box;
     };
     const { x, y } = await numberIsOn(page, 4);
-    await page.mouse.click(x + 5, y + 5);
+    await clickThrough(page, x + 5, y + 5);
     await until(() => page.evaluate("clicked.includes('Share')"), "a click through the number");
 
     const { objects } = await client.call("draw_get_state");

@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, STRICT_HEADERS, click, find, inBrowsers, until } from "./support/index.js";
+import {
+  Pixels,
+  ROOT,
+  STRICT_HEADERS,
+  click,
+  clickThrough,
+  find,
+  inBrowsers,
+  until,
+} from "./support/index.js";
 import { shareSite } from "./support/page-tools.js";
 
 const stateOf = (page) => page.evaluate(() => window.calcbeDrawAgent.getState({}));
@@ -135,15 +144,10 @@ inBrowsers(
     test("the page shows through the board, whatever its colour scheme and its backdrops", async () => {
       const style = `:root { color-scheme: dark; background: #0a5 } ::backdrop { background: red } * { border: 9px solid }`;
       const page = await session.open(`<!doctype html><style>${style}</style>`);
-      const patch = () =>
-        page.screenshot({
-          clip: { x: 900, y: 500, width: 8, height: 8 },
-          encoding: "base64",
-          captureBeyondViewport: false,
-        });
+      const patch = () => Pixels.onScreen(page, { x: 900, y: 500, width: 8, height: 8 });
       const bare = await patch();
       await session.drawOn(page);
-      assert.equal(await patch(), bare);
+      assert.deepEqual(await patch(), bare);
     });
 
     test("Stop works over the page's modal dialog, and the board outlives the dialog", async () => {
@@ -177,7 +181,7 @@ inBrowsers(
       await session.grant(board, ["Create objects"]);
       await click(board, "button", "Browse the page");
       await until(() => page.evaluate(() => document.elementFromPoint(210, 210).localName === "div"));
-      await page.mouse.click(210, 210);
+      await clickThrough(page, 210, 210);
       await until(() => page.evaluate("!!dialog.querySelector('inkgate-board')"), "the board to enter");
       await click(await session.boardOf(page), "button", "Stop");
       await until(async () => (await stateOf(page)).error?.code === "access_not_granted");

@@ -10,6 +10,7 @@ import {
   PageAgent,
   asksToLeave,
   click,
+  clickThrough,
   createRect,
   downloaded,
   findText,
@@ -29,7 +30,7 @@ const isCovered = (page) => page.evaluate(() => document.elementFromPoint(100, 6
 async function isUsable(page) {
   await page.evaluate(() => (onkeydown = ({ key }) => (window.pressed = key)));
   await until(async () => !(await isCovered(page)), "the page to be uncovered");
-  await page.mouse.click(100, 600);
+  await clickThrough(page, 100, 600);
   await page.keyboard.press("x");
   assert.equal(await page.evaluate(() => window.pressed), "x");
 }

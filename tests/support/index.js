@@ -8,7 +8,7 @@ export { downloaded, drop, pick } from "./files.js";
 export { Home, INKGATE, ROOT } from "./home.js";
 export { asksToLeave, closeTab } from "./leaving.js";
 export { McpClient, batch } from "./mcp.js";
-export { check, click, find, findEnabled, findText, query } from "./roles.js";
+export { check, click, clickThrough, find, findEnabled, findText, query } from "./roles.js";
 export { Pixels } from "./pixels.js";
 export { OTHER_HOST, STRICT_HEADERS } from "./site.js";
 export { until } from "./wait.js";

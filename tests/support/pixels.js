@@ -18,35 +18,41 @@ export class Pixels {
    * @param {import("puppeteer-core").Page} page One with no policy against `data:` images.
    * @param {string | Uint8Array} picture A `data:` URL, or a file of the given type.
    * @param {string} type
+   * @param {Box} [part] The whole, if none.
    */
-  static async of(page, picture, type = "image/png") {
+  static async of(page, picture, type = "image/png", part) {
     const url =
       typeof picture === "string"
         ? picture
         : `data:${type};base64,${Buffer.from(picture).toString("base64")}`;
-    const { width, base64 } = await page.evaluate(async (url) => {
-      const image = Object.assign(new Image(), { src: url });
-      await image.decode();
-      const { width, height } = image;
-      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-        new OffscreenCanvas(width, height).getContext("2d")
-      );
-      context.fillStyle = "white";
-      context.fillRect(0, 0, width, height);
-      context.drawImage(image, 0, 0);
-      const bytes = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
-      return { width, base64: /** @type {any} */ (bytes).toBase64() };
-    }, url);
+    const { width, base64 } = await page.evaluate(
+      async (url, part) => {
+        const image = Object.assign(new Image(), { src: url });
+        await image.decode();
+        const { x, y, width, height } = part ?? { x: 0, y: 0, width: image.width, height: image.height };
+        const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+          new OffscreenCanvas(width, height).getContext("2d")
+        );
+        context.fillStyle = "white";
+        context.fillRect(0, 0, width, height);
+        context.drawImage(image, -Math.round(x), -Math.round(y));
+        const bytes = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+        return { width, base64: /** @type {any} */ (bytes).toBase64() };
+      },
+      url,
+      part,
+    );
     return new Pixels(width, Buffer.from(base64, "base64"));
   }
 
   /**
-   * What a part of the page shows now.
+   * What a part of the window shows now. It is cut from a picture of the whole, because Chromium
+   * moves the page to take a clipped one, and aims the next clicks as if it were still there.
    * @param {import("puppeteer-core").Page} page
-   * @param {Box} clip
+   * @param {Box} part
    */
-  static async onScreen(page, clip) {
-    return Pixels.of(page, await page.screenshot({ clip, captureBeyondViewport: false }));
+  static async onScreen(page, part) {
+    return Pixels.of(page, await page.screenshot(), "image/png", part);
   }
 
   /**

@@ -61,7 +61,42 @@ export function findEnabled(scope, role, name) {
  * @param {string} name
  */
 export async function click(scope, role, name) {
-  await (await findEnabled(scope, role, name)).click().catch(unlessClosed);
+  const isFramed = "page" in scope && Reflect.get(scope.page().browser(), "protocol") === "cdp";
+  const control = await (isFramed ? hover : findEnabled)(scope, role, name);
+  await control.click().catch(unlessClosed);
+}
+
+/**
+ * Waits until the mouse reaches the control. Chromium picks the frame that gets the mouse by what it last drew.
+ * @param {Scope} scope
+ * @param {string} role
+ * @param {string} name
+ */
+function hover(scope, role, name) {
+  return until(async () => {
+    const control = await findEnabled(scope, role, name);
+    await control.hover();
+    return (await control.evaluate((element) => element.matches(":hover"))) && control;
+  }, `the mouse on ${role} "${name}"`);
+}
+
+/**
+ * Clicks a point of a page that a board has just uncovered. For the same reason, it clicks until the page
+ * itself has had the click.
+ * @param {import("puppeteer-core").Page} page
+ * @param {number} x
+ * @param {number} y
+ */
+export async function clickThrough(page, x, y) {
+  const seen = await page.evaluateHandle(() => {
+    const seen = { click: false };
+    addEventListener("click", () => (seen.click = true), { capture: true, once: true });
+    return seen;
+  });
+  await until(async () => {
+    await page.mouse.click(x, y);
+    return seen.evaluate(({ click }) => click);
+  }, `the page to get a click at ${x}, ${y}`);
 }
 
 /**
