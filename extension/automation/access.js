@@ -1,6 +1,7 @@
 // Shows on the page who has access and to which parts, and opens the picker when the background says so.
 (() => {
   const automation = globalThis.inkgateAutomation;
+  const surface = globalThis.inkgateSurface;
   const { overlay, parts } = automation;
   if (Object.hasOwn(automation, "showAccess")) return;
 
@@ -22,8 +23,7 @@
   function outlinesOf(fence, words) {
     const { picked, hidden } = parts.of(fence);
     const nodes = (/** @type {FencePart[]} */ list) => list.flatMap(({ node }) => node ?? []);
-    const isHidden = (/** @type {Element} */ it) =>
-      nodes(hidden).some((part) => automation.isWithin(it, part));
+    const isHidden = (/** @type {Element} */ it) => nodes(hidden).some((part) => surface.isWithin(it, part));
     const own = nodes(picked).filter((it) => !isHidden(it));
     const inside = [...own, ...automation.tiedPopups(own, isHidden, false)];
     return [

@@ -90,8 +90,6 @@ interface Automation {
   /** The open popups that are tied to controls in `parts`. If `deep`, also to those in shadow roots and frames. */
   tiedPopups(parts: Element[], isHidden: (control: Element) => boolean, deep: boolean): Element[];
   openPopups(): Element[];
-  /** Whether a node is `outer` or is rendered in it. */
-  isWithin(node: Node, outer: Element): boolean;
   showAccess(access: PageAccess | null): void;
   /** Opens the picker on a list of parts, until `signal`. */
   pick(picking: Picking, earlier: FencePart[], signal: AbortSignal): void;

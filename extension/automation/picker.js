@@ -69,7 +69,7 @@
     let press;
 
     /** @param {Element} element */
-    const partAround = (element) => chosen.find(({ node }) => node && automation.isWithin(element, node));
+    const partAround = (element) => chosen.find(({ node }) => node && surface.isWithin(element, node));
 
     /** @param {string} [notice] */
     function draw(notice) {
@@ -91,7 +91,7 @@
 
     /** @param {Element[]} elements A part takes the place of those inside it. */
     function add(elements) {
-      const isInside = (/** @type {Element} */ node) => elements.some((it) => automation.isWithin(node, it));
+      const isInside = (/** @type {Element} */ node) => elements.some((it) => surface.isWithin(node, it));
       const added = elements.filter((it) => !partAround(it)).map((node) => ({ node }));
       const kept = chosen.filter(({ node }) => !node || elements.includes(node) || !isInside(node));
       if (kept.length + added.length > most)

@@ -34,8 +34,7 @@
     for (const part of all) {
       for (const control of [...(part.matches(OPENER) ? [part] : []), ...inside(part, OPENER, deep)]) {
         if (isHidden(control)) continue;
-        const isPopup = (/** @type {Element} */ it) =>
-          surface.isShown(it) && !automation.isWithin(control, it);
+        const isPopup = (/** @type {Element} */ it) => surface.isShown(it) && !surface.isWithin(control, it);
         for (const popup of openedBy(control).filter(isPopup)) all.add(popup);
       }
     }

@@ -3,6 +3,7 @@
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
   const { parts, isOwn } = automation;
+  const { chainOf } = surface;
   if (automation.Fenced) return;
 
   /** How long a part may take to appear, on a page that is loading or rendering. */
@@ -29,19 +30,9 @@
   }
   automation.Fenced = Fenced;
 
-  /** @type {(node: Node) => Generator<Element>} It and the elements around it, as they are rendered. */
-  function* chainOf(node) {
-    const parent = /** @type {Text} */ (node).assignedSlot ?? node.parentElement;
-    const own = node.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (node) : parent;
-    let element = own ?? /** @type {ShadowRoot} */ (node.parentNode)?.host ?? null;
-    for (; element; element = /** @type {Element} */ (surface.parentOf(element))) yield element;
-  }
-
-  automation.isWithin = (node, outer) => chainOf(node).some((it) => it === outer);
-
   /** @param {Element[]} elements Those that are in no other, in the order of the document. */
   function outermost(elements) {
-    const chains = Array.from(new Set(elements), (it) => [...chainOf(it)].reverse());
+    const chains = Array.from(new Set(elements), (it) => chainOf(it).reverse());
     /** @type {(one: Element[], other: Element[]) => number} */
     function compare(one, other) {
       const at = one.findIndex((it, depth) => it !== other[depth]);
@@ -135,7 +126,7 @@
     const isOutside = (/** @type {Element} */ popup) =>
       !scope.contains(popup) &&
       !chainOf(popup).some(scope.excludes) &&
-      !roots.some((root) => automation.isWithin(root, popup));
+      !roots.some((root) => surface.isWithin(root, popup));
     return outermost(automation.openPopups().filter((it) => !earlier.has(it) && isOutside(it)))[0];
   }
 

@@ -2,8 +2,6 @@
 
 /** The order in which the page is painted, at one moment. */
 interface Stacking {
-  /** From the root down to the element. */
-  chainOf(element: Element): Element[];
   /** False also where that is in doubt. */
   isInFront(element: Element, other: Element): boolean;
   /** The areas of its box through which nothing shows. */

@@ -88,9 +88,8 @@
   }
 
   surface.chainAt = (x, y, host) => {
-    const chain = [];
-    let element = shownAt(document, x - scrollX, y - scrollY, host) ?? null;
-    for (; element; element = surface.parentOf(element)) chain.push(element);
+    const element = shownAt(document, x - scrollX, y - scrollY, host);
+    const chain = element ? surface.chainOf(element) : [];
     return chain.filter((it) => !it.matches("html, body") && surface.isShown(it)).slice(0, LONGEST_CHAIN);
   };
 })();

@@ -99,6 +99,10 @@ declare var inkgateSurface: {
   frameOf(element: Element): Element | null;
   /** The parent in the tree that is rendered, which goes on from a frame into the page. */
   parentOf(element: Element): Element | null;
+  /** The node if it is an element, and the elements around it by `parentOf`, from the inside out. */
+  chainOf(node: Node): Element[];
+  /** Whether a node is `outer` or is rendered in it. */
+  isWithin(node: Node, outer: Element): boolean;
   /** Its open shadow root, or its document if it is a frame of the page's origin. */
   rootIn(element: Element): Document | ShadowRoot | null;
   isShown(element: Element): boolean;

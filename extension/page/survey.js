@@ -6,11 +6,12 @@
   const ATTRIBUTES = ["type", "name", "role", "for", "placeholder", "data-testid"];
   const LABELLED = "dialog, [role=dialog], [role=alertdialog], [role=tabpanel]";
 
-  /** @type {(element: Element) => Generator<Element>} */
-  function* ancestors(element) {
-    for (let at = surface.parentOf(element); at && at !== document.documentElement; at = surface.parentOf(at))
-      yield at;
-  }
+  /** @param {Element} element Without the document's root. */
+  const ancestors = (element) =>
+    surface
+      .chainOf(element)
+      .slice(1, element.isConnected ? -1 : undefined)
+      .values();
 
   /** @param {Element} element What two elements with the same words have in common, and is quick to read. */
   function lead(element) {

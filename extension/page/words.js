@@ -43,6 +43,16 @@
     /** @type {ShadowRoot} */ (element.parentNode)?.host ??
     surface.frameOf(element);
 
+  surface.chainOf = (node) => {
+    const chain = [];
+    const first = /** @type {Element} */ (node);
+    for (let at = isElement(node) ? first : surface.parentOf(first); at; at = surface.parentOf(at))
+      chain.push(at);
+    return chain;
+  };
+
+  surface.isWithin = (node, outer) => surface.chainOf(node).includes(outer);
+
   surface.rootIn = (element) => {
     if (element.localName !== "iframe") return element.shadowRoot;
     const inner = /** @type {HTMLIFrameElement} */ (element).contentDocument;
@@ -86,12 +96,7 @@
   };
 
   /** @param {Element} element */
-  function isInField(element) {
-    for (let at = /** @type {Element | null} */ (element); at; at = surface.parentOf(at)) {
-      if (isField(at)) return true;
-    }
-    return false;
-  }
+  const isInField = (element) => surface.chainOf(element).some(isField);
 
   /** @param {string} text */
   const tidy = (text) => text.replace(/\s+/g, " ").trim().slice(0, MOST_CHARACTERS).toWellFormed();

@@ -76,8 +76,6 @@ interface Act {
   /** Notes in `call.leaving` when a window begins to load another page, until the call ends. */
   watchLeaving(call: ActCall, view: Window): void;
 
-  /** An element and its ancestors, across shadow roots and frames. */
-  chainOf(element: Element): Element[];
   /** The elements in a part that match a plain selector, through shadow roots, and inside the fence. */
   within(call: ActCall, part: Element, selector: string): Element[];
   viewOf(element: Element): Window & typeof globalThis;

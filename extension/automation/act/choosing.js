@@ -121,7 +121,7 @@
     const read = () => {
       const [now = list] = list.isConnected ? [] : automation.resolve(ref, call.scope);
       // A list that searches shows its choice beside its field.
-      const around = act.chainOf(now).slice(0, now.localName === "input" ? 3 : 1);
+      const around = surface.chainOf(now).slice(0, now.localName === "input" ? 3 : 1);
       const look = automation.look(call.scope);
       const shown = around
         .flatMap((it) => look.reach(it) ?? [])

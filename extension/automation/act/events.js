@@ -5,12 +5,6 @@
   const { act } = automation;
   if (Object.hasOwn(act, "fire")) return;
 
-  act.chainOf = (element) => {
-    const chain = [];
-    for (let at = /** @type {Element | null} */ (element); at; at = surface.parentOf(at)) chain.push(at);
-    return chain;
-  };
-
   act.within = (call, part, selector) => {
     /** @type {(root: Element | ShadowRoot) => Element[]} */
     const search = (root) =>

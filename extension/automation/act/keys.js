@@ -12,7 +12,7 @@
 
   /** @type {(call: ActCall, from: Element, way: number) => void} It stays inside the fence. */
   function tab(call, from, way) {
-    const modal = act.chainOf(from).find((it) => it.matches("dialog:modal"));
+    const modal = surface.chainOf(from).find((it) => it.matches("dialog:modal"));
     const isFramed = from.ownerDocument !== document;
     const parts = modal ? [modal] : isFramed ? [from.ownerDocument.documentElement] : call.scope.roots();
     const all = parts.flatMap((part) => [part, ...act.within(call, part, TABBABLE)]);
@@ -32,7 +32,7 @@
   function escape({ scope }, element) {
     const { ownerDocument } = element;
     const popover = [...ownerDocument.querySelectorAll(":popover-open:not([popover=manual])")].at(-1);
-    const modal = act.chainOf(element).find((it) => it.matches("dialog:modal"));
+    const modal = surface.chainOf(element).find((it) => it.matches("dialog:modal"));
     const open = popover ?? modal ?? [...ownerDocument.querySelectorAll("dialog:modal")].at(-1);
     if (!open || !scope.contains(open)) return;
     if (open === popover) return /** @type {HTMLElement} */ (open).hidePopover();
@@ -167,7 +167,7 @@
       const now = act.focused();
       await act.press(
         call,
-        now && element !== document.body && act.chainOf(now).includes(element) ? now : element,
+        now && element !== document.body && surface.chainOf(now).includes(element) ? now : element,
         key,
       );
     },

@@ -1,6 +1,7 @@
 // The steps that a pointer takes: click, hover, drag and scroll.
 (() => {
   const { act } = globalThis.inkgateAutomation;
+  const surface = globalThis.inkgateSurface;
   if (Object.hasOwn(act, "click")) return;
 
   /** The browser's own id for the mouse. `setPointerCapture` throws for any other. */
@@ -39,8 +40,8 @@
     hovered = new WeakRef(aim.hit);
     /** @type {(element: Element, other: Element | undefined, types: string[]) => void} */
     function cross(element, other, [bubbling, own]) {
-      const shared = other ? act.chainOf(other) : [];
-      const crossed = act.chainOf(element).filter((it) => !shared.includes(it));
+      const shared = other ? surface.chainOf(other) : [];
+      const crossed = surface.chainOf(element).filter((it) => !shared.includes(it));
       if (own === "enter") crossed.reverse();
       const options = at(aim, { ...init, relatedTarget: other });
       for (const [kind, prefix] of Object.entries({ PointerEvent: "pointer", MouseEvent: "mouse" })) {
@@ -69,7 +70,7 @@
       // Chromium runs such an address only for the page's own world.
       if (!fault && link && !button) act.fire(call, link, "Event", "inkgate-follow");
     }
-    const path = act.chainOf(element);
+    const path = surface.chainOf(element);
     const type = button ? "auxclick" : "click";
     const { signal } = listening;
     const view = act.viewOf(element);
@@ -85,7 +86,7 @@
   function pressDown(call, aim, init) {
     call.hasBegun = true;
     if (!act.point(call, aim, "down", init)) return;
-    act.focus(call, act.chainOf(aim.hit).find((it) => it.matches(FOCUSABLE)) ?? null);
+    act.focus(call, surface.chainOf(aim.hit).find((it) => it.matches(FOCUSABLE)) ?? null);
   }
 
   act.click = async (call, element, count = 1, button = 0) => {
@@ -192,7 +193,7 @@
       const to = aimDrop(call, from, destination);
       if (!("hit" in to)) return (act.point(call, from, "up"), { fault: to });
       // Some libraries make an item draggable only once it is pressed.
-      const source = act.chainOf(from.hit).find((it) => it.getAttribute("draggable") === "true");
+      const source = surface.chainOf(from.hit).find((it) => it.getAttribute("draggable") === "true");
       if (!source) return dragByPointer(call, from, to);
       if (call.scope.contains(source)) return dragAndDrop(call, source, from, to);
       return (act.point(call, from, "up"), { fault: { type: "reachesOutside" } });
@@ -221,7 +222,7 @@
     return (
       parts.find(canScroll) ??
       inner().sort((a, b) => area(b) - area(a))[0] ??
-      (element && act.chainOf(element).find(canScroll))
+      (element && surface.chainOf(element).find(canScroll))
     );
   }
 
@@ -230,7 +231,7 @@
       by && !panelOf(call, by, element) ? { type: "wrongKind" } : undefined,
     perform(call, { by }, [element]) {
       const panel = by && panelOf(call, by, element);
-      const panels = panel ? [panel] : act.chainOf(element);
+      const panels = panel ? [panel] : surface.chainOf(element);
       const placeOf = (/** @type {Element} */ it) => [it.scrollLeft, it.scrollTop];
       const before = panels.map(placeOf);
       call.hasBegun = true;

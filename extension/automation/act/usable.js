@@ -50,7 +50,7 @@
 
   /** @type {(element: Element, hit: Element) => Element | undefined} Who gets a click that is for `element`. */
   function receiver(element, hit) {
-    const chain = act.chainOf(hit);
+    const chain = surface.chainOf(hit);
     if (chain.includes(element)) return hit;
     if (chain.some((it) => /** @type {HTMLLabelElement} */ (it).control === element)) return element;
     // Words in a slot count as their host's.
@@ -68,10 +68,10 @@
       const hit = top && receiver(element, top);
       const other = hit && call.scope.contains(hit) ? coverOfFrames({ hit, x, y }) : top;
       if (other || !hit) {
-        if (other && !act.chainOf(element).includes(other)) cover ??= other;
+        if (other && !surface.chainOf(element).includes(other)) cover ??= other;
         continue;
       }
-      const chain = act.chainOf(hit);
+      const chain = surface.chainOf(hit);
       const between = chain.slice(0, Math.max(chain.indexOf(element), 0));
       if (!between.some(surface.isControl)) return { hit, x, y };
       onControl ??= { hit, x, y };
@@ -96,12 +96,15 @@
   }
 
   /** @param {Element} cover The dialog, banner or backdrop that it belongs to. */
-  const layerOf = (cover) => act.chainOf(cover).findLast((it) => getComputedStyle(it).position === "fixed");
+  const layerOf = (cover) =>
+    surface.chainOf(cover).findLast((it) => getComputedStyle(it).position === "fixed");
 
   /** @type {(element: Element, cover: Element) => boolean} */
   function isUnderLayer(element, cover) {
-    const chain = act.chainOf(element);
-    return act.chainOf(cover).some((it) => getComputedStyle(it).position === "fixed" && !chain.includes(it));
+    const chain = surface.chainOf(element);
+    return surface
+      .chainOf(cover)
+      .some((it) => getComputedStyle(it).position === "fixed" && !chain.includes(it));
   }
 
   /** @type {(call: ActCall, cover: Element) => StepFault} */
@@ -127,7 +130,7 @@
 
   act.isDisabled = (element) =>
     element.matches(":disabled") ||
-    act.chainOf(element).some((it) => it.matches("button:disabled, [aria-disabled=true]"));
+    surface.chainOf(element).some((it) => it.matches("button:disabled, [aria-disabled=true]"));
 
   act.opensTab = ({ ownerDocument }, target) => {
     const name = target || ownerDocument.querySelector("base[target]")?.getAttribute("target");
@@ -153,7 +156,7 @@
   }
 
   act.checkActivation = (call, element, button = 0) => {
-    const active = act.chainOf(element).find((it) => it.matches(ACTIVE));
+    const active = surface.chainOf(element).find((it) => it.matches(ACTIVE));
     if (!active || button === 2) return;
     if (active.matches("a, area")) {
       const { protocol } = URL.parse(active.getAttribute("href") ?? "", active.baseURI) ?? {};
@@ -185,6 +188,6 @@
     const found = scrollAndLook(call, element);
     if (!("hit" in found) && found.cover && isUnderLayer(element, found.cover))
       return covered(call, found.cover);
-    if (act.chainOf(element).some((it) => it.hasAttribute("inert"))) return { type: "unreachable" };
+    if (surface.chainOf(element).some((it) => it.hasAttribute("inert"))) return { type: "unreachable" };
   };
 })();

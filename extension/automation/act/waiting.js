@@ -68,7 +68,7 @@
   }
 
   act.isMoving = (element) => {
-    const chain = act.chainOf(element).slice(1);
+    const chain = surface.chainOf(element).slice(1);
     const moving = inTransition(element.ownerDocument, /^(transform|translate|scale|opacity|height)$/);
     return moving.some((part) => chain.includes(part));
   };
@@ -78,7 +78,7 @@
     inTransition(inner, /^(opacity|visibility|height|maxHeight)$/).some((it) => it.textContent?.trim());
 
   act.settle = async (call, elements) => {
-    const chains = elements.filter((element) => element.isConnected).flatMap(act.chainOf);
+    const chains = elements.filter((element) => element.isConnected).flatMap(surface.chainOf);
     const roots = new Set([document, ...chains.map((element) => element.getRootNode())]);
     const documents = [...new Set([document, ...chains.map((element) => element.ownerDocument)])];
     let needed = call.changes?.hasChanged() ? QUIET_TICKS.afterChange : QUIET_TICKS.beforeChange;

@@ -179,11 +179,8 @@
       errors: isFenced ? [] : automation.takeErrors(scope),
     };
     const matched = new Set(elements);
-    const isOutermost = (/** @type {Element} */ element) => {
-      for (let at = surface.parentOf(element); at; at = surface.parentOf(at))
-        if (matched.has(at)) return false;
-      return true;
-    };
+    const isOutermost = (/** @type {Element} */ element) =>
+      !surface.chainOf(element).some((it) => it !== element && matched.has(it));
     const roots = target === null ? elements : elements.filter(isOutermost);
     const walk = automation.gather(roots, look, { onlyContent, identifies: true });
     const reading = { number: 0, walk, scope, stamp: stampOf(scope), turn: 0, size: 0, visited: 0 };

@@ -112,7 +112,8 @@
   automation.masksIn = (view, scope) => {
     const { clipped } = automation;
     const look = automation.look(scope);
-    const { chainOf, isInFront, opaqueParts } = automation.stacking();
+    const { chainOf } = surface;
+    const { isInFront, opaqueParts } = automation.stacking();
     const boxOf = surface.remembering(surface.rectOf);
     const isInside = surface.remembering((/** @type {Element} */ it) => scope.contains(it));
     const all = rendered(document);

@@ -22,10 +22,8 @@
   automation.stacking = () => {
     const { remembering } = surface;
 
-    /** @type {(element: Element | null) => Element[]} From the root down to it. */
-    const chainOf = remembering((element) =>
-      element ? [...chainOf(surface.parentOf(element)), element] : [],
-    );
+    /** From the root down to it. */
+    const chainOf = remembering((/** @type {Element} */ element) => surface.chainOf(element).reverse());
 
     /** Its `z-index` if it is a layer, null if it is only positioned. */
     const layerOf = remembering((/** @type {Element} */ element) => {
@@ -85,6 +83,6 @@
       ];
     }
 
-    return { chainOf, isInFront, opaqueParts };
+    return { isInFront, opaqueParts };
   };
 })();
