@@ -199,11 +199,19 @@ call: CallId,
 /**
  * Why.
  */
-why: FenceStop, } | { "type": "sighted" } | { "type": "picked" } | { "type": "cancelled" } | { "type": "change",
+why: FenceStop, } | { "type": "sighted",
+/**
+ * The page's whole address at that moment.
+ */
+address: string, } | { "type": "picked" } | { "type": "cancelled" } | { "type": "change",
 /**
  * Its id.
  */
-grant: string, } | { "type": "stop" } | { "type": "failed",
+grant: string, } | { "type": "stop" } | { "type": "dialog",
+/**
+ * Which of the two.
+ */
+open: boolean, } | { "type": "failed",
 /**
  * Which call.
  */
@@ -597,7 +605,11 @@ limit: number, } | { "type": "findAnchors",
 /**
  * The refs and selectors.
  */
-targets: Array<string>, } | { "type": "framePicture",
+targets: Array<string>, } | { "type": "findMarked",
+/**
+ * The numbers that the board knows them by.
+ */
+nodes: Array<number>, } | { "type": "framePicture",
 /**
  * The part. Without it, what is in the window.
  */
@@ -937,9 +949,13 @@ nextRef: number, } | { "type": "end",
  */
 call: CallId, } | { "type": "show" } & PageAccess | { "type": "found",
 /**
- * By its id, the node of each part that is found. The others are lost.
+ * By its id, the node of each part that is found.
  */
-nodes: { [key in string]: number }, };
+nodes: { [key in string]: number },
+/**
+ * The hidden parts that the person has said are not at this address. The others are lost.
+ */
+absent: Array<string>, };
 
 /**
  * From the background to a content script.

@@ -45,6 +45,7 @@ inBrowsers((session) => {
     const shown = new Promise((resolve) => page.once("dialog", resolve));
     const { done, message } = await fail("dialog_open", click("#delete"), click("#save"));
     assert.deepEqual([done, message.includes("Delete it?")], [1, true]);
+    await fail("dialog_open", click("#save"));
     await (await shown).accept();
     assert.equal(await saved(), true);
     assert.equal(await page.$eval("#out", (out) => out.textContent), "Not saved");

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { grantFenced } from "./support/fence.js";
-import { inBrowsers } from "./support/index.js";
+import { inBrowsers, until } from "./support/index.js";
+import { createPatch, placeMarker } from "./support/marks.js";
 import { twinCalls, twinPage } from "./support/twin-pages.js";
 
 const FIRST = Number(process.env.INKGATE_SEED ?? 1);
@@ -14,7 +15,40 @@ const STEPS = Number(process.env.INKGATE_STEPS ?? 1);
 const comparable = ({ content }) =>
   content.map(({ text }) => text.replace(/"(tabId|expiresAt)":\d+/g, "")).join("\n");
 
+/** The same for a board, whose ids are random. */
+const withoutIds = (reply) => JSON.stringify(reply).replace(/"(\w*Id|id|expiresAt)":("[^"]*"|\d+)/g, "");
+
+/** Makes the page too long for one reply, and the hidden part of another length in each twin. */
+function lengthen(twin) {
+  const lines = (word, count) => `<p>${`${word} `.repeat(100)}</p>`.repeat(count);
+  document.querySelector("#hidden").insertAdjacentHTML("beforeend", lines("secret", 5 + 40 * twin));
+  document.querySelector("#two").style.overflow = "auto";
+  document.querySelector("#two").insertAdjacentHTML("beforeend", lines("open", 80));
+}
+
 inBrowsers((session) => {
+  /** What a twin's client learns from a board on which the person has marked a control and the hidden part. */
+  async function useBoard({ page, client }) {
+    // Pages with one route would share one board.
+    await page.evaluate(() => history.replaceState(null, "", `#/${Math.random()}`));
+    const board = await session.drawOn(page);
+    await session.request(client, { permissions: ["create", "canvasRead"] });
+    await page.bringToFront();
+    for (const selector of ["#hidden", "#one > button:last-of-type"]) {
+      await placeMarker(board, selector);
+      await page.keyboard.press("Enter");
+    }
+    const named = async () => (await client.call("draw_get_state")).markers[1]?.selector;
+    const [ref, replies] = [await until(named, "the marker's element"), []];
+    for (const selector of [ref, "#hidden", "#side", "body.a section"]) {
+      const patch = createPatch(`on-${replies.length}`, { selector, box: { x: 30, y: 30 } }, [0, 0, 0]);
+      replies.push(await client.apply([patch]));
+    }
+    assert.deepEqual([replies[0].ok, replies[1].ok], [true, false]);
+    replies.push(await client.call("draw_get_state"), await client.call("canvas_manage", { action: "list" }));
+    return replies.map(withoutIds);
+  }
+
   /** Opens one twin for a client of its own. */
   async function open(seed, twin, isPicked) {
     const path = `/twin-${isPicked ? twin : ""}`;
@@ -37,14 +71,26 @@ inBrowsers((session) => {
       await session.open();
       let successes = 0;
       const calls = twinCalls(seed, STEPS);
-      for (const [name, input] of calls) {
+      async function compare(name, input) {
         const replies = twins.map(({ client }) => client.sdk.callTool({ name, arguments: input }));
         const [one, other] = (await Promise.all(replies)).map(comparable);
         assert.equal(one, other, `${name} ${JSON.stringify(input)}\n${one}\n${other}`);
-        successes += Number(one.includes('"ok":true'));
+        return one;
       }
+      for (const [name, input] of calls)
+        successes += Number((await compare(name, input)).includes('"ok":true'));
       assert.ok(successes > calls.length / 8, `only ${successes} calls worked`);
       for (const { page } of twins) assert.deepEqual(await page.evaluate(() => globalThis.strays), []);
+
+      for (const [twin, { page }] of twins.entries()) await page.evaluate(lengthen, twin);
+      let [text, cursor] = ["", undefined];
+      do {
+        const reply = await compare("page_read", { cursor });
+        [text, cursor] = [text + reply, /"next":"(\w+)"/.exec(reply)?.[1]];
+      } while (cursor);
+      assert.deepEqual([text.includes('"next":"'), text.match(/\bopen\b/g).length], [true, 8000]);
+
+      assert.deepEqual(await useBoard(twins[0]), await useBoard(twins[1]));
     });
   }
 });

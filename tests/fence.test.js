@@ -88,7 +88,46 @@ inBrowsers((session) => {
 
     await page.$eval(".cost", (cost) => (cost.outerHTML = "<div>Profit: 412 EUR</div>"));
     assert.equal(await read(client), "permission_denied");
-    await findText(await session.prompt(), "A hidden part cannot be found");
+    await findText(await session.prompt("Cancel"), "A hidden part cannot be found");
+  });
+
+  test("one click goes on at an address that lacks a hidden part, which stays hidden wherever it shows", async () => {
+    const page = await session.open(SHOP);
+    const client = await session.mcp();
+    await grantFenced(session, client, page, { hidden: [".cost"] });
+    await page.evaluate(() => {
+      history.pushState(null, "", "?help");
+      document.querySelector("main").innerHTML =
+        `<button id=late onclick="setTimeout(render, 100)">Help</button>`;
+    });
+    assert.equal(await read(client), "permission_denied");
+    await session.allow(await session.prompt("Go on without it"), "Go on without it");
+    assert.match(await read(client), /Help/);
+    const steps = [
+      { action: "click", target: "#late" },
+      { action: "wait", text: "Oak desk" },
+      { action: "wait", text: "412", timeout: 1 },
+    ];
+    const { error } = await client.call("page_act", { steps });
+    assert.equal(error.step, 2);
+    assert.match(error.changes, /Oak desk/);
+    assert.doesNotMatch(error.changes + (await read(client)), /Margin/);
+  });
+
+  test("a click does not land on a picked row that the page gives to another order meanwhile", async () => {
+    const row = (number) => `<li style="margin: 20px"><b>Order ${number}</b> <button>Delete</button></li>`;
+    const page = await session.open(`<!doctype html><ul>${[6, 7, 8].map(row).join("")}</ul>`);
+    const client = await session.mcp();
+    await grantFenced(session, client, page, { picked: ["li:nth-child(2)"] });
+    await page.$eval("li:nth-child(2)", (row) => {
+      row.onpointerdown = () => (row.firstChild.textContent = "Order 40");
+      row.onclick = () => (document.title = "Deleted");
+    });
+    assert.equal((await press(client, "button")).ok, false);
+    assert.deepEqual(await page.evaluate(() => [document.title, /40/.test(document.body.innerText)]), [
+      "",
+      true,
+    ]);
   });
 
   test("Always allow keeps the fence, which a restart of the background does not lift", async () => {

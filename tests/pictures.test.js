@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { grantFenced } from "./support/fence.js";
 import { OTHER_HOST, inBrowsers } from "./support/index.js";
-import { createPatch, findColors } from "./support/marks.js";
+import { createPatch, findColors, patchesAreOn } from "./support/marks.js";
 import { Pixels } from "./support/pixels.js";
 
 const RED = [250, 1, 2];
@@ -84,6 +84,20 @@ inBrowsers((session) => {
       [30, 0],
     );
 
+    // Only Chromium can be pinched from a test. Masks would not fit what it then captures.
+    if (session.name === "chromium") {
+      const cdp = await page.createCDPSession();
+      await cdp.send("Emulation.setPageScaleFactor", { pageScaleFactor: 2 });
+      await page.waitForFunction(() => visualViewport.scale === 2);
+      for (const target of [undefined, ref])
+        assert.match(
+          (await client.call("draw_get_preview", { view: "page", target })).error.message,
+          /pinch/,
+        );
+      await cdp.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
+      await page.waitForFunction(() => visualViewport.scale === 1);
+    }
+
     await page.$eval("input", (it) => void it.animate({ marginLeft: ["0px", "900px"] }, 20_000));
     assert.match((await client.call("draw_get_preview", { view: "page" })).error.message, /kept moving/);
   });
@@ -102,6 +116,20 @@ inBrowsers((session) => {
     }
     const part = await Pixels.of(page, (await picture(client, ref)).image);
     assert.deepEqual([part.at(5, 5), part.at(50, 5)], [BLUE, MASK]);
+  });
+
+  test("inside a fence, a ref is an anchor, and a picture has the mark where its element now is", async () => {
+    const [page, client] = [await session.open(twin(0)), await session.mcp()];
+    await grantFenced(session, client, page, { picked: ["#part"] });
+    await session.drawOn(page);
+    await session.request(client, { permissions: ["create"] });
+    await page.bringToFront();
+    const [card] = (await client.call("page_outline", { selector: "#card" })).elements;
+    assert.ok((await client.apply([createPatch("mark", card, BLUE)])).ok);
+    await page.$eval("#card", (it) => (it.style.left = "20px"));
+    await patchesAreOn(page, [["#card", BLUE]]);
+    const part = await Pixels.of(page, (await picture(client, card.selector)).image);
+    assert.deepEqual([part.at(5, 5), part.at(50, 5)], [BLUE, GREEN]);
   });
 
   test("pages that differ only outside a fence give the same outline and the same picture", async () => {

@@ -38,7 +38,7 @@
   function mark() {
     const { holders, hasBoard } = access;
     if (holders.length === 0 || picker) return null;
-    const isLost = (/** @type {FencePart} */ part) => !part.node && !part.isAwaited;
+    const isLost = (/** @type {FencePart} */ part) => !part.node && !part.isAwaited && !part.isAbsent;
     const paused = holders.find(([, { fence }]) => {
       const { picked, hidden } = parts.of(fence);
       return hidden.some(isLost) || (fence.picked && picked.every(isLost));

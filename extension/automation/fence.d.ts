@@ -39,6 +39,10 @@ interface FencePart {
   node: Element | null;
   /** Whether the background has yet to confirm that. */
   isAwaited: boolean;
+  /** Whether it is hidden, has no element, and the person has said that it is not at this address. */
+  isAbsent: boolean;
+  /** While that is to be confirmed again, the new elements that may be it. */
+  suspects: Element[];
   /** How often it was taken for another element than it is, or was hidden and lost. */
   mistakes: number;
 }
@@ -51,7 +55,7 @@ interface Parts {
   /** Reports those whose element has changed or gone. With `seeksLost`, also those that had none. */
   review(parts: FencePart[], seeksLost: boolean): void;
   /** Takes the answer to the oldest report. */
-  decide(nodes: Record<string, number | undefined>): void;
+  decide(decision: Extract<ToAutomation, { type: "found" }>): void;
   /** Resolves when every report so far has its answer. */
   decided(): Promise<void>;
   /** The link has closed, so the next background knows nothing of them. */
@@ -76,6 +80,8 @@ interface Scope {
   parts: FencePart[];
   /** Whether the background has confirmed each part's element. */
   isSettled(): boolean;
+  /** Has the background decide on the parts that have changed. On a restless page it may give up. */
+  confirmParts(): Promise<void>;
 }
 
 interface Automation {

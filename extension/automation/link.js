@@ -75,7 +75,7 @@
     const message = JSON.parse(frame.slice(0, split));
     if (message.type === "ask") answer(message, JSON.parse(frame.slice(split + 1)));
     if (message.type === "end") end(message.call);
-    if (message.type === "found") automation.parts.decide(message.nodes);
+    if (message.type === "found") automation.parts.decide(message);
     if (message.type === "show") {
       isShowing = message.holders.length > 0 || Boolean(message.draft);
       automation.showAccess(message);

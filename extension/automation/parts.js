@@ -13,6 +13,8 @@
    * @property {Fingerprint | null} fingerprint
    * @property {Seen} [last] The element that it was last decided to be.
    * @property {string} [reading] What its element and those around it said when it was last reported.
+   * @property {Map<Element, string | undefined>} [others] What the candidates of that report said.
+   * @property {string} [address] Where the page was then.
    * @property {number} reports
    * @typedef {FencePart & Memory} Tracked
    * @typedef {{part: Tracked, number: number, assumed: Element | null, seen: Seen[]}} Report
@@ -85,12 +87,16 @@
       element: describe(survey, node, levelsOf(part)),
       reading: read(survey, part, node),
     }));
+    const isNew = (/** @type {Seen} */ it) => part.others?.get(it.node) !== it.reading;
+    if (part.isAbsent) part.suspects.push(...seen.filter(isNew).map(({ node }) => node));
+    part.others = new Map(seen.map(({ node, reading }) => [node, reading]));
+    part.address = location.href;
     const selector = part.last?.element.fingerprint.selector;
     const inItsPlace =
       part.isHidden && part.node && seen.find((it) => it.element.fingerprint.selector === selector);
     part.node = held ?? (inItsPlace ? inItsPlace.node : null);
     part.reading = part.node ? read(survey, part, part.node) : "";
-    if (part.isHidden && !part.node) part.mistakes++;
+    if (part.isHidden && !part.node && !part.isAbsent) part.mistakes++;
     return { part, number: ++part.reports, assumed: part.node, seen };
   }
 
@@ -119,6 +125,11 @@
     /** @param {Tracked} part */
     function isDue(part) {
       if (part.reading === undefined) return true;
+      // It may come at any moment, and nothing stops reading meanwhile.
+      if (part.isAbsent) {
+        const isNew = (/** @type {Element} */ it) => part.others?.get(it) !== read(survey, part, it);
+        return part.address !== location.href || search(survey, part).some(isNew);
+      }
       if (!part.node) return seeksLost && !part.isAwaited;
       // What a hidden part says may show in another element, while its own is folded away.
       if (part.isHidden && part.reading === OUT_OF_SIGHT && seeksLost && !part.isAwaited) return true;
@@ -128,19 +139,21 @@
     if (reports.length === 0) return;
     for (const { part } of reports) part.isAwaited = true;
     awaited.push({ reports, decision: Promise.withResolvers() });
-    automation.send({ type: "sighted" }, automation.toJson(reports.map(sighting)));
+    automation.send({ type: "sighted", address: location.href }, automation.toJson(reports.map(sighting)));
   }
 
   /** @type {Parts["decide"]} */
-  function decide(nodes) {
+  function decide({ nodes, absent }) {
     const { reports = [], decision } = awaited.shift() ?? {};
     for (const { part, number, assumed, seen } of reports) {
       const found = seen.find((it) => numberOf(it.node) === nodes[part.id]);
       const node = found?.node ?? (assumed && numberOf(assumed) === nodes[part.id] ? assumed : null);
       if (assumed && node !== assumed) part.mistakes++;
+      const isAbsent = part.isHidden && absent.includes(part.id);
+      if (part.isAbsent && !isAbsent && !(node && part.suspects.includes(node))) part.mistakes++;
       part.last = found ?? part.last;
       if (number !== part.reports) continue;
-      part.isAwaited = false;
+      Object.assign(part, { isAwaited: false, isAbsent, suspects: [] });
       if (node === assumed) continue;
       // The page may have changed since the report, so the next review compares with that.
       part.node = node;
@@ -153,7 +166,8 @@
   /** @type {(id: string, isHidden: boolean) => Tracked} */
   function track(id, isHidden) {
     const fresh = { id, isHidden, node: null, isAwaited: false, mistakes: 0, fingerprint: null, reports: 0 };
-    return tracked.get(id) ?? /** @type {Tracked} */ (tracked.set(id, fresh).get(id));
+    if (!tracked.has(id)) tracked.set(id, { ...fresh, isAbsent: false, suspects: [] });
+    return /** @type {Tracked} */ (tracked.get(id));
   }
 
   /** @type {Parts} */
@@ -188,7 +202,8 @@
 
     restart() {
       for (const { decision } of awaited.splice(0)) decision.resolve();
-      for (const part of tracked.values()) Object.assign(part, { reading: undefined, isAwaited: false });
+      for (const part of tracked.values())
+        Object.assign(part, { reading: undefined, isAwaited: false, isAbsent: false });
     },
   });
 })();

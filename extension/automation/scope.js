@@ -45,6 +45,9 @@
   /** @param {FencePart[]} list */
   const nodesOf = (list) => list.flatMap(({ node }) => (parts.isOnPage(node) ? node : []));
 
+  /** @param {FencePart} part */
+  const isLost = (part) => !part.node && !part.isAbsent;
+
   automation.scopeOf = ({ id, mayAct, fence }, takeRef) => {
     const { picked, hidden } = parts.of(fence);
     const all = [...picked, ...hidden];
@@ -55,12 +58,12 @@
     function current() {
       if (view) return view;
       parts.review(all, false);
-      const concealed = new Set(nodesOf(hidden));
+      const concealed = new Set([...nodesOf(hidden), ...hidden.flatMap((part) => part.suspects)]);
       const isHidden = (/** @type {Element} */ element) => chainOf(element).some((it) => concealed.has(it));
       const own = fence.picked ? nodesOf(picked) : [document.documentElement];
       const popups = fence.picked ? automation.tiedPopups(own, isHidden, true) : [];
       if (all.length > 0) queueMicrotask(() => (view = undefined));
-      const isShut = hidden.some(({ node }) => !node);
+      const isShut = hidden.some(isLost);
       return (view = { inside: new Set([...own, ...popups]), hidden: concealed, isShut });
     }
 
@@ -97,22 +100,26 @@
       contains,
       excludes,
       isSettled: () => !checked().isShut && !all.some((part) => part.isAwaited),
+      async confirmParts() {
+        // The page can change while the background decides.
+        for (let left = MOST_REVIEWS; left > 0; left--) {
+          parts.review(all, false);
+          if (!all.some((part) => part.isAwaited)) return;
+          await parts.decided();
+        }
+      },
       takeRef,
     };
   };
 
   /** @type {(scope: Scope, signal: AbortSignal, needsPicked: boolean) => Promise<void>} */
-  async function settle({ parts: all, hasPickedParts }, signal, needsPicked) {
+  async function settle({ parts: all, hasPickedParts, confirmParts }, signal, needsPicked) {
     const end = performance.now() + PATIENCE_MS;
     for (;;) {
       parts.review(all, true);
-      // The page can change while the background decides.
-      for (let left = MOST_REVIEWS; left > 0 && all.some((part) => part.isAwaited); left--) {
-        await parts.decided();
-        signal.throwIfAborted();
-        if (left > 1) parts.review(all, false);
-      }
-      const lacksHidden = all.some((part) => part.isHidden && !part.node);
+      await confirmParts();
+      signal.throwIfAborted();
+      const lacksHidden = all.some((part) => part.isHidden && isLost(part));
       const lacksPicked = needsPicked && hasPickedParts && all.every((part) => part.isHidden || !part.node);
       if (!lacksHidden && !lacksPicked) return;
       if (performance.now() > end) throw new Fenced(lacksHidden ? "hiddenPartLost" : "pickedPartsLost");

@@ -148,6 +148,8 @@ declare var inkgateSurface: {
   elementAt(x: number, y: number, host: Element): Element | undefined;
   /** The element that a person sees at a point of the document, then its ancestors. */
   chainAt(x: number, y: number, host: Element): Element[];
+  /** Once a board follows elements: those, by the numbers that it knows them by. */
+  markedElements?(): Map<number, Element>;
   track(
     layers: Layers,
     send: (message: FromSurface) => void,

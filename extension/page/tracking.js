@@ -184,6 +184,13 @@
     /** @param {Element} node */
     const numberOf = (node) => numbers.get(node) ?? (numbers.set(node, ++lastNumber), lastNumber);
 
+    surface.markedElements = () => {
+      const known = watched
+        .values()
+        .flatMap(({ candidates, chosen }) => [...candidates, chosen ?? []].flat());
+      return new Map(known.map(({ node }) => [numberOf(node), node]));
+    };
+
     /** Measures in one frame, in which many elements share a panel. */
     function ruler() {
       const scroll = { x: scrollX, y: scrollY };

@@ -157,8 +157,7 @@ inBrowsers(
         const shown = nextDialog(page);
         assert.equal((await fail("dialog_open", click(target), click("#count"))).done, 1);
         if (target === "#alert") {
-          const code = session.name === "firefox" ? "dialog_open" : "tab_unavailable";
-          assert.match((await fail(code, click("#count"))).message, /dialog|alert/);
+          assert.match((await fail("dialog_open", click("#count"))).message, /dialog|alert/);
         }
         await (await shown).dismiss();
       }

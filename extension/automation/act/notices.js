@@ -66,10 +66,14 @@
     dialog(notice) {
       const kind = DIALOGS.find((kind) => notice.startsWith(`${kind} `));
       if (!kind) return;
+      automation.send({ type: "dialog", open: true });
       act.openDialog = { kind, text: notice.slice(kind.length + 1) };
       act.endWithDialog(kind, act.openDialog.text);
     },
-    dialogClosed: () => (act.openDialog = undefined),
+    dialogClosed() {
+      automation.send({ type: "dialog", open: false });
+      act.openDialog = undefined;
+    },
     gesture(text) {
       if (act.call) act.call.gesture ??= GESTURES.find((gesture) => gesture === text);
     },

@@ -185,7 +185,11 @@
     const { elements } = prepared;
     const action = actionOf(step);
     call.changes ??= automation.watchChanges(scope);
-    if (!elements.every((it) => scope.contains(it)) || action.check(call, step, elements))
+    if (
+      !scope.isSettled() ||
+      !elements.every((it) => scope.contains(it)) ||
+      action.check(call, step, elements)
+    )
       return { type: "notReady" };
     // A list can give the very node to another row.
     if (JSON.stringify(elements.map((it) => act.name(call, it))) !== prepared.names)

@@ -26,6 +26,7 @@
 
   act.yield = async (call) => {
     await nextTask();
+    await call.scope.confirmParts();
     call.signal.throwIfAborted();
     if (call.dialog) throw new Error("A dialog has ended the call");
   };

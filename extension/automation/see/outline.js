@@ -30,21 +30,17 @@
       .toArray();
   }
 
-  /** @returns {Located<PageReport>} */
-  automation.handlers.outline = ({ target, limit }, scope) => {
-    const look = automation.look(scope);
-    const located = target === null ? null : automation.locate(target, look);
-    if (located?.refusal) return { refused: located.refusal };
+  /** @type {(look: Look) => (element: Element) => PageElement} It tells only what the client may know. */
+  function describer(look) {
     const [selectors, refs] = [surface.selectors(), automation.refs(look)];
 
     /** @param {Element} element A selector tells of the elements around it, so inside a fence it has a ref. */
     function selectorOf(element) {
-      const selector = scope.isFenced ? "" : selectors.selectorOf(element);
+      const selector = look.scope.isFenced ? "" : selectors.selectorOf(element);
       return selector && automation.isUsable(selector) ? selector : refs.give(element);
     }
 
-    /** @type {(element: Element) => PageElement} */
-    function describe(element) {
+    return (element) => {
       const [role, control] = [surface.roleOf(element), surface.isControl(element)];
       const name =
         (!control && element.ariaLabel && role !== "heading" && look.givenName(element)) ||
@@ -53,13 +49,32 @@
       const box = surface.boxOf(surface.rectOf(element));
       const fingerprint = { selector: selectorOf(element), tag: "", text, row: null, named: false, twins: 0 };
       return { fingerprint, context: null, role, control, box, grip: box };
-    }
+    };
+  }
+
+  /** @returns {Located<PageReport>} */
+  automation.handlers.outline = ({ target, limit }, scope) => {
+    const look = automation.look(scope);
+    const located = target === null ? null : automation.locate(target, look);
+    if (located?.refusal) return { refused: located.refusal };
+    const describe = describer(look);
     return {
       found: { view: view(), groups: [listed(located?.elements ?? null, limit, look).map(describe)] },
     };
   };
 
   /** @returns {PageReport} */
+  automation.handlers.findMarked = ({ nodes }, scope) => {
+    const [look, marked] = [automation.look(scope), surface.markedElements?.()];
+    const describe = describer(look);
+    const groups = nodes.map((node) => {
+      const element = marked?.get(node);
+      return element && scope.contains(element) && look.isShown(element) ? [describe(element)] : [];
+    });
+    return { view: view(), groups };
+  };
+
+  /** @returns {PageReport} With what lies around each element, even outside the fence. The board keeps that to itself. */
   automation.handlers.findAnchors = ({ targets }, scope) => {
     const [look, survey] = [automation.look(scope), surface.survey()];
     const describe = (/** @type {Element} */ it) => ({

@@ -114,6 +114,8 @@ impl Access {
             client: grant.client.clone(),
             client_name: self.identity(&grant.client)?.name,
             permissions: grant.choice.for_board(),
+            is_fenced: grant.choice.permissions.page_read && !grant.choice.fence.is_whole_page(),
+            shows_title: grant.choice.shows_title(),
             expires_at: grant.expires_at,
         })
     }
@@ -298,7 +300,7 @@ mod tests {
     }
 
     #[test]
-    fn a_change_of_fence_is_a_new_version_whose_board_does_not_see_the_page() {
+    fn a_change_of_fence_is_a_new_version_whose_board_has_to_ask_the_page() {
         let (mut access, client) = with_editor();
         let hiding = |id: &str| {
             let hidden = vec![PagePart { id: id.into(), ..PagePart::default() }];
@@ -307,6 +309,7 @@ mod tests {
         let seen = [choice(true, true), hiding("a"), hiding("a"), hiding("b")].map(|choice| {
             allow(&mut access, &client, choice, false);
             let for_board = access.for_board(&access.grants()[0]).unwrap();
+            assert!(for_board.reads_page());
             (for_board.version, for_board.permissions.page_read)
         });
         assert_eq!(seen, [(1, true), (2, false), (2, false), (3, false)]);

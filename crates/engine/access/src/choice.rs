@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fence, Permission, ToolAccess, ToolChoice};
+use crate::{Absence, Fence, Permission, ToolAccess, ToolChoice};
 
 /// All that one click on Allow decides.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct Consent {
     pub new_selection: NewSelection,
     /// What is allowed from now on without a question.
     pub remember: Parts,
+    /// The hidden parts that the client may go on without, where they are not on the page.
+    pub absence: Option<Absence>,
 }
 
 impl From<Choice> for Consent {
@@ -77,9 +79,15 @@ impl Choice {
         }
     }
 
-    /// What a board may be told. It knows no fence, so it shows a fenced grant nothing of the page.
+    /// What a board may be told. It knows no fence, so it shows a fenced grant nothing that it
+    /// knows of the page, and asks the page's scripts instead.
     pub(crate) fn for_board(&self) -> Permissions {
         if self.fence.is_whole_page() { self.permissions } else { self.permissions.of_board() }
+    }
+
+    /// Whether its client may know the page's title, or the name of a board, which starts as that.
+    pub fn shows_title(&self) -> bool {
+        !self.fence.only_picked
     }
 
     /// Adds what a remembered choice says about all that this one leaves open.

@@ -1,5 +1,7 @@
 //! The parts of a page that a grant is limited to, and those that are hidden from it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -42,6 +44,15 @@ pub struct PagePart {
     pub fingerprint: Option<String>,
     /// The same with hashes for words and without numbers, if that can tell it from others.
     pub digest: Option<String>,
+}
+
+/// Parts that are not on the page at one address.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Absence {
+    /// A digest of the whole address.
+    pub address: SmolStr,
+    /// Their ids.
+    pub parts: BTreeSet<SmolStr>,
 }
 
 impl Fence {

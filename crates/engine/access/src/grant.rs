@@ -72,6 +72,17 @@ pub struct BoardGrant {
     pub client_name: String,
     /// What it allows.
     pub permissions: Permissions,
+    /// Whether it sees the page inside a fence. "See the page" is then not among its permissions.
+    pub is_fenced: bool,
+    /// As [`Choice::shows_title`].
+    pub shows_title: bool,
     /// `None` while it lasts until the tab closes.
     pub expires_at: Option<Time>,
+}
+
+impl BoardGrant {
+    /// Whether it sees the page, or a part of it.
+    pub fn reads_page(&self) -> bool {
+        self.permissions.page_read || self.is_fenced
+    }
 }

@@ -16,7 +16,7 @@ pub use access::{Access, Ending};
 pub use choice::{CellAccess, Choice, Consent, Lifetime, NewSelection, Parts, Permissions};
 pub use client::{ClientKind, Identity, one_line};
 pub use clients::{Arrival, Connection, GRACE};
-pub use fence::{Fence, MOST_PAGE_PARTS, PagePart, PartKind};
+pub use fence::{Absence, Fence, MOST_PAGE_PARTS, PagePart, PartKind};
 pub use grant::{BoardGrant, CapturedAt, Grant, Scope};
 pub use ids::{ClientId, GrantId, ProjectId, TabId, Time};
 pub use memory::{Memory, Remembered, RememberedProject, Subject};

@@ -5,6 +5,7 @@
 
 mod act;
 mod answer;
+mod call;
 mod job;
 mod outline;
 mod picture;
@@ -12,11 +13,12 @@ mod question;
 mod read;
 
 use inkgate_catalogue::Tool;
+use inkgate_protocol::ToolResult;
 use inkgate_protocol::board::PageRequest;
-use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 pub use act::{ActAnswer, Pin, Step};
 pub use answer::Located;
+pub use call::PageCall;
 pub use inkgate_protocol::popup::StepView;
 pub use job::{Job, Next, PageGrant};
 pub use picture::{Collage, Framing, PictureLayout, PictureWork, Pixels, Strip};
@@ -25,19 +27,14 @@ pub use read::{Batch, RawChanges, ReadAnswer, describe_changes};
 
 /// Checks a call's arguments, and makes its job.
 pub fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<dyn Job>> {
-    match tool {
-        Tool::PageRead => Ok(Box::new(read::ReadJob::new(arguments, grant)?)),
-        Tool::PageAct => Ok(Box::new(act::ActJob::new(arguments, grant)?)),
-        Tool::PageOutline => outline::outline(arguments),
-        Tool::GetPreview => Ok(Box::new(picture::PictureJob::from_arguments(arguments)?)),
-        _ => Err(ToolError::new(ErrorCode::InvalidInput, "That tool does not use the page.")),
-    }
+    PageCall::read(tool, arguments)?.into_job(grant)
 }
 
 /// The job for what a board needs of its page.
 pub fn job_for_board(request: PageRequest) -> Box<dyn Job> {
     match request {
         PageRequest::Find { selectors } => outline::find(selectors),
+        PageRequest::Marked { nodes } => outline::marked(nodes),
         PageRequest::Picture { target, max_side } => {
             Box::new(picture::PictureJob::new(target, max_side))
         }

@@ -2,7 +2,7 @@
 
 use inkgate_anchor::{Element, PageReport};
 use inkgate_catalogue::page::PageOutline;
-use inkgate_catalogue::{Listed, Paging, read_arguments};
+use inkgate_catalogue::{Listed, Paging};
 use inkgate_document::Area;
 use inkgate_protocol::{ToolError, ToolResult, success};
 use serde::Serialize;
@@ -47,8 +47,7 @@ struct Outline {
     elements: Vec<Box<RawValue>>,
 }
 
-pub(crate) fn outline(arguments: &str) -> ToolResult<Box<dyn Job>> {
-    let PageOutline { selector, offset, limit, .. } = read_arguments(arguments)?;
+pub(crate) fn outline(PageOutline { selector, offset, limit, .. }: PageOutline) -> Box<dyn Job> {
     let reply = move |answer: &str| {
         let PageReport { view, groups, .. } = parse::<Located<_>>(answer)?.found("selector")?;
         let all = || groups.iter().flatten();
@@ -58,13 +57,20 @@ pub(crate) fn outline(arguments: &str) -> ToolResult<Box<dyn Job>> {
         Ok(success(&Outline { viewport: view, truncated, next_offset, elements: items }))
     };
     let question = Question::Outline { target: selector, limit: MOST_OUTLINED + 1 };
-    Ok(Box::new(Inquiry { question, reply }))
+    Box::new(Inquiry { question, reply })
+}
+
+pub(crate) fn find(targets: Vec<String>) -> Box<dyn Job> {
+    report(Question::FindAnchors { targets })
+}
+
+pub(crate) fn marked(nodes: Vec<u32>) -> Box<dyn Job> {
+    report(Question::FindMarked { nodes })
 }
 
 /// Its reply is the script's [`PageReport`], for a board to read.
-pub(crate) fn find(targets: Vec<String>) -> Box<dyn Job> {
-    let reply = |answer: &str| Ok(answer.to_owned());
-    Box::new(Inquiry { question: Question::FindAnchors { targets }, reply })
+fn report(question: Question) -> Box<dyn Job> {
+    Box::new(Inquiry { question, reply: |answer: &str| Ok(answer.to_owned()) })
 }
 
 #[cfg(test)]
@@ -74,7 +80,8 @@ mod tests {
     use super::*;
 
     fn reply(arguments: &Value, answer: &Value) -> ToolResult<Value> {
-        let Next::Reply(reply) = outline(&arguments.to_string())?.answered(&answer.to_string())
+        let Next::Reply(reply) = outline(serde_json::from_value(arguments.clone()).unwrap())
+            .answered(&answer.to_string())
         else {
             panic!("it has one question");
         };

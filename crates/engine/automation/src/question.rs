@@ -23,6 +23,11 @@ pub enum Question {
         /// The refs and selectors.
         targets: Vec<String>,
     },
+    /// For each element that a mark follows, what an outline would say of it if it is inside.
+    FindMarked {
+        /// The numbers that the board knows them by.
+        nodes: Vec<u32>,
+    },
     /// Hides Inkgate's own elements, brings a part into view, and says what to paint over.
     FramePicture {
         /// The part. Without it, what is in the window.
@@ -96,6 +101,7 @@ impl Question {
             }
             Self::Prepare { .. } | Self::Pin { .. } => Duration::from_secs(7),
             Self::Perform { step, .. } => Duration::from_secs(15) + step.waiting_time(),
+            Self::FindMarked { .. } => Duration::from_secs(5),
             Self::Arrive => Duration::from_secs(20),
             Self::Finish => Duration::from_secs(10),
             Self::Outline { .. } | Self::CheckPicture | Self::EndPicture => Duration::from_secs(10),

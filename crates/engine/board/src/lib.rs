@@ -30,8 +30,8 @@ pub use board::{Board, Identity, Refusal};
 pub use focus::Focus;
 pub use granted::{
     CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,
-    GrantedObject, GrantedPage, GrantedStamp, Outcome, Outline, PageSummary, Proposal, Reading,
-    Rejection, SealedProposal, Seen, Subject, Touched, Visit,
+    GrantedObject, GrantedPage, GrantedStamp, MarkedElements, Outcome, Outline, PageSummary,
+    Proposal, Reading, Rejection, SealedProposal, Seen, Subject, Touched, Visit,
 };
 pub use inkgate_document::Invalidation;
 pub use journal::{

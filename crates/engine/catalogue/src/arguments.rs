@@ -19,6 +19,7 @@ pub(crate) const MAX_DEPTH: u64 = 64;
 pub struct Arguments<Json = String> {
     json: Json,
     hash: u64,
+    hash_without_request_id: u64,
 }
 
 /// Reads a tool's input, with an error that names each field at fault.
@@ -43,9 +44,13 @@ impl<Json: AsRef<str>> Arguments<Json> {
         let json = or_empty(source.as_ref());
         let invalid = |message| ToolError::new(ErrorCode::InvalidInput, message);
         let too_deep = Cell::new(false);
-        let hasher = Hasher { depth: 0, too_deep: &too_deep };
+        let without_request_id = Cell::new(0);
+        let hasher =
+            Hasher { depth: 0, too_deep: &too_deep, without_request_id: &without_request_id };
         match hasher.deserialize(&mut serde_json::Deserializer::from_str(json)) {
-            Ok(hash) if json.trim_start().starts_with('{') => Ok(Self { json: source, hash }),
+            Ok(hash) if json.trim_start().starts_with('{') => {
+                Ok(Self { json: source, hash, hash_without_request_id: without_request_id.get() })
+            }
             Ok(_) => Err(invalid("The arguments must be a JSON object.".to_owned())),
             Err(_) if too_deep.get() => {
                 Err(too_large(&format!("The request is over {MAX_DEPTH} levels deep")))
@@ -66,6 +71,11 @@ impl<Json: AsRef<str>> Arguments<Json> {
         xxh3_64_with_seed(tool.name().as_bytes(), self.hash)
     }
 
+    /// The same for calls that differ at most in their `requestId`.
+    pub fn fingerprint_without_request_id(&self) -> u64 {
+        self.hash_without_request_id
+    }
+
     /// Reads them as a tool's input, with an error that names each field at fault.
     pub fn read<Input: DeserializeOwned>(&self) -> ToolResult<Input> {
         let mut faults = Faults::default();
@@ -83,6 +93,8 @@ fn or_empty(json: &str) -> &str {
 struct Hasher<'a> {
     depth: u64,
     too_deep: &'a Cell<bool>,
+    /// Takes the hash of the outermost object without that field.
+    without_request_id: &'a Cell<u64>,
 }
 
 impl Hasher<'_> {
@@ -93,6 +105,10 @@ impl Hasher<'_> {
         }
         Ok(Self { depth: self.depth + 1, ..self })
     }
+}
+
+fn hash_text(text: &str) -> u64 {
+    xxh3_64_with_seed(text.as_bytes(), b'"'.into())
 }
 
 fn chain(first: u64, next: u64) -> u64 {
@@ -135,7 +151,7 @@ impl<'de> Visitor<'de> for Hasher<'_> {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<u64, E> {
-        Ok(xxh3_64_with_seed(value.as_bytes(), b'"'.into()))
+        Ok(hash_text(value))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<u64, A::Error> {
@@ -150,6 +166,9 @@ impl<'de> Visitor<'de> for Hasher<'_> {
         let (inner, mut sum) = (self.inside()?, 0_u64);
         while let Some((key, value)) = entries.next_entry_seed(inner, inner)? {
             sum = sum.wrapping_add(chain(key, value));
+            if self.depth == 0 && key != hash_text("requestId") {
+                self.without_request_id.update(|sum| sum.wrapping_add(chain(key, value)));
+            }
         }
         Ok(chain(b'{'.into(), sum))
     }

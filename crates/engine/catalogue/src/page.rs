@@ -24,9 +24,9 @@ pub struct PageOutline {
     pub offset: usize,
     pub limit: Option<NonZeroUsize>,
     #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
+    pub canvas_id: Option<String>,
     #[serde(rename = "tabId")]
-    _tab: Option<i32>,
+    pub tab_id: Option<i32>,
 }
 
 impl Definition for PageOutline {

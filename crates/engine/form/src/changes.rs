@@ -11,7 +11,7 @@ impl PermissionForm {
     pub fn tick(&mut self, control: &Control, on: bool, overview: &Overview) {
         let Some(view) = self.view(overview) else { return };
         let (tab, existing) = (view.tab, &view.client.existing.choice.tools);
-        let Consent { choice, new_selection, remember } = &mut self.consent;
+        let Consent { choice, new_selection, remember, .. } = &mut self.consent;
         match control {
             Control::Board(permission) => {
                 choice.permissions = choice.permissions.with(*permission, on);

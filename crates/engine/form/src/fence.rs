@@ -43,9 +43,8 @@ impl FormView<'_> {
         }
         let is_held =
             |id| self.grant.is_some_and(|it| it.choice.fence.parts().any(|it| it.id == id));
-        let is_new = |part: &PagePart| {
-            known.opened.as_ref() == Some(&part.id) && !is_held(part.id.to_string())
-        };
+        let is_new =
+            |part: &PagePart| known.opened.contains(&part.id) && !is_held(part.id.to_string());
         let row = |part: &PagePart| PartRow {
             id: part.id.to_string(),
             noun: part.noun.clone(),
@@ -54,9 +53,13 @@ impl FormView<'_> {
                 .or(is_new(part).then_some("New")),
         };
         let notice = match known.loss(fence) {
+            Some(PartKind::Hidden) if self.consent.absence.is_some() => Some(
+                "A hidden part cannot be found, so the AI is paused. If you see it on this page, hide \
+                 it again. If not, go on without it here. It stays hidden wherever it is found.",
+            ),
             Some(PartKind::Hidden) => Some(
-                "A hidden part cannot be found, so the AI can neither read nor act here. Remove it \
-                 from the list, and hide it again if it is still on the page.",
+                "A hidden part cannot be found, but something on this page is like it, so the AI is \
+                 paused. Remove it from the list, and hide it again if it is still there.",
             ),
             Some(PartKind::Picked) if fence.picked.is_empty() => Some("Pick at least one part."),
             Some(PartKind::Picked) => Some("None of the picked parts is on the page now."),

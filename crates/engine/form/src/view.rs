@@ -38,8 +38,13 @@ impl<'a> FormView<'a> {
         Some(Decision::Allow { tab, epoch, client, consent })
     }
 
+    /// What the button for that says.
+    pub fn allow_label(&self) -> &'static str {
+        if self.consent.absence.is_some() { "Go on without it" } else { crate::wording::ALLOW }
+    }
+
     fn shown(&self) -> Consent {
-        let Consent { mut choice, mut new_selection, mut remember } = self.consent.clone();
+        let Consent { mut choice, mut new_selection, mut remember, .. } = self.consent.clone();
         for permission in Permission::with_checkboxes().filter(|it| !self.offers(*it)) {
             choice.permissions = choice.permissions.with(permission, false);
         }
@@ -61,7 +66,8 @@ impl<'a> FormView<'a> {
             && !choice.permissions.of_board().without_selections().is_empty();
         remember.page &= self.can_remember() && choice.permissions.page_read;
         remember.tools &= self.can_remember() && !choice.tools.is_empty();
-        Consent { choice, new_selection, remember }
+        let absence = self.tab.parts.absence(&choice.fence);
+        Consent { choice, new_selection, remember, absence }
     }
 
     fn shown_tools(&self) -> ToolChoice {

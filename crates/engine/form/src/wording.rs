@@ -10,6 +10,9 @@ pub const REVIEW: &str = "Ask before applying";
 pub const ASK_FIRST: &str = "Ask before each action";
 /// The label of the checkbox that allows every tool of a site.
 pub const ALL_TOOLS: &str = "All of this site's tools, also new ones";
+/// The form's last button.
+pub const ALLOW: &str = "Allow AI access";
+
 /// What a fence cannot do.
 pub const FENCE_LIMIT: &str =
     "A fence limits what the AI sees and touches, not what the site does after a click.";

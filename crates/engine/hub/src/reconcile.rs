@@ -26,6 +26,8 @@ impl Hub {
         self.gate().end_hopeless_calls();
         self.gate().advance_runs();
         self.inject_and_retire_scripts();
+        self.drop_stale_drafts();
+        self.show_fence_questions();
         self.open_and_close_prompt_windows();
         self.publish_page_access();
         self.forget_the_departed();

@@ -34,8 +34,10 @@ pub enum ToAutomation {
     Show(PageAccess),
     /// Answers [`FromAutomation::Sighted`].
     Found {
-        /// By its id, the node of each part that is found. The others are lost.
+        /// By its id, the node of each part that is found.
         nodes: BTreeMap<String, u32>,
+        /// The hidden parts that the person has said are not at this address. The others are lost.
+        absent: Vec<String>,
     },
 }
 
@@ -72,7 +74,10 @@ pub enum FromAutomation {
         why: FenceStop,
     },
     /// The body lists a `PartSighting` for each part that may have changed.
-    Sighted,
+    Sighted {
+        /// The page's whole address at that moment.
+        address: String,
+    },
     /// The person is done with the picker. The body lists each part's `id`, and a new one's `element`.
     Picked,
     /// The person has left the picker without a change.
@@ -84,6 +89,11 @@ pub enum FromAutomation {
     },
     /// The person has pressed Stop on the page.
     Stop,
+    /// One of the page's own dialogs has opened or closed. The page can forge this.
+    Dialog {
+        /// Which of the two.
+        open: bool,
+    },
     /// The script threw.
     Failed {
         /// Which call.

@@ -147,6 +147,11 @@ pub enum PageRequest {
         /// The refs and selectors.
         selectors: Vec<String>,
     },
+    /// For each element that a mark follows, a group that has it if it is inside the fence.
+    Marked {
+        /// The numbers by which the page has told the board of them.
+        nodes: Vec<u32>,
+    },
     /// A picture without the board.
     Picture {
         /// The part to picture. Without it, what is in the window.

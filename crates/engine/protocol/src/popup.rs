@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use inkgate_access::{Choice, ClientKind, ToolAccess};
 use inkgate_access::{
-    ClientId, Consent, Fence, GrantId, Identity, PartKind, Permission, ProjectId, Subject, TabId,
-    Time, ToolId,
+    Absence, ClientId, Consent, Fence, GrantId, Identity, PartKind, Permission, ProjectId, Subject,
+    TabId, Time, ToolId,
 };
+pub use inkgate_access::{Choice, ClientKind, ToolAccess};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -212,19 +212,35 @@ pub struct TabView {
 pub struct PartsView {
     /// Those that cannot be found.
     pub lost: BTreeSet<SmolStr>,
+    /// Those of them that nothing on the page is even like.
+    pub missing: Option<Absence>,
     /// What the others said when they were found.
     pub words: BTreeMap<SmolStr, String>,
-    /// The popup that a step last opened outside its fence.
-    pub opened: Option<SmolStr>,
+    /// The popups that the person was last asked about.
+    pub opened: BTreeSet<SmolStr>,
 }
 
 impl PartsView {
-    /// What makes a fence of no use: a hidden part that is lost, or no picked part that is not.
+    /// A fence's lost hidden parts, if all that it takes to go on is the person's word that those
+    /// are not on this page.
+    pub fn absence(&self, fence: &Fence) -> Option<Absence> {
+        let missing = self.missing.as_ref()?;
+        let hidden = fence.hidden.iter().map(|part| &part.id);
+        let parts: BTreeSet<_> = hidden.filter(|id| self.lost.contains(*id)).cloned().collect();
+        let is_enough = parts.is_subset(&missing.parts) && !self.lacks_picked_parts(fence);
+        (is_enough && !parts.is_empty())
+            .then(|| Absence { address: missing.address.clone(), parts })
+    }
+
+    fn lacks_picked_parts(&self, fence: &Fence) -> bool {
+        fence.only_picked && fence.picked.iter().all(|part| self.lost.contains(&part.id))
+    }
+
+    /// What makes a fence of no use: no picked part that is not lost, or a hidden part that is.
     pub fn loss(&self, fence: &Fence) -> Option<PartKind> {
-        let lost = |kind| fence.list(kind).iter().map(|part| self.lost.contains(&part.id));
-        let has_nothing = fence.only_picked && lost(PartKind::Picked).all(|is_lost| is_lost);
-        (lost(PartKind::Hidden).any(|is_lost| is_lost).then_some(PartKind::Hidden))
-            .or(has_nothing.then_some(PartKind::Picked))
+        let lacks_hidden = fence.hidden.iter().any(|part| self.lost.contains(&part.id));
+        (self.lacks_picked_parts(fence).then_some(PartKind::Picked))
+            .or(lacks_hidden.then_some(PartKind::Hidden))
     }
 }
 

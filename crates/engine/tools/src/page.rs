@@ -1,9 +1,9 @@
-//! The elements of the web page that a batch anchors to.
+//! The elements of the web page that a batch anchors to, and those that marks follow.
 
 use std::collections::BTreeSet;
 
 use inkgate_anchor::Element;
-use inkgate_board::Elements;
+use inkgate_board::{Elements, MarkedElements};
 use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Deserialize;
@@ -35,6 +35,22 @@ pub(crate) fn with_elements(
             (selector, group.and_then(only))
         });
         then(context, found.collect())
+    })
+}
+
+/// Goes on with those of `nodes` that are inside the fence. If the page cannot say, none is.
+pub(crate) fn with_marked_elements(
+    context: Context<'_>,
+    nodes: Vec<u32>,
+    then: impl FnOnce(Context<'_>, &MarkedElements) -> ToolResult<ToolState> + 'static,
+) -> ToolResult<ToolState> {
+    if nodes.is_empty() {
+        return then(context, &MarkedElements::new());
+    }
+    let question = PageRequest::Marked { nodes: nodes.clone() };
+    ToolState::ask(context, "A mark's element", question, |context, report| {
+        let found = nodes.into_iter().zip(report.into_iter().flat_map(|report| report.groups));
+        then(context, &found.filter_map(|(node, mut group)| Some((node, group.pop()?))).collect())
     })
 }
 

@@ -22,6 +22,6 @@ pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;
 pub use notes::notes;
 pub use overlay::Overlay;
-pub use part::PartSighting;
+pub use part::{PartSighting, Whereabouts};
 pub use target::Target;
 pub use tracker::{Candidate, Placing, Sightings, Tracker};

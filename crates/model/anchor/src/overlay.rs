@@ -29,6 +29,11 @@ impl Overlay {
         ProjectView::new(project, &self.objects)
     }
 
+    /// The [node](crate::Candidate::node) that a mark follows, while that is on the page.
+    pub fn node_of(&self, object: &Object) -> Option<u32> {
+        self.states.node_of(object)
+    }
+
     /// Takes in what `tracker` has seen. Returns what now looks different.
     pub fn follow(
         &mut self,

@@ -24,10 +24,50 @@ pub struct PartSighting {
     pub candidates: Vec<Candidate>,
 }
 
+/// What a page has of a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whereabouts {
+    /// This node is it.
+    Node(u32),
+    /// Something is like it, and may or may not be it.
+    Uncertain,
+    /// Nothing is even like it.
+    Nowhere,
+}
+
 impl PartSighting {
+    /// Finds the part by its fingerprint, or by its [digest](Element::digest).
+    pub fn whereabouts(
+        &self,
+        fingerprint: Option<&Fingerprint>,
+        digest: Option<&Fingerprint>,
+    ) -> Whereabouts {
+        if let Some(node) = self.identify(fingerprint, digest) {
+            return Whereabouts::Node(node);
+        }
+        let (latest, hashed) = (self.latest.as_ref().map(Element::full_fingerprint), self.hashed());
+        // Each on its own, since several that are all like it would match as none.
+        let is_like = |was: &Fingerprint, candidates: &[Candidate]| {
+            candidates.chunks(1).any(|one| {
+                let now = &one[0].element.fingerprint;
+                (has_letters(&was.text) && now.text == was.text)
+                    || best_match(was, None, one).is_some()
+            })
+        };
+        let has_lookalike =
+            latest.iter().chain(fingerprint).any(|it| is_like(it, &self.candidates))
+                || digest.is_some_and(|it| is_like(it, &hashed));
+        if has_lookalike { Whereabouts::Uncertain } else { Whereabouts::Nowhere }
+    }
+
+    fn hashed(&self) -> Vec<Candidate> {
+        let hashed = |it: &Candidate| Candidate { element: it.element.hashed(), ..it.clone() };
+        self.candidates.iter().map(hashed).collect()
+    }
+
     /// The node that is the part: one that certainly matches, or the very node that it had, unless
     /// the page has used that for something else.
-    pub fn identify(
+    fn identify(
         &self,
         fingerprint: Option<&Fingerprint>,
         digest: Option<&Fingerprint>,
@@ -47,8 +87,7 @@ impl PartSighting {
 
     /// A node that the page has given to another row may differ only in what a digest leaves out.
     fn by_digest(&self, digest: &Fingerprint) -> Option<u32> {
-        let hashed = |it: &Candidate| Candidate { element: it.element.hashed(), ..it.clone() };
-        let candidates: Vec<_> = self.candidates.iter().map(hashed).collect();
+        let candidates = self.hashed();
         let found = best_match(digest, None, &candidates)?;
         let node = found.candidate.node;
         (is_certain(digest, &found) && Some(node) != self.node).then_some(node)
@@ -165,6 +204,16 @@ mod tests {
         let candidates = sighting(true, &[(2, &edited)]).candidates;
         assert!(best_match(&was.full_fingerprint(), None, &candidates).is_some(), "for a mark");
         assert_eq!(find(&was, true, &[(2, &edited)]), None);
+    }
+
+    #[test]
+    fn a_part_is_nowhere_only_if_nothing_is_like_it() {
+        let (was, edited) = (panel("Savings account"), panel("Savings accounts closed"));
+        let find =
+            |now: &[_]| sighting(false, now).whereabouts(Some(&was.full_fingerprint()), None);
+        assert_eq!(find(&[(2, &edited)]), Whereabouts::Uncertain);
+        assert_eq!(find(&[(2, &was), (3, &was)]), Whereabouts::Uncertain);
+        assert_eq!(find(&[(2, &order(7, true))]), Whereabouts::Nowhere);
     }
 
     #[test]

@@ -141,6 +141,11 @@ impl ElementStates {
         self.0.is_empty()
     }
 
+    pub(crate) fn node_of(&self, object: &Object) -> Option<u32> {
+        let state = self.0.get(&object.hold()?.fingerprint).filter(|it| !it.is_missing)?;
+        Some(state.last.as_ref()?.node)
+    }
+
     /// An object as its element has it now, or had it last, if that is not how it is.
     pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;

@@ -271,12 +271,17 @@ fn buttons(popup: Popup) -> View {
             })
         },
     );
-    let allow = popup.answer_button("Allow AI access", move || {
-        popup.read(|form, overview| form.view(overview)?.decision())
-    });
+    let label = move || popup.read(|form, overview| Some(form.view(overview)?.allow_label()));
+    let allow = keyed(
+        move || label().unwrap_or(wording::ALLOW),
+        move |label| {
+            let decision = move || popup.read(|form, overview| form.view(overview)?.decision());
+            popup.answer_button(label, decision).class("primary")
+        },
+    );
     let keeps = when(
         move || is_request() && grant().is_some(),
         || hint("If you deny this, it keeps the access that it has now."),
     );
-    (keeps, div().class("consent-buttons").children((stop, refuse, allow.class("primary")))).into()
+    (keeps, div().class("consent-buttons").children((stop, refuse, allow))).into()
 }

@@ -7,7 +7,6 @@
 use std::collections::BTreeMap;
 
 use inkgate_catalogue::page::PageAct;
-use inkgate_catalogue::read_arguments;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -59,8 +58,7 @@ struct Report {
 }
 
 impl ActJob {
-    pub(crate) fn new(arguments: &str, grant: PageGrant) -> ToolResult<Self> {
-        let PageAct { steps, .. } = read_arguments(arguments)?;
+    pub(crate) fn new(PageAct { steps, .. }: PageAct, grant: PageGrant) -> ToolResult<Self> {
         Ok(Self {
             steps: input::steps(steps, &grant)?,
             grant,

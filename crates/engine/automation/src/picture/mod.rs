@@ -10,8 +10,7 @@ mod pixels;
 mod tests;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_catalogue::draw::{GetPreview, Preview};
-use inkgate_catalogue::read_arguments;
+use inkgate_catalogue::draw::Preview;
 use inkgate_document::{Area, stamp_as_capture};
 use inkgate_protocol::{ToolError, ToolResult, success};
 use serde::Deserialize;
@@ -69,12 +68,6 @@ pub(crate) struct PictureJob {
 }
 
 impl PictureJob {
-    pub(crate) fn from_arguments(arguments: &str) -> ToolResult<Self> {
-        let input: GetPreview = read_arguments(arguments)?;
-        let side = input.side()?;
-        Ok(Self::new(input.target, side))
-    }
-
     pub(crate) fn new(target: Option<String>, max_side: u32) -> Self {
         let (collage, bounds, reached, discarded) = Default::default();
         Self { target, max_side, stage: Stage::Framing, collage, bounds, reached, discarded }

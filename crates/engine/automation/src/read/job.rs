@@ -1,7 +1,7 @@
 //! A call of `page_read`: it asks for blocks until it has a reply's worth.
 
+use inkgate_catalogue::MODEL_READ_BYTES;
 use inkgate_catalogue::page::{PageRead, View};
-use inkgate_catalogue::{MODEL_READ_BYTES, read_arguments};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success};
 use serde::{Deserialize, Serialize};
 
@@ -115,8 +115,8 @@ struct Progress {
 }
 
 impl ReadJob {
-    pub(crate) fn new(arguments: &str, grant: PageGrant) -> ToolResult<Self> {
-        let PageRead { target, find, view, cursor, .. } = read_arguments(arguments)?;
+    pub(crate) fn new(input: PageRead, grant: PageGrant) -> ToolResult<Self> {
+        let PageRead { target, find, view, cursor, .. } = input;
         // Some models fill in every field, with nothing if need be.
         let [target, find, cursor] = [target, find, cursor]
             .map(|text| text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()));

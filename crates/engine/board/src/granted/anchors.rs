@@ -30,15 +30,13 @@ impl<'a> GrantedBoard<'a> {
         if self.sees_page() { self.board.to_shown(edit) } else { Cow::Borrowed(edit) }
     }
 
-    /// Refuses `what` unless the client may see the page.
+    /// Refuses `what` unless the client may see the page, or a part of it.
     pub fn check_page_read(self, what: &str) -> ToolResult<()> {
-        self.sees_page().then_some(()).ok_or_else(|| {
-            let mut error = ToolError::denied(what, Permission::PageRead);
-            error.message += " It has to be for the whole page, with no part picked or hidden.";
-            error
-        })
+        let is_allowed = self.sees_page() || self.grant.is_fenced;
+        is_allowed.then_some(()).ok_or_else(|| ToolError::denied(what, Permission::PageRead))
     }
 
+    /// Whether it may know all that the board knows of the page.
     pub(super) fn sees_page(self) -> bool {
         self.scope.permissions.page_read
     }
@@ -73,7 +71,8 @@ impl<'a> GrantedBoard<'a> {
             return Ok(());
         };
         self.check_page_read("An anchor")?;
-        let kept = old.and_then(|old| old.anchor.as_ref());
+        // A client must not test its guesses against a selector that it cannot read.
+        let kept = old.and_then(|old| old.anchor.as_ref()).filter(|_| self.sees_page());
         if let Some(kept) = kept.filter(|kept| kept.selector == written.selector) {
             // The element may have moved since the client read the object.
             if let Some((then, now)) = written.frame.zip(kept.frame) {
@@ -84,7 +83,14 @@ impl<'a> GrantedBoard<'a> {
         }
         let unsought = || ToolError::new(ErrorCode::InvalidInput, "Give the anchor a selector.");
         let element = elements.get(&written.selector).ok_or_else(unsought)?.clone()?;
-        object.anchor = Some(element.anchor(Target::of(object, self.fonts()).spot).into());
+        let mut anchor = element.anchor(Target::of(object, self.fonts()).spot);
+        // An anchor holds words from around its element, so an edit that changed nothing would tell a
+        // fenced client that those are as they were. Following the element gives the box back.
+        let stored = self.board.project.get(&object.id).and_then(|it| it.object.anchor.as_deref());
+        if !self.sees_page() && stored == Some(&anchor) {
+            anchor.frame = None;
+        }
+        object.anchor = Some(anchor.into());
         Ok(())
     }
 }

@@ -27,9 +27,9 @@ pub struct Outline<'a> {
 }
 
 impl<'a> GrantedBoard<'a> {
-    /// The project's name, unless the grant is for a part of the project only.
+    /// The project's name, unless the grant is for a part of the project or of its page only.
     pub fn name(self) -> Option<&'a str> {
-        self.scope.shows_all_pages().then(|| self.board.project.name())
+        (self.scope.shows_all_pages() && self.grant.shows_title).then(|| self.board.project.name())
     }
 
     /// Whether the project's pages are slides.

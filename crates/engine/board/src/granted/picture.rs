@@ -6,7 +6,7 @@ use inkgate_document::{Area, Asset, AssetId, Reference};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, ImageError, Painting, PictureOptions, Scene};
 
-use super::GrantedPage;
+use super::{GrantedPage, MarkedElements};
 
 /// What a picture is of.
 #[derive(Clone, Copy, Debug)]
@@ -62,11 +62,13 @@ impl<'a> GrantedPage<'a> {
         self,
         capture: &Asset,
         view: Area,
+        inside: &MarkedElements,
         max_side: u32,
         fonts: &Fonts,
     ) -> Result<Painting, ImageError> {
         let assets = |id: &AssetId| self.asset(id);
-        let mut scene = Scene::new(fonts, &assets, self.shown());
+        let objects = self.shown().map(|object| self.view.followed(object, inside));
+        let mut scene = Scene::new(fonts, &assets, objects);
         if let Some(within) = self.view.scope.readable_cells(self.id()) {
             scene = scene.with_cells(self.page.cells(), within);
         }

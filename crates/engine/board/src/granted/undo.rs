@@ -49,7 +49,7 @@ impl GrantedBoard<'_> {
                 self.scope.permissions.cells == Some(CellAccess::All)
             }
             // Whether this works would tell a client that cannot read the name that it has changed.
-            Change::Name(_) => self.edits_whole_layer(),
+            Change::Name(_) => self.edits_whole_layer() && self.name().is_some(),
         }
     }
 }

@@ -20,7 +20,7 @@ pub struct GetState {
     pub ids: Option<BTreeSet<Id>>,
     pub page_id: Option<PageId>,
     #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
+    pub canvas_id: Option<String>,
 }
 
 impl GetState {
@@ -56,9 +56,9 @@ pub struct GetPreview {
     pub max_size: Option<u32>,
     pub page_id: Option<PageId>,
     #[serde(rename = "canvasId")]
-    _canvas: Option<String>,
+    pub canvas_id: Option<String>,
     #[serde(rename = "tabId")]
-    _tab: Option<i32>,
+    pub tab_id: Option<i32>,
 }
 
 /// The reply to [`GetPreview`].

@@ -1,11 +1,9 @@
 //! Taking a call for the page in: finding its grant, or the run that it repeats.
 
 use inkgate_access::{ClientId, Grant, Permission, ProjectId, TabId};
-use inkgate_automation::{PageGrant, job_for};
+use inkgate_automation::{PageCall, PageGrant};
 use inkgate_catalogue::Tool;
-use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, to_json};
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 
 use super::receipts::{Request, reused};
 use super::runs::Run;
@@ -13,33 +11,21 @@ use crate::calls::{Admission, BOARD_PATIENCE, CallState, Gate, no_such_board, ta
 use crate::grants::Grants;
 use crate::site::digest;
 
-/// The only arguments that the hub reads of a call that changes nothing. The job checks them all.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Target {
-    tab_id: Option<TabId>,
-    canvas_id: Option<ProjectId>,
-}
-
 impl Request {
-    fn of(arguments: &str) -> Self {
+    fn new((id, arguments): (Option<&str>, u64)) -> Self {
         const DIGITS: usize = 24;
-        let short = |value: &Value| digest(&to_json(value))[..DIGITS].to_owned();
-        let mut fields: Map<_, _> = serde_json::from_str(arguments).unwrap_or_default();
-        let id = fields.remove("requestId").filter(|id| !id.is_null());
-        Self { id: id.as_ref().map(short), arguments: short(&fields.into()) }
+        Self { id: id.map(|id| digest(id)[..DIGITS].to_owned()), arguments }
     }
 }
 
 impl<'a> Grants<'a> {
     /// The one grant that a call for the page can mean.
-    pub(crate) fn page_grant(
+    pub(super) fn page_grant(
         self,
         client: &'a ClientId,
         tool: Tool,
-        arguments: &str,
+        (tab_id, canvas_id): (Option<TabId>, Option<ProjectId>),
     ) -> ToolResult<&'a Grant> {
-        let Target { tab_id, canvas_id } = serde_json::from_str(arguments).unwrap_or_default();
         let needed = if tool.edits() { Permission::PageAct } else { Permission::PageRead };
         let named = || {
             let all = self.access.grants_of(client, tab_id);
@@ -66,15 +52,28 @@ impl<'a> Grants<'a> {
 }
 
 impl Gate<'_> {
+    /// A client that has no page is told that first, whatever is wrong with its arguments.
+    pub(crate) fn read_page_call(
+        &self,
+        client: &ClientId,
+        tool: Tool,
+        arguments: &str,
+    ) -> ToolResult<PageCall> {
+        PageCall::read(tool, arguments).map_err(|fault| {
+            let refusal = self.grants().page_grant(client, tool, (None, None)).err();
+            refusal.filter(|it| it.code != ErrorCode::AmbiguousTarget).unwrap_or(fault)
+        })
+    }
+
     pub(crate) fn admit_automation(
         &mut self,
         id: CallId,
         client: &ClientId,
         tool: Tool,
-        arguments: &str,
+        call: PageCall,
     ) -> ToolResult<Admission> {
         let wait = |run| Ok(Admission::Wait(CallState::Automating(run), BOARD_PATIENCE));
-        let request = tool.edits().then(|| Request::of(arguments));
+        let request = call.request().map(Request::new);
         if let Some(request) = &request {
             if let Some(run) = self.rejoin(client, request)? {
                 return wait(run);
@@ -86,8 +85,8 @@ impl Gate<'_> {
                 return first.map(Admission::Answer);
             }
         }
-        let grant = self.grants().page_grant(client, tool, arguments)?;
-        let job = job_for(tool, arguments, page_grant_of(grant))?;
+        let grant = self.grants().page_grant(client, tool, call.place())?;
+        let job = call.into_job(page_grant_of(grant))?;
         let run = Run { request, ..Run::new(job, grant) };
         if self.tabs.get(run.tab).is_some_and(|tab| tab.asleep) {
             return Err(tab_asleep());

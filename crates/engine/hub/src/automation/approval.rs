@@ -2,52 +2,38 @@
 
 use inkgate_access::{NewSelection, TabId};
 use inkgate_automation::StepView;
-use inkgate_protocol::popup::{CallStage, Prompt};
+use inkgate_protocol::popup::Prompt;
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
 use super::runs::{Run, Runs, Stage};
 use crate::calls::{BOARD_PATIENCE, Gate};
-use crate::consent::{PERSON_PATIENCE, Prompts, QUESTION_LIFETIME};
+use crate::consent::{Answer, PERSON_PATIENCE, Prompts, QUESTION_LIFETIME};
 use crate::{Effect, Hub};
 
+impl Run {
+    fn answer(&self) -> Option<Answer> {
+        if let Stage::Approving { answer, .. } = self.stage { Some(answer) } else { None }
+    }
+
+    fn answer_mut(&mut self) -> Option<&mut Answer> {
+        if let Stage::Approving { answer, .. } = &mut self.stage { Some(answer) } else { None }
+    }
+}
+
 impl Runs {
-    /// A tab's oldest run that has no answer.
-    pub(crate) fn open_in(&self, tab: TabId) -> Option<(CallId, &Run)> {
-        self.iter().find(|(_, run)| {
-            run.tab == tab && matches!(run.stage, Stage::Approving { answer: None, .. })
-        })
+    /// A tab's oldest run whose answer is such.
+    pub(crate) fn asking_in(&self, tab: TabId, is: fn(Answer) -> bool) -> Option<(CallId, &Run)> {
+        self.iter().find(|(_, run)| run.tab == tab && run.answer().is_some_and(is))
     }
 
-    /// A tab's oldest whose yes came too late, unless the person knows that.
-    pub(crate) fn late_in(&self, tab: TabId) -> Option<CallId> {
-        let is_late = |run: &Run| {
-            matches!(run.stage, Stage::Approving { answer: Some(true), is_dismissed: false, .. })
-        };
-        self.iter().find(|(_, run)| run.tab == tab && is_late(run)).map(|(id, _)| id)
-    }
-
-    /// The person's answer. A no also takes back a yes.
-    pub(crate) fn answer(&mut self, id: CallId, yes: bool) {
-        if let Some(Run { stage: Stage::Approving { answer, .. }, .. }) = self.get_mut(id) {
-            *answer = Some(yes && *answer != Some(false));
-        }
-    }
-
-    pub(crate) fn dismiss(&mut self, id: CallId) {
-        if let Some(Run { stage: Stage::Approving { answer, is_dismissed, .. }, .. }) =
-            self.get_mut(id)
-        {
-            *is_dismissed = answer.is_some();
-        }
+    pub(crate) fn answer_mut(&mut self, id: CallId) -> Option<&mut Answer> {
+        self.get_mut(id)?.answer_mut()
     }
 
     /// The person has closed the window with a tab's questions.
     pub(crate) fn refuse_in(&mut self, tab: TabId) {
-        for run in self.values_mut().filter(|run| run.tab == tab) {
-            if let Stage::Approving { answer, is_dismissed, .. } = &mut run.stage {
-                (*answer, *is_dismissed) = (answer.or(Some(false)), true);
-            }
-        }
+        let here = self.values_mut().filter(|run| run.tab == tab);
+        here.filter_map(Run::answer_mut).for_each(Answer::close_window);
     }
 }
 
@@ -55,7 +41,7 @@ impl Prompts<'_> {
     pub(crate) fn steps_prompt(self, call: CallId) -> Option<Prompt> {
         let run = self.runs.get(call)?;
         let Stage::Approving { steps, answer, .. } = &run.stage else { return None };
-        let stage = CallStage::new(answer.is_some(), self.calls.awaits_run(call));
+        let stage = answer.stage(self.calls.awaits_run(call));
         let can_stop_asking =
             self.grants.access.by_id(&run.grant.0)?.choice.permissions.asks_first();
         let (client, steps) = (run.client.clone(), steps.clone());
@@ -67,7 +53,7 @@ impl Gate<'_> {
     pub(super) fn ask_person(&mut self, id: CallId, steps: Vec<StepView>) {
         let Some(run) = self.runs.get_mut(id) else { return };
         let epoch = self.tabs.get(run.tab).map(|tab| tab.epoch).unwrap_or_default();
-        run.stage = Stage::Approving { steps, epoch, answer: None, is_dismissed: false };
+        run.stage = Stage::Approving { steps, epoch, answer: Answer::Open };
         run.deadline = Some(self.now + QUESTION_LIFETIME);
         // Without a board the question has a window, and the page behind it shows the elements.
         self.outbox.push(Effect::Raise(run.tab));
@@ -77,20 +63,19 @@ impl Gate<'_> {
     /// Goes on with the person's answer once a caller is there for it. A caller waits only so long.
     pub(super) fn take_answer(&mut self, id: CallId) -> Option<()> {
         let run = self.runs.get_mut(id).filter(|_| self.calls.awaits_run(id))?;
-        let Stage::Approving { answer, .. } = run.stage else { return None };
-        match answer {
-            Some(true) => {
+        match run.answer()? {
+            Answer::Yes { .. } => {
                 (run.stage, run.deadline) = (Stage::Queued, None);
                 let latest = self.now + BOARD_PATIENCE;
                 self.calls.wait_for_run(id, |deadline| latest.min(deadline + PERSON_PATIENCE));
                 self.outbox.reconcile_now();
                 return Some(());
             }
-            Some(false) => {
+            Answer::No => {
                 let message = "The person refused these steps. Ask them before you repeat them.";
                 self.interrupt_run(id, ToolError::new(ErrorCode::ReviewRejected, message));
             }
-            None => {
+            Answer::Open => {
                 self.calls.wait_for_run(id, |deadline| deadline.min(self.now + PERSON_PATIENCE));
                 let message = "The person has not approved these steps yet. Tell them to look at \
                     their browser, then repeat the call with the same steps.";
@@ -108,7 +93,7 @@ impl Gate<'_> {
 impl Hub {
     /// "Allow, and don't ask again": a yes to these steps, and no question about later ones.
     pub(crate) fn stop_asking_for_actions(&mut self, id: CallId) {
-        let run = self.runs.get(id).filter(|run| matches!(run.stage, Stage::Approving { .. }));
+        let run = self.runs.get(id).filter(|run| run.answer().is_some());
         let grant = run.and_then(|run| {
             self.session.access.by_id(&run.grant.0).filter(|grant| grant.version == run.grant.1)
         });
@@ -125,6 +110,6 @@ impl Hub {
             run.grant.1 = version;
             run.job.stop_asking();
         }
-        self.runs.answer(id, true);
+        self.runs.answer_mut(id).into_iter().for_each(|answer| answer.give(true));
     }
 }

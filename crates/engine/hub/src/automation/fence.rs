@@ -2,18 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use inkgate_access::{Fence, Grant, GrantId, MOST_PAGE_PARTS, PartKind, Permission, TabId};
-use inkgate_anchor::PartSighting;
+use inkgate_access::{
+    Absence, Fence, Grant, GrantId, MOST_PAGE_PARTS, PartKind, Permission, TabId,
+};
+use inkgate_anchor::{PartSighting, Whereabouts};
 use inkgate_protocol::Frame;
 use inkgate_protocol::automation::{FromAutomation, ScriptGrant, ToAutomation};
 use inkgate_protocol::fence::{FenceStop, PageAccess, Picking};
 use inkgate_protocol::popup::PartsView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError};
 
-use super::fence_picking::words_of;
+use super::fence_picking::{reported_popup, words_of};
 use crate::grants::Grants;
 use crate::link::Peer;
+use crate::site::digest;
 use crate::{Effect, Hub, PortId};
+
+/// An address can hold a token and be of any length, so only so much of its digest is kept.
+const ADDRESS_DIGITS: usize = 20;
 
 /// What is known of the parts in a tab's present document.
 #[derive(Default)]
@@ -89,13 +95,14 @@ impl Hub {
             FromAutomation::Answer { call, .. } | FromAutomation::Failed { call } => {
                 return self.gate().hear_script(port, call, frame);
             }
-            FromAutomation::Sighted => return self.identify_parts(tab, port, &frame.body),
+            FromAutomation::Sighted { address } => {
+                return self.identify_parts(tab, port, &address, &frame.body);
+            }
+            FromAutomation::Dialog { open } => return self.gate().note_dialog(tab, port, open),
             FromAutomation::Fenced { call, why } => self.end_at_fence(port, call, why, &frame.body),
             FromAutomation::Picked => self.finish_picking(tab, Some(&frame.body)),
             FromAutomation::Cancelled => self.finish_picking(tab, None),
-            FromAutomation::Change { grant } => {
-                self.ask_about_fence(tab, &GrantId(grant.into()), None);
-            }
+            FromAutomation::Change { grant } => self.change_fence(tab, &GrantId(grant.into())),
             FromAutomation::Stop => {
                 let grants: Vec<_> = self.grants().seeing(tab).map(|it| it.id.clone()).collect();
                 grants.iter().for_each(|grant| self.stop(grant));
@@ -104,34 +111,73 @@ impl Hub {
         self.outbox.reconcile_now();
     }
 
-    fn identify_parts(&mut self, id: TabId, port: PortId, sightings: &str) {
+    fn identify_parts(&mut self, id: TabId, port: PortId, address: &str, sightings: &str) {
         let sightings: Vec<PartSighting> = serde_json::from_str(sightings).unwrap_or_default();
         let identify = |sighting: &PartSighting| {
             let mut parts = self.grants().fences_in(id).flat_map(Fence::parts);
-            let part = parts.find(|part| part.id == sighting.part)?;
+            let Some(part) = parts.find(|part| part.id == sighting.part) else {
+                return Whereabouts::Uncertain;
+            };
             let [fingerprint, digest] = [&part.fingerprint, &part.digest]
                 .map(|json| serde_json::from_str(json.as_ref()?).ok());
-            sighting.identify(fingerprint.as_ref(), digest.as_ref())
+            sighting.whereabouts(fingerprint.as_ref(), digest.as_ref())
         };
-        let nodes: BTreeMap<_, _> =
-            sightings.iter().filter_map(|it| Some((it.part.clone(), identify(it)?))).collect();
+        let decisions: Vec<_> = sightings.iter().map(identify).collect();
         let Some(tab) = self.session.tabs.get_mut(id) else { return };
-        let parts = &mut tab.fence.parts;
-        let lost = parts.lost.clone();
-        for PartSighting { part, candidates, .. } in &sightings {
-            let node = nodes.get(part);
-            match node {
-                Some(_) => parts.lost.remove(&**part),
-                None => parts.lost.insert(part.into()),
-            };
-            if let Some(found) = candidates.iter().find(|it| Some(&it.node) == node) {
-                parts.words.entry(part.into()).or_insert_with(|| words_of(&found.element));
+        let (parts, address) = (&mut tab.fence.parts, &digest(address)[..ADDRESS_DIGITS]);
+        let before = (parts.lost.clone(), parts.missing.clone());
+        let earlier = parts.missing.take().filter(|it| it.address == address);
+        let mut missing = earlier.map(|it| it.parts).unwrap_or_default();
+        let (mut nodes, mut absent) = (BTreeMap::new(), Vec::new());
+        for (PartSighting { part, candidates, .. }, decision) in sightings.iter().zip(decisions) {
+            parts.lost.remove(&**part);
+            missing.remove(&**part);
+            match decision {
+                Whereabouts::Node(node) => {
+                    nodes.insert(part.clone(), node);
+                    // It is at this address after all, so to lose it here is news again.
+                    tab.absences.remove(part, address);
+                    if let Some(found) = candidates.iter().find(|it| it.node == node) {
+                        parts.words.entry(part.into()).or_insert_with(|| words_of(&found.element));
+                    }
+                }
+                Whereabouts::Nowhere if tab.absences.has(part, address) => {
+                    absent.push(part.clone());
+                }
+                Whereabouts::Nowhere | Whereabouts::Uncertain => {
+                    parts.lost.insert(part.into());
+                    missing.extend((decision == Whereabouts::Nowhere).then(|| part.into()));
+                }
             }
         }
-        if parts.lost != lost {
+        parts.missing =
+            (!missing.is_empty()).then(|| Absence { address: address.into(), parts: missing });
+        if (&parts.lost, &parts.missing) != (&before.0, &before.1) {
+            self.forget_mended_losses(id);
             self.outbox.reconcile_now();
         }
-        self.outbox.push(Effect::Automation(port, ToAutomation::Found { nodes }.into()));
+        self.outbox.push(Effect::Automation(port, ToAutomation::Found { nodes, absent }.into()));
+    }
+
+    /// The person has said that these hidden parts are not at an address.
+    pub(crate) fn accept_absence(&mut self, id: TabId, absence: &Absence) {
+        let Some(tab) = self.session.tabs.get_mut(id) else { return };
+        tab.absences.add(absence);
+        let parts = &mut tab.fence.parts;
+        if let Some(missing) = parts.missing.as_mut().filter(|it| it.address == absence.address) {
+            for part in missing.parts.extract_if(.., |part| absence.parts.contains(part)) {
+                parts.lost.remove(&part);
+            }
+        }
+    }
+
+    /// A grant that is of use again can have the person asked about its next loss.
+    pub(crate) fn forget_mended_losses(&mut self, id: TabId) {
+        let lost = self.grants().seeing(id).filter(|it| self.grants().has_lost_its_parts(it));
+        let lost: Vec<_> = lost.map(|grant| grant.id.clone()).collect();
+        if let Some(tab) = self.session.tabs.get_mut(id) {
+            tab.fence.asked.retain(|grant| lost.contains(grant));
+        }
     }
 
     fn end_at_fence(&mut self, port: PortId, call: CallId, why: FenceStop, popup: &str) {
@@ -140,8 +186,8 @@ impl Hub {
         let (code, message) = match why {
             FenceStop::HiddenPartLost => (
                 ErrorCode::PermissionDenied,
-                "A part that the person hid cannot be found on the page, so nothing can be read or \
-                 used there until they have looked at it. Call request_access to wait for them.",
+                "A part that the person hid cannot be found on this page, so nothing can be read or \
+                 used here until they say that you may go on. Call request_access to wait for that.",
             ),
             FenceStop::PickedPartsLost => (
                 ErrorCode::PermissionDenied,
@@ -162,7 +208,7 @@ impl Hub {
         let state = self.session.tabs.get_mut(tab).map(|tab| &mut tab.fence);
         match why {
             FenceStop::PartMoved => {}
-            FenceStop::PopupOutside => self.ask_about_fence(tab, &grant, Some(popup)),
+            FenceStop::PopupOutside => self.ask_about_fence(tab, &grant, reported_popup(popup)),
             _ if state.is_some_and(|state| state.asked.insert(grant.clone())) => {
                 self.ask_about_fence(tab, &grant, None);
             }

@@ -1,8 +1,6 @@
 //! Picking parts. Whatever the page's script reports goes into a form, and only Allow changes a grant.
 
-use inkgate_access::{
-    ClientId, Consent, GrantId, MOST_PAGE_PARTS, PagePart, PartKind, TabId, one_line,
-};
+use inkgate_access::{ClientId, Consent, MOST_PAGE_PARTS, PagePart, PartKind, TabId, one_line};
 use inkgate_anchor::Element;
 use inkgate_protocol::to_json;
 use serde::Deserialize;
@@ -33,6 +31,11 @@ impl Reported {
             digest: element.digest().as_ref().map(to_json),
         })
     }
+}
+
+/// The popup that a step has opened outside its fence.
+pub(super) fn reported_popup(report: &str) -> Option<PagePart> {
+    serde_json::from_str::<Reported>(report).ok()?.into_part(&[])
 }
 
 pub(super) fn words_of(element: &Element) -> String {
@@ -86,27 +89,5 @@ impl Hub {
             let parts = report.into_iter().filter_map(|it| it.into_part(list));
             *list = parts.take(MOST_PAGE_PARTS).collect();
         }
-    }
-
-    /// Puts a grant's form to the person, with a popup added to its picked parts if one is reported.
-    pub(super) fn ask_about_fence(&mut self, id: TabId, grant: &GrantId, popup: Option<&str>) {
-        let grant = self.grants().seeing(id).find(|it| it.id == *grant);
-        let Some((grant, client)) = grant.map(|it| (it.id.clone(), it.client.clone())) else {
-            return;
-        };
-        // What the person is reading never changes under them.
-        if self.prompts().prompt(id).is_some() {
-            return self.raise(id);
-        }
-        let mut consent = self.grants().existing(&client, id);
-        let Some(tab) = self.session.tabs.get_mut(id).filter(|tab| tab.draft.is_none()) else {
-            return;
-        };
-        let picked = &mut consent.choice.fence.picked;
-        let popup = popup.and_then(|it| serde_json::from_str::<Reported>(it).ok()?.into_part(&[]));
-        let popup = popup.filter(|_| picked.len() < MOST_PAGE_PARTS);
-        tab.fence.parts.opened = popup.as_ref().map(|part| part.id.clone());
-        picked.extend(popup);
-        tab.draft = Some(DraftForm { grant: Some(grant), ..DraftForm::new(client, consent, tab) });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inkgate_access::Permission;
+use inkgate_access::{Permission, TabId, Time};
 use inkgate_automation::{Next, Question};
 use inkgate_protocol::automation::{FromAutomation, ToAutomation};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, to_json};
@@ -15,6 +15,16 @@ use crate::{Effect, PortId};
 
 /// How long a page may take to load far enough for its script.
 const SCRIPT_RETURN: Duration = Duration::from_secs(15);
+/// A dialog stops the page's scripts, but the word that it has closed may be on its way.
+const DIALOG_PATIENCE: Duration = Duration::from_millis(750);
+
+impl Run {
+    fn set_answer_deadline(&mut self, has_dialog: bool, now: Time) {
+        if let Stage::Asked(_, due) = self.stage {
+            self.deadline = Some(if has_dialog { due.min(now + DIALOG_PATIENCE) } else { due });
+        }
+    }
+}
 
 impl Gate<'_> {
     /// Ends the runs that cannot go on, and moves each other as far as it can go.
@@ -62,6 +72,11 @@ impl Gate<'_> {
             _ if self.calls.is_run_overdue(id, self.now) => {
                 unavailable("The call has used up its time. Send fewer steps.")
             }
+            Stage::Asked(..) if is_late && tab.has_dialog() => {
+                let message = "The page shows a dialog of its own, such as a confirm, which only the \
+                    person can answer. Ask them, then read the page.";
+                Some(ToolError::new(ErrorCode::DialogOpen, message))
+            }
             Stage::Unsent(_) if is_late => unavailable(
                 "Inkgate cannot enter that page. It may still be loading, or be one that the \
                  browser keeps extensions out of, such as a PDF.",
@@ -90,13 +105,16 @@ impl Gate<'_> {
                 let grant = script_grant(self.access.by_id(&run.grant.0)?);
                 let next_ref = self.receipts.next_ref(&run.client);
                 let message = ToAutomation::Ask { call: id, grant, next_ref };
-                let (body, deadline) = (to_json(question), self.now + question.patience());
+                let (body, due) = (to_json(question), self.now + question.patience());
                 self.outbox.push(Effect::Automation(port, Frame { message, body }));
                 let run = self.runs.get_mut(id)?;
-                (run.stage, run.deadline) = (Stage::Asked(port), Some(deadline));
+                run.stage = Stage::Asked(port, due);
+                run.set_answer_deadline(self.tabs.get(run.tab)?.has_dialog(), self.now);
             }
             Stage::Approving { .. } => return self.take_answer(id),
-            Stage::Queued | Stage::Storing(..) | Stage::Asked(_) | Stage::Picturing => return None,
+            Stage::Queued | Stage::Storing(..) | Stage::Asked(..) | Stage::Picturing => {
+                return None;
+            }
         }
         Some(())
     }
@@ -144,6 +162,16 @@ impl Gate<'_> {
             self.interrupt_run(call, ToolError::new(ErrorCode::ToolFailed, message));
         }
         self.advance_runs();
+    }
+
+    pub(super) fn note_dialog(&mut self, id: TabId, port: PortId, is_open: bool) {
+        let Some(tab) = self.tabs.get_mut(id).filter(|tab| tab.has_dialog() != is_open) else {
+            return;
+        };
+        tab.dialog = is_open.then_some(port);
+        for run in self.runs.values_mut().filter(|run| run.awaits_answer_on(port)) {
+            run.set_answer_deadline(is_open, self.now);
+        }
     }
 
     /// Tells the runs that had asked on a port that its document has gone.

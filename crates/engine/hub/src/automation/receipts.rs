@@ -15,7 +15,7 @@ const MOST_RECEIPTS: usize = 256;
 pub(super) struct Request {
     /// Digests of its `requestId`, and of its other arguments.
     pub(super) id: Option<String>,
-    pub(super) arguments: String,
+    pub(super) arguments: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub(crate) struct Receipts {
     /// Latest first.
     all: VecDeque<Receipt>,
     /// By client, the digest of steps that ended halfway while nobody waited, and their envelope.
-    uncollected: BTreeMap<ClientId, (String, String)>,
+    uncollected: BTreeMap<ClientId, (u64, String)>,
     next_refs: BTreeMap<ClientId, u32>,
 }
 
@@ -93,7 +93,7 @@ impl Receipts {
         request: &Request,
         envelope: String,
     ) {
-        self.uncollected.insert(client.clone(), (request.arguments.clone(), envelope));
+        self.uncollected.insert(client.clone(), (request.arguments, envelope));
     }
 
     /// That envelope, once, for a call with those steps.

@@ -10,6 +10,7 @@ use inkgate_automation::{Job, Question, StepView};
 use inkgate_protocol::CallId;
 
 use super::receipts::Request;
+use crate::consent::Answer;
 use crate::{JobId, PortId};
 
 pub(crate) struct Run {
@@ -37,10 +38,10 @@ pub(super) enum Stage {
     Unsent(Question),
     /// The browser's work on a picture.
     Picturing,
-    /// The answer.
-    Asked(PortId),
+    /// The answer, which is due by then unless the page shows a dialog.
+    Asked(PortId, Time),
     /// The person's answer about the document of this epoch, and then a caller to take it.
-    Approving { steps: Vec<StepView>, epoch: u64, answer: Option<bool>, is_dismissed: bool },
+    Approving { steps: Vec<StepView>, epoch: u64, answer: Answer },
 }
 
 impl Run {
@@ -58,7 +59,7 @@ impl Run {
     }
 
     pub(super) fn awaits_answer_on(&self, port: PortId) -> bool {
-        matches!(self.stage, Stage::Asked(at) if at == port)
+        matches!(self.stage, Stage::Asked(at, _) if at == port)
     }
 
     /// Whether it is between two of its steps, where no other call's may come.

@@ -1,6 +1,6 @@
 //! Pictures of a page, and what a board needs of its page for a client's call.
 
-use inkgate_access::{Grant, Permission};
+use inkgate_access::Grant;
 use inkgate_automation::job_for_board;
 use inkgate_catalogue::Tool;
 use inkgate_catalogue::draw::GetPreview;
@@ -28,17 +28,18 @@ impl Gate<'_> {
         caller: &Caller,
         arguments: String,
     ) -> ToolResult<Admission> {
-        let grant = self.grants().page_grant(&caller.client, Tool::GetPreview, &arguments)?;
+        let call = self.read_page_call(&caller.client, Tool::GetPreview, &arguments)?;
+        let grant = self.grants().page_grant(&caller.client, Tool::GetPreview, call.place())?;
         let has_marks =
             self.board_sees_page(grant) && !grant.choice.permissions.of_board().is_empty();
         match GrantVersion::of(grant).filter(|_| has_marks) {
             Some(granted) => self.queue_under(granted, arguments),
-            None => self.admit_automation(id, &caller.client, Tool::GetPreview, &arguments),
+            None => self.admit_automation(id, &caller.client, Tool::GetPreview, call),
         }
     }
 
     fn board_sees_page(&self, grant: &Grant) -> bool {
-        self.access.for_board(grant).is_some_and(|it| it.permissions.has(Permission::PageRead))
+        self.access.for_board(grant).is_some_and(|it| it.reads_page())
     }
 
     /// Runs `request` under the grant of a call that is at the board on `port`, and answers as `id`.

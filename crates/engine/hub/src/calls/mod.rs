@@ -361,7 +361,9 @@ impl Hub {
                 "A page has no such tool. Call describe for the list.",
             )),
             (Some(tool), Some(Route::Page)) => {
-                self.gate().admit_automation(id, &caller.client, tool, &arguments)
+                let mut gate = self.gate();
+                let call = gate.read_page_call(&caller.client, tool, &arguments);
+                call.and_then(|call| gate.admit_automation(id, &caller.client, tool, call))
             }
             (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
             (Some(Tool::ListAccess), _) => self.grants().list_access(&caller.client, &arguments),

@@ -101,7 +101,10 @@ impl Gate<'_> {
     fn list_boards(&self, versions: &[GrantVersion]) -> String {
         let canvases = versions.iter().filter_map(|granted| {
             let (board, grant) = (self.tabs.board(granted.tab)?, granted.grant(self.access)?);
-            let name = grant.choice.permissions.show_all_pages().then(|| board.name()).flatten();
+            let choice = &grant.choice;
+            let name = board
+                .name()
+                .filter(|_| choice.permissions.show_all_pages() && choice.shows_title());
             let (id, kind, read_only) = (&granted.project, board.kind, board.is_source());
             Some(json!({ "canvasId": id, "name": name, "kind": kind, "readOnly": read_only }))
         });

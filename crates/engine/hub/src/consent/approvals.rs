@@ -9,7 +9,7 @@ use inkgate_protocol::popup::PageToolView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 use serde::{Deserialize, Serialize};
 
-use super::QUESTION_LIFETIME;
+use super::{Answer, QUESTION_LIFETIME};
 use crate::FrameId;
 
 const MOST_PER_CLIENT: usize = 8;
@@ -32,10 +32,8 @@ pub(crate) struct Approval {
     pub(super) id: CallId,
     pub(crate) call: ToolCall,
     /// Given after its client had stopped waiting.
-    pub(super) answer: Option<bool>,
+    pub(super) answer: Answer,
     pub(super) lapses_at: Time,
-    /// Whether the person has read that their yes has run nothing yet.
-    is_dismissed: bool,
 }
 
 /// Oldest first.
@@ -51,14 +49,9 @@ impl Approvals {
         self.iter().find(|approval| approval.id == id)
     }
 
-    /// A tab's oldest that has no answer.
-    pub(super) fn open_in(&self, tab: TabId) -> Option<&Approval> {
-        self.iter().find(|approval| approval.call.tab == tab && approval.answer.is_none())
-    }
-
-    /// A tab's oldest whose yes came too late, unless the person knows that.
-    pub(super) fn late_in(&self, tab: TabId) -> Option<&Approval> {
-        self.iter().find(|it| it.call.tab == tab && it.answer == Some(true) && !it.is_dismissed)
+    /// A tab's oldest whose answer is such.
+    pub(super) fn asking_in(&self, tab: TabId, is: fn(Answer) -> bool) -> Option<&Approval> {
+        self.iter().find(|approval| approval.call.tab == tab && is(approval.answer))
     }
 
     pub(crate) fn next_deadline(&self) -> Option<Time> {
@@ -73,21 +66,12 @@ impl Approvals {
             return Err(ToolError::new(ErrorCode::LimitExceeded, message));
         }
         let lapses_at = now + QUESTION_LIFETIME;
-        self.0.push(Approval { id, call, answer: None, lapses_at, is_dismissed: false });
+        self.0.push(Approval { id, call, answer: Answer::Open, lapses_at });
         Ok(())
     }
 
-    /// Keeps an answer until the client repeats its call. A no also takes back a yes.
-    pub(super) fn keep_answer(&mut self, id: CallId, yes: bool) {
-        for approval in self.0.iter_mut().filter(|approval| approval.id == id) {
-            approval.answer = Some(yes && approval.answer != Some(false));
-        }
-    }
-
-    pub(super) fn dismiss(&mut self, id: CallId) {
-        for approval in self.0.iter_mut().filter(|approval| approval.id == id) {
-            approval.is_dismissed = approval.answer.is_some();
-        }
+    pub(super) fn answer_mut(&mut self, id: CallId) -> Option<&mut Answer> {
+        self.0.iter_mut().find(|approval| approval.id == id).map(|approval| &mut approval.answer)
     }
 
     pub(super) fn take(&mut self, id: CallId) -> Option<Approval> {

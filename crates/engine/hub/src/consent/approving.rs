@@ -4,8 +4,8 @@ use inkgate_access::{ClientId, NewSelection, ToolAccess};
 use inkgate_protocol::popup::PageToolView;
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult};
 
-use super::PERSON_PATIENCE;
 use super::approvals::{Approval, ToolCall, rejected};
+use super::{Answer, PERSON_PATIENCE};
 use crate::calls::Gate;
 use crate::calls::{Admission, CallState};
 use crate::site::Run;
@@ -27,11 +27,11 @@ impl Gate<'_> {
         let earlier =
             self.approvals.iter().find(|it| it.call == call && !self.calls.is_awaited(it.id));
         let id = match earlier.map(|approval| (approval.id, approval.answer)) {
-            Some((id, Some(yes))) => {
+            Some((id, Answer::Open)) => id,
+            Some((id, answer)) => {
                 self.approvals.take(id);
-                return if yes { Ok(None) } else { Err(rejected()) };
+                return if answer == Answer::No { Err(rejected()) } else { Ok(None) };
             }
-            Some((id, None)) => id,
             None => {
                 let id = CallId(self.ids.next_number());
                 self.approvals.add(id, call, self.now)?;
@@ -47,7 +47,7 @@ impl Gate<'_> {
         let is_its = |it: &&Approval| {
             (&it.call.client, it.call.tab, &it.call.tool.key) == (client, run.tab, &run.key)
         };
-        let late = self.approvals.iter().filter(is_its).filter(|it| it.answer.is_some());
+        let late = self.approvals.iter().filter(is_its).filter(|it| !it.answer.is_open());
         for id in late.map(|approval| approval.id).collect::<Vec<_>>() {
             self.approvals.take(id);
             self.outbox.reconcile_now();
@@ -57,7 +57,7 @@ impl Gate<'_> {
     /// The person's answer.
     pub(super) fn approve(&mut self, id: CallId, yes: bool) {
         let Some((call_id, waiting)) = self.calls.take_first(|call| call.awaits(id)) else {
-            return self.approvals.keep_answer(id, yes);
+            return self.approvals.answer_mut(id).into_iter().for_each(|answer| answer.give(yes));
         };
         let Some(Approval { call, .. }) = self.approvals.take(id) else { return };
         let granted = self.grants().granted_tools(&call.client, Some(call.tab));
@@ -97,7 +97,7 @@ impl Hub {
             self.memory.stop_asking(&identity, &scope, tool.id());
         }
         let same = self.session.approvals.iter().filter(|Approval { call, answer, .. }| {
-            (&call.client, call.tab, &call.tool) == (&client, tab, &tool) && answer.is_none()
+            (&call.client, call.tab, &call.tool) == (&client, tab, &tool) && answer.is_open()
         });
         for id in same.map(|approval| approval.id).collect::<Vec<_>>() {
             self.gate().approve(id, true);

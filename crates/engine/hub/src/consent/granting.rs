@@ -29,6 +29,10 @@ impl Hub {
             return self.deny(tab, client);
         };
         consent.choice = grant.choice.clone();
+        if let Some(absence) = &consent.absence {
+            self.accept_absence(tab, absence);
+        }
+        self.forget_mended_losses(tab);
         self.remember(tab, client, &consent);
         self.session.requests.lift_pause(client);
         if tab.is_unopened() {

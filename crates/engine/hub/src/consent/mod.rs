@@ -1,5 +1,6 @@
 //! The person's side: popups, the questions in them, and the answers.
 
+mod answer;
 mod approvals;
 mod approving;
 mod asking;
@@ -20,6 +21,7 @@ use inkgate_access::TabId;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::popup::{Decision, FromPopup, Overview};
 
+pub(crate) use self::answer::Answer;
 pub(crate) use self::approvals::{Approvals, approval_pending};
 pub(crate) use self::prompts::Prompts;
 pub(crate) use self::proposals::{Shown, proposal_pending};
@@ -86,15 +88,15 @@ impl Hub {
                 self.stop_asking_for_actions(call);
             }
             (FromPopup::Dismiss { call }, _) => {
-                self.session.approvals.dismiss(call);
-                self.runs.dismiss(call);
+                let answer = self.session.approvals.answer_mut(call);
+                answer.or(self.runs.answer_mut(call)).into_iter().for_each(Answer::dismiss);
             }
             (FromPopup::Show { tab }, _) => self.raise(tab),
             (FromPopup::ChooseProject { client, project }, Some(tab)) if !is_framed => {
                 self.choose_project(tab, &client, project);
             }
             (FromPopup::Decide(Decision::Approve { call, yes }), _) => {
-                self.runs.answer(call, yes);
+                self.runs.answer_mut(call).into_iter().for_each(|answer| answer.give(yes));
                 self.gate()
                     .decide_proposal(call, yes)
                     .unwrap_or_else(|| self.gate().approve(call, yes));

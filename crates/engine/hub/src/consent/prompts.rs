@@ -1,8 +1,9 @@
 //! The one question that each tab has for the person.
 
 use inkgate_access::{CellAccess, ClientId, Consent, Permission, TabId, ToolAccess};
-use inkgate_protocol::popup::{AccessPrompt, CallStage, Prompt, RecentProject};
+use inkgate_protocol::popup::{AccessPrompt, Prompt, RecentProject};
 
+use super::Answer;
 use super::approvals::{Approval, Approvals};
 use super::requests::{Request, Requests};
 use crate::activity::Log;
@@ -61,12 +62,12 @@ impl<'a> Prompts<'a> {
             let form = || self.access_prompt(id, &draft.client, request, draft.consent.clone());
             return draft.picking.is_none().then(form);
         }
-        let (request, approval) = (requests.shown_in(id), approvals.open_in(id));
+        let (request, approval) = (requests.shown_in(id), approvals.asking_in(id, Answer::is_open));
         let others =
             request.map(|it| it.lapses_at).into_iter().chain(approval.map(|it| it.lapses_at));
         let first = others.min();
         let proposal = self.grants.proposal(id);
-        if let Some((call, run)) = self.runs.open_in(id)
+        if let Some((call, run)) = self.runs.asking_in(id, Answer::is_open)
             && first.into_iter().chain(proposal.map(|it| it.turn)).all(|it| run.deadline < Some(it))
         {
             return self.steps_prompt(call);
@@ -80,9 +81,9 @@ impl<'a> Prompts<'a> {
             Some(it) => {
                 Some(self.access_prompt(id, &it.client, request, self.grants.ticked_by(it, id)))
             }
-            None => match approval.or(approvals.late_in(id)) {
+            None => match approval.or(approvals.asking_in(id, Answer::is_late)) {
                 Some(approval) => Some(self.call_prompt(approval)),
-                None => self.steps_prompt(self.runs.late_in(id)?),
+                None => self.steps_prompt(self.runs.asking_in(id, Answer::is_late)?.0),
             },
         }
     }
@@ -90,9 +91,11 @@ impl<'a> Prompts<'a> {
     /// Who waits for the person in a tab.
     pub(crate) fn asker_in(self, id: TabId) -> Option<&'a ClientId> {
         let request = self.requests.shown_in(id).map(|request| &request.client);
-        let approval = || self.approvals.open_in(id).map(|it| &it.call.client);
-        let run = || self.runs.open_in(id).map(|(_, run)| &run.client);
+        let approval = || self.approvals.asking_in(id, Answer::is_open).map(|it| &it.call.client);
+        let run = || self.runs.asking_in(id, Answer::is_open).map(|(_, run)| &run.client);
+        let draft = self.grants.tabs.get(id).and_then(|tab| tab.draft.as_ref());
         request
+            .or(draft.filter(|draft| draft.grant.is_some()).map(|draft| &draft.client))
             .or_else(approval)
             .or_else(run)
             .or_else(|| Some(&self.grants.proposal(id)?.proposed.client))
@@ -122,7 +125,7 @@ impl<'a> Prompts<'a> {
     }
 
     fn call_prompt(self, Approval { id, call, answer, .. }: &Approval) -> Prompt {
-        let stage = CallStage::new(answer.is_some(), self.calls.is_awaited(*id));
+        let stage = answer.stage(self.calls.is_awaited(*id));
         let (client, tool, arguments) =
             (call.client.clone(), call.tool.clone(), call.arguments.clone());
         Prompt::Call { call: *id, client, tool, arguments, stage }

@@ -25,7 +25,7 @@ impl Grants<'_> {
         json!({
             "tabId": tab,
             "origin": self.tabs.site(tab),
-            "title": title.filter(|_| !grant.choice.fence.only_picked),
+            "title": title.filter(|_| grant.choice.shows_title()),
             "canvasId": grant.scope.project,
             "permissions": held.collect::<Vec<_>>(),
             "expiresAt": grant.expires_at,

@@ -5,6 +5,7 @@ use inkgate_access::{ClientId, Consent, Fence, GrantId, PartKind, TabId};
 use inkgate_protocol::popup::Decision;
 use serde::{Deserialize, Serialize};
 
+use super::Answer;
 use crate::tab::Tab;
 use crate::{Effect, Hub};
 
@@ -127,19 +128,20 @@ impl Hub {
     fn refuse_questions(&mut self, id: TabId) {
         if let Some(tab) = self.session.tabs.get_mut(id) {
             (tab.window, tab.draft) = (PromptWindow::Closed, None);
+            tab.fence_questions.clear();
         }
         self.session.requests.withdraw(id, self.now);
         self.runs.refuse_in(id);
         let approvals = self.session.approvals.iter().filter(|approval| approval.call.tab == id);
         for (approval, answer) in approvals.map(|it| (it.id, it.answer)).collect::<Vec<_>>() {
-            match answer {
-                None => self.gate().approve(approval, false),
-                Some(_) => self.session.approvals.dismiss(approval),
+            if answer.is_open() {
+                self.gate().approve(approval, false);
             }
+            self.session.approvals.answer_mut(approval).into_iter().for_each(Answer::close_window);
         }
     }
 
-    pub(crate) fn open_and_close_prompt_windows(&mut self) {
+    pub(crate) fn drop_stale_drafts(&mut self) {
         let session = &mut self.session;
         for tab in session.tabs.iter_mut().map(|(_, tab)| tab) {
             let is_stale = |draft: &mut DraftForm| {
@@ -153,6 +155,9 @@ impl Hub {
             };
             tab.draft.take_if(is_stale);
         }
+    }
+
+    pub(crate) fn open_and_close_prompt_windows(&mut self) {
         let changes = self.session.tabs.iter().filter_map(|(id, tab)| {
             // A page could trick the click that shares it, so that switch is not on its board.
             let offers_sharing = self.session.requests.shown_in(*id).is_some_and(|request| {

@@ -10,11 +10,11 @@ use inkgate_access::{Origin, ProjectId, Time, one_line};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tabs::Tabs;
-use crate::automation::{FenceState, ScriptLink};
+use crate::automation::{Absences, FenceQuestion, FenceState, ScriptLink};
 use crate::board::TabBoard;
 use crate::consent::{DraftForm, PromptWindow};
 use crate::site::PageFrame;
-use crate::{FrameId, Location};
+use crate::{FrameId, Location, PortId};
 
 /// How long a page may take to connect and list its tools, after a load or a restart.
 const PAGE_RETURN: Duration = Duration::from_secs(3);
@@ -39,11 +39,17 @@ pub(crate) struct Tab {
     pub(crate) board: Option<TabBoard>,
     pub(crate) window: PromptWindow,
     pub(crate) draft: Option<DraftForm>,
+    /// The questions about fences that wait for their turn, oldest first.
+    pub(crate) fence_questions: Vec<FenceQuestion>,
+    pub(crate) absences: Absences,
     /// The frames whose content script is connected.
     #[serde(skip)]
     pub(crate) frames: BTreeMap<FrameId, PageFrame>,
     #[serde(skip)]
     pub(crate) script: ScriptLink,
+    /// The script whose page has a dialog of its own open.
+    #[serde(skip)]
+    pub(crate) dialog: Option<PortId>,
     #[serde(skip)]
     pub(crate) fence: FenceState,
     /// Until then, a missing page tool may only be late.
@@ -78,6 +84,10 @@ impl Tab {
     /// Whether a script in its top document has a port.
     fn is_connected(&self) -> bool {
         self.frames.contains_key(&FrameId::TOP) || self.script.port().is_some()
+    }
+
+    pub(crate) fn has_dialog(&self) -> bool {
+        self.dialog.is_some() && self.dialog == self.script.port()
     }
 
     pub(crate) fn set_title(&mut self, title: &str) {

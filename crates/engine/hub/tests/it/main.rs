@@ -6,6 +6,7 @@ mod answers;
 mod boards;
 mod calls;
 mod conversations;
+mod fences;
 mod gate;
 mod model;
 mod navigation;

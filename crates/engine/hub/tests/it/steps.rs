@@ -5,12 +5,13 @@ use std::time::Duration;
 use inkgate_access::{Choice, Permission, TabId};
 use inkgate_hub::Badge;
 use inkgate_protocol::CallId;
+use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::popup::{CallStage, Decision, FromPopup, Prompt};
 use serde_json::json;
 
 use crate::world::{Client, World, always};
 
-fn acting(asks: bool) -> Choice {
+pub(crate) fn acting(asks: bool) -> Choice {
     let mut choice = Choice::default();
     choice.permissions = choice.permissions.with(Permission::PageAct, true).asking_first(asks);
     choice
@@ -23,7 +24,7 @@ fn granted(asks: bool) -> (World, Client, TabId) {
     (world, client, tab)
 }
 
-fn act(world: &mut World, client: Client, id: &str, targets: &[&str]) -> CallId {
+pub(crate) fn act(world: &mut World, client: Client, id: &str, targets: &[&str]) -> CallId {
     let steps: Vec<_> =
         targets.iter().map(|it| json!({ "action": "click", "target": it })).collect();
     world.call(client, "page_act", &json!({ "requestId": id, "steps": steps }))
@@ -185,4 +186,18 @@ fn steps_that_lapsed_halfway_do_not_begin_anew_when_they_are_sent_again() {
     assert_eq!(world.outcome(first), "review_pending");
     let again = world.ask(client, "page_act", &json!({ "steps": steps }));
     assert_eq!((&again["error"]["done"], world.tabs[&tab].script.steps.len()), (&json!(1), 1));
+}
+
+#[test]
+fn a_dialog_of_the_page_ends_a_call_within_a_second_unless_it_closes() {
+    for (closes, outcome) in [(false, "dialog_open"), (true, "waiting")] {
+        let (mut world, client, tab) = granted(false);
+        world.script_says(tab, FromAutomation::Dialog { open: true }, &json!(null));
+        world.tab(tab).script.is_blocked = true;
+        let calls =
+            [act(&mut world, client, "once", &["e1"]), world.call(client, "page_read", &json!({}))];
+        world.script_says(tab, FromAutomation::Dialog { open: !closes }, &json!(null));
+        world.wait(Duration::from_secs(1));
+        assert_eq!(calls.map(|call| world.outcome(call)), [outcome; 2]);
+    }
 }

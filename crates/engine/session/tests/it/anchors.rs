@@ -253,6 +253,72 @@ fn a_mark_far_down_a_long_page_is_not_off_the_canvas() {
     assert_eq!(rig.apply(create([mark, rect("callout", 300, 9_000)]))["warnings"], json!([]));
 }
 
+const FENCED: [&str; 3] = ["create", "editAll", "pickedParts"];
+
+#[test]
+fn inside_a_fence_an_anchor_is_set_and_tells_nothing_of_what_is_around_its_element() {
+    let seen = ["Above", "Changed"].map(|neighbor| {
+        let mut marked = Marked::on(&described("Save"), &FENCED);
+        let mut again = described("Save");
+        again.context.as_mut().unwrap().neighbors[0] = neighbor.into();
+        let selector = again.fingerprint.selector.clone();
+        let changes = json!({ "anchor": { "selector": selector } });
+        let update = json!([{ "op": "update", "id": "mark", "changes": changes }]);
+        assert_eq!(code(&marked.rig.apply(update.clone())), "invalid_input", "the page has none");
+        marked.rig.page.groups = vec![vec![again]];
+        let replies = [(); 2].map(|()| marked.rig.apply(update.clone())["revision"].clone());
+        assert!(replies[0].is_u64() && marked.rig.shown("mark").hold().is_some());
+        (replies, marked.rig.state()["objects"].clone())
+    });
+    assert_eq!(seen[0], seen[1]);
+    assert_eq!(seen[0].1[0]["anchor"], Value::Null);
+}
+
+#[test]
+fn inside_a_fence_a_marker_follows_and_names_only_an_element_that_is_inside() {
+    let mut marked = Marked::with(marker(), &button("Save", 10.0, 20.0), &FENCED);
+    let at_first = marked.rig.state()["markers"].clone();
+    assert_eq!(at_first[0].as_object().unwrap().len(), 5);
+    marked.page_has(&[candidate(1, true, button("Save", 10.0, 520.0))]);
+    assert_eq!(marked.rig.state()["markers"], at_first);
+    assert_eq!(marked.rig.questions.last(), Some(&PageRequest::Marked { nodes: vec![1] }));
+    let inside = changed(button("Seen", 10.0, 520.0), |it| it.selector = "e4".into());
+    marked.rig.page.groups = vec![vec![inside]];
+    let listed = &marked.rig.state()["markers"][0];
+    assert_eq!(
+        json!([listed["selector"], listed["text"], listed["y"]]),
+        json!(["e4", "Seen", 550])
+    );
+}
+
+#[test]
+fn inside_a_fence_a_picture_has_a_mark_at_its_element_only_if_that_is_inside() {
+    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &FENCED);
+    let view = Area { x: 6.0, y: 516.0, width: 8.0, height: 8.0 };
+    marked.rig.page = PageReport { view, groups: Vec::new(), picture: Some(capture()) };
+    let picture = |rig: &mut Rig| rig.call("draw_get_preview", json!({ "view": "page" }));
+    let bare = picture(&mut marked.rig);
+    marked.page_has(&[candidate(1, true, button("Save", 10.0, 520.0))]);
+    assert!(has_red(&bare) && picture(&mut marked.rig) == bare);
+    marked.rig.page.groups = vec![vec![button("Save", 10.0, 520.0)]];
+    assert_ne!(picture(&mut marked.rig), bare);
+}
+
+#[test]
+fn with_picked_parts_the_name_of_a_board_is_neither_read_nor_guessed() {
+    let seen = ["Ledger of Ada", "Other"].map(|title| {
+        let mut rig = Rig::granting(&FENCED);
+        rig.person(|board| board.rename(title)).unwrap();
+        let listed = rig.call("canvas_manage", json!({ "action": "list" }));
+        let rename = json!({ "action": "rename", "name": "Ledger of Ada", "requestId": "a" });
+        let operation = rig.call("canvas_manage", rename)["operationId"].clone();
+        assert!(operation.is_string());
+        let undone = rig.call("canvas_undo", json!({ "operationId": operation, "requestId": "b" }));
+        (listed["canvases"][0]["name"].clone(), code(&undone).to_owned())
+    });
+    assert_eq!(seen.to_vec(), vec![(Value::Null, "operation_not_undoable".to_owned()); 2]);
+}
+
 fn marker() -> Value {
     let geometry = json!({ "x": 60, "y": 50, "number": 1, "note": "Too small\nand pale" });
     json!({ "id": "mark", "type": "marker", "geometry": geometry })

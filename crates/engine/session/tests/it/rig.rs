@@ -204,8 +204,9 @@ impl Rig {
     }
 
     /// The person clicks Allow. A permission is a field's name, or `cells:all` or `cells:selected`.
-    /// "ai@2" is another process with the name "ai".
+    /// `pickedParts` is "See the page" inside a fence. "ai@2" is another process with the name "ai".
     pub(crate) fn allow(&mut self, client: &str, permissions: &[&str]) {
+        let is_fenced = permissions.contains(&"pickedParts");
         let fields = permissions.iter().map(|permission| match permission.split_once(':') {
             Some((field, value)) => (field.to_owned(), json!(value)),
             None => ((*permission).to_owned(), json!(true)),
@@ -230,6 +231,8 @@ impl Rig {
             client: ClientId(client.into()),
             client_name: client.split('@').next().unwrap().to_owned(),
             permissions,
+            is_fenced,
+            shows_title: !is_fenced,
             expires_at: None,
         };
         self.grants.insert(client.to_owned(), grant);

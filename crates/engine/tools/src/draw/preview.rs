@@ -10,6 +10,7 @@ use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, Painting, PictureOptions};
 
+use crate::page::with_marked_elements;
 use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
@@ -57,8 +58,11 @@ impl BoardTool for GetPreview {
 fn over_page(context: Context<'_>, report: PageReport, side: u32) -> ToolResult<ToolState> {
     let missing = || ToolError::new(ErrorCode::CaptureUnavailable, "The browser took no picture.");
     let (capture, page) = (report.picture.ok_or_else(missing)?, context.board.page(None)?);
-    let painting = page.paint_over(&capture, report.view, side, context.fonts);
-    paint(painting.map_err(too_large)?, report.view, context.fonts)
+    let nodes = context.board.marked_nodes(page.objects());
+    with_marked_elements(context, nodes, move |Context { board, fonts, .. }, inside| {
+        let painting = board.page(None)?.paint_over(&capture, report.view, inside, side, fonts);
+        paint(painting.map_err(too_large)?, report.view, fonts)
+    })
 }
 
 /// Between the turns of a heavy picture the person's input is handled, Stop included.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use inkgate_access::{CellAccess, Permission, ProjectId};
-use inkgate_board::{GrantedBoard, GrantedObject, GrantedPage};
+use inkgate_board::{GrantedBoard, GrantedObject, GrantedPage, MarkedElements};
 use inkgate_catalogue::draw::GetState;
 use inkgate_catalogue::take_within;
 use inkgate_diagram::FreePlace;
@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::page::with_marked_elements;
 use crate::run::BoardTool;
 use crate::{Context, ToolState};
 
@@ -61,35 +62,40 @@ struct ListedMarker {
 
 impl BoardTool for GetState {
     fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
-        let limit = self.most_objects()?;
-        let own_limit = self.limit.and_then(|limit| NonZeroUsize::new(limit as usize));
-        let bytes = context.paging(self.offset, own_limit).bytes;
-        let page = board.page(self.page_id.as_ref())?;
-        let mut repeated = Repeated::of(board, page);
-        let spread = repeated.take_long_lists(bytes / 4);
-        let room =
-            (bytes - repeated.selection_bytes() - repeated.marker_bytes()).min(MAX_OBJECT_BYTES);
-
-        let asked_for = |id: &Id| self.ids.as_ref().is_none_or(|ids| ids.contains(id));
-        let mut all = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
-        let skipped = all.by_ref().take(self.offset).count();
-        let (hint, selected) = (spread.hint(), BTreeSet::from_iter(spread.selection));
-        let rest = all.map(entry).chain(spread.markers.into_iter().skip(self.offset - skipped));
-        let (entries, has_more) = take_within(rest, limit as usize, room, |it| {
-            let mentions = usize::from(it.is_editable) + usize::from(selected.contains(it.id));
-            it.json.len() + mentions * id_bytes(it.id)
-        });
-        let next_offset = has_more.then(|| self.offset + entries.len());
-        repeated
-            .selection
-            .extend(entries.iter().map(|it| it.id).filter(|id| selected.contains(id)));
-        let (markers, objects): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.is_marker);
-        repeated.markers.extend(markers);
-
-        let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
-        let state = State { next_offset, hint, ..State::new(board, page, objects, repeated) };
-        Ok(ToolState::Done(page.show(ids.into_iter(), &state)))
+        let markers = board.page(self.page_id.as_ref())?.objects().filter(|it| it.is_marker());
+        let nodes = board.marked_nodes(markers);
+        with_marked_elements(context, nodes, move |context, inside| state(&self, context, inside))
     }
+}
+
+fn state(input: &GetState, context: Context<'_>, inside: &MarkedElements) -> ToolResult<ToolState> {
+    let (board, limit) = (context.board, input.most_objects()?);
+    let own_limit = input.limit.and_then(|limit| NonZeroUsize::new(limit as usize));
+    let bytes = context.paging(input.offset, own_limit).bytes;
+    let page = board.page(input.page_id.as_ref())?;
+    let mut repeated = Repeated::of(board, page, inside);
+    let spread = repeated.take_long_lists(bytes / 4);
+    let room = (bytes - repeated.selection_bytes() - repeated.marker_bytes()).min(MAX_OBJECT_BYTES);
+
+    let asked_for = |id: &Id| input.ids.as_ref().is_none_or(|ids| ids.contains(id));
+    let mut all = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
+    let skipped = all.by_ref().take(input.offset).count();
+    let (hint, selected) = (spread.hint(), BTreeSet::from_iter(spread.selection));
+    let rest = all
+        .map(|it| entry(it, inside))
+        .chain(spread.markers.into_iter().skip(input.offset - skipped));
+    let (entries, has_more) = take_within(rest, limit as usize, room, |it| {
+        let mentions = usize::from(it.is_editable) + usize::from(selected.contains(it.id));
+        it.json.len() + mentions * id_bytes(it.id)
+    });
+    let next_offset = has_more.then(|| input.offset + entries.len());
+    repeated.selection.extend(entries.iter().map(|it| it.id).filter(|id| selected.contains(id)));
+    let (markers, objects): (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it.is_marker);
+    repeated.markers.extend(markers);
+
+    let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
+    let state = State { next_offset, hint, ..State::new(board, page, objects, repeated) };
+    Ok(ToolState::Done(page.show(ids.into_iter(), &state)))
 }
 
 impl<'a> State<'a> {
@@ -129,8 +135,8 @@ struct Repeated<'a> {
 }
 
 impl<'a> Repeated<'a> {
-    fn of(board: GrantedBoard<'a>, page: GrantedPage<'a>) -> Self {
-        let markers = page.objects().filter(|it| it.is_marker()).map(entry);
+    fn of(board: GrantedBoard<'a>, page: GrantedPage<'a>, inside: &MarkedElements) -> Self {
+        let markers = page.objects().filter(|it| it.is_marker()).map(|it| entry(it, inside));
         Self { selection: board.selection().collect(), markers: markers.collect() }
     }
 
@@ -166,9 +172,13 @@ impl<'a> Repeated<'a> {
     }
 }
 
-fn entry(object: GrantedObject<'_>) -> Entry<'_> {
-    let (read, is_marker) = (object.read(), object.is_marker());
-    let json = if is_marker { to_json(&marker(read.into_owned())) } else { to_json(&read) };
+fn entry<'a>(object: GrantedObject<'a>, inside: &MarkedElements) -> Entry<'a> {
+    let is_marker = object.is_marker();
+    let json = if is_marker {
+        to_json(&marker(object.read_marker(inside)))
+    } else {
+        to_json(&object.read())
+    };
     Entry { id: object.id(), json, is_marker, is_editable: !is_marker && object.is_editable() }
 }
 
@@ -186,6 +196,7 @@ fn marker(Object { id, geometry, anchor, .. }: Object) -> Option<ListedMarker> {
 
 fn grant(board: GrantedBoard<'_>) -> Value {
     let (grant, permissions) = (board.grant(), board.grant().permissions);
+    let permissions = permissions.with(Permission::PageRead, grant.reads_page());
     let (cells_page, cells) = match (permissions.cells, board.granted_cells()) {
         (Some(CellAccess::All), _) => (None, json!("all")),
         (_, Some((page, rect))) => (Some(page), json!(rect)),

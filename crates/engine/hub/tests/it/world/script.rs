@@ -3,6 +3,7 @@
 use inkgate_access::TabId;
 use inkgate_hub::{Event, FrameId, PortId};
 use inkgate_protocol::automation::{FromAutomation, ToAutomation};
+use inkgate_protocol::fence::FenceStop;
 use inkgate_protocol::{CallId, Frame};
 use serde_json::{Value, json};
 
@@ -15,6 +16,10 @@ pub(crate) struct Script {
     pending: Option<CallId>,
     /// The target of each step that it was told to take, in any document.
     pub(crate) steps: Vec<String>,
+    /// The parts that it was last told are rightly not on its page.
+    pub(crate) absent: Vec<String>,
+    /// Whether its page is held up, so that it answers nothing.
+    pub(crate) is_blocked: bool,
 }
 
 impl Script {
@@ -47,9 +52,11 @@ impl World {
     }
 
     pub(super) fn script_hears(&mut self, port: PortId, frame: Frame<ToAutomation>) {
-        let (ToAutomation::Ask { call, .. }, Some(script)) = (frame.message, self.script_on(port))
-        else {
-            return;
+        let Some(script) = self.script_on(port).filter(|it| !it.is_blocked) else { return };
+        let call = match frame.message {
+            ToAutomation::Ask { call, .. } => call,
+            ToAutomation::Found { absent, .. } => return script.absent = absent,
+            _ => return,
         };
         let question: Value = serde_json::from_str(&frame.body).unwrap();
         let named = |target: &Value| json!([{ "ref": target, "label": "button" }]);
@@ -67,6 +74,17 @@ impl World {
             }
         };
         self.events.push_back(answer(port, call, &reply));
+    }
+
+    pub(crate) fn script_says(&mut self, tab: TabId, message: FromAutomation, body: &Value) {
+        let port = self.tab(tab).script.port.unwrap();
+        self.send(Event::Automation(port, Frame { message, body: body.to_string() }));
+    }
+
+    /// Has the fence end the step in hand.
+    pub(crate) fn fence_stops(&mut self, tab: TabId, why: FenceStop, body: &Value) {
+        let call = self.tab(tab).script.pending.take().unwrap();
+        self.script_says(tab, FromAutomation::Fenced { call, why }, body);
     }
 
     /// Has the page report the step in hand as taken, if it has one.

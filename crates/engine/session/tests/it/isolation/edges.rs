@@ -48,7 +48,17 @@ pub(super) fn add_reference(rig: &mut Rig, page: &str) {
 pub(super) fn grant(id: &str, version: u32, permissions: Permissions) -> BoardGrant {
     let (id, client, client_name) = (GrantId(id.into()), ClientId("ai".into()), String::new());
     let captured_at = CapturedAt { objects: 1, cells: 1 };
-    BoardGrant { id, version, captured_at, client, client_name, permissions, expires_at: None }
+    BoardGrant {
+        id,
+        version,
+        captured_at,
+        client,
+        client_name,
+        permissions,
+        is_fenced: false,
+        shows_title: true,
+        expires_at: None,
+    }
 }
 
 fn announce(rig: &mut Rig, version: u32, permissions: Permissions) {

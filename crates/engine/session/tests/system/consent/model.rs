@@ -370,7 +370,7 @@ impl Model {
             let (_, script_grant) = &self.system.page_access.1.holders[0];
             assert_eq!(Fence::enforced(&script_grant.fence), self.fence);
             assert_eq!(access["title"].is_null(), self.fence.picked.is_some());
-            assert!(self.fence == Fence::default() || grant["allowPageRead"] != true, "{state}");
+            assert!(grant.is_null() || grant["allowPageRead"] == true, "{state}");
         }
         // Cells that were "selected" with none selected are no cells.
         let has_no_cells = !board.all_cells && board.selection.cells.is_none();
