@@ -45,6 +45,13 @@ inBrowsers((session) => {
     return { page, client, call, read };
   }
 
+  test("a page that a meta element makes dark has its light text read", async () => {
+    const { read } = await open(
+      `<meta name=color-scheme content=dark><p>Light<p style="color: #121212">Lost`,
+    );
+    assert.equal((await read()).trim(), "Light");
+  });
+
   test("a page is Markdown with refs, through shadow roots and frames of its origin", async () => {
     const own = session.site.serve("<button>In frame</button>");
     const other = session.site.serve("<p>Foreign</p>", { host: OTHER_HOST });

@@ -31,8 +31,10 @@
     return channels;
   }
 
-  /** @param {CSSStyleDeclaration} style */
-  function canvasOf({ colorScheme }) {
+  /** @param {Sight} root The computed style does not tell what a `meta` element has set. */
+  function canvasOf({ element, style }) {
+    const meta = element.ownerDocument.querySelector("meta[name=color-scheme i]")?.getAttribute("content");
+    const colorScheme = style.colorScheme === "normal" ? (meta ?? "") : style.colorScheme;
     const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
     const isDark = colorScheme.includes("dark") && (prefersDark || !colorScheme.includes("light"));
     return isDark ? [18, 18, 18] : [255, 255, 255];
@@ -51,7 +53,7 @@
     }
     const own = channelsOf(style.backgroundColor);
     if (own[3] === 1) return (sight.backdrop = own);
-    const under = parent ? backdropOf(parent) : canvasOf(style);
+    const under = parent ? backdropOf(parent) : canvasOf(sight);
     if (!under || own[3] === 0) return (sight.backdrop = under);
     return (sight.backdrop = [0, 1, 2].map((at) => own[at] * own[3] + under[at] * (1 - own[3])));
   }
