@@ -40,6 +40,7 @@
     .box:is(.picked, .hidden) > span { right: 6px; left: auto }
     .box:not([data-label="above"]) > span { top: 0; bottom: auto; border-radius: 0 0 5px 5px }
     .box.box[data-label="below"] > span { top: 100% }
+    .box.box[data-label="end"] > span { inset: 0 0 auto auto; border-radius: 0 3px 0 5px }
 
     .panel {
       position: fixed; display: flex; gap: 8px; align-items: center; width: max-content;

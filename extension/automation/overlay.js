@@ -14,6 +14,8 @@
   const STEP_MS = 1200;
   const PADDING = 3;
   const LABEL_HEIGHT = 20;
+  /** A box as wide as this has room for its label at its end. */
+  const WIDE = 240;
   const MARGIN = 12;
 
   /** @type {Overlay["create"]} An XML or SVG document would make elements of its own kind. */
@@ -110,7 +112,11 @@
       if (place === drawn.place) return;
       drawn.box.style.cssText = drawn.place = place;
       const isTall = area && area.height > 4 * LABEL_HEIGHT;
-      drawn.box.dataset.label = area && area.y >= LABEL_HEIGHT ? "above" : isTall ? "inside" : "below";
+      // Above a field or a row is its label or its neighbour, which must stay readable.
+      const isRow = area && area.width >= WIDE && !isTall;
+      const outside = area && area.y >= LABEL_HEIGHT ? "above" : isTall ? "inside" : "below";
+      drawn.box.dataset.label =
+        isRow && drawn.kind !== "offered" && drawn.kind !== "removed" ? "end" : outside;
       hasMoved = true;
     });
     return hasMoved;

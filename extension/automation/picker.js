@@ -14,9 +14,8 @@
 
   /** @param {Element} element */
   function wordsFor(element) {
-    const role = surface.roleOf(element);
     const name = surface.nameOf(element).slice(0, 40);
-    return ["div", "span"].includes(role) ? name || "part" : `${role} ${name}`;
+    return name ? `“${name}”` : "this part";
   }
 
   /** @param {Picking} picking */

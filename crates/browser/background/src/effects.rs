@@ -16,7 +16,7 @@ use crate::driver::Driver;
 use crate::{capture, describe, scripts, store};
 
 const WATCH: &str = "watch";
-const PROMPT_WINDOW: [u32; 2] = [400, 660];
+const PROMPT_WINDOW: [u32; 2] = [400, 760];
 
 impl Driver {
     pub(crate) fn perform(self: &Rc<Self>, effect: Effect) {

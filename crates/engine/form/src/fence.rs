@@ -41,10 +41,7 @@ impl FormView<'_> {
         if !choice.permissions.page_read || (self.tab.id.is_unopened() && fence.is_whole_page()) {
             return None;
         }
-        let is_held =
-            |id| self.grant.is_some_and(|it| it.choice.fence.parts().any(|it| it.id == id));
-        let is_new =
-            |part: &PagePart| known.opened.contains(&part.id) && !is_held(part.id.to_string());
+        let is_new = |part: &PagePart| self.is_new_popup(part);
         let row = |part: &PagePart| PartRow {
             id: part.id.to_string(),
             noun: part.noun.clone(),
@@ -74,6 +71,23 @@ impl FormView<'_> {
             hidden: fence.hidden.iter().map(row).collect(),
             notice,
         })
+    }
+
+    /// What the form asks, if that is about a live grant's fence and nothing else.
+    pub fn fence_question(&self) -> Option<&'static str> {
+        let held = &self.grant.filter(|_| self.asked.iter().all(|it| self.held().has(*it)))?.choice;
+        match self.tab.parts.loss(&held.fence) {
+            Some(PartKind::Hidden) => Some("A hidden part cannot be found"),
+            Some(PartKind::Picked) => Some("The picked parts cannot be found"),
+            None => (self.consent.choice.fence.picked.iter().any(|it| self.is_new_popup(it)))
+                .then_some("Let the AI use what it opened?"),
+        }
+    }
+
+    fn is_new_popup(&self, part: &PagePart) -> bool {
+        let is_held =
+            self.grant.is_some_and(|it| it.choice.fence.parts().any(|it| it.id == part.id));
+        self.tab.parts.opened.contains(&part.id) && !is_held
     }
 
     /// How many parts it has, if any, since their list may be scrolled out of view.

@@ -118,7 +118,12 @@ fn introduction(popup: Popup) -> View {
             return (heading, address, note).into();
         }
         if asking {
-            return (h2().children("Allow AI access to this tab?"), tab_line(popup)).into();
+            let question = move || {
+                let about_fence =
+                    popup.read(|form, overview| form.view(overview)?.fence_question());
+                about_fence.unwrap_or("Allow AI access to this tab?")
+            };
+            return (h2().children(keyed(question, |words| words)), tab_line(popup)).into();
         }
         let heading =
             h2().class(popup.is_on_board().then_some("visually-hidden")).children("Give access");

@@ -1,7 +1,9 @@
 //! What the form offers to whom. The model test in `inkgate-session` covers what Allow then grants.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use inkgate_access::{Choice, ClientId, Consent, GrantId, Permission, TabId, ToolAccess};
+use inkgate_access::{
+    Absence, Choice, ClientId, Consent, GrantId, PagePart, Permission, TabId, ToolAccess,
+};
 use inkgate_form::{Control, PermissionForm};
 use inkgate_protocol::popup::{
     AccessPrompt, ClientKind, ClientView, Decision, GrantView, Overview, PageToolView, PartsView,
@@ -166,4 +168,21 @@ fn what_the_person_unticks_in_a_request_stays_off_when_the_page_gets_a_new_tool(
     let choice = sent(&form.replacement(&before, &after).unwrap(), &after).choice;
     assert!(!choice.permissions.create);
     assert_eq!(Vec::from_iter(choice.tools.allowed.keys()), ["find", "ship"]);
+}
+
+#[test]
+fn going_on_without_a_hidden_part_is_offered_only_where_nothing_is_like_it() {
+    let mut overview = overview();
+    let choice = &mut overview.clients[1].existing.choice;
+    choice.permissions.page_read = true;
+    choice.fence.hidden.push(PagePart { id: "cost".into(), ..PagePart::default() });
+    let form = PermissionForm::about(&overview.clients[1]);
+    let absence = Absence { address: "digest".into(), parts: ["cost".into()].into() };
+    for (missing, label) in [(None, "Allow AI access"), (Some(absence), "Go on without it")] {
+        let parts = &mut overview.tab.as_mut().unwrap().parts;
+        (parts.lost, parts.missing) = (["cost".into()].into(), missing.clone());
+        assert_eq!(form.view(&overview).unwrap().allow_label(), label);
+        let Consent { choice, absence, .. } = sent(&form, &overview);
+        assert_eq!((absence, choice.fence.hidden.len()), (missing, 1));
+    }
 }
