@@ -39,9 +39,10 @@ type Batch = { from: number,
  */
 size: number,
 /**
- * A search gives refs only to what it finds.
+ * What a search looks for, in lower case. It gives refs only to what it finds, and on a long
+ * page the script may leave out what is far from these words.
  */
-withRefs: boolean, };
+sought: Array<string>, };
 
 /**
  * A heading, a paragraph, a table's row or the like. It makes sense without those around it.
@@ -665,7 +666,11 @@ step: Step,
 /**
  * What the page shows beside its element.
  */
-words: string, } | { "type": "arrive" } | { "type": "finish" };
+words: string,
+/**
+ * Whether no step follows, so that the script can look for changes while it waits.
+ */
+isLast: boolean, } | { "type": "arrive" } | { "type": "finish" };
 
 /**
  * How the page differs from what it was before the first step.
@@ -872,12 +877,12 @@ type StartMode = "focused" | "quiet" | "browsing";
 /**
  * One thing to do on the page. A `target` is a ref or a selector.
  */
-type Step = { "action": "click", target: string, count: number, button: number, } | { "action": "hover", target: string, } | { "action": "type", target: string, text: string, append: boolean, } | { "action": "select", target: string, option: string, } | { "action": "check", target: string, checked: boolean, } | { "action": "press", target: string | null, key: StepKey, } | { "action": "scroll", target: string | null, by: [number, number] | null, } | { "action": "drag", target: string, to: string, } | { "action": "upload", target: string, file: { name: string, mediaType: string, base64: string }, } | { "action": "goto", url: string, } | { "action": "back" } | { "action": "reload" } | { "action": "wait", until: WaitCondition, timeout: number, };
+type Step = { "action": "click", target: string, count: number, button: number, } | { "action": "hover", target: string, } | { "action": "type", target: string, text: string, append: boolean, } | { "action": "select", target: string, option: string, checked: boolean, } | { "action": "check", target: string, checked: boolean, } | { "action": "press", target: string | null, key: StepKey, } | { "action": "scroll", target: string | null, by: [number, number] | null, } | { "action": "drag", target: string, to: string, } | { "action": "upload", target: string, file: { name: string, mediaType: string, base64: string }, } | { "action": "goto", url: string, } | { "action": "back" } | { "action": "reload" } | { "action": "wait", until: WaitCondition, timeout: number, };
 
 /**
  * Why a step cannot be taken.
  */
-type StepFault = { "type": "notFound", target: string, } | { "type": "badSelector", target: string, reason: string, } | { "type": "ambiguous", target: string, count: number, first: Array<NamedElement>, } | { "type": "disabled" } | { "type": "readOnly" } | { "type": "covered", by: NamedElement | null, } | { "type": "unreachable" } | { "type": "wrongKind" } | { "type": "noOption", options: Array<string>, count: number, } | { "type": "reachesOutside" } | { "type": "secretAppend" } | { "type": "noFocus" } | { "type": "noDrop" } | { "type": "otherSite" } | { "type": "noHistory" } | { "type": "timedOut" } | { "type": "gesture", wanted: Gesture, };
+type StepFault = { "type": "notFound", target: string, } | { "type": "badSelector", target: string, reason: string, } | { "type": "ambiguous", target: string, count: number, first: Array<NamedElement>, } | { "type": "disabled" } | { "type": "readOnly" } | { "type": "covered", by: NamedElement | null, } | { "type": "unreachable" } | { "type": "wrongKind" } | { "type": "wrongFormat", example: string, } | { "type": "noOption", options: Array<string>, count: number, } | { "type": "reachesOutside" } | { "type": "secretAppend" } | { "type": "noFocus" } | { "type": "noDrop" } | { "type": "otherSite" } | { "type": "noHistory" } | { "type": "timedOut" } | { "type": "gesture", wanted: Gesture, };
 
 /**
  * A key with its modifiers, as `KeyboardEvent`'s constructor takes them.

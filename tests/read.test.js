@@ -88,6 +88,44 @@ inBrowsers((session) => {
     assert.match(await read({ view: "text" }), /^# Desks/);
   });
 
+  test("what only classes, icons and places say is told, and a folded menu is not", async () => {
+    const { read } =
+      await open(`<style>.toggle, .list { cursor: pointer } .toggle { width: 40px; height: 20px }</style>
+      <div style="height: 0; padding: 4px; overflow: hidden"><a href=/x style="display: block; padding: 9px">Folded</a></div>
+      <div><b>Alerts</b><div class="toggle on"></div></div>
+      <p><span class=down><svg width=12 height=12></svg>3%</span>
+      <p><input type=checkbox><span>Milk</span>
+      <p><button class="chip active">Urgent</button> <a href=/1 class=unread>Hello</a>
+      <div class=list><div class=list-item>Office</div><div class=list-item>Home</div></div>
+      <div role=code style="position: relative; height: 50px"><div style="position: absolute; top: 20px">&nbsp; b</div
+        ><div style="position: absolute; top: 0">a</div><div class=line-numbers style="position: absolute; top: 0">1</div></div>`);
+    assert.deepEqual((await read()).replace(/e\d+ ?/g, "").split("\n"), [
+      ...["[Alerts](switch checked)", "![down]3%", "[Milk](checkbox)"],
+      "[Urgent](button selected) [Hello](unread)",
+      ...["[Office](clickable)", "[Home](clickable)", "```", "a", "  b", "```"],
+    ]);
+  });
+
+  test("a search far down a long list gives its heading, and its cursor tells nothing of hidden text", async () => {
+    const item = (_, at) =>
+      `<div>${at % 700 ? "" : `<h2>Shelf ${at}</h2>`}<b>Item ${at}</b> <i>in</i> <u>stock</u> <button>Add</button></div>`;
+    const { page, call, read } = await open(Array.from({ length: 3000 }, item).join(""));
+    const found = async (find) => (await read({ find })).replace(/e\d+ /g, "");
+    assert.equal(await found("item 2500"), "## Shelf 2100\n\nItem 2500 in stock [Add](button)");
+    await page.evaluate(() => {
+      const items = [...document.querySelectorAll("div")];
+      items[2000].insertAdjacentHTML("beforeend", "<button aria-label=Rare></button>");
+      for (const item of items.slice(-150)) item.append(" sold");
+    });
+    assert.match(await found("rare"), /Item 2000/);
+    const place = async () => (await call({ find: "sold" })).next.split("f")[1];
+    const before = await place();
+    await page.$eval("div:nth-of-type(1800)", (it) =>
+      it.insertAdjacentHTML("beforeend", "<p hidden>sold</p>"),
+    );
+    assert.equal(await place(), before);
+  });
+
   test("hidden text and secret values show nowhere, and no selector can test them", async () => {
     const hidden = HIDING.map((style, index) => `<div id=h${index} style="${style}">LEAK ${index}</div>`);
     const { page, call, read } = await open(`<h1>Seen\u{e004c}\u200b</h1>${hidden.join("")}

@@ -90,8 +90,12 @@
     port.onDisconnect.addListener(reconnect);
   };
 
-  automation.toJson = (value) =>
-    JSON.stringify(value ?? null, (_, it) => (typeof it === "string" ? it.toWellFormed() : it));
+  automation.toJson = (value) => {
+    // Only half of a surrogate pair is escaped so, and Rust would refuse it.
+    const json = JSON.stringify(value ?? null);
+    if (!json.includes("\\ud")) return json;
+    return JSON.stringify(value, (_, it) => (typeof it === "string" ? it.toWellFormed() : it));
+  };
 
   automation.send = (message, body = "") => port?.postMessage(`${JSON.stringify(message)}\n${body}`);
 

@@ -21,6 +21,7 @@ export async function app(site, file) {
     write: false,
     jsx: "automatic",
     define: { "process.env.NODE_ENV": '"production"' },
+    loader: { ".ttf": "dataurl" },
     plugins: [svelte],
     logLevel: "error",
   });

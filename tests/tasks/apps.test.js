@@ -118,6 +118,23 @@ const TASKS = {
     },
     { guests: 3, day: "2030-05-17", room: "double", budget: 71 },
   ],
+  Monaco: [
+    "monaco.js",
+    async ({ act, refs }) => {
+      const [editor] = await refs("Editor content");
+      const { changes } = await act(type(editor, "if (a) {\n  go();\n}"), type(editor, " // b", true));
+      assert.match(changes, /```\nif \(a\) {\n {2}go\(\);\n} \/\/ b\n```/);
+    },
+    "if (a) {\n  go();\n} // b",
+  ],
+  "a spreadsheet": [
+    "sheet.js",
+    async ({ act, refs }) => {
+      const [item, price, kind] = await refs("Lamp", "25", "Home");
+      await act(type(price, "30"), type(item, "Bulb"), select(kind, "Office"));
+    },
+    ["Bulb", "30", "Office"],
+  ],
   "Shoelace's shadow roots": [
     "shoelace.js",
     async ({ act, refs }) => {

@@ -63,6 +63,54 @@ inBrowsers(
       assert.match((await fail("element_not_found", select("select", "Male"))).message, /"Female", "Other"/);
     });
 
+    test("a choice is made from a mixed state, cleared, and refused in the wrong format", async () => {
+      const { act, fail, page } = await use(`<input id=mixed type=checkbox><input type=date value=2030-01-01>
+        <select multiple><option selected>Oak<option selected>Ash</select>
+        <div class=toggle style="cursor: pointer; width: 40px; height: 20px" onclick="classList.toggle('on')"></div>
+        <div onclick="list.hidden = false; box.ariaExpanded = true">
+          <input id=box role=combobox readonly aria-controls=list style="pointer-events: none"><button>▾</button></div>
+        <p id=list role=listbox hidden onclick="box.value = 'Peru'; hidden = true; box.ariaExpanded = false">
+          <b role=option>Peru</b></p><script>mixed.indeterminate = true; mixed.onchange = () => (saved = mixed.checked)</script>`);
+      const clear = { ...select("select", "Oak"), checked: false };
+      await act(check("#mixed", false), clear, check(".toggle"), check(".toggle"), select("button", "Peru"));
+      assert.match((await fail("invalid_input", type("[type=date]", "5 May"))).message, /2030-05-17/);
+      const state = `[saved, ...["select", "[type=date]", "#box"].map((it) => document.querySelector(it).value),
+        document.querySelector(".toggle").className].join()`;
+      assert.equal(await page.evaluate(state), "false,Ash,2030-01-01,Peru,toggle on");
+    });
+
+    test("hover shows what a style shows, until the pointer moves on", async () => {
+      const { act, page, saved } = await use(`<style>li button { display: none }
+        @media screen { li:hover button { display: inline } }</style>
+        <ul><li id=milk>Milk <button onclick="saved = 1">Delete</button><li id=tea>Tea</ul>`);
+      await act(click(refIn((await act(hover("#milk"))).changes, "Delete")));
+      assert.equal(await saved(), 1);
+      await act(click("#tea"));
+      assert.equal(await page.$eval("button", (it) => it.checkVisibility()), false);
+      await page.mouse.move(600, 600);
+      await page.waitForFunction(() => !document.querySelector("[data-inkgate-hover]"));
+    });
+
+    test("changes cover a drawer that slides in, and a value that comes without a mutation", async () => {
+      const { act } = await use(`<button id=show onclick="drawer.style.translate = 0">Show</button>
+        <p id=drawer style="position: fixed; left: 0; top: 99px; translate: -900px; transition: 0.3s">Filters</p>
+        <button id=fill onclick="title = 1; requestAnimationFrame(() => (field.value = 'Late'))">Fill</button><input id=field>`);
+      assert.match((await act(click("#show"))).changes, /Filters/);
+      assert.match((await act(click("#fill"))).changes, /"Late"/);
+    });
+
+    test("a dialog that locks the page's scrolling changes nothing behind it", async () => {
+      const { act } =
+        await use(`<button onclick="document.body.style.overflow = 'hidden'; box.showModal()">Open</button>
+        <p style="margin-left: 1500px; width: 200px">Far column</p><dialog id=box>Hello</dialog>`);
+      assert.equal((await act(click("button"))).changes, "<appeared>\n<dialog>\nHello\n</dialog>");
+    });
+
+    test("a drop that is not accepted is not counted as done", async () => {
+      const { fail } = await use(`<p id=card draggable=true>Card</p><p id=wall>Wall</p>`);
+      assert.equal((await fail("element_not_usable", step.drag("#card", "#wall"))).done, 0);
+    });
+
     test("keys edit, move the focus, press buttons and close a dialog", async () => {
       const { act, page } = await use(`<input id=a value=old><input id=b onblur="this.title = 'left'">
         <button onclick="box.showModal()">Open</button><dialog id=box onclose="saved = 1"><button>OK</button></dialog>`);

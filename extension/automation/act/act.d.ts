@@ -21,7 +21,7 @@ interface ActCall {
   prepared?: { elements: Element[]; names: string; time: number };
   /** The address at which the person was shown the steps, until the first of them is taken. */
   pinnedAt?: string;
-  changes?: ReturnType<Automation["watchChanges"]>;
+  changes?: ChangeWatch;
   /** The document that has begun to load another, and its frame if it has one. */
   leaving?: { document: Document; frame: Element | null };
   /** What the page has asked for in the step in hand, and only a person gets. */
@@ -48,6 +48,13 @@ interface Outcome {
   read?(): StepReading;
 }
 
+interface SettleOptions {
+  /** Whether the call's changes are asked for next. */
+  isLast?: boolean;
+  /** Whether the step has no reason to change anything, so that a first change is not waited for any longer. */
+  isRedundant?: boolean;
+}
+
 interface Action<Asked> {
   /** Why the step cannot be taken on these elements now. It sends no event, but may scroll to them. */
   check(call: ActCall, step: Asked, elements: Element[]): StepFault | void;
@@ -70,7 +77,7 @@ interface Act {
   /** The first result of `look` that is not false or missing, within a time. It throws once the call is over. */
   until<Found>(call: ActCall, ms: number, look: () => Found): Promise<Found | undefined>;
   /** Waits until the page has done what a step set off. False if it still waits for a request. */
-  settle(call: ActCall, elements: Element[]): Promise<boolean>;
+  settle(call: ActCall, elements: Element[], options?: SettleOptions): Promise<boolean>;
   /** Whether an element or one around it is in a short transition. */
   isMoving(element: Element): boolean;
   /** Notes in `call.leaving` when a window begins to load another page, until the call ends. */
@@ -103,6 +110,8 @@ interface Act {
   /** Sends a pointer event and its mouse event. True if the page cancelled neither. */
   point(call: ActCall, aim: Aim, type: "down" | "move" | "up", init?: MouseEventInit): boolean;
   moveTo(call: ActCall, aim: Aim, init?: MouseEventInit): void;
+  /** Makes `:hover` rules apply to an element, if this `begins` that or an earlier step has. */
+  styleAsHovered(call: ActCall, element: Element, begins: boolean): void;
   /** Sends the `click` alone. */
   activate(call: ActCall, element: Element, init?: MouseEventInit): void;
   click(call: ActCall, element: Element, count?: number, button?: number): Promise<Outcome>;
@@ -112,6 +121,12 @@ interface Act {
   fieldOf(call: ActCall, element: Element): HTMLElement | undefined;
   /** Makes an edit at the caret of the field or editor that has the focus. */
   edit(call: ActCall, field: HTMLElement, inputType: string, data?: string): void;
+  /** Sends the keys for "select all" or "go to the end". True if the editor has taken them. */
+  pressToPlaceCaret(call: ActCall, editor: HTMLElement, append: boolean): Promise<boolean>;
+  /** Nothing if the field, which has the focus, is no code editor's. */
+  typeInCodeEditor(call: ActCall, field: HTMLElement, text: string, append: boolean): Promise<Outcome | void>;
+  isCell(call: ActCall, element: Element): boolean;
+  typeInCell(call: ActCall, cell: Element, text: string, append: boolean): Promise<Outcome>;
   selectAll(field: HTMLElement): void;
   type(call: ActCall, field: HTMLElement, text: string, append: boolean): Promise<Outcome>;
 }

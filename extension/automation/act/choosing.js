@@ -9,6 +9,7 @@
   const OPENER = "[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]";
   const CHECKABLE = `input:is([type=checkbox], [type=radio]), [aria-pressed],
     [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]`;
+  const ESCAPE = { key: "Escape", code: "Escape", keyCode: 27 };
   const LIST_PATIENCE_MS = 2000;
   const LISTED_OPTIONS = 15;
 
@@ -94,29 +95,83 @@
     return list();
   }
 
-  /** @type {(call: ActCall, list: Element, words: string) => Promise<Outcome>} */
-  async function selectInCustom(call, list, words) {
+  /** @type {(call: ActCall, cell: Element, words: string) => Promise<Outcome>} */
+  async function selectInCell(call, cell, words) {
+    /** @param {Element[]} parts */
+    function choices(parts) {
+      const look = automation.look(call.scope);
+      const isChoice = (/** @type {Element} */ it) => it.matches(OPTION) || look.isItem(look.reach(it));
+      return parts
+        .flatMap((part) => act.within(call, part, "[role], [class]"))
+        .filter(isChoice)
+        .filter(look.isShown);
+    }
+    const earlier = optionsIn(call, call.scope.roots());
+    const native = () => controlOf(call, cell, "select");
+    function list() {
+      const own = choices([cell]);
+      return own.length > 0 ? own : optionsIn(call, call.scope.roots()).filter((it) => !earlier.includes(it));
+    }
+    if (!native() && list().length === 0) {
+      const { fault } = await act.click(call, cell, 2);
+      if (fault) return { fault, isRefused: true };
+      await act.settle(call, [cell]);
+      await automation.admitPopups(call.scope, call.signal);
+    }
+    const field = /** @type {HTMLSelectElement | undefined} */ (native());
+    const options = field ? nativeOptions(call, field) : list();
+    const option = match(call, options, words);
+    if (!option) {
+      await act.press(call, act.focused() ?? cell, ESCAPE);
+      return { fault: options.length > 0 ? noOption(call, options) : { type: "wrongKind" }, isRefused: true };
+    }
+    const wanted = plain(wordsOf(call, option));
+    const { fault } = field ? selectInNative(call, field, words, true) : await act.click(call, option);
+    if (fault) return { fault, isRefused: true };
+    if (field) act.focus(call, null);
+    const isShown = () =>
+      list().length === 0 && plain(automation.look(call.scope).nameOf(cell)).includes(wanted);
+    return {
+      read: () => ({ holds: isShown() || (!!field?.isConnected && option.matches(":checked")), shows: null }),
+    };
+  }
+
+  /** @type {(call: ActCall, list: HTMLSelectElement, words: string, checked: boolean) => Outcome} */
+  function selectInNative(call, list, words, checked) {
+    const find = () => /** @type {HTMLOptionElement} */ (match(call, nativeOptions(call, list), words));
+    const option = find();
+    call.hasBegun = true;
+    act.focus(call, list);
+    option.selected = checked;
+    act.announce(call, list);
+    return { read: () => ({ holds: (find() ?? option).selected === checked, shows: null }) };
+  }
+
+  /** @type {(call: ActCall, list: Element, words: string, checked: boolean) => Promise<Outcome>} */
+  async function selectInCustom(call, list, words, checked) {
     const isOpener = list.matches(OPENER) && !list.matches("[role=listbox], [role=menu]");
     const options = isOpener ? await open(call, list, words) : optionsIn(call, [list]);
     const option = match(call, options, words);
     const close = async () => {
       const now = act.focused();
-      if (isOpener && list.ariaExpanded === "true" && now)
-        await act.press(call, now, { key: "Escape", code: "Escape", keyCode: 27 });
+      if (isOpener && list.ariaExpanded === "true" && now) await act.press(call, now, ESCAPE);
     };
     if (!option) return (await close(), { fault: noOption(call, options), isRefused: true });
     const isChosen = () => option.matches("[aria-selected=true], [aria-checked=true]");
     const wanted = plain(wordsOf(call, option));
     const allowsSeveral = option.closest("[aria-multiselectable=true]");
+    if (!checked && !allowsSeveral) return (await close(), { fault: { type: "wrongKind" }, isRefused: true });
     // Some lists mark the option under the pointer as selected, and a second click would take a choice back.
-    if (!(allowsSeveral && isChosen())) {
+    if (!allowsSeveral || isChosen() !== checked) {
       await act.until(call, LIST_PATIENCE_MS, () => !act.isMoving(option) && !act.checkClick(call, option));
       const fault = act.checkClick(call, option) ?? (await act.click(call, option)).fault;
       if (fault) return (await close(), { fault, isRefused: true });
     }
     await act.yield(call);
+    if (!checked) await act.until(call, LIST_PATIENCE_MS, () => !isChosen());
     const wasChosen = Boolean(allowsSeveral) && isChosen();
     if (allowsSeveral) await close();
+    if (!checked) return { read: () => ({ holds: !wasChosen, shows: null }) };
     const { ref } = act.name(call, list);
     const read = () => {
       const [now = list] = list.isConnected ? [] : automation.resolve(ref, call.scope);
@@ -145,12 +200,24 @@
       ? element
       : (controlOf(call, element, "select") ??
         controlOf(call, element, "[role=combobox]") ??
-        controlOf(call, element, OPENER));
+        controlOf(call, element, OPENER) ??
+        listBeside(call, element));
+
+  /** @type {(call: ActCall, button: Element) => Element | undefined} The list whose arrow it is. */
+  function listBeside(call, button) {
+    if (!surface.isControl(button) || /\p{L}/u.test(/** @type {HTMLElement} */ (button).innerText)) return;
+    const boxes = surface
+      .chainOf(button)
+      .slice(1, 3)
+      .filter((it) => call.scope.contains(it));
+    return boxes.map((box) => controlOf(call, box, "[role=combobox]")).find(Boolean);
+  }
 
   act.actions.select = {
-    check(call, { option: words }, [element]) {
+    check(call, { option: words, checked }, [element]) {
       const list = listOf(call, element);
-      if (!list) return { type: "wrongKind" };
+      if (!list && checked && act.isCell(call, element)) return act.checkClick(call, element);
+      if (!list || (!checked && list.matches("select:not([multiple])"))) return { type: "wrongKind" };
       if (list.localName !== "select")
         return list.ariaExpanded === "true" ? undefined : act.checkClick(call, list);
       const options = nativeOptions(call, list);
@@ -159,28 +226,31 @@
       if (!option) return noOption(call, automation.isSecret(list) ? [] : options);
       return option.matches(":disabled") ? { type: "disabled" } : act.checkKeys(call, list);
     },
-    perform(call, { option: words }, [element]) {
-      const list = /** @type {HTMLSelectElement} */ (listOf(call, element));
-      if (list.localName !== "select") return selectInCustom(call, list, words);
-      const find = () => /** @type {HTMLOptionElement} */ (match(call, nativeOptions(call, list), words));
-      const option = find();
-      call.hasBegun = true;
-      act.focus(call, list);
-      option.selected = true;
-      act.announce(call, list);
-      return { read: () => ({ holds: (find() ?? option).selected, shows: null }) };
+    perform(call, { option: words, checked }, [element]) {
+      const list = /** @type {HTMLSelectElement | undefined} */ (listOf(call, element));
+      if (!list) return selectInCell(call, element, words);
+      return (list.localName === "select" ? selectInNative : selectInCustom)(call, list, words, checked);
     },
   };
 
-  /** @param {Element} box */
-  const isChecked = (box) =>
-    box.localName === "input"
-      ? /** @type {HTMLInputElement} */ (box).checked
-      : (box.ariaChecked ?? box.ariaPressed) === "true";
+  /** @param {Element} box Null while it is neither. */
+  function isChecked(box) {
+    const { checked, indeterminate } = /** @type {HTMLInputElement} */ (box);
+    if (box.localName === "input") return indeterminate ? null : checked;
+    const state = box.ariaChecked ?? box.ariaPressed;
+    return state === "mixed" ? null : state === null ? automation.isOnByClass(box) : state === "true";
+  }
+
+  /** @type {(call: ActCall, element: Element) => Element | undefined} */
+  function boxOf(call, element) {
+    const look = automation.look(call.scope);
+    const isSwitch = look.roleOf(element, look.reach(element)) === "switch";
+    return controlOf(call, element, CHECKABLE) ?? (isSwitch ? element : undefined);
+  }
 
   act.actions.check = {
     check(call, { checked }, [element]) {
-      const box = controlOf(call, element, CHECKABLE);
+      const box = boxOf(call, element);
       if (!box || (!checked && isChecked(box) && box.matches("[type=radio], [role$=radio]")))
         return { type: "wrongKind" };
       if (isChecked(box) === checked) return;
@@ -189,17 +259,25 @@
         : act.checkClick(call, element === box ? box : element);
     },
     async perform(call, { checked }, [element]) {
-      const box = /** @type {Element} */ (controlOf(call, element, CHECKABLE));
+      const box = /** @type {Element} */ (boxOf(call, element));
       const { ref } = act.name(call, element);
       function read() {
         const [again] = box.isConnected ? [] : automation.resolve(ref, call.scope);
         return {
-          holds: isChecked((again && controlOf(call, again, CHECKABLE)) ?? box) === checked,
+          holds: isChecked((again && boxOf(call, again)) ?? box) === checked,
           shows: null,
         };
       }
       if (isChecked(box) === checked) return {};
-      const outcome = await act.click(call, "hit" in act.aim(call, box) ? box : element);
+      const click = () => act.click(call, "hit" in act.aim(call, box) ? box : element);
+      const wasMixed = isChecked(box) === null;
+      let outcome = await click();
+      if (wasMixed && !outcome.fault) {
+        // From there the page chooses which way the first click goes.
+        await act.settle(call, [box]);
+        if (box.isConnected && isChecked(box) === !checked)
+          outcome = { ...(await click()), isRefused: false };
+      }
       await act.yield(call);
       // A list of things to do may take a ticked one away.
       const wasTaken = read().holds;

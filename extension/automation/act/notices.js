@@ -7,12 +7,13 @@
   const KEPT_ERRORS = 50;
   const GIVEN_ERRORS = 5;
   const ERROR_CHARACTERS = 300;
+  const REPEAT_CHARACTERS = 60;
   /** @type {DialogKind[]} */
   const DIALOGS = ["alert", "confirm", "prompt", "print"];
   /** @type {Gesture[]} */
   const GESTURES = ["newTab", "filePicker", "clipboard", "fullScreen"];
 
-  /** @type {Map<string, number>} Each error's serial number when it last came, oldest first. */
+  /** @type {Map<string, {first: number, last: number}>} When each error came, as serial numbers. Oldest first. */
   const errors = new Map();
   /** @type {Map<string, number>} By grant, the last serial number that it has been given. */
   const taken = new Map();
@@ -21,8 +22,10 @@
   /** @param {string} text */
   function addError(text) {
     const error = text.slice(0, ERROR_CHARACTERS).replace(/\s+/g, " ").trim();
+    const last = ++serial;
+    const first = errors.get(error)?.first ?? last;
     errors.delete(error);
-    errors.set(error, ++serial);
+    errors.set(error, { first, last });
     if (errors.size > KEPT_ERRORS) errors.delete(/** @type {string} */ (errors.keys().next().value));
   }
 
@@ -43,7 +46,13 @@
     const since = taken.get(scope.grant) ?? 0;
     taken.set(scope.grant, serial);
     if (scope.isFenced) return [];
-    const fresh = [...errors].filter(([, number]) => number > since).map(([error]) => error);
+    const fresh = [...errors]
+      .filter(([, { last }]) => last > since)
+      .map(([error, { first }]) =>
+        first <= since && error.length > REPEAT_CHARACTERS
+          ? `Again: ${error.slice(0, REPEAT_CHARACTERS)}…`
+          : error,
+      );
     const more = fresh.length - GIVEN_ERRORS;
     return more > 0 ? [...fresh.slice(0, GIVEN_ERRORS), `${more} more`] : fresh;
   };

@@ -95,6 +95,16 @@
     isTaken(event.defaultPrevented ? "drop" : "dragleave");
   }
 
+  /** @param {Event} event It has a text to paste in its target, and is cancelled if the page takes that. */
+  function paste(event) {
+    const value = new DataTransfer();
+    value.setData("text/plain", /** @type {CustomEvent<string>} */ (event).detail);
+    const pasting = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
+    // Firefox's constructor takes no data.
+    Object.defineProperty(pasting, "clipboardData", { value });
+    if (!event.composedPath()[0].dispatchEvent(pasting)) event.preventDefault();
+  }
+
   /** @param {Window & typeof globalThis} view */
   function hookForGood(view) {
     if (hooked.has(view.document)) return;
@@ -119,6 +129,7 @@
     );
     view.addEventListener("inkgate-follow", follow, true);
     view.addEventListener("inkgate-drop", drop, true);
+    view.addEventListener("inkgate-paste", paste, true);
     wrap(view, "fetch", (call, [request, options]) => {
       const response = call();
       if (!response?.then || options?.keepalive) return response;
@@ -159,7 +170,35 @@
         tell("gesture", "clipboard");
         throw error;
       });
+    /** @type {Hook} A window without the focus sends no events for it, and editors close on `blur`. */
+    const focusing = (call) => {
+      const { document: inner } = view;
+      if (step !== own || (inner.hasFocus() && !inner.hidden)) return call();
+      const before = inner.activeElement;
+      let isHeard = false;
+      const hear = () => (isHeard = true);
+      for (const type of ["focus", "blur"]) view.addEventListener(type, hear, true);
+      try {
+        call();
+      } finally {
+        for (const type of ["focus", "blur"]) view.removeEventListener(type, hear, true);
+      }
+      const after = inner.activeElement;
+      if (isHeard || after === before) return;
+      const [left, entered] = [before, after].map((it) => (it === inner.body ? null : it));
+      /** @type {(target: Element | null, types: string[], relatedTarget: Element | null) => void} */
+      const send = (target, types, relatedTarget) =>
+        types.forEach((type, at) =>
+          target?.dispatchEvent(
+            new view.FocusEvent(type, { relatedTarget, composed: true, bubbles: at > 0 }),
+          ),
+        );
+      send(left, ["blur", "focusout"], entered);
+      send(entered, ["focus", "focusin"], left);
+    };
     return [
+      wrap(view.HTMLElement.prototype, "focus", focusing),
+      wrap(view.HTMLElement.prototype, "blur", focusing),
       wrap(view, "setTimeout", (call, [work, delay = 0, ...rest]) => {
         const { depth } = own;
         const isOwn = step === own && depth > 0 && depth <= LONGEST_CHAIN && delay <= LONGEST_TIMER_MS;

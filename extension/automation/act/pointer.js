@@ -50,6 +50,7 @@
         for (const it of crossed) act.fire(call, it, kind, prefix + own, still);
       }
     }
+    act.styleAsHovered(call, aim.hit, false);
     if (from !== aim.hit) {
       if (from) cross(from, aim.hit, ["out", "leave"]);
       cross(aim.hit, from, ["over", "enter"]);
@@ -131,6 +132,7 @@
       const aim = act.aim(call, element);
       if (!("hit" in aim)) return { fault: aim, isRefused: true };
       call.hasBegun = true;
+      act.styleAsHovered(call, aim.hit, true);
       act.moveTo(call, aim);
     },
   };
@@ -160,7 +162,7 @@
     await act.until(call, DRAG_REST_MS, () => false);
     send(to.hit, isAccepted ? "drop" : "dragleave", to);
     send(source, "dragend", to);
-    return isAccepted ? {} : { fault: { type: "noDrop" } };
+    return isAccepted ? {} : { fault: { type: "noDrop" }, isRefused: true };
   }
 
   /** @type {(call: ActCall, from: Aim, to: Aim) => Promise<Outcome>} */

@@ -11,12 +11,14 @@
   /** A step that was held up for longer, as behind a dialog, may have been given up by now. */
   const STALE_MS = 3000;
   const NAMED_MATCHES = 5;
+  const CURRENT_TAB = `[role=tab][aria-selected=true], a.active[href^="#"]:not([href^="#/"], [href="#"])`;
   /** @type {StepFault["type"][]} Waiting would not mend these. */
   const LASTING = [
     "badSelector",
     "ambiguous",
     "reachesOutside",
     "secretAppend",
+    "wrongFormat",
     "otherSite",
     "noHistory",
     "gesture",
@@ -178,7 +180,7 @@
     return read();
   }
 
-  handlers.perform = handler(async (call, { step, words }) => {
+  handlers.perform = handler(async (call, { step, words, isLast }) => {
     const { scope, prepared } = call;
     call.prepared = call.gesture = call.leaving = undefined;
     if (!prepared || performance.now() - prepared.time > STALE_MS) return { type: "notReady" };
@@ -198,10 +200,11 @@
     call.pinnedAt = undefined;
     for (const view of new Set(elements.map(act.viewOf))) if (view !== window) act.watchLeaving(call, view);
     if (step.action !== "wait") automation.showStep(elements[0] ?? null, words);
+    const isRedundant = step.action === "click" && elements[0].matches(CURRENT_TAB);
     act.tellPage("begin");
     const outcome = (await action.perform(call, step, elements)) ?? {};
     if (outcome.fault && outcome.isRefused) return { type: "refused", fault: outcome.fault };
-    const isIdle = await act.settle(call, elements);
+    const isIdle = await act.settle(call, elements, { isLast, isRedundant });
     const reading = outcome.read ? await readBack(call, outcome.read) : null;
     const { isFenced } = scope;
     return {

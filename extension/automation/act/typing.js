@@ -15,6 +15,17 @@
     deleteContentBackward: "delete",
     deleteContentForward: "forwardDelete",
   };
+  /** @type {Record<string, string>} By a field's type. */
+  const FORMATS = {
+    date: "2030-05-17",
+    time: "14:30",
+    "datetime-local": "2030-05-17T14:30",
+    month: "2030-05",
+    week: "2030-W20",
+    color: "#1a2b3c",
+    number: "-1234.5",
+  };
+  const XHTML = "http://www.w3.org/1999/xhtml";
   const MOST_SHOWN = 2000;
 
   /** @param {Element} element @returns {element is HTMLInputElement} */
@@ -24,10 +35,12 @@
     let field = /** @type {HTMLElement} */ (/** @type {HTMLLabelElement} */ (element).control ?? element);
     while (!isPlain(field) && field.isContentEditable && field.parentElement?.isContentEditable)
       field = field.parentElement;
-    if (!isPlain(field) && !field.isContentEditable) {
-      const inner = act
-        .within(call, element, `${FIELD}, ${EDITOR}`)
+    if (!isPlain(field) && !field.isContentEditable && !automation.editorAround(field)) {
+      const shown = act
+        .within(call, element, `${FIELD}, ${EDITOR}, [role=textbox]`)
         .filter(globalThis.inkgateSurface.isShown);
+      const own = shown.filter((it) => automation.editorAround(it) && it.ariaHidden !== "true");
+      const inner = own.length > 0 ? own : shown.filter((it) => it.matches(`${FIELD}, ${EDITOR}`));
       return inner.length === 1 ? /** @type {HTMLElement} */ (inner[0]) : undefined;
     }
     return call.scope.contains(field) ? field : undefined;
@@ -110,18 +123,23 @@
     act.fire(call, field, "Event", "change", { cancelable: false, composed: false });
   }
 
-  /** @type {(call: ActCall, editor: HTMLElement, append: boolean) => Promise<void>} */
-  async function placeCaret(call, editor, append) {
-    const selection = /** @type {Selection} */ (editor.ownerDocument.getSelection());
+  act.pressToPlaceCaret = async (call, editor, append) => {
     const isMac = navigator.platform.startsWith("Mac");
     const all = { key: "a", code: "KeyA", keyCode: 65, ctrlKey: !isMac, metaKey: isMac };
     const end = isMac
       ? { key: "ArrowDown", keyCode: 40, metaKey: true }
       : { key: "End", keyCode: 35, ctrlKey: true };
-    // A code editor has only part of a long text in its elements, and knows these keys.
     const isOwn = !act.fire(call, editor, "KeyboardEvent", "keydown", append ? end : all);
     act.fire(call, editor, "KeyboardEvent", "keyup", append ? end : all);
     await act.yield(call);
+    return isOwn;
+  };
+
+  /** @type {(call: ActCall, editor: HTMLElement, append: boolean) => Promise<void>} */
+  async function placeCaret(call, editor, append) {
+    const selection = /** @type {Selection} */ (editor.ownerDocument.getSelection());
+    // A code editor has only part of a long text in its elements, and knows these keys.
+    const isOwn = await act.pressToPlaceCaret(call, editor, append);
     if (isOwn && hasCaret(editor) && (append || !selection.isCollapsed)) return;
     let last = /** @type {Node} */ (editor);
     while (
@@ -173,6 +191,8 @@
     call.hasBegun = true;
     act.focus(call, field);
     await act.yield(call);
+    const pasted = await act.typeInCodeEditor(call, field, text, append);
+    if (pasted) return pasted;
     if (isPlain(field)) fill(call, field, append ? before + text : text);
     else await write(call, field, text, append);
     const { ref } = act.name(call, field);
@@ -196,18 +216,34 @@
     return { read };
   };
 
+  /** @type {(field: HTMLElement, text: string) => string | undefined} An example, if the field would drop the text. */
+  function formatMissed(field, text) {
+    if (!isPlain(field) || !text || !Object.hasOwn(FORMATS, field.type)) return;
+    const probe = Object.assign(document.createElementNS(XHTML, "input"), { type: field.type, value: text });
+    const isKept =
+      field.type === "color" ? probe.value !== "#000000" || /^(#0+|black)$/i.test(text) : probe.value;
+    return isKept ? undefined : FORMATS[field.type];
+  }
+
   act.actions.type = {
-    check(call, { append }, [element]) {
+    check(call, { text, append }, [element]) {
       const field = act.fieldOf(call, element);
+      if (!field && act.isCell(call, element)) return act.checkClick(call, element);
       if (!field)
         return {
           type: element.matches("[contenteditable], [aria-readonly=true]") ? "readOnly" : "wrongKind",
         };
       if (field.matches("[readonly], [aria-readonly=true]")) return { type: "readOnly" };
       if (append && automation.isSecret(field)) return { type: "secretAppend" };
-      return holdsHiddenPart(call, field) ? { type: "reachesOutside" } : act.checkKeys(call, field);
+      const example = append ? undefined : formatMissed(field, text);
+      if (example) return { type: "wrongFormat", example };
+      const whole = automation.editorAround(field) ?? field;
+      if (!call.scope.contains(whole)) return { type: "reachesOutside" };
+      return holdsHiddenPart(call, whole) ? { type: "reachesOutside" } : act.checkKeys(call, field);
     },
-    perform: (call, { text, append }, [element]) =>
-      act.type(call, /** @type {HTMLElement} */ (act.fieldOf(call, element)), text, append),
+    perform(call, { text, append }, [element]) {
+      const field = act.fieldOf(call, element);
+      return field ? act.type(call, field, text, append) : act.typeInCell(call, element, text, append);
+    },
   };
 })();

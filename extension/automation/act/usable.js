@@ -55,6 +55,10 @@
     if (chain.some((it) => /** @type {HTMLLabelElement} */ (it).control === element)) return element;
     // Words in a slot count as their host's.
     if (hit.shadowRoot === element.getRootNode() && element.querySelector("slot")) return element;
+    // A list's field may leave its clicks to the box around it.
+    const isInBox = element.localName === "input" && surface.chainOf(element).slice(1, 3).includes(hit);
+    if (isInBox && !hit.matches("body, form") && getComputedStyle(element).pointerEvents === "none")
+      return hit;
     if (hit.matches(ACTIVE) && hit.contains(element)) return hit;
   }
 
@@ -118,7 +122,8 @@
   }
 
   act.aim = (call, element) => {
-    const found = scrollAndLook(call, element);
+    const editor = automation.editorAround(element);
+    const found = scrollAndLook(call, editor && call.scope.contains(editor) ? editor : element);
     if ("hit" in found) return found;
     // A styled checkbox is often out of sight, and its label is what a person clicks.
     for (const label of /** @type {HTMLInputElement} */ (element).labels ?? []) {

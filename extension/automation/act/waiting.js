@@ -8,8 +8,16 @@
   /** After this long a wait looks less often, and makes do with the tab's own timers. */
   const EAGER_MS = 1000;
   const SLOW_TICK_MS = 100;
-  /** The page is at rest after so many ticks without a change. It gets longer for its first change. */
-  const QUIET_TICKS = { afterChange: 3, beforeChange: 10 };
+  /** The page is at rest after a frame and so long without a change. It gets longer for its first change. */
+  const QUIET_MS = { afterChange: 24, beforeChange: 80 };
+  /** A long task may have taken up that time, so what was queued behind it gets some turns. */
+  const LEAST_TICKS = 2;
+  /** The page is read while it is waited for, and again if it changes, but only so often. */
+  const MOST_READINGS_AHEAD = 2;
+  /** Transitions of these properties can show or hide words. */
+  const UNFOLDING = /\b(opacity|visibility|height|maxHeight|gridTemplateRows)\b/;
+  const SLIDING = /\b(transform|translate|left|right|top|bottom|marginLeft|marginRight)\b/;
+  const MOVING = /\b(transform|translate|scale|opacity|height)\b/;
   /** A page that never stops changing is waited for only this long. */
   const RESTLESS_MS = 250;
   const BUSY_MS = 2500;
@@ -57,46 +65,81 @@
     }
   };
 
-  /** @type {(root: Document | Element, properties: RegExp) => Element[]} What a short transition changes. */
-  function inTransition(root, properties) {
+  /** @param {Document} root What its short transitions change. */
+  function inTransition(root) {
     return root.getAnimations().flatMap((animation) => {
       const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
       const isShort = Number(effect?.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS;
       if (animation.playState !== "running" || !isShort || !effect?.target) return [];
-      const changed = effect.getKeyframes().flatMap(Object.keys);
-      return changed.some((name) => properties.test(name)) ? [effect.target] : [];
+      return { element: effect.target, properties: effect.getKeyframes().flatMap(Object.keys).join() };
     });
   }
 
   act.isMoving = (element) => {
     const chain = surface.chainOf(element).slice(1);
-    const moving = inTransition(element.ownerDocument, /^(transform|translate|scale|opacity|height)$/);
-    return moving.some((part) => chain.includes(part));
+    return inTransition(element.ownerDocument).some(
+      (it) => chain.includes(it.element) && MOVING.test(it.properties),
+    );
   };
 
-  /** @param {Document} inner Whether words are fading in or out, which a button's ripple is not. */
-  const isFading = (inner) =>
-    inTransition(inner, /^(opacity|visibility|height|maxHeight)$/).some((it) => it.textContent?.trim());
+  /** @param {Element} element */
+  function isInWindow(element) {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+  }
 
-  act.settle = async (call, elements) => {
+  /** @param {Document} inner Whether words are coming or going, which a button's ripple is not. */
+  const isRevealing = (inner) =>
+    inTransition(inner).some(
+      ({ element, properties }) =>
+        (UNFOLDING.test(properties) || (SLIDING.test(properties) && !isInWindow(element))) &&
+        element.textContent?.trim(),
+    );
+
+  act.settle = async (call, elements, { isLast, isRedundant } = {}) => {
     const chains = elements.filter((element) => element.isConnected).flatMap(surface.chainOf);
     const roots = new Set([document, ...chains.map((element) => element.getRootNode())]);
     const documents = [...new Set([document, ...chains.map((element) => element.ownerDocument)])];
-    let needed = call.changes?.hasChanged() ? QUIET_TICKS.afterChange : QUIET_TICKS.beforeChange;
-    let quiet = 0;
-    const observer = new MutationObserver(() => ([quiet, needed] = [0, QUIET_TICKS.afterChange]));
+    let needed = isRedundant || call.changes?.hasChanged() ? QUIET_MS.afterChange : QUIET_MS.beforeChange;
+    const start = performance.now();
+    let [lastBusy, readingsLeft, frame] = [start, isLast ? MOST_READINGS_AHEAD : 0, 0];
+    /** Since the last change. */
+    let quiet = { since: start, ticks: 0, hasFrame: false, isRead: false };
+    function restart() {
+      const own = (quiet = { since: performance.now(), ticks: 0, hasFrame: document.hidden, isRead: false });
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(() => (own.hasFrame = true));
+    }
+    const observer = new MutationObserver(() => (restart(), (needed = QUIET_MS.afterChange)));
     for (const root of roots) observer.observe(root, EVERY_CHANGE);
-    let lastBusy = performance.now();
     try {
+      restart();
       await act.yield(call);
       act.tellPage("sent");
-      await act.until(call, BUSY_MS, () => {
-        const isBusy = act.pending.requests > 0 || act.pending.timers > 0 || documents.some(isFading);
-        if (isBusy) [quiet, lastBusy] = [0, performance.now()];
-        return call.leaving || quiet++ >= needed || performance.now() - lastBusy > RESTLESS_MS;
-      });
+      while (!call.leaving && performance.now() - start < BUSY_MS) {
+        if (act.pending.requests > 0 || act.pending.timers > 0 || documents.some(isRevealing)) {
+          restart();
+          lastBusy = quiet.since;
+        } else if (
+          !quiet.isRead &&
+          readingsLeft > 0 &&
+          needed - (performance.now() - quiet.since) <= QUIET_MS.afterChange
+        ) {
+          quiet.isRead = true;
+          readingsLeft--;
+          call.changes?.readAhead();
+          quiet.ticks = 0;
+        }
+        const now = performance.now();
+        const left = quiet.since + (quiet.hasFrame ? needed : QUIET_MS.beforeChange) - now;
+        if ((left <= 0 && quiet.ticks >= LEAST_TICKS) || now - lastBusy > RESTLESS_MS) break;
+        quiet.ticks++;
+        const tick = Math.min(TICK_MS, Math.max(quiet.since + needed - now, 1));
+        await pause(call, now - start < EAGER_MS ? tick : 4 * TICK_MS, now - start < EAGER_MS);
+      }
     } finally {
       observer.disconnect();
+      cancelAnimationFrame(frame);
     }
     return !(act.pending.requests > 0);
   };

@@ -2,6 +2,7 @@
 (() => {
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
+  const { isInLine } = automation;
 
   /** After this many elements, a walk passes over what cannot matter. */
   const FREELY_VISITED = 800;
@@ -10,6 +11,8 @@
   const MOST_RECORDS = 20_000;
   /** Among siblings that are far from the window, only one in so many is measured. */
   const STRIDE = 64;
+  /** A reading that was made ahead is used for so long. */
+  const AHEAD_MS = 50;
   const OPTIONS = {
     subtree: true,
     childList: true,
@@ -28,9 +31,6 @@
     return height === 0 ? 0 : bottom < -innerHeight ? -1 : top > 2 * innerHeight ? 1 : 0;
   }
 
-  /** @param {Element} element It is a part of a line, which is read whole or not at all. */
-  const isInLine = (element) => /^(inline|table-cell)/.test(getComputedStyle(element).display);
-
   /** @type {(roots: Element[], look: Look, options: GatherOptions, most?: number) => Walk} */
   function walkOver(roots, look, options, most = MOST_VISITED) {
     const walk = automation.gather(roots, look, options);
@@ -42,12 +42,15 @@
   const controlsIn = ({ spans }) =>
     spans.flatMap((span) => (span && typeof span === "object" && "control" in span ? span : []));
 
+  /** @param {GatheredSpan} span */
+  const keyOfSpan = (span) =>
+    typeof span === "string"
+      ? span
+      : `\x01${JSON.stringify(span && "control" in span ? span.control : span)}`;
+
   /** @param {Gathered} block What it says. */
   const keyOf = (block) =>
-    JSON.stringify([block.kind, block.region, automation.toBlock(block, () => undefined).spans]).replace(
-      / +/g,
-      "",
-    );
+    `${block.kind}${block.region}${block.spans.map(keyOfSpan).join("\0")}`.replaceAll(" ", "");
 
   /** @type {(before: Gathered[], after: Gathered[]) => Map<Gathered, Gathered>} For each new block, an old one that says the same. */
   function pair(before, after) {
@@ -74,8 +77,23 @@
     const now = after.filter((block) => pairs.has(block));
     const differs = (/** @type {Gathered} */ block, /** @type {number} */ at) =>
       pairs.get(block) !== was[at] && keyOf(block) !== keyOf(was[at]);
-    const first = now.findIndex(differs);
-    return first < 0 ? [] : now.slice(first, now.findLastIndex(differs) + 1);
+    const [first, last] = [now.find(differs), now.findLast(differs)];
+    if (!first || !last) return [];
+    const [from, to] = [after.indexOf(first), after.indexOf(last) + 1];
+    if (first.kind !== "row") return after.slice(from, to).filter((block) => pairs.has(block));
+    // A table that was sorted is told in its order, with the rows that came into it.
+    const isNewRow = (/** @type {Gathered} */ block) => block?.kind === "row" && !pairs.has(block);
+    let [start, end] = [from, to];
+    while (isNewRow(after[start - 1])) start--;
+    while (isNewRow(after[end])) end++;
+    return after.slice(start, end).filter((block) => pairs.has(block) || isNewRow(block));
+  }
+
+  /** @param {Gathered[]} blocks Without the edges of a field's long value, if none of that is among them. */
+  function withoutEmptyValues(blocks) {
+    const isEmptyAt = (/** @type {number} */ at) =>
+      blocks[at]?.region === "value" && blocks[at].kind === "open" && blocks[at + 1]?.kind === "close";
+    return blocks.filter((_, at) => !isEmptyAt(at) && !isEmptyAt(at - 1));
   }
 
   automation.watchChanges = (scope) => {
@@ -115,9 +133,12 @@
       }
     }
     const observer = new MutationObserver(notice);
+    const observed = new WeakSet();
 
     /** @param {Document | ShadowRoot} root */
     function observe(root) {
+      if (observed.has(root)) return;
+      observed.add(root);
       observer.observe(root, OPTIONS);
       /** @param {Event} event */
       function listener({ target }) {
@@ -129,6 +150,12 @@
         root.addEventListener(type, listener, { capture: true, passive: true, signal: life.signal });
     }
 
+    /** @param {Element} element */
+    function observeIn(element) {
+      const inner = surface.rootIn(element);
+      if (inner) observe(inner);
+    }
+
     const look = automation.look(scope);
     const roots = scope.roots();
     for (const root of new Set([document, ...roots.map((it) => it.getRootNode())]))
@@ -136,8 +163,7 @@
     const first = walkOver(roots, look, {
       onEnter(element) {
         entered.add(element);
-        const inner = surface.rootIn(element);
-        if (inner) observe(inner);
+        observeIn(element);
       },
       skip(nodes, index, parent, { visited }) {
         const node = nodes[index];
@@ -157,14 +183,17 @@
       life.abort();
     }
 
-    /** @param {Look} look What the first walk read, and what has changed elsewhere. */
-    function readAgain(look) {
+    /** What the first walk read, and what has changed elsewhere. */
+    function readAgain() {
+      notice(observer.takeRecords());
+      const look = automation.look(scope);
       /** @type {Set<Node>} Elements that only the changes lead into. */
       const passed = new Set();
       const walk = walkOver(
         scope.roots(),
         look,
         {
+          onEnter: observeIn,
           skip(nodes, index, parent) {
             const node = nodes[index];
             const isUnread =
@@ -177,19 +206,48 @@
         2 * MOST_VISITED,
       );
       return {
+        look,
         blocks: walk.blocks,
         passed,
         isPartial: !first.isDone || !walk.isDone || records > MOST_RECORDS,
       };
     }
 
+    /** @type {{reading: ReturnType<typeof readAgain>, state: unknown[], time: number} | undefined} */
+    let ahead;
+
+    /** @param {Gathered[]} blocks The count of changes, and what a script can change without one. */
+    function stateOf(blocks) {
+      notice(observer.takeRecords());
+      const fields = blocks
+        .flatMap(controlsIn)
+        .map(({ element }) => /** @type {HTMLInputElement} */ (element));
+      return [
+        records,
+        document.activeElement,
+        location.href,
+        ...fields.flatMap((it) => [it.value, it.checked]),
+      ];
+    }
+
+    function readAhead() {
+      // Which element a part is can change while the page rests.
+      if (scope.isFenced) return;
+      const reading = readAgain();
+      ahead = { reading, state: stateOf(reading.blocks), time: performance.now() };
+    }
+
+    function currentReading() {
+      if (!ahead || performance.now() - ahead.time > AHEAD_MS || records > MOST_RECORDS) return readAgain();
+      const { reading, state } = ahead;
+      return stateOf(reading.blocks).every((it, at) => it === state[at]) ? reading : readAgain();
+    }
+
     /** @returns {RawChanges} */
     function finish() {
-      notice(observer.takeRecords());
+      const { look, blocks: after, passed, isPartial } = currentReading();
       stop();
-      const look = automation.look(scope);
       const refs = automation.refs(look);
-      const { blocks: after, passed, isPartial } = readAgain(look);
       const pairs = pair(before, after);
       // The same words with a ref that has ended are news too.
       const hasNewRef = (/** @type {Gathered} */ block) => {
@@ -234,27 +292,24 @@
         first: blocks.slice(0, MOST_BLOCKS).map((block) => automation.toBlock(block, refOf)),
         count: blocks.length,
       });
+      const moved = new Set(reordered(before, after, pairs));
+      const inPlace = (/** @type {Gathered[]} */ blocks) =>
+        withoutEmptyValues(blocks.filter((it) => !moved.has(it)));
       return {
-        appeared: some(appeared),
-        changed: some(changed),
-        moved: some(reordered(before, after, pairs)),
+        appeared: some(inPlace(appeared)),
+        changed: some(inPlace(changed)),
+        moved: some([...moved]),
         went: some(went, () => undefined),
         wentRefs: unreadRefs,
         isPartial,
       };
     }
 
-    return { hasChanged: () => (notice(observer.takeRecords()), records > 0), finish, stop };
+    return { hasChanged: () => (notice(observer.takeRecords()), records > 0), readAhead, finish, stop };
   };
 
   /** @param {string} text */
   const squeezed = (text) => text.replace(/\s+/g, "").toLowerCase();
-
-  /** @param {GatheredSpan} span */
-  function wordsIn(span) {
-    if (!span || typeof span === "string") return span ?? "";
-    return "control" in span ? span.control.name + (span.control.value ?? "") : Object.values(span).join("");
-  }
 
   automation.hasText = (text, scope) => {
     const longest = text
@@ -269,6 +324,6 @@
         return Number(!pattern.test(node.textContent) && (nodes.length > STRIDE || !isInLine(node)));
       },
     });
-    return squeezed(blocks.flatMap(({ spans }) => spans.map(wordsIn)).join("")).includes(squeezed(text));
+    return squeezed(blocks.map(automation.wordsIn).join("")).includes(squeezed(text));
   };
 })();

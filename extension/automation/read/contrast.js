@@ -60,7 +60,10 @@
 
   /** @type {(ink: number[], opacity: number, backdrop: number[] | null) => boolean} */
   function differs(ink, opacity, backdrop) {
-    const most = backdrop ? Math.max(...[0, 1, 2].map((at) => Math.abs(ink[at] - backdrop[at]))) : 255;
+    const { abs, max } = Math;
+    const most = backdrop
+      ? max(abs(ink[0] - backdrop[0]), abs(ink[1] - backdrop[1]), abs(ink[2] - backdrop[2]))
+      : 255;
     return most * ink[3] * opacity >= LEAST_DIFFERENCE;
   }
 

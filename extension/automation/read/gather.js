@@ -2,6 +2,8 @@
 (() => {
   const automation = globalThis.inkgateAutomation;
 
+  const { ELEMENT_NODE, TEXT_NODE } = Node;
+
   /** A longer text goes on in another block. */
   const LONGEST_BLOCK = 2000;
   /** A longer value is given below its field. */
@@ -11,6 +13,8 @@
   /** Short blocks that stand side by side become one. */
   const SIDE_BY_SIDE = { blocks: 12, size: 300 };
   const MOST_COLUMNS = 100;
+  const PLACED = /(^|[ ;])top:|translate/;
+  const MOST_PLACED = 1000;
   /** @type {Map<string, Region>} By role or tag. */
   const REGIONS = new Map([
     ["dialog", "dialog"],
@@ -24,7 +28,15 @@
   ]);
   /** A drawing has many of these, and they say nothing. */
   const SHAPES = new Set(["path", "rect", "circle", "line", "polygon", "polyline", "defs"]);
+  const STRUCTURES = new Set(
+    `h1 h2 h3 h4 h5 h6 heading table tr row td th cell gridcell columnheader rowheader pre code kbd samp
+    del s strike blockquote list li listitem treeitem`.split(/\s+/),
+  );
   const CELL = /^(td|th|cell|gridcell|columnheader|rowheader)$/;
+  /** Code editors that lack the role `code`. */
+  const EDITOR = ".CodeMirror, .ace_editor";
+  /** The class of a line's number in a code editor. */
+  const GUTTER = /line-?number|gutter/i;
   const AROUND_CONTENT = /^(nav|aside|footer|navigation|complementary|banner|contentinfo|search)$/;
 
   /** @type {(text: string, from: number) => number} Where the next piece of a long text ends. */
@@ -37,6 +49,34 @@
       ? from + last + 1
       : most - Number(!piece.slice(-2).isWellFormed() && /[\ud800-\udbff]$/.test(piece));
   }
+
+  /** @type {(owner: Element) => Context} With all its fields, since copies of one shape are much faster. */
+  const plainContext = (owner) => ({
+    owner,
+    indent: 0,
+    heading: undefined,
+    list: undefined,
+    table: undefined,
+    row: undefined,
+    isPre: undefined,
+    isCode: undefined,
+    isStruck: undefined,
+    isQuoted: undefined,
+    isOneLine: undefined,
+    onlyControls: undefined,
+  });
+
+  automation.isInLine = (element) => /^(inline|table-cell)/.test(getComputedStyle(element).display);
+
+  automation.wordsIn = ({ spans }) =>
+    spans
+      .map((span) => {
+        if (!span || typeof span === "string") return span ?? "";
+        return "control" in span
+          ? span.control.name + (span.control.value ?? "")
+          : Object.values(span).join("");
+      })
+      .join("");
 
   automation.gather = (roots, firstLook, options = {}) => {
     let look = firstLook;
@@ -55,7 +95,7 @@
     let gap = 0;
 
     /** @type {Context} */
-    const outermost = { owner: document.documentElement, indent: 0 };
+    const outermost = plainContext(document.documentElement);
     /** @type {Level[]} */
     const stack = [{ element: null, sight: null, nodes: roots, index: 0, offset: 0, context: outermost }];
     const rootSet = new Set(roots);
@@ -88,7 +128,10 @@
       if (typeof span === "string" && typeof before === "string") block.spans[last] = before + span;
       else block.spans.push(span);
       block.size += size;
-      if (span !== null && (typeof span !== "string" || span.trim())) [block.hasContent, item] = [true, null];
+      if (span !== null && (typeof span !== "string" || span.trim())) {
+        block.hasContent = true;
+        item = null;
+      }
       const mayEnd = !context.isPre || (typeof span === "string" && span.endsWith("\n"));
       if (block.size > (mayEnd ? 1 : 2) * LONGEST_BLOCK) endLine();
     }
@@ -112,14 +155,15 @@
 
     /** @type {(text: string, sight: Sight, context: Context) => void} */
     function addText(text, sight, context) {
-      if (!text.trim()) return void (line && text && add(context.isPre ? text : " ", 0, context));
+      if (!text.trim())
+        return void (line && text && add(context.isPre ? text.replaceAll("\xa0", " ") : " ", 0, context));
       if (unnamed.length > 0) {
         const isName = text.length < LONGEST_VALUE;
         if (isName) unnamed[unnamed.length - 1].control.name = text.trim();
         for (const control of unnamed.splice(0)) addControl(control, context);
         if (isName) return void (/\s$/.test(text) && add(" ", 0, context));
       }
-      if (context.isPre) return add(text, text.length, context);
+      if (context.isPre) return add(text.replaceAll("\xa0", " "), text.length, context);
       const keepsLines = /\S\s*\n\s*\S/.test(text) && sight.style.whiteSpaceCollapse !== "collapse";
       (keepsLines ? text.split("\n") : [text]).forEach((part, index) => {
         if (index > 0) separate(context);
@@ -135,7 +179,7 @@
       return {
         control,
         element,
-        identity: options.identifies ? look.identify(element, control.name) : undefined,
+        identity: options.identifies ? look.identify(element) : undefined,
       };
     }
 
@@ -158,8 +202,10 @@
       const { context } = level;
       const isField = automation.holdsValue(element) || element.localName === "input" || role === "listbox";
       const words = isField ? null : look.wordsOf(sight);
-      if (!look.hasBox(sight) && !words?.text && !words?.picture && !look.isRestyled(element))
-        return !isField || role === "listbox";
+      if (!words?.text && !words?.picture && !look.isRestyled(element)) {
+        if (!look.hasBox(sight) || look.isSliver(sight)) return !isField || role === "listbox";
+      }
+      if (role === "cell" && (words?.hasControl || options.onlyContent)) return true;
       const isLoose = role === "clickable" || role === "draggable";
       // The sign beside a heading that links to the heading itself.
       if (role === "link" && /^[#¶§]$/.test(words?.text ?? "") && element.matches("[href^='#']"))
@@ -190,7 +236,7 @@
       addControl(found, context);
       if (isLong) {
         open(level, "value");
-        level.context = { owner: element, indent: 0, isPre: !isEditor };
+        level.context = { ...plainContext(element), isPre: !isEditor };
         if (isEditor) return true;
         for (let from = 0, to; from < value.length; from = to) {
           to = endOfPiece(value, from);
@@ -223,6 +269,7 @@
 
     /** @type {(level: Level, element: Element, kind: string) => void} Headings, lists, tables and code. */
     function enterStructure(level, element, kind) {
+      if (!STRUCTURES.has(kind) && element.localName !== "ul" && element.localName !== "ol") return;
       const { context } = level;
       const change = (/** @type {Partial<Context>} */ it) => (level.context = { ...level.context, ...it });
       const isHeading = /^(h[1-6]|heading)$/.test(kind);
@@ -245,6 +292,7 @@
       } else if (CELL.test(kind)) startCell(element, context);
       else if (kind === "table") change({ table: { rows: 0, covered: [] } });
       else if (kind === "pre") {
+        if (context.isPre) return;
         endLine();
         change({ isPre: true });
         level.exits?.push(endLine);
@@ -292,6 +340,12 @@
         return void (CELL.test(localName) && element.checkVisibility() && startCell(element, context));
       walk.visited++;
       if (SHAPES.has(localName) && !element.hasAttribute("role")) return;
+      if (
+        context.isPre &&
+        GUTTER.test(element.getAttribute("class") ?? "") &&
+        /^\d+$/.test(element.textContent)
+      )
+        return;
       if (options.onlyContent && parent.element && AROUND_CONTENT.test(kind)) return;
       const sight = parent.sight ? look.sightIn(element, parent.sight) : look.reach(element);
       if (!sight) {
@@ -309,8 +363,19 @@
       else if (isBoxed && line && !context.isPre) add(" ", 0, context);
 
       /** @type {Level} */
-      const level = { element, sight, nodes: [], index: 0, offset: 0, context, isBlock, isBoxed, exits: [] };
-      level.first = blocks.length + unopened.length;
+      const level = {
+        element,
+        sight,
+        nodes: [],
+        index: 0,
+        offset: 0,
+        context,
+        isBlock,
+        isBoxed,
+        exits: [],
+        first: blocks.length + unopened.length,
+        isStacked: false,
+      };
       if (isBlock && !line) level.context = { ...context, owner: element };
       if (localName === "svg") level.context = { ...level.context, isOneLine: true };
       stack.push(level);
@@ -320,14 +385,16 @@
       const isOneLine = context.isOneLine || context.heading || (context.row && !context.row.isOver);
       if (localName === "iframe" && !look.isOpenFrame(sight)) return;
       if (region && !isOneLine) open(level, region, region === "nav" ? "" : look.givenName(element));
-      enterStructure(level, element, kind);
-      if (level.context.isStruck === undefined && element.firstChild?.nodeType === Node.TEXT_NODE) {
+      const isEditor =
+        isBlock && (kind === "code" ? localName !== kind : sight.isPanel && element.matches(EDITOR));
+      enterStructure(level, element, isEditor ? "pre" : kind);
+      if (level.context.isStruck === undefined && element.firstChild?.nodeType === TEXT_NODE) {
         if (sight.style.textDecorationLine === "line-through")
           level.context = { ...level.context, isStruck: true };
       }
       const role = look.roleOf(element, sight);
       if (role && !enterControl(level, element, sight, role)) return;
-      const picture = role ? "" : look.pictureOf(sight);
+      const picture = role ? "" : look.pictureOf(sight) || (context.isPre ? "" : look.signOf(sight));
       if (picture) {
         add({ image: picture }, picture.length + 3, level.context);
         if (localName !== "svg") return;
@@ -337,11 +404,25 @@
         const identity = options.identifies ? look.identify(element) : undefined;
         addControl({ control, element, identity }, level.context);
       }
-      level.nodes = automation.childrenOf(element);
+      level.nodes = inReadingOrder(automation.childrenOf(element));
       if (look.isDeepest(sight) && element.firstElementChild) {
         endLine();
         blocks.push({ kind: "tooDeep", gap, spans: [], owner: element, size: 40 });
       }
+    }
+
+    /** @param {Node[]} nodes A script that places the rows of a list or an editor keeps them in any order. */
+    function inReadingOrder(nodes) {
+      /** @param {Node} node */
+      function isPlaced(node) {
+        const row = /** @type {Element} */ (node);
+        if (node.nodeType !== ELEMENT_NODE || !PLACED.test(row.getAttribute("style") ?? "")) return false;
+        return getComputedStyle(row).position === "absolute";
+      }
+      if (nodes.length < 2 || nodes.length > MOST_PLACED || scope.hasHiddenParts || !nodes.every(isPlaced))
+        return nodes;
+      const tops = new Map(nodes.map((it) => [it, /** @type {Element} */ (it).getBoundingClientRect().top]));
+      return nodes.sort((one, other) => Number(tops.get(one)) - Number(tops.get(other)));
     }
 
     /** @param {Sight} sight Whether it is a panel that may load more as it is scrolled. */
@@ -385,15 +466,18 @@
       if (!node.isConnected) return void (walk.isBroken = !recover(level));
       const skipped = level.element ? options.skip?.(level.nodes, level.index, level.element, walk) : 0;
       if (skipped && !level.context.row && !level.context.isPre) return void (level.index += skipped);
-      if (node.nodeType === Node.TEXT_NODE && level.sight && !level.context.onlyControls) {
+      const { nodeType } = node;
+      if (nodeType === TEXT_NODE && level.sight && !level.context.onlyControls) {
         const text = /** @type {Text} */ (node);
-        const [from, to] = [level.offset, endOfPiece(text.data, level.offset)];
+        const { data } = text;
+        const from = level.offset;
+        const to = endOfPiece(data, from);
         if (from < to) addText(look.textOf(text, level.sight, from, to), level.sight, level.context);
-        level.offset = to < text.length ? to : 0;
+        level.offset = to < data.length ? to : 0;
         if (level.offset > 0) return void walk.visited++;
       }
       level.index++;
-      if (node.nodeType === Node.ELEMENT_NODE) enter(/** @type {Element} */ (node), level);
+      if (nodeType === ELEMENT_NODE) enter(/** @type {Element} */ (node), level);
     }
 
     /** @type {Walk} */

@@ -4,8 +4,10 @@
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
 
+  const { ELEMENT_NODE, TEXT_NODE } = Node;
+
   const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
-  const NAMES = ["id", "name", "data-testid"];
+  const NAMES = ["id", "name", "data-testid", "aria-colindex", "data-x", "data-col", "data-col-index"];
   /** Frameworks make up such ids, and another for each new node. */
   const MADE_UP = /^.*([:_«]r|mui-|radix-|el-id-|rc_).*$/m;
   const KEYS = ["data-id", "data-key", "data-row-key", "data-row-id", "row-id"];
@@ -21,9 +23,18 @@
   /** @type {(one: string[], other: string[]) => boolean} */
   const areEqual = (one, other) => one.length === other.length && one.every((it, at) => it === other[at]);
 
+  /** @type {(element: Element, other: Element) => boolean} Also if it has none. */
+  function sharesClass(element, other) {
+    const [own, others] = [element.getAttribute("class")?.trim(), other.getAttribute("class")];
+    if (!own || own === others) return true;
+    const kinds = others?.split(/\s+/) ?? [];
+    return own.split(/\s+/).some((kind) => kinds.includes(kind));
+  }
+
   automation.identities = (look) => {
     const { scope } = look;
     const { remembering } = surface;
+    const declared = `${surface.ROW}, ${DIALOG}`;
     const roots = new Set(scope.roots());
     const parentOf = (/** @type {Element} */ element) =>
       roots.has(element) ? null : surface.parentOf(element);
@@ -36,7 +47,8 @@
       function read(parent) {
         let run = "";
         function add() {
-          if (run.trim()) phrases.push(run.trim().slice(0, MOST.characters));
+          const phrase = run.trim();
+          if (phrase) phrases.push(phrase.slice(0, MOST.characters));
           run = "";
         }
         let node = (parent.shadowRoot ?? parent).firstChild;
@@ -44,8 +56,9 @@
         if (assigned) node = /** @type {ChildNode} */ (assigned.shift());
         for (; node && left > 0 && phrases.length < MOST.phrases;) {
           const child = /** @type {Element} */ (node);
-          if (node.nodeType === Node.TEXT_NODE) run += node.nodeValue;
-          else if (node.nodeType === Node.ELEMENT_NODE && !scope.excludes(child)) {
+          const { nodeType } = node;
+          if (nodeType === TEXT_NODE) run += node.nodeValue;
+          else if (nodeType === ELEMENT_NODE && !scope.excludes(child)) {
             add();
             left--;
             if (!/^(script|style|svg)$/.test(child.localName) && !automation.holdsValue(child)) read(child);
@@ -61,14 +74,11 @@
     /** The nearest sibling of its kind on each side. */
     const neighborsOf = remembering((/** @type {Element} */ element) => {
       if (roots.has(element)) return [];
-      const isDeclared = element.matches(surface.ROW);
       return /** @type {const} */ (["previousElementSibling", "nextElementSibling"]).flatMap((side) => {
         let other = element[side];
         while (other && scope.excludes(other)) other = other[side];
         if (other?.localName !== element.localName) return [];
-        const kinds = [...element.classList];
-        const sharesClass = kinds.length === 0 || kinds.some((kind) => other.classList.contains(kind));
-        return isDeclared || sharesClass ? other : [];
+        return sharesClass(element, other) || element.matches(surface.ROW) ? other : [];
       });
     });
 
@@ -76,7 +86,7 @@
     const candidatesAt = remembering((element) => {
       if (!element) return [];
       const outer = candidatesAt(parentOf(element));
-      const isDeclared = element.matches(`${surface.ROW}, ${DIALOG}`);
+      const isDeclared = element.matches(declared);
       const mayBeRow = isDeclared || (!/^t[dh]$/.test(element.localName) && neighborsOf(element).length > 0);
       return mayBeRow ? [{ element, isDeclared }, ...outer] : outer;
     });
@@ -84,7 +94,7 @@
     const countIn = remembering((/** @type {ParentNode | null} */ parent) => parent?.childElementCount ?? 0);
 
     const describeRow = remembering((/** @type {Element} */ row) => {
-      const { style } = /** @type {HTMLElement} */ (row);
+      const style = row.hasAttribute("style") && /** @type {HTMLElement} */ (row).style;
       return {
         key: attributes(row, KEYS).trim(),
         index: attributes(row, INDEXES).trim() || (style ? style.top + style.transform : ""),
@@ -116,7 +126,8 @@
       return "";
     }
 
-    return (element, name = look.nameOf(element)) => {
+    return (element) => {
+      const name = look.nameOf(element);
       const rows = [];
       for (const candidate of candidatesAt(element)) {
         if (candidate.isDeclared || repeats(candidate.element, element, name))
@@ -131,10 +142,13 @@
         names: attributes(element, NAMES).replace(MADE_UP, "").trim(),
         name,
         href: element.getAttribute("href") ?? "",
-        isField: localName === "input" || automation.holdsValue(element),
+        // A code editor's name can say where its caret is.
+        isField:
+          localName === "input" || (automation.holdsValue(element) && !automation.editorAround(element)),
         address: element.ownerDocument.URL,
         context: contextOf(element, name),
         rows,
+        keys: undefined,
       };
     };
   };
@@ -183,19 +197,28 @@
       const isNamedOnly = was.rows.length > 0 && was.rows.every(({ phrases }) => phrases.length === 0);
       if ((was.isField && !isRelated && !was.names) || was.href !== now.href || isNamedOnly) return false;
     }
+    // A button's words may be a state, but a cell's are what its row is about.
+    const name = /^td |gridcell/.test(was.kind) ? "" : was.name;
     if (was.rows.length === now.rows.length)
-      return was.rows.every((row, at) => isSameRow(row, now.rows[at], was.name));
+      return was.rows.every((row, at) => isSameRow(row, now.rows[at], name));
     // A row is known as one by its neighbours, and those may have come or gone.
     const [fewer, more] = was.rows.length < now.rows.length ? [was, now] : [now, was];
-    const isKept = (/** @type {RowIdentity} */ row) => more.rows.some((it) => isSameRow(row, it, was.name));
+    const isKept = (/** @type {RowIdentity} */ row) => more.rows.some((it) => isSameRow(row, it, name));
     return fewer.rows.every(isKept) && was.context === now.context;
   };
 
-  automation.keysOf = ({ kind, names, name, href, address, context, rows }) => {
+  automation.keysOf = (identity) => (identity.keys ??= keysOf(identity));
+
+  /** @param {Identity} identity */
+  function keysOf({ kind, names, name, href, address, context, rows }) {
     const own = [kind, names, name, href, address, rows.length > 0 || names ? "" : context];
     const exact = rows.map(({ key, phrases }) => [key, ...phrases].join("\t"));
     const leading = rows.map(({ key, phrases }) => [key, phrases[0], phrases.find(hasLetters)].join("\t"));
     const isInList = rows.length > 0 && rows.every(({ neighbors }) => neighbors.length > 0);
-    return [[...own, ...exact].join("\n"), ...(isInList ? [["", ...own, ...leading].join("\n")] : [])];
-  };
+    const keys = [[...own, ...exact].join("\n")];
+    if (isInList) keys.push(["", ...own, ...leading].join("\n"));
+    // Whether a board's column counts as a row depends on what the columns beside it have.
+    if (rows[0]?.key) keys.push(["", "", ...own, exact[0]].join("\n"));
+    return keys;
+  }
 })();

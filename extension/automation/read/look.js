@@ -3,6 +3,8 @@
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
 
+  const { ELEMENT_NODE, TEXT_NODE } = Node;
+
   const LONGEST = { name: 160, unseenName: 80, value: 300, address: 300 };
   const LEAST_PICTURE = 10;
   const MOST_NODES = 200;
@@ -18,11 +20,28 @@
   /** Pages hide these, and draw something else in their place. */
   const RESTYLED = `input:is([type=checkbox], [type=radio], [type=range], [type=file]), select,
     :is(input, textarea):is([role=combobox], [role=textbox])`;
+  /** How the cells of a spreadsheet or a data grid say that they are more than text. */
+  const CELL = "[role=gridcell], td:is([data-x], [data-col], [data-col-index], [tabindex])";
+  /** In pixels: a code editor's own field is smaller than this, and its box is larger. */
+  const CARET = { width: 24, height: 8 };
+  /** What classes say of controls that have no ARIA. */
+  const CLASSES = {
+    item: /(?:^|[\s_-])(?:item|option|event)(?:\s|$)/,
+    switch: /(?:^|[\s_-])(?:toggle|switch)(?:\s|$)/,
+    on: /(?:^|\s|is-|--)(?:on|active|checked|selected)(?:\s|$)|-(?:selected|checked)(?:\s|$)/,
+    unread: /(?:^|[\s_-])unread(?:\s|$)/,
+    trend: /(?:^|\s|trend-)(up|down)(?:\s|$)/,
+  };
+  /** Icons that say something which the words beside them do not. */
+  const SIGN =
+    /^(?:(?:arrow|caret|trending)-(?:up|down)|check|x|xmark|times|lock)$|warning|exclamation|alert/;
+  const LEAST_DRAWING = 100;
   const ICON =
     /(?:^|[\s#])(?:fa|bi|mdi|icon|lucide|anticon|octicon|glyphicon|ti|pi|ri)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z-]{2,24})(?:\s|$)|^([A-Za-z]{2,24})Icon$/;
 
   /** @type {(text: string, most: number) => string} */
   function tidy(text, most) {
+    if (!text) return "";
     const line = automation.legible(text.slice(0, 8 * most).replace(/\s+/g, " ")).trim();
     return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line;
   }
@@ -31,10 +50,18 @@
   /** @type {(element: Element, name: string) => string} */
   const attribute = (element, name) => tidy(element.getAttribute(name) ?? "", LONGEST.unseenName);
 
+  /** @param {Element} element */
+  const classesOf = (element) => element.getAttribute("class") ?? "";
+  automation.isOnByClass = (element) => CLASSES.on.test(classesOf(element));
+
+  /** @param {Sight} sight */
+  const cursorOf = (sight) => (sight.cursor ??= sight.style.cursor);
+
   /** @param {Element} element The icon that an icon set's class names. */
   function iconOf(element) {
     for (const name of ["class", "data-testid", "href"]) {
-      const match = ICON.exec(element.getAttribute(name) ?? "");
+      const value = element.getAttribute(name);
+      const match = value && ICON.exec(value);
       if (match) return (match[1] ?? match[2]).toLowerCase();
     }
     return "";
@@ -71,6 +98,7 @@
     if (mayEdit && /** @type {HTMLElement} */ (element).isContentEditable) return "textbox";
     const isNative = NATIVE.has(localName);
     if (!isNative && !element.hasAttribute("role")) return "";
+    if (localName === "button" && !element.hasAttribute("role")) return "button";
     if (!surface.isControl(element)) {
       if (localName === "input" || localName === "textarea") return "textbox";
       return isNative ? "button" : element.matches("a[href]") ? "link" : "";
@@ -80,6 +108,21 @@
 
   automation.holdsValue = (element) =>
     element.localName === "select" || element.localName === "textarea" || VALUED.has(declaredRoleOf(element));
+
+  automation.editorAround = (element) => {
+    if (!element.matches("textarea[autocorrect=off]") && !Reflect.get(element, "editContext")) return;
+    const isLarge = (/** @type {Element} */ it) =>
+      it.clientWidth > CARET.width && it.clientHeight > CARET.height;
+    const holder = element.parentElement;
+    // An element with an edit context draws nothing itself.
+    if (
+      !holder ||
+      (isLarge(element) && isLarge(holder) && (element.localName === "textarea" || element.firstChild))
+    )
+      return;
+    const frame = [holder, holder.parentElement].find((it) => it && isLarge(it));
+    return frame && !frame.matches("body, form") ? frame : undefined;
+  };
 
   automation.look = (scope) => {
     const sights = automation.sights(scope);
@@ -112,7 +155,11 @@
 
     /** @type {Look["isRestyled"]} */
     function isRestyled(element) {
-      if (!NATIVE.has(element.localName) || !element.matches(RESTYLED)) return false;
+      if (!NATIVE.has(element.localName) && !element.hasAttribute("role")) return false;
+      const editor = automation.editorAround(element);
+      const frame = editor && reach(editor);
+      if (frame) return hasBox(frame) && element.checkVisibility({ visibilityProperty: true });
+      if (!element.matches(RESTYLED)) return false;
       if (
         labelsOf(element)
           .map(reach)
@@ -151,14 +198,15 @@
         if (!words.icon && !/\p{L}/u.test(words.text)) words.icon = iconOf(element);
         for (const node of automation.childrenOf(element)) {
           if (words.text.length > LONGEST.value || left < 0) return void (words.isPlain = false);
-          if (node.nodeType === Node.TEXT_NODE) {
+          const { nodeType } = node;
+          if (nodeType === TEXT_NODE) {
             const text = /** @type {Text} */ (node);
             words.text += textOf(text, sight, 0, Math.min(text.length, 2000)).replace(/\s+/g, " ");
           }
           const child = /** @type {Element} */ (node);
-          if (node.nodeType !== Node.ELEMENT_NODE || scope.excludes(child)) continue;
+          if (nodeType !== ELEMENT_NODE || scope.excludes(child)) continue;
           const inner = sightIn(child, sight);
-          const isControl = inner ? declaredRoleOf(child) : isRestyled(child);
+          const isControl = inner ? declaredRoleOf(child) || isItem(inner) : isRestyled(child);
           if (isControl) words.hasControl = true;
           if (!inner || (isControl && automation.holdsValue(child))) continue;
           left--;
@@ -210,7 +258,7 @@
       attribute(element, "title");
 
     /** @type {Look["nameOf"]} What can be seen comes before what only the markup says. */
-    function nameOf(element) {
+    const nameOf = surface.remembering((/** @type {Element} */ element) => {
       const { localName, type, value } = /** @type {HTMLInputElement} */ (element);
       const sight = sightOf(element);
       if (localName === "input" && BUTTONS.includes(type))
@@ -228,6 +276,41 @@
       if (/\p{L}/u.test(text)) return tidy(text, LONGEST.name);
       const given = givenName(element) || picture || pictureOf(sight) || (icon && `${icon} icon`);
       return /\d/.test(text) && !given.includes(text) ? `${given} ${text}`.trim() : given || text;
+    });
+
+    /** @param {Element} element Whether it looks like a switch, and not like a button that toggles a menu. */
+    function isTrack(element) {
+      const { width, height } = element.getBoundingClientRect();
+      const isEmpty = !element.textContent.trim() && !element.querySelector("input, svg, img, i");
+      return isEmpty && width > 1.5 * height && width < 3 * height;
+    }
+
+    /** @type {Look["isItem"]} */
+    function isItem(sight) {
+      if (!sight || !CLASSES.item.test(classesOf(sight.element)) || cursorOf(sight) !== "pointer")
+        return false;
+      for (let at = sight.parent; at && cursorOf(at) === "pointer"; at = at.parent)
+        if (at.element.localName === "label" || declaredRoleOf(at.element)) return false;
+      return true;
+    }
+
+    /** @type {Look["signOf"]} */
+    function signOf(sight) {
+      const { element, parent } = sight;
+      if (element.localName === "canvas") return hasBox(sight, LEAST_DRAWING) ? "drawing" : "";
+      if (element.localName !== "svg" && (element.localName !== "i" || element.firstChild)) return "";
+      const icon = iconOf(element);
+      const around = parent && scope.contains(parent.element) ? classesOf(parent.element) : "";
+      const sign = SIGN.test(icon) ? icon : CLASSES.trend.exec(around)?.[1];
+      return sign && hasBox(sight) ? sign : "";
+    }
+
+    /** @param {Element} box The words beside a checkbox or a switch that has no name. */
+    function wordsBeside(box) {
+      const beside = [box.nextElementSibling, box.previousElementSibling];
+      const sights = beside.map((it) => (it && !declaredRoleOf(it) ? reach(it) : null));
+      const words = sights.map((it) => it && wordsOf(it)).find((it) => it?.text && it.isPlain);
+      return words ? tidy(words.text, LONGEST.unseenName) : "";
     }
 
     /** @type {Look["roleOf"]} */
@@ -240,32 +323,49 @@
       }
       if (element.localName === "select") return "select";
       if (declared || !sight || element.localName === "body") return declared;
-      const cursorOf = (/** @type {Sight} */ it) => (it.cursor ??= it.style.cursor);
+      if ((element.localName === "td" || element.hasAttribute("role")) && element.matches(CELL))
+        return "cell";
       const cursor = cursorOf(sight);
       const isOwn = cursor !== "auto" && sight.parent && cursor !== cursorOf(sight.parent);
       if (element.getAttribute("draggable") === "true" || (isOwn && /^(grab|move)$/.test(cursor)))
         return "draggable";
-      if (!(isOwn && cursor === "pointer") && !element.hasAttribute("onclick")) return "";
+      const pointsAt = cursor === "pointer" && (isOwn || isItem(sight));
+      if (!pointsAt && !element.hasAttribute("onclick")) return "";
+      if (CLASSES.switch.test(classesOf(element)) && isTrack(element)) return "switch";
       const labelled = /** @type {HTMLLabelElement} */ (element).control;
       return labelled && scope.contains(labelled) ? "" : "clickable";
     }
 
     /** @type {(element: Element, role: string, mayTell: boolean) => string[]} */
     function statesOf(element, role, mayTell) {
+      const isPlainLink =
+        role === "link" && !element.getAttributeNames().some((it) => /^(aria-|class)/.test(it));
+      if (isPlainLink && element.localName === "a") return [];
       const { checked, indeterminate, required, readOnly } = /** @type {HTMLInputElement} */ (element);
       const says = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`);
       const details = element.localName === "summary" ? element.parentElement : null;
       const expanded = details ? String(details.hasAttribute("open")) : says("expanded");
       const isMixed = indeterminate || says("checked") === "mixed";
       const isNative = NATIVE.has(element.localName);
+      const hasAria = says("checked") ?? says("selected") ?? says("pressed") ?? expanded ?? says("current");
+      const isOn = mayTell && hasAria === null && automation.isOnByClass(element);
+      const sort = says("sort");
       const states = {
-        checked: mayTell && !isMixed && (checked || says("checked") === "true"),
+        checked:
+          mayTell &&
+          !isMixed &&
+          (checked || says("checked") === "true" || (isOn && role === "switch" && !isNative)),
         mixed: mayTell && isMixed,
-        selected: (mayTell || role === "tab") && says("selected") === "true",
+        selected:
+          ((mayTell || role === "tab") && says("selected") === "true") ||
+          (isOn && (role === "button" || role === "clickable")),
         pressed: mayTell && says("pressed") === "true",
         current: (says("current") ?? "false") !== "false" || (role === "link" && element.matches(".active")),
         expanded: expanded === "true",
         collapsed: expanded === "false" && role !== "combobox",
+        ascending: sort === "ascending",
+        descending: sort === "descending",
+        unread: CLASSES.unread.test(classesOf(element)),
         disabled: says("disabled") === "true" || (isNative && element.matches(":disabled")),
         readonly: readOnly || says("readonly") === "true",
         required: required || says("required") === "true",
@@ -273,7 +373,7 @@
           ? says("invalid") === "true" || (isNative && element.matches(":user-invalid"))
           : false,
       };
-      return Object.entries(states).flatMap(([state, holds]) => (holds ? state : []));
+      return Object.keys(states).filter((state) => states[/** @type {keyof typeof states} */ (state)]);
     }
 
     /** @type {(element: Element, sight: Sight | null) => string} */
@@ -285,7 +385,7 @@
       }
       if (field.type === "file") return Array.from(field.files ?? [], (file) => file.name).join(", ");
       if (field.type === "range") return field.value;
-      if (!sight || !automation.holdsValue(element)) return "";
+      if (!sight || !automation.holdsValue(element) || automation.editorAround(element)) return "";
       if (NATIVE.has(element.localName) && element.localName !== "button")
         return hasBox(sight) && sights.isReadable(sight) ? field.value : "";
       return (
@@ -299,6 +399,7 @@
       const mayTell = scope.mayAct && !secret;
       /** @type {Control} */
       const control = { role, name: nameOf(element), states: statesOf(element, role, mayTell) };
+      if (role === "checkbox" || role === "radio" || role === "switch") control.name ||= wordsBeside(element);
       if (secret) control.states.push("secret");
       else if (!mayTell && element.ariaInvalid === "true") control.states.push("invalid");
       const value = mayTell && role !== "link" && valueOf(element, sightOf(element));
@@ -325,11 +426,13 @@
       isWithheld,
       wordsOf,
       pictureOf,
+      signOf,
+      isItem,
       givenName,
       nameOf,
       roleOf,
       controlOf,
-      identify: (element, name) => identify(element, name),
+      identify: (element) => identify(element),
     };
     const identify = automation.identities(look);
     return look;

@@ -19,6 +19,7 @@ interface Sight {
   inner: Bounds;
   isPanel: boolean;
   isMasked: boolean;
+  isFrame: boolean;
   /** These are worked out when they are first needed. */
   backdrop?: number[] | null;
   isReadable?: boolean;
@@ -31,6 +32,8 @@ interface Sights {
   sightIn(element: Element, parent: Sight | null): Sight | null;
   /** Whether some of its box shows: a few pixels each way, or `side`. */
   hasBox(sight: Sight, side?: number): boolean;
+  /** Whether a panel cuts off all but a sliver of it, as a folded menu with some padding does. */
+  isSliver(sight: Sight): boolean;
   /** Whether it is a frame of the page's origin that is large enough to be read. */
   isOpenFrame(sight: Sight): boolean;
   /** Whether text that is directly in it is large and clear enough. */
@@ -60,6 +63,10 @@ interface Look extends Sights {
     isPlain: boolean;
     hasControl: boolean;
   };
+  /** Whether it is one choice in a clickable list that has no roles. */
+  isItem(sight: Sight | null): boolean;
+  /** What a drawing or an icon without words tells, such as a trend's direction. */
+  signOf(sight: Sight): string;
   /** An image's words. */
   pictureOf(sight: Sight): string;
   /** The name that its labels or its attributes give it. */
@@ -68,7 +75,7 @@ interface Look extends Sights {
   /** What kind of control it is, or "". With its sight, also if only its cursor tells. */
   roleOf(element: Element, sight: Sight | null): string;
   controlOf(element: Element, role: string): Control;
-  identify(element: Element, name?: string): Identity;
+  identify(element: Element): Identity;
 }
 
 /** A row, card or dialog around a control. */
@@ -92,6 +99,8 @@ interface Identity {
   context: string;
   /** From the inside out. */
   rows: RowIdentity[];
+  /** Worked out when they are first needed. */
+  keys?: string[];
 }
 
 interface RefEntry {
@@ -110,6 +119,8 @@ interface RefTable {
 interface Refs {
   /** Its ref, which is new if it had none. */
   give(element: Element, identity?: Identity): string;
+  /** Returns what lets these nodes keep their refs, after an edit of Inkgate's own to their row. */
+  hold(elements: Element[]): () => void;
   /** Its ref, if it has one. */
   current(element: Element): string | undefined;
   /** The ref that this node was last given, whatever it is now. */
@@ -192,6 +203,8 @@ interface Reading {
   number: number;
   walk: Walk;
   scope: Scope;
+  /** The words that it was skimmed for, if it was. */
+  sought: string;
   stamp: unknown[];
   /** Rises to end the gathering ahead. */
   turn: number;
@@ -201,7 +214,17 @@ interface Reading {
   visited: number;
 }
 
+interface ChangeWatch {
+  hasChanged(): boolean;
+  /** Reads the page now. `finish` uses that reading if it comes soon, and no change was seen in between. */
+  readAhead(): void;
+  finish(): RawChanges;
+  stop(): void;
+}
+
 interface Automation {
+  /** The selector of a dialog that is in front of the page. */
+  MODAL: string;
   refOf(element: Element, scope: Scope): string;
   /** The visible elements inside that a ref or selector names. It throws for a selector that is refused. */
   resolve(target: string, scope: Scope): Element[];
@@ -209,7 +232,7 @@ interface Automation {
   /** Such as `button "Save"`. */
   labelOf(element: Element, scope: Scope): string;
   hasText(text: string, scope: Scope): boolean;
-  watchChanges(scope: Scope): { hasChanged(): boolean; finish(): RawChanges; stop(): void };
+  watchChanges(scope: Scope): ChangeWatch;
 
   /** From now on, a password field in it stays secret when it is revealed. */
   watchSecrets(root: Document | ShadowRoot): void;
@@ -225,6 +248,10 @@ interface Automation {
   /** Its children in the tree that is rendered. */
   childrenOf(element: Element): Node[];
   elementsIn(parent: ParentNode, most?: number): Element[];
+  /** The box of the code editor that takes its keys through this field, which it keeps out of sight. */
+  editorAround(element: Element): HTMLElement | undefined;
+  /** Whether its classes say that it is on or chosen. */
+  isOnByClass(element: Element): boolean;
   holdsValue(element: Element): boolean;
   identities(look: Look): Look["identify"];
   isSame(was: Identity, now: Identity): boolean;
@@ -236,6 +263,12 @@ interface Automation {
   elementsMatching(plain: string, scope: Scope, deep: boolean): Element[];
   locate(target: string, look: Look): { elements: Element[]; refusal?: string };
   gather(roots: Element[], look: Look, options?: GatherOptions): Walk;
+  /** Whether it is a part of a line, which is read whole or not at all. */
+  isInLine(element: Element): boolean;
+  /** What a block says, without spaces between its spans. */
+  wordsIn(block: Gathered): string;
+  /** For a search for these words, which are in lower case. */
+  skimmer(words: string[], scope: Scope): GatherOptions["skip"];
   toBlock(block: Gathered, refOf: (span: GatheredControl) => string | undefined): Block;
   readings?: Map<string, Reading>;
 }

@@ -13,7 +13,6 @@
   const MOST_READINGS = 8;
   const KEPT_MS = 15 * 60_000;
   const LONGEST = { selection: 2000, title: 200, url: 2000 };
-  const MODAL = "dialog:modal, [aria-modal=true]";
 
   /** @type {Map<string, Reading>} By grant and number. */
   const readings = (automation.readings ??= new Map());
@@ -29,8 +28,12 @@
   /** @type {(walk: Walk, isEnough: () => boolean) => boolean} Whether there is more to do. */
   function runSlice(walk, isEnough) {
     const end = performance.now() + SLICE_MS;
-    let steps = 0;
-    walk.run(() => isEnough() || (++steps % 64 === 0 && performance.now() > end));
+    let [steps, timed] = [0, 0];
+    function isLate() {
+      const work = ++steps + walk.visited;
+      return work > timed + 64 && ((timed = work), performance.now() > end);
+    }
+    walk.run(() => isEnough() || isLate());
     return !walk.isDone && !walk.isBroken && !isEnough();
   }
 
@@ -64,7 +67,7 @@
     const { scope } = look;
     const shown = (/** @type {string} */ selector) =>
       automation.elementsMatching(selector, scope, false).slice(0, 20).filter(look.isShown);
-    const dialogs = shown(MODAL).reverse();
+    const dialogs = shown(automation.MODAL).reverse();
     const [main] = onlyContent ? shown("main, [role=main]") : [];
     // What is open in front of the page comes first.
     return [...new Set([...dialogs, ...(main && !scope.hasPickedParts ? [main] : scope.roots())])];
@@ -109,8 +112,10 @@
   }
 
   /** @type {(reading: Reading, batch: Batch, signal: AbortSignal, look?: Look) => Promise<"changed" | {found: FoundBlocks}>} */
-  async function take(reading, { from, size, withRefs }, signal, look) {
+  async function take(reading, { from, size, sought }, signal, look) {
     const { walk, scope } = reading;
+    // It may have passed over what another search would find.
+    if (reading.sought && reading.sought !== sought.join(" ")) return "changed";
     reading.turn++;
     const mostVisited = walk.visited + MOST_VISITED;
     let [to, taken] = [from, 0];
@@ -129,7 +134,7 @@
     isEnough();
     if (from > walk.blocks.length || (walk.isBroken && to === from)) return "changed";
     const indexes = Array.from({ length: to - from }, (_, index) => from + index);
-    const blocks = deliver(reading, indexes, withRefs ? look : null);
+    const blocks = deliver(reading, indexes, sought.length > 0 ? null : look);
     reading.size = Math.max(reading.size, Math.min(walk.size, reading.size + taken));
     reading.visited = Math.max(reading.visited, (walk.visited * reading.size) / (walk.size || 1));
     gatherAhead(reading);
@@ -182,8 +187,11 @@
     const isOutermost = (/** @type {Element} */ element) =>
       !surface.chainOf(element).some((it) => it !== element && matched.has(it));
     const roots = target === null ? elements : elements.filter(isOutermost);
-    const walk = automation.gather(roots, look, { onlyContent, identifies: true });
-    const reading = { number: 0, walk, scope, stamp: stampOf(scope), turn: 0, size: 0, visited: 0 };
+    // Under a fence, what is passed over would depend on what lies outside.
+    const sought = isFenced ? "" : batch.sought.join(" ");
+    const skip = sought ? automation.skimmer(batch.sought, scope) : undefined;
+    const walk = automation.gather(roots, look, { onlyContent, identifies: true, skip });
+    const reading = { number: 0, walk, scope, sought, stamp: stampOf(scope), turn: 0, size: 0, visited: 0 };
     const answer = await take(reading, batch, signal, look);
     if (answer === "changed") return answer;
     // Refs' numbers go on across documents, so a cursor with one of them fits no other page's reading.

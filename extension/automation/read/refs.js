@@ -100,6 +100,16 @@
         }
         return bind(entry, element, identity);
       },
+      hold(elements) {
+        const entries = elements.flatMap((it) => entryOf(it, identityOf(it)) ?? []);
+        return () => {
+          const now = automation.look(scope);
+          for (const entry of entries) {
+            const element = entry.element.deref();
+            if (element && scope.contains(element)) bind(entry, element, now.identify(element));
+          }
+        };
+      },
       current: (element) => entryOf(element, identityOf(element))?.ref,
       last: (element) => byElement.get(element)?.ref,
       find(ref) {

@@ -6,6 +6,8 @@
   const LEAST = { opacity: 0.1, fontSize: 5, side: 3, panel: 12, areaOfLetter: 8 };
   const MOST_BLUR = 4;
   const MOST_DEPTH = 500;
+  const MODAL = (automation.MODAL = "dialog:modal, [aria-modal=true]");
+  const MOST_STYLES = 20_000;
   /** Of a text that is partly cut off, this many words are measured. */
   const MOST_WORDS = 1000;
   /** An animation that ends within this many milliseconds counts as over. */
@@ -19,7 +21,28 @@
   // A range keeps itself up to date with every change to the page, so there is only one.
   const range = new Range();
 
+  /** @type {WeakMap<Element, CSSStyleDeclaration>} These keep themselves up to date, and are dear to make. */
+  let styles = new WeakMap();
+  let stylesMade = 0;
+  /** @type {WeakSet<Document>} Those that could be scrolled sideways when they were last not locked. */
+  const wide = new WeakSet();
+
+  /** @param {Element} element */
+  function styleOf(element) {
+    let style = styles.get(element);
+    if (style) return style;
+    if (++stylesMade % MOST_STYLES === 0) styles = new WeakMap();
+    styles.set(element, (style = getComputedStyle(element)));
+    return style;
+  }
+
   automation.legible = (text) => (/[^\n -~]/.test(text) ? text.toWellFormed().replace(UNSEEN, "") : text);
+
+  /** @param {Element | Range} measured Each side of a `DOMRect` is a call into the browser. */
+  function plainBox(measured) {
+    const { x, y, width, height } = measured.getBoundingClientRect();
+    return { left: x, top: y, right: x + width, bottom: y + height, width, height };
+  }
 
   /** @type {(one: Bounds, other: Bounds) => Bounds} */
   const overlap = (one, other) => ({
@@ -40,24 +63,30 @@
     const { innerWidth, innerHeight, scrollX, scrollY } = page.defaultView ?? window;
     // A tab that has never been shown may have no size yet.
     const view = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
-    const styles = [page.documentElement, page.body ?? root].map((it) => getComputedStyle(it));
-    const isNarrow = styles.some(({ overflowX }) => overflowX === "hidden" || overflowX === "clip");
+    const outer = [page.documentElement, page.body ?? root].map(styleOf);
+    const cuts = (/** @type {string} */ overflow) => overflow === "hidden" || overflow === "clip";
+    let isNarrow = outer.some(({ overflowX }) => cuts(overflowX));
+    // A dialog locks the page's scrolling, and what could be scrolled to is still there behind it.
+    if (!isNarrow) wide.add(page);
+    else if (!outer.some(({ overflowY }) => cuts(overflowY))) wide.delete(page);
+    else if (wide.has(page)) isNarrow = ![...page.querySelectorAll(MODAL)].some(surface.isShown);
     const width = Math.max(isNarrow ? 0 : root.scrollWidth, view.right);
-    const left = (styles[1].direction === "rtl" ? view.right - width || 0 : 0) - scrollX;
+    const left = (outer[1].direction === "rtl" ? view.right - width || 0 : 0) - scrollX;
     const bottom = Math.max(root.scrollHeight, view.bottom) - scrollY;
-    const bodyOverflows = styles[0].overflow !== "visible";
+    const bodyOverflows = outer[0].overflow !== "visible";
     return { view, all: { left, top: -scrollY, right: left + width, bottom }, bodyOverflows };
   }
 
   /** @type {(element: Element, style: CSSStyleDeclaration, area: Bounds) => Bounds} Where its content can show. */
   function insidePanel(element, style, area) {
-    const box = element.getBoundingClientRect();
+    const box = plainBox(element);
     const inner = overlap(box, area);
     const { overflowX, overflowY } = style;
     if (overflowX === "visible") Object.assign(inner, { left: area.left, right: area.right });
     if (overflowY === "visible") Object.assign(inner, { top: area.top, bottom: area.bottom });
     if (!showsIn(inner, inner)) return NOWHERE;
     if (!showsIn(inner, inner, LEAST.panel, LEAST.panel)) return inner;
+    if (!/auto|scroll/.test(overflowX + overflowY)) return inner;
     const { scrollWidth, scrollHeight, scrollLeft, scrollTop } = element;
     const isReversed = style.flexDirection.endsWith("reverse");
     if (/auto|scroll/.test(overflowX) && scrollWidth > element.clientWidth) {
@@ -139,7 +168,7 @@
     /** @type {(element: Element, parent: Sight | null) => Sight | null} */
     function measure(element, parent) {
       const depth = (parent?.depth ?? 0) + 1;
-      const style = getComputedStyle(element);
+      const style = styleOf(element);
       const { display } = style;
       if (display === "none" || depth > MOST_DEPTH) return null;
       const hasBox = display !== "contents";
@@ -149,9 +178,9 @@
       const opacity = (parent?.opacity ?? 1) * own;
       if (opacity < LEAST.opacity) return null;
 
-      const { ownerDocument } = element;
-      const isRoot = !parent || element === ownerDocument.documentElement;
-      const page = isRoot ? areasOf(ownerDocument) : parent.page;
+      const isRoot = !parent || parent.isFrame;
+      const page = isRoot ? areasOf(element.ownerDocument) : parent.page;
+      const { localName } = element;
       const position = hasBox ? style.position : "static";
       if (position !== "static" && automation.isBuried({ element, style, parent, page })) return null;
       const isPositioned = position === "absolute" || position === "fixed";
@@ -161,14 +190,18 @@
           ? areaOfPositioned(element, position, parent)
           : parent.inner;
       let isMasked = false;
-      for (const shape of hasBox ? [style.clipPath, isPositioned ? style.clip : "none"] : []) {
-        const bounds = shape.includes("(") && boundsOf(element, shape);
-        if (bounds) [area, isMasked] = [overlap(area, bounds), true];
+      const clipPath = hasBox ? style.clipPath : "none";
+      if (isPositioned || clipPath !== "none") {
+        for (const shape of [clipPath, isPositioned ? style.clip : "none"]) {
+          const bounds = shape.includes("(") && boundsOf(element, shape);
+          if (bounds) [area, isMasked] = [overlap(area, bounds), true];
+        }
       }
-      const isWindow = isRoot || (element === ownerDocument.body && !page.bodyOverflows);
-      const mayClip = hasBox && !isWindow && (display !== "inline" || element.localName === "svg");
+      const isWindow =
+        isRoot || (localName === "body" && !page.bodyOverflows && element === element.ownerDocument.body);
+      const mayClip = hasBox && !isWindow && (display !== "inline" || localName === "svg");
       const isPanel = mayClip && style.overflow !== "visible";
-      const isUnfolding = parseFloat(String(end?.height ?? end?.maxHeight)) > 0;
+      const isUnfolding = end && parseFloat(String(end.height ?? end.maxHeight)) > 0;
       let inner = isPanel && !isUnfolding ? insidePanel(element, style, area) : area;
       if (mayClip && !isPanel && /paint|strict|content/.test(style.contain))
         inner = overlap(area, element.getBoundingClientRect());
@@ -185,6 +218,10 @@
         inner,
         isPanel,
         isMasked,
+        isFrame: localName === "iframe",
+        backdrop: undefined,
+        isReadable: undefined,
+        cursor: undefined,
       };
     }
 
@@ -215,6 +252,14 @@
     const hasBox = ({ element, style, area }, side) =>
       style.visibility === "visible" && showsIn(element.getBoundingClientRect(), area, side, side);
 
+    /** @type {Sights["isSliver"]} */
+    function isSliver({ element, area, page }) {
+      if (area === page.all || area === page.view) return false;
+      const box = element.getBoundingClientRect();
+      const [width, height] = [box.width, box.height].map((side) => Math.min(side / 2, LEAST.panel));
+      return !showsIn(box, area, width, height);
+    }
+
     /** @type {Sights["isOpenFrame"]} */
     const isOpenFrame = (sight) => hasBox(sight, LEAST.panel) && surface.rootIn(sight.element) !== null;
 
@@ -244,15 +289,18 @@
 
     /** @type {Sights["textOf"]} */
     function textOf(node, sight, from = 0, to = node.length) {
-      const text = automation.legible(node.data.slice(from, to));
-      const { length } = text.replace(/\s+/g, "");
-      if (length === 0) return text;
+      const { data } = node;
+      const text = automation.legible(data.slice(from, to));
+      if (!text.trim()) return text;
       if (!isReadable(sight)) return "";
-      range.setStart(node, from);
-      range.setEnd(node, to);
-      const box = range.getBoundingClientRect();
+      range.selectNodeContents(node);
+      if (from > 0) range.setStart(node, from);
+      if (to < data.length) range.setEnd(node, to);
+      const box = plainBox(range);
       const area = sight.inner;
-      const isSquashed = box.height < LEAST.fontSize || box.width * box.height < LEAST.areaOfLetter * length;
+      const room = (box.width * box.height) / LEAST.areaOfLetter;
+      const isSquashed =
+        box.height < LEAST.fontSize || (room < text.length && room < text.replace(/\s+/g, "").length);
       if (isSquashed || !showsIn(box, area, Math.min(box.width, LEAST.side))) return "";
       return showsIn(box, area, box.width - 2, box.height - 4) ? text : wordsWithin(node, area, from, to);
     }
@@ -261,6 +309,7 @@
       sightIn,
       sightOf,
       hasBox,
+      isSliver,
       isOpenFrame,
       isReadable,
       textOf,

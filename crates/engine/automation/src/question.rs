@@ -80,6 +80,8 @@ pub enum Question {
         step: Step,
         /// What the page shows beside its element.
         words: String,
+        /// Whether no step follows, so that the script can look for changes while it waits.
+        is_last: bool,
     },
     /// Waits for the page that a step has begun to load.
     Arrive,

@@ -79,6 +79,10 @@ pub enum Fault {
     },
     Unreachable,
     WrongKind,
+    /// A date, time, number or colour field would drop the text.
+    WrongFormat {
+        example: String,
+    },
     NoOption {
         options: Vec<String>,
         count: usize,

@@ -89,6 +89,7 @@ impl Fields {
             Action::Select => Step::Select {
                 target: required("target", target)?,
                 option: required("option", &mut input.option)?,
+                checked: input.checked.take().unwrap_or(true),
             },
             Action::Check => Step::Check {
                 target: required("target", target)?,

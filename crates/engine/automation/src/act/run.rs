@@ -139,8 +139,9 @@ impl ActJob {
         if self.needs_yes(&step) && !self.is_approved(&step) {
             return self.pin();
         }
-        let words = step.verb().to_owned();
-        self.ask(Stage::Performing, Question::Perform { step, words })
+        let words = step.caption();
+        let is_last = self.index() + 1 == self.steps.len();
+        self.ask(Stage::Performing, Question::Perform { step, words, is_last })
     }
 
     /// Has the script outline the steps from here to the next page load.
@@ -160,7 +161,7 @@ impl ActJob {
                 last.clone_from(&targets);
             }
             number += usize::from(self.needs_yes(step));
-            pins.push(Pin { targets, words: format!("{number}. {}", step.verb()) });
+            pins.push(Pin { targets, words: format!("{number}. {}", step.caption()) });
             if step.navigates() {
                 break;
             }

@@ -30,6 +30,7 @@ pub enum Step {
     Select {
         target: String,
         option: String,
+        checked: bool,
     },
     Check {
         target: String,
@@ -145,6 +146,7 @@ impl Step {
             Self::Type { append: true, .. } => "Add text to",
             Self::Type { text, .. } if text.is_empty() => "Clear",
             Self::Type { .. } => "Type in",
+            Self::Select { checked: false, .. } => "Clear a choice in",
             Self::Select { .. } => "Choose in",
             Self::Check { checked: true, .. } => "Tick",
             Self::Check { .. } => "Untick",
@@ -157,6 +159,14 @@ impl Step {
             Self::Back => "Go back",
             Self::Reload => "Reload the page",
             Self::Wait { .. } => "Wait",
+        }
+    }
+
+    /// What the page shows beside its element. The page cannot read it.
+    pub(super) fn caption(&self) -> String {
+        match self {
+            Self::Upload { file, .. } => format!("Upload {}", file.name),
+            _ => self.verb().to_owned(),
         }
     }
 

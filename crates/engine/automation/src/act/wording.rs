@@ -53,13 +53,19 @@ pub(super) fn fault(fault: Fault, step: &Step) -> ToolError {
             unusable("A pointer cannot reach it: it is out of sight, or takes no clicks.")
         }
         Fault::WrongKind => unusable(wrong_kind(step)),
+        Fault::WrongFormat { example } => {
+            (InvalidInput, format!("The field takes only text like {}.", quoted(&example)))
+        }
         Fault::NoOption { options, count } => (ElementNotFound, no_option(&options, count)),
         Fault::ReachesOutside => unusable("That would act on something that you were not given."),
         Fault::SecretAppend => {
             unusable("A secret field can only be typed whole. Leave out append.")
         }
         Fault::NoFocus => unusable("Nothing that you were given has the focus. Give a target."),
-        Fault::NoDrop => unusable("The page did not accept the drop there."),
+        Fault::NoDrop => unusable(
+            "The page did not accept the drop there, and nothing was moved. Drop it on an item of \
+             the list, or give the list's selector.",
+        ),
         Fault::OtherSite => (
             PermissionDenied,
             "goto stays on this site. For another, give request_access a url.".to_owned(),
@@ -76,11 +82,18 @@ pub(super) fn fault(fault: Fault, step: &Step) -> ToolError {
 fn wrong_kind(step: &Step) -> &'static str {
     match step {
         Step::Type { .. } => {
-            "It is not a field or an editor. For a list use select, or else click."
+            "It is not a field, an editor or a cell. For a list use select. Or click it, perhaps \
+             with count 2, and type in the field that opens."
         }
-        Step::Select { .. } => "It is not a list, and opens none. Use click.",
+        Step::Select { checked: false, .. } => {
+            "Only a list that allows several choices can have one cleared. Select another option."
+        }
+        Step::Select { .. } => {
+            "It is not a list or a button that opens one. Click it, and then the option."
+        }
         Step::Check { checked: false, .. } => {
-            "It is not a checkbox or a switch. To clear a radio button, check another."
+            "It is not a checkbox or a switch. To clear a radio button, check another. To clear an \
+             option, use select with checked false."
         }
         Step::Check { .. } => "It is not a checkbox, a radio button or a switch. Use click.",
         Step::Upload { .. } => "It is not a file field, opens none, and takes no dropped file.",
@@ -162,9 +175,12 @@ pub(super) fn read_back(reading: Reading, step: &Step) -> Result<Option<String>,
         (Step::Type { .. }, Some(shown)) => {
             format!("The field did not keep that text. It shows {}.", quoted(&shown))
         }
-        (Step::Type { .. }, None) => "The field did not keep that text.".to_owned(),
+        (Step::Type { .. }, None) => {
+            "The field did not keep that text as it was typed, but may have changed.".to_owned()
+        }
         (Step::Check { checked: true, .. }, _) => "It was clicked, and is not checked.".to_owned(),
         (Step::Check { .. }, _) => "It was clicked, and is still checked.".to_owned(),
+        (Step::Select { checked: false, .. }, _) => "That option is still chosen.".to_owned(),
         _ => "The list does not show that option as chosen.".to_owned(),
     };
     Err(ToolError::new(ErrorCode::NoEffect, message))

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 
-use super::block::{Block, BlockKind, Span};
+use super::block::{Block, BlockKind, Region, Span};
 use super::markdown::{Detail, lines_at, lines_of, tokens_in};
 
 const MOST_TOKENS: usize = 340;
@@ -56,7 +56,11 @@ pub fn describe_changes(raw: RawChanges) -> String {
     }
     if !went_refs.is_empty() {
         let more = if went_refs.len() > GONE_REFS { " and more" } else { "" };
-        let _ = writeln!(text, "<{}{more}>", went_refs[..went_refs.len().min(GONE_REFS)].join(" "));
+        let _ = writeln!(
+            text,
+            "<the controls {}{more}>",
+            went_refs[..went_refs.len().min(GONE_REFS)].join(" ")
+        );
     }
     if is_partial {
         text += "<the page is too large to compare whole>\n";
@@ -72,7 +76,11 @@ fn section(
     blocks.iter_mut().for_each(|block| shorten(block, LONGEST_SPAN));
     let mut text = format!("<{title}>\n");
     let mut shown = 0;
+    let buttons = dialog_buttons(&blocks).filter(|_| blocks.len() == count);
+    let last_lines = buttons.map(|at| lines_of(&blocks[at], Detail::Brief)).unwrap_or_default();
     for index in 0..blocks.len() {
+        let is_before_buttons = buttons.is_some_and(|at| index < at);
+        let room = room.saturating_sub(if is_before_buttons { tokens_in(&last_lines) } else { 0 });
         let mut lines = lines_at(&blocks, index, Detail::Brief);
         // The first is always told, if only its start.
         while shown == 0 && tokens_in(&lines) > room && blocks[0].spans.len() > 2 {
@@ -87,7 +95,19 @@ fn section(
         text += &lines;
         shown += 1;
     }
-    text + &more(count.saturating_sub(shown))
+    match buttons.filter(|at| *at >= shown) {
+        Some(at) => text + &more(at - shown) + &last_lines + &more(count - at - 1),
+        None => text + &more(count.saturating_sub(shown)),
+    }
+}
+
+/// The line that a dialog is answered with, which is told even if what comes before it is cut.
+fn dialog_buttons(blocks: &[Block]) -> Option<usize> {
+    let is_dialog = |block: &Block| block.region == Some(Region::Dialog);
+    let start = blocks.iter().position(|it| is_dialog(it) && it.kind == BlockKind::Open)?;
+    let end = (start + 1..blocks.len()).find(|at| is_dialog(&blocks[*at])).unwrap_or(blocks.len());
+    let last = (start..end).rfind(|at| blocks[*at].controls().any(|it| it.role == "button"))?;
+    (tokens_in(&lines_of(&blocks[last], Detail::Brief)) <= LEAST_TOKENS).then_some(last)
 }
 
 fn gone(went: &SomeBlocks) -> String {

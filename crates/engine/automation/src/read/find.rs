@@ -19,6 +19,10 @@ impl Query {
         (!words.is_empty()).then_some(Self(words))
     }
 
+    pub(super) fn words(&self) -> &[String] {
+        &self.0
+    }
+
     pub(super) fn matches(&self, block: &Block) -> bool {
         let text = block.words().to_lowercase();
         self.0.iter().all(|word| has_word(&text, word))

@@ -36,8 +36,9 @@ pub struct Batch {
     from: usize,
     /// About how many characters.
     size: usize,
-    /// A search gives refs only to what it finds.
-    with_refs: bool,
+    /// What a search looks for, in lower case. It gives refs only to what it finds, and on a long
+    /// page the script may leave out what is far from these words.
+    sought: Vec<String>,
 }
 
 /// A script's answer to a question of `page_read`'s.
@@ -152,9 +153,9 @@ impl ReadJob {
 
     fn ask_for_more(&mut self) -> Next {
         self.progress.questions += 1;
-        let with_refs = self.mode != Mode::Find;
-        let size = if with_refs { SHOWN_SIZE } else { SEARCHED_SIZE };
-        let batch = Batch { from: self.first() + self.progress.blocks.len(), size, with_refs };
+        let sought = self.query.as_ref().map(Query::words).unwrap_or_default().to_vec();
+        let size = if sought.is_empty() { SHOWN_SIZE } else { SEARCHED_SIZE };
+        let batch = Batch { from: self.first() + self.progress.blocks.len(), size, sought };
         Next::Ask(match self.progress.reading.or(self.cursor.map(|it| it.reading)) {
             Some(reading) => Question::ReadOn { reading, batch },
             None => Question::Read {

@@ -95,7 +95,8 @@ fn tag(region: Option<Region>) -> &'static str {
 
 /// Whether its name comes from a label, and not from words in it.
 fn is_field(control: &Control) -> bool {
-    !matches!(&*control.role, "link" | "button" | "clickable" | "draggable" | "tab" | "option")
+    let named_by_words = ["link", "button", "clickable", "draggable", "tab", "option", "cell"];
+    !named_by_words.contains(&&*control.role)
 }
 
 fn is_same(text: &str, name: &str) -> bool {

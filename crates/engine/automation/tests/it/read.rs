@@ -167,6 +167,16 @@ fn changes_are_listed_by_kind_and_stay_short() {
     assert!(told.len() < 1800 && told.contains("(e0)") && told.ends_with("<4998 more>"), "{told}");
 }
 
+#[test]
+fn a_long_dialog_is_cut_before_its_buttons() {
+    let edge = |kind| json!({ "kind": kind, "region": "dialog", "gap": 1, "spans": [] });
+    let mut dialog = vec![edge("open")];
+    dialog.extend(vec![text(&"word ".repeat(30)); 30]);
+    dialog.extend([block("text", &json!([control(9, "button", "Create")])), edge("close")]);
+    let told = changes(&dialog, &[], &[]);
+    assert!(told.len() < 2400 && told.contains(" more>\n[Create](e9 button)"), "{told}");
+}
+
 /// Text made of the pieces of Inkgate's own words.
 fn forgery() -> impl Strategy<Value = String> {
     let pieces = [

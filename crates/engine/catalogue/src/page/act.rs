@@ -87,7 +87,8 @@ pub struct UploadedFile {
 
 impl PageAct {
     /// The step that only `inkgate mcp` can find a file for.
-    pub(crate) const UPLOAD_HINT: &str = "upload {target, sourceRef: a file's path}; ";
+    pub(crate) const UPLOAD_HINT: &str =
+        "upload {target, sourceRef: a file's path} asks the person; ";
 }
 
 impl Definition for PageAct {
@@ -98,7 +99,7 @@ impl Definition for PageAct {
     const DESCRIPTION: &str = "Runs up to 50 steps on the web page, in order. Needs pageAct. \
         target and to: a ref from page_read, or a CSS selector.\n\
         click {target, count?, button?}; hover {target}; type {target, text, append?} replaces a \
-        field's or editor's text; select {target, option: its words} also opens custom lists; check \
+        field's, editor's or cell's text; select {target, option: its words, checked?} also opens custom lists; check \
         {target, checked}; press {key: Enter, Control+a…, target?}; scroll {target} into view, or \
         {by: px down or [x,y], target?: panel}; drag {target, to}; \
         goto {url} on this site; back; reload; wait {text | gone: text or ref | target, \

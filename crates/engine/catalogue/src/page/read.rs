@@ -13,7 +13,7 @@ pub struct PageRead {
     pub target: Option<String>,
     /// Only the rows and sections with all these words
     pub find: Option<String>,
-    /// text: the main content
+    /// text: the main content, without navigation or links
     pub view: Option<View>,
     /// An earlier reply's next
     pub cursor: Option<String>,

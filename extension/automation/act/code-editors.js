@@ -1,0 +1,35 @@
+// Typing in a code editor that draws its text itself, and takes keys through a field that it keeps out of sight.
+(() => {
+  const automation = globalThis.inkgateAutomation;
+  const { act } = automation;
+  if (Object.hasOwn(act, "typeInCodeEditor")) return;
+
+  /** An editor draws only the lines around the caret: so much of the text's end is read back. */
+  const READ_BACK = { pixelsPerLine: 40, characters: 400 };
+
+  /** @param {string} text */
+  const squeezed = (text) => text.replace(/[\s\u200b\u200c\ufeff]+/g, "");
+
+  act.typeInCodeEditor = async (call, field, text, append) => {
+    const editor = automation.editorAround(field);
+    if (!editor || !(await act.pressToPlaceCaret(call, field, append))) return;
+    const before = editor.textContent;
+    // Pasted text is taken as it is, while typed text would get indents and closing brackets.
+    if (text) act.fire(call, field, "CustomEvent", "inkgate-paste", { detail: text });
+    else if (!append) await act.press(call, field, { key: "Backspace", code: "Backspace", keyCode: 8 });
+    const lines = text.split("\n").map(squeezed);
+    const last = text
+      .slice(-READ_BACK.characters)
+      .split("\n")
+      .slice(-Math.ceil(editor.clientHeight / READ_BACK.pixelsPerLine))
+      .map(squeezed);
+    function read() {
+      const now = /** @type {HTMLElement} */ (editor).textContent;
+      const shown = squeezed(now);
+      const isShown = (/** @type {string} */ line) => shown.includes(line);
+      const wasThere = text ? !append && lines.every(isShown) : append || !/\p{L}/u.test(shown);
+      return { holds: now === before ? wasThere : last.every(isShown), shows: null };
+    }
+    return { read };
+  };
+})();
