@@ -5,31 +5,16 @@ import { boxOf, createPatch, noteIsOpen } from "../../tests/support/marks.js";
 import { click } from "../../tests/support/roles.js";
 import { Session } from "../../tests/support/session.js";
 import { until } from "../../tests/support/wait.js";
+import { LONG_PAGE, frameTime, threadMetrics } from "../support/frames.js";
 
 const MARKS = 200;
 const FRAMES = 240;
-const CHANGING_FRAMES = 60;
 const IDLE_MS = 5000;
 const peerName = "bare page";
 
 const rows = Array.from({ length: MARKS }, (_, index) => `<li>Order ${index} <button>Open</button>`).join("");
 const pageOf = (style) => `<!doctype html><title>Orders</title>
   <style>li { height: 40px } ul { margin: 100px; ${style} }</style><ul>${rows}</ul>`;
-
-/** 10,000 rows of five elements. */
-const LONG_PAGE = `<!doctype html><title>Orders</title><body style="margin: 140px 300px">
-  <p id=clock>0</p><table style="table-layout: fixed; width: 600px"><tbody></tbody></table>
-  <script>
-    const row = (_, at) => "<tr><td>Order " + at + "<td>0 views<td><button>Open</button>";
-    const render = () => (document.querySelector("tbody").innerHTML = Array.from({ length: 10000 }, row).join(""));
-    render();
-    const counters = [...document.querySelectorAll("td:nth-child(2)")].slice(0, ${MARKS});
-    const changes = {
-      "a clock": (frame) => (clock.firstChild.data = frame),
-      "the place of every mark": (frame) => (document.querySelector("table").style.translate = (frame % 50) + "px"),
-      "every marked row": (frame) => counters.forEach((cell) => (cell.firstChild.data = frame + " views")),
-    };
-  </script>`;
 
 export default async function (report) {
   const session = await Session.launch("chromium");
@@ -111,32 +96,6 @@ async function onLongPage(report, session, client) {
     runs: 3,
     warmUp: 0,
   });
-}
-
-/** By how much `work` raises each of Chromium's metrics of the page's own thread, in processor time. */
-async function threadMetrics(page, work) {
-  const cdp = await page.createCDPSession();
-  await cdp.send("Performance.enable", { timeDomain: "threadTicks" });
-  const { metrics: before } = await cdp.send("Performance.getMetrics");
-  await work();
-  const { metrics: after } = await cdp.send("Performance.getMetrics");
-  await cdp.detach();
-  return Object.fromEntries(after.map(({ name, value }, at) => [name, value - before[at].value]));
-}
-
-/** All that the thread does in a frame but the page's one layout, which varies by more than the marks cost. */
-async function frameTime(page, change) {
-  await page.bringToFront();
-  await pause(1000);
-  const run = `(async () => {
-    for (let frame = 0; frame < ${CHANGING_FRAMES}; frame++) {
-      changes["${change}"](frame);
-      await new Promise(requestAnimationFrame);
-    }
-  })()`;
-  const { TaskDuration, LayoutDuration, LayoutCount } = await threadMetrics(page, () => page.evaluate(run));
-  assert.ok(LayoutCount <= CHANGING_FRAMES + 1, "the marks cause no layout of their own");
-  return (1000 * (TaskDuration - LayoutDuration)) / CHANGING_FRAMES;
 }
 
 /** From the pointer's arrival until the marker has been tied and found. */

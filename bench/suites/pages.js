@@ -1,8 +1,10 @@
 // `page_read` and `page_act` beside three other MCP servers. Each row's peer is the best of them at that work.
 import assert from "node:assert/strict";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { grantFenced } from "../../tests/support/fence.js";
 import { check } from "../../tests/support/roles.js";
 import { Session } from "../../tests/support/session.js";
+import { LONG_PAGE, frameTime } from "../support/frames.js";
 import { interleave, median, time } from "../support/measure.js";
 import { startPeers } from "../support/page-peers.js";
 import { servePages } from "../support/pages.js";
@@ -28,6 +30,8 @@ export default async function (report) {
     await fillForm(report, client, page);
     await countDefinitions(report, client);
     await hugePage(report, session, client, page);
+    await page.close();
+    await fenceOnLongPage(report, session);
   } finally {
     for (const peer of peers) await peer.close();
     await session.close();
@@ -140,7 +144,8 @@ async function countDefinitions(report, client) {
 /** The longest pause is the longest that the page's own timer had to wait. */
 async function hugePage(report, session, client, page) {
   const row = (_, at) => `<div><b>Item ${at}</b> <i>in</i> <u>stock</u> <button>Add</button></div>`;
-  const html = `<!doctype html><title>Stock</title>${Array.from({ length: 100_000 }, row).join("")}`;
+  const html = `<!doctype html><title>Stock</title>
+    <body onclick="event.target.previousElementSibling.append('!')">${Array.from({ length: 100_000 }, row).join("")}`;
   await page.goto(session.site.serve(html), { timeout: 120_000 });
   await call(client, "page_read", { target: "body > div:first-child" });
   await page.evaluate(() => {
@@ -159,4 +164,39 @@ async function hugePage(report, session, client, page) {
     work: "500,000 elements: the page's longest pause in 11 replies",
     ours: await page.evaluate("longest"),
   });
+  await report.measure({
+    work: "500,000 elements: find, near the end",
+    ours: () => time(async () => (reply = await call(client, "page_read", { find: "item 99000" }))),
+    runs: 3,
+    warmUp: 0,
+  });
+  const steps = [{ action: "click", target: refIn(reply.text, "Add") }];
+  await report.measure({
+    work: "500,000 elements: a click there with what changed",
+    ours: () => time(async () => assert.match((await call(client, "page_act", { steps })).changes, /stock!/)),
+    runs: 3,
+  });
+}
+
+async function fenceOnLongPage(report, session) {
+  const bare = await session.open(LONG_PAGE);
+  const page = await session.open(LONG_PAGE);
+  const client = await session.mcp({ name: "Fenced" });
+  const picked = ["#clock", "tr:nth-child(3)", "tr:nth-child(6)"];
+  await grantFenced(session, client, page, { picked, hidden: ["tr:nth-child(3) button"] });
+  const changes = {
+    "a clock": "a clock",
+    "the place of every mark": "the place of its rows",
+    "every marked row": "200 rows",
+  };
+  for (const [change, words] of Object.entries(changes)) {
+    await report.measure({
+      work: `A fence of 4 parts on 50,000 elements, with ${words} changing: added to each frame`,
+      ours: async () => (await frameTime(page, change)) - (await frameTime(bare, change)),
+      limit: 4,
+      runs: 3,
+      warmUp: 0,
+    });
+  }
+  assert.match((await call(client, "page_read", {})).text, /Order 5/);
 }

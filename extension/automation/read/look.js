@@ -137,7 +137,8 @@
       labelsIn(/** @type {ParentNode} */ (element.getRootNode())).get(/** @type {any} */ (element)) ?? [];
 
     /** @param {Element} element */
-    const isSecret = (element) => automation.isSecret(element, labelsOf(element));
+    const isSecret = (element) =>
+      automation.isSecret(element, element.localName === "button" ? [] : labelsOf(element));
 
     /** @type {Look["isWithheld"]} */
     const isWithheld = (element) => automation.holdsValue(element) && (!scope.mayAct || isSecret(element));
