@@ -122,6 +122,7 @@ impl Open {
             }
         }
         self.retry = Retry::Nothing;
+        self.saver.is_quiet = true;
     }
 
     /// Passes on what the person has done, and what waits for them.
@@ -155,6 +156,7 @@ impl Open {
         tool: &str,
         json: String,
     ) -> Progress {
+        self.saver.is_quiet = false;
         self.board.admit(&grant);
         match Call::new(id, grant, tool, json) {
             Err(error) => self.outbox.push(reply(id, error.envelope(), None)),

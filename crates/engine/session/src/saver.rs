@@ -2,6 +2,7 @@
 //!
 //! Lines are stored in order, except that a large one leaves a placeholder and follows in pieces.
 //! So a stroke does not wait for a whole picture, nor for a snapshot of what is stored anyway.
+//! Such a snapshot also gives way to calls and edits, and goes on at the next quiet moment.
 
 use std::collections::VecDeque;
 
@@ -15,6 +16,8 @@ const SMALL_JOURNAL: usize = 256 << 10;
 const RECORD_COST: usize = 256;
 /// Longer text goes in pieces of this many bytes.
 const PIECE_BYTES: usize = 1 << 20;
+/// On a board that is never quiet, so many bytes of edits pay for storing one of a compaction.
+const BUSY_PACE: usize = 4;
 
 /// Text on its way to the store.
 #[derive(Debug)]
@@ -76,6 +79,8 @@ pub(crate) struct Saver {
     appended_bytes: usize,
     /// Whether an erasure is owed that is not under way.
     must_erase: bool,
+    /// Whether no call or edit has come since the last quiet moment.
+    pub(crate) is_quiet: bool,
 }
 
 impl Pending {
@@ -197,6 +202,7 @@ impl Saver {
     }
 
     fn push(&mut self, pending: Pending) {
+        self.is_quiet = false;
         self.queue.extend(self.untouched.take());
         self.appended_bytes += pending.text.len() + RECORD_COST;
         let is_unsent = self.queue.len() > usize::from(self.sent == Some(Sent::Queue));
@@ -265,8 +271,16 @@ impl Saver {
         let has_gap = self.uploads.iter().any(|it| it.pending.is_edit);
         let may_pass = |it: &&Pending| !(has_gap && matches!(it.kind, Kind::ClientEdit(_)));
         let in_order = self.queue.front().filter(may_pass).map(|_| Sent::Queue);
-        self.sent = in_order.or(self.uploads.front().map(|_| Sent::Upload));
+        self.sent = in_order.or(self.is_piece_due().then_some(Sent::Upload));
         self.unanswered(board)
+    }
+
+    fn is_piece_due(&self) -> bool {
+        self.uploads.front().is_some_and(|upload| {
+            let holds_up_others = self.uploads.len() > 1 || self.must_erase;
+            let may_wait = upload.pending.kind == Kind::Compaction && !holds_up_others;
+            !may_wait || self.is_quiet || upload.start * BUSY_PACE < self.appended_bytes
+        })
     }
 
     /// The frame of the unanswered save. It is safe to send again.

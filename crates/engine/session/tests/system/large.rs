@@ -223,3 +223,54 @@ fn a_snapshot_that_is_cut_off_at_any_moment_loses_nothing() {
         }
     }
 }
+
+/// A board whose snapshot has begun, and which is then given something else to do.
+fn with_snapshot_interrupted(interrupt: fn(&mut System, TabId)) -> (System, TabId) {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.allow(tab, false);
+    system.add_picture(tab, "picture", PICTURE);
+    system.run();
+    system.in_session(tab, inkgate_session::Session::idle);
+    interrupt(&mut system, tab);
+    system.run();
+    assert!(system.board(tab).session.has_saves() && !system.status(tab).unsaved);
+    (system, tab)
+}
+
+#[test]
+fn a_snapshot_gives_way_to_a_call_or_a_stroke_until_the_next_quiet_moment() {
+    let interruptions: [fn(&mut System, TabId); 2] = [
+        |system, _| _ = system.call("draw_get_state", &json!({})),
+        |system, tab| _ = system.draw(tab, "meanwhile"),
+    ];
+    for interrupt in interruptions {
+        let (mut system, tab) = with_snapshot_interrupted(interrupt);
+        system.wait(2);
+        assert!(!system.board(tab).session.has_saves());
+    }
+}
+
+#[test]
+fn a_snapshot_that_gave_way_is_finished_by_edits_that_never_pause() {
+    let (mut system, tab) = with_snapshot_interrupted(|system, tab| _ = system.draw(tab, "a"));
+    for number in 0..30 {
+        system.add_picture(tab, &format!("small-{number}"), 500_000);
+        system.run();
+    }
+    assert!(!system.board(tab).session.has_saves());
+}
+
+#[test]
+fn a_snapshot_that_gave_way_holds_up_no_picture_and_no_erasure() {
+    let (mut system, tab) = with_snapshot_interrupted(|system, tab| _ = system.draw(tab, "a"));
+    system.add_picture(tab, "second", PICTURE);
+    system.run();
+    assert!(system.all_stored().contains("second"));
+
+    let (mut system, tab) = with_snapshot_interrupted(|system, tab| _ = system.draw(tab, "secret"));
+    system.delete_and_clear_history(tab, "secret");
+    system.wait(2);
+    let project = system.project_id(tab);
+    assert!(!system.journal(&project).contains("secret"));
+}
