@@ -93,7 +93,7 @@ impl Session {
         if let Some(import) = import {
             (load.journal, self.messages.notice) = (import.journal, import.notice);
         }
-        self.open = self.open_project(&load);
+        self.open = self.open_project(load);
         if let Some(open) = &mut self.open {
             let proposed = open.review().and_then(|it| open.board.extent(it.proposal.edit()));
             if let Some(page) = proposed.map(|(page, _)| page).or(page) {
@@ -116,8 +116,8 @@ impl Session {
         }
     }
 
-    fn open_project(&mut self, load: &Load) -> Option<Open> {
-        let Load { name, content, sequence, storage, journal, .. } = load;
+    fn open_project(&mut self, load: Load) -> Option<Open> {
+        let Load { ref name, content, sequence, storage, ref journal, .. } = load;
         let identity = Identity { project: load.project.clone(), session: (self.random_id)() };
         let fonts = self.fonts.clone();
         let (board, saver) = if matches!(content, Content::New(_)) && journal.is_empty() {
@@ -129,14 +129,16 @@ impl Session {
             let saver = Saver::blank(&board);
             (board, saver)
         } else {
-            let mut replayed = self.replay(load)?;
+            let mut replayed = self.replay(&load)?;
             replayed.remove_drift(&*fonts);
-            let is_unstored = *content != Content::Stored;
+            let is_unstored = content != Content::Stored;
             let (needs_snapshot, snapshot_bytes) =
                 (replayed.needs_snapshot, replayed.snapshot_bytes);
             let mut board = Board::from_replay(identity, replayed, fonts);
-            let mut saver = Saver::new(&board, *sequence, snapshot_bytes, journal.len());
-            if (is_unstored || needs_snapshot) && *storage != Storage::OtherTab {
+            let mut saver = Saver::new(&board, sequence, snapshot_bytes, journal.len());
+            if matches!(content, Content::New(_)) && !needs_snapshot {
+                saver.start_with(&board, load.journal);
+            } else if (is_unstored || needs_snapshot) && storage != Storage::OtherTab {
                 saver.start_over(&mut board, is_unstored);
             }
             (board, saver)
@@ -144,7 +146,7 @@ impl Session {
         let board = board.with_secret(&(self.random_id)());
         let is_read_only = matches!(storage, Storage::Source | Storage::OtherTab);
         let board = if is_read_only { board.into_read_only() } else { board };
-        Some(Open::new(board, saver, *storage, self.fonts.clone()))
+        Some(Open::new(board, saver, storage, self.fonts.clone()))
     }
 
     /// A damaged journal is never written to. What is sound of it becomes a new project.

@@ -238,6 +238,11 @@ impl Saver {
         }
     }
 
+    /// Has the first save store the journal that the board was opened from.
+    pub(crate) fn start_with(&mut self, board: &Board, journal: String) {
+        self.queue.push_back(Pending::new(board, journal, Kind::Base, true));
+    }
+
     /// Has the next save replace the stored journal. No save may be unanswered.
     pub(crate) fn start_over(&mut self, board: &mut Board, is_edit: bool) {
         let is_edit = is_edit || self.has_unsaved_work() || board.has_unsaved_edit();

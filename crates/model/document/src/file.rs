@@ -1,5 +1,6 @@
 //! The `.inkgate` file.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -110,14 +111,16 @@ impl Project {
     /// This project without the records of how its diagrams were drawn, for a file that may be
     /// passed on. A record keeps words that the person has since replaced.
     #[must_use]
-    pub fn without_diagram_records(&self) -> Self {
+    pub fn without_diagram_records(&self) -> Cow<'_, Self> {
         let drawn = self.pages().iter().flat_map(Page::objects).filter(|it| it.drawn.is_some());
         let plain = drawn.filter_map(|object| {
             let plain = Object { drawn: None, ..Object::clone(object) }.into();
             Some(Change::Put(Placed { object: plain, ..self.get(&object.id)?.clone() }))
         });
-        let mut project = self.clone();
-        project.take_back(&Edit(plain.collect()));
+        let (mut project, edit) = (Cow::Borrowed(self), Edit(plain.collect()));
+        if !edit.is_empty() {
+            project.to_mut().take_back(&edit);
+        }
         project
     }
 
@@ -140,7 +143,8 @@ impl Project {
     }
 
     fn file_page(&self, page: &Page, keep: Keep) -> FilePage {
-        let kept = |id: &Id| self.get(id).is_some_and(|it| keep.hidden || it.object.visible);
+        let is_kept = |object: &Object| keep.hidden || object.visible;
+        let kept = |id: &Id| self.get(id).is_some_and(|it| is_kept(&it.object));
         let unbound = |object: &Arc<Object>| {
             let mut object = object.clone();
             if !object.bindings().all(kept)
@@ -154,7 +158,7 @@ impl Project {
         FilePage {
             id: page.id.clone(),
             settings: PageSettings { reference, ..page.settings.clone() },
-            objects: page.objects().filter(|object| kept(&object.id)).map(unbound).collect(),
+            objects: page.objects().filter(|object| is_kept(object)).map(unbound).collect(),
             cells: (!page.cells.is_empty()).then(|| page.cells.to_patch()),
         }
     }

@@ -17,7 +17,7 @@ pub struct Fingerprint(u128);
 impl Fingerprint {
     /// The fingerprint of `project`.
     pub fn of(project: &Project) -> Self {
-        let mut nameless = project.without_diagram_records();
+        let mut nameless = project.without_diagram_records().into_owned();
         nameless.adopt_name("");
         Self(xxhash_rust::xxh3::xxh3_128(nameless.to_file(Keep::ALL).as_bytes()))
     }
