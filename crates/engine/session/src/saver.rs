@@ -16,8 +16,6 @@ const SMALL_JOURNAL: usize = 256 << 10;
 const RECORD_COST: usize = 256;
 /// Longer text goes in pieces of this many bytes.
 const PIECE_BYTES: usize = 1 << 20;
-/// On a board that is never quiet, so many bytes of edits pay for storing one of a compaction.
-const BUSY_PACE: usize = 4;
 
 /// Text on its way to the store.
 #[derive(Debug)]
@@ -284,7 +282,8 @@ impl Saver {
         self.uploads.front().is_some_and(|upload| {
             let holds_up_others = self.uploads.len() > 1 || self.must_erase;
             let may_wait = upload.pending.kind == Kind::Compaction && !holds_up_others;
-            !may_wait || self.is_quiet || upload.start * BUSY_PACE < self.appended_bytes
+            // A board that is never quiet has waited enough once as much again has been added.
+            !may_wait || self.is_quiet || self.appended_bytes > upload.pending.text.len()
         })
     }
 

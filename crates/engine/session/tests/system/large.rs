@@ -254,7 +254,7 @@ fn a_snapshot_gives_way_to_a_call_or_a_stroke_until_the_next_quiet_moment() {
 #[test]
 fn a_snapshot_that_gave_way_is_finished_by_edits_that_never_pause() {
     let (mut system, tab) = with_snapshot_interrupted(|system, tab| _ = system.draw(tab, "a"));
-    for number in 0..30 {
+    for number in 0..8 {
         system.add_picture(tab, &format!("small-{number}"), 500_000);
         system.run();
     }
