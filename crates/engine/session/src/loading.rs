@@ -55,6 +55,11 @@ impl Session {
         self.import.is_some()
     }
 
+    /// The size of the journal that waits for its new project.
+    pub fn import_bytes(&self) -> usize {
+        self.import.as_ref().map_or(0, |import| import.journal.len())
+    }
+
     pub(crate) fn start_import(&mut self, import: Import) {
         self.ask_to_switch(FromBoard::New { start: import.start }, Some(import));
     }

@@ -116,7 +116,8 @@ impl App {
             while let Some(event) = events.next().await {
                 match event {
                     LinkEvent::Frame(Frame { message: ToBoard::Load { .. }, ref body })
-                        if body.len() > LONG_JOURNAL =>
+                        if body.len() + driver.shared.session.borrow().import_bytes()
+                            > LONG_JOURNAL =>
                     {
                         driver.handle_with_notice(event).await;
                     }
@@ -224,6 +225,8 @@ impl App {
         self.shared.scope.run_in(|| self.is_opening.set(true));
         TimeoutFuture::new(PAINT_MS).await;
         self.handle(event);
+        // Painting it for the first time takes as long again, and input need not wait for both.
+        TimeoutFuture::new(PAINT_MS).await;
         self.shared.scope.run_in(|| self.is_opening.set(false));
     }
 

@@ -99,7 +99,7 @@ impl Painter {
         }
         let on_resize = request_frame();
         EventListener::new(&window(), "resize", move |_| on_resize()).forget();
-        create_effect(on(app.changed, request_frame()));
+        create_effect(on((app.changed, app.is_opening), request_frame()));
         // A hidden tab has no frames, and the list of what to paint again would grow without end.
         let cx = self.cx;
         create_effect(on(app.changed, move || {
@@ -134,6 +134,9 @@ impl Painter {
     fn frame(self: Rc<Self>) {
         self.is_frame_requested.set(false);
         let cx = self.cx;
+        if cx.app.is_opening.get_untracked() {
+            return;
+        }
         let painted = cx.editor.read_mut(|editor, board| {
             if editor.camera().viewport() != viewport() {
                 editor.resize(board, viewport());
