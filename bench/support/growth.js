@@ -1,5 +1,5 @@
 // Runs the same work in each browser, at its usual size and at ten times that.
-import { BROWSERS, Session, click } from "../../tests/support/index.js";
+import { BROWSERS, Session, click, findText } from "../../tests/support/index.js";
 
 /**
  * A suite that calls `measure({session, scale, row})` four times. `row(work, sample, options)`
@@ -27,6 +27,7 @@ export async function grantedBoard(session) {
   const board = await session.openBoard();
   await click(board, "button", "Menu");
   await click(board, "menuitem", "New project");
+  await findText(board, "A blank board");
   await session.request(client, { permissions: ["editAll", "create", "canvasRead", "cells"] });
   await board.bringToFront();
   return { client, board };

@@ -221,11 +221,14 @@ impl App {
         }
     }
 
+    /// Reading a long journal, storing it and painting it each take a turn of their own.
     async fn handle_with_notice(&self, event: LinkEvent<ToBoard>) {
         self.shared.scope.run_in(|| self.is_opening.set(true));
         TimeoutFuture::new(PAINT_MS).await;
+        self.shared.paused.set(true);
         self.handle(event);
-        // Painting it for the first time takes as long again, and input need not wait for both.
+        TimeoutFuture::new(PAINT_MS).await;
+        self.resume();
         TimeoutFuture::new(PAINT_MS).await;
         self.shared.scope.run_in(|| self.is_opening.set(false));
     }
@@ -311,9 +314,13 @@ impl App {
         let app = self.clone();
         spawn_local(async move {
             connection::next_task().await;
-            app.shared.paused.set(false);
-            app.pump();
+            app.resume();
         });
+    }
+
+    fn resume(&self) {
+        self.shared.paused.set(false);
+        self.pump();
     }
 
     fn idle(&self) {
