@@ -14,7 +14,7 @@ use crate::{Listener, Port, Reader, runtime};
 
 const FIRST_PAUSE_MS: u32 = 50;
 const LONGEST_PAUSE_MS: u32 = 30_000;
-/// Firefox closes no port when it unloads the extension, and says nothing.
+/// A port does not always close when the extension is unloaded, and no browser says that it has been.
 const UNLOAD_CHECK_MS: u32 = 500;
 
 /// What happens on a [`Link`].
