@@ -1,7 +1,7 @@
 //! What each version stored. It must open, whole, in every later one.
 
 use inkgate_board::replay;
-use inkgate_document::Keep;
+use inkgate_document::{Keep, Project};
 use inkgate_interchange::{BackedUp, BackupReader, Fingerprint};
 use serde_json::{Value, json};
 
@@ -13,6 +13,8 @@ const JOURNAL: &str = include_str!("../fixtures/journal-1.txt");
 const JOURNAL_2: &str = include_str!("../fixtures/journal-2.txt");
 /// Another board, with authors in its snapshot and a line of each kind that format 3 changed.
 const JOURNAL_3: &str = include_str!("../fixtures/journal-3.txt");
+/// The project of the format 2 file, whose marks have signals.
+const JOURNAL_3_MARKS: &str = include_str!("../fixtures/journal-3-marks.txt");
 /// A diagram whose records name the process that drew it.
 const JOURNAL_1_DIAGRAM: &str = include_str!("../fixtures/journal-1-diagram.txt");
 /// The first journal's project, and one more.
@@ -176,4 +178,16 @@ fn a_journal_of_format_3_opens_with_its_authors_free_places_and_what_was_read() 
     assert_eq!(rig.call_as("ai@2", "draw_diagram", diagram)["updated"], true);
     rig.decide(true);
     assert_eq!(rig.project().name(), "Proposed");
+}
+
+#[test]
+fn the_signals_of_a_format_3_journal_s_marks_are_kept() {
+    let file = include_str!("../../../../model/document/tests/fixtures/format-2.inkgate");
+    let replayed = replay(JOURNAL_3_MARKS, "").unwrap();
+    assert!(replayed.losses.is_empty() && !replayed.needs_snapshot);
+    assert!(replayed.project.objects().any(|it| it.object.signals().is_some()));
+    assert_eq!(
+        replayed.project.to_file(Keep::ALL),
+        Project::from_file(file).unwrap().to_file(Keep::ALL)
+    );
 }
