@@ -129,9 +129,10 @@ const TASKS = {
   ],
   "a spreadsheet": [
     "sheet.js",
-    async ({ act, refs }) => {
-      const [item, price, kind] = await refs("Lamp", "25", "Home");
+    async ({ act, fail, refs }) => {
+      const [item, price, kind, other] = await refs("Lamp", "25", "Home", "Office");
       await act(type(price, "30"), type(item, "Bulb"), select(kind, "Office"));
+      assert.match((await fail("element_not_usable", type(other, "Home"))).message, /use select/);
     },
     ["Bulb", "30", "Office"],
   ],

@@ -106,6 +106,31 @@ inBrowsers(
       assert.equal((await act(click("button"))).changes, "<appeared>\n<dialog>\nHello\n</dialog>");
     });
 
+    test("a sorted table is told in its order, and an error that recurs is shortened", async () => {
+      const { act } =
+        await use(`<button onclick="show('Ash', 'Oak', 'Elm'); console.error('long '.repeat(30))">Sort</button>
+        <table></table><script>
+        const show = (...names) =>
+          (document.querySelector("table").innerHTML = names.map((it) => "<tr><td>" + it + "<td>1").join(""));
+        show("Elm", "Oak");
+      </script>`);
+      assert.equal((await act(click("button"))).changes, "<reordered>\n|Ash|1|\n|Oak|1|\n|Elm|1|");
+      assert.match((await act(click("button"))).errors[0], /^Again: (long ){12}…$/);
+    });
+
+    test("a card with an id keeps its ref when the column beside it changes", async () => {
+      const { act, client } = await use(`<button onclick="show('')">Move</button><main></main><script>
+        const card = (id, name) => "<article data-id=" + id + " draggable=true><i>Docs</i> " + name + "</article>";
+        const show = (first) => (document.querySelector("main").innerHTML =
+          "<div><h2>To do</h2>" + first + "</div><div><h2>Doing</h2>" + card(2, "FAQ") + "</div>");
+        show(card(1, "Audit"));
+      </script>`);
+      const ref = async () => refIn((await client.call("page_read")).text, "FAQ");
+      const before = await ref();
+      await act(click("button"));
+      assert.equal(await ref(), before);
+    });
+
     test("a drop that is not accepted is not counted as done", async () => {
       const { fail } = await use(`<p id=card draggable=true>Card</p><p id=wall>Wall</p>`);
       assert.equal((await fail("element_not_usable", step.drag("#card", "#wall"))).done, 0);

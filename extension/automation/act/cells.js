@@ -33,7 +33,11 @@
     const opened = await act.click(call, cell, 2);
     if (opened.fault) return opened;
     const field = await act.until(call, EDITOR_MS, () => editorOf(call, now()));
-    if (!field) return { fault: { type: "readOnly" }, isRefused: true };
+    if (!field || field.matches("[readonly]")) {
+      // It has opened a list, or nothing.
+      const type = field || now().querySelector("input, select") ? "wrongKind" : "readOnly";
+      return { fault: { type }, isRefused: true };
+    }
     const old = /** @type {HTMLInputElement} */ (field).value;
     const { read } = await act.type(call, field, text, append);
     await act.yield(call);
