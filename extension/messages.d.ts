@@ -882,7 +882,7 @@ type Step = { "action": "click", target: string, count: number, button: number, 
 /**
  * Why a step cannot be taken.
  */
-type StepFault = { "type": "notFound", target: string, } | { "type": "badSelector", target: string, reason: string, } | { "type": "ambiguous", target: string, count: number, first: Array<NamedElement>, } | { "type": "disabled" } | { "type": "readOnly" } | { "type": "covered", by: NamedElement | null, } | { "type": "unreachable" } | { "type": "wrongKind" } | { "type": "wrongFormat", example: string, } | { "type": "noOption", options: Array<string>, count: number, } | { "type": "reachesOutside" } | { "type": "secretAppend" } | { "type": "noFocus" } | { "type": "noDrop" } | { "type": "otherSite" } | { "type": "noHistory" } | { "type": "timedOut" } | { "type": "gesture", wanted: Gesture, };
+type StepFault = { "type": "notFound", target: string, } | { "type": "badSelector", target: string, reason: string, } | { "type": "ambiguous", target: string, count: number, first: Array<NamedElement>, } | { "type": "disabled" } | { "type": "readOnly" } | { "type": "covered", by: NamedElement | null, } | { "type": "unreachable" } | { "type": "wrongKind" } | { "type": "wrongFormat", example: string, } | { "type": "noOption", options: Array<string>, count: number, } | { "type": "reachesOutside" } | { "type": "secretAppend" } | { "type": "noFocus" } | { "type": "noDrop" } | { "type": "noEditor" } | { "type": "otherSite" } | { "type": "noHistory" } | { "type": "timedOut" } | { "type": "gesture", wanted: Gesture, };
 
 /**
  * A key with its modifiers, as `KeyboardEvent`'s constructor takes them.

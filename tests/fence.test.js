@@ -111,7 +111,9 @@ inBrowsers((session) => {
     const { error } = await client.call("page_act", { steps });
     assert.equal(error.step, 2);
     assert.match(error.changes, /Oak desk/);
-    assert.doesNotMatch(error.changes + (await read(client)), /Margin/);
+    const text = await read(client);
+    assert.match(text, /Oak desk/);
+    assert.doesNotMatch(error.changes + text, /Margin/);
   });
 
   test("a click does not land on a picked row that the page gives to another order meanwhile", async () => {

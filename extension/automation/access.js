@@ -105,6 +105,7 @@
   automation.showAccess = async (next) => {
     access = next ?? NONE;
     const { holders, draft, picking } = access;
+    if (holders.length === 0) automation.act.endHover();
     const fences = [...holders.map(([, grant]) => grant.fence), ...(draft ? [draft] : [])];
     shown = [...new Set(fences.map(parts.of).flatMap(({ picked, hidden }) => [...picked, ...hidden]))];
     parts.keepOnly(shown);

@@ -131,6 +131,58 @@ inBrowsers(
       assert.equal(await ref(), before);
     });
 
+    test("a cell's editor is checked like any field, and its Enter submits no form", async () => {
+      const { act, fail, saved } = await use(`<form onsubmit="saved.push('sent'); return false">
+        <table><tr><td tabindex=0 id=plain>Fixed<td tabindex=0 id=full style="padding: 0"
+          ><button type=button style="display: block" onclick="saved.push('deleted')">Delete</button
+        ><td tabindex=0 id=count data-editor="<input>">25
+        <td tabindex=0 id=pin data-editor="<input type=password value=1234>">****
+        <td tabindex=0 id=card data-editor="<select autocomplete=cc-number><option>4111</select>">****
+        </table><button>Send</button></form><script>
+        var saved = [];
+        ondblclick = ({ target: cell }) => {
+          if (!cell.dataset.editor) return;
+          cell.innerHTML = cell.dataset.editor;
+          cell.firstChild.focus();
+          if (cell.id === "count") cell.firstChild.onblur = (it) => (cell.textContent = Number(it.target.value) || "");
+        };
+      </script>`);
+      assert.equal((await fail("element_not_usable", type("#full", "1"))).done, 0);
+      assert.equal((await fail("element_not_usable", select("#full", "1"))).done, 0);
+      assert.equal((await fail("element_not_usable", type("#plain", "1"))).done, 1);
+      assert.match((await fail("element_not_usable", type("#pin", "5", true))).message, /secret/);
+      assert.doesNotMatch((await fail("element_not_found", select("#card", "x"))).message, /4111/);
+      assert.match((await act(type("#count", "1e3"))).notes[0], /"1000"/);
+      await fail("no_effect", type("#count", "abc"));
+      assert.deepEqual(await saved(), []);
+    });
+
+    test("a switch with no ARIA is on where its knob says so", async () => {
+      const { act, page } = await use(`<style>
+          .toggle { position: relative; width: 40px; height: 20px; cursor: pointer; background: gray }
+          .toggle::after { content: ""; position: absolute; left: 2px; width: 16px; height: 16px }
+          .lit::after { transform: translateX(20px) }
+        </style>Alerts<div class="toggle lit" onclick="this.classList.toggle('lit')"></div>`);
+      await act(check(".toggle"), check(".toggle", false), check(".toggle", false));
+      assert.equal(await page.$(".lit"), null);
+    });
+
+    test("a field in an inline label is no code editor, and an editor that ignores text says so", async () => {
+      const { client, fail } =
+        await use(`<div><label>Note <textarea autocorrect=off>Oak</textarea></label></div>
+        <div><textarea id=code autocorrect=off style="width: 1px; height: 1px; padding: 0" onpaste="return false"
+          onkeydown="return false"></textarea><pre>if (a) return x;</pre></div>`);
+      assert.match((await client.call("page_read")).text, /textbox "Oak"/);
+      for (const text of ["return x", ""]) await fail("no_effect", type("#code", text));
+    });
+
+    test("a list that moves an item without accepting the drop has moved it", async () => {
+      const { act } = await use(
+        `<p id=card draggable=true>Card</p><p id=wall ondragenter="this.after(card)">Wall</p>`,
+      );
+      assert.match((await act(step.drag("#card", "#wall"))).changes, /Card|Wall/);
+    });
+
     test("a drop that is not accepted is not counted as done", async () => {
       const { fail } = await use(`<p id=card draggable=true>Card</p><p id=wall>Wall</p>`);
       assert.equal((await fail("element_not_usable", step.drag("#card", "#wall"))).done, 0);

@@ -112,10 +112,19 @@ interface Act {
   moveTo(call: ActCall, aim: Aim, init?: MouseEventInit): void;
   /** Makes `:hover` rules apply to an element, if this `begins` that or an earlier step has. */
   styleAsHovered(call: ActCall, element: Element, begins: boolean): void;
+  endHover(): void;
   /** Sends the `click` alone. */
   activate(call: ActCall, element: Element, init?: MouseEventInit): void;
   click(call: ActCall, element: Element, count?: number, button?: number): Promise<Outcome>;
-  press(call: ActCall, element: Element, key: Partial<StepKey>): Promise<void>;
+  /** A bare key gets its events, and none of what the browser would do. */
+  press(
+    call: ActCall,
+    element: Element,
+    key: Partial<StepKey>,
+    options?: { isBare?: boolean },
+  ): Promise<void>;
+  /** Presses Escape to close a list or an editor, and not the dialog around it. */
+  cancel(call: ActCall, element: Element): Promise<void>;
 
   /** The field or the editor that an element is, labels or holds. */
   fieldOf(call: ActCall, element: Element): HTMLElement | undefined;
@@ -126,7 +135,10 @@ interface Act {
   /** Nothing if the field, which has the focus, is no code editor's. */
   typeInCodeEditor(call: ActCall, field: HTMLElement, text: string, append: boolean): Promise<Outcome | void>;
   isCell(call: ActCall, element: Element): boolean;
-  typeInCell(call: ActCall, cell: Element, text: string, append: boolean): Promise<Outcome>;
+  checkField(call: ActCall, field: HTMLElement, step: Extract<Step, { action: "type" }>): StepFault | void;
+  /** Whether a double click would reach the cell itself. */
+  checkCell(call: ActCall, cell: Element): StepFault | void;
+  typeInCell(call: ActCall, cell: Element, step: Extract<Step, { action: "type" }>): Promise<Outcome>;
   selectAll(field: HTMLElement): void;
   type(call: ActCall, field: HTMLElement, text: string, append: boolean): Promise<Outcome>;
 }

@@ -9,7 +9,6 @@
   const OPENER = "[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]";
   const CHECKABLE = `input:is([type=checkbox], [type=radio]), [aria-pressed],
     [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio]`;
-  const ESCAPE = { key: "Escape", code: "Escape", keyCode: 27 };
   const LIST_PATIENCE_MS = 2000;
   const LISTED_OPTIONS = 15;
 
@@ -95,35 +94,46 @@
     return list();
   }
 
+  /** @type {(call: ActCall, cell: Element) => Element[]} Those of the list that is open in it. */
+  function choicesIn(call, cell) {
+    const look = automation.look(call.scope);
+    const isChoice = (/** @type {Element} */ it) => it.matches(OPTION) || look.isItem(look.reach(it));
+    return act.within(call, cell, "[role], [class]").filter(isChoice).filter(look.isShown);
+  }
+
+  /** @type {(call: ActCall, list: Element, words: string) => StepFault | void} */
+  function checkNative(call, list, words) {
+    const options = nativeOptions(call, list);
+    const option = match(call, options, words);
+    if (!option && act.isDisabled(list)) return { type: "disabled" };
+    if (!option) return noOption(call, automation.isSecret(list) ? [] : options);
+    return option.matches(":disabled") ? { type: "disabled" } : act.checkKeys(call, list);
+  }
+
   /** @type {(call: ActCall, cell: Element, words: string) => Promise<Outcome>} */
   async function selectInCell(call, cell, words) {
-    /** @param {Element[]} parts */
-    function choices(parts) {
-      const look = automation.look(call.scope);
-      const isChoice = (/** @type {Element} */ it) => it.matches(OPTION) || look.isItem(look.reach(it));
-      return parts
-        .flatMap((part) => act.within(call, part, "[role], [class]"))
-        .filter(isChoice)
-        .filter(look.isShown);
-    }
     const earlier = optionsIn(call, call.scope.roots());
-    const native = () => controlOf(call, cell, "select");
     function list() {
-      const own = choices([cell]);
+      const own = choicesIn(call, cell);
       return own.length > 0 ? own : optionsIn(call, call.scope.roots()).filter((it) => !earlier.includes(it));
     }
-    if (!native() && list().length === 0) {
+    if (list().length === 0) {
       const { fault } = await act.click(call, cell, 2);
       if (fault) return { fault, isRefused: true };
       await act.settle(call, [cell]);
       await automation.admitPopups(call.scope, call.signal);
     }
-    const field = /** @type {HTMLSelectElement | undefined} */ (native());
+    const field = /** @type {HTMLSelectElement | undefined} */ (controlOf(call, cell, "select"));
+    const [editor] = act.within(call, cell, "input, select, textarea");
     const options = field ? nativeOptions(call, field) : list();
+    if (!editor && options.length === 0) return { fault: { type: "noEditor" } };
     const option = match(call, options, words);
-    if (!option) {
-      await act.press(call, act.focused() ?? cell, ESCAPE);
-      return { fault: options.length > 0 ? noOption(call, options) : { type: "wrongKind" }, isRefused: true };
+    const refusal = field && checkNative(call, field, words);
+    if (refusal || !option) {
+      const focused = act.focused();
+      await act.cancel(call, focused && call.scope.contains(focused) ? focused : cell);
+      const fault = refusal ?? (options.length > 0 ? noOption(call, options) : { type: "wrongKind" });
+      return { fault, isRefused: true };
     }
     const wanted = plain(wordsOf(call, option));
     const { fault } = field ? selectInNative(call, field, words, true) : await act.click(call, option);
@@ -154,7 +164,7 @@
     const option = match(call, options, words);
     const close = async () => {
       const now = act.focused();
-      if (isOpener && list.ariaExpanded === "true" && now) await act.press(call, now, ESCAPE);
+      if (isOpener && list.ariaExpanded === "true" && now) await act.cancel(call, now);
     };
     if (!option) return (await close(), { fault: noOption(call, options), isRefused: true });
     const isChosen = () => option.matches("[aria-selected=true], [aria-checked=true]");
@@ -216,15 +226,11 @@
   act.actions.select = {
     check(call, { option: words, checked }, [element]) {
       const list = listOf(call, element);
-      if (!list && checked && act.isCell(call, element)) return act.checkClick(call, element);
+      if (!list && checked && act.isCell(call, element))
+        return choicesIn(call, element).length > 0 ? undefined : act.checkCell(call, element);
       if (!list || (!checked && list.matches("select:not([multiple])"))) return { type: "wrongKind" };
-      if (list.localName !== "select")
-        return list.ariaExpanded === "true" ? undefined : act.checkClick(call, list);
-      const options = nativeOptions(call, list);
-      const option = match(call, options, words);
-      if (!option && act.isDisabled(list)) return { type: "disabled" };
-      if (!option) return noOption(call, automation.isSecret(list) ? [] : options);
-      return option.matches(":disabled") ? { type: "disabled" } : act.checkKeys(call, list);
+      if (list.localName === "select") return checkNative(call, list, words);
+      return list.ariaExpanded === "true" ? undefined : act.checkClick(call, list);
     },
     perform(call, { option: words, checked }, [element]) {
       const list = /** @type {HTMLSelectElement | undefined} */ (listOf(call, element));
@@ -238,7 +244,7 @@
     const { checked, indeterminate } = /** @type {HTMLInputElement} */ (box);
     if (box.localName === "input") return indeterminate ? null : checked;
     const state = box.ariaChecked ?? box.ariaPressed;
-    return state === "mixed" ? null : state === null ? automation.isOnByClass(box) : state === "true";
+    return state === "mixed" ? null : state === null ? automation.isSwitchedOn(box) : state === "true";
   }
 
   /** @type {(call: ActCall, element: Element) => Element | undefined} */

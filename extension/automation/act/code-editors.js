@@ -9,10 +9,14 @@
 
   /** @param {string} text */
   const squeezed = (text) => text.replace(/[\s\u200b\u200c\ufeff]+/g, "");
+  /** @param {string} text Line numbers have none. */
+  const letters = (text) => text.match(/\p{L}/gu)?.length;
 
   act.typeInCodeEditor = async (call, field, text, append) => {
     const editor = automation.editorAround(field);
     if (!editor || !(await act.pressToPlaceCaret(call, field, append))) return;
+    // Going to the end may bring other lines into view.
+    if (append) await act.settle(call, [field]);
     const before = editor.textContent;
     // Pasted text is taken as it is, while typed text would get indents and closing brackets.
     if (text) act.fire(call, field, "CustomEvent", "inkgate-paste", { detail: text });
@@ -24,11 +28,12 @@
       .slice(-Math.ceil(editor.clientHeight / READ_BACK.pixelsPerLine))
       .map(squeezed);
     function read() {
-      const now = /** @type {HTMLElement} */ (editor).textContent;
+      const { textContent: now, innerText } = /** @type {HTMLElement} */ (editor);
       const shown = squeezed(now);
       const isShown = (/** @type {string} */ line) => shown.includes(line);
-      const wasThere = text ? !append && lines.every(isShown) : append || !/\p{L}/u.test(shown);
-      return { holds: now === before ? wasThere : last.every(isShown), shows: null };
+      const isWhole = letters(innerText) === letters(text) && lines.every(isShown);
+      const isNew = Boolean(text) && now !== before && last.every(isShown);
+      return { holds: isNew || (append ? !text : isWhole), shows: null };
     }
     return { read };
   };

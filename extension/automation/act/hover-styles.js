@@ -54,6 +54,8 @@
     selectors.clear();
   }
 
+  act.endHover = end;
+
   act.styleAsHovered = ({ scope }, element, begins) => {
     if (!life && !begins) return;
     const chain = surface.chainOf(element).filter((it) => scope.contains(it));
@@ -69,7 +71,8 @@
     }
     life?.abort();
     const { signal } = (life = new AbortController());
-    addEventListener("pointermove", (event) => event.isTrusted && end(), { capture: true, signal });
+    // During a call the person may be on the way to its Allow button.
+    addEventListener("pointermove", (it) => it.isTrusted && !act.call && end(), { capture: true, signal });
     setTimeout(() => signal.aborted || end(), LONGEST_MS);
   };
 })();

@@ -131,7 +131,7 @@
       pressInField(call, /** @type {HTMLElement} */ (element), key);
   }
 
-  act.press = async (call, element, key) => {
+  act.press = async (call, element, key, { isBare } = {}) => {
     const { key: name = "", keyCode } = key;
     const init = { ...key, which: keyCode };
     const isTyped = ([...name].length === 1 && !key.ctrlKey && !key.metaKey) || name === "Enter";
@@ -140,7 +140,7 @@
     call.hasBegun = true;
     let goesOn = act.fire(call, element, "KeyboardEvent", "keydown", init);
     if (goesOn && isTyped) goesOn = act.fire(call, element, "KeyboardEvent", "keypress", typed);
-    if (goesOn && call.scope.contains(element)) react(call, element, key);
+    if (goesOn && !isBare && call.scope.contains(element)) react(call, element, key);
     await act.yield(call);
     const now = act.focused();
     const isReleased = act.fire(
@@ -152,6 +152,11 @@
     );
     if (goesOn && isReleased && name === " " && element.matches(`${BUTTON}, [type=checkbox], [type=radio]`))
       act.activate(call, element);
+  };
+
+  act.cancel = (call, element) => {
+    const isBare = !surface.chainOf(element).some((it) => it.matches(":popover-open"));
+    return act.press(call, element, { key: "Escape", code: "Escape", keyCode: 27 }, { isBare });
   };
 
   act.actions.press = {

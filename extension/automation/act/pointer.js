@@ -153,6 +153,8 @@
     /** @type {(target: Element, type: string, aim: Aim) => boolean} */
     const send = (target, type, aim) =>
       act.fire(call, target, "DragEvent", type, { ...at(aim, { buttons: 1 }), dataTransfer });
+    const placeOf = () => [source.parentNode, source.previousElementSibling, source.textContent];
+    const start = placeOf();
     if (!send(source, "dragstart", from)) return dragByPointer(call, from, to);
     await act.until(call, document.hidden ? 2000 : DRAG_REST_MS, () => act.pending.timers === 0);
     send(source, "drag", to);
@@ -162,7 +164,11 @@
     await act.until(call, DRAG_REST_MS, () => false);
     send(to.hit, isAccepted ? "drop" : "dragleave", to);
     send(source, "dragend", to);
-    return isAccepted ? {} : { fault: { type: "noDrop" }, isRefused: true };
+    if (isAccepted) return {};
+    // Some lists move the item without ever accepting a drop.
+    await act.settle(call, [source]);
+    const hasMoved = placeOf().some((it, index) => it !== start[index]);
+    return hasMoved ? {} : { fault: { type: "noDrop" }, isRefused: true };
   }
 
   /** @type {(call: ActCall, from: Aim, to: Aim) => Promise<Outcome>} */

@@ -225,25 +225,29 @@
     return isKept ? undefined : FORMATS[field.type];
   }
 
+  act.checkField = (call, field, { text, append }) => {
+    if (field.matches("[readonly], [aria-readonly=true]")) return { type: "readOnly" };
+    if (append && automation.isSecret(field)) return { type: "secretAppend" };
+    const example = append ? undefined : formatMissed(field, text);
+    if (example) return { type: "wrongFormat", example };
+    const whole = automation.editorAround(field) ?? field;
+    if (!call.scope.contains(whole)) return { type: "reachesOutside" };
+    return holdsHiddenPart(call, whole) ? { type: "reachesOutside" } : act.checkKeys(call, field);
+  };
+
   act.actions.type = {
-    check(call, { text, append }, [element]) {
+    check(call, step, [element]) {
       const field = act.fieldOf(call, element);
-      if (!field && act.isCell(call, element)) return act.checkClick(call, element);
+      if (!field && act.isCell(call, element)) return act.checkCell(call, element);
       if (!field)
         return {
           type: element.matches("[contenteditable], [aria-readonly=true]") ? "readOnly" : "wrongKind",
         };
-      if (field.matches("[readonly], [aria-readonly=true]")) return { type: "readOnly" };
-      if (append && automation.isSecret(field)) return { type: "secretAppend" };
-      const example = append ? undefined : formatMissed(field, text);
-      if (example) return { type: "wrongFormat", example };
-      const whole = automation.editorAround(field) ?? field;
-      if (!call.scope.contains(whole)) return { type: "reachesOutside" };
-      return holdsHiddenPart(call, whole) ? { type: "reachesOutside" } : act.checkKeys(call, field);
+      return act.checkField(call, field, step);
     },
-    perform(call, { text, append }, [element]) {
+    perform(call, step, [element]) {
       const field = act.fieldOf(call, element);
-      return field ? act.type(call, field, text, append) : act.typeInCell(call, element, text, append);
+      return field ? act.type(call, field, step.text, step.append) : act.typeInCell(call, element, step);
     },
   };
 })();

@@ -131,7 +131,7 @@
           quiet.ticks = 0;
         }
         const now = performance.now();
-        const left = quiet.since + (quiet.hasFrame ? needed : QUIET_MS.beforeChange) - now;
+        const left = quiet.since + (quiet.hasFrame ? needed : RESTLESS_MS) - now;
         if ((left <= 0 && quiet.ticks >= LEAST_TICKS) || now - lastBusy > RESTLESS_MS) break;
         quiet.ticks++;
         const tick = Math.min(TICK_MS, Math.max(quiet.since + needed - now, 1));

@@ -52,7 +52,26 @@
 
   /** @param {Element} element */
   const classesOf = (element) => element.getAttribute("class") ?? "";
-  automation.isOnByClass = (element) => CLASSES.on.test(classesOf(element));
+  /** @param {Element} element */
+  const isOnByClass = (element) => CLASSES.on.test(classesOf(element));
+
+  /** @param {Element} track How far from its left edge the middle of its knob is, or NaN if it has none. */
+  function knobOf(track) {
+    const own = track.getBoundingClientRect();
+    const child = track.firstElementChild?.getBoundingClientRect();
+    if (child?.width && child.width < 0.75 * own.width) return child.left + child.width / 2 - own.left;
+    const drawn = ["::after", "::before"].map((it) => getComputedStyle(track, it));
+    const knob = drawn.find((it) => it.content !== "none" && parseFloat(it.width) < 0.75 * own.width);
+    if (!knob || knob.translate.includes("%")) return NaN;
+    const shifts = [knob.left, knob.marginLeft, knob.translate].map((it) => parseFloat(it) || 0);
+    return shifts.reduce((sum, it) => sum + it, new DOMMatrix(knob.transform).e + parseFloat(knob.width) / 2);
+  }
+
+  automation.isSwitchedOn = (track) => {
+    const knob = knobOf(track);
+    if (Number.isNaN(knob)) return isOnByClass(track);
+    return knob > track.getBoundingClientRect().width / 2 !== (getComputedStyle(track).direction === "rtl");
+  };
 
   /** @param {Sight} sight */
   const cursorOf = (sight) => (sight.cursor ??= sight.style.cursor);
@@ -114,12 +133,10 @@
     const isLarge = (/** @type {Element} */ it) =>
       it.clientWidth > CARET.width && it.clientHeight > CARET.height;
     const holder = element.parentElement;
+    if (!holder) return;
+    const isClipped = !isLarge(holder) && getComputedStyle(holder).overflowY !== "visible";
     // An element with an edit context draws nothing itself.
-    if (
-      !holder ||
-      (isLarge(element) && isLarge(holder) && (element.localName === "textarea" || element.firstChild))
-    )
-      return;
+    if (isLarge(element) && !isClipped && (element.localName === "textarea" || element.firstChild)) return;
     const frame = [holder, holder.parentElement].find((it) => it && isLarge(it));
     return frame && !frame.matches("body, form") ? frame : undefined;
   };
@@ -349,7 +366,8 @@
       const isMixed = indeterminate || says("checked") === "mixed";
       const isNative = NATIVE.has(element.localName);
       const hasAria = says("checked") ?? says("selected") ?? says("pressed") ?? expanded ?? says("current");
-      const isOn = mayTell && hasAria === null && automation.isOnByClass(element);
+      const isOn =
+        mayTell && hasAria === null && (role === "switch" ? automation.isSwitchedOn : isOnByClass)(element);
       const sort = says("sort");
       const states = {
         checked:

@@ -250,8 +250,8 @@ interface Automation {
   elementsIn(parent: ParentNode, most?: number): Element[];
   /** The box of the code editor that takes its keys through this field, which it keeps out of sight. */
   editorAround(element: Element): HTMLElement | undefined;
-  /** Whether its classes say that it is on or chosen. */
-  isOnByClass(element: Element): boolean;
+  /** For a switch with no ARIA: by where its knob is, or else by its classes. */
+  isSwitchedOn(track: Element): boolean;
   holdsValue(element: Element): boolean;
   identities(look: Look): Look["identify"];
   isSame(was: Identity, now: Identity): boolean;

@@ -12,8 +12,6 @@ mod picture;
 mod question;
 mod read;
 
-use inkgate_catalogue::Tool;
-use inkgate_protocol::ToolResult;
 use inkgate_protocol::board::PageRequest;
 
 pub use act::{ActAnswer, Pin, Step};
@@ -24,11 +22,6 @@ pub use job::{Job, Next, PageGrant};
 pub use picture::{Collage, Framing, PictureLayout, PictureWork, Pixels, Strip};
 pub use question::Question;
 pub use read::{Batch, RawChanges, ReadAnswer, describe_changes};
-
-/// Checks a call's arguments, and makes its job.
-pub fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<dyn Job>> {
-    PageCall::read(tool, arguments)?.into_job(grant)
-}
 
 /// The job for what a board needs of its page.
 pub fn job_for_board(request: PageRequest) -> Box<dyn Job> {

@@ -204,5 +204,6 @@ pub(crate) fn copy(mut project: Project, reason: &str) -> String {
     let suffix = format!(" ({reason})");
     let stem: String = project.name().chars().take(limits::NAME_LENGTH - suffix.len()).collect();
     project.adopt_name(&(stem + &suffix));
+    project.drop_unused_assets(std::iter::empty());
     journal_of(&project)
 }

@@ -91,6 +91,7 @@ pub enum Fault {
     SecretAppend,
     NoFocus,
     NoDrop,
+    NoEditor,
     OtherSite,
     NoHistory,
     TimedOut,

@@ -63,9 +63,10 @@ pub(super) fn fault(fault: Fault, step: &Step) -> ToolError {
         }
         Fault::NoFocus => unusable("Nothing that you were given has the focus. Give a target."),
         Fault::NoDrop => unusable(
-            "The page did not accept the drop there, and nothing was moved. Drop it on an item of \
+            "The page did not accept the drop there, and it is where it was. Drop it on an item of \
              the list, or give the list's selector.",
         ),
+        Fault::NoEditor => unusable("The cell was double-clicked, and opened no field or list."),
         Fault::OtherSite => (
             PermissionDenied,
             "goto stays on this site. For another, give request_access a url.".to_owned(),
@@ -165,13 +166,17 @@ pub(super) fn remark(remark: Remark) -> &'static str {
     }
 }
 
-/// Judges what was read back. A field that only reformats its text has taken it, and gets a note.
+/// Judges what was read back. A field that only reformats its text has taken it, and gets a note,
+/// as does a cell that shows a result.
 pub(super) fn read_back(reading: Reading, step: &Step) -> Result<Option<String>, ToolError> {
     let message = match (step, reading.shows) {
-        _ if reading.holds => return Ok(None),
-        (Step::Type { text, .. }, Some(shown)) if is_reformatted(text, &shown) => {
+        (Step::Type { text, .. }, Some(shown))
+            if (reading.holds && !text.starts_with(&shown))
+                || (!reading.holds && is_reformatted(text, &shown)) =>
+        {
             return Ok(Some(format!("The field shows it as {}", quoted(&shown))));
         }
+        _ if reading.holds => return Ok(None),
         (Step::Type { .. }, Some(shown)) => {
             format!("The field did not keep that text. It shows {}.", quoted(&shown))
         }

@@ -1,12 +1,12 @@
 //! `page_act`'s job, with the script's answers given by hand.
 
-use inkgate_automation::{Job, Next, PageGrant, Question, job_for};
+use inkgate_automation::{Job, Next, PageGrant, Question};
 use inkgate_catalogue::Tool;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::grant;
+use crate::{grant, job_for};
 
 fn asking() -> PageGrant {
     PageGrant { asks_first: true, ..grant() }
@@ -205,6 +205,18 @@ fn a_field_may_reformat_its_text_but_not_change_it() {
     {
         assert_eq!(outcome(typed, shown)["error"]["code"], "no_effect", "{typed} as {shown}");
     }
+}
+
+#[test]
+fn a_cell_that_shows_a_result_says_which() {
+    let notes = |shown: &str| {
+        let step = json!([{ "action": "type", "target": "e1", "text": "=A1*2" }]);
+        let reading = json!({ "reading": { "holds": true, "shows": shown } });
+        let mut call = Call::start(&step, grant());
+        call.ready("e1", "cell").answer("perform", &performed(&reading)).finish()["notes"].take()
+    };
+    assert!(notes("#ERROR")[0].as_str().unwrap().contains("#ERROR"));
+    assert!(notes("=A1*2").is_null());
 }
 
 #[test]

@@ -5,7 +5,9 @@ mod act;
 mod read;
 
 use inkgate_access::Origin;
-use inkgate_automation::PageGrant;
+use inkgate_automation::{Job, PageCall, PageGrant};
+use inkgate_catalogue::Tool;
+use inkgate_protocol::ToolResult;
 
 fn grant() -> PageGrant {
     PageGrant {
@@ -15,4 +17,8 @@ fn grant() -> PageGrant {
         has_picked_parts: false,
         has_hidden_parts: false,
     }
+}
+
+fn job_for(tool: Tool, arguments: &str, grant: PageGrant) -> ToolResult<Box<dyn Job>> {
+    PageCall::read(tool, arguments)?.into_job(grant)
 }

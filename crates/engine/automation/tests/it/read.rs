@@ -1,13 +1,13 @@
 //! `page_read`'s job and the words for changes, over blocks that are given by hand.
 
-use inkgate_automation::{Next, PageGrant, describe_changes, job_for};
+use inkgate_automation::{Next, PageGrant, describe_changes};
 use inkgate_catalogue::{MODEL_READ_BYTES, Tool};
 use inkgate_protocol::{ErrorCode, ToolResult};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::grant;
+use crate::{grant, job_for};
 
 fn block(kind: &str, spans: &Value) -> Value {
     json!({ "kind": kind, "gap": 1, "level": usize::from(kind == "heading"), "spans": spans })

@@ -41,7 +41,8 @@ impl<'a> Grants<'a> {
             [only] => Ok(only),
             ref several => {
                 let tabs: Vec<_> = several.iter().map(|grant| grant.scope.tab).collect();
-                let message = "Several pages are granted to you. Pass one of these as tabId.";
+                let message = "Several pages are granted to you. Pass one of these as tabId. \
+                    list_access says which is which.";
                 let error =
                     ToolError::new(ErrorCode::AmbiguousTarget, message).with("tabIds", tabs);
                 let boards: Vec<_> = several.iter().flat_map(|it| &it.scope.project).collect();
