@@ -33,7 +33,8 @@
     });
 
   act.yield = async (call) => {
-    await nextTask();
+    // The next page can come before this one gets another turn, and the step's answer would be lost.
+    if (!call.leaving) await nextTask();
     await call.scope.confirmParts();
     call.signal.throwIfAborted();
     if (call.dialog) throw new Error("A dialog has ended the call");
@@ -43,7 +44,8 @@
   async function pause(call, ms, isEager) {
     const end = performance.now() + ms;
     if (document.hidden && isEager) {
-      while (performance.now() < end) await nextTask();
+      const { leaving } = call;
+      while (performance.now() < end && call.leaving === leaving) await nextTask();
     } else {
       await new Promise((resolve) => setTimeout((call.wake = () => resolve(0)), ms));
     }
