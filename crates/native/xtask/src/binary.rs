@@ -8,9 +8,9 @@ use crate::cargo::{self, Profile, Workspace};
 
 pub(crate) const PACKAGE: &str = "inkgate";
 
-/// Builds the release binary around an extension that is already bundled.
-pub(crate) fn build_with(workspace: &Workspace, bundle: &Path) -> Result<()> {
-    let mut build = workspace.build(Profile::Release);
+/// Builds the binary around an extension that is already bundled.
+pub(crate) fn build_with(workspace: &Workspace, profile: Profile, bundle: &Path) -> Result<()> {
+    let mut build = workspace.build(profile);
     cargo::run(build.args(["--package", PACKAGE]).env("INKGATE_BUNDLE", bundle))
 }
 

@@ -21,9 +21,10 @@ use crate::{
 };
 
 const USAGE: &str = "\
-Usage: scripts/build [--dev | --wasm]
+Usage: scripts/build [--tests | --dev | --wasm]
 
   (nothing)  The release: dist/chrome, dist/firefox, a zip of each, and dist/inkgate
+  --tests    The same with an unoptimised binary, which saves minutes of linking
   --dev      The same folders and binary, unoptimised and without the zips
   --wasm     Like --dev, but keeps the binary and the tool definitions of the last build";
 
@@ -41,7 +42,8 @@ fn run() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let workspace = Workspace::read()?;
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => release(&workspace),
+        [] => release(&workspace, Profile::Release),
+        ["--tests"] => release(&workspace, Profile::Dev),
         ["--dev"] => {
             tools::generate(&workspace, &[binary::PACKAGE])?;
             binary::publish(&workspace, Profile::Dev)?;
@@ -65,7 +67,7 @@ fn optimised(workspace: &Workspace) -> Result<Extension> {
     Extension::build(workspace, Profile::Release)
 }
 
-fn release(workspace: &Workspace) -> Result<()> {
+fn release(workspace: &Workspace, binary_profile: Profile) -> Result<()> {
     let dist = workspace.dist();
     let extension = optimised(workspace)?;
     extension.write_folders(&dist)?;
@@ -75,6 +77,6 @@ fn release(workspace: &Workspace) -> Result<()> {
     }
     let bundle = workspace.target.join("extension.zip");
     extension.write_bundle(&bundle)?;
-    binary::build_with(workspace, &bundle)?;
-    binary::publish(workspace, Profile::Release)
+    binary::build_with(workspace, binary_profile, &bundle)?;
+    binary::publish(workspace, binary_profile)
 }
