@@ -90,7 +90,7 @@ impl Tool {
                 align: Align::Left,
                 max_width: None,
             }),
-            Self::Marker => Geometry::Marker(Marker { x, y, number: 1, note: String::new() }),
+            Self::Marker => Geometry::Marker(Marker { x, y, number: 1, ..Marker::default() }),
             _ => return None,
         })
     }

@@ -98,7 +98,7 @@ impl Change {
     /// The picture that the project must have for this change to apply.
     pub(crate) fn needed_asset(&self) -> Option<&AssetId> {
         match self {
-            Self::Put(placed) => placed.object.geometry.asset(),
+            Self::Put(placed) => placed.object.geometry.stored_asset(),
             Self::PutPage(_, _, settings) => settings.reference_asset(),
             _ => None,
         }

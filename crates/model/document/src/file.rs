@@ -128,7 +128,7 @@ impl Project {
     pub fn to_file(&self, keep: Keep) -> String {
         let pages: Vec<_> = self.pages().iter().map(|page| self.file_page(page, keep)).collect();
         let used = pages.iter().flat_map(|page| {
-            let images = page.objects.iter().filter_map(|object| object.geometry.asset());
+            let images = page.objects.iter().filter_map(|object| object.geometry.stored_asset());
             images.chain(page.settings.reference_asset())
         });
         let assets = used.filter_map(|id| Some((id.clone(), self.asset(id)?.clone()))).collect();

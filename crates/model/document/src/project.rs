@@ -195,7 +195,8 @@ impl Project {
         if self.assets.is_empty() {
             return;
         }
-        let images = self.objects.values().filter_map(|placed| placed.object.geometry.asset());
+        let images =
+            self.objects.values().filter_map(|placed| placed.object.geometry.stored_asset());
         let references = self.pages.iter().filter_map(|page| page.settings.reference_asset());
         let mut used: FxHashSet<_> = images.chain(references).collect();
         for edit in pending {

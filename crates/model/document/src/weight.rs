@@ -62,6 +62,7 @@ impl Object {
                     + size_of_val(line.course.0.elements())
                     + size_of_val(&*line.via)
             }
+            Geometry::Marker(marker) => marker.weight(),
             _ => 0,
         };
         let anchor = self.anchor.as_deref().map_or(0, |Anchor { selector, text, .. }| {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use inkgate_document::{Canvas, Commands, Geometry, Id, Object, Page, PageId, Placed};
+use inkgate_document::{Canvas, Commands, Geometry, Id, Marker, Object, Page, PageId, Placed};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 use super::{GrantedBoard, GrantedObject};
@@ -52,6 +52,10 @@ impl<'a> GrantedBoard<'a> {
         {
             connector.unbind(|id| !known(id));
             connector.course = Commands::default();
+        }
+        if let Some(&Marker { x, y, number, ref note, .. }) = object.geometry.as_marker() {
+            let marker = Marker { x, y, number, note: note.clone(), ..Marker::default() };
+            read.to_mut().geometry = Geometry::Marker(marker);
         }
         self.redact_anchor(&mut read);
         if object.drawn.is_some() {

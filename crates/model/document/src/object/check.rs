@@ -59,7 +59,7 @@ impl Geometry {
             }
             Self::Connector(connector) => connector.check(faults),
             Self::Image(image) => faults.frame(image.x, image.y, image.width, image.height),
-            Self::Marker(marker) => faults.point(Point::new(marker.x, marker.y)),
+            Self::Marker(marker) => marker.check(faults),
         }
     }
 }
@@ -160,7 +160,7 @@ impl Faults {
         }
     }
 
-    fn point(&mut self, point: Point) {
+    pub(crate) fn point(&mut self, point: Point) {
         self.number("/x", point.x, COORDINATES);
         self.number("/y", point.y, COORDINATES);
     }

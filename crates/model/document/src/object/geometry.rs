@@ -4,7 +4,7 @@ use kurbo::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Commands, Connector, Form, VerticalAlign, is_default};
+use super::{Align, Commands, Connector, Form, Marker, VerticalAlign, is_default};
 use crate::AssetId;
 
 /// An object's type and form, in pixels, with y pointing down.
@@ -60,6 +60,19 @@ impl Geometry {
             Self::Image(image) => Some(&image.asset),
             _ => None,
         }
+    }
+
+    /// The marker, if this is one.
+    pub fn as_marker(&self) -> Option<&Marker> {
+        match self {
+            Self::Marker(marker) => Some(marker),
+            _ => None,
+        }
+    }
+
+    /// The picture that a project must hold for this: an image's, or that of a marker's element.
+    pub fn stored_asset(&self) -> Option<&AssetId> {
+        self.asset().or_else(|| self.as_marker()?.picture())
     }
 
     /// Whether a connector's end can be bound to this.
@@ -188,24 +201,4 @@ impl Image {
     pub fn frame(&self) -> Rect {
         Rect::from_origin_size((self.x, self.y), (self.width, self.height))
     }
-}
-
-/// A numbered disc with a note beside it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Marker {
-    /// The centre's x.
-    pub x: f64,
-    /// The centre's y.
-    pub y: f64,
-    /// The number on the disc.
-    pub number: u32,
-    /// The person's words.
-    #[serde(default)]
-    pub note: String,
-}
-
-impl Marker {
-    /// The disc's radius, in pixels.
-    pub const RADIUS: f64 = 13.0;
 }

@@ -166,7 +166,9 @@ impl Merge {
                 }
             }
             (Geometry::Marker(now), Geometry::Marker(before), Geometry::Marker(after)) => {
-                merge_fields!(self, now, before, after, Marker { number, note; x, y });
+                merge_fields!(self, now, before, after, Marker {
+                number, note, thread, resolved, evidence; x, y
+                });
             }
             (now, before, after) => self.field(now, before, after),
         }
