@@ -23,9 +23,11 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) async fn open() -> (Self, StoredState) {
         let database = open_database();
-        let kept = join3(kept(Slot::Session), kept(Slot::Memory), kept(Slot::BoardTabs));
-        let (_, (session, memory, board_tabs)) = join(database.clone(), kept).await;
-        let restored = StoredState { session, memory, board_tabs };
+        let state = join3(kept(Slot::Session), kept(Slot::Memory), kept(Slot::BoardTabs));
+        let mail = join(kept(Slot::Notes), kept(Slot::Replies));
+        let (_, (session, memory, board_tabs), (notes, replies)) =
+            join3(database.clone(), state, mail).await;
+        let restored = StoredState { session, memory, board_tabs, notes, replies };
         (Self { database: database.into() }, restored)
     }
 
@@ -54,6 +56,8 @@ fn place_of(slot: Slot) -> (Area, &'static str) {
         Slot::Session => (Area::Session, "hub"),
         Slot::Memory => (Area::Local, "hub"),
         Slot::BoardTabs => (Area::Local, "boardTabs"),
+        Slot::Notes => (Area::Session, "notes"),
+        Slot::Replies => (Area::Local, "replies"),
     }
 }
 
@@ -65,7 +69,7 @@ async fn kept(slot: Slot) -> Option<String> {
 pub(crate) async fn keep(slot: Slot, json: &str) -> BrowserResult<()> {
     let (area, key) = place_of(slot);
     let kept = area.set(key, json).await;
-    if kept.is_err() && slot == Slot::Session {
+    if kept.is_err() && matches!(slot, Slot::Session | Slot::Notes) {
         area.remove(key).await?;
     }
     kept

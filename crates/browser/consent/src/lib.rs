@@ -15,5 +15,6 @@ pub use corner::Corner;
 pub use inkgate_form::wording;
 #[cfg(target_arch = "wasm32")]
 pub use ui::{
-    AccessControl, Oversight, icon, keyed, move_popup_into, pass_on_stop, start_popup, when,
+    AccessControl, NoteSource, Oversight, icon, keyed, move_popup_into, pass_on_stop, start_popup,
+    when,
 };

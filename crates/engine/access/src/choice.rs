@@ -38,7 +38,7 @@ pub struct NewSelection {
 pub struct Parts {
     /// The board permissions, for their project.
     pub board: bool,
-    /// Seeing and using the page, for its site.
+    /// Seeing and using the page, and getting its notes, for its site.
     pub page: bool,
     /// The page tools, for their site.
     pub tools: bool,
@@ -82,7 +82,10 @@ impl Choice {
     /// What a board may be told. It knows no fence, so it shows a fenced grant nothing that it
     /// knows of the page, and asks the page's scripts instead.
     pub(crate) fn for_board(&self) -> Permissions {
-        if self.fence.is_whole_page() { self.permissions } else { self.permissions.of_board() }
+        match self.fence.is_whole_page() {
+            true => self.permissions.with(Permission::Notes, false),
+            false => self.permissions.of_board(),
+        }
     }
 
     /// Whether its client may know the page's title, or the name of a board, which starts as that.
@@ -102,9 +105,11 @@ impl Choice {
             let (own, other) = (of(self.permissions), of(remembered.permissions));
             if own.is_empty() && !other.is_empty() { other } else { own }
         };
-        let (board, page) = (part(Permissions::of_board), part(Permissions::of_page));
+        let Permissions { page_read, page_act, .. } =
+            part(|it| it.of_page().with(Permission::Notes, false));
+        let notes = self.permissions.notes || remembered.permissions.notes;
         self.permissions =
-            Permissions { page_read: page.page_read, page_act: page.page_act, ..board };
+            Permissions { notes, page_read, page_act, ..part(Permissions::of_board) };
         self.tools.fill_from(&remembered.tools);
     }
 
@@ -138,6 +143,9 @@ pub struct Permissions {
     pub reference_read: bool,
     /// Read and write cells.
     pub cells: Option<CellAccess>,
+    /// Get the notes that the person sends, and answer them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub notes: bool,
     /// See the web page: its elements, anchors to them, and pictures of it.
     pub page_read: bool,
     /// Click and type on the web page, at once or after asking. It needs `page_read`.
@@ -163,6 +171,7 @@ impl Permissions {
             Permission::CanvasRead => self.canvas_read = on,
             Permission::ReferenceRead => self.reference_read = on,
             Permission::Cells => self.cells = on.then(|| self.cells.unwrap_or(CellAccess::All)),
+            Permission::Notes => self.notes = on,
             Permission::PageRead => {
                 (self.page_read, self.page_act) = (on, self.page_act.filter(|_| on));
             }
@@ -190,13 +199,19 @@ impl Permissions {
     /// Those that need no board.
     #[must_use]
     pub fn of_page(self) -> Self {
-        Self { page_read: self.page_read, page_act: self.page_act, ..Self::default() }
+        let Self { notes, page_read, page_act, .. } = self;
+        Self { notes, page_read, page_act, ..Self::default() }
     }
 
     /// The others.
     #[must_use]
     pub fn of_board(self) -> Self {
-        self.with(Permission::PageRead, false)
+        self.with(Permission::PageRead, false).with(Permission::Notes, false)
+    }
+
+    /// Whether they include any that need no board.
+    pub fn has_page(self) -> bool {
+        !self.of_page().is_empty()
     }
 
     /// Whether they allow nothing.

@@ -58,7 +58,7 @@ impl Remembered {
     pub fn subject(&self) -> Subject {
         match &self.project {
             Some(project) => Subject::Project(project.id.clone()),
-            None if self.choice.permissions.page_read => Subject::Pages(self.origin.clone()),
+            None if self.choice.permissions.has_page() => Subject::Pages(self.origin.clone()),
             None => Subject::Site(self.origin.clone()),
         }
     }

@@ -104,6 +104,14 @@ permissions! {
         gloss: "the canvas_* text grid",
         manual: "All cells, or the rectangle that is [selected](#which-selection) at the moment of Allow",
     }
+    Notes {
+        name: "notes",
+        state_flag: None,
+        label: "Get the notes I send",
+        hint: "Read and answer those, and nothing else of the page or the board",
+        gloss: "notes_wait and note_reply",
+        manual: "Read and answer the [notes that you send](notes.md) to it, and nothing else of the page or the board. Never for \"This page\"",
+    }
     PageRead {
         name: "pageRead",
         state_flag: Some("allowPageRead"),
@@ -138,7 +146,7 @@ impl Permission {
 
     /// Whether it is about the page itself, and so needs no board.
     pub fn is_of_page(self) -> bool {
-        matches!(self, Self::PageRead | Self::PageAct)
+        matches!(self, Self::Notes | Self::PageRead | Self::PageAct)
     }
 }
 

@@ -14,6 +14,7 @@ mod granted;
 mod groups;
 mod history;
 mod journal;
+mod mail;
 mod metadata;
 mod oversight;
 mod receipts;
@@ -37,6 +38,7 @@ pub use inkgate_document::Invalidation;
 pub use journal::{
     JournalError, Line, LineKind, Losses, Replayed, journal_of, rename_line, replay,
 };
+pub use mail::note_of;
 pub use oversight::{Reverted, Trace};
 pub use receipts::Request;
 pub use reviews::{RequestKey, Review};

@@ -21,7 +21,7 @@ pub struct RequestAccess {
     pub reason: Option<String>,
     /// Open a new board of this kind
     pub open: Option<ProjectKind>,
-    /// Open this page in a new tab, for pageRead or pageAct
+    /// Open this page in a new tab
     pub url: Option<String>,
 }
 

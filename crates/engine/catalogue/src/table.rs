@@ -2,7 +2,7 @@
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::{Definition, Effect, Route, bridge, cells, draw, page};
+use crate::{Definition, Effect, Route, bridge, cells, draw, notes, page};
 
 /// What a [`Definition`] says, apart from its schema.
 pub(crate) struct Facts {
@@ -79,6 +79,8 @@ tools! {
     Page: page::PageRead,
     Page: page::PageOutline,
     Page: page::PageAct,
+    Hub: notes::NotesWait,
+    Hub: notes::NoteReply,
     Hub: bridge::PageToolsList,
     Hub: bridge::PageToolCall,
 }
@@ -97,6 +99,11 @@ impl Tool {
     /// Its name on `window.calcbeDrawAgent`, if it has one.
     pub fn method(self) -> Option<&'static str> {
         self.facts().method
+    }
+
+    /// Whether it needs the permission for notes.
+    pub fn is_for_notes(self) -> bool {
+        matches!(self, Self::NotesWait | Self::NoteReply)
     }
 
     /// Whether it can change anything.

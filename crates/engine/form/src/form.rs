@@ -32,6 +32,13 @@ impl PermissionForm {
         Self { client: Some(client.id.clone()), consent: client.existing.clone() }
     }
 
+    /// As [`PermissionForm::about`], and ticked for the notes that wait to be sent, if any do.
+    pub fn choosing(client: &ClientView, overview: &Overview) -> Self {
+        let mut form = Self::about(client);
+        form.consent.choice.permissions.notes |= overview.offer.is_some();
+        form
+    }
+
     /// The form that takes this one's place when the overview changes, if it is out of date.
     pub fn replacement(&self, before: &Overview, after: &Overview) -> Option<Self> {
         let existing = |overview| self.client(overview).map(|client| &client.existing);

@@ -136,15 +136,18 @@ impl FormView<'_> {
         }
     }
 
-    /// The page's rows stay together, since each builds on the one before.
+    /// Seeing and using the page stay together, since one builds on the other.
     pub(crate) fn group_of(&self, permission: Permission) -> Group {
         let existing = &self.client.existing.choice;
-        if !permission.is_of_page() {
-            return self.group(self.asked.contains(&permission), existing.has(permission));
-        }
-        let is_asked = self.asked.iter().any(|asked| asked.is_of_page());
-        match self.group(is_asked, existing.permissions.page_read) {
-            Group::Other => Group::Page,
+        let together = match permission {
+            Permission::PageRead | Permission::PageAct => {
+                &[Permission::PageRead, Permission::PageAct][..]
+            }
+            _ => &[permission],
+        };
+        let is_asked = together.iter().any(|it| self.asked.contains(it));
+        match self.group(is_asked, together.iter().any(|it| existing.has(*it))) {
+            Group::Other if permission.is_of_page() => Group::Page,
             group => group,
         }
     }
@@ -284,7 +287,7 @@ impl FormView<'_> {
             (has_project, !lasting.of_board().is_empty(), ticked.board, "this project"),
             (
                 self.offers(Permission::PageRead),
-                lasting.page_read,
+                lasting.has_page(),
                 ticked.page,
                 "this site's pages",
             ),

@@ -64,7 +64,7 @@ impl<'a> FormView<'a> {
         remember.board &= self.can_remember()
             && self.tab.is_stored
             && !choice.permissions.of_board().without_selections().is_empty();
-        remember.page &= self.can_remember() && choice.permissions.page_read;
+        remember.page &= self.can_remember() && choice.permissions.has_page();
         remember.tools &= self.can_remember() && !choice.tools.is_empty();
         let absence = self.tab.parts.absence(&choice.fence);
         Consent { choice, new_selection, remember, absence }
@@ -96,7 +96,7 @@ impl<'a> FormView<'a> {
         let is_outside = self.client.kind != ClientKind::Page;
         match permission {
             Permission::PageTools => is_outside && self.tab.shared,
-            Permission::PageRead | Permission::PageAct => is_outside && self.tab.origin.is_some(),
+            _ if permission.is_of_page() => is_outside && self.tab.origin.is_some(),
             _ => self.tab.board,
         }
     }

@@ -23,6 +23,7 @@ use crate::consent::{Approvals, Requests};
 use crate::grants::Grants;
 use crate::ids::Ids;
 use crate::link::{Host, Peer};
+use crate::notes::Mailbox;
 use crate::outbox::Outbox;
 use crate::published::Published;
 use crate::reload::Recovery;
@@ -54,6 +55,10 @@ pub struct StoredState {
     pub memory: Option<String>,
     /// Absent until a board has had a tab of its own.
     pub board_tabs: Option<String>,
+    /// Absent until a note has been sent.
+    pub notes: Option<String>,
+    /// Absent until a note has been answered.
+    pub replies: Option<String>,
 }
 
 /// All that outlasts a restart of the background, and ends with the browser.
@@ -107,6 +112,7 @@ pub struct Hub {
     pub(crate) parse_url: fn(&str) -> Option<Location>,
     pub(crate) session: SessionState,
     pub(crate) memory: Memory,
+    pub(crate) mailbox: Mailbox,
     pub(crate) peers: BTreeMap<PortId, Peer>,
     pub(crate) host: Host,
     pub(crate) writers: Writers,
@@ -132,6 +138,7 @@ impl Hub {
         let session = session.unwrap_or_else(|| SessionState::new(Tabs::new(own_origin)));
         let memory: Memory = read(restored.memory.as_deref()).unwrap_or_default();
         let board_tabs: Vec<String> = read(restored.board_tabs.as_deref()).unwrap_or_default();
+        let mailbox = Mailbox::restored(restored.notes.as_deref(), restored.replies.as_deref());
         let mut hub = Self {
             browser_name: name,
             version,
@@ -140,9 +147,11 @@ impl Hub {
                 (Slot::Session, to_json(&session)),
                 (Slot::Memory, to_json(&memory)),
                 (Slot::BoardTabs, to_json(&board_tabs)),
+                (Slot::Replies, restored.replies.clone().unwrap_or_else(|| "[]".to_owned())),
             ]),
             memory: session.unstored_memory.clone().unwrap_or(memory),
             session,
+            mailbox,
             peers: BTreeMap::new(),
             host: Host::default(),
             writers: Writers::default(),
@@ -242,6 +251,10 @@ impl Hub {
                 if self.store.writes(job, Slot::Memory) {
                     self.memory_written(result.is_ok());
                 }
+                if self.store.is_last_write(job, Slot::Replies) && result.is_ok() {
+                    self.mailbox.replies_written();
+                    self.outbox.reconcile_now();
+                }
                 self.boards().job_done(job, result);
             }
             Event::Failed => self.stop_all(),
@@ -271,7 +284,9 @@ impl Hub {
             },
             Event::Board(_, frame) => match frame.message {
                 FromBoard::Save(_) | FromBoard::Reply { .. } => TRAFFIC,
-                FromBoard::Coverage(_) | FromBoard::Title { .. } => BATCHED,
+                FromBoard::Coverage(_) | FromBoard::Title { .. } | FromBoard::Notes { .. } => {
+                    BATCHED
+                }
                 _ => Duration::ZERO,
             },
             Event::Page(_, frame) => match frame.message {
@@ -294,7 +309,7 @@ impl Hub {
     }
 
     pub(crate) fn boards(&mut self) -> Boards<'_> {
-        let Self { session, memory, writers, calls, store, ids, outbox, now, .. } = self;
+        let Self { session, memory, mailbox, writers, calls, store, ids, outbox, now, .. } = self;
         let SessionState { access, tabs, requests, views, .. } = session;
         Boards {
             tabs,
@@ -303,6 +318,7 @@ impl Hub {
             store,
             access,
             memory,
+            mailbox,
             requests,
             calls,
             ids,
@@ -312,7 +328,8 @@ impl Hub {
     }
 
     pub(crate) fn gate(&mut self) -> Gate<'_> {
-        let Self { session, memory, peers, calls, runs, store, ids, outbox, now, .. } = self;
+        let Self { session, memory, mailbox, peers, calls, runs, store, ids, outbox, now, .. } =
+            self;
         let SessionState { access, tabs, approvals, receipts, listed, activity, .. } = session;
         Gate {
             calls,
@@ -323,6 +340,7 @@ impl Hub {
             activity,
             access,
             tabs,
+            mailbox,
             memory,
             listed,
             peers,

@@ -16,6 +16,7 @@ mod grants;
 mod hub;
 mod ids;
 mod link;
+mod notes;
 mod outbox;
 mod published;
 mod reconcile;

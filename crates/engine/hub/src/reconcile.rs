@@ -22,11 +22,13 @@ impl Hub {
         self.show_placed_requests();
         self.publish_holdings();
         self.boards().publish_board_grants();
+        self.boards().publish_mail();
         self.gate().drop_void_approvals();
         self.gate().end_hopeless_calls();
         self.gate().advance_runs();
         self.inject_and_retire_scripts();
         self.drop_stale_drafts();
+        self.drop_stale_offers();
         self.show_fence_questions();
         self.open_and_close_prompt_windows();
         self.publish_page_access();
@@ -35,7 +37,8 @@ impl Hub {
             copy.clone_from(&self.memory);
         }
         self.published.retry_if_due(self.now);
-        for (slot, json) in self.slots() {
+        let notes = self.mailbox.take_changes().map(|json| (Slot::Notes, json));
+        for (slot, json) in notes.into_iter().chain(self.slots()) {
             self.published.keep(slot, json, &mut self.store, &mut self.outbox);
         }
         self.runs.note_writes(self.store.last_job());
@@ -64,11 +67,12 @@ impl Hub {
         self.outbox.reconcile_now();
     }
 
-    fn slots(&self) -> [(Slot, String); 3] {
+    fn slots(&self) -> [(Slot, String); 4] {
         [
             (Slot::Session, to_json(&self.session)),
             (Slot::Memory, to_json(&self.memory)),
             (Slot::BoardTabs, to_json(&self.board_tabs())),
+            (Slot::Replies, self.mailbox.lasting_replies()),
         ]
     }
 

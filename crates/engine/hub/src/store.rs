@@ -24,6 +24,10 @@ pub enum Slot {
     Memory,
     /// For good, and only read when the session has gone.
     BoardTabs,
+    /// Until the browser closes, and gone if a write fails, as the session.
+    Notes,
+    /// For good, and only read when the notes have gone.
+    Replies,
 }
 
 /// Why a job was started: what to do with its result.
@@ -103,6 +107,11 @@ impl Store {
 
     pub(crate) fn writes(&self, id: JobId, slot: Slot) -> bool {
         matches!(self.jobs.get(&id), Some(Purpose::Keep(written)) if *written == slot)
+    }
+
+    /// Whether a job writes a slot, and no later one does.
+    pub(crate) fn is_last_write(&self, id: JobId, slot: Slot) -> bool {
+        self.jobs.keys().rfind(|job| self.writes(**job, slot)) == Some(&id)
     }
 
     pub(crate) fn is_idle(&self) -> bool {

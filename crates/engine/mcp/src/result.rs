@@ -20,6 +20,8 @@ const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image
 struct Envelope<'a> {
     ok: bool,
     data_url: Option<&'a str>,
+    #[serde(default)]
+    pictures: Vec<&'a str>,
     markdown: Option<String>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
@@ -125,7 +127,10 @@ impl Envelope<'_> {
     /// The result, if it is more than the envelope's text.
     fn with_blocks(&self, envelope: &str) -> Option<CallResult> {
         if let Some(url) = self.data_url {
-            return with_picture(envelope, "dataUrl", url);
+            return with_pictures(envelope, "dataUrl", &[url]);
+        }
+        if !self.pictures.is_empty() {
+            return with_pictures(envelope, "pictures", &self.pictures);
         }
         if let Some(text) = self.markdown.clone() {
             let content = vec![text_without(envelope, "markdown")?, Block::Text { text }];
@@ -133,7 +138,7 @@ impl Envelope<'_> {
         }
         let value = self.result?.get();
         if value.starts_with("\"data:image/") {
-            return with_picture(envelope, "result", serde_json::from_str(value).ok()?);
+            return with_pictures(envelope, "result", &[serde_json::from_str(value).ok()?]);
         }
         let mut own = value.starts_with('{').then(|| passed_through(value))??;
         if self.navigated {
@@ -149,12 +154,13 @@ fn text_without(envelope: &str, field: &str) -> Option<Block> {
     Some(Block::Text { text: to_json(&rest) })
 }
 
-fn with_picture(envelope: &str, field: &str, url: &str) -> Option<CallResult> {
-    let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
-    let content = vec![
-        text_without(envelope, field)?,
-        Block::Image { data: data.to_owned(), mime_type: mime_type.to_owned() },
-    ];
+fn with_pictures(envelope: &str, field: &str, urls: &[&str]) -> Option<CallResult> {
+    let images = urls.iter().map(|url| {
+        let (mime_type, data) = url.strip_prefix("data:")?.split_once(";base64,")?;
+        Some(Block::Image { data: data.to_owned(), mime_type: mime_type.to_owned() })
+    });
+    let content =
+        [text_without(envelope, field)].into_iter().chain(images).collect::<Option<_>>()?;
     Some(CallResult { content, structured_content: None, is_error: false })
 }
 

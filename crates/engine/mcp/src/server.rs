@@ -19,8 +19,9 @@ arrows, from Mermaid or from lists of nodes and edges (draw_diagram).
 - Sketch or wireframe with shapes, arrows and text (draw_apply_batch).
 - Make slides (request_access with open: slides, then canvas_manage), and show Markdown, tables, \
 code, terminal output or ASCII art (canvas_render, canvas_write).
-- Read what the person drew or selected, and the numbered notes that they left on a board or on \
-their app's page (draw_get_state, draw_get_preview, canvas_read).
+- Read what the person drew or selected (draw_get_state, draw_get_preview, canvas_read).
+- Get the notes and feedback that they mark on their app's page, each with its picture and source \
+file, make the changes, and answer (notes_wait, note_reply).
 - Read, summarise or search the web page that they are on, or open one (page_read; request_access \
 with url). Click, type, fill in forms and test an app there, signed in as they are (page_act).
 - Take a screenshot of that page, and mark it up with annotations that follow its elements \

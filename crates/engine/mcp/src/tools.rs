@@ -84,7 +84,11 @@ mod tests {
         for tool in tools {
             let name = tool["name"].as_str().unwrap();
             let kinds = [read_only.contains(&name), destructive.contains(&name)];
-            assert_eq!(kinds[0] == kinds[1], name == "request_access", "{name}");
+            assert_eq!(
+                kinds[0] == kinds[1],
+                matches!(name, "request_access" | "note_reply"),
+                "{name}"
+            );
             assert!(tool["annotations"]["title"].as_str().is_some_and(|it| !it.is_empty()));
         }
         assert!(read_only.contains(&"price") && destructive.contains(&"pay"));

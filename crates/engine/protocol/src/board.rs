@@ -15,6 +15,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::CallId;
 use crate::activity::{Edited, Operation, Proposed};
+use crate::notes::{Mail, Report};
 
 /// The name of the port.
 pub const PORT: &str = "board";
@@ -96,6 +97,13 @@ pub enum FromBoard {
     Undone {
         /// All of them.
         operations: Vec<Operation>,
+    },
+    /// What has become of the notes that were sent. Sent on each change.
+    Notes {
+        /// Whose markers they are.
+        project: ProjectId,
+        /// The news.
+        report: Report,
     },
     /// What the permission form has to know of the board. Sent on each change.
     Coverage(Coverage),
@@ -373,6 +381,13 @@ pub enum ToBoard {
     Grants {
         /// All of them.
         grants: Vec<BoardGrant>,
+    },
+    /// The notes that were sent from this board, and the replies to them. Sent on each change.
+    Notes {
+        /// Whose markers they are.
+        project: ProjectId,
+        /// All of them.
+        mail: Mail,
     },
     /// Run a tool. The body is its arguments.
     Call {

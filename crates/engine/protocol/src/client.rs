@@ -103,6 +103,9 @@ pub struct Holdings {
     pub tabs: Vec<TabId>,
     /// The tabs whose page may be read.
     pub pages: Vec<TabId>,
+    /// Whether it may get notes.
+    #[serde(default)]
+    pub notes: bool,
     /// The granted page tools, under the names and schemas that MCP lists them with.
     pub page_tools: Vec<ToolDefinition>,
     /// When one of the browser's windows last came to the front. Requests go to the latest.

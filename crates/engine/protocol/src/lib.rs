@@ -7,6 +7,7 @@ pub mod automation;
 pub mod board;
 pub mod client;
 pub mod fence;
+pub mod notes;
 pub mod page;
 pub mod popup;
 

@@ -13,6 +13,7 @@ use smol_str::SmolStr;
 use crate::CallId;
 use crate::activity::{Activity, Proposed};
 use crate::board::Coverage;
+use crate::notes::{Batch, Note};
 
 /// The name of the port.
 pub const PORT: &str = "popup";
@@ -41,6 +42,15 @@ pub enum FromPopup {
         /// Which list the parts are for.
         kind: PartKind,
     },
+    /// The person pressed "Send notes" on a board.
+    SendNotes {
+        /// What the board has gathered.
+        batch: Batch,
+        /// Whether the popup has checked the click to be their own. If not, they are asked.
+        is_vouched: bool,
+    },
+    /// The person does not want to send the notes of the [`Offer`] after all.
+    KeepNotes,
     /// Refuse the client's request, or drop the draft.
     Deny {
         /// Whose request.
@@ -115,6 +125,13 @@ pub enum Decision {
         /// What it allows from now on.
         choice: Choice,
     },
+    /// Send notes to a client that may get them.
+    SendNotes {
+        /// [`Offer::id`].
+        offer: CallId,
+        /// To whom.
+        client: ClientId,
+    },
     /// Run a page tool that is set to ask, and set it to run without asking.
     StopAsking {
         /// Which call.
@@ -141,6 +158,8 @@ pub struct Overview {
     pub grants: Vec<GrantView>,
     /// The one question that this tab has for the person now.
     pub prompt: Option<Prompt>,
+    /// The notes that a yes to that question sends.
+    pub offer: Option<Offer>,
     /// The questions that wait in other tabs.
     pub waiting: Vec<Waiting>,
     /// What clients did, last first: on a board's popup there, and elsewhere in every tab.
@@ -168,10 +187,17 @@ impl Overview {
         self.grants.iter().find(|grant| grant.client == *client && grant.tab.id == tab)
     }
 
+    /// The grants in the popup's tab that notes can be sent to.
+    pub fn note_readers(&self) -> impl Iterator<Item = &GrantView> {
+        let tab = self.tab.as_ref().map(|tab| tab.id);
+        self.grants.iter().filter(move |it| Some(it.tab.id) == tab && it.choice.permissions.notes)
+    }
+
     /// Whether an answer would be about the same question, document and project in both.
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
         let epoch = |overview: &Self| overview.tab.as_ref().map(|tab| tab.epoch);
-        self.prompt == other.prompt && epoch(self) == epoch(other)
+        let offer = |overview: &Self| overview.offer.as_ref().map(|offer| offer.id);
+        self.prompt == other.prompt && (epoch(self), offer(self)) == (epoch(other), offer(other))
     }
 }
 
@@ -324,6 +350,8 @@ pub struct GrantView {
 pub enum Prompt {
     /// A client asks for access, or a draft was handed over from a page.
     Access(AccessPrompt),
+    /// The notes of the [`Offer`] can go to one of these clients.
+    Notes(Vec<ClientId>),
     /// A client's edit waits on the board.
     Proposal(Proposed),
     /// A client wants to run a page tool that is set to ask.
@@ -352,6 +380,15 @@ pub enum Prompt {
         /// Whether the grant is what asks. An upload asks in any case.
         can_stop_asking: bool,
     },
+}
+
+/// Notes that the person wants to send, and that wait for a last click.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    /// Tells it from any other.
+    pub id: CallId,
+    /// What would be shared.
+    pub notes: Vec<Note>,
 }
 
 /// A step on a page, in plain words for the person.

@@ -5,6 +5,7 @@
 
 mod calls;
 mod loading;
+mod mail;
 mod open;
 mod release;
 mod saver;

@@ -16,6 +16,7 @@ use inkgate_tools::{AfterPageAnswer, Continuation};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, not_applied, stopped};
+use crate::mail::Correspondence;
 use crate::saver::Saver;
 
 pub(crate) struct Open {
@@ -23,14 +24,16 @@ pub(crate) struct Open {
     pub(crate) saver: Saver,
     pub(crate) storage: Storage,
     pub(crate) outbox: Vec<Frame<FromBoard>>,
+    pub(crate) correspondence: Correspondence,
     /// Why the last save failed, for as long as the stored journal is behind.
     save_error: Option<String>,
     fonts: Rc<Fonts>,
     running: Option<(Call, Running)>,
     /// Why the proposal that the person accepted last changed nothing.
     pub(crate) not_applied: Option<String>,
-    /// The coverage, the title, the proposal and the undone edits, as the background last heard of them.
-    told: [Option<FromBoard>; 4],
+    /// The coverage, the title, the proposal, the undone edits and the notes, as the background last
+    /// heard of them.
+    told: [Option<FromBoard>; 5],
     /// After a failure, that save is tried again only at [`Open::idle`].
     retry: Retry,
     /// Whether a private project was kept in the memory of a background that has stopped.
@@ -60,6 +63,7 @@ impl Open {
             saver,
             storage,
             outbox: Vec::new(),
+            correspondence: Correspondence::default(),
             save_error: None,
             fonts,
             running: None,
@@ -136,7 +140,13 @@ impl Open {
             FromBoard::Proposal { proposal: self.review().map(Review::summary) },
             FromBoard::Undone { operations: self.board.undone().to_vec() },
         ];
-        for (told, now) in self.told.iter_mut().zip(news) {
+        // The background lets go of a reply once it is reported.
+        let report = self.correspondence.report(&self.board).filter(|_| !self.has_unsaved_work());
+        let notes = report.map(|report| FromBoard::Notes {
+            project: self.board.identity().project.clone(),
+            report,
+        });
+        for (told, now) in self.told.iter_mut().zip(news.into_iter().chain(notes)) {
             if told.as_ref() != Some(&now) {
                 self.outbox.push(told.insert(now).clone().into());
             }

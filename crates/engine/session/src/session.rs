@@ -277,6 +277,11 @@ impl Session {
                 }
             }
             (ToBoard::Grants { grants }, Some(open)) => open.board.set_grants(&grants),
+            (ToBoard::Notes { project, mail }, Some(open))
+                if project == open.board.identity().project =>
+            {
+                open.correspondence.receive(mail, &mut open.board);
+            }
             (ToBoard::Call { call, grant, tool }, Some(open)) => {
                 return open.call(call, grant, &tool, body);
             }

@@ -34,6 +34,8 @@ pub fn run(
         | Tool::ListAccess
         | Tool::Describe
         | Tool::PageOutline
+        | Tool::NotesWait
+        | Tool::NoteReply
         | Tool::PageToolsList
         | Tool::PageRead
         | Tool::PageAct

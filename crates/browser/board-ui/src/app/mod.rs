@@ -19,6 +19,7 @@ use inkgate_board::{Board, Invalidation, Notice};
 use inkgate_document::Edit;
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::{FromBoard, ToBoard};
+use inkgate_protocol::notes::Sent;
 use inkgate_render::Fonts;
 use inkgate_session::{Progress, Session, Status};
 use inkgate_webext::{Link, LinkEvent, random_id};
@@ -49,6 +50,8 @@ pub(crate) struct App {
     pub(crate) changed: Signal<()>,
     /// What the person should know about their work. `loads` rises with each new project.
     pub(crate) status: Signal<Status>,
+    /// The notes that were sent from this project.
+    pub(crate) sent_notes: Signal<Vec<Sent>>,
     /// Whether a large project is being opened.
     pub(crate) is_opening: Signal<bool>,
     /// Notified when the person presses the browser-wide shortcut.
@@ -105,6 +108,7 @@ impl App {
             shared,
             changed: create_signal(()),
             status: create_signal(Status::default()),
+            sent_notes: create_signal(Vec::new()),
             is_opening: create_signal(false),
             shortcut: create_signal(()),
             is_stopped: create_signal(false),
@@ -266,7 +270,11 @@ impl App {
         loop {
             self.work();
             let status = self.shared.session.borrow().status();
+            let sent = self.shared.session.borrow().sent_notes().to_vec();
             let tell = || {
+                if self.sent_notes.with_untracked(|shown| *shown != sent) {
+                    self.sent_notes.set(sent);
+                }
                 if self.status.with_untracked(|shown| *shown != status) {
                     self.status.set(status);
                 }

@@ -2,6 +2,7 @@
 
 use inkgate_anchor::PageReport;
 use inkgate_protocol::board::{FromBoard, PageRequest};
+use inkgate_protocol::notes::Batch;
 use inkgate_protocol::{CallId, ToolResult};
 
 use super::{Answer, App};
@@ -26,6 +27,11 @@ impl App {
     /// A picture of the tab as it is, as a `data:` URL.
     pub(crate) async fn capture(&self) -> Answer {
         self.request(|id| FromBoard::Capture { id }.into()).await
+    }
+
+    /// All that "Send notes" would share now.
+    pub(crate) fn unsent_notes(&self) -> Option<Batch> {
+        self.shared.session.borrow().unsent_notes()
     }
 
     /// Has the board come back in this mode after a reload.

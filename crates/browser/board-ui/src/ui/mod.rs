@@ -22,6 +22,7 @@ mod oversight;
 mod page_menu;
 mod pointers;
 mod projects;
+mod sending;
 mod slides;
 mod stage;
 mod stopped;
@@ -34,7 +35,7 @@ mod wording;
 
 use std::rc::Rc;
 
-use inkgate_consent::{AccessControl, Oversight};
+use inkgate_consent::{AccessControl, NoteSource, Oversight};
 use sycamore::prelude::*;
 use sycamore::web::tags::{self, div, h1};
 
@@ -46,6 +47,7 @@ use crate::widgets::{icon_button, icons, keeps_focus, when};
 pub(crate) fn board(cx: Context) -> View {
     let surface = cx.surface;
     provide_context::<Rc<dyn Oversight>>(Rc::new(cx));
+    provide_context::<Rc<dyn NoteSource>>(Rc::new(sending::Sending::start(cx)));
     projects::open_if_asked(cx);
     leaving::ask_when_needed(cx);
     keyboard::listen(cx);

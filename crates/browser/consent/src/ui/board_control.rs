@@ -10,7 +10,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 use super::controls::{button, foreign, icon, keyed, when};
 use super::panel::{TITLE, panel};
 use super::popup::Popup;
-use super::visibility;
+use super::{notes, visibility};
 use crate::{PopupKind, wording};
 
 const SPARK: &str = "M11 4l1.9 5.1L18 11l-5.1 1.9L11 18l-1.9-5.1L4 11l5.1-1.9zM19 16v5M16.5 18.5h5";
@@ -42,7 +42,7 @@ pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {
         .attr("aria-label", TITLE)
         .attr("aria-haspopup", "dialog")
         .attr("aria-expanded", move || popup.open.get().to_string())
-        .on(events::click, move |_| if popup.open.get() { popup.close() } else { popup.show() })
+        .on(events::click, move |_| if popup.open.get() { popup.dismiss() } else { popup.show() })
         .children((icon(SPARK), span().children(TITLE)));
     let announce =
         move || if popup.is_asking() { "An AI tool is waiting for your answer." } else { "" };
@@ -50,7 +50,10 @@ pub fn AccessControl(#[prop(!optional)] ticket: Option<String>) -> View {
     let dialog = when(move || popup.open.get(), move || dialog(popup, opener));
     // The board moves this into each of its modal dialogs, outside which nothing takes a click.
     let dialog = div().class("consent-holder").children(dialog);
-    div().class("consent-control").children((mark(popup), toggle, dialog, announcement)).into()
+    div()
+        .class("consent-control")
+        .children((notes::sender(popup), mark(popup), toggle, dialog, announcement))
+        .into()
 }
 
 fn mark(popup: Popup) -> View {
@@ -88,7 +91,7 @@ fn dialog(popup: Popup, opener: NodeRef) -> View {
             dialog.focus().ok();
         }
         if popup.place == PopupKind::WebPage {
-            visibility::watch(popup, &dialog);
+            visibility::watch(popup.click_guard, &dialog);
         }
     });
     let key_down = move |event: KeyboardEvent| {
@@ -98,7 +101,7 @@ fn dialog(popup: Popup, opener: NodeRef) -> View {
             // Or it would also close a modal dialog that the popup is over.
             event.prevent_default();
             element(opener).map(|opener| opener.focus());
-            popup.close();
+            popup.dismiss();
         }
     };
     div()

@@ -6,7 +6,9 @@ use sycamore::web::tags::{div, h1};
 
 use super::controls::{button, icon, keyed, when};
 use super::popup::Popup;
-use super::{activity, approval, grants, permissions, proposal, remembered, site, status, waiting};
+use super::{
+    activity, approval, grants, notes, permissions, proposal, remembered, site, status, waiting,
+};
 
 pub(super) const CROSS: &str = "M6 6l12 12M18 6L6 18";
 
@@ -28,6 +30,7 @@ pub(super) fn panel(popup: Popup) -> View {
         (Some(Prompt::Steps { call, client, steps, stage, can_stop_asking }), _) => {
             approval::steps(popup, call, &client, steps, stage, can_stop_asking)
         }
+        (Some(Prompt::Notes(readers)), _) => notes::question(popup, &readers),
         (Some(Prompt::Proposal(proposed)), _) => proposal::view(popup, proposed),
         (_, true) => activity::view(popup),
         (_, false) => access(popup),
@@ -42,7 +45,7 @@ fn header(popup: Popup, shows_activity: Signal<bool>) -> View {
             .attr("aria-pressed", move || shows_activity.get().to_string())
     };
     let (title, action) = if popup.is_on_board() {
-        let close = button("", move |_| popup.close()).class("icon").attr("aria-label", "Close");
+        let close = button("", move |_| popup.dismiss()).class("icon").attr("aria-label", "Close");
         (TITLE, close.children(icon(CROSS)))
     } else {
         let any_grant = move || popup.overview.with(|overview| !overview.grants.is_empty());

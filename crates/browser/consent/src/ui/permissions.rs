@@ -10,7 +10,7 @@ use web_sys::Event;
 use super::controls::{button, day, foreign, hint, keyed, menu, row, tick, time_of_day, when};
 use super::popup::Popup;
 use super::rows::Rows;
-use super::{fence, site};
+use super::{fence, notes, site};
 use crate::wording;
 
 const LIFETIMES: [Lifetime; 5] = [
@@ -29,7 +29,7 @@ pub(super) fn view(popup: Popup) -> View {
         clients(popup),
         reason(popup),
         recent_projects(popup),
-        keyed(asked, move |asked| choices(popup, rows, &asked)),
+        keyed(move || (asked(), is_sending(popup)), move |(asked, _)| choices(popup, rows, &asked)),
     );
     section().class("consent-form").children(parts).into()
 }
@@ -37,6 +37,11 @@ pub(super) fn view(popup: Popup) -> View {
 /// Reads the form that is put to the person, or gives the default if there is none.
 fn request<T: Default>(popup: Popup, read: impl FnOnce(&AccessPrompt) -> T) -> T {
     popup.overview.with(|overview| overview.request().map(read).unwrap_or_default())
+}
+
+/// Whether Allow also sends notes, in which case the person may choose another client.
+fn is_sending(popup: Popup) -> bool {
+    popup.overview.with(|overview| overview.offer.is_some())
 }
 
 /// What was asked for comes first, so that it is read before Allow with no scrolling.
@@ -62,7 +67,8 @@ fn choices(popup: Popup, rows: Rows, asked: &[Permission]) -> View {
         |group, title| View::from((rows.fieldset(group, title), fence::view(popup, group)));
     let others = if asked.is_empty() { "On this board" } else { "Other choices" };
     let parts = (
-        with_fence(Group::Asked, "It asks to"),
+        with_fence(Group::Asked, if is_sending(popup) { "Let it" } else { "It asks to" }),
+        notes::offered(popup),
         no_page,
         tools(true),
         with_fence(Group::Existing, "Allowed before"),
@@ -121,7 +127,8 @@ fn introduction(popup: Popup) -> View {
             let question = move || {
                 let about_fence =
                     popup.read(|form, overview| form.view(overview)?.fence_question());
-                about_fence.unwrap_or("Allow AI access to this tab?")
+                let about_notes = is_sending(popup).then_some("Send your notes to an AI tool?");
+                about_fence.or(about_notes).unwrap_or("Allow AI access to this tab?")
             };
             return (h2().children(keyed(question, |words| words)), tab_line(popup)).into();
         }
@@ -177,7 +184,10 @@ fn clients(popup: Popup) -> View {
         popup.overview.with(|overview| {
             let clients = overview.clients.iter();
             clients
-                .filter(|client| asking.as_ref().is_none_or(|asking| *asking == client.id))
+                .filter(|client| match overview.offer {
+                    Some(_) => client.kind != ClientKind::Page,
+                    None => asking.as_ref().is_none_or(|asking| *asking == client.id),
+                })
                 .map(|client| (client.id.clone(), client.name.clone(), about(client)))
                 .collect::<Vec<_>>()
         })
@@ -206,7 +216,7 @@ fn client_row(popup: Popup, id: ClientId, name: String, about: String) -> View {
     let choose = move |_, _: &Event| {
         popup.edit(|form, overview| {
             let client = overview.clients.iter().find(|client| client.id == id.get_clone());
-            *form = client.map(PermissionForm::about).unwrap_or_default();
+            *form = client.map(|it| PermissionForm::choosing(it, overview)).unwrap_or_default();
         });
     };
     let holds =

@@ -23,7 +23,7 @@ pub(super) struct Popup {
     pub(super) overview: Signal<Overview>,
     pub(super) form: Signal<PermissionForm>,
     pub(super) open: Signal<bool>,
-    click_guard: Signal<ClickGuard>,
+    pub(super) click_guard: Signal<ClickGuard>,
     /// The person has answered a request, so the popup closes unless another is waiting.
     answered: Signal<bool>,
     /// The person has just answered, so a further click belongs to that answer.
@@ -103,6 +103,14 @@ impl Popup {
         } else {
             window().close().ok();
         }
+    }
+
+    /// Closes it with no answer. A client's question waits, but the person's own notes are not sent.
+    pub(super) fn dismiss(self) {
+        if self.overview.with_untracked(|overview| overview.offer.is_some()) {
+            self.send(FromPopup::KeepNotes);
+        }
+        self.close();
     }
 
     /// Sends a decision if `event` is the person's own, hands it off if that is in doubt, and tells
@@ -186,14 +194,8 @@ impl Popup {
         }
     }
 
-    /// Tells the click guard something, with the time, and has the buttons look again in half a second.
     pub(super) fn note(self, news: impl FnOnce(&mut ClickGuard, f64)) {
-        self.click_guard.update(|click_guard| news(click_guard, clock()));
-        spawn_local(async move {
-            // A browser may round its clock down, so this waits a little longer.
-            TimeoutFuture::new(STEADY_MS + 20).await;
-            self.click_guard.update(|_| {});
-        });
+        note(self.click_guard, news);
     }
 
     fn receive(self, overview: Overview) {
@@ -224,7 +226,19 @@ impl Popup {
     }
 }
 
+/// Tells a click guard something, with the time, and has its buttons look again in half a second.
+pub(super) fn note(click_guard: Signal<ClickGuard>, news: impl FnOnce(&mut ClickGuard, f64)) {
+    click_guard.update(|click_guard| news(click_guard, clock()));
+    spawn_local(async move {
+        // A browser may round its clock down, so this waits a little longer.
+        TimeoutFuture::new(STEADY_MS + 20).await;
+        if click_guard.is_alive() {
+            click_guard.update(|_| {});
+        }
+    });
+}
+
 /// Milliseconds on the document's monotonic clock.
-fn clock() -> f64 {
+pub(super) fn clock() -> f64 {
     window().performance().map_or(0.0, |performance| performance.now())
 }

@@ -8,7 +8,7 @@ use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, IntersectionObserver};
 
-use super::popup::Popup;
+use super::popup::note;
 use crate::ClickGuard;
 
 /// The share of the popup that must be on screen. Rounding keeps it a hair under 1.
@@ -26,12 +26,12 @@ extern "C" {
     fn share_on_screen(entry: &Entry) -> f64;
 }
 
-/// Keeps the popup's click guard informed about `panel`, until the current scope ends.
-pub(super) fn watch(popup: Popup, panel: &Element) {
+/// Keeps a click guard informed about `panel`, until the current scope ends.
+pub(super) fn watch(guard: Signal<ClickGuard>, panel: &Element) {
     let report = Closure::<dyn Fn(Array)>::new(move |entries: Array| {
         for entry in entries.iter().map(Entry::unchecked_from_js) {
             let visible = entry.is_visible() == Some(true) && entry.share_on_screen() >= WHOLE;
-            popup.note(|click_guard, now| click_guard.saw(visible, now));
+            note(guard, |click_guard, now| click_guard.saw(visible, now));
         }
     });
     // 100 ms is the shortest delay that browsers allow with `trackVisibility`.
@@ -43,9 +43,10 @@ pub(super) fn watch(popup: Popup, panel: &Element) {
     };
     observer.observe(panel);
     // The page sets the frame's size, and with it where the buttons are.
-    let resized = EventListener::new(&window(), "resize", move |_| popup.note(ClickGuard::changed));
+    let resized =
+        EventListener::new(&window(), "resize", move |_| note(guard, ClickGuard::changed));
     let returned = EventListener::new(&document(), "visibilitychange", move |_| {
-        popup.note(ClickGuard::changed);
+        note(guard, ClickGuard::changed);
     });
     on_cleanup(move || {
         observer.disconnect();

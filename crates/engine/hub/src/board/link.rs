@@ -2,6 +2,7 @@
 
 use inkgate_access::{BoardGrant, TabId, Time};
 use inkgate_protocol::board::{Coverage, FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
+use inkgate_protocol::notes::Mail;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{CallId, Frame};
 use inkgate_store::Job;
@@ -25,6 +26,7 @@ pub(crate) struct BoardLink {
     pub(crate) coverage: Coverage,
     pub(crate) proposal: Option<Shown>,
     pub(super) grants_sent: Option<Vec<BoardGrant>>,
+    pub(crate) mail_sent: Option<Mail>,
     /// The request to release its project that it has yet to answer, and what comes after.
     pub(super) release: Option<(CallId, Next)>,
     /// When a live view stops waiting for the tab whose project it takes over.
@@ -110,6 +112,11 @@ impl Hub {
                     board.and(self.session.tabs.get(tab)).and_then(|it| it.project().cloned())
                 {
                     self.session.activity.mark_undone(&project, &operations);
+                }
+            }
+            FromBoard::Notes { project, report } => {
+                if self.session.tabs.project(tab) == Some(&project) {
+                    self.mailbox.hear(&project, report, self.now);
                 }
             }
             FromBoard::New { start } => self.boards().switch(tab, Next::New(start), IfUnsaved::Ask),

@@ -29,6 +29,7 @@ use crate::calls::Calls;
 use crate::consent::Requests;
 use crate::ids::Ids;
 use crate::link::BOARD_PAGE;
+use crate::notes::Mailbox;
 use crate::outbox::Outbox;
 use crate::store::Store;
 use crate::tab::Tabs;
@@ -73,6 +74,8 @@ pub(crate) struct Boards<'a> {
     pub(crate) access: &'a mut Access,
     /// It knows projects by name.
     pub(crate) memory: &'a mut Memory,
+    /// It holds replies for projects.
+    pub(crate) mailbox: &'a mut Mailbox,
     /// A board may open for a request, or close under one.
     pub(crate) requests: &'a mut Requests,
     /// A call's edit is checked before it is stored.

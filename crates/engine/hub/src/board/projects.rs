@@ -176,7 +176,7 @@ impl Boards<'_> {
         let Some(board) = self.tabs.board_mut(tab) else { return };
         let shown = board.shown().cloned();
         let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
-        (link.loaded, link.grants_sent, link.proposal) = (true, None, None);
+        (link.loaded, link.grants_sent, link.mail_sent, link.proposal) = (true, None, None, None);
         (link.coverage, link.name) = Default::default();
         board.load = Some(id);
         let storage = board.storage;

@@ -116,6 +116,7 @@ impl Boards<'_> {
         if result.is_ok() {
             self.writers.unstored.remove(project);
             self.memory.forget_project(project);
+            self.mailbox.forget_project(project);
             for tab in holder.into_iter().chain(self.tabs.viewers_of(project)) {
                 let blank = NewProject::Blank(ProjectKind::default());
                 let start = if tab == asker.tab { blank } else { NewProject::AfterDeletion };

@@ -71,6 +71,8 @@ impl Gate<'_> {
                 ToolError::new(ErrorCode::OutcomeUnknown, message)
             }
             CallState::Navigating(it) => return self.last_word_of_navigation(call, it),
+            &CallState::AwaitingNotes { after } => return self.last_word_of_wait(call, after),
+            &CallState::Replying { serial } => return self.last_word_of_reply(call, serial),
             CallState::Approving(approval) if self.approvals.get(*approval).is_none() => {
                 let message = "Access ended, or the page changed, before the person approved the \
                      call. It did not run. Call page_tools_list to see what is granted now.";

@@ -29,6 +29,7 @@ use crate::consent::Approvals;
 use crate::grants::Grants;
 use crate::ids::Ids;
 use crate::link::Peer;
+use crate::notes::Mailbox;
 use crate::outbox::Outbox;
 use crate::site::{ListedNames, Navigation};
 use crate::store::Store;
@@ -114,6 +115,10 @@ pub(crate) enum CallState {
     Automating(CallId),
     /// The person to answer the client's request.
     Requesting,
+    /// The person to send a note, whose cursor is after this.
+    AwaitingNotes { after: u64 },
+    /// A reply to a note to be stored.
+    Replying { serial: u64 },
 }
 
 /// What comes of taking a call in.
@@ -147,6 +152,7 @@ pub(crate) struct Gate<'a> {
     pub(crate) access: &'a mut Access,
     /// A decided proposal leaves its tab.
     pub(crate) tabs: &'a mut Tabs,
+    pub(crate) mailbox: &'a mut Mailbox,
     pub(crate) memory: &'a Memory,
     pub(crate) listed: &'a ListedNames,
     pub(crate) peers: &'a BTreeMap<PortId, Peer>,
@@ -346,7 +352,7 @@ impl Hub {
         }
     }
 
-    pub(crate) fn route(&mut self, id: CallId, caller: Caller, arguments: String) {
+    pub(crate) fn route(&mut self, id: CallId, mut caller: Caller, arguments: String) {
         let tool = Tool::from_name(&caller.tool);
         let step = match (tool, tool.map(Tool::route)) {
             (_, Some(Route::Anyone)) => {
@@ -367,6 +373,8 @@ impl Hub {
             }
             (Some(Tool::RequestAccess), _) => self.request_access(&caller.client, &arguments),
             (Some(Tool::ListAccess), _) => self.grants().list_access(&caller.client, &arguments),
+            (Some(Tool::NotesWait), _) => self.gate().admit_wait(&mut caller, &arguments),
+            (Some(Tool::NoteReply), _) => self.gate().admit_reply(&mut caller, &arguments),
             _ => self.gate().admit_page_call(id, &caller, arguments),
         };
         self.gate().take_step(id, caller, step);

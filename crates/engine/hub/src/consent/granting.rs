@@ -4,6 +4,7 @@ use inkgate_access::{
     CellAccess, Choice, ClientId, Consent, Ending, Grant, GrantId, NewSelection, RememberedProject,
     TabId, ToolChoice,
 };
+use inkgate_protocol::page::StartMode;
 
 use crate::Hub;
 
@@ -33,6 +34,7 @@ impl Hub {
             self.accept_absence(tab, absence);
         }
         self.forget_mended_losses(tab);
+        self.send_notes(tab, client);
         self.remember(tab, client, &consent);
         self.session.requests.lift_pause(client);
         if tab.is_unopened() {
@@ -102,11 +104,26 @@ impl Hub {
             choice.permissions = choice.permissions.of_board();
         }
         let (scope, unused_id) = (self.session.tabs.scope(tab)?, GrantId(self.ids.random_id()));
+        match (self.session.access.grant(client, tab), choice.permissions.notes) {
+            (Some(held), false) if held.choice.permissions.notes => {
+                self.mailbox.withdraw(held, &self.session.access);
+            }
+            // The person needs a board to make notes on. The page stays theirs to use.
+            (held, true)
+                if held.is_none_or(|held| !held.choice.permissions.notes)
+                    && self.session.tabs.board(tab).is_none()
+                    && !tab.is_unopened() =>
+            {
+                self.boards().draw_on_page(tab, StartMode::Browsing);
+            }
+            _ => {}
+        }
         self.session.access.allow(client, scope, choice, new_selection, self.now, unused_id)
     }
 
     pub(super) fn deny(&mut self, tab: TabId, client: &ClientId) {
         self.drop_draft(tab, client);
+        self.take_notes_offer(tab);
         self.decline_where(|request| request.client == *client && request.tab() == Some(tab));
     }
 
@@ -116,12 +133,16 @@ impl Hub {
         if let Some(identity) = access.by_id(id).and_then(|grant| access.identity(&grant.client)) {
             self.memory.stop(Some(&identity));
         }
+        if let Some(grant) = access.by_id(id).filter(|grant| grant.choice.permissions.notes) {
+            self.mailbox.withdraw(grant, access);
+        }
         access.end(Ending::Stop(id));
         self.published.start_revocation();
     }
 
     pub(crate) fn stop_all(&mut self) {
         self.memory.stop(None);
+        self.mailbox.withdraw_all();
         self.session.access.end(Ending::StopAll);
         self.decline_where(|_| true);
         self.published.start_revocation();

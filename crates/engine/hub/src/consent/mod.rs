@@ -101,6 +101,17 @@ impl Hub {
                     .decide_proposal(call, yes)
                     .unwrap_or_else(|| self.gate().approve(call, yes));
             }
+            // What the person is reading in the window is not to be changed from the page.
+            (FromPopup::SendNotes { .. }, Some(tab)) if self.has_prompt_window(tab) => {
+                self.raise(tab);
+            }
+            (FromPopup::SendNotes { batch, is_vouched }, Some(tab)) if board == Some(tab) => {
+                self.offer_notes(tab, batch, is_vouched);
+            }
+            (FromPopup::Decide(Decision::SendNotes { offer, client }), _) => {
+                self.tab_of_offer(offer).into_iter().for_each(|tab| self.send_notes(tab, &client));
+            }
+            (FromPopup::KeepNotes, Some(tab)) => drop(self.take_notes_offer(tab)),
             (FromPopup::HandOff(decision), _) => self.hand_off(decision),
             // What the person is reading in the window is not to be changed from the page.
             (FromPopup::Pick { client, consent, kind }, Some(tab))

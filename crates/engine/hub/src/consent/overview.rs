@@ -32,11 +32,13 @@ impl Prompts<'_> {
             !popup.is_framed()
                 || self.grants.tabs.get(*id).is_some_and(|tab| tab.window == PromptWindow::Closed)
         };
+        let prompt = popup.about.filter(is_asked_here).and_then(|id| self.prompt(id));
         Some(Overview {
             tab,
             clients: self.client_views(popup.about),
             grants: self.grant_views(),
-            prompt: popup.about.filter(is_asked_here).and_then(|id| self.prompt(id)),
+            offer: popup.about.zip(prompt.as_ref()).and_then(|(id, it)| self.offer_in(id, it)),
+            prompt,
             activity: self.activity.entries(popup.board(), self.grants.tabs),
             waiting: self.waiting_views(popup.about),
             remembered: self.grants.memory.remembered().iter().map(remembered_view).collect(),
@@ -92,6 +94,11 @@ impl Prompts<'_> {
             })
         };
         page.into_iter().chain(outside).filter_map(view).collect()
+    }
+
+    /// The clients that the form offers beside "This page", in the order that they came.
+    pub(crate) fn outside_clients(self) -> Vec<ClientId> {
+        self.grants.access.connections().iter().flat_map(|it| self.clients_to_offer(it)).collect()
     }
 
     /// Those of a connection that hold or ask for something, and the chats that called last.

@@ -79,7 +79,14 @@ impl<'a> Prompts<'a> {
             // Until a board has its project, there is nothing to grant on it.
             Some(_) if self.grants.tabs.is_loading(id) => None,
             Some(it) => {
-                Some(self.access_prompt(id, &it.client, request, self.grants.ticked_by(it, id)))
+                let mut consent = self.grants.ticked_by(it, id);
+                consent.choice.permissions.notes |= self.notes_prompt(id).is_some();
+                Some(self.access_prompt(id, &it.client, request, consent))
+            }
+            None if approval.is_none()
+                && let Some(prompt) = self.notes_prompt(id) =>
+            {
+                Some(prompt)
             }
             None => match approval.or(approvals.asking_in(id, Answer::is_late)) {
                 Some(approval) => Some(self.call_prompt(approval)),

@@ -54,7 +54,7 @@ impl<'a> Grants<'a> {
         let remembered = self.remembered_in(client, tab, Parts::ALL);
         let remember = Parts {
             board: remembered.iter().any(|it| it.project.is_some()),
-            page: remembered.iter().any(|it| it.choice.permissions.page_read),
+            page: remembered.iter().any(|it| it.choice.permissions.has_page()),
             tools: remembered.iter().any(|it| !it.choice.tools.is_empty()),
         };
         Consent { remember, ..self.held_with(client, tab, &remembered).into() }
@@ -135,10 +135,14 @@ impl<'a> Grants<'a> {
     }
 
     fn lacks_remembered_page(self, caller: &Caller, arguments: &str) -> bool {
-        let (client, route) = (&caller.client, Tool::from_name(&caller.tool).map(Tool::route));
-        (route == Some(Route::Page) || caller.asks_for_page_view(arguments))
-            && self.access.grants_of(client, None).all(|it| !it.choice.permissions.page_read)
-            && self.remembered_by(client).any(|it| it.choice.permissions.page_read)
+        let needed = match Tool::from_name(&caller.tool) {
+            Some(tool) if tool.is_for_notes() => Permission::Notes,
+            Some(tool) if tool.route() == Route::Page => Permission::PageRead,
+            _ if caller.asks_for_page_view(arguments) => Permission::PageRead,
+            _ => return false,
+        };
+        self.access.grants_of(&caller.client, None).all(|it| !it.choice.has(needed))
+            && self.remembered_by(&caller.client).any(|it| it.choice.has(needed))
     }
 
     pub(crate) fn has_board(self, client: &ClientId) -> bool {
@@ -159,6 +163,17 @@ impl Hub {
         if let Some(grant) = self.grant(tab, client, choice, NewSelection::default()) {
             let grant = grant.id.clone();
             self.session.requests.note_recall(grant);
+        }
+    }
+
+    /// Grants a tab's notes to the client that may always get them, if just one is connected.
+    pub(crate) fn recall_note_reader(&mut self, tab: TabId) {
+        let mut clients = self.prompts().outside_clients();
+        clients.retain(|client| {
+            self.grants().recalled(client, tab, PAGE).is_some_and(|it| it.permissions.notes)
+        });
+        if let [only] = clients.as_slice() {
+            self.recall(only, tab, PAGE);
         }
     }
 
@@ -193,7 +208,9 @@ impl Hub {
                 if let Some(tab) = self.grants().board_to_recall(client, front) {
                     self.recall(client, tab, BOARD);
                 }
-            } else if let Some(tab) = front.filter(|_| tool.route() != Route::Page) {
+            } else if let Some(tab) =
+                front.filter(|_| tool.route() != Route::Page && !tool.is_for_notes())
+            {
                 self.recall(client, tab, TOOLS);
             }
             if let Some(tab) =

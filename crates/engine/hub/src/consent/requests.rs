@@ -96,7 +96,7 @@ impl Request {
         if asked.url.is_some() && (asked.open.is_some() || !asked.parts().page) {
             return Err(ToolError::invalid(
                 "url",
-                "needs pageRead or pageAct, and cannot go with open",
+                "needs pageRead, pageAct or notes, and cannot go with open",
             ));
         }
         Ok(Self {

@@ -44,7 +44,7 @@ impl DraftForm {
 }
 
 impl Hub {
-    pub(super) fn hand_off(&mut self, decision: Decision) {
+    pub(crate) fn hand_off(&mut self, decision: Decision) {
         let id = match decision {
             Decision::Allow { tab: id, epoch, client, consent } => {
                 let Some(tab) = self.session.tabs.get_mut(id).filter(|tab| tab.epoch == epoch)
@@ -59,6 +59,10 @@ impl Hub {
             }
             // Switches are in the toolbar, which no page can cover.
             Decision::Switch { .. } => return,
+            Decision::SendNotes { offer, .. } => match self.tab_of_offer(offer) {
+                Some(tab) => tab,
+                None => return,
+            },
             Decision::Approve { call, .. } | Decision::StopAsking { call } => {
                 match self
                     .session
@@ -127,7 +131,7 @@ impl Hub {
 
     fn refuse_questions(&mut self, id: TabId) {
         if let Some(tab) = self.session.tabs.get_mut(id) {
-            (tab.window, tab.draft) = (PromptWindow::Closed, None);
+            (tab.window, tab.draft, tab.notes_offer) = (PromptWindow::Closed, None, None);
             tab.fence_questions.clear();
         }
         self.session.requests.withdraw(id, self.now);

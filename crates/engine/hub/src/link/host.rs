@@ -182,6 +182,7 @@ impl Hub {
             canvases: grants().filter_map(|grant| grant.scope.project.clone()).collect(),
             tabs: with_tools.map(|grant| grant.scope.tab).collect(),
             pages: with_page.map(|grant| grant.scope.tab).collect(),
+            notes: grants().any(|grant| grant.choice.permissions.notes),
             page_tools,
             focused_at: self.session.focused_at,
         }

@@ -13,6 +13,7 @@ pub(crate) use self::tabs::Tabs;
 use crate::automation::{Absences, FenceQuestion, FenceState, ScriptLink};
 use crate::board::TabBoard;
 use crate::consent::{DraftForm, PromptWindow};
+use crate::notes::NotesOffer;
 use crate::site::PageFrame;
 use crate::{FrameId, Location, PortId};
 
@@ -39,6 +40,8 @@ pub(crate) struct Tab {
     pub(crate) board: Option<TabBoard>,
     pub(crate) window: PromptWindow,
     pub(crate) draft: Option<DraftForm>,
+    #[serde(skip)]
+    pub(crate) notes_offer: Option<NotesOffer>,
     /// The questions about fences that wait for their turn, oldest first.
     pub(crate) fence_questions: Vec<FenceQuestion>,
     pub(crate) absences: Absences,

@@ -5,6 +5,7 @@ mod consent;
 mod damage;
 mod large;
 mod live_views;
+mod notes;
 mod person;
 mod private;
 mod random;

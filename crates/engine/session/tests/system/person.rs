@@ -66,7 +66,7 @@ impl System {
         port
     }
 
-    fn popup_says(&mut self, port: PortId, message: FromPopup) {
+    pub(crate) fn popup_says(&mut self, port: PortId, message: FromPopup) {
         self.events.extend([Event::Popup(port, message), Event::Closed(port)]);
         self.run();
     }

@@ -71,7 +71,7 @@ pub(crate) struct Tab {
 
 pub(crate) struct Board {
     pub(crate) session: Session,
-    ticket: Option<String>,
+    pub(crate) ticket: Option<String>,
     pub(crate) port: PortId,
     /// `None` says that the port has closed.
     incoming: VecDeque<Option<String>>,
@@ -222,6 +222,8 @@ impl System {
                     Slot::Session => &mut self.kept.session,
                     Slot::Memory => &mut self.kept.memory,
                     Slot::BoardTabs => &mut self.kept.board_tabs,
+                    Slot::Notes => &mut self.kept.notes,
+                    Slot::Replies => &mut self.kept.replies,
                 } = Some(json);
                 Event::Done(id, Ok(JobResult::Nothing))
             }
@@ -275,7 +277,7 @@ impl System {
         session.stop();
         self.tab(id).page_port = None;
         self.jobs.retain(|job| !matches!(job, Effect::Keep(..)));
-        self.kept.session = None;
+        (self.kept.session, self.kept.notes) = (None, None);
         self.restart(committed);
         session
     }

@@ -75,6 +75,16 @@ pub struct Reply {
     pub text: String,
 }
 
+impl Reply {
+    /// Adds a client's reply, unless that is there since the person last wrote. So one that is sent
+    /// or delivered again is not doubled.
+    pub fn add_to(self, thread: &mut Vec<Self>) {
+        if !thread.iter().rev().take_while(|it| it.client.is_some()).any(|it| *it == self) {
+            thread.push(self);
+        }
+    }
+}
+
 /// What a page showed of a marked element. All of it is the page's own, untrusted data.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

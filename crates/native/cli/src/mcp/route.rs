@@ -53,7 +53,8 @@ pub(super) async fn call(
     }
     // The link dropped. Where asking again is safe, a worker restart need not show at all.
     let repeated = match tool {
-        Some(tool) if !tool.edits() || tool == Tool::RequestAccess => send().await?,
+        Some(Tool::RequestAccess | Tool::NoteReply) => send().await?,
+        Some(tool) if !tool.edits() => send().await?,
         // Only a success settles it: a refusal now does not say what became of the first try.
         // The background's receipt says how far the first try got, and no step runs twice.
         Some(tool) if tool.route() == Route::Page && arguments.get("requestId").is_string() => {
@@ -106,6 +107,7 @@ async fn attempt(
             return Ok(gather(all, request, &body, "canvases").await.map(|it| it.to_string()));
         }
         Some(Tool::PageToolCall) => with_page_tool(all, request, arguments).await?,
+        Some(tool) if tool.is_for_notes() => with_notes(all)?,
         Some(Tool::PageOutline | Tool::GetPreview) if named_board(arguments).is_some() => {
             with_board(all, arguments)?
         }
@@ -194,6 +196,12 @@ fn with_page<'a>(all: &'a [Browser], arguments: &Arguments) -> ToolResult<Option
         browser.holdings.pages.iter().any(|tab| named.is_null() || named == tab.0)
     });
     only(holders, "You have pages in several browsers. Pass a tabId from list_access.")
+}
+
+fn with_notes(all: &[Browser]) -> ToolResult<Option<&Browser>> {
+    let advice =
+        "You may get notes in several browsers. Ask the person to stop that in all but one.";
+    only(all.iter().filter(|browser| browser.holdings.notes), advice)
 }
 
 fn named_board(arguments: &Arguments) -> Option<String> {

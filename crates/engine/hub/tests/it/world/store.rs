@@ -39,6 +39,8 @@ impl Store {
             }
             Work::Keep(Slot::Memory, json) => self.kept.memory = Some(json),
             Work::Keep(Slot::BoardTabs, json) => self.kept.board_tabs = Some(json),
+            Work::Keep(Slot::Notes, json) => self.kept.notes = Some(json),
+            Work::Keep(Slot::Replies, json) => self.kept.replies = Some(json),
         }
         Some(Event::Done(id, Ok(JobResult::Nothing)))
     }

@@ -7,6 +7,7 @@ use inkgate_protocol::fence::{ScriptFence, ScriptPart};
 
 pub(super) const ALL_TOOLS: &str = "All of this site's tools, also new ones";
 pub(super) const TOOLS: [&str; 4] = ["find", "pay", "ship", "track"];
+pub(super) const NOTES: &str = "Get the notes I send";
 const SELECTED: &str = "Edit selected objects";
 const CELLS: &str = "Read and write cells";
 const REVIEW: &str = "Ask before applying";
@@ -47,6 +48,7 @@ pub(super) struct Allowed {
     pub(super) board: Board,
     /// How many of [`PAGE_BOXES`] are on.
     pub(super) page: usize,
+    pub(super) notes: bool,
     pub(super) tools: Tools,
 }
 
@@ -145,5 +147,5 @@ pub(super) fn read(rows: &[Row], now: &Selection, before: &Allowed) -> Allowed {
     tools.retain(|name, runs| name == ALL_TOOLS || Some(*runs) != all);
     let page = PAGE_BOXES.iter().filter(|label| ticked(rows, label).is_some()).count();
     assert!(PAGE_BOXES[..page].iter().all(|label| ticked(rows, label).is_some()), "{rows:#?}");
-    Allowed { board, page, tools }
+    Allowed { board, page, notes: ticked(rows, NOTES).is_some(), tools }
 }

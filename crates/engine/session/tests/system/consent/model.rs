@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 
 use super::Action;
 use super::expected::{
-    ALL_TOOLS, Allowed, BOXES, Board, Fence, PAGE_BOXES, Selection, TOOLS, Tools, read, ticked,
+    ALL_TOOLS, Allowed, BOXES, Board, Fence, NOTES, PAGE_BOXES, Selection, TOOLS, Tools, read,
+    ticked,
 };
 use crate::person::{PAGE, client_hello};
 use crate::system::System;
@@ -156,7 +157,7 @@ impl Model {
                 let entry = index.get(&self.overview.remembered).clone();
                 match entry.subject {
                     Subject::Site(_) => self.remembered.tools.clear(),
-                    Subject::Pages(_) => self.remembered.page = 0,
+                    Subject::Pages(_) => (self.remembered.page, self.remembered.notes) = (0, false),
                     Subject::Project(_) => self.remembered.board = Board::default(),
                 }
                 self.say(FromPopup::Forget { identity: entry.identity, subject: entry.subject });
@@ -289,6 +290,7 @@ impl Model {
                 Board::default()
             },
             page: if keeps("this site's pages") { shown.page } else { 0 },
+            notes: keeps("this site's pages") && shown.notes,
             tools: if keeps_tools { shown.tools.clone() } else { Tools::new() },
         };
         (self.granted, self.is_stopped) = (shown, false);
@@ -308,7 +310,13 @@ impl Model {
             let is_board = BOXES.iter().any(|(known, _)| *known == label);
             let both =
                 [Some(&mut self.granted), (!switch.widens(on)).then_some(&mut self.remembered)];
-            for (index, Allowed { board, page, tools }) in both.into_iter().flatten().enumerate() {
+            for (index, Allowed { board, page, notes, tools }) in
+                both.into_iter().flatten().enumerate()
+            {
+                if label == NOTES {
+                    *notes = on;
+                    continue;
+                }
                 if let Some(place) = PAGE_BOXES.iter().position(|known| *known == label) {
                     *page = match (place, on) {
                         (_, false) => place.min(*page),
@@ -356,6 +364,8 @@ impl Model {
                 self.fence = self.remembered_fence.clone();
             }
         }
+        self.granted.notes |= !self.is_stopped && self.remembered.notes;
+        self.system.call("notes_wait", &json!({ "timeout": 0 }));
         // Its refusal of the arguments comes at once, after what is remembered has been granted.
         self.system.call("page_outline", &json!({ "limit": 0 }));
         let (state, listed) = (self.ask("draw_get_state"), self.ask("page_tools_list"));
@@ -363,7 +373,8 @@ impl Model {
         let held = access["permissions"].to_string();
         self.settle();
         let asks = self.overview.grants.iter().any(|it| it.choice.permissions.asks_first());
-        let (Allowed { board, page, tools }, grant) = (&self.granted, &state["grant"]);
+        let (Allowed { board, page, notes, tools }, grant) = (&self.granted, &state["grant"]);
+        assert_eq!(held.contains("notes"), *notes);
         let on = [held.contains("pageRead"), held.contains("pageAct"), asks];
         assert_eq!(on, [1, 2, 3].map(|needed| *page >= needed));
         if *page > 0 {
@@ -404,6 +415,7 @@ impl Model {
             let (permissions, tools) = (entry.choice.permissions, &entry.choice.tools);
             let on =
                 [permissions.page_read, permissions.page_act.is_some(), permissions.asks_first()];
+            listed.notes |= permissions.notes;
             listed.page += on.into_iter().filter(|on| *on).count();
             let labels = Permission::with_checkboxes().filter(|it| permissions.of_board().has(*it));
             let labels = labels.map(Permission::label);

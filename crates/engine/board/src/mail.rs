@@ -1,0 +1,87 @@
+//! Markers as the notes that the person sends, and the replies that come back.
+
+use inkgate_document::{Geometry, Id, Marker, Object, Presence};
+use inkgate_protocol::notes::{ElementState, Note, NotedElement, PendingReply, Sent, Status};
+use inkgate_protocol::to_json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Board, Refusal};
+
+impl Board {
+    /// The open markers with words that no client can read as they are now, by their numbers.
+    pub fn unsent_markers(&self, sent: &[Sent]) -> Vec<(&Object, &Marker)> {
+        let is_sent = |id: &Id, marker: &Marker| {
+            sent.iter().any(|it| it.id == *id && it.reader.is_some() && it.digest == digest(marker))
+        };
+        let markers = self.objects().filter_map(|object| Some((object, shown_marker(object)?)));
+        let open = markers.filter(|(_, marker)| !marker.resolved && !marker.note.trim().is_empty());
+        let mut unsent: Vec<_> = open.filter(|(it, marker)| !is_sent(&it.id, marker)).collect();
+        unsent.sort_by_key(|(_, marker)| marker.number);
+        unsent
+    }
+
+    /// How a marker stands, unless it has been deleted or hidden.
+    pub fn note_status(&self, id: &Id) -> Option<Status> {
+        let object = &self.view().get(id)?.object;
+        Some(status(object, shown_marker(object)?))
+    }
+
+    /// Puts a client's reply on its marker, if that is still there. It is one undo step.
+    pub fn add_reply(&mut self, pending: PendingReply) -> Result<(), Refusal> {
+        let mut draft = self.stored_draft();
+        draft.update(&pending.id, |object| {
+            if let Geometry::Marker(marker) = &mut object.geometry {
+                pending.reply.add_to(&mut marker.thread);
+                marker.resolved = pending.resolved.unwrap_or(marker.resolved);
+            }
+        });
+        let edit = draft.finish();
+        if !edit.is_empty() {
+            self.commit_step(None, edit, None)?;
+        }
+        Ok(())
+    }
+}
+
+/// All that is shared of a marker, but for its picture.
+pub fn note_of(object: &Object, marker: &Marker) -> Note {
+    let (anchor, evidence) = (object.anchor.as_deref(), marker.evidence.as_deref());
+    let some = |text: Option<&String>| text.filter(|it| !it.is_empty()).cloned();
+    Note {
+        id: object.id.clone(),
+        number: marker.number,
+        words: marker.note.clone(),
+        digest: digest(marker),
+        status: status(object, marker),
+        url: some(evidence.map(|it| &it.url)),
+        viewport: evidence.map(|it| [it.viewport.width, it.viewport.height]),
+        element: NotedElement {
+            selector: some(anchor.map(|it| &it.selector)),
+            role: some(anchor.map(|it| &it.role)),
+            text: some(anchor.map(|it| &it.text)),
+            quote: None,
+            context: some(evidence.map(|it| &it.context)),
+            html: some(evidence.map(|it| &it.html)),
+            source: evidence.and_then(|it| it.source.clone()),
+        },
+        picture: None,
+    }
+}
+
+fn shown_marker(object: &Object) -> Option<&Marker> {
+    object.geometry.as_marker().filter(|_| object.visible)
+}
+
+fn status(object: &Object, marker: &Marker) -> Status {
+    let state = match object.presence() {
+        Presence::Lost => ElementState::Lost,
+        _ if object.has_changed_element() => ElementState::Changed,
+        _ => ElementState::Attached,
+    };
+    Status { state, thread: marker.thread.clone(), resolved: marker.resolved }
+}
+
+/// New words or another element make another note. Replies and moves do not.
+fn digest(marker: &Marker) -> u64 {
+    xxh3_64(to_json(&(&marker.note, &marker.evidence)).as_bytes())
+}

@@ -1,0 +1,140 @@
+//! Notes on their way from a board to a client, and replies on their way back.
+//!
+//! The background keeps a copy of each note as it was sent, so a client can read and answer it
+//! while its page reloads, or after the person has gone on to another.
+
+use std::sync::Arc;
+
+use inkgate_access::ProjectId;
+use inkgate_document::{Id, Reply, SourceLocation};
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+/// How many sent notes are kept, and so how many can be sent at once.
+pub const MOST_NOTES: usize = 200;
+
+/// The notes that one click on "Send notes" is about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    /// Whose markers they are.
+    pub project: ProjectId,
+    /// By their numbers.
+    pub notes: Vec<Note>,
+    /// The ids of the hidden parts of the page that they leave out.
+    pub hidden_parts: Vec<SmolStr>,
+}
+
+/// All that is shared of a marker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    /// The marker's id.
+    pub id: Id,
+    /// Its number.
+    pub number: u32,
+    /// The person's words.
+    pub words: String,
+    /// Changes when the marker has to be sent again.
+    pub digest: u64,
+    /// What may change after it is sent.
+    pub status: Status,
+    /// The address at which it was made.
+    pub url: Option<String>,
+    /// The window's width and height then.
+    pub viewport: Option<[f64; 2]>,
+    /// What it points at.
+    pub element: NotedElement,
+    /// That element with the person's drawing, as a `data:` URL.
+    pub picture: Option<Arc<str>>,
+}
+
+/// A note's element, as a client reads it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NotedElement {
+    /// A CSS selector.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
+    /// Its ARIA role, or else its tag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// Its name or its first words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// The marked words, if the mark is on a stretch of text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// The first words of the row or section around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    /// An excerpt of its markup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub html: Option<String>,
+    /// Where it comes from in the app's code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceLocation>,
+}
+
+/// What a board goes on telling of a note that was sent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    /// How its element is.
+    pub state: ElementState,
+    /// The replies so far.
+    pub thread: Vec<Reply>,
+    /// Whether it has been dealt with.
+    pub resolved: bool,
+}
+
+/// How a note's element is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ElementState {
+    /// It is as it was marked.
+    #[default]
+    Attached,
+    /// It is there with other words.
+    Changed,
+    /// It is not on the page.
+    Lost,
+}
+
+/// What the background holds for one project.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mail {
+    /// The notes that were sent.
+    pub sent: Vec<Sent>,
+    /// The replies that the project has yet to store, oldest first.
+    pub replies: Vec<PendingReply>,
+}
+
+/// A note that was sent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sent {
+    /// The marker's id.
+    pub id: Id,
+    /// [`Note::digest`] then.
+    pub digest: u64,
+    /// The name of the client that can read it now, if one can.
+    pub reader: Option<String>,
+}
+
+/// A client's reply, on its way to the marker.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PendingReply {
+    /// Later replies have greater numbers.
+    pub serial: u64,
+    /// The marker's id.
+    pub id: Id,
+    /// What it says.
+    pub reply: Reply,
+    /// Whether it resolves the note or reopens it, if it does either.
+    pub resolved: Option<bool>,
+}
+
+/// A board's answer to its [`Mail`], as far as that is stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// The [`PendingReply::serial`] up to which it has taken in the replies.
+    pub last_reply: u64,
+    /// Each note that was sent. One that has been deleted or hidden has no status.
+    pub notes: Vec<(Id, Option<Status>)>,
+}
