@@ -918,7 +918,7 @@ shows: string | null, };
 /**
  * What is worth knowing of a step that was taken.
  */
-type StepRemark = "wentWhenPressed" | "stillBusy" | "scrolledToEnd";
+type StepRemark = "wentWhenPressed" | "stillBusy" | "scrolledToEnd" | "rowMoved";
 
 /**
  * A board that has outlived the extension that put it on its page.

@@ -106,6 +106,22 @@ inBrowsers((session) => {
     ]);
   });
 
+  test("a grid's headers and checkboxes have one ref each, and controls without text have names", async () => {
+    const { read } = await open(
+      `<style>.size::before { content: "Large" }</style>
+      <table><tr><th aria-sort=none>Name<th aria-sort=ascending style="cursor: pointer">Price
+        <span role=button aria-label="Sort by price" style="padding: 6px"></span>
+      <tr><td role=gridcell><input type=checkbox tabindex=-1 checked style="opacity: 0"
+        aria-label="Press Space to toggle row (checked)"> Oak<td>9</table>
+      <p><button class=size></button> <button class="pager-next wide"><svg width=9 height=9></svg></button>`,
+      "pageRead",
+    );
+    assert.deepEqual((await read()).replace(/e\d+ /g, "").split("\n"), [
+      ...["|[Name](clickable)|Price [Sort by price](button ascending)|", "|-|-|"],
+      ...["|[row](checkbox) [Oak](cell)|9|", "[Large](button) [next icon](button)"],
+    ]);
+  });
+
   test("a search far down a long list gives its heading, and its cursor tells nothing of hidden text", async () => {
     const item = (_, at) =>
       `<div>${at % 700 ? "" : `<h2>Shelf ${at}</h2>`}<b>Item ${at}</b> <i>in</i> <u>stock</u> <button>Add</button></div>`;

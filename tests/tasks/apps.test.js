@@ -127,6 +127,39 @@ const TASKS = {
     },
     "if (a) {\n  go();\n} // b",
   ],
+  "Ace and CodeMirror 5": [
+    "code.js",
+    async ({ act, client }) => {
+      const { text } = await client.call("page_read");
+      for (const code of ["let a;", "let b;"]) assert.ok(text.includes(`\`\`\`\n${code}\n\`\`\``), text);
+      for (const editor of ["Cursor at row", "Script"].map((name) => refIn(text, name)))
+        await act(type(editor, "if (a) {\n  go();\n}"), type(editor, " // b", true));
+    },
+    Array(2).fill("if (a) {\n  go();\n} // b"),
+  ],
+  "a date picker": [
+    "dates.js",
+    async ({ act, refs }) => {
+      const { changes } = await act(click(...(await refs("From"))));
+      const [month, year, next] = ["Month", "Year", "next icon"].map((name) => refIn(changes, name));
+      await act(select(month, "April"), type(year, "2031"), click(next));
+      await act(click(...(await refs("May 17, 2031"))));
+    },
+    "2031-05-17",
+  ],
+  "a grid that sorts itself": [
+    "grid.js",
+    async ({ act, refs }) => {
+      assert.match(
+        (await act(click(...(await refs("Price"))))).changes,
+        /\[Price\]\(e\d+ clickable ascending/,
+      );
+      const [sold] = await refs("cell value");
+      await act(check(sold));
+      assert.match((await act(type(...(await refs("0")), "500"))).notes[0], /row moved/);
+    },
+    { name: "Item 99", price: 500, sold: true },
+  ],
   "a spreadsheet": [
     "sheet.js",
     async ({ act, fail, refs }) => {

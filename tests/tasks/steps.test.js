@@ -157,6 +157,41 @@ inBrowsers(
       assert.deepEqual(await saved(), []);
     });
 
+    test("an edit whose row's nodes go to another row is not judged by that row", async () => {
+      const { act, saved } =
+        await use(`<table><tr><td>Oak<td tabindex=0 id=price>1<tr><td>Ash<td>1</table><script>
+        price.ondblclick = () => {
+          price.innerHTML = "<input>";
+          price.firstChild.focus();
+          price.firstChild.onblur = ({ target }) => {
+            saved = target.value;
+            const cells = document.querySelectorAll("td");
+            ["Ash", "1", "Oak", saved].forEach((text, at) => (cells[at].textContent = text));
+          };
+        };
+      </script>`);
+      assert.match((await act(type("#price", "9"))).notes[0], /row moved/);
+      assert.equal(await saved(), "9");
+    });
+
+    test("select works in a list without roles, and in one that shows its choice as a text box", async () => {
+      const { act, fail, saved } = await use(`<script>var saved = []</script>
+        <button id=more aria-expanded=false onclick="menu.hidden = false; ariaExpanded = true"
+          onkeydown="menu.hidden = true; ariaExpanded = false">More</button>
+        <div id=menu hidden onclick="saved.push(event.target.innerText); hidden = true; more.ariaExpanded = false"
+          ><button>Copy</button><button>Move</button></div>
+        <button id=fold aria-expanded=false>Details</button><p><button onclick="saved.push('beside')">Move</button>
+        <p><span id=wood role=combobox aria-expanded=false aria-labelledby=shown
+          onclick="list.hidden = false; ariaExpanded = true"
+          ><span id=shown role=textbox aria-readonly=true>Oak</span></span>
+        <ul id=list role=listbox hidden onclick="shown.innerText = 'Ash'; hidden = true; wood.ariaExpanded = false"
+          ><li role=option>Ash</ul>`);
+      assert.match((await fail("element_not_found", select("#more", "Print"))).message, /"Copy", "Move"/);
+      await fail("element_not_found", select("#fold", "Move"));
+      assert.match((await act(select("#more", "Move"), select("#wood", "Ash"))).changes, /combobox "Ash"/);
+      assert.deepEqual(await saved(), ["Move"]);
+    });
+
     test("a switch with no ARIA is on where its knob says so", async () => {
       const { act, page } = await use(`<style>
           .toggle { position: relative; width: 40px; height: 20px; cursor: pointer; background: gray }

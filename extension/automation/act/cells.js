@@ -34,20 +34,24 @@
   }
 
   /**
-   * A ref ends when its row's words change. The result keeps those of a cell's row through an edit of the
+   * A ref ends when its row's words change. `keepRefs` keeps those of a cell's row through an edit of the
    * cell, unless a grid that sorts itself has given the row's nodes to another.
-   * @type {(call: ActCall, cell: Element) => () => void}
+   * @type {(call: ActCall, cell: Element) => {keepRefs(): void, isReused(): boolean}}
    */
-  function holdRefs(call, cell) {
+  function watchRow(call, cell) {
     const row = cell.closest("tr, [role=row]");
-    if (!row) return () => {};
+    if (!row) return { keepRefs() {}, isReused: () => false };
     const others = [...row.children].filter((it) => !it.contains(cell) && call.scope.contains(it));
     const words = () => others.map((it) => automation.look(call.scope).nameOf(it));
     const before = words();
     const keep = automation.refs(automation.look(call.scope)).hold(act.within(call, row, "*"));
     /** @type {(now: string, at: number) => boolean} A formula may give another number. */
     const isSame = (now, at) => now === before[at] || (at > 0 && !/\p{L}/u.test(now + before[at]));
-    return () => cell.isConnected && words().every(isSame) && keep();
+    const title = before.findIndex((it) => /\p{L}/u.test(it));
+    return {
+      keepRefs: () => cell.isConnected && words().every(isSame) && keep(),
+      isReused: () => cell.isConnected && title >= 0 && words()[title] !== before[title],
+    };
   }
 
   act.typeInCell = async (call, cell, step) => {
@@ -56,7 +60,7 @@
     const now = () => (cell.isConnected ? cell : (automation.resolve(ref, call.scope)[0] ?? cell));
     const words = () => automation.look(call.scope).nameOf(now());
     const before = words();
-    const keepRefs = holdRefs(call, cell);
+    const row = watchRow(call, cell);
     const opened = await act.click(call, cell, 2);
     if (opened.fault) return opened;
     const field = await act.until(call, OPENING_MS, () => editorOf(call, now()));
@@ -84,14 +88,20 @@
     if (!(await act.until(call, CLOSING_MS, () => !isOpen()))) act.focus(call, null);
     // A cell may show a formula's result, or a number in its own format.
     const mayLookSame = isSecret || text.startsWith("=") || (append ? !text : text === old);
+    /** @type {Outcome} */
+    const outcome = { read: readCell };
     function readCell() {
       if (isOpen()) return { holds: false, shows: null };
       const after = words();
       const isAsTyped = after === (append ? before + text : text).trim();
-      if (isAsTyped) keepRefs();
+      if (isAsTyped) row.keepRefs();
+      // A grid that sorts or filters itself moves a row whose value has changed.
+      const hasMoved = !isAsTyped && (!automation.look(call.scope).reach(now()) || row.isReused());
+      outcome.remark = hasMoved ? "rowMoved" : undefined;
+      if (hasMoved) return { holds: true, shows: null };
       const holds = isAsTyped || (after !== "" && (mayLookSame || after !== before));
       return { holds, shows: isAsTyped || isSecret ? null : after };
     }
-    return { read: readCell };
+    return outcome;
   };
 })();

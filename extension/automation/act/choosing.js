@@ -57,25 +57,42 @@
     return parts.flatMap((part) => act.within(call, part, OPTION)).filter((option) => isShown(option));
   }
 
-  /** @type {(call: ActCall, opener: Element, earlier: Element[]) => Element[]} */
-  function optionsOf(call, opener, earlier) {
+  /** @param {Element} opener The elements that it says it opens. */
+  function tiedTo(opener) {
     const ids = ["aria-controls", "aria-owns"].flatMap(
       (name) => opener.getAttribute(name)?.split(/\s+/) ?? [],
     );
     const root = /** @type {Document} */ (opener.getRootNode());
-    const tied = optionsIn(
-      call,
-      ids.flatMap((id) => root.getElementById(id) ?? []),
-    );
+    return ids.flatMap((id) => root.getElementById(id) ?? []);
+  }
+
+  /** @type {(call: ActCall, opener: Element) => Element[]} The choices in a button's list that has no roles. */
+  function plainOptionsOf(call, opener) {
+    if (opener.matches("input, [role=combobox]")) return [];
+    const look = automation.look(call.scope);
+    const isChoice = (/** @type {Element} */ it) =>
+      /^(button|link|clickable)$/.test(look.roleOf(it, look.reach(it))) && look.isShown(it);
+    let next = opener.nextElementSibling;
+    while (next && call.scope.excludes(next)) next = next.nextElementSibling;
+    const lists = opener.matches("[aria-controls], [aria-owns]") ? tiedTo(opener) : next ? [next] : [];
+    return lists.flatMap((list) => act.within(call, list, "*")).filter(isChoice);
+  }
+
+  /** @type {(call: ActCall, opener: Element, earlier: Element[]) => Element[]} */
+  function optionsOf(call, opener, earlier) {
+    const tied = optionsIn(call, tiedTo(opener));
     const parts =
       opener.ownerDocument === document ? call.scope.roots() : [opener.ownerDocument.documentElement];
-    return tied.length ? tied : optionsIn(call, parts).filter((option) => !earlier.includes(option));
+    if (tied.length > 0) return tied;
+    const isNew = (/** @type {Element} */ option) => !earlier.includes(option);
+    const marked = optionsIn(call, parts).filter(isNew);
+    return marked.length > 0 ? marked : plainOptionsOf(call, opener).filter(isNew);
   }
 
   /** @type {(call: ActCall, opener: Element, words: string) => Promise<Element[]>} */
   async function open(call, opener, words) {
     const isOpen = opener.ariaExpanded === "true";
-    const earlier = isOpen ? [] : optionsOf(call, opener, []);
+    const earlier = isOpen ? [] : [...optionsOf(call, opener, []), ...plainOptionsOf(call, opener)];
     if (!isOpen) await act.click(call, opener);
     const list = () => optionsOf(call, opener, earlier);
     /** @param {() => unknown} isThere */
@@ -130,9 +147,10 @@
     const option = match(call, options, words);
     const refusal = field && checkNative(call, field, words);
     if (refusal || !option) {
+      /** @type {StepFault} */
+      const fault = refusal ?? (options.length > 0 ? noOption(call, options) : { type: "wrongKind" });
       const focused = act.focused();
       await act.cancel(call, focused && call.scope.contains(focused) ? focused : cell);
-      const fault = refusal ?? (options.length > 0 ? noOption(call, options) : { type: "wrongKind" });
       return { fault, isRefused: true };
     }
     const wanted = plain(wordsOf(call, option));
@@ -166,7 +184,11 @@
       const now = act.focused();
       if (isOpener && list.ariaExpanded === "true" && now) await act.cancel(call, now);
     };
-    if (!option) return (await close(), { fault: noOption(call, options), isRefused: true });
+    if (!option) {
+      // A closed list's options have no words.
+      const fault = noOption(call, options);
+      return (await close(), { fault, isRefused: true });
+    }
     const isChosen = () => option.matches("[aria-selected=true], [aria-checked=true]");
     const wanted = plain(wordsOf(call, option));
     const allowsSeveral = option.closest("[aria-multiselectable=true]");
@@ -194,7 +216,7 @@
       const value = plain(String(/** @type {HTMLInputElement} */ (now).value ?? ""));
       const isClosed = isOpener && now.ariaExpanded !== "true";
       const shows = (/** @type {string} */ text) => text && (text.includes(wanted) || wanted.includes(text));
-      const isCommand = option.matches("[role=menuitem]");
+      const isCommand = option.matches("[role=menuitem]") || !option.matches(OPTION);
       const isShown = isClosed && (isCommand || [...shown, value].some(shows));
       return {
         holds: wasChosen || isShown || (!isClosed && isChosen()) || option.ariaChecked === "true",

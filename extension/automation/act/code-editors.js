@@ -18,6 +18,8 @@
     // Going to the end may bring other lines into view.
     if (append) await act.settle(call, [field]);
     const before = editor.textContent;
+    const caretLine = () => squeezed(/** @type {HTMLTextAreaElement} */ (field).value ?? "");
+    const lineBefore = caretLine();
     // Pasted text is taken as it is, while typed text would get indents and closing brackets.
     if (text) act.fire(call, field, "CustomEvent", "inkgate-paste", { detail: text });
     else if (!append) await act.press(call, field, { key: "Backspace", code: "Backspace", keyCode: 8 });
@@ -33,7 +35,10 @@
       const isShown = (/** @type {string} */ line) => shown.includes(line);
       const isWhole = letters(innerText) === letters(text) && lines.every(isShown);
       const isNew = Boolean(text) && now !== before && last.every(isShown);
-      return { holds: isNew || (append ? !text : isWhole), shows: null };
+      // Ace draws nothing in a tab in the background, but keeps the caret's line in its field.
+      const isUndrawn = document.hidden && now === before && caretLine() !== lineBefore;
+      const isInField = isUndrawn && caretLine().endsWith(lines.at(-1) ?? "");
+      return { holds: isNew || isInField || (append ? !text : isWhole), shows: null };
     }
     return { read };
   };

@@ -35,8 +35,8 @@
   const CELL = /^(td|th|cell|gridcell|columnheader|rowheader)$/;
   /** Code editors that lack the role `code`. */
   const EDITOR = ".CodeMirror, .ace_editor";
-  /** The class of a line's number in a code editor. */
-  const GUTTER = /line-?number|gutter/i;
+  /** The classes of a line's number and of the caret in a code editor. */
+  const [GUTTER, CARET] = [/line-?number|gutter/i, /cursors?(\s|$)/];
   const AROUND_CONTENT = /^(nav|aside|footer|navigation|complementary|banner|contentinfo|search)$/;
 
   /** @type {(text: string, from: number) => number} Where the next piece of a long text ends. */
@@ -48,6 +48,13 @@
     return last
       ? from + last + 1
       : most - Number(!piece.slice(-2).isWellFormed() && /[\ud800-\udbff]$/.test(piece));
+  }
+
+  /** @param {Element} element Whether it is a line's number or the caret, which are no part of the code. */
+  function isEditorAid(element) {
+    const classes = element.getAttribute("class") ?? "";
+    if (GUTTER.test(classes)) return /^\d+$/.test(element.textContent);
+    return CARET.test(classes) && !element.textContent.trim();
   }
 
   /** @type {(owner: Element) => Context} With all its fields, since copies of one shape are much faster. */
@@ -159,6 +166,7 @@
         return void (line && text && add(context.isPre ? text.replaceAll("\xa0", " ") : " ", 0, context));
       if (unnamed.length > 0) {
         const isName = text.length < LONGEST_VALUE;
+        if (line && /^\s/.test(text)) add(" ", 0, context);
         if (isName) unnamed[unnamed.length - 1].control.name = text.trim();
         for (const control of unnamed.splice(0)) addControl(control, context);
         if (isName) return void (/\s$/.test(text) && add(" ", 0, context));
@@ -205,8 +213,10 @@
       if (!words?.text && !words?.picture && !look.isRestyled(element)) {
         if (!look.hasBox(sight) || look.isSliver(sight)) return !isField || role === "listbox";
       }
-      if (role === "cell" && (words?.hasControl || options.onlyContent)) return true;
-      const isLoose = role === "clickable" || role === "draggable";
+      if (role === "cell" && options.onlyContent) return true;
+      const isLoose = role === "clickable" || role === "draggable" || (role === "cell" && words?.hasControl);
+      // CodeMirror 5 makes all of its text draggable in Firefox.
+      if (role === "draggable" && context.isPre) return true;
       // The sign beside a heading that links to the heading itself.
       if (role === "link" && /^[#¶§]$/.test(words?.text ?? "") && element.matches("[href^='#']"))
         return false;
@@ -340,12 +350,7 @@
         return void (CELL.test(localName) && element.checkVisibility() && startCell(element, context));
       walk.visited++;
       if (SHAPES.has(localName) && !element.hasAttribute("role")) return;
-      if (
-        context.isPre &&
-        GUTTER.test(element.getAttribute("class") ?? "") &&
-        /^\d+$/.test(element.textContent)
-      )
-        return;
+      if (context.isPre && isEditorAid(element)) return;
       if (options.onlyContent && parent.element && AROUND_CONTENT.test(kind)) return;
       const sight = parent.sight ? look.sightIn(element, parent.sight) : look.reach(element);
       if (!sight) {

@@ -74,10 +74,13 @@
     /** The nearest sibling of its kind on each side. */
     const neighborsOf = remembering((/** @type {Element} */ element) => {
       if (roots.has(element)) return [];
+      const isOutermost = element.parentElement?.localName === "body";
       return /** @type {const} */ (["previousElementSibling", "nextElementSibling"]).flatMap((side) => {
         let other = element[side];
         while (other && scope.excludes(other)) other = other[side];
         if (other?.localName !== element.localName) return [];
+        // Each date field of a page may keep its own picker there, closed. Those are no list.
+        if (isOutermost && !other.checkVisibility()) return [];
         return sharesClass(element, other) || element.matches(surface.ROW) ? other : [];
       });
     });

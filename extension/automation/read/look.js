@@ -39,6 +39,16 @@
   const ICON =
     /(?:^|[\s#])(?:fa|bi|mdi|icon|lucide|anticon|octicon|glyphicon|ti|pi|ri)-(?!solid|regular|fw|lg|sm|xs|\dx)([a-z-]{2,24})(?:\s|$)|^([A-Za-z]{2,24})Icon$/;
 
+  /** Words in a class that say what a control without words does. None of them is a state. */
+  const PURPOSE =
+    /(?:^|[\s_-])(prev|previous|next|first|last|close|clear|remove|delete|edit|add|copy|search|filter|sort|menu|more|settings|refresh|download|upload)(?=[\s_-]|$)/g;
+  /** What a checkbox's label tells a screen reader besides its name: a key to press, and its state. */
+  const SPOKEN = /^press \w+ to (?:toggle )?| \((?:checked|unchecked|indeterminate)\)$/gi;
+  const HEADER = "th, [role=columnheader]";
+  const PRESSED = new Set(["button", "clickable", "link"]);
+  /** How many elements in a control or a column's header are looked at for its purpose. */
+  const MOST_PARTS = 20;
+
   /** @type {(text: string, most: number) => string} */
   function tidy(text, most) {
     if (!text) return "";
@@ -86,6 +96,23 @@
     return "";
   }
 
+  /** @param {Element} element The words that a style sheet writes in it. */
+  function generatedWordsOf(element) {
+    const texts = ["::before", "::after"].map((pseudo) => {
+      const style = getComputedStyle(element, pseudo);
+      const [, text, name] = /^(?:"([^"]*)"|attr\((data-[\w-]+)\))$/.exec(style.content) ?? [];
+      const words = name ? element.getAttribute(name) : text;
+      return words && style.display !== "none" && style.visibility === "visible" ? words : "";
+    });
+    const words = tidy(texts.join(" "), LONGEST.unseenName);
+    // An icon font may draw a single letter.
+    return /\p{L}{2}/u.test(words) ? words : "";
+  }
+
+  /** @param {Element} element Whether it only shows the choice of the list that it is in. */
+  const isChoiceShown = (element) =>
+    element.matches("[role=combobox] > [role=textbox][aria-readonly=true]") && !automation.isSecret(element);
+
   // A form's `children` may be a field of that name.
   automation.elementsIn = (parent, most = Infinity) => {
     const elements = [];
@@ -118,6 +145,7 @@
     const isNative = NATIVE.has(localName);
     if (!isNative && !element.hasAttribute("role")) return "";
     if (localName === "button" && !element.hasAttribute("role")) return "button";
+    if (!isNative && isChoiceShown(element)) return "";
     if (!surface.isControl(element)) {
       if (localName === "input" || localName === "textarea") return "textbox";
       return isNative ? "button" : element.matches("a[href]") ? "link" : "";
@@ -189,7 +217,10 @@
       if (!sight || !hasBox(sight) || isInWithheld(sight) || isWithheld(sight.element)) return false;
       if (element.matches("[type=file]")) return true;
       // A hidden `select` beside a list of the page's own making would be a second control for one choice.
-      const isCopy = element.ariaHidden === "true" || element.getAttribute("tabindex") === "-1";
+      // A grid or a list takes its checkboxes out of the tab order, so there that is no sign of a copy.
+      const isOnlyBox = element.matches("[type=checkbox], [type=radio]") && !around.closest("[aria-checked]");
+      const isCopy =
+        element.ariaHidden === "true" || (element.getAttribute("tabindex") === "-1" && !isOnlyBox);
       if (isCopy || !element.checkVisibility({ visibilityProperty: true })) return false;
       const [own, outer] = [element, sight.element].map((it) => it.getBoundingClientRect());
       const across = Math.max(outer.left - own.right, own.left - outer.right);
@@ -258,10 +289,13 @@
     function labelledName(element) {
       const root = /** @type {Document} */ (element.getRootNode());
       const ids = element.getAttribute("aria-labelledby")?.split(/\s+/, 8) ?? [];
+      /** @param {Element} label */
+      const isValue = (label) =>
+        automation.holdsValue(label) || (element.contains(label) && automation.holdsValue(element));
       /** @param {(Element | null)[]} labels */
       const join = (labels) =>
         labels
-          .map((label) => (label && label !== element && !automation.holdsValue(label) ? reach(label) : null))
+          .map((label) => (label && label !== element && !isValue(label) ? reach(label) : null))
           .map((sight) => (sight ? wordsOf(sight).text : ""))
           .join(" ")
           .trim();
@@ -281,6 +315,7 @@
       const sight = sightOf(element);
       if (localName === "input" && BUTTONS.includes(type))
         return (sight && sights.isReadable(sight) && tidy(value, LONGEST.name)) || givenName(element) || type;
+      if (localName === "input" && type === "checkbox") return givenName(element).replace(SPOKEN, "");
       if (
         OPAQUE.has(localName) ||
         automation.holdsValue(element) ||
@@ -292,7 +327,9 @@
       if (!sight || isInWithheld(sight)) return "";
       const { text, picture, icon } = wordsOf(sight);
       if (/\p{L}/u.test(text)) return tidy(text, LONGEST.name);
-      const given = givenName(element) || picture || pictureOf(sight) || (icon && `${icon} icon`);
+      const generated = () => (text || element.matches(CELL) ? "" : generatedWordsOf(element));
+      const given =
+        givenName(element) || picture || pictureOf(sight) || generated() || (icon && `${icon} icon`);
       return /\d/.test(text) && !given.includes(text) ? `${given} ${text}`.trim() : given || text;
     });
 
@@ -331,6 +368,35 @@
       return words ? tidy(words.text, LONGEST.unseenName) : "";
     }
 
+    /** @param {Element} element The first elements in it that can be seen. */
+    const partsOf = (element) =>
+      Iterator.from(element.querySelectorAll("*"))
+        .flatMap((it) => [reach(it)].filter((sight) => sight !== null))
+        .take(MOST_PARTS);
+
+    /** @param {Element} control What the classes of a control that has no name say that it does. */
+    function purposeOf(control) {
+      const parts = [control, ...partsOf(control).map((sight) => sight.element)];
+      const words = parts.flatMap((it) => Array.from(classesOf(it).matchAll(PURPOSE), (match) => match[1]));
+      return words.length > 0 ? `${[...new Set(words)].join(" ")} icon` : "";
+    }
+
+    /** The control in a column's header that sorts by it, if the header leaves that to one. */
+    const sorterIn = surface.remembering((/** @type {Element} */ header) => {
+      const own = reach(header);
+      const title = own && wordsOf(own).text;
+      if (!title) return;
+      const sorts = (/** @type {string} */ name) => name === title || /\bsort/i.test(name);
+      return partsOf(header).find((it) => PRESSED.has(roleOf(it.element, it)) && sorts(nameOf(it.element)))
+        ?.element;
+    });
+
+    /** @param {Element} control The order of the column that it sorts. */
+    function orderOf(control) {
+      const header = control.closest("[aria-sort]");
+      return header && (header === control || sorterIn(header) === control) ? header.ariaSort : null;
+    }
+
     /** @type {Look["roleOf"]} */
     function roleOf(element, sight) {
       const declared = declaredRoleOf(element);
@@ -348,7 +414,8 @@
       if (element.getAttribute("draggable") === "true" || (isOwn && /^(grab|move)$/.test(cursor)))
         return "draggable";
       const pointsAt = cursor === "pointer" && (isOwn || isItem(sight));
-      if (!pointsAt && !element.hasAttribute("onclick")) return "";
+      if (!pointsAt && !element.hasAttribute("onclick") && !element.hasAttribute("aria-sort")) return "";
+      if (element.matches(HEADER) && sorterIn(element)) return "";
       if (CLASSES.switch.test(classesOf(element)) && isTrack(element)) return "switch";
       const labelled = /** @type {HTMLLabelElement} */ (element).control;
       return labelled && scope.contains(labelled) ? "" : "clickable";
@@ -368,7 +435,7 @@
       const hasAria = says("checked") ?? says("selected") ?? says("pressed") ?? expanded ?? says("current");
       const isOn =
         mayTell && hasAria === null && (role === "switch" ? automation.isSwitchedOn : isOnByClass)(element);
-      const sort = says("sort");
+      const sort = orderOf(element);
       const states = {
         checked:
           mayTell &&
@@ -419,6 +486,7 @@
       /** @type {Control} */
       const control = { role, name: nameOf(element), states: statesOf(element, role, mayTell) };
       if (role === "checkbox" || role === "radio" || role === "switch") control.name ||= wordsBeside(element);
+      else if (PRESSED.has(role)) control.name ||= purposeOf(element);
       if (secret) control.states.push("secret");
       else if (!mayTell && element.ariaInvalid === "true") control.states.push("invalid");
       const value = mayTell && role !== "link" && valueOf(element, sightOf(element));

@@ -120,6 +120,7 @@ pub enum Remark {
     WentWhenPressed,
     StillBusy,
     ScrolledToEnd,
+    RowMoved,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -42,12 +42,15 @@ pub(super) fn fault(fault: Fault, step: &Step) -> ToolError {
             )
         }
         Fault::Disabled => unusable("It is disabled."),
-        Fault::ReadOnly => unusable("It is read-only."),
+        Fault::ReadOnly => {
+            unusable("It is read-only. If it opens a picker, click it and choose there.")
+        }
         Fault::Covered { by: Some(cover) } => {
             unusable(&format!("It is covered by {}. Close that first.", named(&cover)))
         }
         Fault::Covered { by: None } => unusable(
-            "It is covered by something that you were not given. Ask the person to close that.",
+            "It is covered by something that you were not given. If your step opened that, press \
+             Escape. Otherwise ask the person to close it.",
         ),
         Fault::Unreachable => {
             unusable("A pointer cannot reach it: it is out of sight, or takes no clicks.")
@@ -83,8 +86,9 @@ pub(super) fn fault(fault: Fault, step: &Step) -> ToolError {
 fn wrong_kind(step: &Step) -> &'static str {
     match step {
         Step::Type { .. } => {
-            "It is not a field, an editor or a cell. For a list use select. Or click it, perhaps \
-             with count 2, and type in the field that opens."
+            "It takes no text. For a list, or a cell that opens one, use select. For a slider, \
+             press its arrow keys. Or click it, perhaps with count 2, and type in the field that \
+             opens."
         }
         Step::Select { checked: false, .. } => {
             "Only a list that allows several choices can have one cleared. Select another option."
@@ -163,6 +167,9 @@ pub(super) fn remark(remark: Remark) -> &'static str {
         Remark::WentWhenPressed => "It left the page when it was pressed, before the release",
         Remark::StillBusy => "The page still waits for a request. Use wait for its result",
         Remark::ScrolledToEnd => "Scrolled to the end",
+        Remark::RowMoved => {
+            "The text was entered, and then the row moved or left the view, so it was not read back"
+        }
     }
 }
 
