@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { check, createRect, inBrowsers, until } from "../support/index.js";
+import { sendNotes, writeNote } from "../support/notes.js";
 import { PROGRAMS, Program } from "./programs.js";
 
 const PNG = Buffer.from("89504e47", "hex");
@@ -25,8 +26,8 @@ async function setUp(session, t, name) {
     if (!t.passed) t.diagnostic(program.output.slice(-4000));
     await program.close();
   });
-  await session.drawOn(await session.open());
-  return program;
+  const board = await session.drawOn(await session.open("<!doctype html><h1 style='margin: 200px'>Recnet</h1>"));
+  return Object.assign(program, { board });
 }
 
 async function readAll(model) {
@@ -76,6 +77,25 @@ inBrowsers((session) => {
         const { id, nodes, created, deleted } = await model.call("draw_diagram", { id: "system", mermaid });
         assert.deepEqual([id, nodes], ["system", { ...drawn.nodes, cache: nodes.cache }]);
         assert.deepEqual([created.length, deleted], [2, []]);
+      });
+    });
+
+    test(`${name} waits for a note, gets its picture, and resolves it in its next run`, async (t) => {
+      const program = await setUp(session, t, name);
+      let note;
+      await program.chat(async (model) => {
+        await session.request(model, { permissions: ["notes"] }, (form) => check(form, "Always allow"));
+        await writeNote(program.board, "h1", "Typo");
+        const waiting = model.call("notes_wait");
+        await sendNotes(session, program.board);
+        const { notes, image } = await waiting;
+        [note] = notes;
+        assert.deepEqual([note.note, note.text, note.picture], ["Typo", "Recnet", 1]);
+        assert.deepEqual(image.subarray(0, PNG.length), PNG);
+      });
+      await program.chat(async (model) => {
+        assert.equal((await model.call("note_reply", { id: note.id, text: "Mended", resolved: true })).ok, true);
+        assert.deepEqual((await model.call("notes_wait", { timeout: 0 })).notes, []);
       });
     });
   }
