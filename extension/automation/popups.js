@@ -5,6 +5,8 @@
 
   const POPUP = "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox]";
   const OPENER = "[aria-expanded=true], [popovertarget], [commandfor]";
+  const MESSAGE = "[role=tooltip], [role=alert], [role=status], [aria-live]";
+  const CHOICE = "button, a[href], input, select, [tabindex], li, td";
 
   /** @type {(control: Element, attribute: string) => Element[]} */
   function namedBy(control, attribute) {
@@ -41,5 +43,15 @@
     return [...all].slice(new Set(parts).size);
   };
 
-  automation.openPopups = () => surface.selectors().inside(null, POPUP, true).filter(surface.isShown);
+  /** @param {Element} element Date pickers and older menus have no role, and float at the end of the body. */
+  const isPlainPopup = (element) =>
+    /absolute|fixed/.test(getComputedStyle(element).position) &&
+    !element.matches(`${POPUP}, ${MESSAGE}`) &&
+    !element.querySelector(`${POPUP}, ${MESSAGE}`) &&
+    Boolean(element.querySelector(CHOICE));
+
+  automation.openPopups = () => {
+    const plain = [...(document.body?.children ?? [])].filter(isPlainPopup);
+    return [...surface.selectors().inside(null, POPUP, true), ...plain].filter(surface.isShown);
+  };
 })();

@@ -26,7 +26,9 @@ async function setUp(session, t, name) {
     if (!t.passed) t.diagnostic(program.output.slice(-4000));
     await program.close();
   });
-  const board = await session.drawOn(await session.open("<!doctype html><h1 style='margin: 200px'>Recnet</h1>"));
+  const board = await session.drawOn(
+    await session.open("<!doctype html><h1 style='margin: 200px'>Recnet</h1>"),
+  );
   return Object.assign(program, { board });
 }
 
@@ -94,7 +96,10 @@ inBrowsers((session) => {
         assert.deepEqual(image.subarray(0, PNG.length), PNG);
       });
       await program.chat(async (model) => {
-        assert.equal((await model.call("note_reply", { id: note.id, text: "Mended", resolved: true })).ok, true);
+        assert.equal(
+          (await model.call("note_reply", { id: note.id, text: "Mended", resolved: true })).ok,
+          true,
+        );
         assert.deepEqual((await model.call("notes_wait", { timeout: 0 })).notes, []);
       });
     });

@@ -65,6 +65,13 @@ inBrowsers((session) => {
     assert.equal(await saved(), "Editor");
   });
 
+  test("a calendar with no role is asked about", async () => {
+    const { refs, act, open, saved } = await fenced("dates.js", { picked: ["label"] });
+    await open(click(...(await refs("From"))), /January 17, 2030/);
+    await act(click(...(await refs("January 17, 2030"))));
+    assert.equal(await saved(), "2030-01-17");
+  });
+
   test("Bootstrap's modal is asked about", async () => {
     const { refs, act, open, saved } = await fenced("bootstrap.js", { picked: [".dropdown"] });
     await act(click(...(await refs("Account"))));
