@@ -132,9 +132,52 @@ type ElementContext = { name: string, path: Array<string>, place: string,
 regions: Array<string>, attributes: Array<string>, address: string, neighbors: [string, string], twins: number, rows: Array<RowContext>, };
 
 /**
+ * What a person can see of an element and around it, with no field's value.
+ */
+type ElementExcerpt = { context: string, html: string,
+/**
+ * Its box in the document.
+ */
+element: Area, };
+
+/**
  * The kinds of failure that a caller can tell apart.
  */
 type ErrorCode = "access_expired" | "access_not_granted" | "ambiguous_target" | "browser_unavailable" | "canvas_not_found" | "capture_unavailable" | "context_changed" | "dialog_open" | "duplicate_id" | "element_not_found" | "element_not_usable" | "invalid_input" | "limit_exceeded" | "needs_person" | "no_effect" | "object_locked" | "operation_not_undoable" | "out_of_bounds" | "outcome_unknown" | "page_not_found" | "permission_denied" | "request_id_reused" | "review_pending" | "review_rejected" | "revision_conflict" | "runtime_unavailable" | "source_backed_canvas" | "stale_session" | "storage_failed" | "tab_unavailable" | "tool_failed" | "unsupported_version" | "write_cancelled" | "write_failed";
+
+/**
+ * Each is answered with JSON, which is `null` if the page has no answer. A `node` is the number
+ * that the board's tracker knows an element by.
+ */
+type EvidenceStep = { "type": "address" } | { "type": "excerpt",
+/**
+ * The element.
+ */
+node: number, } | { "type": "trace",
+/**
+ * The element.
+ */
+node: number, } | { "type": "fetch",
+/**
+ * Its address.
+ */
+url: string, } | { "type": "aim",
+/**
+ * The element, or `None` for the bare background.
+ */
+node: number | null,
+/**
+ * Where the marker is in the document.
+ */
+spot: [number, number],
+/**
+ * Whether to scroll there, until [`Step::Finish`].
+ */
+scrolls: boolean, } | { "type": "frame",
+/**
+ * In the document.
+ */
+area: Area, } | { "type": "finish" };
 
 /**
  * Why the fence ends a call.
@@ -278,7 +321,15 @@ moves: Array<[number, Placing]>,
 /**
  * By [`Watch::key`], each element that may be the one.
  */
-matches: Array<[number, Array<Candidate>]>, } | { "type": "key" } & KeyPress | { "type": "report",
+matches: Array<[number, Array<Candidate>]>, } | { "type": "recorded",
+/**
+ * Which step.
+ */
+id: number,
+/**
+ * As JSON.
+ */
+answer: string, } | { "type": "key" } & KeyPress | { "type": "report",
 /**
  * Which question.
  */
@@ -346,6 +397,11 @@ draft: ScriptFence | null,
  * Set while the person picks parts for that.
  */
 picking: Picking | null, };
+
+/**
+ * Which page is shown, and which part of it.
+ */
+type PageAddress = { url: string, title: string, view: Area, };
 
 /**
  * An element that is on the page.
@@ -528,6 +584,19 @@ hides: boolean,
 most: number, };
 
 /**
+ * Where a marker and its element are in the document, as a picture begins.
+ */
+type PictureAim = { address: PageAddress,
+/**
+ * The element's box. On the bare background it is the marker's spot.
+ */
+element: Area,
+/**
+ * As much of that as its panels show.
+ */
+shown: Area, spot: [number, number], };
+
+/**
  * Where things lie while the window is captured, in the window's CSS pixels.
  */
 type PictureLayout = {
@@ -697,6 +766,30 @@ type ReadAnswer = ReadOutcome;
 type ReadOutcome = { "found": FoundBlocks } | { "badTarget": string } | "notFound" | "changed";
 
 type Region = "alert" | "dialog" | "frame" | "group" | "menu" | "nav" | "value";
+
+/**
+ * A component that a hot reload has replaced. React keeps the stacks of its earlier code.
+ */
+type ReloadedComponent = {
+/**
+ * Its function's text now.
+ */
+code: string,
+/**
+ * The element's type, as that text would write it.
+ */
+tag: string, };
+
+type RenderPlace = { file: string, line: number | null, } | { stack: string, reloaded: ReloadedComponent | null, };
+
+/**
+ * Where an element, or a component around it, was written. The page can make all of it up.
+ */
+type RenderSite = {
+/**
+ * The component whose code has it.
+ */
+component: string | null, place: RenderPlace, };
 
 /**
  * A row or card in its list. [`RowSignals`] describes the fields that it shares.
@@ -1038,7 +1131,15 @@ id: number,
 /**
  * The question.
  */
-question: PageQuestion, } | { "type": "reappear" };
+question: PageQuestion, } | { "type": "reappear" } | { "type": "record",
+/**
+ * Pairs the two.
+ */
+id: number,
+/**
+ * A step in recording a marker's evidence, as JSON.
+ */
+step: string, };
 
 /**
  * A tool as MCP and WebMCP list it.

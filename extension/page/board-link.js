@@ -31,6 +31,7 @@
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
     const { survey, watch, follow } = surface.track(layers, send, signal);
+    const record = globalThis.inkgateAutomation.evidence.recorder(host, signal);
     /** @type {AbortController | undefined} */
     let capture;
 
@@ -85,6 +86,8 @@
       if (message.type === "scroll") scroll(message.at, message.by, host);
       if (message.type === "cover") cover(message.controls);
       if (message.type === "ask") answer(message.id, message.question);
+      if (message.type === "record")
+        record(message.step).then((answer) => send({ type: "recorded", id: message.id, answer }));
       if (message.type === "reappear") capture?.abort();
     };
 

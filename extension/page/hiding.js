@@ -3,11 +3,15 @@
   const surface = globalThis.inkgateSurface;
   if ("hideForPicture" in /** @type {object} */ (surface)) return;
 
-  /** @type {Map<Element, (visible: boolean) => void>} */
+  /** @type {Map<Element, (visible: boolean, hole?: Area) => void>} */
   const hosts = new Map();
-  let pictures = 0;
+  /** @type {Set<{area?: Area}>} */
+  const pictures = new Set();
 
-  const apply = () => hosts.forEach((setVisible) => setVisible(pictures === 0));
+  function apply() {
+    const hole = pictures.size === 1 ? [...pictures][0].area : undefined;
+    hosts.forEach((setVisible) => setVisible(pictures.size === 0, hole));
+  }
 
   surface.keepOutOfPictures = (host, setVisible, signal) => {
     hosts.set(host, setVisible);
@@ -15,14 +19,17 @@
     apply();
   };
 
-  surface.hideForPicture = (signal) => {
-    pictures++;
+  surface.hideForPicture = (signal, area) => {
+    const picture = { area };
+    pictures.add(picture);
     apply();
     signal.addEventListener("abort", () => {
-      pictures--;
+      pictures.delete(picture);
       apply();
     });
   };
+
+  surface.keptOutOfPictures = (element) => hosts.has(element);
 
   // The page can reach a board's sheets, and could lift one out of the layer that hides it.
   surface.isHiddenForPicture = (element) =>

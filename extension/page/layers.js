@@ -9,11 +9,19 @@
   const PLACE = `display: block; position: fixed; inset: 0; width: 100%; height: 100%;
     color-scheme: light dark; pointer-events: none;`.replaceAll(";", " !important;");
   const COVER = `all: initial; ${PLACE}`;
+  const OPAQUE = "linear-gradient(#000 0 0)";
   const SHEETS = ["scrolling", "fixed"];
 
   /** @type {(element: HTMLElement, styles: Record<string, string>) => void} */
   function restyle(element, styles) {
     for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
+  }
+
+  /** @type {(hole: Area, layer: Element) => string} Unlike a clip, a mask lets no click through. */
+  function maskWith({ x, y, width, height }, layer) {
+    const { left, top } = layer.getBoundingClientRect();
+    const place = `${x - left - 2}px ${y - top - 2}px / ${width + 4}px ${height + 4}px`;
+    return `${OPAQUE} ${place} no-repeat exclude, ${OPAQUE}`;
   }
 
   /** @param {string} name An XML or SVG document would make elements of its own kind. */
@@ -84,9 +92,10 @@
       return left;
     }
 
-    /** @param {boolean} visible */
-    function setVisible(visible) {
-      for (const layer of [scrolling, fixed, frame]) restyle(layer, { opacity: visible ? "1" : "0" });
+    /** @type {Layers["setVisible"]} */
+    function setVisible(visible, hole) {
+      for (const layer of [scrolling, fixed, frame])
+        restyle(layer, { opacity: visible || hole ? "1" : "0", mask: hole ? maskWith(hole, layer) : "none" });
     }
 
     function raise() {

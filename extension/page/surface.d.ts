@@ -76,7 +76,8 @@ interface Layers {
   offerSheets(): Promise<void>;
   /** Gives the scrolling sheet the document's size, and returns its left edge. */
   fitSheet(): number;
-  setVisible(visible: boolean): void;
+  /** With a `hole`, only that area of the window is hidden. */
+  setVisible(visible: boolean, hole?: Area): void;
   /** Puts them in front of all else in the top layer. */
   raise(): void;
 }
@@ -168,9 +169,10 @@ declare var inkgateSurface: {
   /** Open or closed. */
   shadowRootOf(element: Element): ShadowRoot | null;
   /** Registers one of Inkgate's own elements, until `signal`. */
-  keepOutOfPictures(host: Element, setVisible: (visible: boolean) => void, signal?: AbortSignal): void;
-  /** Hides all of those, until `signal`. */
-  hideForPicture(signal: AbortSignal): void;
+  keepOutOfPictures(host: Element, setVisible: Layers["setVisible"], signal?: AbortSignal): void;
+  keptOutOfPictures(element: Element): boolean;
+  /** Hides all of those until `signal`, or at least what they have in an area of the window. */
+  hideForPicture(signal: AbortSignal, area?: Area): void;
   /** Whether it is one of those, and nothing in it can still show. */
   isHiddenForPicture(element: Element): boolean;
   /** Resolves when the page as it is now is on the screen, or to false if the tab is not in front. */

@@ -1,6 +1,6 @@
 // Which fields hold a password, a card's details or a one-time code. Their values are never read.
 (() => {
-  const automation = globalThis.inkgateAutomation;
+  const automation = (globalThis.inkgateAutomation ??= /** @type {Automation} */ ({ handlers: {} }));
   if ("isSecret" in /** @type {object} */ (automation)) return;
 
   const AUTOCOMPLETE = /(^|\s)(cc-|one-time-code|current-password|new-password)/i;

@@ -8,6 +8,9 @@
   const FRAME = "iframe, frame, fencedframe, embed, object";
   /** These show more than their styles and their text. */
   const DRAWN = `${FRAME}, img, svg, svg *, canvas, video, audio, input, textarea, select, meter, progress`;
+  /** The commonest elements of a long page can have no shadow root. */
+  const HOLDER = ":not(a, button, td, th, tr, li, option, img, b, i, svg *)";
+  const TURN_MS = 8;
   /** Letters can reach beyond their line's box. */
   const TEXT_MARGIN = 2;
   /** How far from its element a `::before` or `::after` is looked for. */
@@ -63,6 +66,53 @@
     return all;
   }
 
+  automation.watchMaskable = async (signal) => {
+    /** @type {Set<Document | ShadowRoot>} */
+    const roots = new Set();
+    /** @type {Element[]} Those that may hold a root. */
+    const unseen = [];
+    /** @param {Node} node */
+    function add(node) {
+      const parent = /** @type {Element} */ (node);
+      if (node.nodeType === Node.ELEMENT_NODE) unseen.push(parent);
+      const inside = parent.querySelectorAll?.(HOLDER) ?? [];
+      for (let at = 0; at < inside.length; at++) unseen.push(inside[at]);
+    }
+    const hear = (/** @type {MutationRecord[]} */ records) =>
+      records.forEach((it) => it.addedNodes.forEach(add));
+    const changes = new MutationObserver(hear);
+    signal.addEventListener("abort", () => changes.disconnect());
+    /** @param {Document | ShadowRoot | null} root */
+    function enter(root) {
+      if (!root || roots.has(root)) return;
+      roots.add(root);
+      automation.watchSecrets(root);
+      changes.observe(root, { childList: true, subtree: true });
+      add(root);
+    }
+    /** @param {number} end */
+    function search(end) {
+      while (unseen.length > 0 && (unseen.length % 100 > 0 || performance.now() < end)) {
+        const element = /** @type {Element} */ (unseen.pop());
+        if (!surface.keptOutOfPictures(element))
+          enter(surface.rootIn(element) ?? surface.shadowRootOf(element));
+      }
+    }
+    enter(document);
+    for (search(performance.now() + TURN_MS); unseen.length > 0; search(performance.now() + TURN_MS)) {
+      await new Promise((later) => setTimeout(later));
+      signal.throwIfAborted();
+    }
+    return () => {
+      hear(changes.takeRecords());
+      const query = () => [...roots].flatMap((root) => [...root.querySelectorAll(`${FIELD}, ${FRAME}`)]);
+      // A frame may have loaded another document.
+      for (const element of query()) if (element.localName === "iframe") unseen.push(element);
+      search(Infinity);
+      return query().filter((it) => !(it.parentElement && surface.isHiddenForPicture(it.parentElement)));
+    };
+  };
+
   const shows = (/** @type {Element} */ it) =>
     it.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
@@ -109,14 +159,13 @@
   const hasColor = ({ backgroundColor, backgroundImage, borderWidth }) =>
     !/^rgba\(.*, 0\)$/.test(backgroundColor) || backgroundImage !== "none" || borderWidth !== "0px";
 
-  automation.masksIn = (view, scope) => {
+  automation.masksIn = (view, scope, all = rendered(document)) => {
     const { clipped } = automation;
     const look = automation.look(scope);
     const { chainOf } = surface;
     const { isInFront, opaqueParts } = automation.stacking();
     const boxOf = surface.remembering(surface.rectOf);
     const isInside = surface.remembering((/** @type {Element} */ it) => scope.contains(it));
-    const all = rendered(document);
     const inView = all.filter((element) => meets(boxOf(element), view));
 
     /** @typedef {{element: Element, area: Area}} Piece */

@@ -7,20 +7,12 @@
   /** A tall part's next rows go this far down its panel, clear of a header that sticks. */
   const HEADROOM = 0.25;
 
-  /**
-   * @typedef {object} Picture
-   * @property {AbortSignal} call
-   * @property {AbortController} life
-   * @property {Map<Element, ScrollToOptions>} scrolls Where the person had each panel.
-   * @property {[number, number]} [origin]
-   * @property {() => boolean} [isStill] Whether the masks have been where they were, whenever it was asked.
-   */
   /** @type {Picture | undefined} One at a time, since each may scroll. */
   let current;
 
   const windowArea = () => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
 
-  /** @type {(call: AbortSignal) => Promise<Picture>} */
+  /** @type {Pictures["begin"]} */
   async function begin(call) {
     while (current && current.call !== call) {
       const { signal } = current.life;
@@ -30,7 +22,6 @@
     if (current) return current;
     const life = new AbortController();
     call.addEventListener("abort", end, { signal: life.signal });
-    surface.hideForPicture(life.signal);
     return (current = { call, life, scrolls: new Map() });
   }
 
@@ -48,7 +39,7 @@
     return start - portStart - (length <= portLength ? (portLength - length) / 2 : portLength * room);
   }
 
-  /** @type {(element: Element, from: number, picture: Picture) => void} Scrolls only what the person could. */
+  /** @type {Pictures["reveal"]} */
   function reveal(element, from, { scrolls }) {
     const { clips } = surface.surroundings(element);
     [...clips, null].forEach((clip, index) => {
@@ -72,14 +63,22 @@
     });
   }
 
-  /** @type {(picture: Picture, layout: PictureLayout, scope: Scope) => void} */
-  function watch(picture, { shown, masks }, scope) {
+  /** @type {Pictures["center"]} */
+  function center(x, y, { scrolls }) {
+    const root = document.scrollingElement ?? document.documentElement;
+    const [left, top] = [distance(x, 0, scrollX, innerWidth, 0), distance(y, 0, scrollY, innerHeight, 0)];
+    if (!scrolls.has(root)) scrolls.set(root, { left: root.scrollLeft, top: root.scrollTop });
+    root.scrollBy({ left, top, behavior: "instant" });
+  }
+
+  /** @type {Pictures["watch"]} */
+  function watch(picture, masks, masksNow) {
     const before = JSON.stringify([windowArea(), masks]);
     let hasMoved = false;
     function isStill() {
       // A view transition shows pictures of elements where those no longer are.
       hasMoved ||= masks.length > 0 && document.documentElement.matches(":is(:active-view-transition)");
-      hasMoved ||= JSON.stringify([windowArea(), automation.masksIn(shown, scope)]) !== before;
+      hasMoved ||= JSON.stringify([windowArea(), masksNow()]) !== before;
       hasMoved ||= masks.length > 0 && isPinched();
       return !hasMoved;
     }
@@ -92,10 +91,13 @@
 
   const isPinched = () => Math.abs((visualViewport?.scale ?? 1) - 1) > 0.001;
 
+  automation.pictures = { begin, reveal, center, watch, isPinched, windowArea };
+
   /** @returns {Promise<Located<Framing>>} */
   automation.handlers.framePicture = async ({ target, from }, scope, signal) => {
     if (document.hidden) return { found: "behind" };
     const picture = await begin(signal);
+    surface.hideForPicture(picture.life.signal);
     picture.isStill = undefined;
     const { elements, refusal } =
       target === null ? { elements: [null], refusal: "" } : automation.locate(target, automation.look(scope));
@@ -115,7 +117,7 @@
     const masks = automation.masksIn(shown, scope);
     if (isPinched() && (element || masks.length > 0)) return { found: "pinched" };
     const layout = { window: windowArea(), part, shown, origin: picture.origin, masks };
-    watch(picture, layout, scope);
+    watch(picture, masks, () => automation.masksIn(shown, scope));
     return { found: (await surface.painted()) ? { ready: layout } : "behind" };
   };
 

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use gloo_timers::future::TimeoutFuture;
 use inkgate_access::TabId;
-use inkgate_automation::PictureWork;
+use inkgate_automation::{Collage, PictureWork};
+use inkgate_protocol::board::CAPTURE_REFUSED;
 use inkgate_webext::tabs;
 
 use crate::collage;
@@ -15,6 +16,8 @@ const BEHIND: &str = "its tab is not in front, or did not stay there";
 /// Chromium's refusal of a third picture within one second, counted over all windows.
 const OVER_QUOTA: &str = "MAX_CAPTURE_VISIBLE_TAB_CALLS_PER_SECOND";
 const QUOTA_PERIOD_MS: u32 = 1_000;
+/// In pixels: a marker's picture is stored with its project.
+const LONGEST_SIDE_OF_PART: u32 = 1_200;
 
 /// A PNG, or why there is none.
 pub(crate) async fn carry_out(tab: TabId, work: PictureWork) -> Result<Vec<u8>, String> {
@@ -28,6 +31,16 @@ pub(crate) async fn carry_out(tab: TabId, work: PictureWork) -> Result<Vec<u8>, 
             collage::paint(collage).await.map_err(|_| "the browser could not paint it".to_owned())
         }
     }
+}
+
+/// What the JSON of a layout shows of a tab, with its masks. A `data:` URL, or why there is none.
+pub(crate) async fn part_of(tab: TabId, layout: String) -> Result<String, String> {
+    let layout = serde_json::from_str(&layout).map_err(|error| error.to_string())?;
+    let capture = carry_out(tab, PictureWork::Capture).await?;
+    let collage = Collage::of_one(capture, &layout, LONGEST_SIDE_OF_PART)
+        .ok_or("the browser's picture does not have the window's shape")?;
+    let png = carry_out(tab, PictureWork::Paint(collage)).await?;
+    Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png)))
 }
 
 /// A `data:` URL, or why there is none.
@@ -47,7 +60,7 @@ pub(crate) async fn picture_of(tab: TabId) -> Result<String, String> {
     }
     picture.map_err(|error| {
         format!(
-            "the browser refused ({error}). It allows pictures of a tab once Inkgate's toolbar \
+            "{CAPTURE_REFUSED} ({error}). It allows pictures of a tab once Inkgate's toolbar \
              button has been clicked there"
         )
     })

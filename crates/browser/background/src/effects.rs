@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use inkgate_access::TabId;
-use inkgate_hub::{Badge, Effect, Event};
-use inkgate_protocol::Frame;
+use inkgate_hub::{Badge, Effect, Event, PortId};
 use inkgate_protocol::board::ToBoard;
 use inkgate_protocol::page::StoppedBoard;
+use inkgate_protocol::{CallId, Frame};
 use inkgate_store::JobResult;
 use inkgate_webext::{BrowserResult, action, alarms, permissions, runtime, tabs};
 use js_sys::JSON;
@@ -59,15 +59,13 @@ impl Driver {
                 let held = permissions::holds(&origin).await.unwrap_or(false);
                 Event::SiteChecked(origin, held)
             }),
-            Effect::Capture(tab, port, id) => {
-                let driver = Rc::clone(self);
-                spawn_local(async move {
-                    let picture = capture::picture_of(tab).await;
-                    let message = ToBoard::Answer { id, error: picture.as_ref().err().cloned() };
-                    let body = picture.unwrap_or_default();
-                    driver.perform(Effect::Board(port, Frame { message, body }));
-                });
+            Effect::Capture(tab, port, id) => self.answer(port, id, capture::picture_of(tab)),
+            Effect::CapturePart(tab, port, id, layout) => {
+                self.answer(port, id, capture::part_of(tab, layout));
             }
+            Effect::InjectTracer(tab, port, id) => self.answer(port, id, async move {
+                scripts::inject_tracer(tab).await.map(|()| String::new()).map_err(|error| error.0)
+            }),
             Effect::Picture(tab, run, work) => {
                 self.report(
                     async move { Event::Pictured(run, capture::carry_out(tab, work).await) },
@@ -111,6 +109,22 @@ impl Driver {
     pub(crate) fn report(self: &Rc<Self>, work: impl Future<Output = Event> + 'static) {
         let driver = Rc::clone(self);
         spawn_local(async move { driver.handle(work.await) });
+    }
+
+    /// Sends a board what comes of some work, as the answer with this id.
+    fn answer(
+        self: &Rc<Self>,
+        port: PortId,
+        id: CallId,
+        work: impl Future<Output = Result<String, String>> + 'static,
+    ) {
+        let driver = Rc::clone(self);
+        spawn_local(async move {
+            let outcome = work.await;
+            let message = ToBoard::Answer { id, error: outcome.as_ref().err().cloned() };
+            let body = outcome.unwrap_or_default();
+            driver.perform(Effect::Board(port, Frame { message, body }));
+        });
     }
 
     async fn find_stopped_boards(self: Rc<Self>) -> BrowserResult<()> {

@@ -28,6 +28,17 @@ const BOARD: [Scripts; 2] = [
             "page/hiding.js",
             "page/layers.js",
             "page/shield.js",
+            "automation/read/secrets.js",
+            "automation/read/contrast.js",
+            "automation/read/sight.js",
+            "automation/read/identity.js",
+            "automation/read/look.js",
+            "automation/see/stacking.js",
+            "automation/see/masks.js",
+            "automation/see/picture.js",
+            "page/excerpt.js",
+            "page/marker-picture.js",
+            "page/evidence.js",
             "page/board-link.js",
             "page/board-frame.js",
         ],
@@ -97,6 +108,7 @@ const SITE: [Scripts; 2] = [
     Scripts(World::Main, &["page/channel.js", "page/model-context.js", "page/site-tools.js"]),
 ];
 const FORMS: [Scripts; 1] = [Scripts(World::Main, &["page/forms.js"])];
+const TRACER: [Scripts; 1] = [Scripts(World::Main, &["page/tracer.js"])];
 const DESTINATION: [Scripts; 1] = [Scripts(World::Main, &["page/destination.js"])];
 
 async fn inject(tab: TabId, frame: Option<FrameId>, lists: &[Scripts]) -> BrowserResult<()> {
@@ -111,6 +123,10 @@ pub(crate) async fn inject_board(tab: TabId) -> BrowserResult<()> {
 
 pub(crate) async fn inject_automation(tab: TabId) -> BrowserResult<()> {
     inject(tab, Some(FrameId::TOP), &AUTOMATION).await
+}
+
+pub(crate) async fn inject_tracer(tab: TabId) -> BrowserResult<()> {
+    inject(tab, Some(FrameId::TOP), &TRACER).await
 }
 
 pub(crate) async fn leftover(tab: TabId) -> BrowserResult<Option<StoppedBoard>> {

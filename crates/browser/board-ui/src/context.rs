@@ -4,7 +4,7 @@ use sycamore::prelude::*;
 
 use crate::app::App;
 use crate::editor::EditorHandle;
-use crate::page::Surface;
+use crate::page::{Recorder, Surface};
 use crate::widgets::{Dialogs, Menus, Stage, Tasks, Toasts, viewport};
 
 /// A narrower window has no room for a panel beside the drawing.
@@ -17,6 +17,8 @@ pub(crate) struct Context {
     pub(crate) stage: Stage,
     /// The web page under the board.
     pub(crate) surface: Surface,
+    #[expect(dead_code, reason = "for sending and exporting notes")]
+    pub(crate) recorder: Recorder,
     pub(crate) menus: Menus,
     pub(crate) dialogs: Dialogs,
     pub(crate) toasts: Toasts,
@@ -42,14 +44,17 @@ impl Context {
         let app: &'static App = Box::leak(Box::new(app));
         let (editor, stage, menus) = (EditorHandle::new(app), Stage::new(), Menus::new());
         let shows_style = !app.is_on_page() && viewport().width >= MIN_WIDTH_FOR_PANEL;
+        let (surface, toasts) =
+            (Surface::start(app, editor, stage, menus, page_port), Toasts::new());
         Self {
             app,
             editor,
             stage,
-            surface: Surface::start(app, editor, stage, menus, page_port),
+            surface,
+            recorder: Recorder::start(surface, toasts),
             menus,
             dialogs: Dialogs::new(stage),
-            toasts: Toasts::new(),
+            toasts,
             tasks: Tasks::new(),
             view_options: ViewOptions {
                 shows_style: create_signal(shows_style),

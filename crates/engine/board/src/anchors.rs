@@ -63,6 +63,7 @@ impl Board {
     /// is undone with the step that placed them.
     pub fn pin(&mut self, Placement { target, ids }: &Placement, under: &[Element]) {
         let anchor = target.choose(under).map(|element| Box::new(element.anchor(target.spot)));
+        let earlier = self.ties_of(ids);
         let mut draft = self.draft();
         for id in ids {
             draft.update(id, |object| object.anchor.clone_from(&anchor));
@@ -70,6 +71,7 @@ impl Board {
         let edit = self.to_stored(draft.finish());
         // A mark that cannot be tied stays where it was drawn.
         self.commit_unlisted(edit).ok();
+        self.renew_evidence(&earlier);
     }
 
     /// The visible marks whose elements are not on the page.

@@ -20,7 +20,7 @@ use crate::editing::Run;
 use crate::granted::WarningIndex;
 use crate::metadata::Metadata;
 use crate::scope::GrantScope;
-use crate::{Focus, Line, Notice};
+use crate::{Focus, Line, Notice, Tie};
 
 /// Tells one board from every other.
 #[derive(Clone, Debug)]
@@ -52,6 +52,8 @@ pub struct Board {
     pub(crate) notice: Option<Notice>,
     /// What the person drew or moved last, until someone looks for its element.
     pub(crate) placed: Vec<Id>,
+    /// The markers that were tied, until someone records their evidence.
+    pub(crate) tied: Vec<Tie>,
     pub(crate) changes: u64,
     read_only: bool,
     counter: Cell<u64>,
@@ -88,6 +90,7 @@ impl Board {
             warning_index: RefCell::default(),
             notice: None,
             placed: Vec::new(),
+            tied: Vec::new(),
             changes: 0,
             read_only: false,
             counter: Cell::new(0),

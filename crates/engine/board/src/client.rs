@@ -7,6 +7,7 @@ use inkgate_document::{Applied, Change, Geometry, Id, Object, Placed};
 use serde::{Deserialize, Serialize};
 
 use crate::authors::Author;
+use crate::evidence::only_evidence;
 use crate::metadata::Metadata;
 use crate::receipts::Receipts;
 use crate::scope::GrantScope;
@@ -80,7 +81,10 @@ impl ClientState {
             if is_author && let Some(new) = after.placed().filter(|it| applied.creates(it)) {
                 scope.created.insert(new.serial);
             }
-            if !scope.permissions.page_read && only_anchors(before, after) {
+            let both = before.placed().zip(after.placed());
+            if both.is_some_and(|(was, now)| only_evidence(&was.object, &now.object))
+                || (!scope.permissions.page_read && only_anchors(before, after))
+            {
                 continue;
             }
             let mut states = before.placed().into_iter().chain(after.placed());

@@ -9,6 +9,7 @@ mod board;
 mod client;
 mod coverage;
 mod editing;
+mod evidence;
 mod focus;
 mod granted;
 mod groups;
@@ -28,6 +29,7 @@ mod unseen;
 
 pub use anchors::Placement;
 pub use board::{Board, Identity, Refusal};
+pub use evidence::{Tie, TiedMarker};
 pub use focus::Focus;
 pub use granted::{
     CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,

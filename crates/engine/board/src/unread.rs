@@ -8,6 +8,7 @@ use inkgate_document::{Applied, Geometry, Object, Placed};
 use serde::{Deserialize, Serialize};
 
 use crate::authors::Author;
+use crate::evidence::only_evidence;
 use crate::journal::Entry;
 use crate::metadata::Metadata;
 use crate::serials::Serials;
@@ -30,6 +31,7 @@ impl Unread {
         for (before, after) in applied.steps() {
             let Some(after) = after.placed() else { continue };
             match before.placed() {
+                Some(before) if only_evidence(&before.object, &after.object) => {}
                 Some(before)
                     if before.serial == after.serial
                         && reads_the_same(&before.object, &after.object) =>

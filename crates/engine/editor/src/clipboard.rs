@@ -28,6 +28,13 @@ impl Editor {
         let objects = Some(self.context(board).stacked()).filter(|objects| !objects.is_empty())?;
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
+        let mut objects: Vec<Object> = objects.into_iter().cloned().collect();
+        for object in &mut objects {
+            // A pasted marker records its own, and the clipboard is no place for the page's words.
+            if let Geometry::Marker(marker) = &mut object.geometry {
+                marker.evidence = None;
+            }
+        }
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
     }
 

@@ -63,6 +63,10 @@ pub enum Effect {
     InjectAutomation(TabId),
     /// Take a picture of a tab, and send it to its board as the answer with this id.
     Capture(TabId, PortId, CallId),
+    /// The same, cropped and masked as the JSON of a [`PictureLayout`](inkgate_automation::PictureLayout) says.
+    CapturePart(TabId, PortId, CallId, String),
+    /// Run the script that traces an element to its source, and then answer the board with this id.
+    InjectTracer(TabId, PortId, CallId),
     /// Work on the picture of a tab that the run with this id is making.
     Picture(TabId, CallId, PictureWork),
     /// Find out whether the extension has access to a site.

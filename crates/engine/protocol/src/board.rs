@@ -137,6 +137,16 @@ pub enum FromBoard {
         /// Pairs the answer with this.
         id: CallId,
     },
+    /// As [`FromBoard::Capture`], but cropped and masked as the layout in the body says.
+    CapturePart {
+        /// Pairs the answer with this.
+        id: CallId,
+    },
+    /// Run the script that traces one element to its source, and then send [`ToBoard::Answer`].
+    InjectTracer {
+        /// Pairs the answer with this.
+        id: CallId,
+    },
     /// The person has switched between drawing and browsing, which outlasts a reload.
     Browsing {
         /// Whether they browse now.
@@ -414,7 +424,7 @@ pub enum ToBoard {
         /// The file's name, whose ending gives its format.
         name: String,
     },
-    /// The body answers [`FromBoard::Ask`], [`FromBoard::AskPage`] or [`FromBoard::Capture`].
+    /// The body answers [`FromBoard::Ask`], [`FromBoard::AskPage`] or the like.
     Answer {
         /// Which question.
         id: CallId,
@@ -422,6 +432,9 @@ pub enum ToBoard {
         error: Option<String>,
     },
 }
+
+/// How the error of a capture begins if the browser did not allow it.
+pub const CAPTURE_REFUSED: &str = "the browser refused";
 
 /// The person's answer to a proposal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

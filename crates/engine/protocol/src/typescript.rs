@@ -55,6 +55,10 @@ fn the_javascript_s_message_types_are_current() -> io::Result<()> {
     declarations.visit::<inkgate_automation::ReadAnswer>();
     declarations.visit::<inkgate_automation::RawChanges>();
     declarations.visit::<inkgate_automation::ActAnswer>();
+    declarations.visit::<inkgate_evidence::Step>();
+    declarations.visit::<inkgate_evidence::Excerpt>();
+    declarations.visit::<inkgate_evidence::Aim>();
+    declarations.visit::<inkgate_evidence::Site>();
     let text = NOTICE.to_owned() + &declarations.by_name.into_values().collect::<String>();
     let text: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     if env::var_os("UPDATE_DOCS").is_some() {

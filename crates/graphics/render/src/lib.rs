@@ -7,6 +7,7 @@
 mod cache;
 mod index;
 mod mark;
+mod note;
 mod paint;
 mod painting;
 mod raster;
@@ -17,6 +18,7 @@ mod view;
 
 pub use index::{Index, Indexed, Stale};
 pub use mark::{Figure, Lettering, Mark, Rgba, Stroke, Surface, magnification};
+pub use note::note_picture;
 pub use paint::{Assets, Painter, ink_bounds};
 pub use painting::Painting;
 pub use raster::{ImageError, decode_image, encode_png};

@@ -44,6 +44,13 @@ pub enum ToSurface {
     },
     /// Show the board again, after [`PageQuestion::Capture`].
     Reappear,
+    /// Answer with [`FromSurface::Recorded`].
+    Record {
+        /// Pairs the two.
+        id: u32,
+        /// A step in recording a marker's evidence, as JSON.
+        step: String,
+    },
 }
 
 /// An element to keep track of.
@@ -102,6 +109,13 @@ pub enum FromSurface {
         moves: Vec<(u32, Placing)>,
         /// By [`Watch::key`], each element that may be the one.
         matches: Vec<(u32, Vec<Candidate>)>,
+    },
+    /// Answers [`ToSurface::Record`].
+    Recorded {
+        /// Which step.
+        id: u32,
+        /// As JSON.
+        answer: String,
     },
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),

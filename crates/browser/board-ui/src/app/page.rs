@@ -3,7 +3,7 @@
 use inkgate_anchor::PageReport;
 use inkgate_protocol::board::{FromBoard, PageRequest};
 use inkgate_protocol::notes::Batch;
-use inkgate_protocol::{CallId, ToolResult};
+use inkgate_protocol::{CallId, Frame, ToolResult};
 
 use super::{Answer, App};
 
@@ -27,6 +27,16 @@ impl App {
     /// A picture of the tab as it is, as a `data:` URL.
     pub(crate) async fn capture(&self) -> Answer {
         self.request(|id| FromBoard::Capture { id }.into()).await
+    }
+
+    /// The same, cropped and masked as the page's script has laid it out.
+    pub(crate) async fn capture_part(&self, layout: String) -> Answer {
+        self.request(|id| Frame { message: FromBoard::CapturePart { id }, body: layout }).await
+    }
+
+    /// Resolves once the page's own world is ready to trace one element to its source.
+    pub(crate) async fn inject_tracer(&self) -> Answer {
+        self.request(|id| FromBoard::InjectTracer { id }.into()).await
     }
 
     /// All that "Send notes" would share now.

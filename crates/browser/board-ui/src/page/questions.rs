@@ -15,9 +15,9 @@ use wasm_bindgen_futures::spawn_local;
 use super::surface::Surface;
 
 /// A page that is busy, or shows an alert, must not hold up the board.
-const TIMEOUT_MS: u32 = 8_000;
+pub(super) const TIMEOUT_MS: u32 = 8_000;
 /// Chromium takes two pictures a second at most.
-const CAPTURE_PAUSE_MS: u32 = 550;
+pub(super) const CAPTURE_PAUSE_MS: u32 = 550;
 
 const OFF_THE_PAGE: &str = "This board does not lie on a web page.";
 
@@ -111,7 +111,7 @@ impl Surface {
     }
 }
 
-fn read_capture(url: &str) -> Result<Asset, String> {
+pub(super) fn read_capture(url: &str) -> Result<Asset, String> {
     let encoded = url.trim_start_matches("data:image/png;base64,");
     let mut png = BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())?;
     stamp_as_capture(&mut png);

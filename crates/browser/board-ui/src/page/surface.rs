@@ -52,6 +52,7 @@ pub(super) struct Shared {
     port: OnceCell<MessagePort>,
     sheets: RefCell<Option<Sheets>>,
     pub(super) requests: PendingRequests<Option<PageReport>>,
+    pub(super) recordings: PendingRequests<String>,
     /// Held through a capture, so that the end of one cannot show the board to the next. It has
     /// the pause after the last.
     pub(super) capture_lock: Mutex<Option<TimeoutFuture>>,
@@ -161,6 +162,7 @@ impl Surface {
             FromSurface::Moved { viewport, moves, matches } => {
                 self.page_moved(viewport, &moves, &matches);
             }
+            FromSurface::Recorded { id, answer } => self.shared.recordings.resolve(id, answer),
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Report { id, report } => self.shared.requests.resolve(id, report),
         }

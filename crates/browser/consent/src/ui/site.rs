@@ -127,15 +127,18 @@ fn keep_board(popup: Popup) -> View {
 
 /// The toolbar button's access to a tab covers pictures of it, but only for a while.
 fn pictures(popup: Popup) -> View {
-    let sees_page = move || {
-        popup.overview.with(|it| it.grants.iter().any(|grant| grant.choice.permissions.page_read))
+    let is_wanted = move || {
+        let sees_page = popup
+            .overview
+            .with(|it| it.grants.iter().any(|grant| grant.choice.permissions.page_read));
+        sees_page || popup.tab(|tab| tab.board)
     };
     offer_access(
         permissions::holds_all_sites(),
         permissions::request_all_sites,
-        sees_page,
+        is_wanted,
         "Allow on all sites",
-        "An AI gets pictures of a tab only after you open this popup there. To skip that step:",
+        "Notes and AI tools get pictures of a tab only after you open this popup there. To skip that step:",
     )
 }
 

@@ -66,6 +66,14 @@ pub struct Strip {
 }
 
 impl Collage {
+    /// What `layout` shows of one capture. `None` if that is not of the window that was measured.
+    pub fn of_one(png: Vec<u8>, layout: &PictureLayout, longest: u32) -> Option<Self> {
+        let mut collage = Self::default();
+        collage.add(png, layout, layout.shown)?;
+        collage.fit(longest);
+        Some(collage)
+    }
+
     /// Adds the `area` of a capture. `None` if the capture is not of the window that was measured.
     pub(super) fn add(&mut self, png: Vec<u8>, layout: &PictureLayout, area: Area) -> Option<()> {
         let side = |at: usize| Some(i32::from_be_bytes(png.get(at..at + 4)?.try_into().ok()?));

@@ -160,6 +160,10 @@ impl Hub {
                 self.gate().ask_page_for_board(port, id, call, request);
             }
             FromBoard::Capture { id } => self.outbox.push(Effect::Capture(tab, port, id)),
+            FromBoard::CapturePart { id } => {
+                self.outbox.push(Effect::CapturePart(tab, port, id, body));
+            }
+            FromBoard::InjectTracer { id } => self.outbox.push(Effect::InjectTracer(tab, port, id)),
             FromBoard::Browsing { on } => {
                 self.boards()
                     .set_start_mode(tab, if on { StartMode::Browsing } else { StartMode::Quiet });

@@ -1,0 +1,8 @@
+<script>
+  const { number } = $props();
+</script>
+
+<li id="order-{number}">
+  Order {number} <b class="total">{number * 3} euros</b>
+  <button>Cancle</button>
+</li>
