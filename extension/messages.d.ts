@@ -213,6 +213,10 @@ named: boolean,
  */
 twins: number,
 /**
+ * Whether it is in a dialog, a menu or the like, which the page shows only at times.
+ */
+transient?: boolean,
+/**
  * What was around it. A project of format 1 has none.
  */
 signals?: Signals, };
@@ -329,7 +333,11 @@ id: number,
 /**
  * As JSON.
  */
-answer: string, } | { "type": "key" } & KeyPress | { "type": "report",
+answer: string, } | { "type": "missing",
+/**
+ * By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
+ */
+waiting: Array<[number, boolean]>, } | { "type": "key" } & KeyPress | { "type": "report",
 /**
  * Which question.
  */
@@ -522,7 +530,15 @@ y: number,
 /**
  * The document's left edge, which is below 0 in a wide right-to-left page.
  */
-left: number, };
+left: number,
+/**
+ * Its width and height, without scroll bars.
+ */
+window: [number, number],
+/**
+ * The document's width and height.
+ */
+document: [number, number], };
 
 /**
  * The elements that may be a part, as the page's script has them now.
@@ -1119,7 +1135,15 @@ at: [number, number] | null,
 /**
  * How far.
  */
-by: [number, number], } | { "type": "cover",
+by: [number, number], } | { "type": "reveal",
+/**
+ * Its [`Candidate::node`].
+ */
+node: number,
+/**
+ * How far below its top edge the mark is, in case it is taller than the window.
+ */
+depth: number, } | { "type": "cover",
 /**
  * `None` for all of it, and the keys too.
  */

@@ -422,8 +422,8 @@ inBrowsers((session) => {
     await page.evaluate("history.back(); save.style.marginLeft = '100px'");
     await until(async () => {
       const [top] = await findColors(page, await page.screenshot(), [MARKER]);
-      const { left, right } = await boxOf(page, "#save");
-      return left < top.x && top.x < right;
+      const { right } = await boxOf(page, "#save");
+      return right < top.x && top.x < right + 20;
     }, "the marker to return to its button");
 
     // Headless Chromium's screen is 800 by 600, and no click lands outside it.

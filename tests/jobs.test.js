@@ -47,17 +47,14 @@ const DASHBOARD = toolPage(
 
 const markersOf = async (client) => (await client.call("draw_get_state")).markers;
 
-/** Waits until a marker lies in the element, as its client reads both. */
+/** Waits until a marker lies at the top right corner of the element, as its client reads both. */
 async function markerIsOn(client, page, number, selector) {
   await until(async () => {
     const marker = (await markersOf(client)).find((it) => it.number === number);
     const box = await boxOf(page, selector);
     const [x, y] = await page.evaluate(() => [scrollX, scrollY]);
-    const isInside =
-      Math.hypot(marker.x - x - box.x - box.width / 2, marker.y - y - box.y - box.height / 2) < 2;
-    return (
-      !marker.lost && isInside && page.$eval(marker.selector, (it, other) => it.matches(other), selector)
-    );
+    const isThere = Math.hypot(marker.x - x - box.right - 12, marker.y - y - box.top + 12) < 2;
+    return !marker.lost && isThere && page.$eval(marker.selector, (it, other) => it.matches(other), selector);
   }, `marker ${number} on ${selector}`);
 }
 
@@ -279,7 +276,9 @@ inBrowsers((session) => {
 
     session.site.serve(app("Keep", [0, 1, 2, 3, 4]), { path: "/orders" });
     await page.reload();
-    await findText(await session.boardOf(page), "Marker 1 lost its element");
+    const reloaded = await session.boardOf(page);
+    await click(reloaded, "button", "Notes");
+    await findText(reloaded, "Waiting for its element");
     await markerIsOn(client, page, 2, "#save");
     await markerIsOn(client, page, 3, "li:nth-child(4) button");
     await page.evaluate("document.querySelector('li:nth-child(4)').remove(); menu.hidden = false");

@@ -84,6 +84,10 @@
       if (message.type === "watch") watch(message.watches);
       if (message.type === "follow") follow(message.choices);
       if (message.type === "scroll") scroll(message.at, message.by, host);
+      if (message.type === "reveal") {
+        const element = surface.markedElements?.().get(message.node);
+        if (element) surface.reveal(element, message.depth);
+      }
       if (message.type === "cover") cover(message.controls);
       if (message.type === "ask") answer(message.id, message.question);
       if (message.type === "record")

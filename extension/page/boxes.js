@@ -56,6 +56,20 @@
     return { box, grip: words.width > 0 ? words : box };
   };
 
+  const TRANSIENT = `dialog, details, [popover], [aria-modal], [role=dialog], [role=alertdialog], [role=menu],
+    [role=listbox], [role=tooltip], [role=tabpanel]`;
+
+  surface.transientAround = (element) => surface.chainOf(element).find((it) => it.matches(TRANSIENT));
+
+  surface.reveal = (element, depth) => {
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    for (const panel of surface.chainOf(element).slice(1)) {
+      const y = surface.rectOf(element).y + depth;
+      if (y > 0 && y < innerHeight) return;
+      panel.scrollBy({ top: y - innerHeight / 2, behavior: "instant" });
+    }
+  };
+
   surface.surroundings = (element) => {
     const clips = [];
     let fixed = false;

@@ -72,6 +72,7 @@
       await Promise.all(loads);
     }
 
+    /** @type {Layers["fitSheet"]} */
     function fitSheet() {
       const root = document.scrollingElement ?? document.documentElement;
       const { offsetWidth, offsetHeight } = scrolling;
@@ -89,7 +90,7 @@
       const sheet = host.firstElementChild;
       if (sheet instanceof HTMLElement)
         restyle(sheet, { width: `${scrollWidth}px`, height: `${scrollHeight}px` });
-      return left;
+      return { left, window: [clientWidth, clientHeight], document: [scrollWidth, scrollHeight] };
     }
 
     /** @type {Layers["setVisible"]} */

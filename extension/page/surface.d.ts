@@ -74,8 +74,8 @@ interface Layers {
   onKey?(key: KeyPress): void;
   /** Lays out new sheets, where the board's frame can find them. */
   offerSheets(): Promise<void>;
-  /** Gives the scrolling sheet the document's size, and returns its left edge. */
-  fitSheet(): number;
+  /** Gives the scrolling sheet the document's size, and returns what it measured. */
+  fitSheet(): Omit<PageViewport, "x" | "y">;
   /** With a `hole`, only that area of the window is hidden. */
   setVisible(visible: boolean, hole?: Area): void;
   /** Puts them in front of all else in the top layer. */
@@ -145,6 +145,10 @@ declare var inkgateSurface: {
   measure(element: Element, scroll?: { x: number; y: number }, earlier?: Boxes): Boxes;
   /** Whether it stays in the window, and the panels and frames that can scroll it out of sight. */
   surroundings(element: Element): { fixed: boolean; clips: Element[] };
+  /** The dialog, menu or the like that it is in, which the page shows only at times. */
+  transientAround(element: Element): Element | undefined;
+  /** Scrolls the page and its panels until it shows, as far as `depth` below its top edge. */
+  reveal(element: Element, depth: number): void;
   /** The page's topmost element at a point of the window. */
   elementAt(x: number, y: number, host: Element): Element | undefined;
   /** The element that a person sees at a point of the document, then its ancestors. */

@@ -134,6 +134,7 @@
         row: null,
         named: detail !== "name" && selectors.isNamed(element),
         twins: 0,
+        transient: detail === "context" && Boolean(surface.transientAround(element)),
       },
       context: detail === "context" ? contextOf(element, levels) : null,
       role: surface.roleOf(element),

@@ -42,6 +42,8 @@
    * @property {Tracked} [chosen] The last that was.
    * @property {boolean} isAsking Whether the board has yet to choose among the candidates.
    * @property {boolean} isLost Whether it chose none.
+   * @property {boolean} [isWaiting] What the board was last told of it while it was lost.
+   * @property {Element} [transient] The dialog or menu that it was last seen in.
    * @property {boolean} isStale Whether the page has changed since it was read.
    * @property {boolean} isUrgent Whether its own row has.
    * @property {number} readAt
@@ -96,6 +98,19 @@
     return sought;
   }
 
+  /** @param {Watched} entry Whether a lost element is only hidden, or has gone with its dialog or menu. */
+  function isWaiting({ fingerprint, chosen, transient }) {
+    if (chosen?.node.isConnected) return !surface.isShown(chosen.node);
+    if (chosen) return transient !== undefined && !surface.isShown(transient);
+    try {
+      const isHidden = (/** @type {Element} */ it) => !surface.isShown(it);
+      return fingerprint.transient || surface.selectors().all(fingerprint.selector).some(isHidden);
+    } catch {
+      // The selector came in a file, and is not valid.
+      return false;
+    }
+  }
+
   surface.track = (layers, send, signal) => {
     /** @type {Map<number, Watched>} */
     let watched = new Map();
@@ -116,7 +131,7 @@
     let isOnlyScrolled = true;
     /** In milliseconds: what turns on a busy page have overrun, which the next frames make up for. */
     let debt = 0;
-    let left = 0;
+    let extents = layers.fitSheet();
     let toldViewport = "";
 
     const mutations = new MutationObserver((records) => {
@@ -317,10 +332,10 @@
     function look() {
       if (signal.aborted) return;
       // The document's scroll moves nothing in the document, so most of the work waits for its end.
-      const isScrolling = JSON.stringify({ x: scrollX, y: scrollY, left }) !== toldViewport;
+      const isScrolling = JSON.stringify({ x: scrollX, y: scrollY, ...extents }) !== toldViewport;
       const onlyFixed = isScrolling && isOnlyScrolled && !hasChanged;
       if (hasChanged) {
-        left = layers.fitSheet();
+        extents = layers.fitSheet();
         for (const entry of watched.values()) entry.isStale = true;
       }
       const measure = ruler();
@@ -328,7 +343,7 @@
       const matches = takeTurn(hasChanged || isScrolling, measure);
       hasChanged = false;
       isOnlyScrolled = true;
-      const viewport = { x: scrollX, y: scrollY, left };
+      const viewport = { x: scrollX, y: scrollY, ...extents };
       const told = toldViewport;
       toldViewport = JSON.stringify(viewport);
       if (matches.length > 0 || moves.length > 0 || toldViewport !== told) {
@@ -360,6 +375,8 @@
         wake();
       },
       follow(choices) {
+        /** @type {[key: number, isWaiting: boolean][]} */
+        const waiting = [];
         for (const [key, node] of choices) {
           const entry = watched.get(key);
           if (!entry) continue;
@@ -372,8 +389,12 @@
           if (entry.chosen && entry.chosen.node !== earlier?.node) {
             if (earlier) sizes.unobserve(earlier.node);
             sizes.observe(entry.chosen.node);
+            entry.transient = surface.transientAround(entry.chosen.node);
           }
+          if (entry.isLost && isWaiting(entry) !== Boolean(entry.isWaiting))
+            waiting.push([key, (entry.isWaiting = !entry.isWaiting)]);
         }
+        if (waiting.length > 0) send({ type: "missing", waiting });
         scopes = undefined;
         wake();
       },

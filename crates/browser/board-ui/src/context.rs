@@ -33,6 +33,7 @@ pub(crate) struct Context {
 pub(crate) struct ViewOptions {
     pub(crate) shows_style: Signal<bool>,
     pub(crate) shows_objects: Signal<bool>,
+    pub(crate) shows_notes: Signal<bool>,
     /// What each line of copied cells starts with.
     pub(crate) comment_prefix: Signal<String>,
 }
@@ -59,6 +60,7 @@ impl Context {
             view_options: ViewOptions {
                 shows_style: create_signal(shows_style),
                 shows_objects: create_signal(false),
+                shows_notes: create_signal(false),
                 comment_prefix: create_signal(String::new()),
             },
             root_scope: use_current_scope(),

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use inkgate_anchor::{Element, Target, Tracker};
+use inkgate_anchor::{Element, Target, Tracker, is_on_its_edge};
 use inkgate_document::{Applied, Change, Edit, Id, Object, Presence};
+use kurbo::{Point, Rect};
 
 use crate::{Board, Refusal};
 
@@ -12,6 +13,8 @@ use crate::{Board, Refusal};
 pub struct Placement {
     /// Where to look for their element.
     pub target: Target,
+    /// The part of the document that is in the window, if that is known.
+    pub window: Option<Rect>,
     ids: Vec<Id>,
 }
 
@@ -55,16 +58,28 @@ impl Board {
     pub fn take_placement(&mut self) -> Option<Placement> {
         let ids = std::mem::take(&mut self.placed);
         let objects = ids.iter().filter_map(|id| self.view().get(id)).map(|it| &*it.object);
+        if ids.len() == 1 && objects.clone().all(is_on_its_edge) {
+            return None;
+        }
         let target = Target::of_all(objects, self.fonts())?;
-        Some(Placement { target, ids })
+        Some(Placement { target, window: None, ids })
     }
 
     /// Ties marks to the element that they mean, of those that were under them. It is stored, and
-    /// is undone with the step that placed them.
-    pub fn pin(&mut self, Placement { target, ids }: &Placement, under: &[Element]) {
-        let anchor = target.choose(under).map(|element| Box::new(element.anchor(target.spot)));
+    /// is undone with the step that placed them. A marker alone moves out of its element's way.
+    pub fn pin(&mut self, Placement { target, window, ids }: &Placement, under: &[Element]) {
+        let (element, mut spot) = (target.choose(under), target.spot);
         let earlier = self.ties_of(ids);
         let mut draft = self.draft();
+        if let (Some(element), [id]) = (element, &ids[..]) {
+            draft.update(id, |object| {
+                let Some(marker) = object.geometry.as_marker_mut() else { return };
+                let (tip, side) = element.pin(spot, *window, &self.discs_except(id));
+                (marker.x, marker.y) = (tip + side.offset()).into();
+                (marker.side, spot) = (Some(side), tip);
+            });
+        }
+        let anchor = element.map(|element| Box::new(element.anchor(spot)));
         for id in ids {
             draft.update(id, |object| object.anchor.clone_from(&anchor));
         }
@@ -74,6 +89,17 @@ impl Board {
         self.renew_evidence(&earlier);
     }
 
+    fn discs_except(&self, id: &Id) -> Vec<Rect> {
+        let markers = self.view().markers(self.page());
+        let others = markers.filter(|it| it.id != *id && it.visible && it.is_present());
+        others.map(|it| it.bounds(self.fonts())).collect()
+    }
+
+    /// The [node](inkgate_anchor::Candidate::node) that a mark follows, while that is on the page.
+    pub fn node_of(&self, object: &Object) -> Option<u32> {
+        self.overlay.node_of(object)
+    }
+
     /// The visible marks whose elements are not on the page.
     pub fn lost_marks(&self) -> impl Iterator<Item = &Object> {
         self.view()
@@ -81,12 +107,28 @@ impl Board {
             .filter(|object| object.visible && object.presence() == Presence::Lost)
     }
 
-    /// Unties the lost marks, which then show where their elements were last seen.
-    pub fn release_lost_marks(&mut self) -> Result<(), Refusal> {
+    /// Unties a mark, which then shows where its element was last seen.
+    pub fn untie(&mut self, id: &Id) -> Result<(), Refusal> {
         let mut draft = self.draft();
-        self.lost_marks().for_each(|it| draft.update(&it.id, |object| object.anchor = None));
+        draft.update(id, |object| object.anchor = None);
         let edit = draft.finish();
         self.commit(edit)
+    }
+
+    /// Takes a mark off its element, and places it anew so that it points at `spot`.
+    pub fn place_again(&mut self, id: &Id, spot: Point) -> Result<(), Refusal> {
+        let mut draft = self.draft();
+        draft.update(id, |object| {
+            object.anchor = None;
+            object.translate(spot - Target::of(object, self.fonts()).spot);
+            if let Some(marker) = object.geometry.as_marker_mut() {
+                marker.evidence = None;
+            }
+        });
+        let edit = draft.finish();
+        self.commit(edit)?;
+        self.placed = vec![id.clone()];
+        Ok(())
     }
 
     pub(crate) fn note_placement(&mut self, applied: &Applied) {

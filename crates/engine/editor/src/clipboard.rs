@@ -1,7 +1,7 @@
 //! Copying objects, and bringing objects in.
 
 use inkgate_board::Board;
-use inkgate_document::{Asset, Draft, Geometry, Id, Object};
+use inkgate_document::{Asset, Draft, Geometry, Id, Marker, Object};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -25,16 +25,12 @@ struct Clipping<Objects, Assets> {
 impl Editor {
     /// The selection with its pictures, as text for the clipboard.
     pub fn copy(&self, board: &Board) -> Option<String> {
-        let objects = Some(self.context(board).stacked()).filter(|objects| !objects.is_empty())?;
+        let objects: Vec<Object> = self.context(board).stacked().into_iter().cloned().collect();
+        let mut objects = Some(objects).filter(|objects| !objects.is_empty())?;
+        let markers = objects.iter_mut().filter_map(|it| it.geometry.as_marker_mut());
+        markers.for_each(Marker::clear_for_copy);
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
-        let mut objects: Vec<Object> = objects.into_iter().cloned().collect();
-        for object in &mut objects {
-            // A pasted marker records its own, and the clipboard is no place for the page's words.
-            if let Geometry::Marker(marker) = &mut object.geometry {
-                marker.evidence = None;
-            }
-        }
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
     }
 

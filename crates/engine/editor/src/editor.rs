@@ -38,6 +38,9 @@ pub struct Editor {
     pub(crate) copied_style: Option<Properties>,
     pub(crate) pointing: Pointing,
     pub(crate) typing: Option<Typing>,
+    /// The mark that the marker tool's next click ties again.
+    pub(crate) tying: Option<Id>,
+    pub(crate) flashed: Option<Id>,
     pub(crate) cells: CellMode,
     pub(crate) is_presenting: bool,
     pub(crate) complaint: Option<String>,
@@ -45,7 +48,7 @@ pub struct Editor {
     pub(crate) index: Index,
     /// The selection's frame. Finding it visits all that is selected, which can be a great deal.
     pub(crate) frame: OnceCell<Option<Frame>>,
-    fonts: Rc<Fonts>,
+    pub(crate) fonts: Rc<Fonts>,
     page: PageId,
     /// The views of the pages that the person has left.
     cameras: FxHashMap<PageId, Camera>,
@@ -75,6 +78,8 @@ impl Editor {
             copied_style: None,
             pointing: Pointing::default(),
             typing: None,
+            tying: None,
+            flashed: None,
             cells: CellMode::default(),
             is_presenting: false,
             complaint: None,

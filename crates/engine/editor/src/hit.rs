@@ -94,7 +94,9 @@ fn contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Optio
     let outline = object.outline(fonts);
     let on_line = nearest_point(&outline, at)
         .is_some_and(|point| point.distance(at) <= reach + object.style.stroke_width / 2.0);
-    if on_line || object.caption(fonts).is_some_and(|caption| caption.frame.contains(at)) {
+    let card = object.card(fonts).map(|card| card.frame);
+    let words = card.or_else(|| object.caption(fonts).map(|caption| caption.frame));
+    if on_line || words.is_some_and(|words| words.contains(at)) {
         return Some(Contact::Line);
     }
     let is_filled = object.style.fill != Paint::NONE;

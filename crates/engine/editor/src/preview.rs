@@ -62,11 +62,15 @@ impl Editor {
         // The text field shows the words, so the object must not.
         let typed_in = self.typed_in().and_then(|id| board.view().get(id));
         preview.live.extend(typed_in.map(|placed| {
-            altered(placed, |object| object.text_mut().into_iter().for_each(String::clear))
+            altered(placed, |object| {
+                object.text_mut().into_iter().for_each(String::clear);
+                object.geometry.as_marker_mut().into_iter().for_each(|it| it.thread.clear());
+            })
         }));
         preview.live.sort_by(|one, other| one.rank.cmp(&other.rank));
         let ids = preview.live.iter().map(|placed| &placed.object.id);
         preview.lifted = ids.filter(|id| context.get(id).is_some()).cloned().collect();
+        preview.live.extend(self.flash(board));
         if !self.pointing.panning.is_empty() {
             preview.cursor = Cursor::Grabbing;
         } else if self.pointing.is_space_down {

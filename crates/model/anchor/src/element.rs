@@ -59,6 +59,7 @@ impl Element {
             at: (share(spot.x - x, width), down),
             drift: (0.0, 0.0),
             presence: Presence::InFlow,
+            is_waiting: false,
         };
         Anchor { hold: Some(hold), ..self.summary() }
     }

@@ -30,6 +30,13 @@ pub enum ToSurface {
         /// How far.
         by: (f64, f64),
     },
+    /// Scroll the page and its panels until an element shows.
+    Reveal {
+        /// Its [`Candidate::node`].
+        node: u32,
+        /// How far below its top edge the mark is, in case it is taller than the window.
+        depth: f64,
+    },
     /// Which parts of the window take the pointer for the board.
     Cover {
         /// `None` for all of it, and the keys too.
@@ -117,6 +124,11 @@ pub enum FromSurface {
         /// As JSON.
         answer: String,
     },
+    /// Follows a [`ToSurface::Follow`] that chose no element.
+    Missing {
+        /// By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
+        waiting: Vec<(u32, bool)>,
+    },
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),
     /// Answers [`ToSurface::Ask`].
@@ -139,6 +151,10 @@ pub struct Viewport {
     pub y: f64,
     /// The document's left edge, which is below 0 in a wide right-to-left page.
     pub left: f64,
+    /// Its width and height, without scroll bars.
+    pub window: (f64, f64),
+    /// The document's width and height.
+    pub document: (f64, f64),
 }
 
 /// The fields of a `KeyboardEvent`.

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use inkgate_document::{
-    Change, Draft, Edit, Geometry, Id, Invalidation, Measure, Object, Placed, Presence, Project,
-    ProjectView,
+    Change, Draft, Edit, Geometry, Id, Invalidation, Measure, Object, Page, Placed, Presence,
+    Project, ProjectView,
 };
 use rustc_hash::FxHashMap;
 
-use crate::Tracker;
 use crate::tracker::ElementStates;
+use crate::{Tracker, Viewport};
 
 /// The marks that the page has moved, hidden or described anew, and the connectors bound to them.
 ///
@@ -20,6 +20,7 @@ use crate::tracker::ElementStates;
 #[derive(Debug, Default)]
 pub struct Overlay {
     states: ElementStates,
+    viewport: Option<Viewport>,
     objects: FxHashMap<Id, Placed>,
 }
 
@@ -42,6 +43,7 @@ impl Overlay {
         fonts: &dyn Measure,
     ) -> Vec<Invalidation> {
         self.states = tracker.states();
+        self.viewport = tracker.viewport().filter(|_| !project.is_slides());
         self.derive(project, fonts)
     }
 
@@ -56,7 +58,8 @@ impl Overlay {
             Invalidation::Object(id) => self.depends_on(id, project.get(id), project),
             _ => false,
         };
-        if self.states.is_empty() || !invalidations.iter().any(matters) {
+        let is_idle = self.states.is_empty() && self.viewport.is_none();
+        if is_idle || !invalidations.iter().any(matters) {
             return Vec::new();
         }
         self.derive(project, fonts)
@@ -72,10 +75,11 @@ impl Overlay {
         }
         let store = |edited: &Object| {
             let pair = self.objects.get(&edited.id).zip(project.get(&edited.id));
-            match pair.filter(|(shown, _)| shown.object.anchor == edited.anchor) {
+            let stored = match pair.filter(|(shown, _)| shown.object.anchor == edited.anchor) {
                 Some((shown, stored)) => moved_back(edited, &shown.object, &stored.object),
                 None => without_presence(edited),
-            }
+            };
+            without_room(stored.as_ref().unwrap_or(edited)).or(stored)
         };
         convert(&edit, self.view(project), project.into(), fonts, store)
     }
@@ -98,6 +102,11 @@ impl Overlay {
         let mut draft = Draft::new(project, fonts);
         let followed = project.anchored().filter_map(|it| self.states.follow(&it.object, fonts));
         followed.for_each(|mark| draft.replace(mark));
+        if let Some(viewport) = &self.viewport {
+            for marker in project.pages().iter().flat_map(Page::markers) {
+                draft.update(&marker.id, |marker| viewport.give_room(marker));
+            }
+        }
         let edit = draft.finish();
         let objects = edit.changes().iter().filter_map(Change::placed);
         let objects = objects.map(|placed| (placed.object.id.clone(), placed.clone())).collect();
@@ -117,7 +126,8 @@ impl Overlay {
     /// Whether the overlay may change when the object `id` becomes `placed`.
     fn depends_on(&self, id: &Id, placed: Option<&Placed>, project: &Project) -> bool {
         let shapes = placed.into_iter().flat_map(|placed| placed.object.bindings());
-        placed.is_some_and(|placed| placed.object.anchor.is_some())
+        let is_mark = |it: &Object| it.anchor.is_some() || it.geometry.as_marker().is_some();
+        placed.is_some_and(|placed| is_mark(&placed.object))
             || (!self.objects.is_empty()
                 && (shapes.chain([id]).chain(project.connectors_of(id)))
                     .any(|id| self.objects.contains_key(id)))
@@ -201,6 +211,13 @@ fn without_presence(object: &Object) -> Option<Object> {
     object.hold().filter(|it| it.presence != Presence::InFlow || it.drift != (0.0, 0.0))?;
     let mut object = object.clone();
     let hold = object.anchor.as_mut()?.hold.as_mut()?;
-    (hold.presence, hold.drift) = Default::default();
+    (hold.presence, hold.is_waiting, hold.drift) = Default::default();
+    Some(object)
+}
+
+fn without_room(object: &Object) -> Option<Object> {
+    object.geometry.as_marker()?.room.as_ref()?;
+    let mut object = object.clone();
+    object.geometry.as_marker_mut()?.room = None;
     Some(object)
 }

@@ -36,7 +36,8 @@ impl Target {
         });
         match (head, &object.geometry) {
             (Some(head), _) => Self::at(head),
-            (_, Geometry::Marker(_) | Geometry::Text(_)) => Self::at(bounds.center()),
+            (_, Geometry::Marker(marker)) => Self::at(object.placement(fonts) * marker.tip()),
+            (_, Geometry::Text(_)) => Self::at(bounds.center()),
             _ => Self { spot: bounds.center(), around: bounds },
         }
     }

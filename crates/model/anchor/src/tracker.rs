@@ -7,7 +7,8 @@ use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::{Certainty, Element, Match, Target, Watch, best_match};
+use crate::pin::TALLEST_LINE;
+use crate::{Certainty, Element, Match, Target, Viewport, Watch, best_match};
 
 /// An element that may be the one that a mark was tied to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -45,6 +46,7 @@ pub struct Tracker {
     last_key: u32,
     /// From before the page was loaded again.
     earlier: Sightings,
+    viewport: Option<Viewport>,
 }
 
 /// For each element that has changed since it was marked, what it was then and what it was last.
@@ -65,6 +67,7 @@ struct ElementState {
     /// The element when it was last found.
     last: Option<Rc<Candidate>>,
     is_missing: bool,
+    is_waiting: bool,
 }
 
 /// What a [`Tracker`] knew of its elements at one moment.
@@ -130,6 +133,23 @@ impl Tracker {
         }
     }
 
+    /// Takes in whether an element that is missing is expected back.
+    pub fn hear_waiting(&mut self, key: u32, is_waiting: bool) {
+        if let Some(watched) = self.watched.get_mut(&key) {
+            watched.state.is_waiting = is_waiting;
+        }
+    }
+
+    /// Takes in where the window is. Returns whether markers may have other room than before, which
+    /// scrolling down alone does not give them.
+    pub fn hear_viewport(&mut self, now: Viewport) -> bool {
+        self.viewport.replace(now).is_none_or(|then| Viewport { y: now.y, ..then } != now)
+    }
+
+    pub(crate) fn viewport(&self) -> Option<Viewport> {
+        self.viewport
+    }
+
     pub(crate) fn states(&self) -> ElementStates {
         let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.state.clone()));
         ElementStates(all.collect())
@@ -149,13 +169,14 @@ impl ElementStates {
     /// An object as its element has it now, or had it last, if that is not how it is.
     pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;
-        let ElementState { last, is_missing } = self.0.get(&hold.fingerprint)?;
+        let ElementState { last, is_missing, is_waiting } = self.0.get(&hold.fingerprint)?;
         let mut followed = object.clone();
         if let Some(last) = last {
             last.carry(&mut followed, hold, fonts);
         }
         if *is_missing {
-            followed.anchor.as_mut()?.hold.as_mut()?.presence = Presence::Lost;
+            let hold = followed.anchor.as_mut()?.hold.as_mut()?;
+            (hold.presence, hold.is_waiting) = (Presence::Lost, *is_waiting);
         }
         // A mark stays behind if its element is beyond the limit of coordinates.
         let mut faults = Faults::default();
@@ -191,7 +212,14 @@ impl Candidate {
         if by != Vec2::ZERO {
             object.translate(by);
         }
-        now.presence = self.presence(Target::of(object, fonts).spot);
+        let is_pinned = object.geometry.as_marker().is_some_and(|it| it.side.is_some());
+        now.presence = self.presence(match self.clip {
+            // A tip on the edge stands for the whole element, so any part of that will do.
+            Some(clip) if is_pinned && self.element.frame.height <= TALLEST_LINE => {
+                clip.rect().center()
+            }
+            _ => Target::of(object, fonts).spot,
+        });
         object.anchor = Some(Anchor { hold: Some(now), ..self.element.summary() }.into());
     }
 

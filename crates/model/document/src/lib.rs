@@ -28,11 +28,11 @@ pub use fault::{Fault, FaultKind, Faults};
 pub use file::{FORMAT_VERSION, FileError, Keep, file_schema};
 pub use id::{AssetId, Id, PageId};
 pub use object::{
-    ASCENT, Align, Anchor, Area, Arrowheads, Caption, Commands, Connector, Dash, Drawn,
-    ElementPicture, End, Evidence, Fingerprint, FontFamily, Form, Geometry, Head, Hold, Image,
-    LINE_HEIGHT, Marker, Measure, Object, Obstacles, Paint, Path, Phrase, Presence, Reply, Route,
-    RowDigest, RowSignals, Shape, Signals, SourceLocation, Style, Text, TextBlock, Transform,
-    VerticalAlign,
+    ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Drawn,
+    ElementPicture, End, Evidence, Excerpt, Fingerprint, FontFamily, Form, Geometry, Head, Hold,
+    Image, LINE_HEIGHT, Marker, Measure, Object, Obstacles, Paint, Path, Phrase, Presence, Reply,
+    Room, Route, RowDigest, RowSignals, Shape, Side, Signals, SourceLocation, Style, Text,
+    TextBlock, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

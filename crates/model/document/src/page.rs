@@ -22,6 +22,8 @@ pub struct Page {
     pub(crate) stack: Stack,
     /// The part of the stack that is tied to a web page's elements, which is looked at often.
     pub(crate) anchored: Stack,
+    /// The markers in the stack, likewise.
+    pub(crate) markers: Stack,
     pub(crate) cells: Grid,
 }
 
@@ -53,6 +55,11 @@ impl Page {
         self.anchored.values().map(AsRef::as_ref)
     }
 
+    /// Its markers, from the back to the front.
+    pub fn markers(&self) -> impl Iterator<Item = &Object> {
+        self.markers.values().map(AsRef::as_ref)
+    }
+
     /// Its cells.
     pub fn cells(&self) -> &Grid {
         &self.cells
@@ -63,12 +70,16 @@ impl Page {
         if object.anchor.is_some() {
             self.anchored.insert(place.clone(), object.clone());
         }
+        if object.geometry.as_marker().is_some() {
+            self.markers.insert(place.clone(), object.clone());
+        }
         self.stack.insert(place, object.clone());
     }
 
     pub(crate) fn remove(&mut self, rank: &Rank, id: &Id) {
         let place = (rank.clone(), id.clone());
         self.anchored.remove(&place);
+        self.markers.remove(&place);
         self.stack.remove(&place);
     }
 }

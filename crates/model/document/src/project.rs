@@ -302,15 +302,15 @@ impl Project {
     fn put_page(&mut self, id: PageId, rank: Rank, settings: PageSettings) -> Change {
         let number = id.as_str().strip_prefix("page-").and_then(|it| it.parse::<u32>().ok());
         self.reserve_page_numbers(number.map_or(0, |number| u64::from(number) + 1));
-        let (inverse, (stack, anchored, cells)) = match self.remove_page(&id) {
+        let (inverse, (stack, anchored, markers, cells)) = match self.remove_page(&id) {
             Some(old) => (
                 Change::PutPage(old.id, old.rank, old.settings.into()),
-                (old.stack, old.anchored, old.cells),
+                (old.stack, old.anchored, old.markers, old.cells),
             ),
             None => (Change::RemovePage(id.clone()), Default::default()),
         };
         let at = self.pages.partition_point(|page| (&page.rank, &page.id) < (&rank, &id));
-        self.pages.insert(at, Page { id, rank, settings, stack, anchored, cells });
+        self.pages.insert(at, Page { id, rank, settings, stack, anchored, markers, cells });
         inverse
     }
 

@@ -52,6 +52,11 @@ impl<'a> ProjectView<'a> {
         page.anchored.values().map(move |object| self.shown(object))
     }
 
+    /// A page's markers, from the back to the front.
+    pub fn markers(self, page: &'a Page) -> impl Iterator<Item = &'a Object> {
+        page.markers.values().map(move |object| self.shown(object))
+    }
+
     /// The object with this id, if it is not shown as it is stored.
     pub fn replacement(self, id: &Id) -> Option<&'a Placed> {
         self.replacements?.get(id)

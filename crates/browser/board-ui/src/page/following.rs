@@ -1,7 +1,8 @@
 //! Keeping the camera on the page's scroll, and the marks on their elements.
 
-use inkgate_anchor::{Candidate, PageQuestion, Placing, ToSurface, Viewport};
+use inkgate_anchor::{Candidate, PageQuestion, Placing, Target, ToSurface, Viewport};
 use inkgate_board::{Board, Placement};
+use inkgate_document::Id;
 use inkgate_editor::Editor;
 use kurbo::{Point, Vec2};
 use wasm_bindgen_futures::spawn_local;
@@ -13,6 +14,28 @@ impl Surface {
     /// Scrolls what is under a point of the window, or else the page as a whole.
     pub(crate) fn scroll(self, at: Option<Point>, by: Vec2) {
         self.send(&ToSurface::Scroll { at: at.map(Into::into), by: by.into() });
+    }
+
+    /// Brings a mark into view, unless it is there. Only the page can scroll its inner panels.
+    pub(crate) fn reveal(self, id: &Id) {
+        let hidden = self.editor.read(|editor, board| {
+            let mark = &board.view().get(id)?.object;
+            let bounds = editor.ink_bounds(mark);
+            let top = mark.anchor.as_ref().and_then(|it| it.frame).map_or(0.0, |it| it.y);
+            let depth = Target::of(mark, board.fonts()).spot.y - top;
+            let is_in_view = mark.is_present() && editor.camera().visible().contains_rect(bounds);
+            (!is_in_view).then(|| (board.node_of(mark), depth, bounds))
+        });
+        match hidden.flatten() {
+            Some((Some(node), depth, _)) if self.is_following.get_untracked() => {
+                self.send(&ToSurface::Reveal { node, depth });
+            }
+            Some((.., bounds)) => self.editor.update(move |editor, board| {
+                let page = board.focus().page().clone();
+                editor.show(board, &page, bounds);
+            }),
+            None => {}
+        }
     }
 
     /// Puts the camera on the page's scroll. Whatever has moved it since scrolls the page instead.
@@ -44,6 +67,7 @@ impl Surface {
     ) {
         self.shared.viewport.set(viewport);
         let mut tracker = self.shared.tracker.borrow_mut();
+        let has_other_room = tracker.hear_viewport(viewport);
         moves.iter().for_each(|&(key, to)| tracker.hear_move(key, to));
         let choices: Vec<_> = matches
             .iter()
@@ -53,10 +77,17 @@ impl Surface {
         if !choices.is_empty() {
             self.send(&ToSurface::Follow { choices });
         }
-        if !(moves.is_empty() && matches.is_empty()) {
+        if has_other_room || !(moves.is_empty() && matches.is_empty()) {
             self.app.follow_elements(&self.shared.tracker);
         }
         self.moved.set(());
+    }
+
+    pub(super) fn elements_missing(self, waiting: &[(u32, bool)]) {
+        for &(key, is_waiting) in waiting {
+            self.shared.tracker.borrow_mut().hear_waiting(key, is_waiting);
+        }
+        self.app.follow_elements(&self.shared.tracker);
     }
 
     /// Lets the board pan and zoom by itself, as slides do, or ties it to the page again.
@@ -94,7 +125,8 @@ impl Surface {
             app.follow_elements(tracker);
         }
         app.update(move |board| {
-            if let Some(placement) = board.take_placement() {
+            if let Some(mut placement) = board.take_placement() {
+                placement.window = Some(self.shared.viewport.get().window());
                 match self.picked_near(placement.target.spot) {
                     Some(picked) if !picked.is_brief => board.pin(&placement, picked.shown()),
                     picked => self.pin(placement, picked.filter(|it| it.steps != 0), load),
@@ -123,10 +155,15 @@ impl Surface {
         if !self.has_focus() {
             return take_focus();
         }
+        self.once_heard(take_focus);
+    }
+
+    /// Runs `then` once the page has acted on all that it has been told.
+    pub(crate) fn once_heard(self, then: impl FnOnce() + 'static) {
         spawn_local(async move {
             // The page answers in order.
             self.ask(PageQuestion::View).await.ok();
-            take_focus();
+            then();
         });
     }
 

@@ -1,38 +1,72 @@
-//! The notice about marks whose elements are no longer on the page.
+//! The notice about marks whose elements are gone from the page.
 
-use inkgate_board::Board;
-use inkgate_document::Geometry;
+use std::collections::BTreeSet;
+
+use gloo_timers::callback::Timeout;
+use inkgate_document::Id;
+use inkgate_editor::NoteState;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
+use super::tab_storage;
 use crate::editor::{Each, EditorHandle};
-use crate::widgets::{button, keeps_focus, keyed};
+use crate::widgets::{button, icon_button, icons, keeps_focus, keyed};
 
 /// How many lost markers are named by their numbers.
 const MOST_NUMBERS: usize = 6;
+/// A page that is loading or rendering again has this long to bring its elements back.
+const GRACE_MS: u32 = 800;
+/// Where the tab keeps the marks that the person has been told of.
+const KEY: &str = "dismissed";
 
-/// Says which marks have lost their elements.
-pub(crate) fn lost_marks(editor: EditorHandle) -> View {
-    let words = editor.watch(Each::Revision, |_, board| lost_message(board));
-    // Only a read-only board could refuse, and that has no anchors.
-    let release = move || editor.update(|_, board| drop(board.release_lost_marks()));
-    let notice = move |words: Option<String>| {
-        words.map(|words| {
-            let parts = (p().children(words), button("Show where last seen", release));
-            View::from(keeps_focus(div().class("panel toast")).children(parts))
-        })
+/// Says which marks have lost their elements, unless the list of notes shows that, and once each.
+pub(crate) fn lost_marks(
+    editor: EditorHandle,
+    shows_list: Signal<bool>,
+    open_list: impl Fn() + Copy + 'static,
+) -> View {
+    let dismissed = create_signal(tab_storage::read::<BTreeSet<Id>>(KEY));
+    let lost = editor.watch(Each::Revision, move |_, board| {
+        let is_news = |id: &Id| dismissed.with(|dismissed| !dismissed.contains(id));
+        let lost = board.lost_marks().filter(|it| NoteState::of(it) == NoteState::Lost);
+        (lost.filter(|it| is_news(&it.id)))
+            .map(|it| (it.id.clone(), it.geometry.as_marker().map(|marker| marker.number)))
+            .collect::<Vec<_>>()
+    });
+    let has_lost = create_selector(move || lost.with(|lost| !lost.is_empty()));
+    let is_due = create_signal(false);
+    create_effect(on(has_lost, move || {
+        is_due.set(false);
+        let timer = has_lost.get().then(|| Timeout::new(GRACE_MS, move || is_due.set(true)));
+        on_cleanup(move || drop(timer));
+    }));
+    let dismiss = move || {
+        dismissed.update(|all| all.extend(lost.get_clone().into_iter().map(|(id, _)| id)));
+        dismissed.with(|all| tab_storage::write(KEY, all));
     };
-    div().attr("role", "status").children(keyed(move || words.get_clone(), notice)).into()
+    let words = move || {
+        let numbers = lost.with(|lost| lost.iter().map(|(_, number)| *number).collect::<Vec<_>>());
+        message(&numbers).filter(|_| is_due.get() && !shows_list.get())
+    };
+    let notice = move |words: String| {
+        let show = move || {
+            batch(|| {
+                open_list();
+                dismiss();
+            });
+        };
+        View::from(keeps_focus(div().class("panel toast")).children((
+            p().children(words),
+            button("Show notes", show),
+            icon_button("Dismiss", icons::CLOSE, dismiss),
+        )))
+    };
+    div().attr("role", "status").children(keyed(words, move |words| words.map(notice))).into()
 }
 
-fn lost_message(board: &Board) -> Option<String> {
-    let lost: Vec<_> = (board.lost_marks())
-        .map(|object| match &object.geometry {
-            Geometry::Marker(marker) => Some(marker.number.to_string()),
-            _ => None,
-        })
-        .collect();
-    let numbers = lost.iter().cloned().collect::<Option<Vec<_>>>();
+/// `lost` has the number of each marker, and none for any other mark.
+fn message(lost: &[Option<u32>]) -> Option<String> {
+    let numbers: Option<Vec<_>> = lost.iter().map(|it| it.map(|it| it.to_string())).collect();
     Some(
         match (lost.len(), numbers.filter(|it| it.len() <= MOST_NUMBERS).map(|it| it.join(", "))) {
             (0, _) => return None,

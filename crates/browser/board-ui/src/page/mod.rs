@@ -9,6 +9,7 @@ mod recorder;
 mod sheets;
 mod sightings;
 mod surface;
+mod tab_storage;
 
 pub(crate) use lost::lost_marks;
 pub(crate) use mode::mode_switch;

@@ -38,7 +38,7 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
 }
 
 impl Surface {
-    fn switch_mode(self) {
+    pub(crate) fn switch_mode(self) {
         let is_browsing = !self.is_browsing.get_untracked();
         self.editor.update(Editor::stop_typing);
         self.menus.close();

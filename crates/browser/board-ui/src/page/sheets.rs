@@ -61,7 +61,7 @@ impl Sheets {
         screen: &mut Screen,
         shot: Shot<'_>,
         index: &mut Index,
-        Viewport { x, y, left }: Viewport,
+        Viewport { x, y, left, .. }: Viewport,
     ) -> Result<bool, JsValue> {
         let window = Rect::from_origin_size((x, y), shot.size);
         let (ratio, margin) = (shot.pixel_ratio, shot.size.height * MARGIN);

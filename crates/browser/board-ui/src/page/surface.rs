@@ -163,6 +163,7 @@ impl Surface {
                 self.page_moved(viewport, &moves, &matches);
             }
             FromSurface::Recorded { id, answer } => self.shared.recordings.resolve(id, answer),
+            FromSurface::Missing { waiting } => self.elements_missing(&waiting),
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Report { id, report } => self.shared.requests.resolve(id, report),
         }

@@ -5,7 +5,7 @@ use inkgate_editor::{Command, Direction, Tool};
 use sycamore::prelude::*;
 use sycamore::web::tags::{dd, div, dl, dt, h3, kbd, section};
 
-use super::object_list;
+use super::{note_list, object_list};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{icon_button, icons, keeps_focus, shortcut_text, with_shortcut};
@@ -61,6 +61,7 @@ const SELECTING: &[Row] = &[
     Other("Select inside a group", "Ctrl+click"),
     Arrows("Select the next object", Command::SelectNext(Direction::Left)),
     Other("Object list", object_list::SHORTCUT),
+    Other("Notes", note_list::SHORTCUT),
     Other("Actions", "Shift+F10"),
 ];
 

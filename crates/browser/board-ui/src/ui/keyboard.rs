@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
 use super::commands::send;
-use super::{context_menu, help, object_list, pointers, style};
+use super::{context_menu, help, note_list, object_list, pointers, style};
 use crate::context::Context;
 use crate::widgets::{comes_from, is_for_drawing, key_of};
 
@@ -49,6 +49,7 @@ fn key_down(cx: Context, event: &KeyboardEvent) {
         " " => send(cx, Input::Space(true)),
         help::SHORTCUT => help::open(cx),
         object_list::SHORTCUT => object_list::open_or_close(cx),
+        note_list::SHORTCUT => note_list::open_or_close(cx),
         "S" => style::focus(cx, "Stroke"),
         "G" => style::focus(cx, "Fill"),
         "ContextMenu" | "Shift+F10" => context_menu::open_by_key(cx),

@@ -6,7 +6,7 @@ use kurbo::Point;
 use sycamore::prelude::*;
 
 use super::commands::command_item;
-use super::{help, history, object_list, page_menu, projects};
+use super::{help, history, note_list, object_list, page_menu, projects};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{Item, icon_button, icons, separator};
@@ -42,6 +42,10 @@ fn items(cx: Context) -> Vec<View> {
         separator(),
         history::menu_item(cx),
         files::REFERENCE.item(cx),
+        Item::new(note_list::NAME, move || note_list::open_or_close(cx))
+            .shortcut(note_list::SHORTCUT)
+            .checked(cx.view_options.shows_notes.get())
+            .into(),
         Item::new(object_list::NAME, move || object_list::open_or_close(cx))
             .shortcut(object_list::SHORTCUT)
             .checked(cx.view_options.shows_objects.get())

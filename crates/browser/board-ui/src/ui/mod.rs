@@ -17,6 +17,7 @@ mod keyboard;
 mod leaving;
 mod links;
 mod main_menu;
+mod note_list;
 mod object_list;
 mod oversight;
 mod page_menu;
@@ -56,7 +57,10 @@ pub(crate) fn board(cx: Context) -> View {
     let menus = div().class("panel bar").children((main_menu::opener(cx), style::toggle(cx)));
     let notices = div().class("notices").children((
         banners::banners(cx),
-        page::lost_marks(cx.editor),
+        page::lost_marks(cx.editor, cx.view_options.shows_notes, move || {
+            note_list::open_or_close(cx)
+        }),
+        note_list::tying_prompt(cx),
         hint::hint(cx),
     ));
     let progress_and_toasts = when(
@@ -70,7 +74,7 @@ pub(crate) fn board(cx: Context) -> View {
         div().class("top-right").children(corner(cx)),
         div().class("left").children((style::panel(cx), cells::panel(cx))),
         div().class("middle").children((notices, messages)),
-        div().class("right").children(object_list::panel(cx)),
+        div().class("right").children((note_list::panel(cx), object_list::panel(cx))),
         div().class("bottom").children(slides::list(cx)),
         div().class("bottom-left").children(view_controls::controls(cx)),
         div().class("bottom-right").children(help::opener(cx)),
@@ -110,5 +114,6 @@ fn corner(cx: Context) -> View {
         .then(|| icon_button("Close the board", icons::CLOSE, move || cx.app.close()).into());
     let access = view! { AccessControl(ticket=ticket) };
     let mode = page::mode_switch(cx.surface);
-    div().class("panel bar").children((mode, access, object_list::toggle(cx), close)).into()
+    let lists = (note_list::toggle(cx), object_list::toggle(cx));
+    div().class("panel bar").children((mode, access, lists, close)).into()
 }

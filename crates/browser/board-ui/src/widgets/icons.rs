@@ -57,6 +57,7 @@ pub(crate) const MINUS: &str = "M5 12h14";
 pub(crate) const MONO: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14";
 pub(crate) const NEW_FILE: &str =
     "M14 3H7a2 2 0 00-2 2v14a2 2 0 002 2h10a2 2 0 002-2V8zM14 3v5h5M12 11.5v6M9 14.5h6";
+pub(crate) const NOTES: &str = "M6 4.5h12a2 2 0 012 2v8a2 2 0 01-2 2h-6.5L7.5 20v-3.5H6a2 2 0 01-2-2v-8a2 2 0 012-2zM8 8.8h8M8 12.2h5";
 pub(crate) const PATH: &str = "M3 16c3-9 6-11 7-8s-1 9 2 9 5-8 9-9";
 pub(crate) const PEN: &str = "M4 20l1-4.5L16.2 4.3a2.4 2.4 0 013.5 3.5L8.5 19zM14.5 6l3.5 3.5";
 pub(crate) const PLUS: &str = "M12 5v14M5 12h14";

@@ -124,7 +124,7 @@ impl Editor {
             self.note(Err(Refusal::ReadOnly));
             return;
         }
-        self.tool = tool;
+        (self.tool, self.tying) = (tool, None);
         self.revision += 1;
         if tool.edits() || tool == Tool::Cells {
             self.select(board, []);

@@ -8,6 +8,7 @@ mod connectors;
 mod copying;
 mod drawing;
 mod marks;
+mod notes;
 mod person;
 mod random;
 mod reshaping;

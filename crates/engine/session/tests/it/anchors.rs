@@ -172,7 +172,7 @@ fn a_lost_mark_can_be_shown_where_it_was_last_seen() {
     let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
     marked.page_has(&[candidate(1, true, button("Save", 40.0, 50.0))]);
     marked.page_has(&[]);
-    marked.rig.person(|board| board.release_lost_marks()).unwrap();
+    marked.rig.person(|board| board.untie(&"mark".into())).unwrap();
     assert_eq!(marked.place(), Some((40.0, 50.0)));
 }
 

@@ -196,12 +196,12 @@ fn undoing_an_edit_that_came_between_a_move_and_its_new_anchor_leaves_connectors
 }
 
 #[test]
-fn a_released_mark_is_not_tied_again() {
+fn an_untied_mark_is_not_tied_again() {
     let mut page = OverPage::new();
     page.rig.person(Board::take_placement);
     page.put("Save", Some((40.0, 500.0)));
     page.put("Save", None);
-    page.rig.person(Board::release_lost_marks).unwrap();
+    page.rig.person(|board| board.untie(&"b".into())).unwrap();
     assert_eq!(page.corner("b"), Point::new(440.0, 700.0));
     assert!(page.rig.person(Board::take_placement).is_none());
 }
@@ -339,7 +339,7 @@ enum Action {
     Pin(&'static str, (f64, f64)),
     Copy(&'static str),
     Delete(&'static str),
-    Release,
+    Untie(&'static str),
     Undo,
     Redo,
     Update(&'static str, &'static str, Value),
@@ -364,7 +364,7 @@ fn action() -> impl Strategy<Value = Action> {
         2 => (text(), point()).prop_map(|(text, at)| Action::Pin(text, at)),
         1 => id().prop_map(Action::Copy),
         1 => id().prop_map(Action::Delete),
-        1 => Just(Action::Release),
+        1 => id().prop_map(Action::Untie),
         2 => Just(Action::Undo),
         1 => Just(Action::Redo),
         5 => (client(), id(), changes).prop_map(|(client, id, it)| Action::Update(client, id, it)),
@@ -400,7 +400,7 @@ impl OverPage {
                 board.commit(draft.finish()).unwrap();
             }),
             Action::Delete(id) => self.rig.edit(|draft, _| draft.remove(&id.into())),
-            Action::Release => self.rig.person(Board::release_lost_marks).unwrap(),
+            Action::Untie(id) => self.rig.person(|board| board.untie(&id.into())).unwrap(),
             Action::Undo => _ = self.rig.person(Board::undo).unwrap(),
             Action::Redo => _ = self.rig.person(Board::redo).unwrap(),
             Action::Update(client, id, changes) => {

@@ -3,6 +3,7 @@
 mod boxes;
 mod cells;
 mod connector;
+mod marker;
 mod object;
 mod ribbon;
 

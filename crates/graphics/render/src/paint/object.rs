@@ -1,10 +1,11 @@
 //! The look of each type of object.
 
 use inkgate_color::Color;
-use inkgate_document::{Align, Caption, Dash, Geometry, LINE_HEIGHT, Marker, Object, Path};
-use kurbo::{Affine, Point, Rect, Shape as _};
+use inkgate_document::{Caption, Dash, Geometry, LINE_HEIGHT, Object, Path};
+use kurbo::{Affine, Rect, Shape as _};
 
 use super::connector::head_reach;
+use super::marker::ink_frame;
 use super::ribbon::ribbon;
 use super::{LEGIBLE_SIZE, Painter};
 use crate::mark::{fade, magnification};
@@ -14,15 +15,15 @@ use crate::{Face, Figure, Fonts, Lettering, Mark, Stroke};
 const SPECK_SIZE: f64 = 3.5;
 /// Past this many dashes on one outline it is drawn unbroken, which bounds the work.
 const MAX_DASHES: f64 = 5_000.0;
-/// Between a marker's note and the edge of the card behind it.
-const CARD_PADDING: f64 = 5.0;
 
 /// The box on the page outside which painting `object` changes nothing.
 pub fn ink_bounds(object: &Object, fonts: &Fonts) -> Rect {
     let width = object.style.stroke.0.as_ref().map_or(0.0, |_| object.style.stroke_width);
     let reach = match &object.geometry {
         Geometry::Text(_) | Geometry::Image(_) => 0.0,
-        Geometry::Marker(_) => 1.0,
+        Geometry::Marker(marker) => {
+            return object.placement(fonts).transform_rect_bbox(ink_frame(object, marker, fonts));
+        }
         Geometry::Connector(_) => width / 2.0 + head_reach(width),
         Geometry::Path(path) if !path.pressure.is_empty() => width,
         _ => width / 2.0,
@@ -30,10 +31,7 @@ pub fn ink_bounds(object: &Object, fonts: &Fonts) -> Rect {
     let body = object.bounds(fonts).inflate(reach, reach);
     let Some(Caption { frame, block, .. }) = object.caption(fonts) else { return body };
     // Italics, accents and emoji reach past the box of their line.
-    let overhang = match object.geometry {
-        Geometry::Marker(_) => CARD_PADDING + 1.0,
-        _ => block.size / 4.0,
-    };
+    let overhang = block.size / 4.0;
     body.union(object.placement(fonts).transform_rect_bbox(frame.inflate(overhang, overhang)))
 }
 
@@ -63,11 +61,11 @@ impl Painter<'_, '_> {
             Geometry::Path(path) => self.path(transform, object, path),
             Geometry::Connector(connector) => self.connector(transform, object, connector),
             Geometry::Image(image) => self.image(transform, image, object.opacity),
-            Geometry::Marker(marker) => self.marker(transform, object, marker),
+            Geometry::Marker(marker) => return self.marker(transform, object, marker),
             Geometry::Text(_) => {}
         }
         if let Some(caption) = object.caption(self.fonts) {
-            self.caption(transform, object, &caption);
+            self.caption(transform, object, &caption, &object.text_color());
         }
     }
 
@@ -135,38 +133,15 @@ impl Painter<'_, '_> {
         }
     }
 
-    fn marker(&mut self, transform: Affine, object: &Object, marker: &Marker) {
-        let style = &object.style;
-        let color = style.fill.0.clone().or_else(|| style.stroke.0.clone()).unwrap_or(Color::INK);
-        let rim =
-            Stroke { color: fade(Color::PAPER.rgba(), object.opacity), width: 1.5, dash: None };
-        let (figure, fill) = (Figure::Ellipse(object.frame(self.fonts)), color.rgba());
-        let fill = Some(fade(fill, object.opacity));
-        self.surface.draw(transform, &Mark::Shape { figure, fill, stroke: Some(rim) });
-        let text = &marker.number.to_string();
-        let size = (1.5 * Marker::RADIUS / self.fonts.width(text, Face::SansBold)).min(14.0);
-        let number = Lettering {
-            text,
-            face: Face::SansBold,
-            italic: false,
-            size,
-            anchor: Point::new(marker.x, marker.y + 0.36 * size),
-            align: Align::Center,
-            color: fade(Color::PAPER.legible_on(&color).rgba(), object.opacity),
-        };
-        self.surface.draw(transform, &Mark::Text(number));
-    }
-
-    fn caption(&mut self, transform: Affine, object: &Object, caption: &Caption<'_>) {
+    pub(super) fn caption(
+        &mut self,
+        transform: Affine,
+        object: &Object,
+        caption: &Caption<'_>,
+        color: &Color,
+    ) {
         let Caption { block, align, mut anchor, .. } = *caption;
         let (face, size, italic) = (Face::of(&block), block.size, block.italic);
-        let color = match object.geometry {
-            Geometry::Marker(_) => {
-                self.card(transform, caption.frame, object.opacity);
-                Color::INK
-            }
-            _ => object.text_color(),
-        };
         let color = fade(color.rgba(), object.opacity);
         let is_legible = !self.is_under(size * magnification(transform), LEGIBLE_SIZE);
         let shown =
@@ -194,15 +169,6 @@ impl Painter<'_, '_> {
         }
         let mark = Mark::Shape { figure: Figure::Rect(bar, 0.0), fill: Some(color), stroke: None };
         self.surface.draw(transform, &mark);
-    }
-
-    /// Lays a marker's note on a card, since anything may lie under it.
-    fn card(&mut self, transform: Affine, text: Rect, opacity: f64) {
-        let edge =
-            Stroke { color: fade(Color::INK.rgba(), 0.25 * opacity), width: 1.0, dash: None };
-        let figure = Figure::Rect(text.inflate(CARD_PADDING, CARD_PADDING), CARD_PADDING);
-        let fill = Some(fade(Color::PAPER.rgba(), opacity));
-        self.surface.draw(transform, &Mark::Shape { figure, fill, stroke: Some(edge) });
     }
 }
 

@@ -72,6 +72,9 @@ impl Draft<'_> {
         for (mut object, id) in objects.into_iter().zip(&ids) {
             // No diagram drew the copy, and the record would carry its original's first words along.
             (object.id, object.drawn) = (id.clone(), None);
+            if let Some(marker) = object.geometry.as_marker_mut() {
+                marker.clear_for_copy();
+            }
             object.group_id = (object.group_id)
                 .map(|group| groups.entry(group).or_insert_with(&mut new_id).clone());
             if let Geometry::Connector(connector) = &mut object.geometry {

@@ -55,6 +55,9 @@ pub struct Hold {
     /// What the page shows at this moment. A stored object has the default.
     #[serde(skip)]
     pub presence: Presence,
+    /// Whether a lost element is only hidden, or went with a dialog or a menu that has closed.
+    #[serde(skip)]
+    pub is_waiting: bool,
 }
 
 impl Hold {
@@ -82,6 +85,10 @@ pub struct Fingerprint {
     pub named: bool,
     /// Without `signals`: how many others had the same tag, text and row.
     pub twins: u32,
+    /// Whether it is in a dialog, a menu or the like, which the page shows only at times.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
+    pub transient: bool,
     /// What was around it. A project of format 1 has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]

@@ -70,6 +70,14 @@ impl Geometry {
         }
     }
 
+    /// The marker, if this is one.
+    pub fn as_marker_mut(&mut self) -> Option<&mut Marker> {
+        match self {
+            Self::Marker(marker) => Some(marker),
+            _ => None,
+        }
+    }
+
     /// The picture that a project must hold for this: an image's, or that of a marker's element.
     pub fn stored_asset(&self) -> Option<&AssetId> {
         self.asset().or_else(|| self.as_marker()?.picture())

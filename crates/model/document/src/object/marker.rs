@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use kurbo::Point;
+use kurbo::{Point, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, is_default};
+use super::{Area, Room, is_default};
 use crate::{AssetId, Faults, limits};
 
 /// A numbered disc with a note beside it.
@@ -22,6 +22,12 @@ pub struct Marker {
     /// The person's words.
     #[serde(default)]
     pub note: String,
+    /// Which way the disc lies from its tip. Without a tip it points at its own centre.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// Where its card may go on the web page at this moment. A stored marker has none.
+    #[serde(skip)]
+    pub room: Option<Arc<Room>>,
     /// What was said after the note, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub thread: Vec<Reply>,
@@ -36,6 +42,16 @@ pub struct Marker {
 impl Marker {
     /// The disc's radius, in pixels.
     pub const RADIUS: f64 = 13.0;
+
+    /// The point that it means.
+    pub fn tip(&self) -> Point {
+        Point::new(self.x, self.y) - self.side.map_or(Vec2::ZERO, Side::offset)
+    }
+
+    /// Leaves what a copy has: the note, with no replies and nothing of the page.
+    pub fn clear_for_copy(&mut self) {
+        (self.thread, self.resolved, self.evidence) = Default::default();
+    }
 
     /// The picture of its element, if one was taken.
     pub fn picture(&self) -> Option<&AssetId> {
@@ -61,6 +77,37 @@ impl Marker {
             .iter()
             .map(|it| size_of::<Evidence>() + it.url.len() + it.context.len() + it.html.len());
         replies.chain(evidence).sum()
+    }
+}
+
+/// The way from a marker's tip to its disc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Side {
+    Top,
+    TopRight,
+    Right,
+    BottomRight,
+    Bottom,
+    BottomLeft,
+    Left,
+    TopLeft,
+}
+
+impl Side {
+    /// From the tip to the disc's centre.
+    pub fn offset(self) -> Vec2 {
+        Vec2::from(match self {
+            Self::Top => (0.0, -20.0),
+            Self::TopRight => (14.0, -14.0),
+            Self::Right => (20.0, 0.0),
+            Self::BottomRight => (14.0, 14.0),
+            Self::Bottom => (0.0, 20.0),
+            Self::BottomLeft => (-14.0, 14.0),
+            Self::Left => (-20.0, 0.0),
+            Self::TopLeft => (-14.0, -14.0),
+        })
     }
 }
 

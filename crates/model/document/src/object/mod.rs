@@ -1,6 +1,7 @@
 //! Objects: what they are, where they lie, and which ones are valid.
 
 mod anchor;
+mod card;
 mod check;
 mod commands;
 mod connector;
@@ -25,11 +26,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use anchor::{Anchor, Area, Fingerprint, Hold, Presence};
+pub use card::{Card, Excerpt, Room};
 pub use commands::Commands;
 pub use connector::{Arrowheads, Connector, End, Head, Route};
 pub use form::Form;
 pub use geometry::{Geometry, Image, Path, Shape, Text};
-pub use marker::{ElementPicture, Evidence, Marker, Reply, SourceLocation};
+pub use marker::{ElementPicture, Evidence, Marker, Reply, Side, SourceLocation};
 pub use signals::{Phrase, RowDigest, RowSignals, Signals};
 pub use steer::Obstacles;
 pub use style::{Dash, FontFamily, Paint, Style};

@@ -6,7 +6,7 @@ use kurbo::{Insets, Point, Rect, Size};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FontFamily, Form, Geometry, Marker, Object, Shape, Text};
+use super::{Card, FontFamily, Form, Geometry, Object, Shape, Text};
 
 /// From one baseline to the next, in font sizes.
 pub const LINE_HEIGHT: f64 = 1.2;
@@ -113,7 +113,10 @@ impl Object {
 
     /// Where the object's text is drawn, if it has any.
     pub fn caption(&self, fonts: &dyn Measure) -> Option<Caption<'_>> {
-        self.text().filter(|text| !text.is_empty()).and_then(|_| self.text_slot(fonts))
+        let is_resolved = self.geometry.as_marker().is_some_and(|marker| marker.resolved);
+        self.text()
+            .filter(|text| !text.is_empty() && !is_resolved)
+            .and_then(|_| self.text_slot(fonts))
     }
 
     /// Where the object's text goes, even while it is empty.
@@ -133,10 +136,7 @@ impl Object {
                 }
                 (Align::Center, Point::new(middle.x, centred_on(middle.y)))
             }
-            Geometry::Marker(Marker { x, y, .. }) => {
-                let top = y - LINE_HEIGHT * block.size / 2.0;
-                (Align::Left, Point::new(x + Marker::RADIUS + 2.0 * PADDING, top + ascent))
-            }
+            Geometry::Marker(marker) => return Some(Card::new(marker, block, fonts).note),
             other => {
                 let shape = other.as_shape()?;
                 let (align, room) = (shape.align.unwrap_or(Align::Center), self.room(shape));
@@ -217,7 +217,7 @@ impl Object {
         }
     }
 
-    fn text_block(&self) -> Option<TextBlock<'_>> {
+    pub(super) fn text_block(&self) -> Option<TextBlock<'_>> {
         let or_default = |size: Option<f64>| size.unwrap_or(Text::default_size());
         let (text, size, max_width) = match &self.geometry {
             Geometry::Text(text) => (&text.text, text.font_size, text.max_width),

@@ -167,7 +167,7 @@ impl Merge {
             }
             (Geometry::Marker(now), Geometry::Marker(before), Geometry::Marker(after)) => {
                 merge_fields!(self, now, before, after, Marker {
-                number, note, thread, resolved, evidence; x, y
+                    number, note, side, thread, resolved, evidence; x, y, room
                 });
             }
             (now, before, after) => self.field(now, before, after),

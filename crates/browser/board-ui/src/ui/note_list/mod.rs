@@ -1,0 +1,10 @@
+//! The list of the page's notes, and of the other marks whose elements are missing.
+
+mod answer;
+mod list;
+mod panel;
+mod row;
+mod tying;
+
+pub(super) use panel::{NAME, SHORTCUT, open_or_close, panel, toggle};
+pub(super) use tying::tying_prompt;
