@@ -337,7 +337,15 @@ answer: string, } | { "type": "missing",
 /**
  * By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
  */
-waiting: Array<[number, boolean]>, } | { "type": "key" } & KeyPress | { "type": "report",
+waiting: Array<[number, boolean]>, } | { "type": "key" } & KeyPress | { "type": "site" } & PageSite | { "type": "rearranged" } | { "type": "controls",
+/**
+ * Which question.
+ */
+id: number,
+/**
+ * In the window, each of the page's controls that reaches into that part.
+ */
+boxes: Array<Area>, } | { "type": "report",
 /**
  * Which question.
  */
@@ -467,6 +475,19 @@ view: Area,
  * The elements that were asked for.
  */
 groups: Array<Array<PageElement>>, };
+
+/**
+ * The site that a board lies on.
+ */
+type PageSite = {
+/**
+ * Its origin.
+ */
+origin: string,
+/**
+ * Whether it is in a private window, of which nothing may be stored.
+ */
+isPrivate: boolean, };
 
 /**
  * A site's own tool. A remembered choice holds a hash of this JSON, so a new field must be left out
@@ -1147,7 +1168,15 @@ depth: number, } | { "type": "cover",
 /**
  * `None` for all of it, and the keys too.
  */
-controls: Array<Area> | null, } | { "type": "ask",
+controls: Array<Area> | null, } | { "type": "findControls",
+/**
+ * Pairs the two.
+ */
+id: number,
+/**
+ * A part of the window.
+ */
+area: Area, } | { "type": "ask",
 /**
  * Pairs the two.
  */

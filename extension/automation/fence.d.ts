@@ -72,8 +72,6 @@ interface Pointing {
   /** The largest elements that a box covers. */
   within(box: DOMRect, hides: boolean): Element[];
   step(from: Element | undefined, direction: Direction): Element | undefined;
-  /** Scrolls as a wheel over an element would. */
-  scroll(from: Element | undefined, left: number, top: number): void;
 }
 
 interface Scope {

@@ -205,7 +205,7 @@
       if (event.ctrlKey) return;
       event.preventDefault();
       const unit = [1, LINE_PIXELS, innerHeight][event.deltaMode];
-      pointing.scroll(
+      surface.scrollFrom(
         through(() => pointing.at(event.clientX, event.clientY)),
         event.deltaX * unit,
         event.deltaY * unit,

@@ -114,18 +114,5 @@
     return sibling ?? (parent && step(parent, direction));
   }
 
-  /** @type {Pointing["scroll"]} */
-  function scroll(from, left, top) {
-    for (let panel = from; panel; panel = parentOf(panel)) {
-      const inner = /** @type {HTMLIFrameElement} */ (panel).contentDocument?.scrollingElement;
-      if (!inner && !/auto|scroll/.test(getComputedStyle(panel).overflow)) continue;
-      const scroller = inner ?? panel;
-      const { scrollLeft, scrollTop } = scroller;
-      scroller.scrollBy({ left, top, behavior: "instant" });
-      if (scroller.scrollLeft !== scrollLeft || scroller.scrollTop !== scrollTop) return;
-    }
-    scrollBy({ left, top, behavior: "instant" });
-  }
-
-  automation.pointing = { at, within, step, scroll };
+  automation.pointing = { at, within, step };
 })();

@@ -50,7 +50,6 @@
     const handover =
       leftovers.at(-1)?.frame.dataset.handover ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
     frame.dataset.handover = handover;
-    const focusedBefore = surface.focused();
     const life = new AbortController();
     // Once the extension is unloaded, the board is left as it is, to `watchdog.js`.
     relay?.signal.addEventListener("abort", () => life.abort(), { signal: life.signal });
@@ -61,6 +60,7 @@
     let hasRun = false;
     layers.isDrawing = startMode !== "browsing";
     if (layers.isDrawing) frame.style.setProperty("pointer-events", "auto", "important");
+    const pageFocus = surface.keepFocus(layers, life.signal);
 
     // The frame starts blank, and again whenever the page has taken it out or Firefox has moved it.
     frame.addEventListener("load", async () => {
@@ -79,7 +79,9 @@
       frame.contentWindow?.postMessage(ticket, chrome.runtime.getURL(""));
       if (startMode === "focused") frame.focus();
       await layers.offerSheets();
-      if (!signal.aborted) surface.link(layers, ticket, signal);
+      if (signal.aborted) return;
+      pageFocus.note();
+      surface.link(layers, pageFocus, ticket, signal);
     });
 
     // Two boards that each got in front of the other would never stop.
@@ -117,17 +119,15 @@
     addEventListener("toggle", ({ target }) => isPagePopover(target) && raise(), listening);
     addEventListener("fullscreenchange", place, listening);
     addEventListener("fullscreenchange", () => document.fullscreenElement === host || raise(), listening);
-    surface.shield(layers, life.signal);
     surface.keepOutOfPictures(host, layers.setVisible, life.signal);
     place();
 
     function remove() {
-      const hadFocus = surface.focused() === host;
       life.abort();
+      pageFocus.giveBack();
       visit.abort();
       host.remove();
       leftovers.forEach(restoreOrDiscard);
-      if (hadFocus && focusedBefore instanceof HTMLElement) focusedBefore.focus({ preventScroll: true });
     }
     return { ticket, remove };
   }

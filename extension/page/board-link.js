@@ -6,32 +6,20 @@
   /** The board comes back by itself, should its frame fail during a capture. */
   const LONGEST_CAPTURE_MS = 10_000;
 
-  /** @type {(element: Element, left: number, top: number) => boolean} */
-  function scrolls(element, left, top) {
-    const before = [element.scrollLeft, element.scrollTop];
-    element.scrollBy({ left, top, behavior: "instant" });
-    return element.scrollLeft !== before[0] || element.scrollTop !== before[1];
-  }
-
   /** @type {(at: [number, number] | null, by: [number, number], host: Element) => void} */
-  function scroll(at, [left, top], host) {
-    const root = document.scrollingElement ?? document.documentElement;
-    if (!at && scrolls(root, left, top)) return;
+  function scroll(at, by, host) {
+    if (!at && surface.scrollFrom(undefined, ...by)) return;
     const [x, y] = at ?? [innerWidth / 2, innerHeight / 2];
-    for (let panel = surface.elementAt(x, y, host) ?? null; panel; panel = surface.parentOf(panel)) {
-      const { overflowX, overflowY } = getComputedStyle(panel);
-      const [across, down] = [overflowX, overflowY].map((overflow) => Number(/auto|scroll/.test(overflow)));
-      if (scrolls(panel, left * across, top * down)) return;
-    }
-    scrolls(root, left, top);
+    surface.scrollFrom(surface.elementAt(x, y, host), ...by);
   }
 
-  surface.link = (layers, ticket, signal) => {
+  surface.link = (layers, pageFocus, ticket, signal) => {
     const { host, frame } = layers;
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
     const { survey, watch, follow } = surface.track(layers, send, signal);
     const record = globalThis.inkgateAutomation.evidence.recorder(host, signal);
+    const controlsIn = surface.watchControls(host, () => send({ type: "rearranged" }), signal);
     /** @type {AbortController | undefined} */
     let capture;
 
@@ -42,11 +30,10 @@
       const clip = boxes ? `path("M0 0${boxes.join("")}") var(--inkgate-stopped,)` : "none";
       frame.style.setProperty("clip-path", clip, "important");
       frame.style.setProperty("pointer-events", "auto", "important");
-      if (layers.isDrawing && controls && document.activeElement === host) {
-        frame.blur();
-        focus();
-      }
+      if (layers.isDrawing === !controls) return;
       layers.isDrawing = !controls;
+      if (controls) pageFocus.giveBack();
+      else pageFocus.note();
     }
 
     /** @type {(id: number, question: PageQuestion) => Promise<void>} */
@@ -89,6 +76,8 @@
         if (element) surface.reveal(element, message.depth);
       }
       if (message.type === "cover") cover(message.controls);
+      if (message.type === "findControls")
+        controlsIn(message.area).then((boxes) => send({ type: "controls", id: message.id, boxes }));
       if (message.type === "ask") answer(message.id, message.question);
       if (message.type === "record")
         record(message.step).then((answer) => send({ type: "recorded", id: message.id, answer }));
@@ -96,6 +85,7 @@
     };
 
     layers.onKey = (key) => send({ type: "key", ...key });
+    send({ type: "site", origin, isPrivate: chrome.extension.inIncognitoContext });
     signal.addEventListener("abort", () => port.close());
     // The page can see this port, so the board only writes to it.
     const watchdog = new MessageChannel();

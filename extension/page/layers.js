@@ -10,6 +10,9 @@
     color-scheme: light dark; pointer-events: none;`.replaceAll(";", " !important;");
   const COVER = `all: initial; ${PLACE}`;
   const OPAQUE = "linear-gradient(#000 0 0)";
+  // Paper has a layout of its own, in which the marks would be on other elements.
+  const STYLES = `:host::backdrop, ::backdrop { display: none !important }
+    @media print { :host { display: none !important } }`;
   const SHEETS = ["scrolling", "fixed"];
 
   /** @type {(element: HTMLElement, styles: Record<string, string>) => void} */
@@ -27,7 +30,7 @@
   /** @param {string} name An XML or SVG document would make elements of its own kind. */
   function create(name) {
     const element = document.createElementNS("http://www.w3.org/1999/xhtml", name);
-    if (name !== "style") element.style.cssText = COVER;
+    element.style.cssText = COVER;
     return element;
   }
 
@@ -46,14 +49,17 @@
       overflow: "clip",
       "overflow-anchor": "none",
     });
-    const style = create("style");
-    style.textContent = ":host::backdrop, ::backdrop { display: none !important }";
     const frame = /** @type {HTMLIFrameElement} */ (create("iframe"));
     frame.title = "Inkgate board";
     // Without the stars these go only to the origin in `src`, and Chromium redirects from that one.
     frame.allow = "clipboard-read *; clipboard-write *; fullscreen *";
     front.append(frame);
-    host.attachShadow({ mode: "closed" }).append(style, scrolling, fixed, front);
+    const shadow = host.attachShadow({ mode: "closed" });
+    // Firefox holds a `style` element to the page's policy.
+    const styles = new CSSStyleSheet();
+    styles.replaceSync(STYLES);
+    shadow.adoptedStyleSheets = [styles];
+    shadow.append(scrolling, fixed, front);
 
     // The board's frame can reach only frames that are outside any shadow root, and so can the page.
     // They must never enter ours, which would lead the page to the board's frame.

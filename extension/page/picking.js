@@ -8,14 +8,13 @@
   const PICTURE = "img, svg, svg *, canvas, video, iframe, embed, object";
   const FORM_CONTROL = "input, select, textarea, progress, meter";
 
-  surface.elementAt = (x, y, host) => {
-    let found = document.elementsFromPoint(x, y).find((element) => !host.contains(element));
-    for (;;) {
-      const root = found?.shadowRoot;
-      const inner = root?.elementsFromPoint(x, y).find((element) => element.getRootNode() === root);
-      if (!inner) return found;
-      found = inner;
-    }
+  surface.elementAt = (x, y, host, root = document) => {
+    const isOwn = (/** @type {Element} */ it) => it.getRootNode() === root && !host.contains(it);
+    const found = root.elementsFromPoint(x, y).find(isOwn);
+    const inner = found && surface.rootIn(found);
+    if (!inner) return found;
+    const view = found.localName === "iframe" ? surface.viewOf(found) : { x: 0, y: 0, scale: 1 };
+    return surface.elementAt((x - view.x) / view.scale, (y - view.y) / view.scale, host, inner) ?? found;
   };
 
   /** @type {(root: Document | ShadowRoot, x: number, y: number) => Element[]} From the front to the back. */

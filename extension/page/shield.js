@@ -7,13 +7,13 @@
   const ENTERING = ["focus", "focusin", "pointerover", "mouseover"];
   const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
-  surface.shield = (layers, signal) => {
+  surface.shield = (layers, signal, view = window) => {
     const { host, frame } = layers;
 
     /** @type {(types: string[], listener: (event: any) => void) => void} */
     function whileDrawing(types, listener) {
       const guarded = (/** @type {Event} */ event) => layers.isDrawing && event.isTrusted && listener(event);
-      for (const type of types) addEventListener(type, guarded, { capture: true, signal });
+      for (const type of types) view.addEventListener(type, guarded, { capture: true, signal });
     }
 
     whileDrawing([...LEAVING, "keypress", "keyup"], (event) => event.stopImmediatePropagation());

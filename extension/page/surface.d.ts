@@ -20,8 +20,23 @@ interface Sought {
   rows: Pick<RowContext, "kind" | "depth" | "key" | "index" | "phrases">[];
 }
 
+/** What takes long to read on a long page. It holds until an element comes, goes or gets other attributes. */
+interface Lists {
+  queryIn(root: Element | Document | ShadowRoot): (selector: string) => Element[];
+  childrenOf(parent: ParentNode | null): Element[];
+  /** Those of a list that match a selector. */
+  among(list: Element[]): (selector: string) => Element[];
+  /** Those of a list that are not a node's children. */
+  outside(list: Element[]): (parent: Node | null) => Element[];
+  /** The start of its `textContent`, unless it has a shadow root. */
+  textOf(element: Element): string;
+  /** For each element around a text that has changed. */
+  forgetText(element: Element): void;
+}
+
 /** The part of a survey that makes and runs selectors. */
 interface Selectors {
+  lists: Lists;
   /** The elements that a selector matches. It throws if that is not valid. */
   all(selector: string): Element[];
   /** The visible ones of those. */
@@ -82,6 +97,14 @@ interface Layers {
   raise(): void;
 }
 
+/** The page's focus and selection, as they were before the board took the keys. */
+interface PageFocus {
+  /** Looks where they are now. While the person draws, it sees that the keys reach the board from there. */
+  note(): void;
+  /** Puts them back, if the board has the focus. */
+  giveBack(): void;
+}
+
 /** A board that has outlived the extension that put it on the page. */
 interface Leftover {
   host: Element;
@@ -123,9 +146,10 @@ declare var inkgateSurface: {
   /** What says that it is a row. */
   ROW: string;
   remembering<Key, Value>(work: (key: Key) => Value): (key: Key) => Value;
-  selectors(onRoot?: (root: Document | ShadowRoot) => void): Selectors;
+  lists(): Lists;
+  selectors(onRoot?: (root: Document | ShadowRoot) => void, lists?: Lists): Selectors;
   rows(selectors: Selectors): Rows;
-  survey(onRoot?: (root: Document | ShadowRoot) => void): Survey;
+  survey(onRoot?: (root: Document | ShadowRoot) => void, lists?: Lists): Survey;
   /** The elements that may be the one that is sought. */
   search(survey: Survey, sought: Sought): Element[];
   /** The rules of fingerprints that have no signals. */
@@ -149,8 +173,12 @@ declare var inkgateSurface: {
   transientAround(element: Element): Element | undefined;
   /** Scrolls the page and its panels until it shows, as far as `depth` below its top edge. */
   reveal(element: Element, depth: number): void;
-  /** The page's topmost element at a point of the window. */
-  elementAt(x: number, y: number, host: Element): Element | undefined;
+  /** The page's topmost element at a point of the window, also in a frame of the same origin. */
+  elementAt(x: number, y: number, host: Element, root?: Document | ShadowRoot): Element | undefined;
+  /** Turns the wheel over an element, or else over the page. Tells whether anything took it. */
+  scrollFrom(element: Element | undefined, left: number, top: number): boolean;
+  /** Returns what gives the boxes of the page's controls that reach into a part of the window. */
+  watchControls(host: Element, onChange: () => void, signal: AbortSignal): (area: Area) => Promise<Area[]>;
   /** The element that a person sees at a point of the document, then its ancestors. */
   chainAt(x: number, y: number, host: Element): Element[];
   /** Once a board follows elements: those, by the numbers that it knows them by. */
@@ -182,6 +210,12 @@ declare var inkgateSurface: {
   /** Resolves when the page as it is now is on the screen, or to false if the tab is not in front. */
   painted(): Promise<boolean>;
   createLayers(): Layers;
-  shield(layers: Pick<Layers, "host" | "frame" | "isDrawing" | "onKey">, signal: AbortSignal): void;
-  link(layers: Layers, ticket: string, signal: AbortSignal): void;
+  shield(
+    layers: Pick<Layers, "host" | "frame" | "isDrawing" | "onKey">,
+    signal: AbortSignal,
+    view?: Window,
+  ): void;
+  /** It also shields the page, and each of its frames that gets the focus. */
+  keepFocus(layers: Layers, signal: AbortSignal): PageFocus;
+  link(layers: Layers, pageFocus: PageFocus, ticket: string, signal: AbortSignal): void;
 };

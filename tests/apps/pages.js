@@ -21,7 +21,7 @@ async function bundle(file) {
   return { script: text(".js"), style: text(".css") };
 }
 
-const app = (file) => async (site) => {
+export const app = (file) => async (site) => {
   const { script, style } = await bundle(file);
   return `<!doctype html><title>App</title><style>${style}</style><main></main>
     <script src="${site.serve(script, { path: `/${file}.js` })}"></script>`;

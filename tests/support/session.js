@@ -148,10 +148,11 @@ export class Session {
    * Waits for the board on a page, as after a reload, and returns its frame.
    * @param {Page} page
    * @param {Frame} [except] One that it replaces.
+   * @param {string} [button] One that it shows, if its bar is folded.
    */
-  async boardOf(page, except) {
+  async boardOf(page, except, button) {
     await page.bringToFront();
-    return this.#ready(() => page.frames().filter((frame) => frame !== except));
+    return this.#ready(() => page.frames().filter((frame) => frame !== except), button);
   }
 
   /** Opens a board in a tab of its own. */
@@ -325,8 +326,8 @@ export class Session {
   }
 
   /** @param {() => Frame[] | Promise<Frame[]>} candidates */
-  #ready(candidates) {
-    return until(async () => firstWith(await candidates(), "AI and automation"), "a board");
+  #ready(candidates, button = "AI and automation") {
+    return until(async () => firstWith(await candidates(), button), "a board");
   }
 }
 

@@ -3,7 +3,7 @@
 use kurbo::{Insets, Rect, Size};
 
 /// Between the popup and the edges of the window, as in `consent.css`.
-const MARGINS: Insets = Insets { x0: 12.0, y0: 62.0, x1: 12.0, y1: 12.0 };
+pub(crate) const MARGINS: Insets = Insets { x0: 12.0, y0: 62.0, x1: 12.0, y1: 12.0 };
 
 /// A corner of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,14 +47,16 @@ impl Corner {
     /// under half as much, so that it does not jump back and forth while the view moves.
     #[must_use]
     pub fn avoiding(self, areas: &[Rect], popup: Size, window: Size) -> Self {
-        let hidden = |corner: Self| -> f64 {
-            let frame = corner.frame(popup, window);
-            areas.iter().map(|area| area.intersect(frame).area() / area.area().max(1.0)).sum()
-        };
+        let hidden = |corner: Self| hidden_share(areas, corner.frame(popup, window));
         let all = [Self::TopRight, Self::BottomRight, Self::BottomLeft, Self::TopLeft];
         let best = all.into_iter().min_by(|one, other| hidden(*one).total_cmp(&hidden(*other)));
         best.filter(|best| hidden(*best) < hidden(self) / 2.0).unwrap_or(self)
     }
+}
+
+/// The share of each of `areas` that lies under `frame`, added up.
+pub(crate) fn hidden_share(areas: &[Rect], frame: Rect) -> f64 {
+    areas.iter().map(|area| area.intersect(frame).area() / area.area().max(1.0)).sum()
 }
 
 #[cfg(test)]

@@ -5,14 +5,18 @@
 
 pub mod activity;
 
+mod bar;
 mod click_guard;
 mod corner;
 #[cfg(target_arch = "wasm32")]
 mod ui;
 
+pub use bar::{BarPlace, BarSearch};
 pub use click_guard::{ClickGuard, ClickVerdict, PopupKind, STEADY_MS};
 pub use corner::Corner;
 pub use inkgate_form::wording;
+#[cfg(target_arch = "wasm32")]
+pub use ui::controls_moved;
 #[cfg(target_arch = "wasm32")]
 pub use ui::{
     AccessControl, NoteSource, Oversight, icon, keyed, move_popup_into, pass_on_stop, start_popup,

@@ -18,7 +18,7 @@ mod tracker;
 
 pub use context::{Context, RowContext};
 pub use element::Element;
-pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, ToSurface, Viewport, Watch};
+pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, Site, ToSurface, Viewport, Watch};
 pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;
 pub use notes::notes;

@@ -42,6 +42,13 @@ pub enum ToSurface {
         /// `None` for all of it, and the keys too.
         controls: Option<Vec<Area>>,
     },
+    /// Answer with [`FromSurface::Controls`].
+    FindControls {
+        /// Pairs the two.
+        id: u32,
+        /// A part of the window.
+        area: Area,
+    },
     /// Answer with [`FromSurface::Report`].
     Ask {
         /// Pairs the two.
@@ -131,6 +138,17 @@ pub enum FromSurface {
     },
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),
+    /// Which site the page is on. It is said once.
+    Site(Site),
+    /// The page's controls may be in other places now.
+    Rearranged,
+    /// Answers [`ToSurface::FindControls`].
+    Controls {
+        /// Which question.
+        id: u32,
+        /// In the window, each of the page's controls that reaches into that part.
+        boxes: Vec<Area>,
+    },
     /// Answers [`ToSurface::Ask`].
     Report {
         /// Which question.
@@ -138,6 +156,18 @@ pub enum FromSurface {
         /// `None` if its selector is not valid, or the tab went out of sight before a capture.
         report: Option<PageReport>,
     },
+}
+
+/// The site that a board lies on.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", ts(rename = "PageSite"))]
+#[serde(rename_all = "camelCase")]
+pub struct Site {
+    /// Its origin.
+    pub origin: String,
+    /// Whether it is in a private window, of which nothing may be stored.
+    pub is_private: bool,
 }
 
 /// Where the window is in the document.

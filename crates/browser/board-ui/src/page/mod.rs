@@ -1,5 +1,6 @@
 //! The web page under the board: following it, asking it, and getting out of its way.
 
+mod bar;
 mod following;
 mod lost;
 mod mode;
@@ -11,6 +12,7 @@ mod sightings;
 mod surface;
 mod tab_storage;
 
+pub(crate) use bar::movable_bar;
 pub(crate) use lost::lost_marks;
 pub(crate) use mode::mode_switch;
 pub(crate) use picker::picker;

@@ -31,8 +31,7 @@ pub(crate) fn mode_switch(surface: Surface) -> View {
                 true => ("Draw on the page", icons::PEN),
                 false => ("Browse the page", icons::BROWSE),
             };
-            let button = || icon_button(name, icon, switch).into();
-            surface.app.is_on_page().then(button)
+            View::from(icon_button(name, icon, switch))
         },
     )
 }
@@ -93,7 +92,8 @@ impl Surface {
 /// The boxes of the controls that show, unless a dialog has the whole window.
 fn controls() -> Option<Vec<Area>> {
     document().query_selector(":modal").ok()?.is_none().then_some(())?;
-    let panels = document().query_selector_all(".panel").ok()?;
+    // The page would cut off a bar that is dragged faster than it is told.
+    let panels = document().query_selector_all(".panel, .board:has([data-dragged])").ok()?;
     let boxes = (0..panels.length()).filter_map(|at| panels.get(at)).map(|panel| {
         let it = panel.unchecked_into::<Element>().get_bounding_client_rect();
         kurbo::Rect::new(it.left(), it.top(), it.right(), it.bottom()).expand()

@@ -5,7 +5,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use futures::lock::Mutex;
 use gloo_events::EventListener;
 use gloo_timers::future::TimeoutFuture;
-use inkgate_anchor::{FromSurface, PageReport, ToSurface, Tracker, Viewport};
+use inkgate_anchor::{FromSurface, PageReport, Site, ToSurface, Tracker, Viewport};
+use inkgate_document::Area;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::to_json;
 use inkgate_render::Index;
@@ -40,6 +41,10 @@ pub(crate) struct Surface {
     pub(crate) is_following: Signal<bool>,
     /// Notified when the page has scrolled.
     pub(crate) moved: Signal<()>,
+    /// Known once the page has connected.
+    pub(super) site: Signal<Option<Site>>,
+    /// Notified when the page's controls may have moved.
+    pub(super) rearranged: Signal<()>,
     /// Where the pointer is on the drawing area.
     pub(super) pointer: Signal<Option<Point>>,
     /// What the picker has found there.
@@ -53,6 +58,7 @@ pub(super) struct Shared {
     sheets: RefCell<Option<Sheets>>,
     pub(super) requests: PendingRequests<Option<PageReport>>,
     pub(super) recordings: PendingRequests<String>,
+    pub(super) control_requests: PendingRequests<Vec<Area>>,
     /// Held through a capture, so that the end of one cannot show the board to the next. It has
     /// the pause after the last.
     pub(super) capture_lock: Mutex<Option<TimeoutFuture>>,
@@ -92,6 +98,8 @@ impl Surface {
             is_browsing: create_signal(start_mode == StartMode::Browsing),
             is_following: create_signal(false),
             moved: create_signal(()),
+            site: create_signal(None),
+            rearranged: create_signal(()),
             pointer: create_signal(None),
             picked: create_signal(None),
         };
@@ -165,6 +173,9 @@ impl Surface {
             FromSurface::Recorded { id, answer } => self.shared.recordings.resolve(id, answer),
             FromSurface::Missing { waiting } => self.elements_missing(&waiting),
             FromSurface::Key(key) => self.dispatch_key(&key),
+            FromSurface::Site(site) => self.site.set(Some(site)),
+            FromSurface::Rearranged => self.rearranged.set(()),
+            FromSurface::Controls { id, boxes } => self.shared.control_requests.resolve(id, boxes),
             FromSurface::Report { id, report } => self.shared.requests.resolve(id, report),
         }
     }

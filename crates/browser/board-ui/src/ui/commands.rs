@@ -1,6 +1,6 @@
 //! Buttons and menu items for the editor's commands, and the way to hand it input.
 
-use inkgate_editor::{Command, Input};
+use inkgate_editor::{Command, Input, Key};
 use sycamore::prelude::*;
 use sycamore::web::tags::HtmlButton;
 
@@ -29,6 +29,12 @@ pub(super) fn command_item(cx: Context, command: Command) -> Item {
         Some(chord) => item.shortcut(chord),
         None => item,
     }
+}
+
+/// The command that a key stands for. While the board follows a page, the browser does the zooming.
+pub(super) fn command_of(cx: Context, key: &Key) -> Option<Command> {
+    let is_zoom = |it: &_| matches!(it, Command::ZoomIn | Command::ZoomOut | Command::ResetZoom);
+    Command::of(key).filter(|it| !(is_zoom(it) && cx.surface.is_following.get_untracked()))
 }
 
 pub(super) fn send(cx: Context, input: Input) {

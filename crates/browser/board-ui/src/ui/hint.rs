@@ -36,7 +36,7 @@ fn words(editor: &Editor, board: &Board, is_on_page: bool) -> &'static str {
         Tool::Arrow => "Drag from one shape to another, or click for each bend",
         Tool::Line => "Drag to draw, or click for each bend",
         Tool::Pen if is_on_page && board.page().objects().len() == 0 => {
-            "Draw anywhere. To use the page again, choose “Browse the page” at the top right"
+            "Draw anywhere. To use the page again, choose “Browse the page” in the corner bar"
         }
         Tool::Text => "Click to write, on the board or in a shape",
         Tool::Marker if is_on_page && !board.project().is_slides() => {

@@ -1,12 +1,12 @@
 //! From keys to commands.
 
 use gloo_events::{EventListener, EventListenerOptions};
-use inkgate_editor::{Command, Input, Key};
+use inkgate_editor::{Input, Key};
 use sycamore::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
-use super::commands::send;
+use super::commands::{command_of, send};
 use super::{context_menu, help, note_list, object_list, pointers, style};
 use crate::context::Context;
 use crate::widgets::{comes_from, is_for_drawing, key_of};
@@ -55,7 +55,7 @@ fn key_down(cx: Context, event: &KeyboardEvent) {
         "ContextMenu" | "Shift+F10" => context_menu::open_by_key(cx),
         _ if let Some(action) = crate::files::action_for(cx, &chord) => (action.run)(cx),
         _ => {
-            let Some(command) = Command::of(&key) else { return };
+            let Some(command) = command_of(cx, &key) else { return };
             // A key that waited behind a client's edit may have been meant for the text field.
             cx.editor.update(move |editor, board| {
                 if editor.typed_in().is_none() {

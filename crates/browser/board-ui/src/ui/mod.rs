@@ -113,7 +113,9 @@ fn corner(cx: Context) -> View {
     let close = (app.is_on_page())
         .then(|| icon_button("Close the board", icons::CLOSE, move || cx.app.close()).into());
     let access = view! { AccessControl(ticket=ticket) };
-    let mode = page::mode_switch(cx.surface);
-    let lists = (note_list::toggle(cx), object_list::toggle(cx));
-    div().class("panel bar").children((mode, access, lists, close)).into()
+    let controls = (access, note_list::toggle(cx), object_list::toggle(cx), close);
+    match app.is_on_page() {
+        true => page::movable_bar(cx.surface, page::mode_switch(cx.surface), controls.into()),
+        false => div().class("panel bar").children(controls).into(),
+    }
 }

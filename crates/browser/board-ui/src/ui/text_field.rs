@@ -1,7 +1,7 @@
 //! The field in which an object's text is typed, laid exactly over the place of that text.
 
 use inkgate_document::{Align, FontFamily};
-use inkgate_editor::Command::{self, ResetZoom, ZoomIn, ZoomOut};
+use inkgate_editor::Command::{ResetZoom, ZoomIn, ZoomOut};
 use inkgate_editor::{Editor, TextField};
 use inkgate_render::Face;
 use kurbo::Affine;
@@ -11,6 +11,7 @@ use sycamore::web::tags::{div, textarea};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlTextAreaElement, KeyboardEvent, WheelEvent};
 
+use super::commands::command_of;
 use super::pointers;
 use crate::context::Context;
 use crate::editor::Each;
@@ -57,7 +58,7 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
             if field.with(|field| field.as_ref().is_some_and(|field| field.ends_on(&key))) {
                 event.prevent_default();
                 cx.stage.focus();
-            } else if let Some(zoom @ (ZoomIn | ZoomOut | ResetZoom)) = Command::of(&key) {
+            } else if let Some(zoom @ (ZoomIn | ZoomOut | ResetZoom)) = command_of(cx, &key) {
                 event.prevent_default();
                 cx.editor.run(zoom);
             }

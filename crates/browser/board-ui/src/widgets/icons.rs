@@ -35,9 +35,11 @@ pub(crate) const EYE_SHUT: &str =
     "M3 9.5c2 3.3 5 5 9 5s7-1.7 9-5M12 14.5V18M6.5 13.2L4.5 16M17.5 13.2l2 2.8";
 pub(crate) const FIT: &str =
     "M4 9V5a1 1 0 011-1h4M15 4h4a1 1 0 011 1v4M20 15v4a1 1 0 01-1 1h-4M9 20H5a1 1 0 01-1-1v-4";
+pub(crate) const FOLD: &str = "M3 7l5 5-5 5M21 7l-5 5 5 5";
 pub(crate) const FOLDER: &str =
     "M3 7a2 2 0 012-2h4l2 2.5h8a2 2 0 012 2V17a2 2 0 01-2 2H5a2 2 0 01-2-2z";
 pub(crate) const FORWARD: &str = "M12 19V5M7.5 9.5L12 5l4.5 4.5";
+pub(crate) const GRIP: &str = "M9 6h.1M15 6h.1M9 12h.1M15 12h.1M9 18h.1M15 18h.1";
 pub(crate) const GROUP: &str =
     "M3 7V3h4M17 3h4v4M21 17v4h-4M7 21H3v-4M7.5 7.5h6v6h-6zM13.5 10.5h3v6h-6v-3";
 pub(crate) const HAND: &str = "M8 13V6a1.5 1.5 0 013 0v5M11 6V4.5a1.5 1.5 0 013 0V11M14 6.5a1.5 1.5 0 013 0V12M17 9a1.5 1.5 0 013 0v6a6 6 0 01-6 6h-1.5a6 6 0 01-5-2.7L4.2 13.4a1.5 1.5 0 012.4-1.8L8 13";
@@ -83,6 +85,7 @@ pub(crate) const TRACE: &str = "M4 8V5a1 1 0 011-1h3M16 4h3a1 1 0 011 1v3M20 16v
 pub(crate) const TRASH: &str =
     "M4 7h16M9 7V4.5h6V7M6 7l1 12a1 1 0 001 1h8a1 1 0 001-1l1-12M10 11v5M14 11v5";
 pub(crate) const UNDO: &str = "M9 5L4 10l5 5M4 10h10.5a4.5 4.5 0 010 9H11";
+pub(crate) const UNFOLD: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5";
 pub(crate) const UNGROUP: &str = "M4 4h8v8H4zM15 11h5v9h-9v-5";
 pub(crate) const UNLOCK: &str =
     "M6 11h12a1 1 0 011 1v7a1 1 0 01-1 1H6a1 1 0 01-1-1v-7a1 1 0 011-1zM8 11V7a4 4 0 017.7-1.5";

@@ -26,3 +26,4 @@ pub use controls::{icon, keyed, when};
 pub use notes::NoteSource;
 pub use over_dialogs::{move_popup_into, pass_on_stop};
 pub use toolbar::start_popup;
+pub use visibility::controls_moved;

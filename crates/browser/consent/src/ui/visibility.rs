@@ -13,6 +13,8 @@ use crate::ClickGuard;
 
 /// The share of the popup that must be on screen. Rounding keeps it a hair under 1.
 const WHOLE: f64 = 0.99;
+/// The window's event for [`controls_moved`].
+const MOVED: &str = "controlsmoved";
 
 #[wasm_bindgen]
 extern "C" {
@@ -43,8 +45,8 @@ pub(super) fn watch(guard: Signal<ClickGuard>, panel: &Element) {
     };
     observer.observe(panel);
     // The page sets the frame's size, and with it where the buttons are.
-    let resized =
-        EventListener::new(&window(), "resize", move |_| note(guard, ClickGuard::changed));
+    let resized = ["resize", MOVED]
+        .map(|name| EventListener::new(&window(), name, move |_| note(guard, ClickGuard::changed)));
     let returned = EventListener::new(&document(), "visibilitychange", move |_| {
         note(guard, ClickGuard::changed);
     });
@@ -52,4 +54,10 @@ pub(super) fn watch(guard: Signal<ClickGuard>, panel: &Element) {
         observer.disconnect();
         drop((report, resized, returned));
     });
+}
+
+/// Starts the wait of every click guard again. The board makes way for a web page's controls, so
+/// the page could otherwise steer a button under the pointer.
+pub fn controls_moved() {
+    web_sys::Event::new(MOVED).and_then(|event| window().dispatch_event(&event)).ok();
 }

@@ -11,6 +11,7 @@ use web_sys::{ClipboardEvent, Event, HtmlTextAreaElement, InputEvent, KeyboardEv
 
 use crate::context::Context;
 use crate::editor::Each;
+use crate::ui::commands::command_of;
 use crate::ui::{context_menu, copy_cells};
 use crate::widgets::{key_of, place};
 
@@ -74,7 +75,7 @@ pub(super) fn field(cx: Context) -> View {
 
 fn key_down(cx: Context, event: &KeyboardEvent) {
     let key = key_of(event);
-    match (CellCommand::of(&key), Command::of(&key)) {
+    match (CellCommand::of(&key), command_of(cx, &key)) {
         (Some(command), _) => {
             cx.editor.update(move |editor, board| editor.run_on_cells(board, command));
         }
