@@ -11,9 +11,8 @@
   const MOST_ALIKE = 3;
   /** In a longer list, hidden rows are counted too, since asking each takes too long. */
   const LONG_LIST = 1000;
-  const LONGEST_TEXT = 2000;
 
-  surface.rows = ({ kindOf, siblingsOf, isNamed }) => {
+  surface.rows = ({ kindOf, siblingsOf, isNamed, lists }) => {
     const { remembering, ROW } = surface;
 
     /** A list inside a card changes while the card stays the same. */
@@ -23,8 +22,7 @@
     });
 
     /** @param {Element} row Quick to read. It may have a field's text, so it only ranks and never leaves. */
-    const textOf = (row) =>
-      (row.shadowRoot ? "" : row.textContent.trim().slice(0, LONGEST_TEXT)) || phrasesOf(row).join(" ");
+    const textOf = (row) => lists.textOf(row) || phrasesOf(row).join(" ");
 
     /** @param {Element} row Rows that say what they are may differ in class, as stripes do. */
     function kindOfRow(row) {
@@ -144,30 +142,37 @@
       }
       // What only contains the row, or has a longer number, has more text.
       const [texts, length] = [textsOf(pool), phrases.join("").length];
-      const least = scores.reduce((most, score) => Math.max(most, score), 0) / 3;
+      let most = 0;
+      for (let at = 0; at < scores.length; at++) most = Math.max(most, scores[at]);
       /** @type {{row: Element, score: number}[]} */
       const best = [];
-      scores.forEach((shared, at) => {
-        if (shared < least || (best.length === MOST_ALIKE && shared <= best[MOST_ALIKE - 1].score)) return;
-        const excess = Math.abs(texts[at].length - length);
-        const score = shared - Math.log1p(excess) / 10 - Math.abs(at - index) / 1e7;
-        if (best.length === MOST_ALIKE && score <= best[MOST_ALIKE - 1].score) return;
-        if (!pool[at].checkVisibility() || isWanted?.(pool[at]) === false) return;
+      let toBeat = -Infinity;
+      /** @param {number} at */
+      function consider(at) {
+        const ceiling = scores[at] - Math.abs(at - index) / 1e7;
+        if (scores[at] < most / 3 || ceiling <= toBeat) return;
+        const score = ceiling - Math.log1p(Math.abs(texts[at].length - length)) / 10;
+        if (score <= toBeat || !pool[at].checkVisibility() || isWanted?.(pool[at]) === false) return;
         best.push({ row: pool[at], score });
         best.sort((one, other) => other.score - one.score).splice(MOST_ALIKE);
-      });
+        toBeat = best[MOST_ALIKE - 1]?.score ?? -Infinity;
+      }
+      // From `index` outwards, since of many equal rows each would otherwise beat the one before.
+      const start = Math.max(0, Math.min(index, pool.length));
+      for (let at = start - 1; at >= 0; at--) consider(at);
+      for (let at = start; at < pool.length; at++) consider(at);
       return best.map(({ row }) => row);
     }
 
     /** For each set of siblings, the visible ones of a kind, in the order in which they show. */
     const listIn = remembering((/** @type {Element[]} */ siblings) =>
       remembering((/** @type {string} */ kind) => {
-        const isLong = siblings.length > LONG_LIST;
-        const list = siblings.filter((it) => it.matches(kind) && (isLong || it.checkVisibility()));
+        const ofKind = lists.among(siblings)(kind);
+        const list = siblings.length > LONG_LIST ? ofKind : ofKind.filter((it) => it.checkVisibility());
         // A virtual list puts its rows in place by their styles.
         if (!list[0] || getComputedStyle(list[0]).position !== "absolute") return list;
         const top = remembering((/** @type {Element} */ it) => it.getBoundingClientRect().top);
-        return list.sort((one, other) => top(one) - top(other));
+        return list.toSorted((one, other) => top(one) - top(other));
       }),
     );
 

@@ -9,6 +9,7 @@
   const MADE_UP = /\d|[^\w-]|^_|^(css|sc|jsx|radix)-/;
   /** Classes that come and go. */
   const STATE = /^(is|has)-|active|selected|open|show|hover|focus|current|disabled|checked|expanded/;
+  const LONGEST_TEXT = 2000;
 
   surface.ROW =
     "li, tr, article, [role=row], [role=listitem], [role=option], [role=treeitem], [role=article]";
@@ -43,8 +44,35 @@
     return around.filter(isAlike).length >= 2;
   };
 
-  surface.selectors = (onRoot) => {
+  surface.lists = () => {
     const { remembering } = surface;
+    /** @type {Map<Element, string>} */
+    const texts = new Map();
+    return {
+      queryIn: remembering((root) => remembering((selector) => [...root.querySelectorAll(selector)])),
+      childrenOf: remembering((parent) => {
+        const children = [];
+        for (let child = parent?.firstElementChild; child; child = child.nextElementSibling)
+          children.push(child);
+        return children;
+      }),
+      among: remembering((list) => remembering((selector) => list.filter((it) => it.matches(selector)))),
+      outside: remembering((list) => remembering((parent) => list.filter((it) => it.parentNode !== parent))),
+      textOf(element) {
+        let text = texts.get(element);
+        if (text === undefined) {
+          text = element.shadowRoot ? "" : element.textContent.trim().slice(0, LONGEST_TEXT);
+          texts.set(element, text);
+        }
+        return text;
+      },
+      forgetText: (element) => void texts.delete(element),
+    };
+  };
+
+  surface.selectors = (onRoot, lists = surface.lists()) => {
+    const { remembering } = surface;
+    const { queryIn, childrenOf } = lists;
 
     /** @param {Element} element */
     function enter(element) {
@@ -68,21 +96,12 @@
       const elements = [...("localName" in scope ? [scope] : []), ...scope.querySelectorAll("*")];
       return [scope, ...elements.flatMap(enter).flatMap(rootsIn)];
     });
-    const queryIn = remembering((/** @type {Element | Document | ShadowRoot} */ root) =>
-      remembering((/** @type {string} */ selector) => [...root.querySelectorAll(selector)]),
-    );
     /** @type {Selectors["inside"]} */
     const inside = (scope, selector, deep) =>
       deep
         ? rootsIn(scope ?? document).flatMap((root) => queryIn(root)(selector))
         : queryIn(scope ?? document)(selector);
 
-    const childrenOf = remembering((/** @type {ParentNode | null} */ parent) => {
-      const children = [];
-      for (let child = parent?.firstElementChild; child; child = child.nextElementSibling)
-        children.push(child);
-      return children;
-    });
     const siblingsOf = (/** @type {Element} */ element) => childrenOf(element.parentNode);
 
     /** @param {Element} element */
@@ -108,6 +127,6 @@
         : `${scope}:host > ${step}`;
     });
 
-    return { all, matching, inside, selectorOf, isNamed, kindOf: remembering(kindOf), siblingsOf };
+    return { all, matching, inside, selectorOf, isNamed, kindOf: remembering(kindOf), siblingsOf, lists };
   };
 })();

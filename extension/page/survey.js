@@ -20,9 +20,9 @@
     return node?.nodeValue?.trim() ?? "";
   }
 
-  surface.survey = (onRoot) => {
+  surface.survey = (onRoot, lists) => {
     const { remembering } = surface;
-    const selectors = surface.selectors(onRoot);
+    const selectors = surface.selectors(onRoot, lists);
     const { kindOf, selectorOf, siblingsOf, inside } = selectors;
     const rows = surface.rows(selectors);
     const nameOf = remembering(surface.nameOf);
@@ -97,7 +97,7 @@
     /** For each list, the elements of a kind that are not its rows. */
     const outside = remembering((/** @type {Node | null} */ list) =>
       remembering((/** @type {string} */ kind) =>
-        inside(null, kind, list?.getRootNode() !== document).filter((it) => it.parentNode !== list),
+        selectors.lists.outside(inside(null, kind, list?.getRootNode() !== document))(list),
       ),
     );
 

@@ -66,6 +66,12 @@
     one?.width === other?.width &&
     one?.height === other?.height;
 
+  /** @param {MutationRecord} change */
+  const leavesLists = (change) =>
+    change.type === "childList"
+      ? [...change.addedNodes, ...change.removedNodes].every((node) => node.nodeType !== Node.ELEMENT_NODE)
+      : change.type === "characterData" || change.attributeName === "style";
+
   /** @type {(survey: Survey, node: Element, rows: Element[]) => string} It reads no whole list. */
   const read = (survey, node, rows) =>
     JSON.stringify([
@@ -118,6 +124,9 @@
     let scopes;
     /** @type {{survey: Survey, plain: ReturnType<typeof surface.plainSearch>} | undefined} Until a change. */
     let view;
+    /** @type {Lists | undefined} They outlast changes to words and inline styles. */
+    let lists;
+    let areListsSpoiled = false;
     /** @type {WeakMap<Element, number>} */
     const numbers = new WeakMap();
     /** @type {WeakSet<Node>} */
@@ -138,6 +147,8 @@
       const changes = records.filter(({ target }) => !layers.host.contains(target));
       if (changes.length === 0) return;
       stir();
+      if (changes.length > MOST_RECORDS || !changes.every(leavesLists))
+        [lists, areListsSpoiled] = [undefined, true];
       scopes ??= Map.groupBy(
         watched.values().filter(({ chosen }) => chosen),
         ({ chosen }) => /** @type {Element} */ (chosen?.rows.at(-1) ?? chosen?.node),
@@ -148,6 +159,7 @@
           target.nodeType === Node.ELEMENT_NODE ? /** @type {Element} */ (target) : target.parentElement;
         for (; at && !seen.has(at); at = surface.parentOf(at)) {
           seen.add(at);
+          lists?.forgetText(at);
           scopes.get(at)?.forEach((entry) => (entry.isUrgent = true));
         }
       }
@@ -188,9 +200,12 @@
       for (const type of STIRRINGS) root.addEventListener(type, stir, options);
     }
 
-    /** It is kept for a moment, so that a new mark's search can use what was read to place it. */
-    function openView() {
-      const survey = surface.survey(observe);
+    /**
+     * It is kept for a moment, so that a new mark's search can use what was read to place it.
+     * @param {Lists} [known]
+     */
+    function openView(known) {
+      const survey = surface.survey(observe, known);
       clearTimeout(closing);
       closing = setTimeout(() => (view = undefined), REREAD_MS);
       return (view = { survey, plain: surface.plainSearch(survey) });
@@ -229,7 +244,7 @@
 
     /** @type {(entry: Watched, measure: ReturnType<typeof ruler>) => Candidate[] | undefined} */
     function review(entry, measure) {
-      const { survey, plain } = view ?? openView();
+      const { survey, plain } = view ?? openView((lists ??= surface.lists()));
       if (isAsItWas(entry, survey)) return;
       const { fingerprint, chosen } = entry;
       const sought = soughtBy(entry);
@@ -291,6 +306,7 @@
         Object.assign(entry, { isStale: false, isUrgent: false, readAt: now });
         // The first search reads whole lists, and the next ones use that while it is fresh.
         longest = Math.max(longest, candidates ? now - before : 0);
+        if (!areListsSpoiled && now - start > TURN_MS.quiet) break;
         if (now - start > Math.max(isBusy ? TURN_MS.busy : TURN_MS.quiet, isBusy ? 3 * longest : 0)) break;
       }
       if (isBusy) debt = now - start;
@@ -341,7 +357,7 @@
       const measure = ruler();
       const moves = findMoves(onlyFixed, measure);
       const matches = takeTurn(hasChanged || isScrolling, measure);
-      hasChanged = false;
+      hasChanged = areListsSpoiled = false;
       isOnlyScrolled = true;
       const viewport = { x: scrollX, y: scrollY, ...extents };
       const told = toldViewport;
