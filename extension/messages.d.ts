@@ -127,6 +127,10 @@ type DialogKind = "alert" | "confirm" | "prompt" | "print" | "leave";
  */
 type ElementContext = { name: string, path: Array<string>, place: string,
 /**
+ * See [`Hold::position`](inkgate_document::Hold::position).
+ */
+position: string,
+/**
  * All the named parts of the page that it is in, from the inside out.
  */
 regions: Array<string>, attributes: Array<string>, address: string, neighbors: [string, string], twins: number, rows: Array<RowContext>, };
@@ -337,7 +341,7 @@ answer: string, } | { "type": "missing",
 /**
  * By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
  */
-waiting: Array<[number, boolean]>, } | { "type": "key" } & KeyPress | { "type": "site" } & PageSite | { "type": "rearranged" } | { "type": "controls",
+waiting: Array<[number, boolean]>, } | { "type": "page" } & PageSummary | { "type": "key" } & KeyPress | { "type": "site" } & PageSite | { "type": "rearranged" } | { "type": "controls",
 /**
  * Which question.
  */
@@ -461,7 +465,11 @@ at: [number, number],
 /**
  * Leave out selectors and surroundings, which take a search of the page.
  */
-brief: boolean, } | { "type": "view" } | { "type": "capture" };
+brief: boolean, } | { "type": "matching",
+/**
+ * The selectors.
+ */
+selectors: Array<string>, } | { "type": "view" } | { "type": "capture" };
 
 /**
  * The answer to a [`PageQuestion`].
@@ -488,6 +496,52 @@ origin: string,
  * Whether it is in a private window, of which nothing may be stored.
  */
 isPrivate: boolean, };
+
+/**
+ * The page, as its script describes it.
+ */
+type PageSummary = {
+/**
+ * The scheme, host and port.
+ */
+origin: string,
+/**
+ * The path, query and fragment.
+ */
+route: string,
+/**
+ * Whether the fragment names a part of the page.
+ */
+hasAnchor: boolean,
+/**
+ * The document's title.
+ */
+title: string,
+/**
+ * Its first stretches of text, apart from lists, controls and navigation.
+ */
+texts: Array<PageText>, };
+
+/**
+ * A stretch of a page's text.
+ */
+type PageText = {
+/**
+ * The way down to its element.
+ */
+slot: string,
+/**
+ * Its first words.
+ */
+words: string,
+/**
+ * Whether it is a heading of the first or second level.
+ */
+isHeading: boolean,
+/**
+ * Its middle, in the document.
+ */
+at: [number, number], };
 
 /**
  * A site's own tool. A remembered choice holds a hash of this JSON, so a new field must be left out

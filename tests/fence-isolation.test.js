@@ -29,8 +29,8 @@ function lengthen(twin) {
 inBrowsers((session) => {
   /** What a twin's client learns from a board on which the person has marked a control and the hidden part. */
   async function useBoard({ page, client }) {
-    // Pages with one route would share one board.
-    await page.evaluate(() => history.replaceState(null, "", `#/${Math.random()}`));
+    // Pages with one address would share one board.
+    await page.evaluate(() => history.replaceState(null, "", `?id=${Math.random()}`));
     const board = await session.drawOn(page);
     await session.request(client, { permissions: ["create", "canvasRead"] });
     await page.bringToFront();

@@ -112,7 +112,7 @@ inBrowsers((session) => {
   test("under a grant a board outlasts a route change, and a new project ends the grant", async () => {
     // On this site the extension has only what the toolbar button gave it.
     const { page, board, client, grant } = await grantedPage("Router", OTHER_HOST);
-    await page.evaluate(() => history.pushState(null, "", "#/settings"));
+    await page.evaluate(() => history.pushState(null, "", "/settings"));
     await find(board, "button", OFFER);
     assert.equal((await stateOf(client)).documentId, grant.canvasId);
     await click(board, "button", "Menu");

@@ -63,7 +63,7 @@ inBrowsers((session) => {
         );
       // Under a grant the board stays, and offers the other route's.
       const isAway = async () => (isGranted ? offer() : !(await canUndo()));
-      await page.evaluate(() => history.pushState(null, "", "#/away"));
+      await page.evaluate(() => history.pushState(null, "", "/away"));
       await until(isAway, "the other route");
       await page.evaluate(() => history.back());
       await until(async () => !(await isAway()), "the first route");

@@ -17,6 +17,7 @@
     const { host, frame } = layers;
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
+    const tellPage = surface.summarise(host, send, signal);
     const { survey, watch, follow } = surface.track(layers, send, signal);
     const record = globalThis.inkgateAutomation.evidence.recorder(host, signal);
     const controlsIn = surface.watchControls(host, () => send({ type: "rearranged" }), signal);
@@ -46,6 +47,8 @@
       }
       const view = surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight));
       try {
+        if (question.type === "matching")
+          return send({ type: "report", id, report: { view, groups: matching(question) } });
         send({
           type: "report",
           id,
@@ -58,11 +61,23 @@
 
     /** @param {Extract<PageQuestion, {type: "under"}>} question */
     function under({ at, brief }) {
+      if (!brief) tellPage();
       const { describe } = survey();
       return surface.chainAt(...at, host).map((element) => ({
         ...describe(element, brief ? "name" : "context"),
         ...surface.measure(element),
       }));
+    }
+
+    /** @param {Extract<PageQuestion, {type: "matching"}>} question */
+    function matching({ selectors }) {
+      const { describe, matching } = survey();
+      tellPage();
+      return selectors.map((selector) =>
+        matching(selector)
+          .slice(0, 2)
+          .map((element) => ({ ...describe(element, "context"), ...surface.measure(element) })),
+      );
     }
 
     port.onmessage = ({ data }) => {

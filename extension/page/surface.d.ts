@@ -193,6 +193,8 @@ declare var inkgateSurface: {
     watch(watches: Watch[]): void;
     follow(choices: [key: number, node: number | null][]): void;
   };
+  /** Keeps the board told which page this is. Returns a function that tells it at once. */
+  summarise(host: Element, send: (message: FromSurface) => void, signal: AbortSignal): () => void;
   leftovers(): Leftover[];
   /** The focused element, inside open shadow roots too. */
   focused(): Element | null;

@@ -43,6 +43,15 @@
       return steps.reverse().join(".");
     }
 
+    /** @type {(element: Element) => string} A selector with no name of the page's in it, but for tags. */
+    const positionOf = remembering((element) => {
+      const outer = /** @type {ShadowRoot} */ (element.getRootNode()).host ?? surface.frameOf(element);
+      const scope = outer ? `${positionOf(outer)} >>> ` : "";
+      if (element === element.ownerDocument.body) return `${scope}body`;
+      const step = `${CSS.escape(element.localName)}:nth-child(${siblingsOf(element).indexOf(element) + 1})`;
+      return `${element.parentElement ? positionOf(element.parentElement) : `${scope}:host`} > ${step}`;
+    });
+
     /** @type {Survey["neighborsOf"]} */
     function neighborsOf(element) {
       /** @param {"previousElementSibling" | "nextElementSibling"} side */
@@ -109,6 +118,7 @@
         name: surface.nameIn(element),
         path: pathOf(element),
         place: placeOf(element, around[0]),
+        position: positionOf(element),
         regions: regionsOf(element).map((it) => it.toWellFormed()),
         attributes: [
           ...element.classList,

@@ -75,3 +75,26 @@ export async function patchesAreOn(page, patches) {
     });
   }).catch(() => assert.fail(`The marks are not on their elements: ${seen}`));
 }
+
+/**
+ * Waits until the topmost marker on the screen is at an element, or until there is none.
+ * @param {Page} page
+ * @param {string | null} selector
+ */
+export async function markerIsOn(page, selector) {
+  // The toolbar has a swatch of the same colour.
+  const [BAR, NEAR] = [60, 45];
+  await until(
+    async () => {
+      const { data, width } = await Pixels.of(page, await page.screenshot());
+      const at = data.indexOf(Buffer.from([224, 49, 49, 255]), BAR * width * 4) / 4;
+      const top = at > 0 && { x: at % width, y: Math.floor(at / width) };
+      if (!top || !selector) return !top && !selector;
+      const box = await boxOf(page, selector);
+      return [box.left - top.x, top.x - box.right, box.top - top.y, top.y - box.bottom].every(
+        (it) => it < NEAR,
+      );
+    },
+    `a marker on ${selector ?? "nothing"} at ${page.url()}`,
+  );
+}

@@ -16,7 +16,7 @@ function specOf({ title, intro, figures, rows }) {
 }
 
 function mount(domNode, model) {
-  const ui = SwaggerUI({ domNode, spec: specOf(model), validatorUrl: null });
+  const ui = SwaggerUI({ domNode, spec: specOf(model), validatorUrl: null, deepLinking: true });
   return (model) => void ui.specActions.updateSpec(JSON.stringify(specOf(model)));
 }
 

@@ -42,6 +42,7 @@ const BOARD: [Scripts; 2] = [
             "page/focus.js",
             "page/scrolling.js",
             "page/controls.js",
+            "page/summary.js",
             "page/board-link.js",
             "page/board-frame.js",
         ],

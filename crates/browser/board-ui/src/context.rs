@@ -17,7 +17,6 @@ pub(crate) struct Context {
     pub(crate) stage: Stage,
     /// The web page under the board.
     pub(crate) surface: Surface,
-    #[expect(dead_code, reason = "for sending and exporting notes")]
     pub(crate) recorder: Recorder,
     pub(crate) menus: Menus,
     pub(crate) dialogs: Dialogs,

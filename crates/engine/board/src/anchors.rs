@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
-use inkgate_anchor::{Element, Target, Tracker, is_on_its_edge};
-use inkgate_document::{Applied, Change, Edit, Id, Object, Presence};
+use inkgate_anchor::{Element, Target, Tracker, WebPage, is_on_its_edge};
+use inkgate_document::{Anchor, Applied, Change, Edit, Id, Object, Presence};
 use kurbo::{Point, Rect};
 
 use crate::{Board, Refusal};
+
+/// By what share the box of the same words may differ on another computer.
+const SIZE_TOLERANCE: f64 = 0.15;
 
 /// Marks that the person has just drawn or moved, and what they point at.
 #[derive(Debug)]
@@ -79,7 +82,9 @@ impl Board {
                 (marker.side, spot) = (Some(side), tip);
             });
         }
-        let anchor = element.map(|element| Box::new(element.anchor(spot)));
+        let anchor = element.map(|element| element.anchor(spot));
+        let anchor = anchor.or_else(|| self.web_page().map(|_| WebPage::background()));
+        let anchor = anchor.map(|anchor| Box::new(self.stamped(anchor, spot)));
         for id in ids {
             draft.update(id, |object| object.anchor.clone_from(&anchor));
         }
@@ -100,11 +105,55 @@ impl Board {
         self.overlay.node_of(object)
     }
 
-    /// The visible marks whose elements are not on the page.
+    /// The web page under the board, if there is one.
+    pub fn web_page(&self) -> Option<&WebPage> {
+        self.overlay.web_page()
+    }
+
+    /// The anchor of a mark at `spot`, with the page that it is made on.
+    pub(crate) fn stamped(&self, mut anchor: Anchor, spot: Point) -> Anchor {
+        self.web_page().inspect(|page| page.stamp(&mut anchor, spot));
+        anchor
+    }
+
+    /// The marks that came in a file without the page's words, each with its element's position.
+    pub fn marks_with_positions(&self) -> Vec<(Id, String)> {
+        let loose = self.page().anchored().filter(|it| it.hold().is_none());
+        loose
+            .filter_map(|it| Some((it.id.clone(), it.element_anchor()?.selector.clone())))
+            .collect()
+    }
+
+    /// Ties each of those to the element at its position, if that has the same role and size.
+    pub fn tie_by_position(&mut self, found: &[(Id, Element)]) {
+        let is_near = |was: f64, now: f64| (was - now).abs() <= SIZE_TOLERANCE * was;
+        let mut draft = self.draft();
+        for (id, element) in found {
+            draft.update(id, |object| {
+                let loose = object.anchor.as_ref().filter(|it| it.hold.is_none());
+                let was = loose.filter(|it| it.role == element.role).and_then(|it| it.frame);
+                let now = element.grip;
+                if let Some(was) = was
+                    && is_near(was.width, now.width)
+                    && is_near(was.height, now.height)
+                {
+                    object.translate(now.rect().center() - was.rect().center());
+                    let spot = Target::of(object, self.fonts()).spot;
+                    object.anchor = Some(self.stamped(element.anchor(spot), spot).into());
+                }
+            });
+        }
+        let edit = self.to_stored(draft.finish());
+        // A mark that cannot be tied stays where the file has it.
+        self.commit_unlisted(edit).ok();
+    }
+
+    /// The visible marks of this web page whose elements are not on it.
     pub fn lost_marks(&self) -> impl Iterator<Item = &Object> {
         self.view()
             .anchored(self.page())
             .filter(|object| object.visible && object.presence() == Presence::Lost)
+            .filter(|object| !object.is_elsewhere())
     }
 
     /// Unties a mark, which then shows where its element was last seen.

@@ -34,7 +34,7 @@ pub struct TiedMarker {
 impl Tie {
     fn of(object: &Object) -> Option<Self> {
         let marker = object.geometry.as_marker()?;
-        let subject = match object.hold() {
+        let subject = match object.element_anchor().and(object.hold()) {
             Some(hold) => Subject::Element(hold.fingerprint.clone()),
             None => Subject::Background(Point::new(marker.x, marker.y)),
         };

@@ -23,7 +23,8 @@ struct Clipping<Objects, Assets> {
 }
 
 impl Editor {
-    /// The selection with its pictures, as text for the clipboard.
+    /// The selection with its pictures, as text for the clipboard. It has nothing of the web page:
+    /// what is pasted is tied anew.
     pub fn copy(&self, board: &Board) -> Option<String> {
         let objects: Vec<Object> = self.context(board).stacked().into_iter().cloned().collect();
         let mut objects = Some(objects).filter(|objects| !objects.is_empty())?;
@@ -31,6 +32,8 @@ impl Editor {
         markers.for_each(Marker::clear_for_copy);
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
+        let untied = |it: &Object| Object { anchor: None, ..it.without_page_words() };
+        let objects: Vec<_> = objects.iter().map(untied).collect();
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
     }
 

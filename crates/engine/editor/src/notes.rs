@@ -28,6 +28,8 @@ pub enum NoteState {
     Changed,
     /// Its element is hidden, or is in a dialog or a menu that is closed.
     Waiting,
+    /// It was made on another page than the one under the board.
+    Elsewhere,
     /// Its element is gone.
     Lost,
     /// It has been dealt with, whatever has become of its element.
@@ -39,6 +41,8 @@ impl NoteState {
     pub fn of(object: &Object) -> Self {
         match object.hold() {
             _ if object.geometry.as_marker().is_some_and(|it| it.resolved) => Self::Resolved,
+            Some(hold) if hold.is_elsewhere => Self::Elsewhere,
+            _ if object.element_anchor().is_none() => Self::Untied,
             None => Self::Untied,
             Some(hold) if hold.presence == Presence::Lost && hold.is_waiting => Self::Waiting,
             Some(hold) if hold.presence == Presence::Lost => Self::Lost,

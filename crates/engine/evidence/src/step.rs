@@ -1,5 +1,6 @@
 //! The questions for the page's script, and the answers that are only text.
 
+use inkgate_anchor::without_secrets;
 use inkgate_document::{Area, Evidence};
 use serde::{Deserialize, Serialize};
 
@@ -61,14 +62,18 @@ pub struct Address {
 impl Address {
     /// Writes it into a marker's evidence.
     pub fn add_to(&self, evidence: &mut Evidence) {
-        evidence.url = cut(&self.url, LONGEST_URL);
+        evidence.url = self.shown_url();
         evidence.title = cut(&self.title, LONGEST_TITLE);
         evidence.viewport = self.view;
     }
 
     /// Whether `evidence` was recorded at this address.
     pub fn is_that_of(&self, evidence: &Evidence) -> bool {
-        evidence.url == cut(&self.url, LONGEST_URL)
+        evidence.url == self.shown_url()
+    }
+
+    fn shown_url(&self) -> String {
+        cut(&without_secrets(&self.url), LONGEST_URL)
     }
 }
 

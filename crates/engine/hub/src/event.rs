@@ -1,6 +1,7 @@
 //! What the browser tells the hub.
 
 use inkgate_access::{ClientId, Origin, TabId};
+use inkgate_anchor::item_query;
 use inkgate_protocol::automation::FromAutomation;
 use inkgate_protocol::board::FromBoard;
 use inkgate_protocol::client::FromHost;
@@ -11,6 +12,7 @@ use inkgate_store::JobResult;
 use serde::{Deserialize, Serialize};
 
 use crate::JobId;
+use crate::site::digest;
 
 /// Something that happened.
 #[derive(Debug)]
@@ -151,6 +153,9 @@ pub struct Location {
     pub route: String,
 }
 
+/// A longer id may be all that it takes to open a document, so only its digest is kept.
+const LONGEST_ITEM: usize = 24;
+
 impl Location {
     pub(crate) fn url(&self) -> String {
         format!("{}{}", self.origin, self.route)
@@ -160,9 +165,15 @@ impl Location {
         self.route.split(['?', '#']).next().unwrap_or_default()
     }
 
-    /// What a board belongs to: the origin, the path, and a fragment that is a route.
+    /// What a board is found by: the origin, the path, the item that the query names, and a fragment
+    /// that is a route.
     pub(crate) fn address(&self) -> String {
-        let page = format!("{}{}", self.origin, self.path());
+        let item = match item_query(&self.route) {
+            item if item.is_empty() => item,
+            item if item.len() <= LONGEST_ITEM => format!("?{item}"),
+            item => format!("?{}", &digest(&item)[..LONGEST_ITEM]),
+        };
+        let page = format!("{}{}{item}", self.origin, self.path());
         let fragment = self.route.split_once('#').map_or("", |(_, fragment)| fragment);
         match fragment.split(['?', '#']).next().unwrap_or_default() {
             "/" | "!/" => page,
@@ -177,13 +188,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_address_keeps_the_path_and_a_hash_route_but_no_query_or_anchor() {
+    fn an_address_keeps_the_path_the_item_and_a_hash_route_but_nothing_else() {
         let address = |route: &str| {
             Location { origin: Origin("https://a.test".into()), route: route.into() }.address()
         };
         assert_eq!(address("/docs?token=1#usage"), "https://a.test/docs");
         assert_eq!(address("/app?x#/users/7?tab=2"), "https://a.test/app#/users/7");
         assert_eq!(address("/app#!/users"), "https://a.test/app#!/users");
+        assert_eq!(address("/a?sku=x&sort=up&id=1"), "https://a.test/a?id=1&sku=x");
+        assert!(!address("/open?id=1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs").contains("1Bxi"));
         assert_eq!(address("/app#/"), address("/app"));
     }
 }

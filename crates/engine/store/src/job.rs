@@ -3,6 +3,7 @@
 use inkgate_access::ProjectId;
 use inkgate_protocol::board::{JOURNAL_FORMAT, ProjectSummary};
 
+use crate::address::look_up;
 use crate::{Record, Save, SaveKey, Transaction, Write};
 
 /// One atomic use of the store.
@@ -76,7 +77,8 @@ impl Job {
         let mut result = JobResult::Nothing;
         let writes = match self {
             Self::Find(address) => {
-                return Ok(database.project_at(&address).await?.map_or(result, JobResult::Found));
+                let (project, _) = look_up(&database, &address).await?;
+                return Ok(project.map_or(result, JobResult::Found));
             }
             Self::Read(project) => return read(&database, &project).await,
             Self::LastSequence(project) => {
@@ -84,7 +86,10 @@ impl Job {
                 return Ok(JobResult::Sequence(record.map_or(0, |record| record.sequence)));
             }
             Self::List => return list(&database).await,
-            Self::Bind(address, project) => vec![Write::Bind(address, project)],
+            Self::Bind(address, project) => {
+                let (_, binding) = look_up(&database, &address).await?;
+                vec![Write::Bind(binding.to_owned(), project)]
+            }
             Self::Save(save) => return save.store(database).await,
             Self::AbandonUpload(project) => {
                 let upload = database.record(&project).await?.and_then(|record| record.upload);

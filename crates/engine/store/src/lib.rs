@@ -3,11 +3,13 @@
 //! Each [`Job`] runs in one [`Transaction`]: IndexedDB's in the browser, and a [`MemoryDatabase`]'s
 //! for private windows.
 
+mod address;
 mod database;
 mod job;
 mod memory;
 mod save;
 
+pub use address::page_of;
 pub use database::{Record, SaveKey, Transaction, Write};
 pub use job::{Job, JobResult};
 pub use memory::MemoryDatabase;

@@ -3,6 +3,7 @@
 use inkgate_access::Time;
 use inkgate_protocol::board::{JOURNAL_FORMAT, SaveHeader, SaveMode};
 
+use crate::address::look_up;
 use crate::{JobResult, Record, SaveKey, Transaction, Write};
 
 /// Journal text on its way to the store.
@@ -22,7 +23,7 @@ pub struct Save {
 
 impl Save {
     pub(crate) async fn store(self, database: impl Transaction) -> Result<JobResult, String> {
-        let Self { header, text, address, claims_address, at } = self;
+        let Self { header, text, mut address, claims_address, at } = self;
         let record = database.record(&header.project).await?;
         if record.as_ref().is_some_and(|record| record.sequence > header.sequence) {
             return Ok(JobResult::Outdated);
@@ -31,6 +32,9 @@ impl Save {
             return Ok(JobResult::Missing);
         }
         let SaveHeader { project, sequence, mode, is_edit, name, .. } = header;
+        if let Some(address) = address.as_mut().filter(|_| claims_address && record.is_none()) {
+            *address = look_up(&database, address).await?.1.to_owned();
+        }
         let mut writes = Vec::new();
         if let Some(address) = address.as_ref().filter(|_| record.is_none())
             && (claims_address || database.project_at(address).await?.is_none())

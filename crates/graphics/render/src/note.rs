@@ -68,7 +68,9 @@ fn goes_with(mark: &Object, marker: &Object) -> bool {
         let frames = frame_of(mark).zip(frame_of(marker));
         frames.is_some_and(|(one, other)| one.contains_rect(other) || other.contains_rect(one))
     };
+    let address = |it: &Object| it.hold()?.page.as_ref().map(|page| (page.item, page.route));
     mark.geometry.as_marker().is_none()
+        && (!(mark.is_elsewhere() || marker.is_elsewhere()) || address(mark) == address(marker))
         && mark.is_present() == marker.is_present()
         && (marker.is_present() || is_nested())
 }

@@ -17,6 +17,8 @@ pub struct Context {
     pub name: String,
     pub path: Vec<String>,
     pub place: String,
+    /// See [`Hold::position`](inkgate_document::Hold::position).
+    pub position: String,
     /// All the named parts of the page that it is in, from the inside out.
     pub regions: Vec<String>,
     pub attributes: Vec<String>,
@@ -68,6 +70,11 @@ impl Context {
 }
 
 impl RowContext {
+    /// Whether it is one of a list, and not a part of a layout that has the like of it nearby.
+    pub(crate) fn is_record(&self) -> bool {
+        self.declared || (self.repeated && self.depth > 0)
+    }
+
     fn signals(&self) -> RowSignals {
         let phrases = phrases_of(self);
         let rivals = self.others.iter().map(|other| share_kept(&phrases, other));

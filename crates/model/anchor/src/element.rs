@@ -4,7 +4,7 @@ use inkgate_document::{Anchor, Area, Fingerprint, Hold, Presence};
 use kurbo::Point;
 use serde::Deserialize;
 
-use crate::Context;
+use crate::{Context, RowContext};
 
 /// A taller element is a container, which grows at its foot and leaves its contents in place.
 const TALLEST_THAT_STRETCHES: f64 = 300.0;
@@ -53,13 +53,18 @@ impl Element {
         let Area { x, y, width, height } = self.grip;
         let share = |offset: f64, side: f64| (offset / side.max(1.0)).clamp(0.0, 1.0);
         let down = if height > TALLEST_THAT_STRETCHES { 0.0 } else { share(spot.y - y, height) };
+        // Without its words, nothing tells a row from the one that takes its place.
+        let placed = self.context.as_ref().filter(|it| !it.rows.iter().any(RowContext::is_record));
         let hold = Hold {
             fingerprint: self.full_fingerprint(),
+            position: placed.map(|it| it.position.clone()).unwrap_or_default(),
+            page: None,
             grip: self.grip,
             at: (share(spot.x - x, width), down),
             drift: (0.0, 0.0),
             presence: Presence::InFlow,
             is_waiting: false,
+            is_elsewhere: false,
         };
         Anchor { hold: Some(hold), ..self.summary() }
     }

@@ -3,6 +3,7 @@
 //! A script in the page measures and describes elements. This crate decides which one a mark
 //! means, whether one is still the same, and where the mark then goes. It knows no browser.
 
+mod address;
 mod context;
 mod element;
 mod link;
@@ -15,15 +16,18 @@ mod pin;
 mod target;
 mod text;
 mod tracker;
+mod web_page;
 
+pub use address::{item_query, without_secrets};
 pub use context::{Context, RowContext};
 pub use element::Element;
 pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, Site, ToSurface, Viewport, Watch};
 pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;
-pub use notes::notes;
+pub use notes::{NotePicture, Notes};
 pub use overlay::Overlay;
 pub use part::{PartSighting, Whereabouts};
 pub use pin::is_on_its_edge;
 pub use target::Target;
 pub use tracker::{Candidate, Placing, Sightings, Tracker};
+pub use web_page::{PageSummary, PageText, WebPage};

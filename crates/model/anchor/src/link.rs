@@ -6,7 +6,7 @@
 use inkgate_document::{Area, Asset, Fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Element, Placing};
+use crate::{Candidate, Element, PageSummary, Placing};
 
 /// From the board to the script.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -91,6 +91,11 @@ pub enum PageQuestion {
         /// Leave out selectors and surroundings, which take a search of the page.
         brief: bool,
     },
+    /// For each selector, a group of the first two visible elements that it matches.
+    Matching {
+        /// The selectors.
+        selectors: Vec<String>,
+    },
     /// Only where the window is.
     View,
     /// A picture of the window without the board. The script only hides the board for it.
@@ -136,6 +141,8 @@ pub enum FromSurface {
         /// By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
         waiting: Vec<(u32, bool)>,
     },
+    /// Which page this is. Sent on each change, and before a mark is tied.
+    Page(PageSummary),
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),
     /// Which site the page is on. It is said once.

@@ -11,7 +11,7 @@ use inkgate_document::{
 use rustc_hash::FxHashMap;
 
 use crate::tracker::ElementStates;
-use crate::{Tracker, Viewport};
+use crate::{Tracker, Viewport, WebPage};
 
 /// The marks that the page has moved, hidden or described anew, and the connectors bound to them.
 ///
@@ -33,6 +33,11 @@ impl Overlay {
     /// The [node](crate::Candidate::node) that a mark follows, while that is on the page.
     pub fn node_of(&self, object: &Object) -> Option<u32> {
         self.states.node_of(object)
+    }
+
+    /// The page under the board, once that has described itself.
+    pub fn web_page(&self) -> Option<&WebPage> {
+        self.states.page.as_deref()
     }
 
     /// Takes in what `tracker` has seen. Returns what now looks different.
@@ -211,7 +216,7 @@ fn without_presence(object: &Object) -> Option<Object> {
     object.hold().filter(|it| it.presence != Presence::InFlow || it.drift != (0.0, 0.0))?;
     let mut object = object.clone();
     let hold = object.anchor.as_mut()?.hold.as_mut()?;
-    (hold.presence, hold.is_waiting, hold.drift) = Default::default();
+    (hold.presence, hold.is_waiting, hold.is_elsewhere, hold.drift) = Default::default();
     Some(object)
 }
 

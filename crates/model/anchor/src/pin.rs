@@ -104,7 +104,7 @@ impl Viewport {
             (area.y0, area.y1) = (window.y0, window.y1);
         }
         // A marker with no tip lies where the person put it, and so does its card if that fits.
-        let is_pinned = marker.side.is_some() && object.hold().is_some();
+        let is_pinned = marker.side.is_some() && object.element_anchor().is_some();
         let element = boxes(object).find(|it| is_pinned && !it.contains(centre));
         let room = Room { area: area.inset(-MARGIN), element };
         if is_pinned {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::pin::TALLEST_LINE;
-use crate::{Certainty, Element, Match, Target, Viewport, Watch, best_match};
+use crate::{Certainty, Element, Match, Target, Viewport, Watch, WebPage, best_match};
 
 /// An element that may be the one that a mark was tied to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -47,6 +47,7 @@ pub struct Tracker {
     /// From before the page was loaded again.
     earlier: Sightings,
     viewport: Option<Viewport>,
+    page: Option<Rc<WebPage>>,
 }
 
 /// For each element that has changed since it was marked, what it was then and what it was last.
@@ -72,7 +73,10 @@ struct ElementState {
 
 /// What a [`Tracker`] knew of its elements at one moment.
 #[derive(Debug, Default)]
-pub(crate) struct ElementStates(FxHashMap<Fingerprint, ElementState>);
+pub(crate) struct ElementStates {
+    elements: FxHashMap<Fingerprint, ElementState>,
+    pub(crate) page: Option<Rc<WebPage>>,
+}
 
 impl Tracker {
     /// One that goes on from what [another had seen](Tracker::sightings).
@@ -88,8 +92,8 @@ impl Tracker {
 
     /// Keeps track of these objects' elements and no others. Returns the list, if it has changed.
     pub fn watch<'a>(&mut self, objects: impl Iterator<Item = &'a Object>) -> Option<Vec<Watch>> {
-        let wanted: FxHashSet<_> =
-            objects.filter_map(Object::hold).map(|hold| &hold.fingerprint).collect();
+        let tied = objects.filter(|it| it.element_anchor().is_some()).filter_map(Object::hold);
+        let wanted: FxHashSet<_> = tied.map(|hold| &hold.fingerprint).collect();
         if wanted.len() == self.keys.len() && wanted.iter().all(|it| self.keys.contains_key(it)) {
             return None;
         }
@@ -150,26 +154,42 @@ impl Tracker {
         self.viewport
     }
 
+    /// Takes in which page is under the board.
+    pub fn hear_page(&mut self, page: WebPage) {
+        self.page = Some(page.into());
+    }
+
     pub(crate) fn states(&self) -> ElementStates {
         let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.state.clone()));
-        ElementStates(all.collect())
+        ElementStates { elements: all.collect(), page: self.page.clone() }
     }
 }
 
 impl ElementStates {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.elements.is_empty() && self.page.is_none()
+    }
+
+    fn is_elsewhere(&self, hold: &Hold) -> bool {
+        self.page.as_ref().zip(hold.page.as_ref()).is_some_and(|(page, stamp)| !page.is(stamp))
     }
 
     pub(crate) fn node_of(&self, object: &Object) -> Option<u32> {
-        let state = self.0.get(&object.hold()?.fingerprint).filter(|it| !it.is_missing)?;
+        let hold = object.hold().filter(|hold| !self.is_elsewhere(hold))?;
+        let state = self.elements.get(&hold.fingerprint).filter(|it| !it.is_missing)?;
         Some(state.last.as_ref()?.node)
     }
 
     /// An object as its element has it now, or had it last, if that is not how it is.
     pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;
-        let ElementState { last, is_missing, is_waiting } = self.0.get(&hold.fingerprint)?;
+        if self.is_elsewhere(hold) {
+            let mut away = object.clone();
+            let hold = away.anchor.as_mut()?.hold.as_mut()?;
+            (hold.presence, hold.is_elsewhere) = (Presence::Lost, true);
+            return Some(away);
+        }
+        let ElementState { last, is_missing, is_waiting } = self.elements.get(&hold.fingerprint)?;
         let mut followed = object.clone();
         if let Some(last) = last {
             last.carry(&mut followed, hold, fonts);

@@ -64,13 +64,15 @@ pub struct Keep {
     pub hidden: bool,
     /// Reference images.
     pub reference: bool,
+    /// What marks hold of their web page: words, names, addresses and the notes' pictures.
+    pub page_words: bool,
 }
 
 impl Keep {
     /// The whole project.
-    pub const ALL: Self = Self { hidden: true, reference: true };
+    pub const ALL: Self = Self { hidden: true, reference: true, page_words: true };
     /// Only what a picture shows.
-    pub const VISIBLE: Self = Self { hidden: false, reference: false };
+    pub const VISIBLE: Self = Self { hidden: false, reference: false, page_words: false };
 }
 
 /// Why text is no project.
@@ -105,6 +107,7 @@ impl Project {
         Keep {
             hidden: pages.iter().flat_map(Page::objects).any(|object| !object.visible),
             reference: pages.iter().any(|page| page.settings.reference.is_some()),
+            page_words: pages.iter().flat_map(Page::objects).any(|it| it.has_page_words()),
         }
     }
 
@@ -133,8 +136,10 @@ impl Project {
         });
         let assets = used.filter_map(|id| Some((id.clone(), self.asset(id)?.clone()))).collect();
         let name = self.name().to_owned();
-        let has_signals =
-            pages.iter().flat_map(|page| &page.objects).any(|it| it.signals().is_some());
+        let has_signals = pages
+            .iter()
+            .flat_map(|page| &page.objects)
+            .any(|it| it.signals().is_some() || it.hold().is_some_and(|it| it.page.is_some()));
         let format_version = if has_signals { FORMAT_VERSION } else { 1 };
         let file = File { format_version, name, pages, assets };
         #[expect(clippy::expect_used, reason = "only a map with keys that are not text can fail")]
@@ -145,8 +150,13 @@ impl Project {
     fn file_page(&self, page: &Page, keep: Keep) -> FilePage {
         let is_kept = |object: &Object| keep.hidden || object.visible;
         let kept = |id: &Id| self.get(id).is_some_and(|it| is_kept(&it.object));
-        let unbound = |object: &Arc<Object>| {
-            let mut object = object.clone();
+        let written = |object: &Arc<Object>| {
+            let mut object = match keep.page_words {
+                false if object.anchor.is_some() || object.has_page_words() => {
+                    object.without_page_words().into()
+                }
+                _ => object.clone(),
+            };
             if !object.bindings().all(kept)
                 && let Geometry::Connector(connector) = &mut Arc::make_mut(&mut object).geometry
             {
@@ -158,7 +168,7 @@ impl Project {
         FilePage {
             id: page.id.clone(),
             settings: PageSettings { reference, ..page.settings.clone() },
-            objects: page.objects().filter(|object| is_kept(object)).map(unbound).collect(),
+            objects: page.objects().filter(|object| is_kept(object)).map(written).collect(),
             cells: (!page.cells.is_empty()).then(|| page.cells.to_patch()),
         }
     }

@@ -70,6 +70,9 @@ impl Object {
                 + selector.len()
                 + text.len()
                 + self.signals().map_or(0, Signals::weight)
+                + self.hold().map_or(0, |it| {
+                    it.position.len() + it.page.as_ref().map_or(0, |it| it.weight())
+                })
         });
         let words = self.id.as_str().len() + self.label.len() + self.text().map_or(0, str::len);
         let drawn = self.drawn.as_ref().map_or(0, |drawn| drawn.object.weight());

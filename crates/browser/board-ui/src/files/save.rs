@@ -1,6 +1,6 @@
 //! Saving the project as an `.inkgate` file.
 
-use inkgate_document::Keep;
+use inkgate_document::{Asset, Keep, Project};
 use sycamore::prelude::*;
 use sycamore::web::bind;
 use sycamore::web::tags::{div, input, label, p};
@@ -11,24 +11,48 @@ use crate::widgets::button;
 
 /// Saves at once, unless the file would hold something that the person does not see on the board.
 pub(super) fn save(cx: Context) {
-    match cx.editor.read(|_, board| board.project().unseen()) {
-        Some(Keep::VISIBLE) => write(cx, Keep::ALL),
-        Some(unseen) => cx.dialogs.open("Save to a file", move || question(cx, unseen)),
+    let found =
+        cx.editor.read(|_, it| (it.project().unseen(), has_captured_reference(it.project())));
+    match found {
+        Some((Keep::VISIBLE, _)) => write(cx, Keep::VISIBLE),
+        Some((unseen, is_captured)) => {
+            let proposed = Keep { hidden: true, reference: !is_captured, page_words: false };
+            cx.dialogs.open("Save to a file", move || question(cx, unseen, proposed));
+        }
         None => {}
     }
 }
 
-fn question(cx: Context, unseen: Keep) -> View {
-    let what = match unseen {
-        Keep::ALL => "hidden objects and a reference image",
-        Keep { hidden: true, .. } => "hidden objects",
-        Keep { hidden: false, .. } => "a reference image",
+/// Such a reference image shows a page's words.
+fn has_captured_reference(project: &Project) -> bool {
+    let references = project.pages().iter().filter_map(|page| page.settings().reference.as_ref());
+    references.filter_map(|it| project.asset(&it.image.asset)).any(Asset::shows_a_web_page)
+}
+
+fn question(cx: Context, unseen: Keep, proposed: Keep) -> View {
+    let parts = [
+        (unseen.hidden, "hidden objects"),
+        (unseen.reference, "a reference image"),
+        (unseen.page_words, "words from the page that it was drawn on"),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter_map(|(has, name)| has.then_some(name)).collect();
+    let what = match &parts[..] {
+        [first, second, third] => format!("{first}, {second} and {third}"),
+        fewer => fewer.join(" and "),
     };
-    let (hidden, reference) = (create_signal(true), create_signal(true));
+    let [hidden, reference, page_words] =
+        [proposed.hidden, proposed.reference, proposed.page_words].map(create_signal);
     let confirm = move || {
-        let keep = Keep { hidden: hidden.get(), reference: reference.get() };
+        let keep =
+            Keep { hidden: hidden.get(), reference: reference.get(), page_words: page_words.get() };
         cx.dialogs.close();
         write(cx, keep);
+    };
+    let words = || {
+        let explanation = "With them, the file has what marked elements and their rows say, and the \
+            page's address. Without them, marks in lists and tables no longer follow their rows.";
+        let choice = checkbox("Include the page's words and the notes' pictures", page_words);
+        View::from((choice, p().class("muted file-explanation").children(explanation)))
     };
     div()
         .class("file-form")
@@ -38,6 +62,7 @@ fn question(cx: Context, unseen: Keep) -> View {
             )),
             unseen.hidden.then(|| checkbox("Include hidden objects", hidden)),
             unseen.reference.then(|| checkbox("Include the reference image", reference)),
+            unseen.page_words.then(words),
             p().class("muted").children("What you leave out stays on your board."),
             div().class("actions").children((
                 button("Cancel", move || cx.dialogs.close()),

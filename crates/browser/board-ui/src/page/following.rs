@@ -124,6 +124,9 @@ impl Surface {
         if needs_following {
             app.follow_elements(tracker);
         }
+        if is_other_board {
+            self.tie_by_position(load);
+        }
         app.update(move |board| {
             if let Some(mut placement) = board.take_placement() {
                 placement.window = Some(self.shared.viewport.get().window());
@@ -167,7 +170,7 @@ impl Surface {
         });
     }
 
-    fn load_count(self) -> u64 {
+    pub(super) fn load_count(self) -> u64 {
         self.app.status.with_untracked(|status| status.loads)
     }
 }

@@ -5,6 +5,7 @@ mod following;
 mod lost;
 mod mode;
 mod picker;
+mod positions;
 mod questions;
 mod recorder;
 mod sheets;

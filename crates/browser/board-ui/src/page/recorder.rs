@@ -73,7 +73,6 @@ impl Recorder {
 
     /// Waits for the recordings that are under way, and then takes each picture that an open marker
     /// lacks, if its element is on the page. Returns how many still have none.
-    #[expect(dead_code, reason = "for sending and exporting notes")]
     pub(crate) async fn take_missing_pictures(self) -> usize {
         let _turn = self.state.catching_up.lock().await;
         for recording in self.state.running.take() {
@@ -85,6 +84,11 @@ impl Recorder {
             self.catch_up(&tie).await;
         }
         missing().len()
+    }
+
+    /// Whether the browser refused the last picture.
+    pub(crate) fn was_refused(self) -> bool {
+        self.state.is_refused.get()
     }
 
     fn begin(self, tie: Tie) {

@@ -172,6 +172,10 @@ impl Surface {
             }
             FromSurface::Recorded { id, answer } => self.shared.recordings.resolve(id, answer),
             FromSurface::Missing { waiting } => self.elements_missing(&waiting),
+            FromSurface::Page(page) => {
+                self.shared.tracker.borrow_mut().hear_page(page.into());
+                self.app.follow_elements(&self.shared.tracker);
+            }
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Site(site) => self.site.set(Some(site)),
             FromSurface::Rearranged => self.rearranged.set(()),

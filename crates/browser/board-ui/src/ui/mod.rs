@@ -20,6 +20,7 @@ mod main_menu;
 mod note_list;
 mod object_list;
 mod oversight;
+mod page_exports;
 mod page_menu;
 mod pointers;
 mod projects;

@@ -51,7 +51,8 @@ impl<'a> GrantedBoard<'a> {
         if read.anchor.is_some() {
             let lost = read.presence() == Presence::Lost;
             let changed = read.has_changed_element();
-            let anchor = read.to_mut().anchor.take().filter(|_| self.sees_page());
+            let is_shown = self.sees_page() && read.element_anchor().is_some();
+            let anchor = read.to_mut().anchor.take().filter(|_| is_shown);
             read.to_mut().anchor =
                 anchor.map(|it| Anchor { lost, changed, hold: None, ..*it }.into());
         }
@@ -65,25 +66,27 @@ impl<'a> GrantedBoard<'a> {
         elements: &Elements,
     ) -> ToolResult<()> {
         let Some(written) = object.anchor.take() else {
-            if let Some(old) = old.filter(|old| old.anchor.is_some() && !self.sees_page()) {
+            if let Some(old) = old.filter(|old| !self.sees_page() || old.element_anchor().is_none())
+            {
                 object.anchor.clone_from(&old.anchor);
             }
             return Ok(());
         };
         self.check_page_read("An anchor")?;
         // A client must not test its guesses against a selector that it cannot read.
-        let kept = old.and_then(|old| old.anchor.as_ref()).filter(|_| self.sees_page());
+        let kept = old.and_then(Object::element_anchor).filter(|_| self.sees_page());
         if let Some(kept) = kept.filter(|kept| kept.selector == written.selector) {
             // The element may have moved since the client read the object.
             if let Some((then, now)) = written.frame.zip(kept.frame) {
                 object.translate(now.rect().origin() - then.rect().origin());
             }
-            object.anchor = Some(kept.clone());
+            object.anchor = Some(kept.clone().into());
             return Ok(());
         }
         let unsought = || ToolError::new(ErrorCode::InvalidInput, "Give the anchor a selector.");
         let element = elements.get(&written.selector).ok_or_else(unsought)?.clone()?;
-        let mut anchor = element.anchor(Target::of(object, self.fonts()).spot);
+        let spot = Target::of(object, self.fonts()).spot;
+        let mut anchor = self.board.stamped(element.anchor(spot), spot);
         // An anchor holds words from around its element, so an edit that changed nothing would tell a
         // fenced client that those are as they were. Following the element gives the box back.
         let stored = self.board.project.get(&object.id).and_then(|it| it.object.anchor.as_deref());

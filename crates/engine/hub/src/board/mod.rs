@@ -53,6 +53,9 @@ pub(crate) struct TabBoard {
     pub(crate) address: String,
     /// Whether the project becomes that address's at its first save, in place of any other.
     claims_address: bool,
+    /// Whether it was begun for an address that had none, and so belongs to all that page's routes.
+    #[serde(default)]
+    pub(crate) is_first_on_page: bool,
     /// The project's kind as the board last told it, and what it starts as if it was never saved.
     pub(crate) kind: ProjectKind,
     pub(crate) storage: Storage,
@@ -153,6 +156,7 @@ impl Boards<'_> {
             project,
             address,
             claims_address: false,
+            is_first_on_page: false,
             viewed,
             load,
             kind,

@@ -3,7 +3,7 @@
 use inkgate_access::{ProjectId, TabId};
 use inkgate_protocol::board::{Content, IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
 use inkgate_protocol::{CallId, Frame};
-use inkgate_store::{Job, JobResult};
+use inkgate_store::{Job, JobResult, page_of};
 
 use super::Boards;
 use super::switching::Next;
@@ -69,10 +69,13 @@ impl Boards<'_> {
             return self.show_address_project(tab);
         }
         let storage = self.storage_at(tab, &address);
+        let is_unbound = matches!(result, Ok(JobResult::Nothing));
         let project = match (storage, result) {
             (Storage::Stored, Ok(JobResult::Found(project))) => Some(project),
             (Storage::Stored, _) => self.tabs.unsaved_project_at(&address),
-            _ => None,
+            _ => (self.tabs.board(tab))
+                .filter(|board| page_of(&board.address) == page_of(&address))
+                .and_then(|board| board.project.clone()),
         };
         let project = project.unwrap_or_else(|| ProjectId(self.ids.random_id()));
         let mut grants = self.access.grants().iter();
@@ -89,6 +92,7 @@ impl Boards<'_> {
         let is_private = board.project.is_some() && board.storage == Storage::Private;
         let stays = granted || is_private || is_unstored;
         if holder == Some(tab) {
+            board.is_first_on_page &= page_of(&board.address) == page_of(&address);
             board.address = address;
             self.show_address_project(tab);
         } else if stays && !is_editing {
@@ -99,6 +103,9 @@ impl Boards<'_> {
             self.switch(tab, Next::Route(project), IfUnsaved::Stay);
         } else if storage == Storage::Stored {
             self.show_stored(tab, project, kind);
+            if let Some(board) = self.tabs.board_mut(tab) {
+                board.is_first_on_page = is_unbound;
+            }
         } else {
             self.take_project(tab, project, kind, storage);
             self.load_blank(tab);

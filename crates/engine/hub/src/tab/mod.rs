@@ -94,6 +94,15 @@ impl Tab {
     }
 
     pub(crate) fn set_title(&mut self, title: &str) {
+        // A browser gives a page without a title its address for one, with any secret in that.
+        let site = self.origin().and_then(|origin| Some(origin.0.split_once("//")?.1));
+        let site = site.map(|site| site.trim_start_matches("www.")).filter(|it| !it.is_empty());
+        let title = match title.split_once(['?', '#']) {
+            Some((page, _)) if !page.contains(' ') && site.is_some_and(|it| page.contains(it)) => {
+                page
+            }
+            _ => title,
+        };
         self.title = one_line(title, LONGEST_TITLE);
     }
 

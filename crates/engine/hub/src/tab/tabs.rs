@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use inkgate_access::{Origin, ProjectId, Scope, TabId, Time};
 use inkgate_protocol::board::{Coverage, Storage};
+use inkgate_store::page_of;
 use serde::{Deserialize, Serialize};
 
 use super::Tab;
@@ -147,7 +148,10 @@ impl Tabs {
     /// of the visit. Until then, only the open tabs know its project.
     pub(crate) fn unsaved_project_at(&self, address: &str) -> Option<ProjectId> {
         let boards = self.boards();
-        let here = boards.filter(|board| board.address == address);
+        let here = boards.filter(|board| {
+            board.address == address
+                || (board.is_first_on_page && page_of(&board.address) == page_of(address))
+        });
         here.filter(|board| board.storage == Storage::Stored)
             .find_map(|board| board.project.clone())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inkgate_hub::{Badge, Event, FrameId};
-use inkgate_protocol::board::{FromBoard, Question, SaveFailure, Storage};
+use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, Question, SaveFailure, Storage};
 use inkgate_protocol::client::{FromClient, LinkId};
 use inkgate_protocol::popup::FromPopup;
 use inkgate_protocol::{CallId, Frame};
@@ -17,11 +17,62 @@ fn a_board_follows_its_page_s_address_and_comes_back() {
     let mut world = World::new();
     let tab = world.open_with_board(PAGE);
     world.board_saves(tab, None, "on the page");
-    world.route(tab, "/page#/inbox");
+    world.route(tab, "/inbox");
     assert_eq!(world.board(tab).text, "");
     world.navigate(tab, "https://a.test/page?utm=1#top");
     assert_eq!(world.board(tab).text, "on the page");
     assert_eq!(world.store.database.addresses.keys().collect::<Vec<_>>(), [PAGE]);
+}
+
+#[test]
+fn each_item_has_a_board_of_its_own_on_all_its_fragments() {
+    let mut world = World::new();
+    let tab = world.open_with_board("https://a.test/item?id=1&token=hush#/pets");
+    let project = world.board(tab).project.clone();
+    world.route(tab, "/item?id=1#/pets/addPet");
+    assert_eq!(world.board(tab).project, project);
+    world.board_saves(tab, None, "first");
+    for (route, text) in [("/item?id=2", ""), ("/item?sort=up&id=1#/", "first"), ("/item", "")] {
+        world.route(tab, route);
+        assert_eq!(world.board(tab).text, text, "{route}");
+    }
+    let addresses: Vec<_> = world.store.database.addresses.keys().collect();
+    assert_eq!(addresses, ["https://a.test/item?id=1"]);
+}
+
+#[test]
+fn a_board_that_an_earlier_release_bound_is_found_and_keeps_to_its_route() {
+    for (bound, other) in [("", "old"), ("#/users", "")] {
+        let mut world = World::new();
+        let tab = world.open_with_board("https://a.test/elsewhere");
+        world.board_saves(tab, None, "old");
+        let old = world.board(tab).project.clone().unwrap();
+        world.store.database.addresses = [(format!("{PAGE}{bound}"), old.clone())].into();
+        world.close(tab);
+        let tab = world.open_with_board("https://a.test/page?id=1#/users");
+        assert_eq!(world.board(tab).text, "old");
+        world.route(tab, "/page?id=1#/teams");
+        assert_eq!(world.board(tab).text, other);
+
+        world.route(tab, "/page?id=1#/users");
+        let start = NewProject::Blank(ProjectKind::Freeform);
+        world.board_says(tab, FromBoard::New { start }, "");
+        world.board_saves(tab, None, "new");
+        for (route, text) in [("/page?id=2#/users", "old"), ("/page?id=1#/users", "new")] {
+            world.route(tab, route);
+            assert_eq!(world.board(tab).text, text, "{bound} {route}");
+        }
+    }
+}
+
+#[test]
+fn a_fragment_leaves_a_granted_board_in_place_and_offers_no_other() {
+    let mut world = World::new();
+    let (client, tab) = (world.start_client(), world.open_with_board(PAGE));
+    world.allow(client, tab, creating());
+    world.route(tab, "/page?utm_source=mail#/pets/addPet");
+    assert_eq!(world.board(tab).offer, None);
+    assert_eq!(world.read(client, tab), "ok");
 }
 
 #[test]

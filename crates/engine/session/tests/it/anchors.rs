@@ -1,7 +1,7 @@
 //! Marks on a web page's elements, and what a grant shows of that page.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use inkgate_anchor::{Candidate, Context, Element, PageReport, Target, Tracker, notes};
+use inkgate_anchor::{Candidate, Context, Element, PageReport, PageSummary, Target, Tracker};
 use inkgate_document::{
     Area, Asset, Fingerprint, Image, ImageFormat, Presence, Reference, stamp_as_capture,
 };
@@ -337,13 +337,47 @@ fn a_marker_names_its_element_only_to_a_client_that_sees_the_page() {
 }
 
 #[test]
-fn notes_are_markdown_in_which_the_pages_words_stay_text() {
-    let marked = Marked::with(marker(), &button("`<b>`", 10.0, 20.0), &SEEING);
-    assert_eq!(
-        notes("Shop", [marked.rig.shown("mark")].into_iter()).unwrap(),
-        "# Notes on `Shop`\n\n1. Too small\n   and pale\n   - Element: `button` `` `<b>` ``\n   \
-         - Selector: `li:nth-child(2) > button`\n"
-    );
+fn a_mark_is_hidden_on_another_page_without_being_called_lost() {
+    let page = |route: &str| PageSummary { route: route.into(), ..PageSummary::default() }.into();
+    for under in [vec![button("Save", 10.0, 20.0)], Vec::new()] {
+        let (mut rig, mut tracker) = (Rig::granting(&SEEING), Tracker::default());
+        let mut go_to = |rig: &mut Rig, route| {
+            tracker.hear_page(page(route));
+            rig.person(|board| board.follow_elements(&tracker));
+        };
+        go_to(&mut rig, "/item?id=1");
+        rig.draw([rect("mark", 10, 20)]);
+        rig.person(|board| {
+            let placement = board.take_placement().unwrap();
+            board.pin(&placement, &under);
+        });
+        assert_eq!(rig.state()["objects"][0]["anchor"].is_null(), under.is_empty());
+        rig.reload();
+        for (route, is_shown) in [("/item?id=2", false), ("/item?id=1&utm_source=mail", true)] {
+            go_to(&mut rig, route);
+            assert_eq!(rig.shown("mark").is_present(), is_shown, "{route}");
+            assert_eq!(rig.person(|board| board.lost_marks().count()), 0);
+        }
+    }
+}
+
+#[test]
+fn a_mark_from_a_file_without_words_is_tied_only_to_an_element_like_its_own() {
+    let frame = json!({ "x": 10, "y": 20, "width": 100, "height": 60 });
+    let anchor = json!({ "selector": "body > button", "role": "button", "box": frame });
+    let moved = button("Save", 40.0, 500.0);
+    let wider = Element { grip: Area { width: 150.0, ..moved.grip }, ..moved.clone() };
+    for (element, corner) in [(moved, (40.0, 500.0)), (wider, (10.0, 20.0))] {
+        let mut rig = Rig::granting(&SEEING);
+        rig.draw([with(rect("mark", 10, 20), "anchor", anchor.clone())]);
+        rig.person(|board| {
+            let (id, _) = board.marks_with_positions().remove(0);
+            board.tie_by_position(&[(id, element)]);
+        });
+        let mark = rig.shown("mark");
+        assert_eq!(mark.geometry.as_shape().unwrap().frame().origin(), corner.into());
+        assert_eq!(mark.hold().is_some(), corner.0 == 40.0);
+    }
 }
 
 /// A capture of 8 by 8 red pixels.

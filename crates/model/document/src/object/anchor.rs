@@ -6,7 +6,7 @@ use kurbo::{Point, Rect};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Signals, is_default};
+use super::{PageStamp, Signals, is_default};
 
 /// The element that an object moves with.
 ///
@@ -44,6 +44,12 @@ pub struct Anchor {
 pub struct Hold {
     /// What the element was when the object was tied to it.
     pub fingerprint: Fingerprint,
+    /// A selector of tags and places alone, for a file without the page's words. A row has none.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub position: String,
+    /// The page that it was tied on. A mark of an earlier release shows wherever its element does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<Arc<PageStamp>>,
     /// The box of the element's own words, or else of the element. A paragraph grows with the
     /// window, while its words keep to one side.
     pub grip: Area,
@@ -58,6 +64,9 @@ pub struct Hold {
     /// Whether a lost element is only hidden, or went with a dialog or a menu that has closed.
     #[serde(skip)]
     pub is_waiting: bool,
+    /// Whether it is [lost](Presence::Lost) only because another page is under the board.
+    #[serde(skip)]
+    pub is_elsewhere: bool,
 }
 
 impl Hold {
@@ -141,6 +150,16 @@ impl super::Object {
     /// How it holds on to an element, if it does.
     pub fn hold(&self) -> Option<&Hold> {
         self.anchor.as_ref()?.hold.as_ref()
+    }
+
+    /// Its anchor, unless that only keeps it to its page: a mark on the background has no element.
+    pub fn element_anchor(&self) -> Option<&Anchor> {
+        self.anchor.as_deref().filter(|anchor| !anchor.selector.is_empty())
+    }
+
+    /// Whether it was made on another page than the one that is under the board.
+    pub fn is_elsewhere(&self) -> bool {
+        self.hold().is_some_and(|hold| hold.is_elsewhere)
     }
 
     /// What was around its element when it was tied.

@@ -1,5 +1,6 @@
 use inkgate_document::{Keep, Page, Project};
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::support::{actions, project_after};
 
@@ -31,7 +32,7 @@ fn a_file_of_format_1_opens_whole() {
     assert_eq!(json(&project.to_file(Keep::ALL)), json(FORMAT_1));
     assert_eq!(
         (project.pages().len(), project.object_count(), project.unseen()),
-        (2, 8, Keep::ALL)
+        (2, 8, Keep { page_words: false, ..Keep::ALL })
     );
 }
 
@@ -63,4 +64,35 @@ fn a_file_that_does_not_open_says_why() {
         let error = Project::from_file(&file).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_file_without_the_pages_words_has_only_the_position_of_an_element() {
+    let area = json!({ "x": 0, "y": 0, "width": 9, "height": 9 });
+    let marker = |id: &str, position: &str| {
+        let fingerprint = json!({ "selector": "#hush", "tag": "td", "text": "hush", "row": "hush", "named": true, "twins": 0 });
+        let page = json!({ "item": 777, "route": 777, "filters": 777, "parameters": [], "headings": [], "texts": [[777, 777]] });
+        let hold = json!({ "fingerprint": fingerprint, "position": position, "page": page, "grip": area, "at": [0, 0], "drift": [0, 0] });
+        let picture = json!({ "asset": "logo", "bounds": area, "element": area });
+        let evidence = json!({ "url": "hush", "title": "hush", "viewport": area, "context": "hush", "html": "hush", "picture": picture });
+        json!({
+            "id": id, "type": "marker",
+            "geometry": { "x": 1, "y": 1, "number": 1, "note": "Mine", "evidence": evidence },
+            "anchor": { "selector": "#hush", "role": "cell", "text": "hush", "hold": hold },
+        })
+    };
+    let mut file: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
+    let pages = file["pages"].as_array_mut().unwrap();
+    pages.truncate(1);
+    pages[0]["objects"] =
+        json!([marker("a", "body > p:nth-child(2)"), marker("b", ""), marker("c", "body > #hush")]);
+    let project = Project::from_file(&file.to_string()).unwrap();
+    assert!(project.unseen().page_words && project.to_file(Keep::ALL).contains("logo"));
+
+    let text = project.to_file(Keep::VISIBLE);
+    assert!(["hush", "777", "logo"].iter().all(|it| !text.contains(it)), "{text}");
+    let shared = Project::from_file(&text).unwrap();
+    let anchors = shared.pages()[0].objects().map(|it| Some(it.anchor.as_ref()?.selector.as_str()));
+    assert_eq!(anchors.collect::<Vec<_>>(), [Some("body > p:nth-child(2)"), None, None]);
+    assert_eq!((shared.unseen(), shared.to_file(Keep::VISIBLE)), (Keep::VISIBLE, text));
 }

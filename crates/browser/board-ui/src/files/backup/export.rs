@@ -24,7 +24,8 @@ pub(crate) fn export_all(cx: Context) {
         let summary = match &outcome {
             None => return cx.toasts.show("The export was cancelled."),
             Some(Ok(exported)) => format!(
-                "Exported {}, hidden objects and reference images too.",
+                "Exported {}, hidden objects and reference images too. A backup also has the addresses \
+                 of marked pages, and words and pictures from them, so keep it to yourself.",
                 count(*exported, "project")
             ),
             Some(Err(cause)) => format!("Nothing was exported: {cause}."),

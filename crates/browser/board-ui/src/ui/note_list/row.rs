@@ -44,7 +44,7 @@ impl RowData {
             number: marker.map(|it| it.number),
             icon: wording::kind(object).1,
             words: marker.map_or_else(|| wording::name(board, object), |it| it.note.clone()),
-            element: object.anchor.as_deref().map(element).unwrap_or_default(),
+            element: object.element_anchor().map(element).unwrap_or_default(),
             state: NoteState::of(object),
             thread: marker.map(|it| it.thread.clone()).unwrap_or_default(),
             is_missing: object.presence() == Presence::Lost,
@@ -131,6 +131,7 @@ impl Row {
             NoteState::Attached => "Attached",
             NoteState::Changed => "Changed",
             NoteState::Waiting => "Waiting for its element",
+            NoteState::Elsewhere => "On another page",
             NoteState::Lost => "Lost",
         }
     }

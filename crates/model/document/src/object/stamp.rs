@@ -1,0 +1,31 @@
+//! What is stored of the web page that a mark was made on.
+
+use serde::{Deserialize, Serialize};
+
+/// Tells the page that a mark was made on from the others that its board can lie over.
+///
+/// All of it is hashes, and 0 stands for nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PageStamp {
+    /// The query's parameters that name an item.
+    pub item: u32,
+    /// The path, and a fragment that is no anchor in the page.
+    pub route: u32,
+    /// The parameters that may or may not lead to another page. It is too short to give one away.
+    pub filters: u16,
+    /// The name and the value of each parameter whose meaning is unknown, in order.
+    pub parameters: Vec<[u32; 2]>,
+    /// The first main headings, each with its numbers and without them.
+    pub headings: Vec<[u32; 2]>,
+    /// Where each stretch of text near the mark was, and what it said.
+    pub texts: Vec<[u32; 2]>,
+}
+
+impl PageStamp {
+    /// About how many bytes it takes.
+    pub(crate) fn weight(&self) -> usize {
+        let pairs = self.parameters.len() + self.headings.len() + self.texts.len();
+        size_of::<Self>() + pairs * size_of::<[u32; 2]>()
+    }
+}

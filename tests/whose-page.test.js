@@ -1,0 +1,94 @@
+// Which page a mark shows on, and what leaves of that page in a file.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { check, click, downloaded, findText, inBrowsers, pick } from "./support/index.js";
+import { markerIsOn, placeMarker } from "./support/marks.js";
+
+const MAIL = `<!doctype html><title>Mail</title><body style="margin: 160px 320px">
+  <h1>Mail</h1><div id="subject"></div><p><button id="reply">Reply</button></p>
+  <table><tr id="ann"><td>Ann Lee<td>81,000<td><button>Edit</button><tr><td>Bob<td>64,000<td><button>Edit</button></table>
+  <p id="usage">Usage</p>
+  <script>
+    const show = () => (subject.textContent = location.hash === "#sent/2" ? "Message 2" : "Message 1");
+    navigation.addEventListener("currententrychange", show);
+    show();
+  </script>`;
+
+const go = (page, address) => page.evaluate((it) => history.pushState(null, "", it), address);
+
+async function mark(board, selector, note) {
+  await placeMarker(board, selector);
+  await board.page().keyboard.type(`${note}\n`);
+  // The picker would tint the marker.
+  await board.page().mouse.move(20, 400);
+}
+
+async function choose(board, item) {
+  await click(board, "button", "Menu");
+  await click(board, "menuitem", item);
+}
+
+inBrowsers((session) => {
+  test("a mark shows on its own item, whatever else the address gains", async () => {
+    const page = await session.open(MAIL);
+    await go(page, "?id=1#inbox/1");
+    await mark(await session.drawOn(page), "#reply", "Too small");
+    for (const [address, selector] of [
+      ["?id=1#sent/2", null],
+      ["?utm_source=mail&id=1#/more", "#reply"],
+      ["?id=2#inbox/1", null],
+      ["?id=1&sort=name#usage", "#reply"],
+    ]) {
+      await go(page, address);
+      await markerIsOn(page, selector);
+    }
+  });
+
+  test("a file has the page's words only by choice, and its marks hold without them", async () => {
+    const page = await session.open(MAIL);
+    await go(page, "?token=hush");
+    const board = await session.drawOn(page);
+    await mark(board, "#reply", "Too small");
+    await mark(board, "#ann button", "Misaligned");
+    async function save(withWords) {
+      await choose(board, "Save to a file");
+      if (withWords) await check(board, "Include the page's words and the notes' pictures");
+      await click(board, "button", "Save");
+      return String((await downloaded(session, ".inkgate")).content);
+    }
+    const plain = await save(false);
+    assert.doesNotMatch(plain, /Ann|81,000|ann"|Reply|#reply|hush|image\//);
+    const whole = await save(true);
+    assert.match(whole, /Ann Lee/);
+    assert.doesNotMatch(whole, /hush/);
+
+    await page.evaluate("document.body.style.marginTop = '60px'");
+    await choose(board, "New project");
+    await markerIsOn(page, null);
+    await choose(board, "Open…");
+    await pick(session, board, "Mail.inkgate", plain);
+    await markerIsOn(page, "#reply");
+  });
+
+  test("a picture of the window says what it leaves out, and the notes' file has it all", async () => {
+    const page = await session.open(`${MAIL}<p id="foot" style="margin: 1500px 0 300px">Imprint</p>`);
+    const board = await session.drawOn(page);
+    await mark(board, "#ann button", "<b>Misaligned");
+    await page.evaluate("foot.scrollIntoView({ block: 'center' })");
+    await markerIsOn(page, null);
+    await mark(board, "#foot", "Outdated");
+    await choose(board, "Export the page with its marks");
+    await downloaded(session, ".png");
+    await findText(board, "leaves out 1 note");
+    await click(board, "button", "Export notes with pictures");
+    const file = await session.open(String((await downloaded(session, ".html")).content));
+    const notes = await file.$$eval("article", (all) =>
+      all.map((it) => [it.querySelector("h2").textContent, it.querySelector("img").naturalWidth > 0]),
+    );
+    assert.deepEqual(notes, [
+      ["<b>Misaligned", true],
+      ["Outdated", true],
+    ]);
+    assert.match(await file.$eval("dl", (it) => it.textContent), /Ann Lee/);
+  });
+});
