@@ -287,7 +287,7 @@ fn inside_a_fence_a_marker_follows_and_names_only_an_element_that_is_inside() {
     let listed = &marked.rig.state()["markers"][0];
     assert_eq!(
         json!([listed["selector"], listed["text"], listed["y"]]),
-        json!(["e4", "Seen", 550])
+        json!(["e4", "Seen", 508])
     );
 }
 

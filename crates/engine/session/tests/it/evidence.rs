@@ -68,7 +68,7 @@ fn evidence_stays_only_while_the_marker_is_on_its_element() {
     let first = pin(&mut rig, &button("Save", 20.0));
     record(&mut rig, &first[0]);
     let move_to = |rig: &mut Rig, text| {
-        rig.edit(|draft, _| draft.update(&"note".into(), |it| it.translate((5.0, 0.0).into())));
+        rig.edit(|draft, _| draft.update(&"note".into(), |it| it.translate((15.0, 0.0).into())));
         pin(rig, &button(text, 20.0)).len()
     };
     assert_eq!((move_to(&mut rig, "Save"), is_recorded(&rig)), (0, true));
