@@ -10,7 +10,7 @@ import { beforeEach, test } from "node:test";
 import { draw, holds, menu, says, stopsSaying } from "./support/board.js";
 import { records } from "./support/database.js";
 import { NOT_SAVED, breakStorage } from "./support/faults.js";
-import { click, downloaded, find, inBrowsers, until } from "./support/index.js";
+import { check, click, downloaded, find, inBrowsers, until } from "./support/index.js";
 import { Pixels } from "./support/pixels.js";
 
 const FIXTURE = readFileSync(new URL("fixtures/database-1.json", import.meta.url), "utf8");
@@ -43,6 +43,10 @@ inBrowsers((session) => {
 
   async function isWhole(board, name) {
     await menu(board, "Save to a file");
+    if (JSON.stringify(fixture.files[name]).includes('"anchor"')) {
+      await check(board, "Include the page's words and the notes' pictures");
+      await click(board, "button", "Save");
+    }
     assert.deepEqual(JSON.parse((await downloaded(session, ".inkgate")).content), fixture.files[name]);
     assert.equal(await says(board, "damaged"), false);
   }

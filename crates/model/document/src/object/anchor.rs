@@ -154,7 +154,7 @@ impl super::Object {
 
     /// Its anchor, unless that only keeps it to its page: a mark on the background has no element.
     pub fn element_anchor(&self) -> Option<&Anchor> {
-        self.anchor.as_deref().filter(|anchor| !anchor.selector.is_empty())
+        self.anchor.as_deref().filter(|it| !it.selector.is_empty() || it.frame.is_some())
     }
 
     /// Whether it was made on another page than the one that is under the board.
