@@ -1,7 +1,7 @@
 // What a marker records of its page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { recorded, writeNote } from "./support/evidence.js";
+import { openForEvidence, recorded, writeNote } from "./support/evidence.js";
 import { Pixels, inBrowsers } from "./support/index.js";
 
 const [RED, GREEN, MASK, WHITE] = ["250,1,2", "3,251,4", "128,128,128", "255,255,255"];
@@ -22,7 +22,7 @@ const PAGE = `<!doctype html><html lang=en><title>Account</title>
 
 inBrowsers((session) => {
   test("a marker records its page, with a picture that has no marks and no secret fields", async () => {
-    const page = await session.open(PAGE);
+    const page = await openForEvidence(session, PAGE);
     await page.evaluate(() => scrollTo(0, 1000));
     const board = await session.drawOn(page);
     await writeNote(board, "#save", "Typed while the picture is taken");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { recorded, writeNote } from "../support/evidence.js";
+import { openForEvidence, recorded, writeNote } from "../support/evidence.js";
 import { inBrowsers, until } from "../support/index.js";
 import { APPS, DevServer } from "./dev-server.js";
 
@@ -10,7 +10,7 @@ inBrowsers((session) => {
   async function open(t, name, options) {
     const server = await DevServer.start(name, options);
     t.after(() => server.close());
-    const page = await session.open(server.url);
+    const page = await openForEvidence(session, server.url);
     await page.waitForSelector("#order-9");
     return { server, page, board: await session.drawOn(page) };
   }
@@ -22,7 +22,9 @@ inBrowsers((session) => {
       async function check(selector, file, text, components) {
         const note = `${name} ${selector}`;
         await writeNote(board, selector, note);
-        const { source } = await recorded(session, note, (it) => it.source);
+        const { source, context } = await recorded(session, note, (it) => it.source);
+        // A click that is too near an earlier marker would only have given that one a new note.
+        assert.ok(context.includes(`Order ${selector.match(/\d/) ?? 7}`), `Marked: ${context}`);
         assert.deepEqual(
           { line: undefined, ...source, file: resolve(server.root, source.file) },
           {

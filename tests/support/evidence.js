@@ -3,6 +3,15 @@ import { records } from "./database.js";
 import { placeMarker } from "./marks.js";
 import { until } from "./wait.js";
 
+/**
+ * Opens a page whose evidence will be read. In Firefox the first look at the database opens a tab,
+ * which must not come to the front during a capture.
+ */
+export async function openForEvidence(session, source) {
+  await records(session);
+  return session.open(source);
+}
+
 /** Places a marker on an element, and types its note. */
 export async function writeNote(board, selector, note) {
   await placeMarker(board, selector);
