@@ -1,8 +1,9 @@
 // What a marker records of its page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openForEvidence, recorded, writeNote } from "./support/evidence.js";
+import { openForEvidence, recorded } from "./support/evidence.js";
 import { Pixels, inBrowsers } from "./support/index.js";
+import { writeNote } from "./support/notes.js";
 
 const [RED, GREEN, MASK, WHITE] = ["250,1,2", "3,251,4", "128,128,128", "255,255,255"];
 

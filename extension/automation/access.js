@@ -102,6 +102,13 @@
   };
   parts.onDecision = draw;
 
+  automation.hiddenParts = async () => {
+    const hidden = [...new Set(access.holders.flatMap(([, { fence }]) => parts.of(fence).hidden))];
+    parts.review(hidden, true);
+    await parts.decided();
+    return hidden;
+  };
+
   automation.showAccess = async (next) => {
     access = next ?? NONE;
     const { holders, draft, picking } = access;

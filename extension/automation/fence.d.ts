@@ -94,6 +94,8 @@ interface Automation {
   /** The open popups that are tied to controls in `parts`. If `deep`, also to those in shadow roots and frames. */
   tiedPopups(parts: Element[], isHidden: (control: Element) => boolean, deep: boolean): Element[];
   openPopups(): Element[];
+  /** Those of every grant on this page, as far as they can be found now. */
+  hiddenParts?(): Promise<FencePart[]>;
   showAccess(access: PageAccess | null): void;
   /** Opens the picker on a list of parts, until `signal`. */
   pick(picking: Picking, earlier: FencePart[], signal: AbortSignal): void;

@@ -13,6 +13,7 @@ interface Evidence {
   /** What the person can see: the whole page, without fields' values. */
   scope: Scope;
   address(): PageAddress;
+  hiddenParts(): Promise<HiddenParts>;
   excerptOf(element: Element): ElementExcerpt;
   /** `host` is the board's element. It also ends with `signal`. */
   picture(host: Element, signal: AbortSignal): MarkerPicture;

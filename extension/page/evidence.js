@@ -29,6 +29,37 @@
     view: surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight)),
   });
 
+  /** @param {Element} part Its own box, and those of whatever reaches out of that. */
+  function boxesOf(part) {
+    const own = surface.rectOf(part);
+    const range = part.ownerDocument.createRange();
+    range.selectNodeContents(part);
+    const inner = surface.selectors().inside(part, "*", true).map(surface.rectOf);
+    const reachesOut = (/** @type {DOMRect} */ it) =>
+      it.width * it.height > 0 &&
+      (it.left < own.left || it.top < own.top || it.right > own.right || it.bottom > own.bottom);
+    const contents = [surface.inPage(range.getBoundingClientRect(), part), ...inner];
+    return [own, ...contents.filter(reachesOut)].map((rect) => surface.boxOf(rect));
+  }
+
+  evidence.hiddenParts = async () => {
+    const parts = (await automation.hiddenParts?.()) ?? [];
+    const nodes = parts.flatMap(({ node }) => node ?? []);
+    const isClear = (/** @type {Element} */ it) =>
+      it.isConnected && !nodes.some((part) => surface.isWithin(it, part) || surface.isWithin(part, it));
+    return {
+      ids: parts.map(({ id }) => id),
+      // One that does not show now may have shown in a picture.
+      isLost: parts.some(
+        ({ node, isAbsent, isAwaited }) => isAwaited || (node ? !surface.isShown(node) : !isAbsent),
+      ),
+      areas: nodes.flatMap(boxesOf),
+      fixed: nodes.filter((part) => surface.surroundings(part).fixed).flatMap(boxesOf),
+      view: evidence.address().view,
+      clear: [...(surface.markedElements?.() ?? [])].flatMap(([node, it]) => (isClear(it) ? node : [])),
+    };
+  };
+
   /** @param {Element} element `tracer.js` answers at once, and so can the page. */
   function trace(element) {
     /** @type {unknown} */
@@ -72,6 +103,8 @@
           return trace(elementOf(step.node));
         case "fetch":
           return textAt(step.url);
+        case "hidden":
+          return evidence.hiddenParts();
         case "aim":
           picture = evidence.picture(host, signal);
           return picture.aim(step.node === null ? null : elementOf(step.node), step.spot, step.scrolls);

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { openForEvidence, recorded, writeNote } from "../support/evidence.js";
+import { openForEvidence, recorded } from "../support/evidence.js";
 import { inBrowsers, until } from "../support/index.js";
+import { writeNote } from "../support/notes.js";
 import { APPS, DevServer } from "./dev-server.js";
 
 inBrowsers((session) => {

@@ -1,6 +1,5 @@
 // What markers have recorded of their pages, as the database has it.
 import { records } from "./database.js";
-import { placeMarker } from "./marks.js";
 import { until } from "./wait.js";
 
 /**
@@ -10,12 +9,6 @@ import { until } from "./wait.js";
 export async function openForEvidence(session, source) {
   await records(session);
   return session.open(source);
-}
-
-/** Places a marker on an element, and types its note. */
-export async function writeNote(board, selector, note) {
-  await placeMarker(board, selector);
-  await board.page().keyboard.type(`${note}\n`);
 }
 
 /** Every change in the stored journals, oldest first. */

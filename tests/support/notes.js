@@ -6,8 +6,7 @@ export const SEND = "Send notes";
 
 export async function writeNote(board, selector, words) {
   await placeMarker(board, selector);
-  await board.page().keyboard.type(words);
-  await board.page().keyboard.press("Escape");
+  await board.page().keyboard.type(`${words}\n`);
 }
 
 /** Sends to the one client that may get notes. Firefox vouches for no click, so it asks in a window. */

@@ -32,6 +32,8 @@ pub enum Step {
         /// Its address.
         url: String,
     },
+    /// The [`HiddenParts`](crate::HiddenParts).
+    Hidden,
     /// Begins a picture: an [`Aim`](crate::Aim).
     Aim {
         /// The element, or `None` for the bare background.

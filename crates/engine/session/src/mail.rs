@@ -1,7 +1,10 @@
 //! A board's end of the notes that are sent and answered.
 
 use inkgate_board::{Board, note_of};
-use inkgate_protocol::notes::{Batch, MOST_NOTES, Mail, Report, Sent};
+use inkgate_document::{Marker, Object};
+use inkgate_evidence::{HiddenParts, Shareable};
+use inkgate_protocol::notes::{Batch, MOST_NOTES, Mail, Note, NotedElement, Report, Sent};
+use inkgate_render::note_picture;
 
 use crate::Session;
 
@@ -40,10 +43,33 @@ impl Session {
     }
 
     /// All that "Send notes" would share now.
-    pub fn unsent_notes(&self) -> Option<Batch> {
+    pub fn unsent_notes(&self, hidden: &HiddenParts) -> Option<Batch> {
         let board = self.board()?;
         let markers = board.unsent_markers(self.sent_notes()).into_iter().take(MOST_NOTES);
-        let notes = markers.map(|(object, marker)| note_of(object, marker)).collect();
-        Some(Batch { project: board.identity().project.clone(), notes, hidden_parts: Vec::new() })
+        Some(Batch {
+            project: board.identity().project.clone(),
+            notes: markers.map(|it| self.shared_note(board, it, hidden)).collect(),
+            hidden_parts: hidden.ids.iter().map(Into::into).collect(),
+        })
+    }
+
+    fn shared_note(
+        &self,
+        board: &Board,
+        (object, marker): (&Object, &Marker),
+        hidden: &HiddenParts,
+    ) -> Note {
+        let Shareable { element, context, picture } =
+            hidden.shareable(object, board.node_of(object));
+        let mut note = note_of(object, marker);
+        if !element {
+            note.element = NotedElement::default();
+        }
+        note.element.context.take_if(|_| !context);
+        let assets = |id: &_| board.project().asset(id);
+        let painted = picture.and_then(|gray| {
+            note_picture(&self.fonts, &assets, object, board.objects(), &gray).ok()?
+        });
+        Note { picture: painted.map(|picture| picture.data_url().into()), ..note }
     }
 }

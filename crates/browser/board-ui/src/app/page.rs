@@ -1,6 +1,7 @@
 //! What the session and the background have to do with the web page under the board.
 
 use inkgate_anchor::PageReport;
+use inkgate_evidence::HiddenParts;
 use inkgate_protocol::board::{FromBoard, PageRequest};
 use inkgate_protocol::notes::Batch;
 use inkgate_protocol::{CallId, Frame, ToolResult};
@@ -40,8 +41,8 @@ impl App {
     }
 
     /// All that "Send notes" would share now.
-    pub(crate) fn unsent_notes(&self) -> Option<Batch> {
-        self.shared.session.borrow().unsent_notes()
+    pub(crate) fn unsent_notes(&self, hidden: &HiddenParts) -> Option<Batch> {
+        self.shared.session.borrow().unsent_notes(hidden)
     }
 
     /// Has the board come back in this mode after a reload.

@@ -10,7 +10,7 @@ use gloo_timers::future::TimeoutFuture;
 use inkgate_anchor::ToSurface;
 use inkgate_board::{Board, Tie, TiedMarker};
 use inkgate_document::{Area, Asset, ElementPicture, Evidence};
-use inkgate_evidence::{Address, Aim, Excerpt, Site, Step, locate};
+use inkgate_evidence::{Address, Aim, Excerpt, HiddenParts, Site, Step, locate};
 use inkgate_protocol::board::CAPTURE_REFUSED;
 use inkgate_protocol::to_json;
 use serde::de::DeserializeOwned;
@@ -89,6 +89,11 @@ impl Recorder {
     /// Whether the browser refused the last picture.
     pub(crate) fn was_refused(self) -> bool {
         self.state.is_refused.get()
+    }
+
+    /// If the page does not answer, none are named, and the background holds back what they may be in.
+    pub(crate) async fn hidden_parts(self) -> HiddenParts {
+        self.ask(&Step::Hidden).await.unwrap_or_default()
     }
 
     fn begin(self, tie: Tie) {

@@ -51,8 +51,9 @@ impl NoteSource for Sending {
         let batch = async move {
             if is_final {
                 cx.editor.update(Editor::stop_typing);
+                cx.recorder.take_missing_pictures().await;
             }
-            let batch = cx.app.unsent_notes()?;
+            let batch = cx.app.unsent_notes(&cx.recorder.hidden_parts().await)?;
             if is_final {
                 awaited.set(batch.notes.iter().map(|note| note.digest).collect());
             }

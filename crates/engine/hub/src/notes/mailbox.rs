@@ -28,8 +28,9 @@ pub(super) struct Address {
     pub(super) identity: Identity,
     pub(super) origin: Origin,
     pub(super) project: ProjectId,
-    /// Its tab, if its project is in no database. Neither the note nor a reply outlasts that.
-    pub(super) private_tab: Option<TabId>,
+    pub(super) tab: TabId,
+    /// Whether its project is in no database. Neither the note nor a reply then outlasts that.
+    pub(super) is_private: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,15 +52,17 @@ struct HeldReply {
 
 impl Address {
     /// Whether a grant is for these notes. Once their client has exited, they go to the next run of
-    /// the same program that the person lets get notes on that site.
+    /// the same program that the person lets get notes in that tab.
     pub(super) fn is_for(&self, grant: &Grant, access: &Access) -> bool {
         let is_next_run = || {
             access.identity(&self.client).is_none()
                 && access.identity(&grant.client).as_ref() == Some(&self.identity)
         };
         grant.scope.origin == self.origin
-            && self.private_tab.is_none_or(|tab| tab == grant.scope.tab)
-            && (grant.client == self.client || is_next_run())
+            && match grant.scope.tab == self.tab {
+                true => grant.client == self.client || is_next_run(),
+                false => grant.client == self.client && !self.is_private,
+            }
     }
 
     /// The grants under which these notes can be read now.
@@ -146,7 +149,7 @@ impl Mailbox {
         note.status.resolved = resolved.unwrap_or(note.status.resolved);
         self.replies.push(HeldReply {
             project: address.project.clone(),
-            is_private: address.private_tab.is_some(),
+            is_private: address.is_private,
             pending: PendingReply { serial, id: note.id.clone(), reply, resolved },
             is_safe: false,
         });
@@ -201,7 +204,7 @@ impl Mailbox {
 
     /// A private project ends when its board leaves it.
     pub(super) fn forget_private(&mut self, is_open: impl Fn(&ProjectId) -> bool) {
-        self.drop_notes(|it| it.address.private_tab.is_some() && !is_open(&it.address.project));
+        self.drop_notes(|it| it.address.is_private && !is_open(&it.address.project));
         self.drop_replies(|reply| reply.is_private && !is_open(&reply.project));
     }
 

@@ -88,7 +88,8 @@ impl Hub {
             identity,
             origin: grant.scope.origin.clone(),
             project: batch.project,
-            private_tab: tabs.board(tab).is_none_or(|board| !board.is_stored()).then_some(tab),
+            tab,
+            is_private: tabs.board(tab).is_none_or(|board| !board.is_stored()),
         };
         // The person may have hidden a part in the very form that sends the notes.
         let hidden =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use inkgate_access::{Fence, PagePart, Permissions, TabId};
 use inkgate_document::{Evidence, Geometry, Marker, Object, Reply};
+use inkgate_evidence::HiddenParts;
 use inkgate_form::PermissionForm;
 use inkgate_hub::{Event, FrameId};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
@@ -73,14 +74,15 @@ impl System {
 
     fn unsent(&mut self, tab: TabId) -> Vec<String> {
         self.wait(1);
-        let batch = self.board(tab).session.unsent_notes().unwrap();
+        let batch = self.board(tab).session.unsent_notes(&HiddenParts::default()).unwrap();
         batch.notes.into_iter().map(|note| note.words).collect()
     }
 
     /// Presses "Send notes" in the board's own frame.
     fn press_send(&mut self, tab: TabId, is_vouched: bool) {
         let board = self.board(tab);
-        let (ticket, batch) = (board.ticket.clone(), board.session.unsent_notes().unwrap());
+        let (ticket, batch) =
+            (board.ticket.clone(), board.session.unsent_notes(&HiddenParts::default()).unwrap());
         let frame = location(&format!("{OWN}/frame.html"));
         let port = self.connect("popup", Some((tab, FrameId(9))), frame);
         self.events.push_back(Event::Popup(port, FromPopup::Hello { ticket, tab: None }));
