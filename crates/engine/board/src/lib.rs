@@ -40,7 +40,7 @@ pub use inkgate_document::Invalidation;
 pub use journal::{
     JournalError, Line, LineKind, Losses, Replayed, journal_of, rename_line, replay,
 };
-pub use mail::note_of;
+pub use mail::{note_of, reader_of};
 pub use oversight::{Reverted, Trace};
 pub use receipts::Request;
 pub use reviews::{RequestKey, Review};

@@ -10,12 +10,13 @@ use crate::{Board, Refusal};
 impl Board {
     /// The open markers with words that no client can read as they are now, by their numbers.
     pub fn unsent_markers(&self, sent: &[Sent]) -> Vec<(&Object, &Marker)> {
-        let is_sent = |id: &Id, marker: &Marker| {
-            sent.iter().any(|it| it.id == *id && it.reader.is_some() && it.digest == digest(marker))
-        };
-        let markers = self.objects().filter_map(|object| Some((object, shown_marker(object)?)));
+        let markers = self
+            .view()
+            .markers(self.page())
+            .filter_map(|object| Some((object, shown_marker(object)?)));
         let open = markers.filter(|(_, marker)| !marker.resolved && !marker.note.trim().is_empty());
-        let mut unsent: Vec<_> = open.filter(|(it, marker)| !is_sent(&it.id, marker)).collect();
+        let mut unsent: Vec<_> =
+            open.filter(|(it, marker)| reader_of(&it.id, marker, sent).is_none()).collect();
         unsent.sort_by_key(|(_, marker)| marker.number);
         unsent
     }
@@ -43,9 +44,14 @@ impl Board {
     }
 }
 
+/// The name of the client that can read a marker as it is now, if one can.
+pub fn reader_of<'a>(id: &Id, marker: &Marker, sent: &'a [Sent]) -> Option<&'a str> {
+    sent.iter().find(|it| it.id == *id && it.digest == digest(marker))?.reader.as_deref()
+}
+
 /// All that is shared of a marker, but for its picture.
 pub fn note_of(object: &Object, marker: &Marker) -> Note {
-    let (anchor, evidence) = (object.anchor.as_deref(), marker.evidence.as_deref());
+    let (anchor, evidence) = (object.element_anchor(), marker.evidence.as_deref());
     let some = |text: Option<&String>| text.filter(|it| !it.is_empty()).cloned();
     Note {
         id: object.id.clone(),

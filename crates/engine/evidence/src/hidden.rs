@@ -43,7 +43,9 @@ impl HiddenParts {
         if self.ids.is_empty() {
             return Shareable { element: true, context: true, picture: Some(Vec::new()) };
         }
-        let is_placed = !self.is_lost && marker.anchor.is_some() == node.is_some();
+        let is_placed = !self.is_lost
+            && !marker.is_elsewhere()
+            && marker.element_anchor().is_some() == node.is_some();
         Shareable {
             element: is_placed && node.is_none_or(|node| self.clear.contains(&node)),
             context: false,
@@ -55,7 +57,7 @@ impl HiddenParts {
     fn masks(&self, marker: &Object) -> Option<Vec<Rect>> {
         let evidence = marker.geometry.as_marker()?.evidence.as_ref()?;
         let then = evidence.picture.as_ref()?.element.rect();
-        let now = marker.anchor.as_ref().map_or(Some(then), |it| Some(it.frame?.rect()))?;
+        let now = marker.element_anchor().map_or(Some(then), |it| Some(it.frame?.rect()))?;
         let changes = [
             then.width() - now.width(),
             then.height() - now.height(),

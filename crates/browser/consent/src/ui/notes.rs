@@ -92,11 +92,13 @@ fn send_button(
             }
         });
     };
+    let hands_off = move || guard.get().judge(true, clock()) == ClickVerdict::HandOff;
     let number = span().class("consent-count").children(move || unsent.get().to_string());
     let button = button(SEND, send)
         .class("primary")
         .attr("aria-label", SEND)
         .attr("aria-description", move || format!("{}. {SHARED}", heading(unsent.get(), readers)))
+        .attr("aria-haspopup", move || hands_off().then_some("dialog"))
         .attr("aria-disabled", move || guard.get().is_settling(clock()).to_string())
         .children(number);
     // The browser would not vouch for the button itself while that is dimmed.

@@ -1,8 +1,10 @@
 //! Painting what a grant shows of a page.
 
+use std::borrow::Cow;
+
 use inkgate_access::Permission;
 use inkgate_cells::CellRect;
-use inkgate_document::{Area, Asset, AssetId, Reference};
+use inkgate_document::{Area, Asset, AssetId, Geometry, Object, Reference};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::{Fonts, Frame, ImageError, Painting, PictureOptions, Scene};
 
@@ -38,15 +40,16 @@ impl<'a> GrantedPage<'a> {
         fonts: &Fonts,
     ) -> ToolResult<(Result<Painting, ImageError>, Frame)> {
         let assets = |id: &AssetId| self.asset(id);
-        let scene = match subject {
-            Subject::Editable => Scene::new(fonts, &assets, self.covered()),
+        let painted: Vec<_> = match subject {
+            Subject::Editable => self.covered().map(without_replies).collect(),
             Subject::Canvas if self.view.scope.permissions.canvas_read => {
-                Scene::new(fonts, &assets, self.shown())
+                self.shown().map(without_replies).collect()
             }
             Subject::Canvas => {
                 return Err(ToolError::denied("The canvas view", Permission::CanvasRead));
             }
         };
+        let scene = Scene::new(fonts, &assets, painted.iter().map(AsRef::as_ref));
         let objects = scene.bounds();
         let scene = scene.with_reference(if with_reference { self.reference()? } else { None });
         let scene = match subject {
@@ -68,7 +71,8 @@ impl<'a> GrantedPage<'a> {
     ) -> Result<Painting, ImageError> {
         let assets = |id: &AssetId| self.asset(id);
         let objects = self.shown().map(|object| self.view.followed(object, inside));
-        let mut scene = Scene::new(fonts, &assets, objects);
+        let painted: Vec<_> = objects.map(without_replies).collect();
+        let mut scene = Scene::new(fonts, &assets, painted.iter().map(AsRef::as_ref));
         if let Some(within) = self.view.scope.readable_cells(self.id()) {
             scene = scene.with_cells(self.page.cells(), within);
         }
@@ -92,4 +96,15 @@ impl<'a> GrantedPage<'a> {
         }
         Ok(reference)
     }
+}
+
+/// A note's replies are between the person and the client that it was sent to.
+fn without_replies(object: &Object) -> Cow<'_, Object> {
+    let mut painted = Cow::Borrowed(object);
+    if object.geometry.as_marker().is_some_and(|marker| !marker.thread.is_empty())
+        && let Geometry::Marker(marker) = &mut painted.to_mut().geometry
+    {
+        marker.thread.clear();
+    }
+    painted
 }

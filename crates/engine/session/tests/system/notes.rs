@@ -380,6 +380,24 @@ fn notes_go_to_one_client_and_after_it_to_its_programs_next_run() {
 }
 
 #[test]
+fn a_client_that_reads_the_canvas_sees_no_reply_in_the_state_or_a_picture() {
+    let (mut system, tab) = System::with_reader();
+    system.start_allowing(tab, Permissions { canvas_read: true, ..NOTES });
+    system.mark(tab, "a", "Too small");
+    system.press_send(tab, true);
+    let seen = |system: &mut System| {
+        let picture =
+            system.result("draw_get_preview", &json!({ "view": "canvas", "maxSize": 256 }));
+        let markers = system.result("draw_get_state", &json!({}))["markers"].clone();
+        (picture["dataUrl"].as_str().unwrap().to_owned(), markers)
+    };
+    let before = seen(&mut system);
+    system.reply("a", "It is in Secret.jsx", false);
+    assert_eq!(system.marker(tab, "a").thread.len(), 1);
+    assert_eq!(seen(&mut system), before);
+}
+
+#[test]
 fn many_notes_come_in_several_replies() {
     let (mut system, tab) = System::with_reader();
     let all: Vec<_> = (0..23).map(|number| format!("Note {number}")).collect();

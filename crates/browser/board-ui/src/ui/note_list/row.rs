@@ -1,7 +1,7 @@
 //! One mark in the list.
 
 use gloo_timers::callback::Timeout;
-use inkgate_board::Board;
+use inkgate_board::{Board, reader_of};
 use inkgate_document::{Anchor, Id, Object, Presence, Reply};
 use inkgate_editor::{Editor, NoteState};
 use sycamore::prelude::*;
@@ -117,9 +117,28 @@ impl Row {
     fn status(self) -> View {
         let element = move || self.data.with(|it| it.element.clone());
         let state = span().class("state").bool_attr("hidden", move || self.state().is_empty());
+        let sent = keyed(
+            move || self.reader(),
+            |name| {
+                let words =
+                    |name| span().class("state sent").children(("Sent to ", bdi().children(name)));
+                name.map(|name: String| View::from(words(name)))
+            },
+        );
         (div().class("status"))
-            .children((state.children(move || self.state()), bdi().children(element)))
+            .children((state.children(move || self.state()), sent, bdi().children(element)))
             .into()
+    }
+
+    /// The client that has this note, while it is open.
+    fn reader(self) -> Option<String> {
+        let (app, id) = (self.list.cx.app, self.id.get_clone());
+        self.list.cx.editor.trigger(Each::Revision).track();
+        let sent = app.sent_notes.get_clone();
+        app.read(|board| {
+            let marker = board.project().get(&id)?.object.geometry.as_marker()?;
+            reader_of(&id, marker, &sent).filter(|_| !marker.resolved).map(str::to_owned)
+        })?
     }
 
     fn state(self) -> &'static str {
