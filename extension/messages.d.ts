@@ -165,7 +165,7 @@ node: number, } | { "type": "fetch",
 /**
  * Its address.
  */
-url: string, } | { "type": "aim",
+url: string, } | { "type": "hidden" } | { "type": "aim",
 /**
  * The element, or `None` for the bare background.
  */
@@ -182,6 +182,23 @@ scrolls: boolean, } | { "type": "frame",
  * In the document.
  */
 area: Area, } | { "type": "finish" };
+
+/**
+ * An element's text, and where some of it lies.
+ */
+type Excerpt = {
+/**
+ * All that shows in the element, with one space for each stretch of white space.
+ */
+text: string,
+/**
+ * The words that were asked for, in reading order.
+ */
+runs: Array<TextRun>,
+/**
+ * The words as a client's grant shows them, which `text` need not agree with.
+ */
+quote: string | null, };
 
 /**
  * Why the fence ends a call.
@@ -341,7 +358,7 @@ answer: string, } | { "type": "missing",
 /**
  * By [`Watch::key`], whether the element is only hidden, or its dialog or menu is closed.
  */
-waiting: Array<[number, boolean]>, } | { "type": "page" } & PageSummary | { "type": "key" } & KeyPress | { "type": "site" } & PageSite | { "type": "rearranged" } | { "type": "controls",
+waiting: Array<[number, boolean]>, } | { "type": "page" } & PageSummary | { "type": "passages" } & PassageReport | { "type": "key" } & KeyPress | { "type": "site" } & PageSite | { "type": "rearranged" } | { "type": "controls",
 /**
  * Which question.
  */
@@ -363,6 +380,35 @@ report: PageReport | null, };
  * What the browser does only for a person.
  */
 type Gesture = "newTab" | "otherProgram" | "filePicker" | "clipboard" | "fullScreen";
+
+/**
+ * The parts that any grant's fence hides, as the page is now. The default has none.
+ */
+type HiddenParts = {
+/**
+ * Their ids.
+ */
+ids: Array<string>,
+/**
+ * Whether one of them cannot be found.
+ */
+isLost: boolean,
+/**
+ * Their boxes in the document.
+ */
+areas: Array<Area>,
+/**
+ * Those of the boxes that can stay in the window as the document scrolls.
+ */
+fixed: Array<Area>,
+/**
+ * The part of the document that is in the window.
+ */
+view: Area,
+/**
+ * The marked nodes that are on the page, and neither are in a hidden part nor hold one.
+ */
+clear: Array<number>, };
 
 /**
  * What a tool claims about itself.
@@ -450,7 +496,11 @@ box: Area,
 /**
  * See [`Hold::grip`].
  */
-grip: Area, };
+grip: Area,
+/**
+ * Its text, if words of it were asked for.
+ */
+excerpt?: Excerpt, };
 
 type PageFacts = { url: string, title: string, selection: string, errors: Array<string>, };
 
@@ -469,7 +519,11 @@ brief: boolean, } | { "type": "matching",
 /**
  * The selectors.
  */
-selectors: Array<string>, } | { "type": "view" } | { "type": "capture" };
+selectors: Array<string>, } | { "type": "words",
+/**
+ * The part.
+ */
+area: Area, } | { "type": "selection" } | { "type": "view" } | { "type": "capture" };
 
 /**
  * The answer to a [`PageQuestion`].
@@ -641,6 +695,36 @@ latest: PageElement | null,
 candidates: Array<Candidate>, };
 
 /**
+ * What has changed about the elements of [`PassageWatch`]es.
+ */
+type PassageReport = {
+/**
+ * For each element with a new text: its number, that text's, and the text.
+ */
+texts: Array<[number, number, string]>,
+/**
+ * By a passage's number, its box on each line, from the corner of its element's box.
+ */
+lines: Array<[number, Array<Area>]>, };
+
+/**
+ * An element whose text is wanted, and the parts of that to measure.
+ */
+type PassageWatch = {
+/**
+ * Its [number](crate::Candidate::node).
+ */
+node: number,
+/**
+ * Which of the texts that the page has sent the spans are in. 0 until it has sent one.
+ */
+edition: number,
+/**
+ * For each passage its number, its start and its end, in UTF-16 code units.
+ */
+spans: Array<[number, number, number]>, };
+
+/**
  * A stretch of a row's text, such as a cell.
  */
 type Phrase = {
@@ -764,9 +848,9 @@ target: string | null,
  */
 limit: number, } | { "type": "findAnchors",
 /**
- * The refs and selectors.
+ * Each ref or selector, and if words in it are meant, the spellings to try for those.
  */
-targets: Array<string>, } | { "type": "findMarked",
+targets: Array<[string, Array<string> | null]>, } | { "type": "findMarked",
 /**
  * The numbers that the board knows them by.
  */
@@ -1118,6 +1202,23 @@ startMode: StartMode,
 handsOver: boolean, };
 
 /**
+ * A stretch of an [`Excerpt`]'s text.
+ */
+type TextRun = {
+/**
+ * Where it starts, in UTF-16 code units.
+ */
+start: number,
+/**
+ * Where it ends.
+ */
+end: number,
+/**
+ * Its box on each line, in the document.
+ */
+lines: Array<Area>, };
+
+/**
  * From the background to the scripts.
  */
 type ToAutomation = { "type": "ask",
@@ -1202,7 +1303,11 @@ watches: Array<Watch>, } | { "type": "follow",
 /**
  * By [`Watch::key`], the [`Candidate::node`] that is the element, if one is.
  */
-choices: Array<[number, number | null]>, } | { "type": "scroll",
+choices: Array<[number, number | null]>, } | { "type": "watchPassages",
+/**
+ * All of them.
+ */
+watches: Array<PassageWatch>, } | { "type": "scroll",
 /**
  * Where the pointer is in the window, or `None` for the page as a whole.
  */

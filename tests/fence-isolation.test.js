@@ -26,9 +26,18 @@ function lengthen(twin) {
   document.querySelector("#two").insertAdjacentHTML("beforeend", lines("open", 80));
 }
 
+/** Puts words to quote around the hidden part, and others outside the fence that differ in each twin. */
+function addWords(twin) {
+  document.querySelector("#hidden").before("before ");
+  document.querySelector("#hidden").after(" after");
+  document.querySelector("#hidden").prepend(`outer${twin} ${"before ".repeat(twin)}`);
+  if (document.body.dataset.picked)
+    document.querySelector("#side").append(` outer${twin} ${"before ".repeat(twin)}`);
+}
+
 inBrowsers((session) => {
   /** What a twin's client learns from a board on which the person has marked a control and the hidden part. */
-  async function useBoard({ page, client }) {
+  async function useBoard({ page, client }, twin) {
     // Pages with one address would share one board.
     await page.evaluate(() => history.replaceState(null, "", `?id=${Math.random()}`));
     const board = await session.drawOn(page);
@@ -45,6 +54,21 @@ inBrowsers((session) => {
       replies.push(await client.apply([patch]));
     }
     assert.deepEqual([replies[0].ok, replies[1].ok], [true, false]);
+    await page.evaluate(addWords, twin);
+    // Each of the last is outside the fence in one twin only, or more often than in the other.
+    const quotes = ["before", "before after", "outer0", "outer1", "amber", "birch", "secret"];
+    const anchors = quotes.flatMap((quote) => [{ quote }, { quote, selector: "#hidden, #side, #one" }]);
+    const operations = anchors.map((anchor, id) => ({
+      op: "create",
+      object: { id: `quote-${id}`, type: "highlight", anchor },
+    }));
+    const [highlight, verdict] = [
+      await client.apply([operations[0]]),
+      await client.call("draw_validate_batch", { operations: operations.slice(1) }),
+    ];
+    assert.equal(highlight.ok, true, JSON.stringify(highlight));
+    assert.match(JSON.stringify(verdict.diagnostics), /outer0.{3}is not in the visible text/);
+    replies.push(highlight, verdict);
     replies.push(await client.call("draw_get_state"), await client.call("canvas_manage", { action: "list" }));
     return replies.map(withoutIds);
   }
@@ -90,7 +114,7 @@ inBrowsers((session) => {
       } while (cursor);
       assert.deepEqual([text.includes('"next":"'), text.match(/\bopen\b/g).length], [true, 8000]);
 
-      assert.deepEqual(await useBoard(twins[0]), await useBoard(twins[1]));
+      assert.deepEqual(await useBoard(twins[0], 0), await useBoard(twins[1], 1));
     });
   }
 });

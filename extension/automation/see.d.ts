@@ -36,6 +36,11 @@ interface Automation {
   pictures: Pictures;
   /** Whether a selector of the element model's is one that `locate` takes, and tells nothing of a value. */
   isUsable(selector: string): boolean;
+  /**
+   * Gives the first two places that have one of the spellings, in what a ref or selector names or else in all that
+   * is inside. If there is none, it gives the first element that is named, without words.
+   */
+  quotes(look: Look): (target: string, spellings: string[]) => BlockWords[];
   stacking(): Stacking;
   /** What to paint over in an area of the window. Without a fence, `among` can stand for the whole page. */
   masksIn(view: Area, scope: Scope, among?: Element[]): PictureMask[];

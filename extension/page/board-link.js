@@ -18,7 +18,8 @@
     const { port1: port, port2 } = new MessageChannel();
     const send = (/** @type {FromSurface} */ message) => port.postMessage(JSON.stringify(message));
     const tellPage = surface.summarise(host, send, signal);
-    const { survey, watch, follow } = surface.track(layers, send, signal);
+    const passages = surface.followPassages(send, signal);
+    const { survey, watch, follow } = surface.track(layers, send, signal, passages.pageChanged);
     const record = globalThis.inkgateAutomation.evidence.recorder(host, signal);
     const controlsIn = surface.watchControls(host, () => send({ type: "rearranged" }), signal);
     /** @type {AbortController | undefined} */
@@ -47,16 +48,27 @@
       }
       const view = surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight));
       try {
-        if (question.type === "matching")
-          return send({ type: "report", id, report: { view, groups: matching(question) } });
-        send({
-          type: "report",
-          id,
-          report: { view, groups: question.type === "under" ? [under(question)] : [] },
-        });
+        send({ type: "report", id, report: { view, groups: groupsFor(question) } });
       } catch {
         send({ type: "report", id, report: null });
       }
+    }
+
+    /** @type {(question: PageQuestion) => PageElement[][]} */
+    function groupsFor(question) {
+      if (question.type === "under") return [under(question)];
+      if (question.type === "matching") return matching(question);
+      if (question.type === "words") return withWords(surface.wordsIn(question.area, host));
+      if (question.type === "selection") return withWords(surface.takeSelection());
+      return [];
+    }
+
+    /** @param {BlockWords} [words] */
+    function withWords(words) {
+      if (!words?.excerpt?.runs.length) return [];
+      tellPage();
+      const { block, excerpt } = words;
+      return [[{ ...survey().describe(block, "context"), ...surface.measure(block), excerpt }]];
     }
 
     /** @param {Extract<PageQuestion, {type: "under"}>} question */
@@ -85,6 +97,7 @@
       const message = JSON.parse(data);
       if (message.type === "watch") watch(message.watches);
       if (message.type === "follow") follow(message.choices);
+      if (message.type === "watchPassages") passages.watch(message.watches);
       if (message.type === "scroll") scroll(message.at, message.by, host);
       if (message.type === "reveal") {
         const element = surface.markedElements?.().get(message.node);

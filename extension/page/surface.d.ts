@@ -118,7 +118,7 @@ interface Element {
 }
 
 /** Each of these scripts adds its part. */
-declare var inkgateSurface: {
+declare var inkgateSurface: TextSurface & {
   /** The frame that an element is in, unless it is in the page itself. */
   frameOf(element: Element): Element | null;
   /** The parent in the tree that is rendered, which goes on from a frame into the page. */
@@ -187,6 +187,8 @@ declare var inkgateSurface: {
     layers: Layers,
     send: (message: FromSurface) => void,
     signal: AbortSignal,
+    /** Called whenever anything on the page may have changed. */
+    onChange: () => void,
   ): {
     /** A new look at the page. */
     survey(): Survey;

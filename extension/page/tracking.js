@@ -117,7 +117,7 @@
     }
   }
 
-  surface.track = (layers, send, signal) => {
+  surface.track = (layers, send, signal, onChange) => {
     /** @type {Map<number, Watched>} */
     let watched = new Map();
     /** @type {Map<Element, Watched[]> | undefined} By the outermost row of each element, or else by itself. */
@@ -172,6 +172,7 @@
     }
 
     function stir() {
+      onChange();
       hasChanged = true;
       view = undefined;
       wake();

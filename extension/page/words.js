@@ -87,6 +87,8 @@
       ? /** @type {HTMLSlotElement} */ (parent).assignedNodes({ flatten: true })
       : (parent.shadowRoot ?? parent).childNodes;
 
+  Object.assign(surface, { isField, nodesIn });
+
   surface.hasOwnWords = (element) => {
     let node = element.firstChild;
     for (let left = MOST_NODES; node && left > 0; node = node.nextSibling, left--) {

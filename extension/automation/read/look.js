@@ -52,7 +52,7 @@
   /** @type {(text: string, most: number) => string} */
   function tidy(text, most) {
     if (!text) return "";
-    const line = automation.legible(text.slice(0, 8 * most).replace(/\s+/g, " ")).trim();
+    const line = surface.legible(text.slice(0, 8 * most).replace(/\s+/g, " ")).trim();
     return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line;
   }
   automation.tidy = tidy;
@@ -490,7 +490,7 @@
       if (secret) control.states.push("secret");
       else if (!mayTell && element.ariaInvalid === "true") control.states.push("invalid");
       const value = mayTell && role !== "link" && valueOf(element, sightOf(element));
-      if (value) control.value = automation.legible(value);
+      if (value) control.value = surface.legible(value);
       const href = role === "link" && element.getAttribute("href");
       if (href && !/^\s*(#$|javascript:|data:)/i.test(href)) control.href = tidy(href, LONGEST.address);
       if (role === "select" && !secret) {

@@ -239,8 +239,6 @@ interface Automation {
   /** Whether it is painted under the background of an element around it. */
   isBuried(sight: Pick<Sight, "element" | "style" | "parent" | "page">): boolean;
   standsOut(sight: Sight, scope: Scope): boolean;
-  /** Without the characters that draw nothing. */
-  legible(text: string): string;
   /** Legible, on one line, and cut. */
   tidy(text: string, most: number): string;
   sights(scope: Scope): Sights;

@@ -12,8 +12,6 @@
   const MOST_WORDS = 1000;
   /** An animation that ends within this many milliseconds counts as over. */
   const BRIEF = 1500;
-  /** Characters that draw nothing, and the private ones of icon fonts. Joiners shape their neighbours. */
-  const UNSEEN = /(?![\t\n\r]|(?<=[^\0-\x7f\p{DI}])(?:\u200c|\u200d|\ufe0f))[\p{Cc}\p{DI}\p{Co}]/gu;
 
   /** @type {Bounds} */
   const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
@@ -35,8 +33,6 @@
     styles.set(element, (style = getComputedStyle(element)));
     return style;
   }
-
-  automation.legible = (text) => (/[^\n -~]/.test(text) ? text.toWellFormed().replace(UNSEEN, "") : text);
 
   /** @param {Element | Range} measured Each side of a `DOMRect` is a call into the browser. */
   function plainBox(measured) {
@@ -284,13 +280,13 @@
         else if (text && !text.endsWith("… ")) text = `${text.trimEnd()}… `;
         if (left-- === 0) break;
       }
-      return automation.legible(text);
+      return surface.legible(text);
     }
 
     /** @type {Sights["textOf"]} */
     function textOf(node, sight, from = 0, to = node.length) {
       const { data } = node;
-      const text = automation.legible(data.slice(from, to));
+      const text = surface.legible(data.slice(from, to));
       if (!text.trim()) return text;
       if (!isReadable(sight)) return "";
       range.selectNodeContents(node);

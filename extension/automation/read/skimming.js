@@ -27,7 +27,7 @@
 
   automation.skimmer = (words, scope) => {
     const hasWords = (/** @type {string} */ text) => {
-      const lower = automation.legible(text).toLowerCase();
+      const lower = surface.legible(text).toLowerCase();
       return words.every((word) => lower.includes(word));
     };
 

@@ -81,8 +81,11 @@
       ...survey.describe(it, "context"),
       ...surface.measure(it),
     });
-    const groups = targets.map((target) =>
-      automation.locate(target, look).elements.slice(0, 2).map(describe),
+    const findQuote = automation.quotes(look);
+    const groups = targets.map(([target, spellings]) =>
+      spellings
+        ? findQuote(target, spellings).map(({ block, excerpt }) => ({ ...describe(block), excerpt }))
+        : automation.locate(target, look).elements.slice(0, 2).map(describe),
     );
     return { view: view(), groups };
   };

@@ -26,7 +26,7 @@ pub use read::{Batch, RawChanges, ReadAnswer, describe_changes};
 /// The job for what a board needs of its page.
 pub fn job_for_board(request: PageRequest) -> Box<dyn Job> {
     match request {
-        PageRequest::Find { selectors } => outline::find(selectors),
+        PageRequest::Find { targets } => outline::find(targets),
         PageRequest::Marked { nodes } => outline::marked(nodes),
         PageRequest::Picture { target, max_side } => {
             Box::new(picture::PictureJob::new(target, max_side))

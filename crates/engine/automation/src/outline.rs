@@ -4,11 +4,13 @@ use inkgate_anchor::{Element, PageReport};
 use inkgate_catalogue::page::PageOutline;
 use inkgate_catalogue::{Listed, Paging};
 use inkgate_document::Area;
+use inkgate_protocol::board::AnchorTarget;
 use inkgate_protocol::{ToolError, ToolResult, success};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::answer::{Located, parse};
+use crate::read::spellings;
 use crate::{Job, Next, Question};
 
 /// The most elements in an outline. Those in view come first.
@@ -60,8 +62,9 @@ pub(crate) fn outline(PageOutline { selector, offset, limit, .. }: PageOutline) 
     Box::new(Inquiry { question, reply })
 }
 
-pub(crate) fn find(targets: Vec<String>) -> Box<dyn Job> {
-    report(Question::FindAnchors { targets })
+pub(crate) fn find(targets: Vec<AnchorTarget>) -> Box<dyn Job> {
+    let spelt = |AnchorTarget { selector, quote }| (selector, quote.as_deref().map(spellings));
+    report(Question::FindAnchors { targets: targets.into_iter().map(spelt).collect() })
 }
 
 pub(crate) fn marked(nodes: Vec<u32>) -> Box<dyn Job> {

@@ -20,8 +20,8 @@ pub enum Question {
     },
     /// The first two elements that each ref or selector names, with all that an anchor needs.
     FindAnchors {
-        /// The refs and selectors.
-        targets: Vec<String>,
+        /// Each ref or selector, and if words in it are meant, the spellings to try for those.
+        targets: Vec<(String, Option<Vec<String>>)>,
     },
     /// For each element that a mark follows, what an outline would say of it if it is inside.
     FindMarked {

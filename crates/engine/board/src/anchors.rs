@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use inkgate_anchor::{Element, Target, Tracker, WebPage, is_on_its_edge};
+use inkgate_anchor::{Cover, Element, Target, Tracker, WebPage, is_on_its_edge, stays_with_words};
 use inkgate_document::{Anchor, Applied, Change, Edit, Id, Object, Presence};
 use kurbo::{Point, Rect};
 
@@ -18,6 +18,8 @@ pub struct Placement {
     pub target: Target,
     /// The part of the document that is in the window, if that is known.
     pub window: Option<Rect>,
+    /// Where to look for words, if it is one mark that may be meant for some.
+    pub cover: Option<Cover>,
     ids: Vec<Id>,
 }
 
@@ -61,16 +63,19 @@ impl Board {
     pub fn take_placement(&mut self) -> Option<Placement> {
         let ids = std::mem::take(&mut self.placed);
         let objects = ids.iter().filter_map(|id| self.view().get(id)).map(|it| &*it.object);
-        if ids.len() == 1 && objects.clone().all(is_on_its_edge) {
-            return None;
-        }
+        let objects: Vec<_> = objects.collect();
+        let cover = match objects[..] {
+            [only] if is_on_its_edge(only) || stays_with_words(only, self.fonts()) => return None,
+            [only] => Cover::of(only, self.fonts()),
+            _ => None,
+        };
         let target = Target::of_all(objects, self.fonts())?;
-        Some(Placement { target, window: None, ids })
+        Some(Placement { target, window: None, cover, ids })
     }
 
     /// Ties marks to the element that they mean, of those that were under them. It is stored, and
     /// is undone with the step that placed them. A marker alone moves out of its element's way.
-    pub fn pin(&mut self, Placement { target, window, ids }: &Placement, under: &[Element]) {
+    pub fn pin(&mut self, Placement { target, window, ids, .. }: &Placement, under: &[Element]) {
         let (element, mut spot) = (target.choose(under), target.spot);
         let earlier = self.ties_of(ids);
         let mut draft = self.draft();
@@ -82,11 +87,14 @@ impl Board {
                 (marker.side, spot) = (Some(side), tip);
             });
         }
-        let anchor = element.map(|element| element.anchor(spot));
-        let anchor = anchor.or_else(|| self.web_page().map(|_| WebPage::background()));
-        let anchor = anchor.map(|anchor| Box::new(self.stamped(anchor, spot)));
         for id in ids {
-            draft.update(id, |object| object.anchor.clone_from(&anchor));
+            draft.update(id, |object| {
+                match element {
+                    Some(element) => element.tie_drawn(object, spot, self.fonts()),
+                    None => object.anchor = self.web_page().map(|_| WebPage::background().into()),
+                }
+                object.anchor = object.anchor.take().map(|it| self.stamped(*it, spot).into());
+            });
         }
         let edit = self.to_stored(draft.finish());
         // A mark that cannot be tied stays where it was drawn.

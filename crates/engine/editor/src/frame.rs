@@ -134,5 +134,8 @@ impl Handle {
 
 /// Whether a lone selected object has a frame to resize it by.
 pub(crate) fn is_resizable(object: &Object) -> bool {
-    !matches!(object.geometry, Geometry::Connector(_) | Geometry::Marker(_))
+    !matches!(
+        object.geometry,
+        Geometry::Connector(_) | Geometry::Highlight(_) | Geometry::Marker(_)
+    )
 }

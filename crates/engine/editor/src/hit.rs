@@ -90,6 +90,13 @@ impl<'a> EditorContext<'a> {
 }
 
 fn contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Contact> {
+    // A marker's highlight only shows its words, which stay free for other marks.
+    let repeats = object.extras().filter(|_| object.geometry.as_marker().is_none());
+    let mut on_repeats = repeats.filter_map(|extra| own_contact(&extra, at, reach, fonts));
+    own_contact(object, at, reach, fonts).or_else(|| on_repeats.next())
+}
+
+fn own_contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Contact> {
     let (at, reach) = (object.placement(fonts).inverse() * at, reach / object.transform.scale);
     let outline = object.outline(fonts);
     let on_line = nearest_point(&outline, at)

@@ -25,6 +25,7 @@ mod pointing;
 mod preview;
 mod property;
 mod proposal;
+mod quoting;
 mod reshape;
 mod shortcuts;
 mod slides;

@@ -1,13 +1,12 @@
 //! The style that the person last chose, which new objects get.
 
 use inkgate_color::Color;
-use inkgate_document::{Arrowheads, Paint};
+use inkgate_document::{Arrowheads, Highlight, Paint};
 
 use crate::{Properties, Property, Setting, Tool};
 
 /// At least 4:1 against both white and black, since a page may be either.
 const ON_ANY_PAGE: u32 = 0xe03131;
-const HIGHLIGHT: u32 = 0xffd43b;
 
 /// The style of new objects. A highlighter is no use in a pen's style, so it has its own.
 #[derive(Debug)]
@@ -22,7 +21,7 @@ impl Palette {
         let mut ink = vec![Property::Rounded(true), Property::FontSize(20.0)];
         ink.extend((setting == Setting::OverPage).then(|| stroke(ON_ANY_PAGE)));
         let highlighter =
-            vec![stroke(HIGHLIGHT), Property::StrokeWidth(20.0), Property::Opacity(40)];
+            vec![stroke(Highlight::RGB), Property::StrokeWidth(20.0), Property::Opacity(40)];
         Self { ink: Properties(ink), highlighter: Properties(highlighter) }
     }
 

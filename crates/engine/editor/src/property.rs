@@ -54,11 +54,14 @@ impl Property {
             (Self::Stroke(Paint(None)), _) if !is_fillable => {}
             (Self::Stroke(paint), geometry) => {
                 (style.stroke, style.text_color) = (paint.clone(), None);
-                if matches!(geometry, Geometry::Text(_) | Geometry::Marker(_)) {
+                if matches!(
+                    geometry,
+                    Geometry::Text(_) | Geometry::Highlight(_) | Geometry::Marker(_)
+                ) {
                     style.fill = Paint::NONE;
                 }
             }
-            (_, Geometry::Marker(_)) => {}
+            (_, Geometry::Highlight(_) | Geometry::Marker(_)) => {}
             (Self::FontSize(size), Geometry::Text(text)) => text.font_size = *size,
             (Self::FontSize(size), Geometry::Connector(line)) => line.font_size = Some(*size),
             (Self::FontSize(size), geometry) => {
@@ -139,9 +142,13 @@ fn line_of(object: &Object) -> impl Iterator<Item = Property> {
     let stroke = match geometry {
         Geometry::Image(_) => None,
         Geometry::Text(_) => Some(Paint(Some(object.text_color()))),
+        Geometry::Highlight(_) if style.fill != Paint::NONE => Some(style.fill.clone()),
         _ => Some(style.stroke.clone()),
     };
-    let is_line = !matches!(geometry, Geometry::Image(_) | Geometry::Text(_) | Geometry::Marker(_));
+    let is_line = !matches!(
+        geometry,
+        Geometry::Image(_) | Geometry::Text(_) | Geometry::Highlight(_) | Geometry::Marker(_)
+    );
     let rect = geometry.as_shape().filter(|_| matches!(geometry, Geometry::Rect(_)));
     let values = [
         stroke.map(Property::Stroke),

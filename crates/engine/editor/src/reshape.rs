@@ -105,7 +105,7 @@ impl Stretch {
                 Geometry::Rect(shape) | Geometry::Ellipse(shape) | Geometry::Diamond(shape) => {
                     scale(&mut shape.width, &mut shape.height);
                 }
-                Geometry::Marker(_) => {}
+                Geometry::Highlight(_) | Geometry::Marker(_) => {}
             }
             object.fit_text(fonts);
         });

@@ -156,14 +156,25 @@ pub enum FromBoard {
     Close,
 }
 
+/// What a client's anchor names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AnchorTarget {
+    /// A ref or a selector. With a quote it may be empty, for all that the grant shows.
+    pub selector: String,
+    /// Words in that.
+    pub quote: Option<String>,
+}
+
 /// What a client's call on a board can need of the web page under it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum PageRequest {
-    /// For each ref or selector, a group of the first two visible elements that it names.
+    /// For each anchor, a group of the first two visible elements that it names. For a quote, each
+    /// has the words as its excerpt, or there is one without if only the selector matches.
     Find {
-        /// The refs and selectors.
-        selectors: Vec<String>,
+        /// The anchors.
+        targets: Vec<AnchorTarget>,
     },
     /// For each element that a mark follows, a group that has it if it is inside the fence.
     Marked {

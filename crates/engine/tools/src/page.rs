@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use inkgate_anchor::Element;
 use inkgate_board::{Elements, MarkedElements};
-use inkgate_protocol::board::PageRequest;
+use inkgate_document::limits;
+use inkgate_protocol::board::{AnchorTarget, PageRequest};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -17,22 +18,23 @@ const MOST_SELECTORS: usize = 1_000;
 /// Goes on with the elements that `operations` anchor to. Most batches name none, and do not wait.
 pub(crate) fn with_elements(
     context: Context<'_>,
-    selectors: Vec<String>,
+    targets: Vec<AnchorTarget>,
     then: impl FnOnce(Context<'_>, Elements) -> ToolResult<ToolState> + 'static,
 ) -> ToolResult<ToolState> {
     // Without the permission each anchor is refused in its turn, with its path.
-    if selectors.is_empty() || context.board.check_page_read("An anchor").is_err() {
+    if targets.is_empty() || context.board.check_page_read("An anchor").is_err() {
         return then(context, Elements::new());
     }
-    if selectors.len() > MOST_SELECTORS {
+    if targets.len() > MOST_SELECTORS {
         let message = format!("A batch anchors to at most {MOST_SELECTORS} elements. Split it.");
         return Err(ToolError::new(ErrorCode::LimitExceeded, message));
     }
-    let question = PageRequest::Find { selectors: selectors.clone() };
+    let question = PageRequest::Find { targets: targets.clone() };
     ToolState::ask(context, "An anchor", question, |context, report| {
-        let found = selectors.into_iter().enumerate().map(|(index, selector)| {
+        let found = targets.into_iter().enumerate().map(|(index, target)| {
             let group = report.as_ref().map(|it| it.groups.get(index)).map_err(Clone::clone);
-            (selector, group.and_then(only))
+            let element = group.and_then(|group| only(&target, group.map_or(&[], Vec::as_slice)));
+            (target, element)
         });
         then(context, found.collect())
     })
@@ -54,18 +56,31 @@ pub(crate) fn with_marked_elements(
     })
 }
 
-fn only(matches: Option<&Vec<Element>>) -> ToolResult<Element> {
-    let count = match matches.map(Vec::as_slice) {
-        Some([element]) => return Ok(element.clone()),
-        Some([_, _, ..]) => "several elements",
-        _ => "no visible element",
+fn only(target: &AnchorTarget, matches: &[Element]) -> ToolResult<Element> {
+    let is_narrowed = !target.selector.is_empty();
+    let message = match (&target.quote, matches) {
+        (None, [element]) => return Ok(Element { excerpt: None, ..element.clone() }),
+        (Some(_), [element]) if element.quoted_lines().is_some() => return Ok(element.clone()),
+        (None, [_, _, ..]) => {
+            "The selector matches several elements. Use one from page_outline.".to_owned()
+        }
+        (Some(quote), [_, _, ..]) => format!(
+            "The quote \"{quote:.80}\" is ambiguous: it occurs more than once. Quote more of the \
+             words around it, or give {} selector or ref for the element that it is in.",
+            if is_narrowed { "a narrower" } else { "the anchor a" }
+        ),
+        (Some(quote), found) if !(is_narrowed && found.is_empty()) => format!(
+            "The quote \"{quote:.80}\" is not in the visible text{}. Copy the words from page_read. \
+             A field's value cannot be quoted.",
+            if is_narrowed { " of what the selector matches" } else { "" }
+        ),
+        _ => "The selector matches no visible element. Use one from page_outline.".to_owned(),
     };
-    let message = format!("The selector matches {count}. Use one from page_outline.");
     Err(ToolError::new(ErrorCode::InvalidInput, message))
 }
 
-/// The selectors of the anchors in a batch's operations.
-pub(crate) fn selectors(operations: &[Box<RawValue>]) -> Vec<String> {
+/// What the anchors in a batch's operations name. Those at fault are reported in their turn.
+pub(crate) fn targets(operations: &[Box<RawValue>]) -> Vec<AnchorTarget> {
     #[derive(Deserialize)]
     struct Operation {
         object: Option<Anchored>,
@@ -73,15 +88,15 @@ pub(crate) fn selectors(operations: &[Box<RawValue>]) -> Vec<String> {
     }
     #[derive(Deserialize)]
     struct Anchored {
-        anchor: Option<Selected>,
-    }
-    #[derive(Deserialize)]
-    struct Selected {
-        selector: String,
+        anchor: Option<AnchorTarget>,
     }
     let anchoring = operations.iter().map(|it| it.get()).filter(|json| json.contains("anchor"));
     let anchors = anchoring
         .filter_map(|json| serde_json::from_str::<Operation>(json).ok())
         .filter_map(|operation| operation.object.or(operation.changes)?.anchor);
-    anchors.map(|anchor| anchor.selector).collect::<BTreeSet<_>>().into_iter().collect()
+    let is_sound = |target: &AnchorTarget| match &target.quote {
+        Some(quote) => quote.chars().count() <= limits::QUOTE_LENGTH,
+        None => !target.selector.is_empty(),
+    };
+    anchors.filter(is_sound).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -1,10 +1,10 @@
 //! An element, as the page's script describes it.
 
-use inkgate_document::{Anchor, Area, Fingerprint, Hold, Presence};
+use inkgate_document::{Anchor, Area, Fingerprint, Hold, Presence, Reflow};
 use kurbo::Point;
 use serde::Deserialize;
 
-use crate::{Context, RowContext};
+use crate::{Context, Excerpt, RowContext};
 
 /// A taller element is a container, which grows at its foot and leaves its contents in place.
 const TALLEST_THAT_STRETCHES: f64 = 300.0;
@@ -26,6 +26,9 @@ pub struct Element {
     pub frame: Area,
     /// See [`Hold::grip`].
     pub grip: Area,
+    /// Its text, if words of it were asked for.
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub excerpt: Option<Box<Excerpt>>,
 }
 
 impl Element {
@@ -33,6 +36,7 @@ impl Element {
     pub fn summary(&self) -> Anchor {
         Anchor {
             selector: self.fingerprint.selector.clone(),
+            quote: None,
             role: self.role.clone(),
             text: self.fingerprint.text.clone(),
             frame: Some(self.frame),
@@ -50,9 +54,6 @@ impl Element {
 
     /// The anchor of a mark that points at `spot`.
     pub fn anchor(&self, spot: Point) -> Anchor {
-        let Area { x, y, width, height } = self.grip;
-        let share = |offset: f64, side: f64| (offset / side.max(1.0)).clamp(0.0, 1.0);
-        let down = if height > TALLEST_THAT_STRETCHES { 0.0 } else { share(spot.y - y, height) };
         // Without its words, nothing tells a row from the one that takes its place.
         let placed = self.context.as_ref().filter(|it| !it.rows.iter().any(RowContext::is_record));
         let hold = Hold {
@@ -60,12 +61,21 @@ impl Element {
             position: placed.map(|it| it.position.clone()).unwrap_or_default(),
             page: None,
             grip: self.grip,
-            at: (share(spot.x - x, width), down),
+            at: share_of(self.grip, spot),
             drift: (0.0, 0.0),
+            passage: None,
+            reflow: Reflow::default(),
             presence: Presence::InFlow,
             is_waiting: false,
             is_elsewhere: false,
         };
         Anchor { hold: Some(hold), ..self.summary() }
     }
+}
+
+/// See [`Hold::at`].
+pub(crate) fn share_of(Area { x, y, width, height }: Area, spot: Point) -> (f64, f64) {
+    let share = |offset: f64, side: f64| (offset / side.max(1.0)).clamp(0.0, 1.0);
+    let down = if height > TALLEST_THAT_STRETCHES { 0.0 } else { share(spot.y - y, height) };
+    (share(spot.x - x, width), down)
 }

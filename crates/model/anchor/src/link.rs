@@ -6,7 +6,7 @@
 use inkgate_document::{Area, Asset, Fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Element, PageSummary, Placing};
+use crate::{Candidate, Element, PageSummary, PassageReport, PassageWatch, Placing};
 
 /// From the board to the script.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,6 +22,11 @@ pub enum ToSurface {
     Follow {
         /// By [`Watch::key`], the [`Candidate::node`] that is the element, if one is.
         choices: Vec<(u32, Option<u32>)>,
+    },
+    /// Report on the text of exactly these elements from now on.
+    WatchPassages {
+        /// All of them.
+        watches: Vec<PassageWatch>,
     },
     /// Scroll as a wheel would.
     Scroll {
@@ -96,6 +101,14 @@ pub enum PageQuestion {
         /// The selectors.
         selectors: Vec<String>,
     },
+    /// One group: the block of text in a part of the document, with a run for each word there.
+    Words {
+        /// The part.
+        area: Area,
+    },
+    /// One group: the block that has the selected words, if they are in the window, with their run.
+    /// They are then no longer selected.
+    Selection,
     /// Only where the window is.
     View,
     /// A picture of the window without the board. The script only hides the board for it.
@@ -143,6 +156,8 @@ pub enum FromSurface {
     },
     /// Which page this is. Sent on each change, and before a mark is tied.
     Page(PageSummary),
+    /// What has changed in the text that marks are on.
+    Passages(PassageReport),
     /// A key that was meant for the board, while the page still had the focus.
     Key(KeyPress),
     /// Which site the page is on. It is said once.

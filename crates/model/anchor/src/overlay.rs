@@ -6,10 +6,11 @@ use std::mem;
 
 use inkgate_document::{
     Change, Draft, Edit, Geometry, Id, Invalidation, Measure, Object, Page, Placed, Presence,
-    Project, ProjectView,
+    Project, ProjectView, Reflow,
 };
 use rustc_hash::FxHashMap;
 
+use crate::passage::fit_back;
 use crate::tracker::ElementStates;
 use crate::{Tracker, Viewport, WebPage};
 
@@ -207,16 +208,22 @@ fn carry_via(
 fn moved_back(edited: &Object, shown: &Object, stored: &Object) -> Option<Object> {
     let by = stored.hold()?.spot() - shown.hold()?.spot();
     let mut mark = Object { anchor: stored.anchor.clone(), ..edited.clone() };
-    mark.translate_like(by, shown, stored);
+    match fit_back(edited, shown, stored) {
+        Some(geometry) => mark.geometry = geometry,
+        None => mark.translate_like(by, shown, stored),
+    }
     Some(mark)
 }
 
 /// A copy of a mark may tell how the page showed its original, which no stored object does.
 fn without_presence(object: &Object) -> Option<Object> {
-    object.hold().filter(|it| it.presence != Presence::InFlow || it.drift != (0.0, 0.0))?;
+    object.hold().filter(|it| {
+        (it.presence, it.drift, &it.reflow) != (Presence::InFlow, (0.0, 0.0), &Reflow::default())
+    })?;
     let mut object = object.clone();
     let hold = object.anchor.as_mut()?.hold.as_mut()?;
-    (hold.presence, hold.is_waiting, hold.is_elsewhere, hold.drift) = Default::default();
+    (hold.presence, hold.is_waiting, hold.is_elsewhere, hold.drift, hold.reflow) =
+        Default::default();
     Some(object)
 }
 

@@ -22,6 +22,9 @@ impl Element {
     /// The tip and the side for a marker that was put at `spot`: on the element's edge, or on the
     /// spot itself if the element is large. Its disc is in the `window`, and off the `taken` ones.
     pub fn pin(&self, spot: Point, window: Option<Rect>, taken: &[Rect]) -> (Point, Side) {
+        if let Some(&[line, ..]) = self.quoted_lines() {
+            return Self { frame: line, grip: line, ..Self::default() }.pin(spot, window, taken);
+        }
         let frame = self.frame.rect();
         let words = self.grip.rect().intersect(frame);
         let is_filled =

@@ -23,6 +23,11 @@ impl Target {
         Self { spot, around: Rect::from_points(spot, spot) }
     }
 
+    /// A mark that goes around `bounds`.
+    pub(crate) fn around(bounds: Rect) -> Self {
+        Self { spot: bounds.center(), around: bounds }
+    }
+
     /// An arrow means what is at its head, and most marks what they enclose.
     pub fn of(object: &Object, fonts: &dyn Measure) -> Self {
         let bounds = object.bounds(fonts);
@@ -38,7 +43,7 @@ impl Target {
             (Some(head), _) => Self::at(head),
             (_, Geometry::Marker(marker)) => Self::at(object.placement(fonts) * marker.tip()),
             (_, Geometry::Text(_)) => Self::at(bounds.center()),
-            _ => Self { spot: bounds.center(), around: bounds },
+            _ => Self::around(bounds),
         }
     }
 

@@ -7,8 +7,12 @@ use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::passage::{self, PassageState, Passages};
 use crate::pin::TALLEST_LINE;
-use crate::{Certainty, Element, Match, Target, Viewport, Watch, WebPage, best_match};
+use crate::{
+    Certainty, Element, Match, PassageReport, PassageWatch, Target, Viewport, Watch, WebPage,
+    best_match,
+};
 
 /// An element that may be the one that a mark was tied to.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -48,6 +52,7 @@ pub struct Tracker {
     earlier: Sightings,
     viewport: Option<Viewport>,
     page: Option<Rc<WebPage>>,
+    passages: Passages,
 }
 
 /// For each element that has changed since it was marked, what it was then and what it was last.
@@ -75,6 +80,7 @@ struct ElementState {
 #[derive(Debug, Default)]
 pub(crate) struct ElementStates {
     elements: FxHashMap<Fingerprint, ElementState>,
+    passages: Passages,
     pub(crate) page: Option<Rc<WebPage>>,
 }
 
@@ -159,9 +165,31 @@ impl Tracker {
         self.page = Some(page.into());
     }
 
+    /// Keeps track of the words that these objects are on, and no others.
+    pub fn watch_passages<'a>(&mut self, objects: impl Iterator<Item = &'a Object>) {
+        self.passages.watch(objects);
+    }
+
+    /// Finds marked words in their elements' texts. Returns what to measure, if that has changed.
+    pub fn locate_passages(&mut self) -> Option<Vec<PassageWatch>> {
+        self.passages.locate(|fingerprint| {
+            let state = &self.watched.get(self.keys.get(fingerprint)?)?.state;
+            Some(state.last.as_ref().filter(|_| !state.is_missing)?.node)
+        })
+    }
+
+    /// Takes in the texts of elements, and the lines of marked words.
+    pub fn hear_passages(&mut self, report: PassageReport) {
+        self.passages.hear(report);
+    }
+
     pub(crate) fn states(&self) -> ElementStates {
         let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.state.clone()));
-        ElementStates { elements: all.collect(), page: self.page.clone() }
+        ElementStates {
+            elements: all.collect(),
+            passages: self.passages.clone(),
+            page: self.page.clone(),
+        }
     }
 }
 
@@ -191,12 +219,13 @@ impl ElementStates {
         }
         let ElementState { last, is_missing, is_waiting } = self.elements.get(&hold.fingerprint)?;
         let mut followed = object.clone();
+        let words = self.passages.state_of(hold);
         if let Some(last) = last {
-            last.carry(&mut followed, hold, fonts);
+            last.carry(&mut followed, hold, words, fonts);
         }
-        if *is_missing {
+        if *is_missing || words.is_some_and(|words| words.is_missing) {
             let hold = followed.anchor.as_mut()?.hold.as_mut()?;
-            (hold.presence, hold.is_waiting) = (Presence::Lost, *is_waiting);
+            (hold.presence, hold.is_waiting) = (Presence::Lost, *is_missing && *is_waiting);
         }
         // A mark stays behind if its element is beyond the limit of coordinates.
         let mut faults = Faults::default();
@@ -226,21 +255,38 @@ impl Watched {
 }
 
 impl Candidate {
-    fn carry(&self, object: &mut Object, hold: &Hold, fonts: &dyn Measure) {
-        let mut now = Hold { grip: self.element.grip, ..hold.clone() };
-        let by = now.spot() - hold.spot();
-        if by != Vec2::ZERO {
-            object.translate(by);
-        }
-        let is_pinned = object.geometry.as_marker().is_some_and(|it| it.side.is_some());
-        now.presence = self.presence(match self.clip {
-            // A tip on the edge stands for the whole element, so any part of that will do.
-            Some(clip) if is_pinned && self.element.frame.height <= TALLEST_LINE => {
-                clip.rect().center()
+    fn carry(
+        &self,
+        object: &mut Object,
+        hold: &Hold,
+        words: Option<&PassageState>,
+        fonts: &dyn Measure,
+    ) {
+        let moved = if hold.passage.is_some() {
+            let Some(lines) = words.and_then(|words| words.last.as_ref()) else { return };
+            passage::carry(object, hold, lines, self.element.frame)
+        } else {
+            let now = Hold { grip: self.element.grip, ..hold.clone() };
+            let by = now.spot() - hold.spot();
+            if by != Vec2::ZERO {
+                object.translate(by);
             }
+            Some(now)
+        };
+        let is_pinned = object.geometry.as_marker().is_some_and(|it| it.side.is_some());
+        let is_on_all =
+            is_pinned && hold.passage.is_none() && self.element.frame.height <= TALLEST_LINE;
+        let spot = match self.clip {
+            // A tip on the edge stands for the whole element, so any part of that will do.
+            Some(clip) if is_on_all => clip.rect().center(),
             _ => Target::of(object, fonts).spot,
-        });
-        object.anchor = Some(Anchor { hold: Some(now), ..self.element.summary() }.into());
+        };
+        let now = match moved {
+            Some(now) => Hold { presence: self.presence(spot), ..now },
+            None => Hold { presence: Presence::Clipped, ..hold.clone() },
+        };
+        let quote = object.anchor.take().and_then(|anchor| anchor.quote);
+        object.anchor = Some(Anchor { quote, hold: Some(now), ..self.element.summary() }.into());
     }
 
     /// A mark shows for as long as the nearest point of its element does.

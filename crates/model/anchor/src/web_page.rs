@@ -3,7 +3,7 @@
 //! One board lies over all the fragments of an address, and stays over other addresses while an AI
 //! has access to it. Where the addresses cannot tell, the text around the mark decides.
 
-use inkgate_document::{Anchor, Area, Fingerprint, Hold, PageStamp, Presence};
+use inkgate_document::{Anchor, Area, Fingerprint, Hold, PageStamp, Presence, Reflow};
 use kurbo::Point;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -89,6 +89,8 @@ impl WebPage {
     /// The anchor, yet to be stamped, of a mark on the bare background.
     pub fn background() -> Anchor {
         let hold = Hold {
+            passage: None,
+            reflow: Reflow::default(),
             fingerprint: Fingerprint::default(),
             position: String::new(),
             page: None,

@@ -22,6 +22,8 @@ pub const ID_LENGTH: usize = 128;
 pub const NAME_LENGTH: usize = 1_000;
 /// Characters in an object's text.
 pub const TEXT_LENGTH: usize = 100_000;
+/// Characters in the words that an anchor quotes.
+pub const QUOTE_LENGTH: usize = 2_000;
 /// Pixels in an image.
 pub const IMAGE_PIXELS: u64 = 100_000_000;
 /// Bytes in an image's file.

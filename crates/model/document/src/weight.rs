@@ -46,6 +46,7 @@ impl Object {
         let points = match &self.geometry {
             Geometry::Path(path) => path.commands.0.elements().len(),
             Geometry::Connector(connector) => connector.via.len(),
+            Geometry::Highlight(highlight) => highlight.lines.len(),
             _ => 0,
         };
         points + self.text().map_or(0, str::len)
@@ -62,6 +63,7 @@ impl Object {
                     + size_of_val(line.course.0.elements())
                     + size_of_val(&*line.via)
             }
+            Geometry::Highlight(highlight) => size_of_val(&*highlight.lines),
             Geometry::Marker(marker) => marker.weight(),
             _ => 0,
         };
@@ -69,6 +71,9 @@ impl Object {
             size_of::<Anchor>()
                 + selector.len()
                 + text.len()
+                + self
+                    .passage()
+                    .map_or(0, |it| it.before.len() + 2 * it.text.len() + it.after.len())
                 + self.signals().map_or(0, Signals::weight)
                 + self.hold().map_or(0, |it| {
                     it.position.len() + it.page.as_ref().map_or(0, |it| it.weight())

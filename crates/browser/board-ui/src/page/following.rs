@@ -1,5 +1,6 @@
 //! Keeping the camera on the page's scroll, and the marks on their elements.
 
+use futures::future::OptionFuture;
 use inkgate_anchor::{Candidate, PageQuestion, Placing, Target, ToSurface, Viewport};
 use inkgate_board::{Board, Placement};
 use inkgate_document::Id;
@@ -76,6 +77,7 @@ impl Surface {
         drop(tracker);
         if !choices.is_empty() {
             self.send(&ToSurface::Follow { choices });
+            self.locate_passages();
         }
         if has_other_room || !(moves.is_empty() && matches.is_empty()) {
             self.app.follow_elements(&self.shared.tracker);
@@ -121,6 +123,8 @@ impl Surface {
         if let Some(watches) = watches {
             self.send(&ToSurface::Watch { watches });
         }
+        app.read(|it| tracker.borrow_mut().watch_passages(it.page().anchored()));
+        self.locate_passages();
         if needs_following {
             app.follow_elements(tracker);
         }
@@ -142,9 +146,13 @@ impl Surface {
     fn pin(self, placement: Placement, stepped: Option<Picked>, load: u64) {
         let at = stepped.as_ref().map_or(placement.target.spot, |it| it.spot).into();
         let report = self.ask(PageQuestion::Under { at, brief: false });
+        let words = placement.cover.as_ref().map(|cover| self.words_under(cover));
         spawn_local(async move {
+            let block = OptionFuture::from(words).await.flatten();
             if let Some(report) = report.await.ok().filter(|_| self.load_count() == load) {
                 let under = report.groups.concat();
+                let words = placement.cover.as_ref().and_then(|it| it.choose(&block?, &under));
+                let under = words.map_or(under, |words| vec![words]);
                 self.app.update(move |board| match stepped {
                     Some(stepped) => board.pin(&placement, Picked { under, ..stepped }.shown()),
                     None => board.pin(&placement, &under),

@@ -12,6 +12,7 @@ mod sheets;
 mod sightings;
 mod surface;
 mod tab_storage;
+mod words;
 
 pub(crate) use bar::movable_bar;
 pub(crate) use lost::lost_marks;

@@ -76,6 +76,7 @@ impl Surface {
         create_effect(on(self.app.shortcut, move || {
             if !std::mem::take(&mut is_first) {
                 self.switch_mode();
+                self.mark_selection();
             }
         }));
     }

@@ -163,6 +163,7 @@ impl Surface {
         ));
         self.report_covered_areas();
         create_effect(on(self.app.changed, move || self.sync_with_board()));
+        self.mark_selections(self.shared.start_mode);
     }
 
     fn receive(self, message: FromSurface) {
@@ -176,6 +177,7 @@ impl Surface {
                 self.shared.tracker.borrow_mut().hear_page(page.into());
                 self.app.follow_elements(&self.shared.tracker);
             }
+            FromSurface::Passages(report) => self.passages_changed(report),
             FromSurface::Key(key) => self.dispatch_key(&key),
             FromSurface::Site(site) => self.site.set(Some(site)),
             FromSurface::Rearranged => self.rearranged.set(()),

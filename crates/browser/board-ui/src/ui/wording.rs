@@ -3,7 +3,6 @@
 use inkgate_board::Board;
 use inkgate_document::{Arrowheads, Geometry, Object};
 
-use super::style::HIGHLIGHTER;
 use crate::widgets::icons;
 
 /// A name made from an object's text is cut to so many characters.
@@ -12,9 +11,8 @@ const EXCERPT: usize = 60;
 /// The object's kind, and an icon for it.
 pub(super) fn kind(object: &Object) -> (&'static str, &'static str) {
     match &object.geometry {
-        Geometry::Path(_) if object.opacity < 1.0 && object.style.stroke_width >= HIGHLIGHTER => {
-            ("Highlight", icons::HIGHLIGHTER)
-        }
+        Geometry::Path(_) if object.is_highlighter_stroke() => ("Highlight", icons::HIGHLIGHTER),
+        Geometry::Highlight(_) => ("Highlight", icons::HIGHLIGHTER),
         Geometry::Path(_) => ("Drawing", icons::PATH),
         Geometry::Rect(_) => ("Rectangle", icons::RECTANGLE),
         Geometry::Ellipse(_) => ("Ellipse", icons::ELLIPSE),

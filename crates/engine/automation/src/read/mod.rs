@@ -6,7 +6,9 @@ mod cursor;
 mod find;
 mod job;
 mod markdown;
+mod unmark;
 
 pub use changes::{RawChanges, describe_changes};
 pub(crate) use job::ReadJob;
 pub use job::{Batch, ReadAnswer};
+pub(crate) use unmark::spellings;

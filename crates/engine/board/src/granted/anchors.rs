@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 
 use inkgate_access::Permission;
 use inkgate_anchor::{Element, Target};
-use inkgate_document::{Anchor, Asset, Draft, Edit, Object, Presence};
+use inkgate_document::{Anchor, Asset, Draft, Edit, Geometry, Object, Presence};
+use inkgate_protocol::board::AnchorTarget;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 
 use super::GrantedBoard;
 
-/// For each selector in a batch, the one element that it matches, or why there is none.
-pub type Elements = BTreeMap<String, ToolResult<Element>>;
+/// For each anchor in a batch, the one element that it names, or why there is none.
+pub type Elements = BTreeMap<AnchorTarget, ToolResult<Element>>;
 
 impl<'a> GrantedBoard<'a> {
     /// Starts an edit of the project as the client reads it.
@@ -75,25 +76,38 @@ impl<'a> GrantedBoard<'a> {
         self.check_page_read("An anchor")?;
         // A client must not test its guesses against a selector that it cannot read.
         let kept = old.and_then(Object::element_anchor).filter(|_| self.sees_page());
-        if let Some(kept) = kept.filter(|kept| kept.selector == written.selector) {
+        let target = AnchorTarget { selector: written.selector, quote: written.quote };
+        let is_highlight = |it: &Object| matches!(it.geometry, Geometry::Highlight(_));
+        let is_kept = |kept: &Anchor| {
+            (&kept.selector, &kept.quote) == (&target.selector, &target.quote)
+                && old.map(is_highlight) == Some(is_highlight(object))
+                && (kept.quote.is_none() || is_highlight(object) || !object.geometry.awaits_words())
+        };
+        if let Some((old, kept)) = old.zip(kept.filter(|kept| is_kept(kept))) {
             // The element may have moved since the client read the object.
-            if let Some((then, now)) = written.frame.zip(kept.frame) {
+            if kept.quote.is_some() && is_highlight(old) {
+                object.geometry.clone_from(&old.geometry);
+            } else if let Some((then, now)) = written.frame.zip(kept.frame) {
                 object.translate(now.rect().origin() - then.rect().origin());
             }
             object.anchor = Some(kept.clone().into());
             return Ok(());
         }
-        let unsought = || ToolError::new(ErrorCode::InvalidInput, "Give the anchor a selector.");
-        let element = elements.get(&written.selector).ok_or_else(unsought)?.clone()?;
+        let unsought =
+            || ToolError::new(ErrorCode::InvalidInput, "Give the anchor a selector or a quote.");
+        let element = elements.get(&target).ok_or_else(unsought)?.clone()?;
+        element.tie(object, Target::of(object, self.fonts()).spot, self.fonts());
         let spot = Target::of(object, self.fonts()).spot;
-        let mut anchor = self.board.stamped(element.anchor(spot), spot);
+        object.anchor = object.anchor.take().map(|it| self.board.stamped(*it, spot).into());
         // An anchor holds words from around its element, so an edit that changed nothing would tell a
         // fenced client that those are as they were. Following the element gives the box back.
         let stored = self.board.project.get(&object.id).and_then(|it| it.object.anchor.as_deref());
-        if !self.sees_page() && stored == Some(&anchor) {
+        if let Some(anchor) = object.anchor.as_deref_mut()
+            && !self.sees_page()
+            && stored == Some(anchor)
+        {
             anchor.frame = None;
         }
-        object.anchor = Some(anchor.into());
         Ok(())
     }
 }

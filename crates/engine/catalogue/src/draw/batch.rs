@@ -28,7 +28,9 @@ pub struct Batch {
     /// create/replace {object}; update {id, changes: partial object}; delete {id};
     /// reorder {id, to}; arrange {ids, how}. A shape's text is centred unless it has align or
     /// verticalAlign (top|middle|bottom). Only a rect has radius or form: cylinder, hexagon,
-    /// leanRight, leanLeft, trapezoid, funnel, subroutine, flag, document, note, person
+    /// leanRight, leanLeft, trapezoid, funnel, subroutine, flag, document, note, person.
+    /// To mark page text: anchor {quote, selector?}; a highlight (type), rect or ellipse then needs
+    /// no geometry
     #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]
     pub operations: Vec<Box<RawValue>>,
     pub page_id: Option<PageId>,

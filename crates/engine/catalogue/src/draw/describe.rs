@@ -57,6 +57,7 @@ fn description(with_schemas: bool) -> String {
             "coordinate": limits::COORDINATE,
             "idLength": limits::ID_LENGTH,
             "textLength": limits::TEXT_LENGTH,
+            "quoteLength": limits::QUOTE_LENGTH,
             "cellsPerProject": limits::CELLS,
             "nodesPerDiagram": inkgate_diagram::limits::NODES,
             "edgesPerDiagram": inkgate_diagram::limits::EDGES,

@@ -5,7 +5,7 @@ use inkgate_anchor::{Candidate, Context, Element, PageReport, PageSummary, Targe
 use inkgate_document::{
     Area, Asset, Fingerprint, Image, ImageFormat, Presence, Reference, stamp_as_capture,
 };
-use inkgate_protocol::board::PageRequest;
+use inkgate_protocol::board::{AnchorTarget, PageRequest};
 use inkgate_render::{Fonts, PictureOptions, Placeholders, Scene};
 use kurbo::{Point, Rect};
 use serde_json::{Value, json};
@@ -23,7 +23,14 @@ fn button(text: &str, x: f64, y: f64) -> Element {
         text: text.into(),
         ..Fingerprint::default()
     };
-    Element { fingerprint, context: None, role: "button".into(), control: true, frame, grip: frame }
+    Element {
+        fingerprint,
+        role: "button".into(),
+        control: true,
+        frame,
+        grip: frame,
+        ..Element::default()
+    }
 }
 
 fn changed(mut element: Element, change: impl FnOnce(&mut Fingerprint)) -> Element {
@@ -241,7 +248,8 @@ fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
         let reply =
             rig.apply(create([with(rect("a", 0, 0), "anchor", json!({ "selector": selector }))]));
         assert_eq!(code(&reply), expected, "{selector}");
-        assert_eq!(rig.questions, [PageRequest::Find { selectors: vec![selector.into()] }]);
+        let targets = vec![AnchorTarget { selector: selector.into(), quote: None }];
+        assert_eq!(rig.questions, [PageRequest::Find { targets }]);
     }
 }
 

@@ -14,6 +14,7 @@ mod overlay;
 mod oversight;
 mod paging;
 mod previews;
+mod quotes;
 mod renaming;
 mod retries;
 mod review;

@@ -24,7 +24,14 @@ fn button(text: &str, at: impl Into<Point>) -> Element {
     let frame = Area { x, y, width: 100.0, height: 60.0 };
     let (selector, tag) = ("li:nth-child(2) > button".into(), "button".into());
     let fingerprint = Fingerprint { selector, tag, text: text.into(), ..Fingerprint::default() };
-    Element { fingerprint, context: None, role: "button".into(), control: true, frame, grip: frame }
+    Element {
+        fingerprint,
+        role: "button".into(),
+        control: true,
+        frame,
+        grip: frame,
+        ..Element::default()
+    }
 }
 
 fn bent(id: &str, from: &str, to: &str, route: &str, via: Value) -> Value {

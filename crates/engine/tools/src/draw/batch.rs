@@ -67,8 +67,8 @@ fn start(
         let error = ToolError::new(ErrorCode::InvalidInput, format!("missing field `{field}`"));
         return Err(refusal(vec![Diagnostic { path: format!("/{field}"), error }]));
     }
-    let selectors = page::selectors(&batch.operations);
-    page::with_elements(context, selectors, move |context, found| rest(&batch, context, found))
+    let targets = page::targets(&batch.operations);
+    page::with_elements(context, targets, move |context, found| rest(&batch, context, found))
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "it is given to start")]

@@ -84,7 +84,7 @@ fn add_to_draft(
 }
 
 /// `object` with `changes`. Merging stops at the second level, so that a connector's end is
-/// replaced whole, and an `{id}` never mixes with an `{x, y}`.
+/// replaced whole, and an `{id}` never mixes with an `{x, y}`. An anchor is replaced whole too.
 fn merged(object: &Object, changes: Fields) -> String {
     let fields_of = |json: &str| serde_json::from_str::<Fields>(json).ok();
     let set = |fields: &mut Fields, name: String, value: Box<RawValue>| match value.get() {
@@ -93,7 +93,8 @@ fn merged(object: &Object, changes: Fields) -> String {
     };
     let mut fields = fields_of(&to_json(object)).unwrap_or_default();
     for (name, change) in changes {
-        let old = fields.get(&name).and_then(|old| fields_of(old.get()));
+        let old =
+            fields.get(&name).filter(|_| name != "anchor").and_then(|old| fields_of(old.get()));
         let both = old.zip(fields_of(change.get())).and_then(|(mut inner, changes)| {
             changes.into_iter().for_each(|(name, value)| set(&mut inner, name, value));
             to_raw_value(&inner).ok()

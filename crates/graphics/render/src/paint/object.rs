@@ -1,7 +1,7 @@
 //! The look of each type of object.
 
 use inkgate_color::Color;
-use inkgate_document::{Caption, Dash, Geometry, LINE_HEIGHT, Object, Path};
+use inkgate_document::{Caption, Dash, Geometry, Highlight, LINE_HEIGHT, Object, Path};
 use kurbo::{Affine, Rect, Shape as _};
 
 use super::connector::head_reach;
@@ -18,9 +18,14 @@ const MAX_DASHES: f64 = 5_000.0;
 
 /// The box on the page outside which painting `object` changes nothing.
 pub fn ink_bounds(object: &Object, fonts: &Fonts) -> Rect {
+    let extras = object.extras().map(|extra| own_ink_bounds(&extra, fonts));
+    extras.fold(own_ink_bounds(object, fonts), |all, extra| all.union(extra))
+}
+
+fn own_ink_bounds(object: &Object, fonts: &Fonts) -> Rect {
     let width = object.style.stroke.0.as_ref().map_or(0.0, |_| object.style.stroke_width);
     let reach = match &object.geometry {
-        Geometry::Text(_) | Geometry::Image(_) => 0.0,
+        Geometry::Text(_) | Geometry::Image(_) | Geometry::Highlight(_) => 0.0,
         Geometry::Marker(marker) => {
             return object.placement(fonts).transform_rect_bbox(ink_frame(object, marker, fonts));
         }
@@ -46,6 +51,7 @@ impl Painter<'_, '_> {
         if self.is_under(extent.size().max_side(), SPECK_SIZE) {
             return self.speck(object, extent);
         }
+        object.extras().for_each(|extra| self.object(&extra, bounds));
         let transform = to_surface * object.placement(self.fonts);
         match &object.geometry {
             Geometry::Rect(shape) if shape.form.is_none() => {
@@ -61,6 +67,7 @@ impl Painter<'_, '_> {
             Geometry::Path(path) => self.path(transform, object, path),
             Geometry::Connector(connector) => self.connector(transform, object, connector),
             Geometry::Image(image) => self.image(transform, image, object.opacity),
+            Geometry::Highlight(highlight) => self.highlight(transform, object, highlight),
             Geometry::Marker(marker) => return self.marker(transform, object, marker),
             Geometry::Text(_) => {}
         }
@@ -131,6 +138,14 @@ impl Painter<'_, '_> {
                 Mark::Shape { figure: Figure::path(&outline), fill: Some(color), stroke: None };
             self.surface.draw(transform, &mark);
         }
+    }
+
+    fn highlight(&mut self, transform: Affine, object: &Object, highlight: &Highlight) {
+        let color = object.style.fill.0.as_ref().or(object.style.stroke.0.as_ref());
+        let fill = color.map(|color| fade(color.rgba(), Highlight::TINT * object.opacity));
+        let outline = highlight.outline();
+        self.surface
+            .draw(transform, &Mark::Shape { figure: Figure::path(&outline), fill, stroke: None });
     }
 
     pub(super) fn caption(

@@ -120,6 +120,9 @@ impl<'a> Note<'a> {
         let (anchor, evidence) = (self.object.element_anchor(), self.evidence());
         if let Some(anchor) = anchor {
             add("Element", &[&anchor.role, &anchor.text], false, self.remark());
+            if let Some(quote) = &anchor.quote {
+                add("Words", &[quote], false, None);
+            }
         }
         if let Some(evidence) = evidence {
             add("In", &[&evidence.context], false, None);

@@ -58,7 +58,7 @@ impl Draft<'_> {
                 // A zone is there to be crossed, and what an end lies on cannot be avoided.
                 Geometry::Rect(shape) if shape.vertical_align == VerticalAlign::Top => {}
                 _ if frames.iter().any(|end| end.overlaps(frame)) => {}
-                Geometry::Path(_) | Geometry::Marker(_) => {}
+                Geometry::Path(_) | Geometry::Highlight(_) | Geometry::Marker(_) => {}
                 _ => obstacles.boxes.push(frame),
             }
         }

@@ -6,7 +6,7 @@ use kurbo::{Point, Rect};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{PageStamp, Signals, is_default};
+use super::{PageStamp, Passage, Reflow, Signals, is_default};
 
 /// The element that an object moves with.
 ///
@@ -15,8 +15,12 @@ use super::{PageStamp, Signals, is_default};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Anchor {
-    /// A CSS selector. ` >>> ` steps into an open shadow root or a frame.
+    /// A CSS selector. ` >>> ` steps into an open shadow root or a frame. A quote needs none.
+    #[serde(default)]
     pub selector: String,
+    /// The words in the element that the object is on, as they were when it was tied to them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
     /// The element's ARIA role, or else its tag.
     #[serde(default)]
     pub role: String,
@@ -29,7 +33,7 @@ pub struct Anchor {
     /// Tells a client that the element is not on the page now.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lost: bool,
-    /// Tells a client that the element has other words than when it was marked.
+    /// Tells a client that the element, or the place of the quote, has other words by now.
     #[serde(default, skip_serializing_if = "is_default")]
     pub changed: bool,
     /// Clients neither read nor set this.
@@ -58,6 +62,12 @@ pub struct Hold {
     /// How far following had moved the object when an earlier release stored it. It is zero on
     /// an open board.
     pub drift: (f64, f64),
+    /// The words that the object is on. `grip` is then a box of theirs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passage: Option<Arc<Passage>>,
+    /// How those lie at this moment. A stored object has the default.
+    #[serde(skip)]
+    pub reflow: Reflow,
     /// What the page shows at this moment. A stored object has the default.
     #[serde(skip)]
     pub presence: Presence,
@@ -171,7 +181,11 @@ impl super::Object {
     pub fn has_changed_element(&self) -> bool {
         let both = self.anchor.as_ref().zip(self.hold());
         both.is_some_and(|(now, hold)| {
-            hold.presence != Presence::Lost && now.text != hold.fingerprint.text
+            let is_changed = match hold.passage {
+                Some(_) => hold.reflow.is_edited,
+                None => now.text != hold.fingerprint.text,
+            };
+            hold.presence != Presence::Lost && is_changed
         })
     }
 

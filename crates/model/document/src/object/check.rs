@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use kurbo::{BezPath, PathEl, Point, Rect};
 
-use super::{Connector, End, Geometry, Object, Path, Shape};
+use super::{Connector, End, Geometry, Highlight, Object, Path, Shape};
 use crate::FaultKind::{Invalid, TooLarge};
 use crate::Faults;
 use crate::limits::{self, COORDINATE};
@@ -29,6 +29,13 @@ impl Object {
             faults.number("/rotation", self.transform.rotation, COORDINATES);
         });
         faults.number("/style/strokeWidth", self.style.stroke_width, 0.0..=limits::PEN_SIZE);
+        match self.anchor.as_ref().and_then(|anchor| anchor.quote.as_deref()) {
+            Some(quote) => faults.text("/anchor/quote", quote, limits::QUOTE_LENGTH),
+            None if self.geometry == Geometry::Highlight(Highlight::default()) => {
+                faults.add(Invalid, "/anchor", "a highlight needs {quote}: the words to lie on");
+            }
+            None => {}
+        }
         faults.within("/geometry", |faults| {
             self.geometry.check(faults);
             faults.text("/text", self.text().unwrap_or_default(), limits::TEXT_LENGTH);
@@ -59,6 +66,7 @@ impl Geometry {
             }
             Self::Connector(connector) => connector.check(faults),
             Self::Image(image) => faults.frame(image.x, image.y, image.width, image.height),
+            Self::Highlight(highlight) => highlight.check(faults),
             Self::Marker(marker) => marker.check(faults),
         }
     }
@@ -69,6 +77,17 @@ impl Shape {
         faults.frame(self.x, self.y, self.width, self.height);
         faults.number("/radius", self.radius, LENGTHS);
         faults.font_size(self.font_size);
+    }
+}
+
+impl Highlight {
+    fn check(&self, faults: &mut Faults) {
+        faults.count("/lines", self.lines.len());
+        for (index, line) in self.lines.iter().enumerate() {
+            faults.within(format_args!("/lines/{index}"), |faults| {
+                faults.frame(line.x, line.y, line.width, line.height);
+            });
+        }
     }
 }
 

@@ -1,15 +1,16 @@
 //! The types of object, and the form of each.
 
 use kurbo::Rect;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Commands, Connector, Form, Marker, VerticalAlign, is_default};
+use super::{Align, Commands, Connector, Form, Highlight, Marker, VerticalAlign, is_default};
 use crate::AssetId;
 
 /// An object's type and form, in pixels, with y pointing down.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", content = "geometry", rename_all = "camelCase")]
+#[schemars(transform = let_quotes_give_geometry)]
 pub enum Geometry {
     /// Lines and curves.
     Path(Path),
@@ -25,8 +26,21 @@ pub enum Geometry {
     Connector(Box<Connector>),
     /// A picture.
     Image(Image),
+    /// A band over words of a web page.
+    Highlight(Highlight),
     /// The person's numbered note. Clients read it among the markers, and never edit it.
     Marker(Marker),
+}
+
+/// These types need no `geometry` if their anchor has a quote.
+fn let_quotes_give_geometry(schema: &mut Schema) {
+    let variants = schema.get_mut("oneOf").and_then(|variants| variants.as_array_mut());
+    for variant in variants.into_iter().flatten() {
+        let kind = variant["properties"]["type"]["const"].as_str();
+        if matches!(kind, Some("highlight" | "rect" | "ellipse")) {
+            variant["required"] = ["type"].into();
+        }
+    }
 }
 
 impl Geometry {

@@ -18,6 +18,7 @@ impl Object {
             Geometry::Text(_) => self.text_slot(fonts).map_or(Rect::ZERO, |slot| slot.frame),
             Geometry::Connector(connector) => tight_box(&connector.course.0),
             Geometry::Image(image) => image.frame(),
+            Geometry::Highlight(highlight) => highlight.frame(),
             Geometry::Marker(Marker { x, y, .. }) => {
                 Rect::from_center_size((*x, *y), (2.0 * Marker::RADIUS, 2.0 * Marker::RADIUS))
             }
@@ -29,6 +30,7 @@ impl Object {
         match &self.geometry {
             Geometry::Path(path) => path.commands.0.clone(),
             Geometry::Connector(connector) => connector.course.0.clone(),
+            Geometry::Highlight(highlight) => highlight.outline(),
             Geometry::Rect(shape @ Shape { form: Some(form), .. }) => form.outline(shape.frame()),
             Geometry::Rect(shape) if shape.radius > 0.0 => {
                 shape.frame().to_rounded_rect(shape.radius).to_path(TOLERANCE)
@@ -75,6 +77,9 @@ impl Object {
         match &mut self.geometry {
             Geometry::Path(path) => path.commands.0.apply_affine(Affine::translate(by)),
             Geometry::Connector(connector) => connector.apply(Affine::translate(by)),
+            Geometry::Highlight(highlight) => {
+                highlight.lines.iter_mut().for_each(|it| (it.x, it.y) = (it.x + by.x, it.y + by.y));
+            }
             other => other.position_mut().into_iter().for_each(|[x, y]| {
                 (*x, *y) = (*x + by.x, *y + by.y);
             }),
@@ -123,7 +128,7 @@ impl Geometry {
     /// The `x` and `y` of a type that one point places.
     pub(crate) fn position(&self) -> Option<[f64; 2]> {
         match self {
-            Self::Path(_) | Self::Connector(_) => None,
+            Self::Path(_) | Self::Connector(_) | Self::Highlight(_) => None,
             Self::Rect(it) | Self::Ellipse(it) | Self::Diamond(it) => Some([it.x, it.y]),
             Self::Text(text) => Some([text.x, text.y]),
             Self::Image(image) => Some([image.x, image.y]),
@@ -133,7 +138,7 @@ impl Geometry {
 
     pub(crate) fn position_mut(&mut self) -> Option<[&mut f64; 2]> {
         match self {
-            Self::Path(_) | Self::Connector(_) => None,
+            Self::Path(_) | Self::Connector(_) | Self::Highlight(_) => None,
             Self::Rect(shape) | Self::Ellipse(shape) | Self::Diamond(shape) => {
                 Some([&mut shape.x, &mut shape.y])
             }

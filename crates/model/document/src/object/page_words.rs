@@ -38,7 +38,7 @@ impl Object {
 impl Anchor {
     /// Only the element's position among its page's elements, its role, and the box of its words.
     fn without_words(&self) -> Option<Self> {
-        let Self { selector, role, text: _, frame, lost: _, changed: _, hold } = self;
+        let Self { selector, quote: _, role, text: _, frame, lost: _, changed: _, hold } = self;
         let (position, frame) = match hold {
             Some(Hold {
                 position,
@@ -47,6 +47,8 @@ impl Anchor {
                 page: _,
                 at: _,
                 drift: _,
+                passage: _,
+                reflow: _,
                 presence: _,
                 is_waiting: _,
                 is_elsewhere: _,

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use kurbo::Rect;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
 
-use super::{Anchor, Drawn, Geometry, Object, Style, Transform};
-use crate::{Faults, Id};
+use super::{Anchor, Drawn, Geometry, Highlight, Object, Shape, Style, Transform};
+use crate::{FaultKind, Faults, Id};
 
 /// An object whose geometry is still text, since its form depends on the type beside it.
 #[derive(Deserialize)]
@@ -14,7 +15,7 @@ use crate::{Faults, Id};
 struct Fields {
     id: Id,
     r#type: Type,
-    geometry: Box<RawValue>,
+    geometry: Option<Box<RawValue>>,
     #[serde(default)]
     label: String,
     #[serde(default = "yes")]
@@ -42,6 +43,7 @@ enum Type {
     Text,
     Connector,
     Image,
+    Highlight,
     Marker,
 }
 
@@ -54,11 +56,8 @@ pub(super) fn one() -> f64 {
 }
 
 impl Fields {
-    fn into_object(self, faults: &mut Faults) -> Option<Object> {
-        let Self { id, label, visible, locked, opacity, transform, style, group_id, drawn, .. } =
-            self;
-        let json = self.geometry.get();
-        let geometry = faults.within("/geometry", |faults| match self.r#type {
+    fn read_geometry(&self, json: &str, faults: &mut Faults) -> Option<Geometry> {
+        match self.r#type {
             Type::Path => faults.read(json).map(Geometry::Path),
             Type::Rect => faults.read(json).map(Geometry::Rect),
             Type::Ellipse => faults.read(json).map(Geometry::Ellipse),
@@ -66,8 +65,32 @@ impl Fields {
             Type::Text => faults.read(json).map(Geometry::Text),
             Type::Connector => faults.read(json).map(Geometry::Connector),
             Type::Image => faults.read(json).map(Geometry::Image),
+            Type::Highlight => faults.read(json).map(Geometry::Highlight),
             Type::Marker => faults.read(json).map(Geometry::Marker),
+        }
+    }
+
+    /// One that [awaits its words](Geometry::awaits_words).
+    fn geometry_for_quote(&self, faults: &mut Faults) -> Option<Geometry> {
+        let has_quote = self.anchor.as_ref().is_some_and(|anchor| anchor.quote.is_some());
+        match self.r#type {
+            Type::Highlight => Some(Geometry::Highlight(Highlight::default())),
+            Type::Rect if has_quote => Some(Geometry::Rect(Shape::new(Rect::ZERO))),
+            Type::Ellipse if has_quote => Some(Geometry::Ellipse(Shape::new(Rect::ZERO))),
+            _ => {
+                faults.add(FaultKind::Invalid, "", "missing field `geometry`");
+                None
+            }
+        }
+    }
+
+    fn into_object(self, faults: &mut Faults) -> Option<Object> {
+        let geometry = faults.within("/geometry", |faults| match &self.geometry {
+            Some(json) => self.read_geometry(json.get(), faults),
+            None => self.geometry_for_quote(faults),
         })?;
+        let Self { id, label, visible, locked, opacity, transform, style, group_id, drawn, .. } =
+            self;
         Some(Object {
             id,
             geometry,

@@ -14,7 +14,7 @@ use crate::widgets::{icon, icon_button, icons, keyed, pressed, value_of};
 const WIDTHS: [(&str, f64); 4] =
     [("Thin", 1.0), ("Regular", 2.0), ("Thick", 4.0), ("Very thick", 8.0)];
 /// The highlighter's widths are so many times a pen's, and no pen is as wide as its thinnest.
-pub(in crate::ui) const HIGHLIGHTER: f64 = 10.0;
+const HIGHLIGHTER: f64 = inkgate_document::Object::HIGHLIGHTER_WIDTH;
 const SIZES: [(&str, &str, f64); 4] = [
     ("Size 16", "16", 16.0),
     ("Size 20", "20", 20.0),

@@ -12,7 +12,6 @@ use sycamore::web::tags::{div, section, span};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-pub(super) use choices::HIGHLIGHTER;
 pub(super) use colors::{FILLS, STROKES, Swatch};
 use rows::StylePanel;
 pub(super) use rows::row;

@@ -194,6 +194,10 @@ impl Drawing<'_> {
         for field in fields {
             operation[field] = self.value(field, &schema[field]);
         }
+        if op == "create" && self.dice.one_in(8) {
+            let anchor = json!({ "quote": self.dice.pick(&["shared", "SECRET"]) });
+            operation["object"] = json!({ "type": "highlight", "anchor": anchor });
+        }
         if op == "create" {
             operation["object"]["id"] = self.dice.pick(&NEW_IDS).into();
         } else if op == "update" {

@@ -1,11 +1,11 @@
 //! What only one of the boards has: work outside the grant, by the person and by another client.
 
-use inkgate_anchor::{Candidate, Tracker};
+use inkgate_anchor::{Candidate, PassageReport, Tracker};
 use inkgate_document::{Asset, Draft, Id, Image, Order, PageId, Reference, stamp_as_capture};
 use serde_json::{Value, json};
 
 use super::scope::{THIS_PAGE, placed};
-use super::shared::{ASSETS, change, element, image, marker, object, picture, write};
+use super::shared::{ASSETS, change, element, image, marker, object, picture, quoted, write};
 use super::twins::Twins;
 use crate::rig::{Rig, arrow, create, rect, with};
 
@@ -20,15 +20,18 @@ pub(super) fn set_reference(rig: &mut Rig, page: &PageId, asset: Asset, x: f64) 
 }
 
 impl Twins {
-    /// Sometimes ties the object that was drawn last to an element that the grant does not show.
+    /// Sometimes ties the object that was drawn last to an element that the grant does not show, or
+    /// to words in one.
     pub(super) fn tie_in_secret(&mut self) {
         if self.scope.has("pageRead") || !self.dice.one_in(4) {
             return;
         }
         let mut tracker = Tracker::default();
+        let under = self.dice.pick(&[element(0.0, 0.0), quoted(element(0.0, 0.0), "SECRET")]);
         let watches = self.rich.person(|board| {
             let placement = board.take_placement().unwrap();
-            board.pin(&placement, &[element(0.0, 0.0)]);
+            board.pin(&placement, &[under]);
+            tracker.watch_passages(board.page().anchored());
             tracker.watch(board.page().objects().map(AsRef::as_ref)).unwrap()
         });
         self.tracker = Some((tracker, watches[0].key));
@@ -94,6 +97,11 @@ impl Twins {
             let found =
                 Candidate { selected: true, element: element(x, 64.0), ..Candidate::default() };
             tracker.hear(*key, (!self.dice.one_in(4)).then_some(found).as_slice());
+            let texts = vec![(0, self.story.len() as u32, format!("SECRET {x}"))];
+            tracker.hear_passages(PassageReport { texts, lines: Vec::new() });
+            tracker.locate_passages();
+            let lines = vec![(1, vec![element(x, 0.0).frame, element(0.0, 60.0).frame])];
+            tracker.hear_passages(PassageReport { texts: Vec::new(), lines });
             self.rich.person(|board| board.follow_elements(tracker));
         }
     }

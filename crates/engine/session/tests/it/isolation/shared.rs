@@ -1,6 +1,6 @@
 //! What the person does on both boards alike.
 
-use inkgate_anchor::{Element, PageReport};
+use inkgate_anchor::{Element, Excerpt, PageReport, Run};
 use inkgate_cells::{CellPoint, GridBuilder};
 use inkgate_document::{Area, Asset, Draft, Id, ImageFormat, Object, PageId};
 use kurbo::{Rect, Vec2};
@@ -31,6 +31,13 @@ pub(super) fn marker(id: &str, x: i32, y: i32) -> Value {
 pub(super) fn element(x: f64, y: f64) -> Element {
     let frame = Area { x, y, width: 100.0, height: 60.0 };
     Element { role: "button".into(), control: true, frame, grip: frame, ..Element::default() }
+}
+
+/// The element, of which all of `text` is quoted.
+pub(super) fn quoted(element: Element, text: &str) -> Element {
+    let run = Run { start: 0, end: text.len(), lines: vec![element.frame] };
+    let excerpt = Excerpt { text: text.into(), runs: vec![run], quote: None };
+    Element { excerpt: Some(excerpt.into()), ..element }
 }
 
 pub(super) fn object(json: Value) -> Object {
@@ -64,7 +71,7 @@ impl Twins {
     pub(super) fn furnish(&mut self) {
         let asset = picture(ASSETS[0]);
         let view = Area { x: 0.0, y: 0.0, width: 300.0, height: 200.0 };
-        let groups = vec![vec![element(40.0, 40.0)]];
+        let groups = vec![vec![quoted(element(40.0, 40.0), "shared")]];
         let page = PageReport { view, groups, picture: Some(asset.clone()) };
         let namesake = self.scope.namesake();
         self.both(|rig| {
