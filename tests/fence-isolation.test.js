@@ -69,7 +69,10 @@ inBrowsers((session) => {
     assert.equal(highlight.ok, true, JSON.stringify(highlight));
     assert.match(JSON.stringify(verdict.diagnostics), /outer0.{3}is not in the visible text/);
     replies.push(highlight, verdict);
-    replies.push(await client.call("draw_get_state"), await client.call("canvas_manage", { action: "list" }));
+    const state = await client.call("draw_get_state");
+    // A marker sits at the edge of its element's words, and those lie differently in each twin.
+    for (const field of ["x", "y", "side"]) delete state.markers[0][field];
+    replies.push(state, await client.call("canvas_manage", { action: "list" }));
     return replies.map(withoutIds);
   }
 

@@ -14,6 +14,14 @@
   const STYLES = `:host::backdrop, ::backdrop { display: none !important }
     @media print { :host { display: none !important } }`;
   const SHEETS = ["scrolling", "fixed"];
+  /** Four squares, black and white in turn. */
+  const BEACON = { width: 16, height: 4 };
+
+  surface.beaconBeside = ({ x, y }) => {
+    const isClear = x >= BEACON.width || y >= BEACON.height;
+    // At the very right it would lie under the scroll bar.
+    return { ...BEACON, x: isClear ? 0 : Math.round(innerWidth * 0.9) - BEACON.width, y: 0 };
+  };
 
   /** @type {(element: HTMLElement, styles: Record<string, string>) => void} */
   function restyle(element, styles) {
@@ -53,7 +61,16 @@
     frame.title = "Inkgate board";
     // Without the stars these go only to the origin in `src`, and Chromium redirects from that one.
     frame.allow = "clipboard-read *; clipboard-write *; fullscreen *";
-    front.append(frame);
+    // It shows while a part of the board is hidden, so a capture that has it is of such a frame.
+    const beacon = create("div");
+    restyle(beacon, {
+      display: "none",
+      width: `${BEACON.width}px`,
+      height: `${BEACON.height}px`,
+      background: "repeating-linear-gradient(to right, #000 0 25%, #fff 25% 50%)",
+      "forced-color-adjust": "none",
+    });
+    front.append(frame, beacon);
     const shadow = host.attachShadow({ mode: "closed" });
     // Firefox holds a `style` element to the page's policy.
     const styles = new CSSStyleSheet();
@@ -103,6 +120,10 @@
     function setVisible(visible, hole) {
       for (const layer of [scrolling, fixed, frame])
         restyle(layer, { opacity: visible || hole ? "1" : "0", mask: hole ? maskWith(hole, layer) : "none" });
+      restyle(beacon, {
+        display: hole ? "block" : "none",
+        left: `${hole ? surface.beaconBeside(hole).x : 0}px`,
+      });
     }
 
     function raise() {

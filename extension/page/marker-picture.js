@@ -69,7 +69,8 @@
         surface.hideForPicture(AbortSignal.any([life, hiding.signal]), shown);
         pictures.watch(picture, masks, () => (isInPlace() ? masksIn(shown) : null));
         if (!(await surface.painted())) return null;
-        return { window: pictures.windowArea(), part: shown, shown, origin: [area.x, area.y], masks };
+        const beacon = surface.beaconBeside(shown);
+        return { window: pictures.windowArea(), part: shown, shown, origin: [area.x, area.y], masks, beacon };
       },
 
       async finish() {

@@ -209,6 +209,8 @@ declare var inkgateSurface: TextSurface & {
   keptOutOfPictures(element: Element): boolean;
   /** Hides all of those until `signal`, or at least what they have in an area of the window. */
   hideForPicture(signal: AbortSignal, area?: Area): void;
+  /** Where in the window the board shows that it has hidden this area. */
+  beaconBeside(hole: Area): Area;
   /** Whether it is one of those, and nothing in it can still show. */
   isHiddenForPicture(element: Element): boolean;
   /** Resolves when the page as it is now is on the screen, or to false if the tab is not in front. */

@@ -44,8 +44,12 @@ export class McpClient {
     const envelope = JSON.parse(blocks.find((block) => block.type === "text")?.text ?? "{}");
     if (name === "page_read" && envelope.ok) return { ...envelope, text: blocks[1].text };
     if (name === "notes_wait" && envelope.ok) {
-      const image = (/** @type {any} */ { picture }) => picture && Buffer.from(blocks[picture].data, "base64");
-      return { ...envelope, notes: envelope.notes.map((/** @type {any} */ note) => ({ ...note, image: image(note) })) };
+      const image = (/** @type {any} */ { picture }) =>
+        picture && Buffer.from(blocks[picture].data, "base64");
+      return {
+        ...envelope,
+        notes: envelope.notes.map((/** @type {any} */ note) => ({ ...note, image: image(note) })),
+      };
     }
     const image = blocks.find((block) => block.type === "image");
     return image ? { ...envelope, image: Buffer.from(image.data, "base64") } : envelope;

@@ -19,8 +19,7 @@ extern "C" {
 pub(crate) async fn paint(collage: Collage) -> Result<Vec<u8>, JsValue> {
     let (mut canvas, context) = blank(collage.size)?;
     for strip in collage.strips {
-        let file = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&*strip.png)))?;
-        let capture: ImageBitmap = decode(&file).await?.unchecked_into();
+        let capture = bitmap(&strip.png).await?;
         let [x, y, width, height] = sides(strip.from);
         context.draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
             &capture,
@@ -51,6 +50,26 @@ pub(crate) async fn paint(collage: Collage) -> Result<Vec<u8>, JsValue> {
     let file: Blob = JsFuture::from(canvas.convert_to_blob()?).await?.unchecked_into();
     let bytes = JsFuture::from(file.array_buffer()).await?;
     Ok(Uint8Array::new(&bytes).to_vec())
+}
+
+/// Whether a capture is dark and light in turn at these points, given as shares of its width.
+pub(crate) async fn alternates(png: &[u8], points: &[(f64, f64)]) -> Result<bool, JsValue> {
+    const LEAST_CONTRAST: u8 = 128;
+    let (capture, (_canvas, context)) = (bitmap(png).await?, blank((1, 1))?);
+    let width = f64::from(capture.width());
+    let greens = points.iter().map(|(x, y)| {
+        let (x, y) = ((x * width).floor(), (y * width).floor());
+        context.draw_image_with_image_bitmap(&capture, -x, -y)?;
+        Ok(context.get_image_data(0.0, 0.0, 1.0, 1.0)?.data()[1])
+    });
+    let greens: Result<Vec<u8>, JsValue> = greens.collect();
+    capture.close();
+    Ok(greens?.windows(2).all(|pair| pair[0].abs_diff(pair[1]) >= LEAST_CONTRAST))
+}
+
+async fn bitmap(png: &[u8]) -> Result<ImageBitmap, JsValue> {
+    let file = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(png)))?;
+    Ok(decode(&file).await?.unchecked_into())
 }
 
 fn blank((width, height): (u32, u32)) -> Result<(OffscreenCanvas, Context), JsValue> {

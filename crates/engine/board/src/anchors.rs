@@ -167,7 +167,15 @@ impl Board {
     /// Unties a mark, which then shows where its element was last seen.
     pub fn untie(&mut self, id: &Id) -> Result<(), Refusal> {
         let mut draft = self.draft();
-        draft.update(id, |object| object.anchor = None);
+        draft.update(id, |object| {
+            // It still belongs to its page.
+            let page = object.hold().and_then(|hold| hold.page.clone());
+            object.anchor = page.map(|page| {
+                let mut anchor = WebPage::background();
+                anchor.hold.iter_mut().for_each(|hold| hold.page = Some(page.clone()));
+                anchor.into()
+            });
+        });
         let edit = draft.finish();
         self.commit(edit)
     }

@@ -67,6 +67,11 @@ impl Authors {
         self.0.iter().find(|record| record.author == *author)
     }
 
+    /// Whether any of them created an object.
+    pub(crate) fn drew(&self, placed: &Placed) -> bool {
+        self.0.iter().any(|record| record.drawn.contains(placed.serial))
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut AuthorRecord> {
         self.0.iter_mut()
     }

@@ -103,7 +103,8 @@ impl Board {
         });
         // Not the first: that may be a connector's, which no client must learn of from the page.
         let page = pages.min_by_key(|page| (page != self.focus.page(), page.clone()));
-        let applied = self.make(self.with_connectors_renewed(edit), Provenance::person(step))?;
+        let edit = self.with_connectors_renewed(self.keeping_replies(edit));
+        let applied = self.make(edit, Provenance::person(step))?;
         if let Some(page) = page {
             self.go_to_page(&page);
         }

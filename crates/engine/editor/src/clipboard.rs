@@ -32,7 +32,7 @@ impl Editor {
         markers.for_each(Marker::clear_for_copy);
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
-        let untied = |it: &Object| Object { anchor: None, ..it.without_page_words() };
+        let untied = |it: &Object| Object { anchor: None, ..it.clone() };
         let objects: Vec<_> = objects.iter().map(untied).collect();
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
     }

@@ -8,12 +8,16 @@ use crate::{Editor, Tool};
 
 impl Editor {
     /// Draws over the words on these lines if the highlighter is in hand. Otherwise it places the
-    /// next marker at their corner, and starts its note.
+    /// next marker at their corner, and starts its note, or moves there the mark that is being tied again.
     pub fn mark_words(&mut self, board: &mut Board, lines: &[Area]) {
         let Some(first) = lines.first().map(|line| line.rect()) else { return };
         if self.tool != Tool::Highlighter {
             let clear = 0.75 * Marker::RADIUS;
-            return self.mark_at(board, Point::new(first.x1 + clear, first.y0 - clear));
+            let corner = Point::new(first.x1 + clear, first.y0 - clear);
+            return match self.tying.take() {
+                Some(id) => self.tie_at(board, &id, corner),
+                None => self.mark_at(board, corner),
+            };
         }
         let ends = [first.x0, first.x1].map(|x| Point::new(x, first.center().y));
         let id = board.new_id();

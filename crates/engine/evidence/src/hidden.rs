@@ -43,11 +43,13 @@ impl HiddenParts {
         if self.ids.is_empty() {
             return Shareable { element: true, context: true, picture: Some(Vec::new()) };
         }
-        let is_placed = !self.is_lost
-            && !marker.is_elsewhere()
-            && marker.element_anchor().is_some() == node.is_some();
+        // A marker that was untied still has what it recorded of its element.
+        let evidence = marker.geometry.as_marker().and_then(|it| it.evidence.as_deref());
+        let has_element =
+            marker.element_anchor().is_some() || evidence.is_some_and(|it| !it.html.is_empty());
+        let is_placed = !self.is_lost && !marker.is_elsewhere() && has_element == node.is_some();
         Shareable {
-            element: is_placed && node.is_none_or(|node| self.clear.contains(&node)),
+            element: is_placed && node.is_some_and(|node| self.clear.contains(&node)),
             context: false,
             picture: self.masks(marker).filter(|_| is_placed),
         }

@@ -17,7 +17,7 @@ fn marker(now: Area) -> Object {
     let picture =
         json!({ "asset": "a", "bounds": area(450.0, 400.0), "element": area(500.0, 90.0) });
     let evidence = json!({
-        "url": "", "title": "", "context": "", "html": "", "viewport": area(400.0, 1280.0), "picture": picture,
+        "url": "", "title": "", "context": "", "html": "<p>", "viewport": area(400.0, 1280.0), "picture": picture,
     });
     let geometry = json!({ "x": 0, "y": 0, "number": 1, "evidence": evidence });
     let anchor = json!({ "selector": "p", "box": now });
@@ -52,6 +52,7 @@ fn what_cannot_be_masked_is_held_back() {
         (HiddenParts::default().shareable(&same, None), (true, true)),
         (header().shareable(&same, Some(NODE + 1)), (false, true)),
         (header().shareable(&same, None), (false, false)),
+        (header().shareable(&Object { anchor: None, ..same.clone() }, None), (false, false)),
         (HiddenParts { is_lost: true, ..header() }.shareable(&same, Some(NODE)), (false, false)),
         (header().shareable(&marker(area(500.0, 120.0)), Some(NODE)), (true, false)),
         (

@@ -76,8 +76,8 @@ pub struct NotedElement {
 /// What a board goes on telling of a note that was sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
-    /// How its element is.
-    pub state: ElementState,
+    /// How its element is, unless another page is under the board.
+    pub state: Option<ElementState>,
     /// The replies so far.
     pub thread: Vec<Reply>,
     /// Whether it has been dealt with.

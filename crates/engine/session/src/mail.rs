@@ -3,7 +3,9 @@
 use inkgate_board::{Board, note_of};
 use inkgate_document::{Marker, Object};
 use inkgate_evidence::{HiddenParts, Shareable};
-use inkgate_protocol::notes::{Batch, MOST_NOTES, Mail, Note, NotedElement, Report, Sent};
+use inkgate_protocol::notes::{
+    Batch, MOST_NOTES, Mail, Note, NotedElement, PendingReply, Report, Sent,
+};
 use inkgate_render::note_picture;
 
 use crate::Session;
@@ -12,19 +14,23 @@ use crate::Session;
 #[derive(Default)]
 pub(crate) struct Correspondence {
     sent: Vec<Sent>,
+    replies: Vec<PendingReply>,
     last_reply: u64,
 }
 
 impl Correspondence {
-    /// A reply that the board refuses stays with the background, and comes again.
     pub(crate) fn receive(&mut self, Mail { sent, replies }: Mail, board: &mut Board) {
-        self.sent = sent;
-        for reply in replies {
-            let serial = reply.serial;
-            if serial > self.last_reply && board.add_reply(reply).is_err() {
+        (self.sent, self.replies) = (sent, replies);
+        self.add_replies(board);
+    }
+
+    /// A reply that a full project refuses waits for the next try, and so do those after it.
+    pub(crate) fn add_replies(&mut self, board: &mut Board) {
+        for reply in &self.replies {
+            if reply.serial > self.last_reply && board.add_reply(reply.clone()).is_err() {
                 return;
             }
-            self.last_reply = self.last_reply.max(serial);
+            self.last_reply = self.last_reply.max(reply.serial);
         }
     }
 
@@ -66,9 +72,8 @@ impl Session {
             note.element = NotedElement::default();
         }
         note.element.context.take_if(|_| !context);
-        let assets = |id: &_| board.project().asset(id);
         let painted = picture.and_then(|gray| {
-            note_picture(&self.fonts, &assets, object, board.objects(), &gray).ok()?
+            note_picture(&self.fonts, board.project(), object, board.own_objects(), &gray).ok()?
         });
         Note { picture: painted.map(|picture| picture.data_url().into()), ..note }
     }

@@ -119,6 +119,7 @@ impl Open {
 
     pub(crate) fn idle(&mut self) {
         if self.running.is_none() && !self.board.is_read_only() {
+            self.correspondence.add_replies(&mut self.board);
             self.collect_lines();
             match self.retry {
                 Retry::Nothing => self.saver.compact_if_useful(&mut self.board),

@@ -10,8 +10,8 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Asset, AssetId, Change, Edit, EditError, Geometry, Id, Object, Page, PageId, PageSettings,
-    Placed, Project, Rank,
+    Asset, AssetId, Change, Edit, EditError, Geometry, Hold, Id, Marker, Object, Page, PageId,
+    PageSettings, Placed, Project, Rank,
 };
 
 /// The newest format that this version reads. It writes the oldest that can hold a project.
@@ -136,11 +136,8 @@ impl Project {
         });
         let assets = used.filter_map(|id| Some((id.clone(), self.asset(id)?.clone()))).collect();
         let name = self.name().to_owned();
-        let has_signals = pages
-            .iter()
-            .flat_map(|page| &page.objects)
-            .any(|it| it.signals().is_some() || it.hold().is_some_and(|it| it.page.is_some()));
-        let format_version = if has_signals { FORMAT_VERSION } else { 1 };
+        let fits_format_1 = pages.iter().flat_map(|page| &page.objects).all(|it| fits_format_1(it));
+        let format_version = if fits_format_1 { 1 } else { FORMAT_VERSION };
         let file = File { format_version, name, pages, assets };
         #[expect(clippy::expect_used, reason = "only a map with keys that are not text can fail")]
         let text = serde_json::to_string(&file).expect("a project is plain data");
@@ -196,6 +193,22 @@ impl Project {
         }
         Ok(Self::from_edit(Edit(changes))?)
     }
+}
+
+/// Whether the first release knows every field of an object. It would call any other file damaged.
+fn fits_format_1(object: &Object) -> bool {
+    let geometry = match &object.geometry {
+        Geometry::Highlight(_) => false,
+        Geometry::Marker(Marker { side, thread, resolved, evidence, .. }) => {
+            side.is_none() && thread.is_empty() && !resolved && evidence.is_none()
+        }
+        _ => true,
+    };
+    let hold = object.hold().is_none_or(|Hold { fingerprint, position, page, passage, .. }| {
+        let is_plain = fingerprint.signals.is_none() && !fingerprint.transient;
+        is_plain && position.is_empty() && page.is_none() && passage.is_none()
+    });
+    geometry && hold && object.anchor.as_ref().is_none_or(|anchor| anchor.quote.is_none())
 }
 
 fn unique<'a>(mut ids: impl Iterator<Item = &'a str>) -> Result<(), FileError> {

@@ -59,7 +59,7 @@ pub(crate) fn board(cx: Context) -> View {
     let notices = div().class("notices").children((
         banners::banners(cx),
         page::lost_marks(cx.editor, cx.view_options.shows_notes, move || {
-            note_list::open_or_close(cx)
+            note_list::open_or_close(cx);
         }),
         note_list::tying_prompt(cx),
         hint::hint(cx),

@@ -144,7 +144,7 @@ fn write_notes(cx: Context) {
             count(all, "note")
         )),
         Some(Err(_)) => {
-            cx.toasts.warn("The browser could not make the file. It may be short of memory.")
+            cx.toasts.warn("The browser could not make the file. It may be short of memory.");
         }
         None => {}
     }
@@ -152,7 +152,6 @@ fn write_notes(cx: Context) {
 
 fn picture_of(marker: &Object, board: &Board, fonts: &Fonts) -> Option<NotePicture> {
     let width = marker.geometry.as_marker()?.evidence.as_ref()?.picture.as_ref()?.bounds.width;
-    let assets = |id: &_| board.project().asset(id);
-    let picture = note_picture(fonts, &assets, marker, board.objects(), &[]).ok()??;
+    let picture = note_picture(fonts, board.project(), marker, board.objects(), &[]).ok()??;
     Some(NotePicture { url: picture.data_url(), width })
 }

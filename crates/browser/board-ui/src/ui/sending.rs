@@ -15,19 +15,28 @@ use crate::editor::Each;
 #[derive(Clone, Copy)]
 pub(super) struct Sending {
     cx: Context,
-    /// The digests of the notes of the last click, until they have been sent.
-    awaited: Signal<Vec<u64>>,
+    /// Until they have been sent, the digest of each note of the last click, and whether it has a picture.
+    awaited: Signal<Vec<(u64, bool)>>,
 }
 
 impl Sending {
     /// From now on, tells the person when their notes have gone out.
     pub(super) fn start(cx: Context) -> Self {
-        let awaited = create_signal(Vec::new());
+        let awaited = create_signal(Vec::<(u64, bool)>::new());
         create_effect(on(cx.app.sent_notes, move || {
             let mut sent: Vec<Sent> = cx.app.sent_notes.get_clone();
-            sent.retain(|it| awaited.with(|awaited| awaited.contains(&it.digest)));
+            sent.retain(|it| {
+                awaited.with(|awaited| awaited.iter().any(|(digest, _)| *digest == it.digest))
+            });
             if let Some(reader) = sent.iter().find_map(|it| it.reader.as_ref()) {
-                cx.toasts.show(format!("Sent {} to {reader}", count(awaited.take().len(), "note")));
+                let notes = awaited.take();
+                let words = format!("Sent {} to {reader}", count(notes.len(), "note"));
+                cx.toasts.show(
+                    match notes.iter().filter(|(_, has_picture)| !has_picture).count() {
+                        0 => words,
+                        missing => format!("{words}, {missing} with no picture"),
+                    },
+                );
             }
         }));
         Self { cx, awaited }
@@ -55,7 +64,8 @@ impl NoteSource for Sending {
             }
             let batch = cx.app.unsent_notes(&cx.recorder.hidden_parts().await)?;
             if is_final {
-                awaited.set(batch.notes.iter().map(|note| note.digest).collect());
+                awaited
+                    .set(batch.notes.iter().map(|it| (it.digest, it.picture.is_some())).collect());
             }
             Some(batch)
         };

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 use inkgate_access::ClientId;
+use inkgate_document::SourceLocation;
 use inkgate_protocol::notes::{Batch, Note};
 use inkgate_protocol::popup::{ClientKind, Decision, FromPopup, Overview};
 use sycamore::prelude::*;
@@ -160,12 +161,9 @@ fn item(Note { number, words, status, url, element, picture, .. }: &Note) -> Vie
         Some(url) => {
             View::from(img().src(url.to_string()).alt(format!("Picture of note {number}")))
         }
-        None => span().class("muted").children("No picture").into(),
+        None => span().class("muted").children("No picture yet").into(),
     };
-    let file = element.source.as_ref().map(|source| match source.line {
-        Some(line) => format!("{}:{line}", source.file),
-        None => source.file.clone(),
-    });
+    let file = element.source.as_ref().map(SourceLocation::place);
     let line = |text: &String| {
         let words = foreign(text.clone());
         View::from(div().class("muted consent-line").attr("title", text.clone()).children(words))

@@ -18,6 +18,21 @@ pub struct PictureLayout {
     /// The part's top left corner in the document, as the person had scrolled it.
     pub(super) origin: (f64, f64),
     pub(super) masks: Vec<PictureMask>,
+    /// Four squares, black and white in turn, that show once the board is out of the picture.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub(super) beacon: Option<Area>,
+}
+
+impl PictureLayout {
+    /// The middle of each of the beacon's squares, as a share of the window's width.
+    pub fn beacon_points(&self) -> Option<[(f64, f64); 4]> {
+        let (Area { x, y, width, height }, window) = (self.beacon?, self.window.width);
+        Some(
+            [1.0, 3.0, 5.0, 7.0]
+                .map(|at| ((x + at * width / 8.0) / window, (y + height / 2.0) / window)),
+        )
+    }
 }
 
 /// Something to paint over.

@@ -14,7 +14,7 @@ impl Gesture for Write {
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {
         match self.0 {
             Tool::Marker if let Some(id) = editor.tying.take() => {
-                editor.tie_at(board, &id, drag.to)
+                editor.tie_at(board, &id, drag.to);
             }
             Tool::Marker => editor.mark_at(board, drag.to),
             _ => editor.write_at(board, drag.from),

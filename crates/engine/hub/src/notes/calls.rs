@@ -49,7 +49,7 @@ impl<'a> Listed<'a> {
             number: note.number,
             note: &note.words,
             thread: note.status.thread.iter().map(message).collect(),
-            state: note.status.state,
+            state: note.status.state.unwrap_or_default(),
             url: note.url.as_deref(),
             viewport: note.viewport.map(|[x, y]| json!({ "width": x, "height": y })),
             element: &note.element,

@@ -168,13 +168,14 @@ impl Mailbox {
     }
 
     /// A note that the person has answered or reopened is sent again.
-    fn update(&mut self, project: &ProjectId, id: &Id, status: Status, now: Time) {
+    fn update(&mut self, project: &ProjectId, id: &Id, mut status: Status, now: Time) {
         let is_behind = self.replies().any(|(of, reply)| (of, &reply.id) == (project, id));
         let mut all = self.sent.iter_mut();
         let Some(sent) = all.find(|it| (&it.address.project, &it.note.id) == (project, id)) else {
             return;
         };
         let known = &mut sent.note.status;
+        status.state = status.state.or(known.state);
         known.state = status.state;
         if is_behind || *known == status {
             return;
@@ -190,7 +191,10 @@ impl Mailbox {
 
     /// The person has stopped a grant's access to notes, so the next Allow starts with none.
     pub(crate) fn withdraw(&mut self, grant: &Grant, access: &Access) {
-        self.drop_notes(|sent| sent.address.is_for(grant, access));
+        self.drop_notes(|SentNote { address, .. }| {
+            let is_last_reader = || address.readers(access).all(|other| other.id == grant.id);
+            address.is_for(grant, access) && (address.tab == grant.scope.tab || is_last_reader())
+        });
     }
 
     pub(crate) fn withdraw_all(&mut self) {

@@ -91,10 +91,11 @@ impl Hub {
             tab,
             is_private: tabs.board(tab).is_none_or(|board| !board.is_stored()),
         };
-        // The person may have hidden a part in the very form that sends the notes.
-        let hidden =
-            grant.choice.fence.hidden.iter().filter(|_| grant.choice.permissions.page_read);
-        let is_masked = hidden.into_iter().all(|part| batch.hidden_parts.contains(&part.id));
+        // The page may not have answered, or the person hid a part in the very form that sends.
+        let seeing = access.grants().iter().filter(|it| it.choice.permissions.page_read);
+        let fences = seeing.filter(|it| it.scope.tab == tab).map(|it| &it.choice.fence);
+        let is_masked =
+            fences.flat_map(|it| &it.hidden).all(|part| batch.hidden_parts.contains(&part.id));
         for note in batch.notes {
             let (element, picture) = Default::default();
             let note = if is_masked { note } else { Note { element, picture, ..note } };

@@ -95,9 +95,8 @@ fn a_note_s_picture_has_the_drawing_where_the_element_was_and_no_other_note() {
     rig.draw([red, marker("other", 120, 580)]);
     let picture = rig.person(|board| {
         let marker = &board.view().get(&"note".into()).unwrap().object;
-        let (assets, gray) =
-            (|id: &_| board.project().asset(id), Rect::new(0.0, 570.0, 20.0, 900.0));
-        note_picture(&fonts(), &assets, marker, board.objects(), &[gray]).unwrap().unwrap()
+        let gray = Rect::new(0.0, 570.0, 20.0, 900.0);
+        note_picture(&fonts(), board.project(), marker, board.objects(), &[gray]).unwrap().unwrap()
     });
     let pixels = decode_image(&picture.png).unwrap().0.into_rgb8();
     assert_eq!(pixels.dimensions(), (200, 100));

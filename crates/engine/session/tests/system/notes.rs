@@ -215,6 +215,30 @@ fn an_answer_or_reopening_sends_a_resolved_note_again() {
 }
 
 #[test]
+fn undo_takes_back_the_persons_work_and_never_a_reply() {
+    let (mut system, tab) = System::with_reader();
+    system.mark(tab, "a", "Too small");
+    system.press_send(tab, true);
+    system.change_marker(tab, "a", |marker| marker.x = 50.0);
+    system.reply("a", "Done", true);
+    system.edit(tab, |board| board.undo().is_ok());
+    let Marker { x, thread, resolved, .. } = system.marker(tab, "a");
+    assert_eq!((x, thread, resolved), (0.0, vec![said_by_ai("Done")], true));
+    assert_eq!(system.open_notes(), [""; 0]);
+}
+
+#[test]
+fn stop_in_another_tab_leaves_the_notes() {
+    let (mut system, tab) = System::with_reader();
+    let other = system.open_page("https://a.test/other");
+    system.let_read(other);
+    system.mark(tab, "a", "Too small");
+    system.press_send(tab, true);
+    system.answer(other, |it| FromPopup::Stop { grant: it.grants[1].id.clone() });
+    assert_eq!(system.open_notes(), ["Too small"]);
+}
+
+#[test]
 fn new_words_wait_for_the_next_send_and_a_deleted_note_is_taken_back() {
     let (mut system, tab) = System::with_reader();
     system.mark(tab, "a", "Too small");
@@ -462,7 +486,7 @@ fn transcript(acts: &[Act], has_secrets: bool) -> Vec<String> {
             Act::Secret(_) => system.wait(1),
             Act::Wait => told.push(system.notes_after(&Value::Null)),
             Act::Reply(number) => {
-                told.push(system.reply(&format!("m{number}"), "Done", number == 0))
+                told.push(system.reply(&format!("m{number}"), "Done", number == 0));
             }
             Act::Call(tool) => {
                 let tool = inkgate_catalogue::Tool::ALL[tool];

@@ -3,7 +3,7 @@
 mod html;
 mod markdown;
 
-use inkgate_document::{Evidence, Geometry, Marker, Object, Presence, Reply, SourceLocation};
+use inkgate_document::{Evidence, Geometry, Marker, Object, Presence, Reply};
 
 pub use self::html::NotePicture;
 use crate::{WebPage, without_secrets};
@@ -87,10 +87,7 @@ impl<'a> Note<'a> {
 
     /// Only a marker stores the page's name, so a text goes by one that was made on its page.
     fn page(&self, all: &[Self], here: Option<&'a WebPage>) -> Option<PageName<'a>> {
-        let address = |note: &Self| {
-            let stamp = note.object.hold()?.page.as_deref()?;
-            Some((stamp.item, stamp.route, stamp.parameters.clone()))
-        };
+        let address = |note: &Self| Some(note.object.hold()?.page.as_ref()?.address());
         let own = address(self);
         let mut beside = all.iter().filter(|other| own.is_some() && address(other) == own);
         if let Some(it) = self.evidence().or_else(|| beside.find_map(Self::evidence)) {
@@ -130,12 +127,9 @@ impl<'a> Note<'a> {
         if let Some(anchor) = anchor {
             add("Selector", &[&anchor.selector], true, None);
         }
-        if let Some(SourceLocation { components, file, line }) =
-            evidence.and_then(|it| it.source.as_ref())
-        {
-            let place = line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"));
-            add("Source", &[&place], true, None);
-            add("Components", &[&components.join(" > ")], true, None);
+        if let Some(source) = evidence.and_then(|it| it.source.as_ref()) {
+            add("Source", &[&source.place()], true, None);
+            add("Components", &[&source.components.join(" > ")], true, None);
         }
         facts.retain(|fact| !fact.values.is_empty());
         facts

@@ -139,7 +139,7 @@ fn stretch(geometry: &mut Geometry, from: Rect, to: Rect) {
             path.commands.0.apply_affine(scaled.then_translate(new.origin().to_vec2()));
         }
         other => {
-            other.as_shape_mut().into_iter().for_each(|it| set_frame(it, stretched(it.frame())))
+            other.as_shape_mut().into_iter().for_each(|it| set_frame(it, stretched(it.frame())));
         }
     }
 }

@@ -168,6 +168,13 @@ pub struct SourceLocation {
     pub line: Option<u32>,
 }
 
+impl SourceLocation {
+    /// The file, with the line after a colon if that is known.
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
+}
+
 /// A part of a web page, with its secret fields painted over.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -23,6 +23,11 @@ pub struct PageStamp {
 }
 
 impl PageStamp {
+    /// What is the same for marks that were made at one address.
+    pub fn address(&self) -> (u32, u32, Vec<[u32; 2]>) {
+        (self.item, self.route, self.parameters.clone())
+    }
+
     /// About how many bytes it takes.
     pub(crate) fn weight(&self) -> usize {
         let pairs = self.parameters.len() + self.headings.len() + self.texts.len();

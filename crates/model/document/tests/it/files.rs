@@ -43,6 +43,16 @@ fn a_file_of_format_2_opens_whole() {
 }
 
 #[test]
+fn notes_and_marks_on_text_open_whole() {
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let file = include_str!("../fixtures/format-2-notes.inkgate");
+    let project = Project::from_file(file).unwrap();
+    assert_eq!(json(&project.to_file(Keep::ALL)), json(file));
+    // A marker's side alone is more than format 1 has.
+    assert_eq!(json(&project.to_file(Keep::VISIBLE))["formatVersion"], 2);
+}
+
+#[test]
 fn leaving_out_the_reference_leaves_out_its_picture() {
     let project = Project::from_file(FORMAT_1).unwrap();
     let shared = Project::from_file(&project.to_file(Keep::VISIBLE)).unwrap();

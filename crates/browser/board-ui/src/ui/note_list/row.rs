@@ -30,6 +30,8 @@ struct RowData {
     state: NoteState,
     thread: Vec<Reply>,
     is_missing: bool,
+    /// Whether it is missing from the page that it was made on.
+    is_lost: bool,
     is_locked: bool,
 }
 
@@ -48,6 +50,7 @@ impl RowData {
             state: NoteState::of(object),
             thread: marker.map(|it| it.thread.clone()).unwrap_or_default(),
             is_missing: object.presence() == Presence::Lost,
+            is_lost: object.presence() == Presence::Lost && !object.is_elsewhere(),
             is_locked: object.locked,
         }
     }
@@ -85,7 +88,7 @@ pub(super) fn row(list: NoteList, id: Id) -> View {
             ),
             when(move || list.is_editable.get(), move || row.actions()),
             when(
-                move || list.is_editable.get() && data.with(|it| it.is_missing),
+                move || list.is_editable.get() && data.with(|it| it.is_lost),
                 move || row.untie_button(),
             ),
         ))
@@ -136,8 +139,9 @@ impl Row {
         self.list.cx.editor.trigger(Each::Revision).track();
         let sent = app.sent_notes.get_clone();
         app.read(|board| {
-            let marker = board.project().get(&id)?.object.geometry.as_marker()?;
-            reader_of(&id, marker, &sent).filter(|_| !marker.resolved).map(str::to_owned)
+            let marker = &board.view().get(&id)?.object;
+            let is_open = NoteState::of(marker) != NoteState::Resolved;
+            reader_of(marker, &sent).filter(|_| is_open).map(str::to_owned)
         })?
     }
 
