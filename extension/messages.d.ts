@@ -790,7 +790,11 @@ shown: Area,
 /**
  * The part's top left corner in the document, as the person had scrolled it.
  */
-origin: [number, number], masks: Array<PictureMask>, };
+origin: [number, number], masks: Array<PictureMask>,
+/**
+ * Four squares, black and white in turn, that show once the board is out of the picture.
+ */
+beacon?: Area, };
 
 /**
  * Something to paint over.

@@ -47,7 +47,7 @@ inBrowsers((session) => {
     await writeNote(board, "#pay", "Not sent yet");
     await session.stopWorker();
     const first = await until(async () => [await client.call("notes_wait")].find((it) => it.ok), "the notes");
-    const [{ id, note, text, state, url, image }, ...others] = first.notes;
+    const [{ note, text, state, url, image }, ...others] = first.notes;
     assert.deepEqual([note, text, state, url, others], ["Typo", "Recnet orders", "attached", page.url(), []]);
     assert.ok(image.includes("Inkgate page capture"));
     assert.equal((await client.call("page_read")).error.code, "access_not_granted");

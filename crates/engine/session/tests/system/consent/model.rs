@@ -54,7 +54,7 @@ fn element() -> Value {
         json!({ "selector": "p", "tag": "p", "text": WORDS, "named": false, "twins": 0 });
     let context = json!({
         "name": "", "path": [], "place": "", "regions": [], "attributes": [], "address": "",
-        "neighbors": [WORDS, ""], "twins": 0, "rows": [],
+        "neighbors": [WORDS, ""], "twins": 0, "rows": [], "position": "",
     });
     json!({
         "fingerprint": fingerprint, "context": context, "role": "p", "control": false,
