@@ -75,7 +75,8 @@ inBrowsers((session) => {
     await client.apply([createRect("kept")]);
     const trap = async (scope) => {
       await scope.evaluate(`(${armTrap})(globalThis)`);
-      assert.equal((await client.call("draw_get_state")).ok, false);
+      // This springs it, unless the board's own work has done so first.
+      await client.call("draw_get_state");
     };
     await trap(board);
     await findText(board, BOARD_RESTARTED);

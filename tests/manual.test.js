@@ -78,7 +78,7 @@ inBrowsers(
     });
 
     test("the inputs for access, diagrams, anchors and cells do what their pages say", async () => {
-      await session.drawOn(await session.open("<!doctype html><button id=save>Save</button>"));
+      await session.drawOn(await session.open("<!doctype html><button id=save>Save</button> teh parcel"));
       const client = await session.mcp();
       assert.equal((await session.request(client, inputs("permissions")[0])).status, "granted");
       const nodes = [];
@@ -89,7 +89,7 @@ inBrowsers(
         ["api", "data", "db"],
       ]);
 
-      assert.deepEqual((await client.apply(inputs("pages"))).created, ["ring"]);
+      assert.deepEqual((await client.apply(inputs("pages"))).created, ["typo", "ring"]);
       assert.equal((await client.call("draw_get_state", { ids: ["ring"] })).objects[0].anchor.text, "Save");
 
       const { bounds } = await client.call("canvas_write", inputs("cells")[0]);

@@ -40,12 +40,16 @@ async function openActivity(board) {
 
 /** Presses Undo on the activity list's line that has these words. */
 async function undoLine(board, words) {
-  const isButton = (words) =>
-    [...document.querySelectorAll(".consent-activity li")]
-      .find((line) => line.innerText.includes(words))
+  // The list grows up to a second after a call, and would move the button from under a mouse.
+  function press(words) {
+    const lines = [...document.querySelectorAll(".consent-activity li")];
+    const button = lines
+      .find((it) => it.innerText.includes(words))
       ?.querySelector("[aria-label='Undo this edit']");
-  const button = async () => (await board.evaluateHandle(isButton, words)).asElement();
-  await (await until(button, `Undo beside "${words}"`)).click();
+    button?.click();
+    return Boolean(button);
+  }
+  await until(() => board.evaluate(press, words), `Undo beside "${words}"`);
 }
 
 inBrowsers((session) => {
