@@ -101,9 +101,20 @@ async function run(session, name) {
   await session.request(client, { permissions: ["create", "pageRead"] });
   await click(board, "button", "Browse the page");
   await page.evaluate("app.label()");
-  const truths = await page.evaluate(pick, MARKS, 12345 * Number(INKGATE_SEED));
+  const picked = await page.evaluate(pick, MARKS, 12345 * Number(INKGATE_SEED));
   const patch = (truth, at) =>
     createPatch(`m${at}`, { selector: `[truth="${truth}"]`, box: { x: 0, y: 0 } }, [9, 9, 9]);
+  // A selector cannot test the `truth` of a text field, where an attribute could hold its value.
+  const { diagnostics = [] } = await client.call("draw_validate_batch", { operations: picked.map(patch) });
+  const refused = diagnostics.flatMap(
+    ({ path }) => picked[/^\/operations\/(\d+)\/object\/anchor/.exec(path)?.[1]] ?? [],
+  );
+  for (const truth of refused)
+    console.log(
+      `${name}, left out: ${await page.$eval(`[truth="${truth}"]`, (it) => it.outerHTML.slice(0, 200))}`,
+    );
+  assert.ok(refused.length < MARKS / 4);
+  const truths = picked.filter((truth) => !refused.includes(truth));
   assert.equal((await client.apply(truths.map(patch))).error, undefined);
   await outcomesOn(page, client, truths);
   const results = [];

@@ -10,6 +10,7 @@
   const DRAWN = `${FRAME}, img, svg, svg *, canvas, video, audio, input, textarea, select, meter, progress`;
   /** The commonest elements of a long page can have no shadow root. */
   const HOLDER = ":not(a, button, td, th, tr, li, option, img, b, i, svg *)";
+  const MASKABLE = `${FIELD}, ${FRAME}`;
   const TURN_MS = 8;
   /** Letters can reach beyond their line's box. */
   const TEXT_MARGIN = 2;
@@ -71,15 +72,19 @@
     const roots = new Set();
     /** @type {Element[]} Those that may hold a root. */
     const unseen = [];
+    /** @type {Set<Element>} It is asked for in every frame, so only what changes is searched again. */
+    const maskable = new Set();
     /** @param {Node} node */
     function add(node) {
       const parent = /** @type {Element} */ (node);
       if (node.nodeType === Node.ELEMENT_NODE) unseen.push(parent);
+      if (parent.matches?.(MASKABLE)) maskable.add(parent);
+      parent.querySelectorAll?.(MASKABLE).forEach((it) => maskable.add(it));
       const inside = parent.querySelectorAll?.(HOLDER) ?? [];
       for (let at = 0; at < inside.length; at++) unseen.push(inside[at]);
     }
     const hear = (/** @type {MutationRecord[]} */ records) =>
-      records.forEach((it) => it.addedNodes.forEach(add));
+      records.forEach((it) => (it.type === "attributes" ? add(it.target) : it.addedNodes.forEach(add)));
     const changes = new MutationObserver(hear);
     signal.addEventListener("abort", () => changes.disconnect());
     /** @param {Document | ShadowRoot | null} root */
@@ -87,7 +92,7 @@
       if (!root || roots.has(root)) return;
       roots.add(root);
       automation.watchSecrets(root);
-      changes.observe(root, { childList: true, subtree: true });
+      changes.observe(root, { childList: true, subtree: true, attributeFilter: ["contenteditable", "role"] });
       add(root);
     }
     /** @param {number} end */
@@ -105,11 +110,12 @@
     }
     return () => {
       hear(changes.takeRecords());
-      const query = () => [...roots].flatMap((root) => [...root.querySelectorAll(`${FIELD}, ${FRAME}`)]);
       // A frame may have loaded another document.
-      for (const element of query()) if (element.localName === "iframe") unseen.push(element);
+      for (const element of maskable) if (element.localName === "iframe") unseen.push(element);
       search(Infinity);
-      return query().filter((it) => !(it.parentElement && surface.isHiddenForPicture(it.parentElement)));
+      return [...maskable].filter(
+        (it) => it.isConnected && !(it.parentElement && surface.isHiddenForPicture(it.parentElement)),
+      );
     };
   };
 
