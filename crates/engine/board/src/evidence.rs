@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use inkgate_document::{Asset, Evidence, Fingerprint, Geometry, Id, Marker, Object};
+use inkgate_document::{Asset, Evidence, Fingerprint, Id, Marker, Object};
 use kurbo::Point;
 
 use crate::Board;
@@ -61,9 +61,9 @@ impl Board {
     /// The visible, open markers of the active page that have no picture.
     pub fn ties_without_picture(&self) -> Vec<Tie> {
         let lacks = |marker: &Marker| !marker.resolved && marker.picture().is_none();
-        let markers = self.page().objects().filter(|it| it.visible && !self.is_read_only());
+        let markers = self.page().markers().filter(|it| it.visible && !self.is_read_only());
         let lacking = markers.filter(|it| it.geometry.as_marker().is_some_and(lacks));
-        lacking.filter_map(|it| Tie::of(it)).collect()
+        lacking.filter_map(Tie::of).collect()
     }
 
     /// `None` once the marker is gone, or points at something else.
@@ -124,7 +124,7 @@ impl Board {
 }
 
 fn set_evidence(object: &mut Object, evidence: Option<Arc<Evidence>>) {
-    if let Geometry::Marker(marker) = &mut object.geometry {
+    if let Some(marker) = object.geometry.as_marker_mut() {
         marker.evidence = evidence;
     }
 }

@@ -30,7 +30,7 @@ impl Board {
     pub fn add_reply(&mut self, pending: PendingReply) -> Result<(), Refusal> {
         let mut draft = self.stored_draft();
         draft.update(&pending.id, |object| {
-            if let Geometry::Marker(marker) = &mut object.geometry {
+            if let Some(marker) = object.geometry.as_marker_mut() {
                 pending.reply.add_to(&mut marker.thread);
                 marker.resolved = pending.resolved.unwrap_or(marker.resolved);
             }

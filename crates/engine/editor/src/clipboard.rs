@@ -28,12 +28,12 @@ impl Editor {
     pub fn copy(&self, board: &Board) -> Option<String> {
         let objects: Vec<Object> = self.context(board).stacked().into_iter().cloned().collect();
         let mut objects = Some(objects).filter(|objects| !objects.is_empty())?;
-        let markers = objects.iter_mut().filter_map(|it| it.geometry.as_marker_mut());
-        markers.for_each(Marker::clear_for_copy);
+        for object in &mut objects {
+            object.anchor = None;
+            object.geometry.as_marker_mut().into_iter().for_each(Marker::clear_for_copy);
+        }
         let shown: FxHashSet<_> = objects.iter().filter_map(|it| it.geometry.asset()).collect();
         let assets: Vec<_> = shown.into_iter().filter_map(|id| board.project().asset(id)).collect();
-        let untied = |it: &Object| Object { anchor: None, ..it.clone() };
-        let objects: Vec<_> = objects.iter().map(untied).collect();
         serde_json::to_string(&Clipping { inkgate_objects: objects, assets }).ok()
     }
 
