@@ -168,9 +168,8 @@ fn item(Note { number, words, status, url, element, picture, .. }: &Note) -> Vie
         let words = foreign(text.clone());
         View::from(div().class("muted consent-line").attr("title", text.clone()).children(words))
     };
-    let replies = status.thread.iter().map(|reply| {
-        line(&format!("{}: {}", reply.client.as_deref().unwrap_or("You"), reply.text))
-    });
+    let replies =
+        status.thread.iter().map(|reply| line(&format!("{}: {}", reply.writer(), reply.text)));
     let facts =
         [element.quote.as_ref().or(element.text.as_ref()), element.context.as_ref(), url.as_ref()];
     let parts = (
