@@ -46,7 +46,8 @@ inBrowsers((session) => {
       document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true })),
     );
     await page.click("dialog p");
-    for (const key of [" ", "ArrowRight", " ", "Enter"]) await page.keyboard.press(key);
+    for (const key of [" ", "ArrowRight", " "]) await page.keyboard.press(key);
+    await page.keyboard.press("Enter", { delay: 300 });
     const form = await session.prompt();
     await findText(form, "Second");
     assert.equal((await client.call("list_access")).grants.length, 0);

@@ -66,6 +66,9 @@
     let pointed;
     /** @type {{x: number, y: number, isDrag: boolean} | undefined} In the document. */
     let press;
+    let isKeyDown = false;
+    /** @type {(() => void) | undefined} */
+    let onKeyUp;
 
     /** @param {Element} element */
     const partAround = (element) => chosen.find(({ node }) => node && surface.isWithin(element, node));
@@ -111,6 +114,8 @@
 
     /** @param {boolean} isDone */
     function finish(isDone) {
+      // The page would hear the key come up, and many a dialog closes on that.
+      if (isKeyDown) return void (onKeyUp = () => finish(isDone));
       if (!isDone) return automation.send({ type: "cancelled" });
       const report = chosen.flatMap(({ node, id }) =>
         id ? { id } : parts.isOnPage(node) ? parts.add(node, hides) : [],
@@ -212,6 +217,19 @@
       );
       point(event);
     });
+    /** @param {Window} view A key can go down in the page and come up in the frame. */
+    function watchKeys(view) {
+      const watch = (/** @type {Event} */ { type, isTrusted }) => {
+        if (!isTrusted) return;
+        isKeyDown = type === "keydown";
+        if (isKeyDown) return;
+        onKeyUp?.();
+        onKeyUp = undefined;
+      };
+      for (const type of ["keydown", "keyup", "pointerdown"])
+        view.addEventListener(type, watch, { capture: true, signal });
+    }
+
     on(root, "keydown", (event) => {
       const isForButton = event.target !== glass && [" ", "Enter"].includes(event.key);
       if (event.key === "Tab") {
@@ -234,8 +252,10 @@
       inside.documentElement.style.colorScheme = "light dark";
       automation.styleOverlay(inside, /** @type {Window & typeof globalThis} */ (inside.defaultView));
       inside.body.append(root);
+      watchKeys(/** @type {Window} */ (inside.defaultView));
       glass.focus();
     });
+    watchKeys(window);
     // A page that holds on to the focus still gets no key.
     surface.shield({ host: overlay.host, frame, isDrawing: true, onKey: ({ key }) => pressKey(key) }, signal);
     signal.addEventListener("abort", () => {
