@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Chromium } from "./chromium.js";
 import { Disk } from "./disk.js";
@@ -291,6 +292,9 @@ export class Session {
     // Puppeteer starts the browser as the leader of a process group.
     process.kill(-Number(main.pid), "SIGKILL");
     await ended;
+    // Puppeteer now puts Firefox's preference files back, which must not run into the next launch.
+    const profile = join(this.home.path, this.name);
+    await until(() => !readdirSync(profile).some((file) => file.endsWith(".puppeteer")), "the clean-up");
   }
 
   /** Starts a killed browser again, on the same profile. */
