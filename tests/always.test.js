@@ -10,7 +10,7 @@ const DIAGRAM = { id: "flow", mermaid: "flowchart LR\n a --> b" };
 
 const editable = async (client) => (await client.call("draw_get_state")).editableIds;
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   async function restarted(client) {
     await client.close();
     return session.mcp({ name: client.name });

@@ -64,7 +64,7 @@ const INBOX = `<!doctype html><html lang=en><title>Inbox</title><body style="mar
 
 const outlined = async (client, selector) => (await client.call("page_outline", { selector })).elements[0];
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("marks hold in a sticky header, a virtual list, a transform, right-to-left text and 50,000 px", async () => {
     const page = await session.open(HARD_PAGE, {
       headers: { "content-security-policy": "frame-src 'none'" },

@@ -74,7 +74,7 @@ async function damageJournal(global, name) {
   database.close();
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   async function openList() {
     const board = await session.openBoard();
     await choose(board, "Projects…");

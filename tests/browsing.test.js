@@ -17,7 +17,7 @@ const FORM_PAGE = `<!doctype html><html lang=en><title>Form</title><body style="
 <div id=modal hidden style="position: fixed; inset: 0; background: #0008">
   <div id=panel style="margin: 200px; height: 200px; overflow: auto"><div style="height: 250px"></div></div></div>`;
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("the bar uncovers the page's controls, and is moved and folded for the site", async () => {
     const page = await session.open(HEADER_PAGE, { host: "localhost" });
     let board = await session.drawOn(page);

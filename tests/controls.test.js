@@ -22,7 +22,7 @@ async function reach(page, key, name) {
   }
 }
 
-inBrowsers(
+inBrowsers.long(
   (session) => {
     let page, hands;
 

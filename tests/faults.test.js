@@ -30,7 +30,7 @@ async function drawEllipse(board) {
   await new Hands("page" in board ? board.page() : board).drag([700, 300], [800, 380]);
 }
 
-inBrowsers(
+inBrowsers.long(
   (session) => {
     test("a stream of edits loses and doubles none, through every kind of fault", async (t) => {
       if (!session.disk) await t.test("a full disk", { skip: session.noDisk });
@@ -42,7 +42,7 @@ inBrowsers(
   { disk: true },
 );
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("work that cannot be stored is named, can be exported, and is stored when it can be", async () => {
     const client = await session.mcp();
     await session.request(client, { permissions: ["create", "canvasRead"], open: "freeform" });

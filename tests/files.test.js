@@ -55,7 +55,7 @@ async function press(page, modifier, key) {
   await page.keyboard.up(modifier);
 }
 
-inBrowsers(
+inBrowsers.long(
   (session) => {
     async function start(boxes, options) {
       const page = await session.open(undefined, options);

@@ -33,7 +33,7 @@ const losesAll = (client) => until(async () => (await grantsOf(client))?.length 
 const goes = (scope, button) =>
   until(async () => !(await query(scope, "button", button)), `"${button}" to go`);
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   /** A page with a board, on which a new client may create objects. */
   async function grantedPage(name, host) {
     const page = await session.open(undefined, { host });

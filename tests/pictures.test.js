@@ -47,7 +47,7 @@ function twin(index) {
   <div class=out id=badge style="left: 200px; top: 100px"></div></main>`;
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   async function picture(client, target) {
     const reply = await client.call("draw_get_preview", { view: "page", target, maxSize: 2000 });
     assert.ok(reply.ok, reply.error?.message);

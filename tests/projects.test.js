@@ -10,7 +10,7 @@ async function openList(board) {
   await click(board, "menuitem", "Projects…");
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a project is renamed, and opening another ends the tab's grants", async () => {
     await (await drawnPage(session, "First")).page.close();
     const { page, board, agent } = await drawnPage(session, "Second");

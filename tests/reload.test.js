@@ -35,7 +35,7 @@ async function isUsable(page) {
   assert.equal(await page.evaluate(() => window.pressed), "x");
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   /** The types of the objects in the file that a board saves. */
   async function saved(board, save = () => click(board, "button", "Save to a file")) {
     await save();

@@ -6,7 +6,7 @@ import { batch, check, click, createRect, find, findText, inBrowsers, until } fr
 
 const ids = async (client) => (await client.call("draw_get_state")).objects.map((object) => object.id);
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   async function boardOnPage() {
     const [client, page] = [await session.mcp(), await session.open()];
     return { client, page, board: await session.drawOn(page) };

@@ -59,7 +59,7 @@ async function journals(global, [from, to] = []) {
   return texts.filter((text) => text.length < 100_000).join("");
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   const inBackground = (work, input) => session.driver.inBackground(work, input);
   const stored = (words) => until(async () => (await inBackground(journals)).includes(words), words);
 

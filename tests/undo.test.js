@@ -52,7 +52,7 @@ async function undoLine(board, words) {
   await until(() => board.evaluate(press, words), `Undo beside "${words}"`);
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   /** Each returns the board that is there afterwards. */
   const interruptions = {
     async "a reload"(page) {

@@ -27,7 +27,7 @@ function watchCommits(global, hold) {
   };
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   const inBackground = (work, input) => session.driver.inBackground(work, input);
   let fixture;
 

@@ -38,3 +38,6 @@ export function inBrowsers(declare, { only, keepTabs = false, ...options } = {})
     });
   }
 }
+
+/** As `inBrowsers`, but in Firefox, which takes over twice the time, only if `INKGATE_BROWSER` names it. */
+inBrowsers.long = (declare, options) => inBrowsers(declare, { only: BROWSERS[0], ...options });
