@@ -67,8 +67,9 @@ const TASKS = {
   ],
   "a virtualised list": [
     "virtual.jsx",
-    async ({ act, refs }) => {
-      await act(scroll(150_000, ...(await refs("Open 0"))));
+    async ({ act, client, refs }) => {
+      const { text } = await client.call("page_read", { find: "Open 5003" });
+      await act(scroll(150_000, /<no match, but.*\n.*\((e\d+) scrollable/.exec(text)[1]));
       await act(click(...(await refs("Open 5003"))));
     },
     5003,

@@ -8,6 +8,7 @@ use super::block::{Block, BlockKind};
 /// How much may stand around a match, in blocks and in bytes.
 const MOST_BLOCKS: usize = 10;
 const MOST_BYTES: usize = 600;
+const MOST_PANELS: usize = 3;
 
 /// The words that a block must all have, in any case and order.
 #[derive(Clone, Debug)]
@@ -58,6 +59,13 @@ pub(super) fn places(blocks: &[Block], matches: &[usize]) -> Vec<usize> {
     }
     let is_content = |it: &usize| !matches!(blocks[*it].kind, BlockKind::Open | BlockKind::Close);
     chosen.into_iter().filter(|it| is_content(it) || matches.binary_search(it).is_ok()).collect()
+}
+
+/// The indexes of the first blocks with a panel that scrolls. A virtual list in one has rows that
+/// are not on the page, and so cannot be found.
+pub(super) fn panels(blocks: &[Block]) -> Vec<usize> {
+    let has_panel = |it: &usize| blocks[*it].controls().any(|it| it.role == "scrollable");
+    (0..blocks.len()).filter(has_panel).take(MOST_PANELS).collect()
 }
 
 fn around(blocks: &[Block], index: usize) -> Range<usize> {

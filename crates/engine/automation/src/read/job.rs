@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Block, BlockKind, Span};
 use super::cursor::{Cursor, Mode};
-use super::find::{Query, places};
+use super::find::{Query, panels, places};
 use super::markdown::{Detail, lines_at, tokens_in};
 use crate::{Job, Next, PageGrant, Question};
 
@@ -246,9 +246,12 @@ impl ReadJob {
     }
 
     fn ask_for_places(&mut self, reading: u32) -> Next {
-        let Progress { blocks, matches, .. } = &self.progress;
+        let Progress { blocks, matches, is_last, .. } = &self.progress;
         let mut places = places(blocks, &matches[..matches.len().min(MOST_MATCHES)]);
         places.retain(|it| matches.get(MOST_MATCHES).is_none_or(|next| it < next));
+        if matches.is_empty() && *is_last {
+            places = panels(blocks);
+        }
         if places.is_empty() {
             return self.reply("", "<no match>", None);
         }
@@ -259,6 +262,9 @@ impl ReadJob {
 
     fn reply_with_places(&self, places: &[usize], blocks: &[Block]) -> Next {
         let mut page = Filling::default();
+        if self.progress.matches.is_empty() {
+            page.add(0, "<no match, but a panel may load more when it is scrolled>\n");
+        }
         for (at, (&index, block)) in places.iter().zip(blocks).enumerate() {
             let is_apart = at > 0 && places[at - 1] + 1 < index && block.kind != BlockKind::Row;
             let lines = lines_at(blocks, at, Detail::Addresses);

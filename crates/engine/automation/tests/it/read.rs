@@ -102,6 +102,16 @@ fn find_gives_a_row_with_its_header_and_a_card_with_its_button() {
 }
 
 #[test]
+fn a_search_with_no_match_names_the_panels_that_may_load_more() {
+    let page = [block("text", &json!([control(1, "scrollable", "")])), text("Order 1")];
+    assert_eq!(
+        read(&page, json!({ "find": "order 900" })),
+        "<no match, but a panel may load more when it is scrolled>\n[](e1 scrollable)"
+    );
+    assert!(!read(&page, json!({ "find": "order 1" })).contains("no match"));
+}
+
+#[test]
 fn the_view_of_controls_keeps_only_headings_that_have_some() {
     let heading = |words| block("heading", &json!([words]));
     let prose = block("text", &json!(["word ".repeat(40), control(1, "link", "More")]));
