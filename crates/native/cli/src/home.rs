@@ -11,6 +11,7 @@ const HOST_PROGRAM: &str = "inkgate-host";
 ///
 /// The default depends on no `XDG_*` variable: MCP clients start their servers with almost no
 /// environment, and the server must still find the browsers.
+#[derive(Clone)]
 pub(crate) struct Home(PathBuf);
 
 impl Home {
@@ -20,6 +21,11 @@ impl Home {
             None => Self::default_folder().context("there is no home folder; set INKGATE_HOME")?,
         };
         Ok(Self(folder))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn at(folder: PathBuf) -> Self {
+        Self(folder)
     }
 
     /// The home of this process, if it is the host.
@@ -43,6 +49,11 @@ impl Home {
 
     pub(crate) fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Holds a locked file for each file that a board in the browser owns.
+    pub(crate) fn claims(&self) -> PathBuf {
+        self.0.join("claims")
     }
 
     /// Holds the host program and what `setup` knows of its registrations.

@@ -8,6 +8,7 @@
 
 mod browsers;
 mod convert;
+mod disk;
 mod doctor;
 mod home;
 mod host;
