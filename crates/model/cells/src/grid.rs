@@ -94,6 +94,30 @@ impl Grid {
         Patch { erase: stretches_of(extents), write: Self::default() }
     }
 
+    /// The patch that turns this grid into `target`, and touches no cell that they share.
+    pub fn changes_to(&self, target: &Self) -> Patch {
+        Patch { erase: self.without(target).stretches(), write: target.without(self) }
+    }
+
+    /// The cells that `other` does not have.
+    fn without(&self, other: &Self) -> Self {
+        let mut rest = GridBuilder::default();
+        for (&origin, strip) in &self.strips {
+            let theirs = other.strips.get(&origin);
+            if theirs == Some(strip) {
+                continue;
+            }
+            let theirs: Vec<_> =
+                theirs.iter().flat_map(|it| it.runs(origin)).flat_map(Run::cells).collect();
+            let is_shared = |cell: &Cell<'_>| {
+                theirs.binary_search_by_key(&cell.x, |it| it.x).is_ok_and(|at| theirs[at] == *cell)
+            };
+            let cells = strip.runs(origin).flat_map(Run::cells);
+            cells.filter(|cell| !is_shared(cell)).for_each(|cell| rest.cell(cell));
+        }
+        rest.finish()
+    }
+
     /// Applies `patch`, and returns the patch that takes it back exactly.
     ///
     /// A wide cell goes whole when either half is touched, so the inverse may reach one column

@@ -12,6 +12,7 @@ mod edit;
 mod fault;
 mod file;
 mod id;
+mod merge;
 mod object;
 mod page;
 mod project;
@@ -27,6 +28,7 @@ pub use edit::{Applied, Change, Edit, EditError, Invalidation, Placed};
 pub use fault::{Fault, FaultKind, Faults};
 pub use file::{FORMAT_VERSION, FileError, Keep, file_schema};
 pub use id::{AssetId, Id, PageId};
+pub use merge::{Conflicts, Versions};
 pub use object::{
     ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Drawn,
     ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry, Head,

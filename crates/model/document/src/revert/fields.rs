@@ -20,28 +20,28 @@ macro_rules! merge_fields {
 
 /// Takes fields back, and notes how that went.
 #[derive(Debug, Default)]
-pub(super) struct Merge {
+pub(crate) struct Merge {
     /// Whether the edit set a field. Values that only followed from others do not count.
-    pub(super) is_edited: bool,
+    pub(crate) is_edited: bool,
     /// Whether such a field has been changed since, and so stays.
-    pub(super) has_conflict: bool,
+    pub(crate) has_conflict: bool,
 }
 
 impl Merge {
     /// Whether a field goes back.
-    pub(super) fn reverts(&mut self, is_edited: bool, is_changed_since: bool) -> bool {
+    pub(crate) fn reverts(&mut self, is_edited: bool, is_changed_since: bool) -> bool {
         self.is_edited |= is_edited;
         self.has_conflict |= is_edited && is_changed_since;
         is_edited && !is_changed_since
     }
 
-    pub(super) fn field<T: Clone + PartialEq>(&mut self, now: &mut T, before: &T, after: &T) {
+    pub(crate) fn field<T: Clone + PartialEq>(&mut self, now: &mut T, before: &T, after: &T) {
         if before != after && self.reverts(true, now != after) {
             now.clone_from(before);
         }
     }
 
-    pub(super) fn page(
+    pub(crate) fn page(
         &mut self,
         now: &mut PageSettings,
         before: &PageSettings,
@@ -55,7 +55,7 @@ impl Merge {
     }
 
     /// Merges all of an object but a connector's path, which depends on other objects.
-    pub(super) fn placed(
+    pub(crate) fn placed(
         &mut self,
         now: &mut Placed,
         before: &Placed,
@@ -64,8 +64,17 @@ impl Merge {
     ) {
         // An object never leaves its page.
         merge_fields!(self, now, before, after, Placed { rank; page, serial, object });
-        let (now, before, after) =
-            (Arc::make_mut(&mut now.object), &*before.object, &*after.object);
+        self.object(Arc::make_mut(&mut now.object), &before.object, &after.object, fonts);
+    }
+
+    /// The same, apart from its place in the stack.
+    pub(crate) fn object(
+        &mut self,
+        now: &mut Object,
+        before: &Object,
+        after: &Object,
+        fonts: &dyn Measure,
+    ) {
         // First, since these two look at more than their own fields.
         self.size(now, before, after, fonts);
         self.position(now, before, after);

@@ -9,6 +9,7 @@ mod objects;
 mod pages;
 mod timeline;
 
+pub(crate) use fields::Merge;
 pub use timeline::{LaterEdit, Timeline};
 
 use crate::{Edit, Measure, Placed};

@@ -5,4 +5,5 @@ mod copies;
 mod edits;
 mod files;
 mod geometry;
+mod merges;
 mod support;
