@@ -11,7 +11,9 @@ use std::error::Error;
 use std::rc::Rc;
 
 use inkgate_board::{Replayed, journal_of, replay};
-use inkgate_interchange::{BackedUp, ExportJob, FileJob, Fingerprint, Report, import, thumbnail};
+use inkgate_interchange::{
+    BackedUp, ExportJob, FileJob, Fingerprint, Imported, Report, import, import_picture, thumbnail,
+};
 use inkgate_protocol::to_json;
 use inkgate_render::Fonts;
 use js_sys::{Array, Uint8Array};
@@ -60,12 +62,17 @@ impl Jobs {
         let answer = |json| Ok((json, JsValue::UNDEFINED));
         match serde_json::from_str(json)? {
             FileJob::Import { name } => {
-                let imported = import(&name, &bytes_of(&input)?, &*self.fonts().await?)?;
-                let title = imported.project.name().to_owned();
-                let report = Report { title, source: Some(imported.source), notes: imported.notes };
-                Ok((to_json(&report), buffer(journal_of(&imported.project).as_bytes())))
+                Ok(imported(import(&name, &bytes_of(&input)?, &*self.fonts().await?)?))
+            }
+            FileJob::ImportPicture => {
+                Ok(imported(import_picture(&bytes_of(&input)?, &*self.fonts().await?)?))
             }
             FileJob::Export(job) => export(&job, &input, &*self.fonts().await?),
+            FileJob::Save(format) => {
+                let file =
+                    format.write(&read_journal(&input, "")?.project, &*self.fonts().await?)?;
+                Ok((to_json(&()), buffer(&file)))
+            }
             FileJob::AddToBackup { name, address, changed_at, count } => {
                 let Replayed { project, losses, .. } = read_journal(&input, &name)?;
                 let line = BackedUp { address, changed_at, project }.to_line(count);
@@ -104,11 +111,19 @@ impl Jobs {
     }
 }
 
+fn imported(Imported { source, project, notes, format }: Imported) -> Done {
+    let (title, source, format) = (project.name().to_owned(), Some(source), Some(format));
+    let report = Report { title, source, format, notes, ..Report::default() };
+    (to_json(&report), buffer(journal_of(&project).as_bytes()))
+}
+
 fn export(job: &ExportJob, journal: &JsValue, fonts: &Fonts) -> Outcome<Done> {
     let project = read_journal(journal, "")?.project;
     let export = job.of(&project).ok_or("the page is gone")?;
     let exported = job.fill(&export, fonts)?;
-    let report = Report { title: export.title(), source: None, notes: exported.notes };
+    let shows_all = job.format.is_none() && export.shows_all(fonts);
+    let report =
+        Report { title: export.title(), shows_all, notes: exported.notes, ..Report::default() };
     Ok((to_json(&report), buffer(&exported.file)))
 }
 

@@ -1,7 +1,8 @@
 //! Copying objects, and bringing objects in.
 
 use inkgate_board::Board;
-use inkgate_document::{Asset, Draft, Geometry, Id, Marker, Object};
+use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Grid};
+use inkgate_document::{Asset, Draft, Geometry, Id, Marker, Object, Project};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -73,12 +74,40 @@ impl Editor {
         assets: Vec<Asset>,
         at: Option<Point>,
     ) {
+        self.insert_with_cells(board, objects, assets, &Grid::default(), at);
+    }
+
+    /// Inserts the first page of a file that was read, likewise.
+    pub fn insert_page(&mut self, board: &mut Board, file: &Project, at: Option<Point>) {
+        let page = file.first_page();
+        if page.objects().len() == 0 {
+            return self.insert_cells(board, page.cells(), at);
+        }
+        let assets = page.objects().filter_map(|object| file.asset(object.geometry.asset()?));
+        let objects = page.objects().map(|object| Object::clone(object)).collect();
+        self.insert_with_cells(board, objects, assets.cloned().collect(), page.cells(), at);
+    }
+
+    fn insert_with_cells(
+        &mut self,
+        board: &mut Board,
+        objects: Vec<Object>,
+        assets: Vec<Asset>,
+        cells: &Grid,
+        at: Option<Point>,
+    ) {
         self.use_tool(board, Tool::Select);
         let context = self.context(board);
         let boxes = objects.iter().map(|object| object.bounds(context.fonts()));
         let Some(bounds) = boxes.reduce(|all, one| all.union(one)) else { return };
-        let by = context.tidy(self.camera.to_page(at.unwrap_or(self.aim())) - bounds.center());
+        let mut by = context.tidy(self.camera.to_page(at.unwrap_or(self.aim())) - bounds.center());
         let mut draft = board.draft();
+        if !cells.is_empty() {
+            // Cells move by whole columns and rows, and the objects keep their places among them.
+            let (columns, rows) = ((by.x / CELL_WIDTH).round(), (by.y / CELL_HEIGHT).round());
+            by = Vec2::new(columns * CELL_WIDTH, rows * CELL_HEIGHT);
+            draft.cells(board.focus().page(), cells.translate(columns as i64, rows as i64).into());
+        }
         assets.into_iter().for_each(|asset| drop(draft.add_asset(asset)));
         let ids = context.insert_moved(&mut draft, objects, by);
         let edit = draft.finish();

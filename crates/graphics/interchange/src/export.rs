@@ -1,12 +1,15 @@
 //! A page as a picture or as text. Hidden objects and the reference image are never in one.
 
-use inkgate_cells::{CellRect, TextFormat, TooSparse};
+use inkgate_cells::{CellRect, Grid, TextFormat, TooSparse};
 use inkgate_document::{AssetId, Id, Object, Page, Project};
 use inkgate_render::{Fonts, Frame, ImageError, Picture, PictureOptions, Scene};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::board_file::{png, svg, write_source};
 use crate::import::extension;
+use crate::unshown::{self, Unshown};
+use crate::{BoardFormat, CannotHold};
 
 /// Around the artwork of a freeform page, in its pixels.
 const MARGIN: f64 = 16.0;
@@ -72,6 +75,9 @@ pub struct Export<'a> {
     pub scale: f64,
     /// Whether a picture has no paper behind it.
     pub transparent: bool,
+    /// Whether a picture has its objects inside, and so opens again as a board. By default it does,
+    /// unless they would give away something that it does not show.
+    pub editable: Option<bool>,
 }
 
 /// An exported file.
@@ -95,12 +101,19 @@ pub enum ExportError {
     /// The picture could not be made.
     #[error(transparent)]
     Picture(#[from] ImageError),
+    /// A whole board was to be written, and would lose something.
+    #[error(transparent)]
+    CannotHold(#[from] CannotHold),
 }
 
 impl<'a> Export<'a> {
+    /// A PNG's pixels for each of the page's, unless something else is asked for.
+    pub const DEFAULT_SCALE: f64 = 2.0;
+
     /// The whole page, on paper, twice life size.
     pub fn of(project: &'a Project, page: &'a Page) -> Self {
-        Self { project, page, selection: None, scale: 2.0, transparent: false }
+        let scale = Self::DEFAULT_SCALE;
+        Self { project, page, selection: None, scale, transparent: false, editable: None }
     }
 
     /// What to call the file: the project's name, and the page's if there are several.
@@ -123,17 +136,75 @@ impl<'a> Export<'a> {
         self.with_scene(fonts, |scene| scene.png(self.frame(scene), options))
     }
 
+    /// Whether a picture shows all that its objects hold, so that it is safe to put them inside.
+    pub fn shows_all(&self, fonts: &Fonts) -> bool {
+        self.unshown(fonts).is_none()
+    }
+
     /// Makes the file.
     pub fn write(&self, format: ExportFormat, fonts: &Fonts) -> Result<Exported, ExportError> {
         match format {
-            ExportFormat::Png => self.with_scene(fonts, |scene| self.png(scene)),
-            ExportFormat::Svg => Ok(self.with_scene(fonts, |scene| Exported {
-                file: scene.svg(self.frame(scene), self.transparent).into_bytes(),
-                notes: self.cut_off(scene).into_iter().collect(),
-            })),
+            ExportFormat::Png => self.write_png(fonts),
+            ExportFormat::Svg => Ok(self.write_svg(fonts)),
             ExportFormat::Text => self.text(TextFormat::Unicode),
             ExportFormat::Ansi => self.text(TextFormat::Ansi),
         }
+    }
+
+    fn write_png(&self, fonts: &Fonts) -> Result<Exported, ExportError> {
+        let (is_editable, why_not) = self.is_editable(|| self.unshown(fonts));
+        let mut file = self.png(fonts)?;
+        if is_editable {
+            let format = BoardFormat::Png { scale: self.scale, transparent: self.transparent };
+            file = png::embed(file, &self.source(format, ""));
+        }
+        let lacks = self.with_scene(fonts, |scene| [self.reduced(scene), self.cut_off(scene)]);
+        Ok(Exported { file, notes: lacks.into_iter().chain([why_not]).flatten().collect() })
+    }
+
+    fn write_svg(&self, fonts: &Fonts) -> Exported {
+        // What is covered is in any SVG, so the source tells no more of it.
+        let unshown = || self.unshown(fonts).filter(|it| *it != Unshown::Covered);
+        let (is_editable, why_not) = self.is_editable(unshown);
+        let mut file = self.svg(fonts);
+        if is_editable {
+            let format = BoardFormat::Svg { transparent: self.transparent };
+            file = svg::embed(&file, &self.source(format, ""));
+        }
+        let cut_off = self.slide().and_then(|_| self.with_scene(fonts, |it| self.cut_off(it)));
+        Exported { file: file.into_bytes(), notes: cut_off.into_iter().chain(why_not).collect() }
+    }
+
+    /// With a note, if it is not and nobody chose that.
+    fn is_editable(&self, unshown: impl FnOnce() -> Option<Unshown>) -> (bool, Option<String>) {
+        let what = self.editable.map_or_else(unshown, |_| None).map(Unshown::what);
+        let note = what.map(|what| {
+            format!("It will open as an import, since its objects would give away {what}.")
+        });
+        (self.editable.unwrap_or(note.is_none()), note)
+    }
+
+    fn unshown(&self, fonts: &Fonts) -> Option<Unshown> {
+        let cut_off = self.slide().and_then(|_| self.with_scene(fonts, |it| self.cut_off(it)));
+        let objects = Vec::from_iter(self.objects());
+        cut_off.map(|_| Unshown::CutOff).or_else(|| unshown::find(&objects, &self.grid(), fonts))
+    }
+
+    /// What a picture has inside. A shared one is not told the project's `name`, which may be the
+    /// title of a private page.
+    pub(crate) fn source(&self, format: BoardFormat, name: &str) -> String {
+        let (grid, is_chosen) = (self.grid(), self.is_chosen());
+        write_source(format, &self.project.to_picture_source(name, self.page, &grid, &is_chosen))
+    }
+
+    pub(crate) fn svg(&self, fonts: &Fonts) -> String {
+        self.with_scene(fonts, |scene| scene.svg(self.frame(scene), self.transparent))
+    }
+
+    pub(crate) fn png(&self, fonts: &Fonts) -> Result<Vec<u8>, ImageError> {
+        let (max_scale, transparent) = (self.scale, self.transparent);
+        let options = PictureOptions { max_side: MAX_SIDE, max_scale, transparent };
+        Ok(self.with_scene(fonts, |scene| scene.png(self.frame(scene), options))?.png)
     }
 
     fn with_scene<T>(&self, fonts: &Fonts, draw: impl FnOnce(&Scene<'_>) -> T) -> T {
@@ -145,10 +216,18 @@ impl<'a> Export<'a> {
         })
     }
 
-    fn objects(&self) -> impl Iterator<Item = &'a Object> {
+    fn is_chosen(&self) -> impl Fn(&Object) -> bool {
         let chosen: Option<FxHashSet<_>> = self.selection.map(|(ids, _)| ids.iter().collect());
-        let objects = self.page.objects().map(AsRef::as_ref).filter(|object| object.visible);
-        objects.filter(move |object| chosen.as_ref().is_none_or(|ids| ids.contains(&object.id)))
+        move |object| chosen.as_ref().is_none_or(|ids| ids.contains(&object.id))
+    }
+
+    fn objects(&self) -> impl Iterator<Item = &'a Object> {
+        let is_chosen = self.is_chosen();
+        self.page.objects().map(AsRef::as_ref).filter(move |it| it.visible && is_chosen(it))
+    }
+
+    fn grid(&self) -> Grid {
+        self.cells().map(|within| self.page.cells().crop(within)).unwrap_or_default()
     }
 
     fn cells(&self) -> Option<CellRect> {
@@ -170,20 +249,15 @@ impl<'a> Export<'a> {
         (!fits).then(|| "What lies outside the slide was cut off.".to_owned())
     }
 
-    fn png(&self, scene: &Scene<'_>) -> Result<Exported, ExportError> {
-        let (frame, transparent) = (self.frame(scene), self.transparent);
-        let options = PictureOptions { max_side: MAX_SIDE, max_scale: self.scale, transparent };
-        let is_reduced = frame.size().max_side() * self.scale.min(1.0) > MAX_SIDE.into();
-        let reduced = is_reduced.then(|| {
+    fn reduced(&self, scene: &Scene<'_>) -> Option<String> {
+        let side = self.frame(scene).size().max_side() * self.scale.min(1.0);
+        (side > MAX_SIDE.into()).then(|| {
             format!("The picture was reduced to {MAX_SIDE} pixels; SVG keeps every detail.")
-        });
-        let notes = reduced.into_iter().chain(self.cut_off(scene)).collect();
-        Ok(Exported { file: scene.png(frame, options)?.png, notes })
+        })
     }
 
     fn text(&self, format: TextFormat) -> Result<Exported, ExportError> {
-        let cells = self.cells().map(|within| self.page.cells().crop(within));
-        let cells = cells.filter(|cells| !cells.is_empty()).ok_or(ExportError::NoCells)?;
+        let cells = Some(self.grid()).filter(|it| !it.is_empty()).ok_or(ExportError::NoCells)?;
         let text = cells.to_text(format, "")?;
         let notes = match self.objects().count() {
             0 => Vec::new(),

@@ -8,8 +8,9 @@ use inkgate_typeset::{Format, TypesetError};
 use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
+use crate::board_file::{self, read_source};
 use crate::sketch::Sketch;
-use crate::{BACKUP_EXTENSION, excalidraw, read_picture, svg};
+use crate::{BACKUP_EXTENSION, BoardFormat, WhyImported, excalidraw, read_picture, svg};
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 500_000_000;
@@ -19,10 +20,12 @@ pub const MAX_FILE_BYTES: usize = 500_000_000;
 pub struct Imported {
     /// What the file was.
     pub source: Source,
-    /// What it holds. Anything but a project file makes one freeform page.
+    /// What it holds. An import makes one freeform page.
     pub project: Project,
     /// What could not be kept as it was, a sentence each.
     pub notes: Vec<String>,
+    /// How to save over the file, if this is the very board that was written to it.
+    pub format: Result<BoardFormat, WhyImported>,
 }
 
 /// The kinds of file that are read.
@@ -154,30 +157,58 @@ pub fn import(name: &str, file: &[u8], fonts: &Fonts) -> Result<Imported, Import
     if file.len() > MAX_FILE_BYTES {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES));
     }
-    let mut sketch = Sketch::new(name.rsplit_once('.').map_or(name, |(stem, _)| stem), fonts);
+    let mut sketch = Sketch::new(name_of_file(name), fonts);
     if matches!(image::guess_format(file), Ok(Png | Jpeg | WebP))
         || matches!(extension(name).as_str(), "png" | "jpg" | "jpeg" | "webp")
     {
+        let why = match board_file::png::extract(file) {
+            Ok(inside) => return Ok(board(name, Source::Picture, read_source(&inside)?)),
+            Err(why) if extension(name) == "png" => why,
+            Err(_) => WhyImported::OtherFormat,
+        };
         add_picture(&mut sketch, file)?;
-        return sketch.finish(Source::Picture);
+        return sketch.finish(Source::Picture, why);
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
-    let source = Source::of_text(name, &text);
+    let (source, mut why) = (Source::of_text(name, &text), WhyImported::OtherFormat);
     match source {
         Source::Text if is_malformed && text.contains('\0') => {
             return Err(ImportError::UnknownKind);
         }
         _ if is_malformed => return Err(ImportError::Encoding),
         Source::Project => {
-            return Ok(Imported { source, project: Project::from_file(&text)?, notes: Vec::new() });
+            return Ok(board(name, source, (BoardFormat::Project, Project::from_file(&text)?)));
         }
         Source::Backup => return Err(ImportError::Backup),
         Source::Excalidraw => excalidraw::read(&text, &mut sketch)?,
-        Source::Svg => svg::read(&text, &mut sketch)?,
+        Source::Svg => {
+            why = match board_file::svg::extract(&text) {
+                Ok(inside) => return Ok(board(name, source, read_source(&inside)?)),
+                Err(why) => why,
+            };
+            svg::read(&text, &mut sketch)?;
+        }
         Source::Mermaid => add_diagram(&mut sketch, &text)?,
         Source::Text | Source::Picture => add_text(&mut sketch, name, &text)?,
     }
-    sketch.finish(source)
+    sketch.finish(source, why)
+}
+
+/// Reads a PNG, JPEG or WebP file as one image, even if it has a board inside.
+pub fn import_picture(file: &[u8], fonts: &Fonts) -> Result<Imported, ImportError> {
+    let mut sketch = Sketch::new("", fonts);
+    add_picture(&mut sketch, file)?;
+    sketch.finish(Source::Picture, WhyImported::OtherFormat)
+}
+
+/// A board that was read whole from the file `name`.
+fn board(name: &str, source: Source, (format, mut project): (BoardFormat, Project)) -> Imported {
+    if project.is_untitled() {
+        let stem = name_of_file(name);
+        project.adopt_name(if stem.is_empty() { Project::UNTITLED } else { stem });
+    }
+    let format = Some(format).filter(|it| it.suits(name)).ok_or(WhyImported::OtherFormat);
+    Imported { source, project, notes: Vec::new(), format }
 }
 
 fn add_picture(sketch: &mut Sketch<'_>, file: &[u8]) -> Result<(), ImportError> {
@@ -191,7 +222,11 @@ fn add_picture(sketch: &mut Sketch<'_>, file: &[u8]) -> Result<(), ImportError> 
 }
 
 fn add_diagram(sketch: &mut Sketch<'_>, mermaid: &str) -> Result<(), ImportError> {
-    let plan = Diagram::from_mermaid(mermaid)?.lay_out(&Pixels(sketch.fonts)).finish()?;
+    let diagram = Diagram::from_mermaid(mermaid)?;
+    if sketch.name.is_empty() {
+        sketch.name = diagram.title().unwrap_or_default().replace('\n', " ");
+    }
+    let plan = diagram.lay_out(&Pixels(sketch.fonts)).finish()?;
     plan.objects(sketch.fonts).into_iter().for_each(|object| sketch.add(object));
     Ok(())
 }
@@ -204,6 +239,11 @@ fn add_text(sketch: &mut Sketch<'_>, name: &str, text: &str) -> Result<(), Impor
     }
     sketch.cells = typeset.cells;
     Ok(())
+}
+
+/// What a board is called after its file: the name without the extension.
+pub fn name_of_file(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 pub(crate) fn extension(name: &str) -> String {

@@ -5,7 +5,9 @@ use inkgate_document::{Id, PageId, Project};
 use inkgate_render::Fonts;
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Export, ExportError, ExportFormat, Exported, Source};
+use crate::{
+    BoardFormat, Candidate, Export, ExportError, ExportFormat, Exported, Source, WhyImported,
+};
 
 /// One piece of work. A worker does them in turn, and keeps a backup open between them.
 ///
@@ -17,8 +19,12 @@ pub enum FileJob {
         /// The file's name.
         name: String,
     },
+    /// The same, for a picture that is wanted as one image even if it has a board inside.
+    ImportPicture,
     /// Takes a project's journal, and gives a [`Report`] and a file.
     Export(ExportJob),
+    /// Takes a project's journal, and gives the file of the whole board.
+    Save(BoardFormat),
     /// Takes a stored journal, and adds its project to the backup that is being written. Gives
     /// a sentence on what is missing from it, if anything is.
     AddToBackup {
@@ -78,17 +84,23 @@ pub struct ExportJob {
     pub scale: f64,
     /// Whether a picture has no paper behind it.
     pub transparent: bool,
+    /// Whether a picture has its objects inside, if the person has chosen.
+    pub editable: Option<bool>,
     /// The format, or none for a preview.
     pub format: Option<ExportFormat>,
 }
 
 /// What there is to say of a job that worked.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     /// What to call the project or the file.
     pub title: String,
     /// What an imported file was.
     pub source: Option<Source>,
+    /// How to save over an imported file, if that may be done.
+    pub format: Option<Result<BoardFormat, WhyImported>>,
+    /// Whether a preview [shows all](Export::shows_all) that its objects hold.
+    pub shows_all: bool,
     /// What could not be carried over, a sentence each.
     pub notes: Vec<String>,
 }
@@ -102,6 +114,7 @@ impl ExportJob {
             selection: self.selection.as_ref().map(|(ids, cells)| (&**ids, *cells)),
             scale: self.scale,
             transparent: self.transparent,
+            editable: self.editable,
         })
     }
 

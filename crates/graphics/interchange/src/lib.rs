@@ -1,9 +1,10 @@
-//! Other programs' files as projects, and pages as pictures and text.
+//! Boards as files, other programs' files as projects, and pages as pictures and text.
 //!
 //! Nothing is dropped in silence: whatever a file or a page holds that cannot be carried over is
 //! named in the result's notes.
 
 mod backup;
+mod board_file;
 mod excalidraw;
 mod export;
 mod import;
@@ -12,13 +13,17 @@ mod picture;
 mod sketch;
 mod svg;
 mod thumbnail;
+mod unshown;
 
 pub use backup::{
     BACKUP_EXTENSION, BackedUp, BackupError, BackupReader, Candidate, Destination, Fingerprint,
     RestorePlan,
 };
+pub use board_file::{BoardFormat, CannotHold, WhyImported};
 pub use export::{Export, ExportError, ExportFormat, Exported};
-pub use import::{ImportError, Imported, MAX_FILE_BYTES, Source, import};
+pub use import::{
+    ImportError, Imported, MAX_FILE_BYTES, Source, import, import_picture, name_of_file,
+};
 pub use job::{ExportJob, FileJob, NextInBackup, Report};
 pub use picture::read_picture;
 pub use thumbnail::thumbnail;

@@ -10,10 +10,12 @@ use inkgate_document::{Asset, ImageFormat, limits};
 use inkgate_render::{ImageError, decode_image};
 
 use crate::ImportError;
+use crate::board_file::png;
 
 const JPEG_QUALITY: u8 = 92;
 
-/// Reads a PNG, JPEG or WebP file.
+/// Reads a PNG, JPEG or WebP file. A board that is inside it is left behind, since nobody would see
+/// it there before they pass the picture on.
 ///
 /// A photo that is stored on its side is turned here, once, since the programs that will show our
 /// exports disagree about whether to heed the tag that says so.
@@ -33,7 +35,7 @@ pub fn read_picture(file: &[u8]) -> Result<Asset, ImportError> {
             format,
             width: image.width(),
             height: image.height(),
-            data: file.into(),
+            data: png::without_source(file).into(),
         });
     }
     image.apply_orientation(orientation);

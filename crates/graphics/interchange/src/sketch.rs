@@ -10,7 +10,7 @@ use kurbo::Rect;
 use rustc_hash::FxHashMap;
 
 use crate::svg::Effort;
-use crate::{ImportError, Imported, Source};
+use crate::{ImportError, Imported, Source, WhyImported};
 
 pub(crate) struct Sketch<'a> {
     pub(crate) fonts: &'a Fonts,
@@ -19,7 +19,8 @@ pub(crate) struct Sketch<'a> {
     pub(crate) cells: Grid,
     /// What is left for painting the parts of SVG.
     pub(crate) effort: Effort,
-    name: String,
+    /// Empty until something gives it one.
+    pub(crate) name: String,
     assets: FxHashMap<AssetId, Asset>,
     notes: Vec<Note>,
 }
@@ -32,7 +33,7 @@ struct Note {
 
 impl<'a> Sketch<'a> {
     pub(crate) fn new(name: &str, fonts: &'a Fonts) -> Self {
-        let name = if name.is_empty() { "Untitled" } else { name }.to_owned();
+        let name = name.to_owned();
         let (objects, cells, effort, assets, notes) = Default::default();
         Self { fonts, objects, cells, effort, name, assets, notes }
     }
@@ -75,8 +76,9 @@ impl<'a> Sketch<'a> {
         boxes.reduce(|all, next| all.union(next))
     }
 
-    pub(crate) fn finish(self, source: Source) -> Result<Imported, ImportError> {
-        let notes = self.notes.iter().map(Note::to_sentence).collect();
+    pub(crate) fn finish(self, source: Source, why: WhyImported) -> Result<Imported, ImportError> {
+        let notes =
+            why.note().into_iter().chain(self.notes.iter().map(Note::to_sentence)).collect();
         if self.objects.is_empty() && self.cells.is_empty() {
             return Err(ImportError::Empty(notes));
         }
@@ -86,7 +88,8 @@ impl<'a> Sketch<'a> {
             );
         }
         let extent = self.bounds().unwrap_or_default();
-        let mut project = Project::freeform(&self.name);
+        let mut project =
+            Project::freeform(if self.name.is_empty() { Project::UNTITLED } else { &self.name });
         let page = project.first_page().id().clone();
         let mut draft = Draft::new(&project, self.fonts);
         for asset in self.assets.into_values() {
@@ -108,7 +111,7 @@ impl<'a> Sketch<'a> {
         let edit = draft.finish();
         project.check_room(&edit)?;
         project.apply(edit)?;
-        Ok(Imported { source, project, notes })
+        Ok(Imported { source, project, notes, format: Err(why) })
     }
 
     fn count(&mut self, sentence: &'static str, line: Option<usize>) {

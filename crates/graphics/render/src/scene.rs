@@ -158,15 +158,20 @@ impl<'a> Scene<'a> {
         ids.filter_map(self.assets).any(Asset::shows_a_web_page)
     }
 
-    /// An SVG of the part of the scene that is in `frame`, at life size.
+    /// An SVG of the part of the scene that is in `frame`, at life size, with one object to a line.
     pub fn svg(&self, frame: Frame, transparent: bool) -> String {
-        let (mut svg, size) = (Svg::default(), frame.size());
+        let (mut svg, view) = (Svg::new(self.fonts), frame.steady_view());
         if !transparent {
-            svg.draw(Affine::IDENTITY, &Mark::Block(size.to_rect(), Color::PAPER.rgba()));
+            svg.draw(Affine::IDENTITY, &Mark::Block(view.clip, Color::PAPER.rgba()));
         }
-        let painter = Painter::new(&mut svg, self.fonts, self.assets, frame.view(1.0, size));
-        self.paint(painter.in_full_detail(), &self.objects);
-        svg.finish(self.fonts, size)
+        self.paint(Painter::new(&mut svg, self.fonts, self.assets, view).in_full_detail(), &[]);
+        for &(object, bounds) in &self.objects {
+            svg.on_one_line(|svg| {
+                let painter = Painter::new(svg, self.fonts, self.assets, view);
+                painter.in_full_detail().object(object, bounds);
+            });
+        }
+        svg.finish(view.clip)
     }
 
     fn paint(&self, mut painter: Painter<'_, '_>, objects: &[(&Object, Rect)]) {

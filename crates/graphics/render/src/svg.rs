@@ -1,47 +1,68 @@
 //! The surface that writes SVG. Words stay text, in fonts that the file carries with it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
 use base64::display::Base64Display;
 use base64::prelude::BASE64_STANDARD;
 use inkgate_color::Color;
 use inkgate_document::{Align, Asset, ImageFormat};
-use kurbo::{Affine, BezPath, PathEl, Point, Rect, Size};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 use rustc_hash::FxHashMap;
 
 use crate::mark::magnification;
+use crate::text::Letters;
 use crate::{Face, Figure, Fonts, Lettering, Mark, Rgba, Stroke, Surface, is_right_to_left};
 
-#[derive(Default)]
-pub(crate) struct Svg {
+pub(crate) struct Svg<'a> {
+    fonts: &'a Fonts,
     body: String,
-    definitions: String,
-    faces: BTreeSet<Face>,
-    /// The number of each picture in `definitions`, by the address of its file.
+    /// Whether marks go on the line that is being written, and not each on its own.
+    joins_marks: bool,
+    faces: BTreeMap<Face, Letters>,
+    /// The number of each picture that has been written, by the address of its file.
     images: FxHashMap<usize, usize>,
 }
 
-impl Svg {
-    pub(crate) fn finish(self, fonts: &Fonts, size: Size) -> String {
-        let (width, height) = (Number(size.width), Number(size.height));
-        let Self { body, definitions, faces, .. } = self;
-        let font_faces = faces.into_iter().map(|face| {
-            let file = Base64Display::new((**fonts.file(face)).as_ref(), &BASE64_STANDARD);
+impl<'a> Svg<'a> {
+    pub(crate) fn new(fonts: &'a Fonts) -> Self {
+        let (body, faces, images) = Default::default();
+        Self { fonts, body, joins_marks: false, faces, images }
+    }
+
+    /// Puts all the marks that `draw` makes on one line, so that a change to them is a small diff.
+    pub(crate) fn on_one_line(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.joins_marks = true;
+        draw(self);
+        self.joins_marks = false;
+        self.end_line();
+    }
+
+    fn end_line(&mut self) {
+        if !self.body.is_empty() && !self.body.ends_with('\n') {
+            self.body.push('\n');
+        }
+    }
+
+    pub(crate) fn finish(self, frame: Rect) -> String {
+        let [x, y, width, height] = [frame.x0, frame.y0, frame.width(), frame.height()].map(Number);
+        let Self { fonts, body, faces, .. } = self;
+        let font_faces = faces.into_iter().map(|(face, letters)| {
+            let whole = (**fonts.file(face)).as_ref();
+            let subset = letters.subset(whole);
+            let file = Base64Display::new(subset.as_deref().unwrap_or(whole), &BASE64_STANDARD);
             let (family, weight) = (face.family(), if face.is_bold() { 700 } else { 400 });
             format!(
                 "@font-face {{ font-family: '{family}'; font-weight: {weight}; \
                  src: url(data:font/ttf;base64,{file}); }}\n"
             )
         });
-        let font_faces: String = font_faces.collect();
+        let (font_faces, families) = (String::from_iter(font_faces), Face::Sans.css_families());
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linecap="round" stroke-linejoin="round" text-rendering="geometricPrecision" xml:space="preserve">
-{body}<defs>
-{definitions}<style>
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" font-family="{families}" stroke-linecap="round" stroke-linejoin="round" text-rendering="geometricPrecision" xml:space="preserve">
+{body}<style>
 text {{ white-space: pre; }}
 {font_faces}</style>
-</defs>
 </svg>
 "#
         )
@@ -84,19 +105,17 @@ text {{ white-space: pre; }}
             Mark::Image { asset, frame, opacity } => {
                 let stretch = Affine::scale_non_uniform(frame.width(), frame.height());
                 let matrix = Matrix(transform * stretch.then_translate(frame.origin().to_vec2()));
-                let (image, opacity) = (self.define(asset)?, Number(opacity));
-                return writeln!(
-                    self.body,
-                    r##"<use xlink:href="#image-{image}" transform="{matrix}" opacity="{opacity}"/>"##
-                );
+                write!(self.body, r#"<g transform="{matrix}" opacity="{}">"#, Number(opacity))?;
+                self.image(asset)?;
+                return write!(self.body, "</g>");
             }
         };
         if let Some(turn) = turn {
             write!(self.body, r#" transform="{}""#, Matrix(turn))?;
         }
         match words {
-            Some(text) => writeln!(self.body, ">{}</text>", escape_xml(text)),
-            None => writeln!(self.body, "/>"),
+            Some(text) => write!(self.body, ">{}</text>", escape_xml(text)),
+            None => write!(self.body, "/>"),
         }
     }
 
@@ -146,10 +165,12 @@ text {{ white-space: pre; }}
     }
 
     fn text(&mut self, line: &Lettering<'_>) -> fmt::Result {
-        self.faces.insert(line.face);
+        self.faces.entry(line.face).or_default().add(line.text, line.face, self.fonts);
         let [x, y, size] = [line.anchor.x, line.anchor.y, line.size].map(Number);
-        let families = line.face.css_families();
-        write!(self.body, r#"<text x="{x}" y="{y}" font-family="{families}" font-size="{size}""#)?;
+        write!(self.body, r#"<text x="{x}" y="{y}" font-size="{size}""#)?;
+        if line.face.is_mono() {
+            write!(self.body, r#" font-family="{}""#, line.face.css_families())?;
+        }
         let right_to_left = is_right_to_left(line.text);
         let ends_at_anchor = line.align == if right_to_left { Align::Left } else { Align::Right };
         let attributes = [
@@ -163,30 +184,35 @@ text {{ white-space: pre; }}
         self.paint("fill", Some(line.color))
     }
 
-    /// Writes a picture once, one unit square, however many objects show it.
-    fn define(&mut self, asset: &Asset) -> Result<usize, fmt::Error> {
+    /// Shows a picture, one unit square. Its file is written once, on a line of its own, and where it
+    /// is first shown, since some sanitisers remove `use`.
+    fn image(&mut self, asset: &Asset) -> fmt::Result {
         let next = self.images.len();
         let number = *self.images.entry(asset.data.as_ptr().addr()).or_insert(next);
-        if number == next {
-            let format = match asset.format {
-                ImageFormat::Png => "png",
-                ImageFormat::Jpeg => "jpeg",
-                ImageFormat::WebP => "webp",
-            };
-            let file = Base64Display::new(&asset.data, &BASE64_STANDARD);
-            writeln!(
-                self.definitions,
-                r#"<image id="image-{number}" width="1" height="1" preserveAspectRatio="none" xlink:href="data:image/{format};base64,{file}"/>"#
-            )?;
+        if number != next {
+            return write!(self.body, r##"<use xlink:href="#image-{number}"/>"##);
         }
-        Ok(number)
+        let format = match asset.format {
+            ImageFormat::Png => "png",
+            ImageFormat::Jpeg => "jpeg",
+            ImageFormat::WebP => "webp",
+        };
+        let file = Base64Display::new(&asset.data, &BASE64_STANDARD);
+        self.end_line();
+        writeln!(
+            self.body,
+            r#"<image id="image-{number}" width="1" height="1" preserveAspectRatio="none" xlink:href="data:image/{format};base64,{file}"/>"#
+        )
     }
 }
 
-impl Surface for Svg {
+impl Surface for Svg<'_> {
     fn draw(&mut self, transform: Affine, mark: &Mark<'_>) {
         // Writing to a string cannot fail.
         let _ = self.write(transform, mark);
+        if !self.joins_marks {
+            self.end_line();
+        }
     }
 }
 

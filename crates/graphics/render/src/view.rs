@@ -35,6 +35,17 @@ impl Frame {
         let transform = TranslateScale::new(-scale * self.rect.origin().to_vec2(), scale);
         View { anchor: self.anchor, transform, clip: size.to_rect() }
     }
+
+    /// The view that shows this frame at life size, in the page's own coordinates if it can. What
+    /// stays where it is on the page then keeps its numbers when the frame changes.
+    pub(crate) fn steady_view(self) -> View {
+        /// Further out, a viewer's 32-bit floats lose the hundredths of a pixel.
+        const NEAR: Rect = Rect::new(-1e5, -1e5, 1e5, 1e5);
+        match self.rect() {
+            clip if NEAR.contains_rect(clip) => View::new(TranslateScale::default(), clip),
+            _ => self.view(1.0, self.size()),
+        }
+    }
 }
 
 impl From<Rect> for Frame {

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use inkgate_cells::Patch;
+use inkgate_cells::{Grid, Patch};
 use rustc_hash::FxHashSet;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::lines::to_lines;
 use crate::{
     Asset, AssetId, Change, Edit, EditError, Geometry, Hold, Id, Marker, Object, Page, PageId,
     PageSettings, Placed, Project, Rank,
@@ -21,13 +22,13 @@ pub const FORMAT_VERSION: u32 = 2;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(rename = "Project")]
-struct File {
+struct File<Item = Arc<Object>> {
     /// Rises when an older Inkgate could no longer read the file.
     format_version: u32,
     /// The project's name.
     name: String,
     /// Its pages, in order.
-    pages: Vec<FilePage>,
+    pages: Vec<FilePage<Item>>,
     /// The pictures that its pages show.
     #[serde(default)]
     assets: BTreeMap<AssetId, Asset>,
@@ -37,14 +38,14 @@ struct File {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Page")]
-struct FilePage {
+struct FilePage<Item = Arc<Object>> {
     /// Unique in the project.
     id: PageId,
     /// Its name, size and reference image.
     settings: PageSettings,
     /// From the back to the front.
-    #[serde(default)]
-    objects: Vec<Arc<Object>>,
+    #[serde(default = "Vec::<Item>::new")]
+    objects: Vec<Item>,
     /// Its cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     cells: Option<Patch>,
@@ -111,8 +112,7 @@ impl Project {
         }
     }
 
-    /// This project without the records of how its diagrams were drawn, for a file that may be
-    /// passed on. A record keeps words that the person has since replaced.
+    /// This project without the records of how its diagrams were drawn, as the first release saved it.
     #[must_use]
     pub fn without_diagram_records(&self) -> Cow<'_, Self> {
         let drawn = self.pages().iter().flat_map(Page::objects).filter(|it| it.drawn.is_some());
@@ -127,26 +127,53 @@ impl Project {
         project
     }
 
-    /// The text of a project file.
+    /// The text of a project file, with one object to a line.
     pub fn to_file(&self, keep: Keep) -> String {
-        let pages: Vec<_> = self.pages().iter().map(|page| self.file_page(page, keep)).collect();
+        let is_kept = |object: &Object| keep.hidden || object.visible;
+        let pages = self.pages().iter().map(|it| self.file_page(it, &it.cells, keep, &is_kept));
+        to_lines(&self.file(self.name(), pages.collect()))
+    }
+
+    /// The text of a project file that holds only what a picture shows: `cells`, and the visible
+    /// objects of `page` that are `chosen`. Fields that have their defaults are left out.
+    pub fn to_picture_source(
+        &self,
+        name: &str,
+        page: &Page,
+        cells: &Grid,
+        chosen: &dyn Fn(&Object) -> bool,
+    ) -> String {
+        let is_kept = |object: &Object| object.visible && chosen(object);
+        let File { format_version, name, pages, assets } =
+            self.file(name, vec![self.file_page(page, cells, Keep::VISIBLE, &is_kept)]);
+        let pages = pages.iter().map(|FilePage { id, settings, objects, cells }| FilePage {
+            id: id.clone(),
+            settings: settings.clone(),
+            objects: objects.iter().map(|object| object.tersely()).collect(),
+            cells: cells.clone(),
+        });
+        to_lines(&File { format_version, name, pages: pages.collect(), assets })
+    }
+
+    fn file(&self, name: &str, pages: Vec<FilePage>) -> File {
         let used = pages.iter().flat_map(|page| {
             let images = page.objects.iter().filter_map(|object| object.geometry.stored_asset());
             images.chain(page.settings.reference_asset())
         });
         let assets = used.filter_map(|id| Some((id.clone(), self.asset(id)?.clone()))).collect();
-        let name = self.name().to_owned();
         let fits_format_1 = pages.iter().flat_map(|page| &page.objects).all(|it| fits_format_1(it));
         let format_version = if fits_format_1 { 1 } else { FORMAT_VERSION };
-        let file = File { format_version, name, pages, assets };
-        #[expect(clippy::expect_used, reason = "only a map with keys that are not text can fail")]
-        let text = serde_json::to_string(&file).expect("a project is plain data");
-        text + "\n"
+        File { format_version, name: name.to_owned(), pages, assets }
     }
 
-    fn file_page(&self, page: &Page, keep: Keep) -> FilePage {
-        let is_kept = |object: &Object| keep.hidden || object.visible;
-        let kept = |id: &Id| self.get(id).is_some_and(|it| is_kept(&it.object));
+    fn file_page(
+        &self,
+        page: &Page,
+        cells: &Grid,
+        keep: Keep,
+        is_kept: &dyn Fn(&Object) -> bool,
+    ) -> FilePage {
+        let is_left_out = |id: &Id| self.get(id).is_some_and(|it| !is_kept(&it.object));
         let written = |object: &Arc<Object>| {
             let mut object = match keep.page_words {
                 false if object.anchor.is_some() || object.has_page_words() => {
@@ -154,10 +181,9 @@ impl Project {
                 }
                 _ => object.clone(),
             };
-            if !object.bindings().all(kept)
-                && let Geometry::Connector(connector) = &mut Arc::make_mut(&mut object).geometry
-            {
-                connector.unbind(|id| !kept(id));
+            let recorded = object.drawn.iter().flat_map(|drawn| drawn.object.bindings());
+            if object.bindings().chain(recorded).any(is_left_out) {
+                unbind(Arc::make_mut(&mut object), is_left_out);
             }
             object
         };
@@ -166,7 +192,7 @@ impl Project {
             id: page.id.clone(),
             settings: PageSettings { reference, ..page.settings.clone() },
             objects: page.objects().filter(|object| is_kept(object)).map(written).collect(),
-            cells: (!page.cells.is_empty()).then(|| page.cells.to_patch()),
+            cells: (!cells.is_empty()).then(|| cells.to_patch()),
         }
     }
 
@@ -195,6 +221,22 @@ impl Project {
     }
 }
 
+/// Frees a connector from the objects that a file leaves out. So is its record, which then neither
+/// names them nor takes the free end for the person's work.
+fn unbind(object: &mut Object, is_left_out: impl Fn(&Id) -> bool) {
+    let Geometry::Connector(connector) = &mut object.geometry else { return };
+    connector.unbind(&is_left_out);
+    if let Some(drawn) = object.drawn.as_mut().map(Arc::make_mut)
+        && let Geometry::Connector(recorded) = &mut drawn.object.geometry
+    {
+        for ((end, _), (_, place)) in recorded.ends_mut().into_iter().zip(connector.ends_mut()) {
+            if end.bound().is_some_and(&is_left_out) {
+                *end = place.into();
+            }
+        }
+    }
+}
+
 /// Whether the first release knows every field of an object. It would call any other file damaged.
 fn fits_format_1(object: &Object) -> bool {
     let geometry = match &object.geometry {
@@ -208,7 +250,8 @@ fn fits_format_1(object: &Object) -> bool {
         let is_plain = fingerprint.signals.is_none() && !fingerprint.transient;
         is_plain && position.is_empty() && page.is_none() && passage.is_none()
     });
-    geometry && hold && object.anchor.as_ref().is_none_or(|anchor| anchor.quote.is_none())
+    let anchor = object.anchor.as_ref().is_none_or(|anchor| anchor.quote.is_none());
+    geometry && hold && anchor && object.drawn.is_none()
 }
 
 fn unique<'a>(mut ids: impl Iterator<Item = &'a str>) -> Result<(), FileError> {

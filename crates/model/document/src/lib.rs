@@ -12,6 +12,7 @@ mod edit;
 mod fault;
 mod file;
 mod id;
+mod lines;
 mod merge;
 mod object;
 mod page;

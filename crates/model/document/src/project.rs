@@ -35,6 +35,9 @@ impl PartialEq for Project {
 }
 
 impl Project {
+    /// The name of a project that has yet to be given one.
+    pub const UNTITLED: &str = "Untitled";
+
     /// A project with one unbounded page.
     pub fn freeform(name: &str) -> Self {
         Self::with_page(name, PageSettings::freeform("Page 1"))
@@ -91,6 +94,11 @@ impl Project {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it has no name of its own.
+    pub fn is_untitled(&self) -> bool {
+        self.name.is_empty() || self.name == Self::UNTITLED
     }
 
     /// Takes another name without an edit, for a project that has no history.

@@ -16,6 +16,7 @@ mod mcp;
 mod setup;
 mod socket;
 mod stdio;
+mod system_fonts;
 mod text_file;
 mod view;
 

@@ -6,8 +6,8 @@ use inkgate_board::Board;
 use inkgate_interchange::{ExportFormat, ExportJob};
 use js_sys::{Array, Object, Promise, Reflect};
 use sycamore::prelude::*;
-use sycamore::web::bind;
-use sycamore::web::tags::{div, img, label, option, p, select};
+use sycamore::web::tags::{div, img, input, label, option, p, select};
+use sycamore::web::{bind, events};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::{Blob, ClipboardItem, Url};
@@ -25,6 +25,9 @@ struct ExportChoices {
     selection_only: Signal<bool>,
     transparent: Signal<bool>,
     scale: Signal<String>,
+    /// Until the person chooses, a picture is editable if it shows all that its objects hold.
+    editable: Signal<Option<bool>>,
+    shows_all: Signal<bool>,
 }
 
 pub(super) fn open(cx: Context) {
@@ -40,6 +43,8 @@ fn form(cx: Context) -> View {
         selection_only: create_signal(false),
         transparent: create_signal(false),
         scale: create_signal("2".to_owned()),
+        editable: create_signal(None),
+        shows_all: create_signal(true),
     };
     let preview = form.preview();
     let scales = ["1", "2", "4"].map(|scale| {
@@ -54,8 +59,10 @@ fn form(cx: Context) -> View {
             div().class("file-options").children((
                 (has_selection == Some(true)).then(|| checkbox("Only the selection", form.selection_only)),
                 checkbox("Transparent background", form.transparent),
+                form.editable_choice(),
                 label().children(("PNG size", select().children(Vec::<View>::from(scales)).bind(bind::value, form.scale))),
             )),
+            p().class("muted").children(move || form.explanation()),
             p().class("muted").children("Hidden objects and the reference image are left out. Text and ANSI hold only cells."),
             div().class("actions").children((
                 saves("Text", ExportFormat::Text).disabled(move || !has_cells()),
@@ -77,7 +84,35 @@ impl ExportChoices {
             selection: self.selection_only.get().then(selection),
             scale: self.scale.with_untracked(|scale| scale.parse()).unwrap_or(1.0),
             transparent: self.transparent.get(),
+            // A preview looks the same either way.
+            editable: format
+                .and_then(|_| self.editable.get().or((!self.shows_all.get()).then_some(false))),
             format,
+        }
+    }
+
+    fn is_editable(self) -> bool {
+        self.editable.get().unwrap_or(self.shows_all.get())
+    }
+
+    fn editable_choice(self) -> View {
+        let choice = input()
+            .r#type("checkbox")
+            .prop("checked", move || JsValue::from(self.is_editable()))
+            .on(events::change, move |_| self.editable.set(Some(!self.is_editable())));
+        label().children((choice, "Editable")).into()
+    }
+
+    fn explanation(self) -> &'static str {
+        match (self.shows_all.get(), self.is_editable()) {
+            (true, true) => "The file has the objects inside, and opens again as a board.",
+            (true, false) => "The file is only a picture.",
+            (false, true) => {
+                "Whoever opens the file can see what is covered or cut off, and the replies to notes."
+            }
+            (false, false) => {
+                "“Editable” would give away more than the picture shows. Only a PNG hides what is covered."
+            }
         }
     }
 
@@ -94,7 +129,8 @@ impl ExportChoices {
             let work =
                 |board: &Board| worker::export(&board.view().to_project(), self.job(board, None));
             let Some(work) = self.cx.app.read(work) else { return };
-            let (work, cancel) = abortable(work.map_ok(move |(_, picture)| {
+            let (work, cancel) = abortable(work.map_ok(move |(report, picture)| {
+                self.shows_all.set(report.shows_all);
                 address.set(Url::create_object_url_with_blob(&picture).ok());
             }));
             spawn_local(work.map(drop));
@@ -138,6 +174,8 @@ impl ExportChoices {
     }
 
     fn copy(self) {
+        // What is pasted elsewhere is meant as a picture.
+        self.editable.set(Some(false));
         let (cx, made) = (self.cx, self.finish(ExportFormat::Png).shared());
         // The clipboard must be asked during the click, and can then wait for the picture.
         let picture = made.clone().map(|made| Ok(made.ok_or(JsValue::NULL)?.1.into()));

@@ -1,9 +1,7 @@
 //! Opening a file as a project, and inserting one into the page.
 
-use std::sync::Arc;
-
 use gloo_events::{EventListener, EventListenerOptions};
-use inkgate_document::{PageId, Project};
+use inkgate_document::PageId;
 use inkgate_interchange::Source;
 use js_sys::Uint8Array;
 use kurbo::{Point, Vec2};
@@ -149,7 +147,8 @@ async fn import_file(
                 if paste_target(cx) != *target {
                     return Err("another page is open now".to_owned());
                 }
-                insert(cx, read.project()?, at);
+                let file = read.project()?;
+                cx.editor.update(move |editor, board| editor.insert_page(board, &file, at));
                 Ok((read.report.notes, None))
             }
             _ => Ok((read.report.notes, Some(read.journal))),
@@ -161,20 +160,6 @@ async fn import_file(
         cx.app.open_journal(journal).await;
     }
     Ok(notes)
-}
-
-fn insert(cx: Context, project: Project, at: Option<Point>) {
-    cx.editor.update(move |editor, board| {
-        let page = project.first_page();
-        if page.cells().is_empty() {
-            let assets =
-                page.objects().filter_map(|object| project.asset(object.geometry.asset()?));
-            let objects = page.objects().cloned().map(Arc::unwrap_or_clone).collect();
-            editor.insert(board, objects, assets.cloned().collect(), at);
-        } else {
-            editor.insert_cells(board, page.cells(), at);
-        }
-    });
 }
 
 fn report_problems(cx: Context, messages: &[String]) {

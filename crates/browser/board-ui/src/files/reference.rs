@@ -130,8 +130,7 @@ fn set(cx: Context, file: File, error_message: Signal<String>) {
 }
 
 async fn picture_in(file: &File) -> Answer<Asset> {
-    // Under this name, whatever is no picture is refused as that.
-    let project = worker::import("reference.png".to_owned(), file).await?.project()?;
+    let project = worker::import_picture(file).await?.project()?;
     let mut objects = project.first_page().objects();
     let asset = objects.find_map(|object| project.asset(object.geometry.asset()?));
     asset.cloned().ok_or_else(|| ImportError::NoPicture.to_string())

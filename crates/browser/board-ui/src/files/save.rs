@@ -83,7 +83,7 @@ fn write(cx: Context, keep: Keep) {
             project.name(),
             "inkgate",
             "application/octet-stream",
-            project.without_diagram_records().to_file(keep).as_bytes(),
+            project.to_file(keep).as_bytes(),
         )
     });
     if let Some(Err(_)) = handed {

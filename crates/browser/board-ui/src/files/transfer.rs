@@ -2,6 +2,7 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use inkgate_document::Project;
 use js_sys::{Array, Uint8Array};
 use sycamore::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
@@ -60,7 +61,10 @@ pub(super) fn download_blob(title: &str, extension: &str, file: &Blob) -> Result
     let url = Url::create_object_url_with_blob(file)?;
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&url);
-    link.set_download(&format!("{}.{extension}", if stem.is_empty() { "Untitled" } else { &stem }));
+    link.set_download(&format!(
+        "{}.{extension}",
+        if stem.is_empty() { Project::UNTITLED } else { &stem }
+    ));
     link.click();
     Timeout::new(DOWNLOAD_MS, move || drop(Url::revoke_object_url(&url))).forget();
     Ok(())

@@ -32,10 +32,18 @@ impl Imported {
 
 /// Reads a file. The error follows "NAME could not be opened: ".
 pub(super) async fn import(name: String, file: &Blob) -> Answer<Imported> {
+    read(FileJob::Import { name }, file).await
+}
+
+/// Reads a picture as one image, whatever it has inside.
+pub(super) async fn import_picture(file: &Blob) -> Answer<Imported> {
+    read(FileJob::ImportPicture, file).await
+}
+
+async fn read(job: FileJob, file: &Blob) -> Answer<Imported> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
     }
-    let job = FileJob::Import { name };
     let (report, journal) = FileWorker::start()?.run(&job, Input::File(file)).await?;
     Ok(Imported { report, journal: text_of(&journal)? })
 }

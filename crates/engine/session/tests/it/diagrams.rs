@@ -387,7 +387,7 @@ fn a_file_to_pass_on_has_no_words_that_the_person_replaced() {
     let mut rig = Rig::granting(&["create"]);
     let store = node(&draw(&mut rig, SMALL), "db");
     rig.edit(|draft, _| draft.update(&store, |it| *it.text_mut().unwrap() = "Vault".into()));
-    assert!(rig.project().to_file(Keep::ALL).contains("Store"));
-    let file = rig.project().without_diagram_records().to_file(Keep::ALL);
-    assert!(file.contains("Vault") && !file.contains("Store"));
+    let file = rig.project().to_file(Keep::ALL);
+    assert!(file.contains("Vault") && file.contains("textHash") && !file.contains("Store"));
+    assert_eq!(inkgate_document::Project::from_file(&file).unwrap(), *rig.project());
 }

@@ -24,6 +24,18 @@ fn backup_line(index: usize) -> Value {
     serde_json::from_str(BACKUP.lines().nth(index).unwrap()).unwrap()
 }
 
+/// A file's fields, and its project. Diagram records are now written in another form, so they are
+/// compared only in the second.
+fn contents(mut file: Value) -> (Value, Project) {
+    let project = Project::from_file(&file.to_string()).unwrap();
+    file["formatVersion"].take();
+    for page in file["pages"].as_array_mut().unwrap() {
+        let objects = page["objects"].as_array_mut().unwrap();
+        objects.iter_mut().for_each(|it| drop(it.as_object_mut().unwrap().remove("drawn")));
+    }
+    (file, project)
+}
+
 /// The journal's board, with its grants as they were when it was written.
 fn reopened() -> Rig {
     let mut rig = Rig::new();
@@ -44,7 +56,7 @@ fn reopened() -> Rig {
 fn a_journal_of_format_1_opens_with_its_whole_project() {
     let rig = reopened();
     let file: Value = serde_json::from_str(&rig.project().to_file(Keep::ALL)).unwrap();
-    assert_eq!(file, backup_line(0)["project"]);
+    assert_eq!(contents(file), contents(backup_line(0)["project"].take()));
 }
 
 #[test]
@@ -73,12 +85,12 @@ fn a_journal_of_format_1_keeps_each_client_s_objects_revision_and_receipts() {
 fn a_backup_of_format_1_opens_whole() {
     let reader = BackupReader::new("format-1.inkgate-backup", BACKUP.as_bytes()).unwrap();
     let projects: Vec<_> = reader.map(Result::unwrap).collect();
-    let written = projects.iter().map(|it| {
-        let line: Value = serde_json::from_str(&it.to_line(2)).unwrap();
+    let parts = |mut line: Value| {
         assert_eq!(line["changedAt"], Value::Null);
-        json!({ "address": line["address"], "project": line["project"] })
-    });
-    assert_eq!(written.collect::<Vec<Value>>(), [backup_line(0), backup_line(1)]);
+        (line["address"].take(), contents(line["project"].take()))
+    };
+    let written = projects.iter().map(|it| parts(serde_json::from_str(&it.to_line(2)).unwrap()));
+    assert_eq!(Vec::from_iter(written), [0, 1].map(backup_line).map(parts));
     assert_eq!(projects[0].address.as_deref(), Some("https://a.test/app#/users"));
     assert_eq!((projects[0].project.object_count(), projects[0].project.unseen()), (17, Keep::ALL));
 }

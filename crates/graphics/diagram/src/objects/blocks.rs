@@ -81,7 +81,7 @@ pub(super) fn blocks<'a>(
         object.translate(shifts[index].unwrap_or_default());
         match &member {
             Some(member) if member.is_editable => {
-                object = merged(member.object.clone(), &member.drawn.object, &object);
+                object = merged(member.object.clone(), member.drawn, &object);
                 object.fit_text(fonts);
             }
             Some(member) => object = member.object.clone(),

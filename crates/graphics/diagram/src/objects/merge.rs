@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use inkgate_document::{Connector, Geometry, Object, Shape};
+use inkgate_document::{Connector, Drawn, Geometry, Object, Shape};
 
 /// Takes each field from `$new` where `$now` still has it as it was `$drawn`.
 macro_rules! refresh {
@@ -13,12 +13,13 @@ macro_rules! refresh {
     )+};
 }
 
-/// `new`, with each change that took the object from `drawn` to `now`. Its place and its line are
+/// `new`, with each change that took the object from its `record` to `now`. Its place and its line are
 /// `new`'s, and so is a text that the diagram itself has changed.
-pub(super) fn merged(mut now: Object, drawn: &Object, new: &Object) -> Object {
+pub(super) fn merged(mut now: Object, record: &Drawn, new: &Object) -> Object {
+    let drawn = &record.object;
     refresh!(now, drawn, new: group_id, style.stroke, style.fill, style.stroke_width, style.dash,
         style.text_color, style.bold, style.italic);
-    if drawn.text() != new.text()
+    if !record.had_text(new.text())
         && let Some((text, new)) = now.text_mut().zip(new.text())
     {
         new.clone_into(text);

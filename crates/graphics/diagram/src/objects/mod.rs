@@ -119,7 +119,7 @@ impl Plan {
         for index in stacking.into_iter().chain(self.blocks.len()..ids.len()) {
             let Some(Piece { drawn, object, member }) = pieces[index].take() else { continue };
             let (seal, key) = (site.stamp.seal(&object.id), site.stamp.key(&names[index].key));
-            let record = Drawn { seal, key, origin: origin.into(), object: drawn };
+            let record = Drawn::new(seal, key, origin.into(), drawn);
             match member {
                 None => drawing.created.push((object, record)),
                 Some(member) if member.is_editable => drawing.replaced.push((object, record)),

@@ -69,7 +69,7 @@ impl<'p> Wiring<'p> {
         self.bend(wire, &mut drawn);
         let mut object = drawn.clone();
         if let Some(member) = &member {
-            object = merged(member.object.clone(), &member.drawn.object, &drawn);
+            object = merged(member.object.clone(), member.drawn, &drawn);
             if let Some(own) = self.own_way(wire, member) {
                 edit(&mut object, |it| (it.via, it.text_at) = (own.via.clone(), own.text_at));
             }

@@ -67,7 +67,7 @@ impl BackedUp {
         format!(
             "{{\"backupVersion\":{VERSION},\"projectCount\":{count},\"changedAt\":{changed_at},\
              \"address\":{address},\"project\":{}}}\n",
-            file.trim_end()
+            file.replace('\n', "")
         )
     }
 

@@ -35,7 +35,15 @@ fn read(name: &str, file: impl AsRef<[u8]>) -> Vec<Result<BackedUp, String>> {
 #[test]
 fn a_backup_of_format_2_opens_whole() {
     let projects: Vec<_> = read(NAME, FORMAT_2).into_iter().map(Result::unwrap).collect();
-    let json = |line: &str| serde_json::from_str::<Value>(line).unwrap();
+    // A diagram's records are written in a newer form, so they are compared as they are read.
+    let json = |line: &str| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        let project = Project::from_file(&line["project"].to_string()).unwrap();
+        line["project"]["formatVersion"].take();
+        let objects = line["project"]["pages"][0]["objects"].as_array_mut().unwrap();
+        objects.iter_mut().for_each(|it| drop(it.as_object_mut().unwrap().remove("drawn")));
+        (line, project)
+    };
     let written = Vec::from_iter(projects.iter().map(|it| json(&it.to_line(2))));
     assert_eq!(written, Vec::from_iter(FORMAT_2.lines().map(json)));
     assert_eq!([projects[0].changed_at, projects[1].changed_at], [Some(1_767_225_600_000), None]);

@@ -50,8 +50,8 @@ fn a_selection_exports_as_if_nothing_else_were_there() {
 #[test]
 fn a_slide_exports_at_its_own_size_and_says_what_it_cut() {
     let slides = with(Project::slides("A"), &[labelled("in", 0.0), labelled("out", 5000.0)]);
-    let exported =
-        Export::of(&slides, slides.first_page()).write(ExportFormat::Png, &fonts()).unwrap();
+    let flat = Export { editable: Some(false), ..Export::of(&slides, slides.first_page()) };
+    let exported = flat.write(ExportFormat::Png, &fonts()).unwrap();
     let image = image::load_from_memory(&exported.file).unwrap();
     assert_eq!((image.width(), image.height()), (1800, 972));
     assert_eq!(exported.notes, ["What lies outside the slide was cut off."]);

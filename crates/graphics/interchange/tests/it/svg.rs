@@ -1,8 +1,8 @@
 use inkgate_document::{Align, Geometry};
-use inkgate_interchange::{ExportFormat, Imported};
+use inkgate_interchange::{Export, ExportFormat, Imported};
 use kurbo::Rect;
 
-use crate::support::{export, flag_file, fonts, look, objects, open, refusal, words};
+use crate::support::{flag_file, fonts, look, objects, open, refusal, words};
 
 fn document(body: &str) -> String {
     format!(
@@ -118,11 +118,13 @@ fn endless_nesting_is_refused() {
 }
 
 #[test]
-fn our_own_export_opens_with_its_words_and_its_look() {
+fn our_own_flat_export_opens_with_its_words_and_its_look() {
     let original = svg(
         r#"<rect width="90" height="40" rx="5" fill="gold"/><text x="5" y="15" font-size="10">One<tspan x="5" dy="12">Two</tspan></text>"#,
     );
-    let again = open("b.svg", export(&original.project, ExportFormat::Svg));
+    let whole = Export::of(&original.project, original.project.first_page());
+    let flat = Export { editable: Some(false), ..whole }.write(ExportFormat::Svg, &fonts());
+    let again = open("b.svg", flat.unwrap().file);
     assert_eq!(words(&again), ["One\nTwo"]);
     let (before, after) = (look(&original.project), look(&again.project));
     assert!(

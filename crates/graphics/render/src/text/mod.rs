@@ -4,6 +4,7 @@ mod face;
 mod fallback;
 mod fonts;
 mod line;
+mod subset;
 mod wrap;
 
 pub(crate) use face::SLANT;
@@ -13,3 +14,4 @@ pub use fallback::Placeholders;
 pub use fallback::{Fallback, Snippet, Sprite};
 pub use fonts::Fonts;
 pub use line::is_right_to_left;
+pub(crate) use subset::Letters;

@@ -70,7 +70,7 @@ impl Draft<'_> {
         let copies: FxHashMap<Id, &Id> = objects.iter().map(|it| it.id.clone()).zip(&ids).collect();
         let mut groups = FxHashMap::default();
         for (mut object, id) in objects.into_iter().zip(&ids) {
-            // No diagram drew the copy, and the record would carry its original's first words along.
+            // No diagram drew the copy.
             (object.id, object.drawn) = (id.clone(), None);
             if let Some(marker) = object.geometry.as_marker_mut() {
                 marker.clear_for_copy();

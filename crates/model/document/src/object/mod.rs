@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod connector;
 mod detour;
+mod drawn;
 mod elbow;
 mod form;
 mod geometry;
@@ -32,6 +33,7 @@ pub use anchor::{Anchor, Area, Fingerprint, Hold, Presence};
 pub use card::{Card, Excerpt, Room};
 pub use commands::Commands;
 pub use connector::{Arrowheads, Connector, End, Head, Route};
+pub use drawn::Drawn;
 pub use form::Form;
 pub use geometry::{Geometry, Image, Path, Shape, Text};
 pub use marker::{ElementPicture, Evidence, Marker, Reply, Side, SourceLocation};
@@ -45,7 +47,7 @@ pub use text::{ASCENT, Align, Caption, LINE_HEIGHT, Measure, TextBlock, Vertical
 use crate::Id;
 
 /// One thing on a page. It holds all that is needed to draw it.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Object {
     /// Unique in the project.
@@ -81,21 +83,6 @@ pub struct Object {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub drawn: Option<Arc<Drawn>>,
-}
-
-/// An object as its diagram last drew it. What differs by now is the person's own work, which
-/// drawing the diagram again keeps. It travels with the object, so undo and reload keep it true.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Drawn {
-    /// Stands for the diagram's id and the object's, so that a copy is no member.
-    pub seal: u32,
-    /// Its name in the diagram, and which of the diagrams with that id it is part of.
-    pub key: String,
-    /// The top left corner of the whole diagram.
-    pub origin: (f64, f64),
-    /// The object.
-    pub object: Object,
 }
 
 impl Object {

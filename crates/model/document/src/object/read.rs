@@ -6,7 +6,8 @@ use kurbo::Rect;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
 
-use super::{Anchor, Drawn, Geometry, Highlight, Object, Shape, Style, Transform};
+use super::drawn::StoredDrawn;
+use super::{Anchor, Geometry, Highlight, Object, Shape, Style, Transform};
 use crate::{FaultKind, Faults, Id};
 
 /// An object whose geometry is still text, since its form depends on the type beside it.
@@ -30,7 +31,7 @@ struct Fields {
     style: Style,
     group_id: Option<Id>,
     anchor: Option<Box<Anchor>>,
-    drawn: Option<Arc<Drawn>>,
+    drawn: Option<StoredDrawn<String, Box<Object>>>,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +92,7 @@ impl Fields {
         })?;
         let Self { id, label, visible, locked, opacity, transform, style, group_id, drawn, .. } =
             self;
-        Some(Object {
+        let object = Object {
             id,
             geometry,
             label,
@@ -102,8 +103,9 @@ impl Fields {
             style,
             group_id,
             anchor: self.anchor,
-            drawn,
-        })
+            drawn: None,
+        };
+        Some(Object { drawn: drawn.map(|it| Arc::new(it.into_record(&object))), ..object })
     }
 }
 

@@ -17,7 +17,7 @@ fn a_picture_that_is_added_twice_is_stored_once() {
 #[test]
 fn a_copy_holds_nothing_of_how_a_diagram_drew_its_original() {
     let first = Object { label: "since renamed".into(), ..rect("node", 0.0, 0.0) };
-    let drawn = Drawn { seal: 1, key: "node".into(), origin: (0.0, 0.0), object: first };
+    let drawn = Drawn::new(1, "node".into(), (0.0, 0.0), first);
     let node = Object { drawn: Some(drawn.into()), ..rect("node", 0.0, 0.0) };
     let mut project = Project::freeform("Test");
     edit(&mut project, |draft, page| {

@@ -1,4 +1,6 @@
 use std::fs;
+use std::io::Write;
+use std::process::Stdio;
 
 use crate::rig::Home;
 
@@ -23,4 +25,40 @@ fn a_backup_is_called_a_backup_and_not_a_damaged_project() {
     let printed = home.run(&arguments).unwrap_err();
     assert!(printed.contains("it is a backup") && printed.contains("Restore…"), "{printed}");
     assert!(!output.exists());
+}
+
+const FLOW: &str = "flowchart LR\nweb[認証] --> db[Orders]\n";
+
+fn piped(home: &Home, arguments: &[&str], input: &[u8]) -> Vec<u8> {
+    let mut command = home.command(&[&["convert", "-", "-o", "-"], arguments].concat());
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    output.stdout
+}
+
+#[test]
+fn a_board_goes_through_pipes_and_pictures_unchanged() {
+    let home = Home::new();
+    let project = piped(&home, &["--from", "mmd", "--to", "inkgate"], FLOW.as_bytes());
+    let svg = piped(&home, &["--to", "SVG"], &project);
+    assert!(svg.starts_with(b"<svg"));
+    assert_eq!(piped(&home, &["--to", "inkgate"], &svg), project);
+    assert_eq!(piped(&home, &["--from", "txt", "--to", "txt"], FLOW.as_bytes()), FLOW.as_bytes());
+    assert!(home.run(&["convert", "-", "-o", "-"]).unwrap_err().contains("--to"));
+}
+
+#[test]
+fn the_input_outlasts_an_output_that_is_another_name_for_it() {
+    let home = Home::new();
+    let [input, output] = ["flow.mmd", "flow.svg"].map(|name| home.join(name));
+    fs::write(&input, FLOW).unwrap();
+    fs::hard_link(&input, &output).unwrap();
+    let [from, to] = [&input, &output].map(|path| path.to_str().unwrap());
+    home.run(&["convert", from, "-o", to]).unwrap();
+    assert!(fs::read_to_string(&output).unwrap().starts_with("<svg"));
+    let refusal = home.run(&["convert", from, "-o", from, "--to", "svg"]).unwrap_err();
+    assert!(refusal.contains("is the input"), "{refusal}");
+    assert_eq!(fs::read_to_string(&input).unwrap(), FLOW);
 }

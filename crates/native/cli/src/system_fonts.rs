@@ -4,12 +4,16 @@
 //! draws every kind of colour glyph.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
+use std::sync::Mutex;
 
 use inkgate_render::{Fallback, Rgba, Snippet, Sprite, escape_xml};
 use resvg::tiny_skia::Transform;
-use resvg::usvg::{FontdbResolver, GlyphId, Node, Options, Resolvers, Text, Tree};
+use resvg::usvg::{
+    Font, FontData, FontKey, FontResolver, FontdbResolver, GlyphId, Node, Options, Resolvers, Text,
+    Tree,
+};
 
 const SIZE: f32 = 100.0;
 const EMOJI_FAMILIES: &str = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', Twemoji";
@@ -20,21 +24,22 @@ const OTHER_FAMILIES: &str = "'Segoe UI', Arial, 'DejaVu Sans', 'Noto Sans', san
 const MAX_LISTED: usize = 20;
 
 #[derive(Clone)]
-pub(super) struct SystemFonts {
+pub(crate) struct SystemFonts {
     /// Reads the system's fonts when it is first asked for one.
-    resolver: Rc<FontdbResolver>,
+    resolver: Rc<Resolver>,
     missing: Rc<RefCell<BTreeSet<char>>>,
 }
 
 impl Default for SystemFonts {
     fn default() -> Self {
-        Self { resolver: Rc::new(FontdbResolver::system()), missing: Rc::default() }
+        let resolver = Resolver { system: FontdbResolver::system(), files: Mutex::default() };
+        Self { resolver: Rc::new(resolver), missing: Rc::default() }
     }
 }
 
 impl SystemFonts {
-    /// Names the characters that no font had.
-    pub(super) fn note(&self) -> Option<String> {
+    /// Names the characters that were to be drawn, and that no font had.
+    pub(crate) fn note(&self) -> Option<String> {
         let missing = self.missing.borrow();
         let listed: String = missing.iter().take(MAX_LISTED).collect();
         (!missing.is_empty()).then(|| {
@@ -62,24 +67,61 @@ impl SystemFonts {
 
 impl Fallback for SystemFonts {
     fn advance(&self, snippet: &Snippet) -> f32 {
-        let tree = self.set(snippet, [u8::MAX; 4]);
-        let Some(text) = tree.as_ref().and_then(text) else {
-            self.missing.borrow_mut().extend(snippet.text.chars().filter(|it| !it.is_whitespace()));
-            return if snippet.text.trim().is_empty() { 0.3 } else { 1.0 };
-        };
-        let glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
-        let unknown = glyphs.filter(|glyph| glyph.id == GlyphId(0));
-        self.missing.borrow_mut().extend(unknown.flat_map(|glyph| glyph.text.chars()));
-        text.bounding_box().width() / SIZE
+        if snippet.text.parse().is_ok_and(is_square) {
+            return 1.0;
+        }
+        match self.set(snippet, [u8::MAX; 4]).as_ref().and_then(text) {
+            Some(text) => text.bounding_box().width() / SIZE,
+            None if snippet.text.trim().is_empty() => 0.3,
+            None => 1.0,
+        }
     }
 
     fn draw(&self, snippet: &Snippet, size: f32, color: Rgba, sprite: &mut Sprite) {
+        let (tree, mut missing) = (self.set(snippet, color), self.missing.borrow_mut());
+        let Some((tree, text)) = tree.as_ref().and_then(|tree| Some((tree, text(tree)?))) else {
+            return missing.extend(snippet.text.chars().filter(|it| !it.is_whitespace()));
+        };
+        let glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
+        let unknown = glyphs.filter(|glyph| glyph.id == GlyphId(0));
+        missing.extend(unknown.flat_map(|glyph| glyph.text.chars()));
         let (x, y) = (sprite.origin.0 as f32, sprite.origin.1 as f32);
         let transform = Transform::from_scale(size / SIZE, size / SIZE).post_translate(x, y);
-        if let Some(tree) = self.set(snippet, color) {
-            resvg::render(&tree, transform, &mut sprite.pixmap.as_mut());
-        }
+        resvg::render(tree, transform, &mut sprite.pixmap.as_mut());
     }
+}
+
+/// The system's fonts, each read once. On its own, resvg copies the whole file for every snippet.
+struct Resolver {
+    system: FontdbResolver,
+    files: Mutex<HashMap<FontKey, Option<FontData>>>,
+}
+
+impl FontResolver for Resolver {
+    fn select_font(&self, font: &Font) -> Option<FontKey> {
+        self.system.select_font(font)
+    }
+
+    fn select_fallback(&self, character: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
+        self.system.select_fallback(character, font, used)
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        self.files.lock().ok()?.entry(key).or_insert_with(|| self.system.load(key)).clone()
+    }
+}
+
+/// Whether it is Chinese, Japanese or Korean, and so set in a square of one em. No font need be read
+/// to measure these, and a diagram is laid out alike on every computer, also one that has none.
+fn is_square(character: char) -> bool {
+    matches!(
+        character,
+        '\u{2e80}'..='\u{9fff}'
+            | '\u{ac00}'..='\u{d7a3}'
+            | '\u{f900}'..='\u{faff}'
+            | '\u{ff01}'..='\u{ff60}'
+            | '\u{20000}'..='\u{3ffff}'
+    )
 }
 
 fn text(tree: &Tree) -> Option<&Text> {

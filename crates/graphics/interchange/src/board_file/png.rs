@@ -1,0 +1,61 @@
+//! The source inside a PNG: a chunk of its own before the last, which no viewer shows.
+
+use std::io::Read;
+use std::ops::Range;
+
+use flate2::read::{ZlibDecoder, ZlibEncoder};
+use flate2::{Compression, Crc};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::WhyImported;
+use crate::MAX_FILE_BYTES;
+
+/// The letters' cases make it optional, private, and one that an editor must not copy.
+const KIND: &[u8] = b"inKG";
+const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// A chunk's length and kind.
+const HEAD_BYTES: usize = 8;
+const CRC_BYTES: usize = 4;
+
+/// The chunk holds a checksum of the picture, and then the source, compressed.
+pub(crate) fn embed(mut picture: Vec<u8>, source: &str) -> Vec<u8> {
+    let mut chunk = [KIND, &xxh3_64(&picture).to_be_bytes()].concat();
+    // Nothing can fail between two places in memory.
+    let _ = ZlibEncoder::new(source.as_bytes(), Compression::new(2)).read_to_end(&mut chunk);
+    let mut crc = Crc::new();
+    crc.update(&chunk);
+    let length = (chunk.len() - KIND.len()) as u32;
+    let last_chunk = picture.split_off(picture.len() - HEAD_BYTES - CRC_BYTES);
+    [&picture, &length.to_be_bytes()[..], &chunk, &crc.sum().to_be_bytes(), &last_chunk].concat()
+}
+
+pub(crate) fn extract(file: &[u8]) -> Result<String, WhyImported> {
+    let chunk = find(file).ok_or(WhyImported::NoSource)?;
+    let (checksum, compressed) = file[chunk.start + HEAD_BYTES..chunk.end - CRC_BYTES]
+        .split_first_chunk()
+        .ok_or(WhyImported::Changed)?;
+    let mut source = String::new();
+    let mut reader = ZlibDecoder::new(compressed).take(MAX_FILE_BYTES as u64);
+    let is_sound = u64::from_be_bytes(*checksum) == xxh3_64(&without_source(file))
+        && reader.read_to_string(&mut source).is_ok();
+    if is_sound { Ok(source) } else { Err(WhyImported::Changed) }
+}
+
+/// The picture alone. Any other file stays as it is.
+pub(crate) fn without_source(file: &[u8]) -> Vec<u8> {
+    let chunk = find(file).unwrap_or_default();
+    [&file[..chunk.start], &file[chunk.end..]].concat()
+}
+
+fn find(file: &[u8]) -> Option<Range<usize>> {
+    let mut rest = file.strip_prefix(SIGNATURE)?;
+    loop {
+        let (length, body) = rest.split_first_chunk()?;
+        let size = (u32::from_be_bytes(*length) as usize).checked_add(HEAD_BYTES + CRC_BYTES)?;
+        let start = file.len() - rest.len();
+        rest = rest.get(size..)?;
+        if body.starts_with(KIND) {
+            return Some(start..start + size);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What a picture's source would give away that the picture does not show.
+//!
+//! People cover a secret with a box or a scribble before they share a picture. So this errs on the
+//! side of finding something: it compares boxes, not pixels.
+
+use inkgate_cells::Grid;
+use inkgate_document::{Geometry, Object};
+use inkgate_render::{Fonts, ink_bounds};
+use kurbo::Rect;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{RTree, RTreeObject};
+
+/// An object that is at most this opaque cannot be seen.
+const FAINT: f64 = 0.05;
+/// A line that is at least this wide can blot out words.
+const BROAD_STROKE: f64 = 6.0;
+/// A path with more commands can be a scribble.
+const PLAIN_PATH: usize = 8;
+
+/// Why a picture tells less than its objects do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unshown {
+    CutOff,
+    Replies,
+    Covered,
+}
+
+impl Unshown {
+    pub(crate) fn what(self) -> &'static str {
+        match self {
+            Self::CutOff => "what lies outside the slide",
+            Self::Replies => "replies and resolved notes",
+            Self::Covered => "what is covered or transparent",
+        }
+    }
+}
+
+/// Something that can be covered.
+#[derive(Clone, Copy)]
+struct Part {
+    /// Its place from the back.
+    layer: usize,
+    /// Words and images lose something under any overlap; a shape only if all of it is covered.
+    is_detailed: bool,
+}
+
+/// `objects` go from the back to the front, over `cells`.
+pub(crate) fn find(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> Option<Unshown> {
+    let mut markers = objects.iter().filter_map(|object| object.geometry.as_marker());
+    if markers.any(|marker| marker.resolved || !marker.thread.is_empty()) {
+        return Some(Unshown::Replies);
+    }
+    let is_covered = objects.iter().any(|it| it.opacity <= FAINT) || overlap(objects, cells, fonts);
+    is_covered.then_some(Unshown::Covered)
+}
+
+fn overlap(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> bool {
+    let entry = |rect: Rect, layer, is_detailed| {
+        GeomWithData::new(rectangle(rect), Part { layer, is_detailed })
+    };
+    let mut parts = Vec::new();
+    if objects.iter().any(|object| can_cover(object)) {
+        parts.extend(cells.runs().map(|run| entry(run.rect().frame(), 0, true)));
+    }
+    for (layer, object) in (1..).zip(objects) {
+        let is_image = object.geometry.asset().is_some();
+        parts.push(entry(object.bounds(fonts), layer, is_image));
+        let words = object.caption(fonts).map(|caption| caption.frame);
+        let words = words.map(|frame| object.placement(fonts).transform_rect_bbox(frame));
+        parts.extend(words.map(|frame| entry(frame, layer, true)));
+    }
+    let parts = RTree::bulk_load(parts);
+    (1..).zip(objects).filter(|(_, object)| can_cover(object)).any(|(layer, object)| {
+        let cover = ink_bounds(object, fonts);
+        let near = parts.locate_in_envelope_intersecting(rectangle(cover).envelope());
+        near.filter(|part| part.data.layer < layer).any(|part| {
+            let ([x0, y0], [x1, y1]) = (part.geom().lower(), part.geom().upper());
+            part.data.is_detailed || cover.contains_rect(Rect::new(x0, y0, x1, y1))
+        })
+    })
+}
+
+fn can_cover(object: &Object) -> bool {
+    let style = &object.style;
+    let is_filled = style.fill.0.is_some();
+    let is_broad =
+        style.stroke.0.is_some() && style.stroke_width * object.transform.scale >= BROAD_STROKE;
+    match &object.geometry {
+        Geometry::Text(_) | Geometry::Highlight(_) => false,
+        Geometry::Image(_) | Geometry::Marker(_) => true,
+        Geometry::Connector(_) => is_broad,
+        Geometry::Path(path) => {
+            is_filled || is_broad || path.commands.0.elements().len() > PLAIN_PATH
+        }
+        Geometry::Rect(_) | Geometry::Ellipse(_) | Geometry::Diamond(_) => is_filled || is_broad,
+    }
+}
+
+fn rectangle(rect: Rect) -> Rectangle<[f64; 2]> {
+    Rectangle::from_corners([rect.x0, rect.y0], [rect.x1, rect.y1])
+}

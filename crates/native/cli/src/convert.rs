@@ -1,0 +1,165 @@
+//! `inkgate convert`: the board's import and export, with no browser.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use inkgate_document::Project;
+use inkgate_interchange::{
+    BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, import, name_of_file,
+};
+use inkgate_render::Fonts;
+
+use crate::disk::{self, Expected};
+use crate::system_fonts::SystemFonts;
+
+/// In place of a file: standard input or output.
+const STREAM: &str = "-";
+const INPUT_FORMATS: [&str; 15] = [
+    "inkgate",
+    "excalidraw",
+    "svg",
+    "mmd",
+    "mermaid",
+    "png",
+    "jpg",
+    "jpeg",
+    "webp",
+    "txt",
+    "log",
+    "ans",
+    "ansi",
+    "md",
+    "markdown",
+];
+const OUTPUT_FORMATS: [&str; 5] = ["inkgate", "png", "svg", "txt", "ansi"];
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A project, or an SVG, Excalidraw, Mermaid, PNG, JPEG, WebP, text, ANSI or Markdown file; - for standard input
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write: .inkgate, .png, .svg, .txt or .ansi; - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// What IN is [default: what its extension or its first bytes say]
+    #[arg(long, value_name = "FORMAT", value_parser = INPUT_FORMATS, ignore_case = true)]
+    from: Option<String>,
+    /// What to write [default: what the extension of OUT says]
+    #[arg(long, value_name = "FORMAT", value_parser = OUTPUT_FORMATS, ignore_case = true)]
+    to: Option<String>,
+    /// The page to export, from 1 [default: the first]
+    #[arg(long, value_name = "N")]
+    page: Option<usize>,
+    /// A PNG's pixels for each pixel of the page
+    #[arg(long, default_value_t = Export::DEFAULT_SCALE)]
+    scale: f64,
+    /// Put no white paper behind a PNG or an SVG
+    #[arg(long)]
+    transparent: bool,
+    /// Put the objects inside a PNG or an SVG, also if it does not show all that they hold
+    #[arg(long)]
+    editable: bool,
+    /// Write a PNG or an SVG without the objects inside
+    #[arg(long, conflicts_with = "editable")]
+    flat: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let Options { input, output, from, to, .. } = options;
+    let output_name = name(output, to.as_deref());
+    let format = ExportFormat::of_file(&output_name);
+    if format.is_none() && BoardFormat::of_file(&output_name).is_none() {
+        ensure!(output != STREAM, "standard output has no extension; add --to, such as --to svg");
+        return Err(anyhow!(
+            "{} must end in .inkgate, .png, .svg, .txt or .ansi",
+            output.display()
+        ));
+    }
+    ensure!(options.scale > 0.0 && options.scale.is_finite(), "--scale must be a number above 0");
+    ensure!(
+        !is_same_path(input, output),
+        "{} is the input, and would be overwritten; name another file",
+        output.display()
+    );
+
+    let system = SystemFonts::default();
+    let fonts = Fonts::bundled(system.clone())?;
+    let imported = read(input)
+        .and_then(|file| import(&name(input, from.as_deref()), &file, &fonts).map_err(in_one_line))
+        .with_context(|| format!("{} could not be opened", describe(input, "input")))?;
+    let exported = export(&imported.project, format, options, &fonts)
+        .and_then(|exported| write(output, &exported.file).map(|()| exported))
+        .with_context(|| format!("{} could not be written", describe(output, "output")))?;
+    for note in imported.notes.into_iter().chain(exported.notes).chain(system.note()) {
+        eprintln!("inkgate: {note}");
+    }
+    Ok(())
+}
+
+fn export(
+    project: &Project,
+    format: Option<ExportFormat>,
+    options: &Options,
+    fonts: &Fonts,
+) -> Result<Exported> {
+    let Some(format) = format else {
+        ensure!(options.page.is_none(), "a project file holds every page; leave out --page");
+        let file = BoardFormat::Project.write(project, fonts)?;
+        return Ok(Exported { file, notes: Vec::new() });
+    };
+    let (number, count) = (options.page.unwrap_or(1), project.pages().len());
+    let page = number.checked_sub(1).and_then(|index| project.pages().get(index));
+    let page = page.with_context(|| format!("there is no page {number}; the last is {count}"))?;
+    let export = Export {
+        scale: options.scale,
+        transparent: options.transparent,
+        editable: (options.editable || options.flat).then_some(options.editable),
+        ..Export::of(project, page)
+    };
+    let mut exported = export.write(format, fonts).map_err(in_one_line)?;
+    if options.page.is_none() && count > 1 {
+        exported.notes.push(format!("This is the first of {count} pages; --page chooses another."));
+    }
+    Ok(exported)
+}
+
+/// These errors end with their cause, which a chain of causes would say again.
+fn in_one_line(error: impl Display) -> Error {
+    anyhow!("{error}")
+}
+
+/// A hard link is another path: writing replaces it, and the input keeps its bytes.
+fn is_same_path(input: &Path, output: &Path) -> bool {
+    let real = |path: &Path| disk::real_path(path).ok().filter(|_| path != STREAM);
+    real(output).is_some_and(|output| real(input) == Some(output))
+}
+
+/// One byte past the limit is enough for the importer to refuse the file.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == STREAM { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn write(path: &Path, file: &[u8]) -> Result<()> {
+    if path == STREAM {
+        let mut stdout = io::stdout();
+        return Ok(stdout.write_all(file).and_then(|()| stdout.flush())?);
+    }
+    disk::write(&disk::real_path(path)?, file, Expected::Anything).map(drop).map_err(in_one_line)
+}
+
+/// The file's name, with the extension of `format` if one is given. A stream has none.
+fn name(path: &Path, format: Option<&str>) -> String {
+    let name = path.file_name().filter(|_| path != STREAM).unwrap_or_default().to_string_lossy();
+    format.map_or_else(|| name.to_string(), |format| format!("{}.{format}", name_of_file(&name)))
+}
+
+fn describe(path: &Path, stream: &str) -> String {
+    if path == STREAM { format!("standard {stream}") } else { path.display().to_string() }
+}
