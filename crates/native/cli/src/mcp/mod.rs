@@ -3,6 +3,7 @@
 mod arguments;
 mod batches;
 mod launcher;
+mod long_line;
 mod roots;
 mod route;
 mod server;
@@ -20,11 +21,13 @@ use crate::home::Home;
 /// Serves until the client closes standard input.
 pub(crate) async fn run(home: &Home, roots: &[PathBuf]) -> Result<()> {
     let server = server::Server::new(home.sockets(), roots::Roots::new(roots)?);
-    match server.serve(transport::Lines::open()).await {
-        Ok(running) => drop(running.waiting().await?),
+    let (lines, writer) = transport::Lines::open();
+    let outcome = match server.serve(lines).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
         // A client may leave after asking what the server is, or without asking anything.
-        Err(ServerInitializeError::ConnectionClosed(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    Ok(())
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(error.into()),
+    };
+    writer.finish().await;
+    outcome
 }

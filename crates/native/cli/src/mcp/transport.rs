@@ -4,8 +4,10 @@
 //! a large call, and rmcp leaves a request unanswered if it is nested too deep to build.
 
 use std::collections::VecDeque;
+use std::future::ready;
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use inkgate_protocol::{to_json, well_formed};
 use rmcp::model::{ClientJsonRpcMessage, GetExtensions, RequestId, ServerJsonRpcMessage};
@@ -14,10 +16,15 @@ use rmcp::{ErrorData, RoleServer};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::sync::Mutex;
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
 
 use super::batches::Batches;
+use super::long_line::{LongLine, MAX_LINE_BYTES};
 use crate::stdio;
+
+const TIME_TO_READ: Duration = Duration::from_secs(5);
 
 /// The JSON object that a request had as its `arguments`. It travels in the request's extensions.
 #[derive(Clone)]
@@ -26,28 +33,79 @@ pub(super) struct RawArguments(pub(super) Arc<str>);
 pub(super) struct Lines {
     input: BufReader<stdio::Input>,
     /// Kept here because rmcp may cancel a read halfway through a line.
-    line: Vec<u8>,
+    line: Line,
     /// The messages of the last line that rmcp has not taken yet.
     unread: VecDeque<ClientJsonRpcMessage>,
     batches: Batches,
-    output: Arc<Mutex<stdio::Output>>,
+    /// Writing never waits, so the end of the input is seen even if nobody reads the output.
+    output: mpsc::UnboundedSender<String>,
+}
+
+enum Line {
+    Whole(Vec<u8>),
+    TooLong(LongLine),
+}
+
+impl Line {
+    fn extend(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Whole(line) if line.len() + bytes.len() <= MAX_LINE_BYTES => line.extend(bytes),
+            Self::Whole(line) => {
+                let mut long = LongLine::default();
+                long.extend(line);
+                long.extend(bytes);
+                *self = Self::TooLong(long);
+            }
+            Self::TooLong(long) => long.extend(bytes),
+        }
+    }
+}
+
+/// The task that writes the lines.
+pub(super) struct Writer(JoinHandle<io::Result<()>>);
+
+impl Writer {
+    /// Once the [`Lines`] are gone, gives the client some time to read the last of them.
+    pub(super) async fn finish(self) {
+        // A client that has left or reads nothing is owed no more.
+        let _ = timeout(TIME_TO_READ, self.0).await;
+    }
 }
 
 impl Lines {
-    pub(super) fn open() -> Self {
-        let (input, output) = stdio::open();
-        let (line, unread, batches) = Default::default();
-        let input = BufReader::with_capacity(64 << 10, input);
-        Self { input, line, unread, batches, output: Arc::new(output.into()) }
+    pub(super) fn open() -> (Self, Writer) {
+        let (input, mut stream) = stdio::open();
+        let (output, mut lines) = mpsc::unbounded_channel::<String>();
+        let writer = tokio::spawn(async move {
+            while let Some(line) = lines.recv().await {
+                stream.write_all((line + "\n").as_bytes()).await?;
+                stream.flush().await?;
+            }
+            Ok(())
+        });
+        let (unread, batches) = Default::default();
+        let (input, line) = (BufReader::with_capacity(64 << 10, input), Line::Whole(Vec::new()));
+        (Self { input, line, unread, batches, output }, Writer(writer))
     }
 
-    fn write(&self, line: Option<String>) -> impl Future<Output = io::Result<()>> + Send + use<> {
-        let output = Arc::clone(&self.output);
-        async move {
-            let Some(line) = line else { return Ok(()) };
-            let mut output = output.lock().await;
-            output.write_all((line + "\n").as_bytes()).await?;
-            output.flush().await
+    /// Gives whether the output is still open.
+    fn write(&self, line: Option<String>) -> bool {
+        line.is_none_or(|line| self.output.send(line).is_ok())
+    }
+
+    /// `None` at the end of the input.
+    async fn read_line(&mut self) -> Option<Line> {
+        let mut part = Vec::new();
+        loop {
+            let mut buffer = self.input.fill_buf().await.ok()?;
+            let length = io::BufRead::read_until(&mut buffer, b'\n', &mut part).ok()?;
+            self.input.consume(length);
+            self.line.extend(&part);
+            if length == 0 || part.ends_with(b"\n") {
+                let line = std::mem::replace(&mut self.line, Line::Whole(Vec::new()));
+                return Some(line).filter(|it| !matches!(it, Line::Whole(it) if it.is_empty()));
+            }
+            part.clear();
         }
     }
 
@@ -72,12 +130,6 @@ impl Lines {
         self.unread.extend(messages);
         answer
     }
-
-    fn write_soon(&self, line: Option<String>) {
-        if line.is_some() {
-            tokio::spawn(self.write(line));
-        }
-    }
 }
 
 impl Transport<RoleServer> for Lines {
@@ -88,25 +140,28 @@ impl Transport<RoleServer> for Lines {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         let line = self.batches.pass(message);
-        self.write(line)
+        ready(if self.write(line) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) })
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
             if let Some(message) = self.unread.pop_front() {
                 let answer = self.batches.hear(&message);
-                self.write_soon(answer);
+                self.write(answer);
                 return Some(message);
             }
-            self.input.read_until(b'\n', &mut self.line).await.ok()?;
-            let line = Some(std::mem::take(&mut self.line)).filter(|line| !line.is_empty())?;
-            let answer = self.take_in(&well_formed(&encoding_rs::UTF_8.decode(&line).0));
-            self.write_soon(answer);
+            let answer = match self.read_line().await? {
+                Line::Whole(line) => {
+                    self.take_in(&well_formed(&encoding_rs::UTF_8.decode(&line).0))
+                }
+                Line::TooLong(line) => line.answer(),
+            };
+            self.write(answer);
         }
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.lock().await.flush().await
+        Ok(())
     }
 }
 

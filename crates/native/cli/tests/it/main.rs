@@ -8,3 +8,4 @@ mod mcp;
 mod rig;
 mod setup;
 mod source;
+mod transport;
