@@ -78,7 +78,7 @@ inBrowsers.long((session) => {
     await session.grant(await session.drawOn(await session.open(address)), ["Create objects"]);
     await tab.bringToFront();
     await click(tab, "button", "Delete Closed");
-    await findText(tab, "Delete it for good?");
+    await findText(tab, "Move it to the bin?");
     await click(tab, "button", "Cancel");
     await click(tab, "button", "Delete In use");
     await findText(tab, "Another tab is editing it.");

@@ -146,16 +146,29 @@ impl Transaction for IndexedTransaction {
         Ok(rows.filter_map(read).collect())
     }
 
-    async fn saves(&self, project: &ProjectId) -> Result<Vec<(SaveKey, String)>, String> {
-        let range = save_range(project, SaveKey::ALL).map_err(failure)?;
+    async fn saves(
+        &self,
+        project: &ProjectId,
+        keys: Range<SaveKey>,
+    ) -> Result<Vec<(SaveKey, String)>, String> {
+        let range = save_range(project, keys).map_err(failure)?;
         let saves = self.entries(JOURNALS, Some(range)).await.map_err(failure)?;
         let read = |(key, text): (JsValue, JsValue)| {
-            let key: Array = key.unchecked_into();
-            let (sequence, piece) = (key.get(1).as_f64()? as u64, key.get(2).as_f64());
-            let text = text.as_string().unwrap_or_else(|| NOT_TEXT.to_owned());
-            Some((SaveKey { sequence, piece: piece.map(|index| index as u32) }, text))
+            Some((read_save_key(key)?, text.as_string().unwrap_or_else(|| NOT_TEXT.to_owned())))
         };
         Ok(saves.filter_map(read).collect())
+    }
+
+    async fn save_keys(
+        &self,
+        project: &ProjectId,
+        from: SaveKey,
+        count: u32,
+    ) -> Result<Vec<SaveKey>, String> {
+        let range = save_range(project, from..SaveKey::ALL.end).map_err(failure)?;
+        let keys =
+            async { self.store(JOURNALS)?.get_all_keys(Some(range.into()), Some(count))?.await };
+        Ok(keys.await.map_err(failure)?.into_iter().filter_map(read_save_key).collect())
     }
 
     async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String> {
@@ -228,6 +241,12 @@ fn record(id: ProjectId, row: &JsValue) -> Record {
 fn save_key(project: &ProjectId, SaveKey { sequence, piece }: SaveKey) -> JsValue {
     let parts = [key(project), (sequence as f64).into()].into_iter().chain(piece.map(Into::into));
     parts.collect::<Array>().into()
+}
+
+fn read_save_key(key: JsValue) -> Option<SaveKey> {
+    let key: Array = key.unchecked_into();
+    let (sequence, piece) = (key.get(1).as_f64()? as u64, key.get(2).as_f64());
+    Some(SaveKey { sequence, piece: piece.map(|index| index as u32) })
 }
 
 fn save_range(project: &ProjectId, keys: Range<SaveKey>) -> Result<KeyRange, idb::Error> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::FutureExt;
-use futures::future::{LocalBoxFuture, Shared, join, join3};
+use futures::future::{LocalBoxFuture, Shared, join3};
 use inkgate_hub::{Slot, StoredState};
 use inkgate_store::{Job, JobResult};
 use inkgate_webext::BrowserResult;
@@ -24,10 +24,10 @@ impl Store {
     pub(crate) async fn open() -> (Self, StoredState) {
         let database = open_database();
         let state = join3(kept(Slot::Session), kept(Slot::Memory), kept(Slot::BoardTabs));
-        let mail = join(kept(Slot::Notes), kept(Slot::Replies));
-        let (_, (session, memory, board_tabs), (notes, replies)) =
-            join3(database.clone(), state, mail).await;
-        let restored = StoredState { session, memory, board_tabs, notes, replies };
+        let more = join3(kept(Slot::Notes), kept(Slot::Replies), kept(Slot::Copies));
+        let (_, (session, memory, board_tabs), (notes, replies, copies)) =
+            join3(database.clone(), state, more).await;
+        let restored = StoredState { session, memory, board_tabs, notes, replies, copies };
         (Self { database: database.into() }, restored)
     }
 
@@ -58,6 +58,7 @@ fn place_of(slot: Slot) -> (Area, &'static str) {
         Slot::BoardTabs => (Area::Local, "boardTabs"),
         Slot::Notes => (Area::Session, "notes"),
         Slot::Replies => (Area::Local, "replies"),
+        Slot::Copies => (Area::Local, "copies"),
     }
 }
 

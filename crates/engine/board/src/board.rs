@@ -55,6 +55,7 @@ pub struct Board {
     /// The markers that were tied, until someone records their evidence.
     pub(crate) tied: Vec<Tie>,
     pub(crate) changes: u64,
+    pub(crate) log_end: Option<i64>,
     read_only: bool,
     counter: Cell<u64>,
     id_seed: u64,
@@ -92,6 +93,7 @@ impl Board {
             placed: Vec::new(),
             tied: Vec::new(),
             changes: 0,
+            log_end: None,
             read_only: false,
             counter: Cell::new(0),
         }

@@ -31,6 +31,9 @@ pub struct Editor {
     pub(crate) camera: Camera,
     /// The view that the page was first shown in.
     pub(crate) first_view: Camera,
+    /// Where a log ended when that was last looked at, and where the page's top was in the view
+    /// if that followed the end.
+    pub(crate) log_end: Option<(f64, Option<f64>)>,
     pub(crate) tool: Tool,
     pub(crate) keeps_tool: bool,
     pub(crate) snaps: bool,
@@ -72,6 +75,7 @@ impl Editor {
                 Tool::Select
             },
             first_view: Camera::new(viewport),
+            log_end: None,
             keeps_tool: false,
             snaps: true,
             palette: Palette::new(setting),
@@ -96,6 +100,7 @@ impl Editor {
         };
         editor.apply_invalidations(board, &[]);
         editor.frame_page(board);
+        editor.follow_log(board);
         editor
     }
 
@@ -118,6 +123,7 @@ impl Editor {
         self.index.sync(board.view(), board.page(), invalidations, &self.fonts);
         if invalidations.iter().any(|it| matches!(it, Invalidation::Cells(..))) {
             self.cells.put_down();
+            self.follow_log(board);
         }
         let has_turned = self.page != *board.focus().page();
         if has_turned {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use inkgate_access::{Access, Memory, Origin, Time};
-use inkgate_protocol::board::FromBoard;
+use inkgate_protocol::board::{FromBoard, SourcePart};
 use inkgate_protocol::client::{FromClient, FromHost};
 use inkgate_protocol::page::FromPage;
 use inkgate_protocol::to_json;
@@ -20,6 +20,7 @@ use crate::calls::Calls;
 use crate::calls::Gate;
 use crate::consent::Prompts;
 use crate::consent::{Approvals, Requests};
+use crate::copies::Copier;
 use crate::grants::Grants;
 use crate::ids::Ids;
 use crate::link::{Host, Peer};
@@ -59,6 +60,8 @@ pub struct StoredState {
     pub notes: Option<String>,
     /// Absent until a note has been answered.
     pub replies: Option<String>,
+    /// Absent until a host has kept copies.
+    pub copies: Option<String>,
 }
 
 /// All that outlasts a restart of the background, and ends with the browser.
@@ -115,6 +118,7 @@ pub struct Hub {
     pub(crate) mailbox: Mailbox,
     pub(crate) peers: BTreeMap<PortId, Peer>,
     pub(crate) host: Host,
+    pub(crate) copier: Copier,
     pub(crate) writers: Writers,
     pub(crate) calls: Calls,
     pub(crate) runs: Runs,
@@ -139,6 +143,7 @@ impl Hub {
         let memory: Memory = read(restored.memory.as_deref()).unwrap_or_default();
         let board_tabs: Vec<String> = read(restored.board_tabs.as_deref()).unwrap_or_default();
         let mailbox = Mailbox::restored(restored.notes.as_deref(), restored.replies.as_deref());
+        let copier = Copier::restored(restored.copies.as_deref());
         let mut hub = Self {
             browser_name: name,
             version,
@@ -148,12 +153,14 @@ impl Hub {
                 (Slot::Memory, to_json(&memory)),
                 (Slot::BoardTabs, to_json(&board_tabs)),
                 (Slot::Replies, restored.replies.clone().unwrap_or_else(|| "[]".to_owned())),
+                (Slot::Copies, copier.kept()),
             ]),
             memory: session.unstored_memory.clone().unwrap_or(memory),
             session,
             mailbox,
             peers: BTreeMap::new(),
             host: Host::default(),
+            copier,
             writers: Writers::default(),
             calls: Calls::default(),
             runs: Runs::default(),
@@ -198,6 +205,7 @@ impl Hub {
             {
                 self.reconcile();
             } else {
+                self.copier.advance(now, &mut self.store, &mut self.outbox);
                 self.update_if_unused();
                 return self.outbox.take_effects();
             }
@@ -215,6 +223,7 @@ impl Hub {
             session.tabs.next_deadline(),
             session.access.next_deadline(),
             self.host.restart_at(),
+            self.copier.next_deadline(),
             self.recovery.as_ref().map(|recovery| recovery.due),
             self.published.retry_at(),
             self.reconcile_at,
@@ -280,10 +289,14 @@ impl Hub {
             Event::Sidebar(..) | Event::Automation(..) => TRAFFIC,
             Event::Host(frame) => match frame.message {
                 FromHost::Message(_, FromClient::Call { .. }) => TRAFFIC,
+                FromHost::Copies { .. } => return None,
+                FromHost::Message(_, FromClient::View { part: SourcePart::Appended, .. }) => {
+                    TRAFFIC
+                }
                 _ => Duration::ZERO,
             },
             Event::Board(_, frame) => match frame.message {
-                FromBoard::Save(_) | FromBoard::Reply { .. } => TRAFFIC,
+                FromBoard::Save(_) | FromBoard::Reply { .. } | FromBoard::SourceShown => TRAFFIC,
                 FromBoard::Coverage(_) | FromBoard::Title { .. } | FromBoard::Notes { .. } => {
                     BATCHED
                 }
@@ -312,6 +325,7 @@ impl Hub {
         let Self { session, memory, mailbox, writers, calls, store, ids, outbox, now, .. } = self;
         let SessionState { access, tabs, requests, views, .. } = session;
         Boards {
+            copier: &mut self.copier,
             tabs,
             writers,
             views,

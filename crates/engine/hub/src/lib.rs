@@ -10,6 +10,7 @@ mod automation;
 mod board;
 mod calls;
 mod consent;
+mod copies;
 mod effect;
 mod event;
 mod grants;

@@ -23,7 +23,7 @@ impl Outbox {
     }
 
     pub(crate) fn tell_local(&mut self, link: LinkId, message: ToClient, body: String) {
-        self.push(Effect::Host(Frame { message: ToHost(link, message), body }));
+        self.push(Effect::Host(Frame { message: ToHost::Client(link, message), body }));
     }
 
     /// Asks for a reconciling once the event in hand is dealt with.

@@ -67,12 +67,13 @@ impl Hub {
         self.outbox.reconcile_now();
     }
 
-    fn slots(&self) -> [(Slot, String); 4] {
+    fn slots(&self) -> [(Slot, String); 5] {
         [
             (Slot::Session, to_json(&self.session)),
             (Slot::Memory, to_json(&self.memory)),
             (Slot::BoardTabs, to_json(&self.board_tabs())),
             (Slot::Replies, self.mailbox.lasting_replies()),
+            (Slot::Copies, self.copier.kept()),
         ]
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use inkgate_access::{ClientId, ProjectId, TabId};
 use inkgate_protocol::board::Storage;
-use inkgate_store::{Job, JobResult, MemoryDatabase};
+use inkgate_store::{Change, Job, JobResult, MemoryDatabase};
 
 use crate::Effect;
 use crate::board::{Asker, PendingSave};
@@ -28,6 +28,8 @@ pub enum Slot {
     Notes,
     /// For good, and only read when the notes have gone.
     Replies,
+    /// For good.
+    Copies,
 }
 
 /// Why a job was started: what to do with its result.
@@ -53,6 +55,8 @@ pub(crate) enum Purpose {
     Rename(Asker, ProjectId),
     /// A board asked to delete a project.
     Delete(Asker, ProjectId),
+    /// The host's copies need it.
+    Copies,
 }
 
 /// The jobs under way, and the projects that never leave the hub.
@@ -64,6 +68,8 @@ pub(crate) struct Store {
     private_projects: MemoryDatabase,
     /// Jobs on those, whose results wait until the event in hand is dealt with.
     finished: VecDeque<(JobId, Result<JobResult, String>)>,
+    /// What jobs on the database have changed, until the copies have heard of it.
+    changes: Vec<Change>,
 }
 
 impl Store {
@@ -77,12 +83,24 @@ impl Store {
     ) -> JobId {
         let id = self.register(purpose);
         match storage {
-            Storage::Stored | Storage::OtherTab => outbox.push(Effect::Store(id, job)),
+            Storage::Stored | Storage::OtherTab => {
+                self.changes.extend(job.change());
+                outbox.push(Effect::Store(id, job));
+            }
             Storage::Private | Storage::Source => {
                 self.finished.push_back((id, self.private_projects.run(job)));
             }
         }
         id
+    }
+
+    /// Starts a job for the copies, which never see a private window's projects.
+    pub(crate) fn start_for_copies(&mut self, job: Job, outbox: &mut Outbox) -> JobId {
+        self.start(Storage::Stored, job, Purpose::Copies, outbox)
+    }
+
+    pub(crate) fn take_changes(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.changes)
     }
 
     /// Starts to write a piece of the hub's own state.

@@ -15,6 +15,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use crate::CallId;
 use crate::activity::{Edited, Operation, Proposed};
+use crate::copies::CopiesQuestion;
 use crate::notes::{Mail, Report};
 
 /// The name of the port.
@@ -71,6 +72,8 @@ pub enum FromBoard {
     },
     /// A live view has fallen behind, and wants the journal again.
     Refresh,
+    /// The board has taken in a [`ToBoard::Source`], and is ready for the next.
+    SourceShown,
     /// Store the body, which is journal text. One save is under way at a time.
     Save(SaveHeader),
     /// The body is the envelope that answers a call.
@@ -338,9 +341,11 @@ pub enum Question {
     /// Renames a project. The board that edits it makes the edit; if there is none, the body is the
     /// journal line that does.
     Rename(ProjectId, String),
-    /// Deletes a project for good. Only a board in a tab of its own may, since a page could
-    /// trick the person's click. A board that shows the project gets a new one.
+    /// Deletes a project, and has its copy put in the bin. Only a board in a tab of its own may,
+    /// since a page could trick the person's click. A board that shows the project gets a new one.
     Delete(ProjectId),
+    /// Asks the host. A private window is refused.
+    Copies(CopiesQuestion),
 }
 
 /// From the background to a board.
@@ -430,10 +435,12 @@ pub enum ToBoard {
     },
     /// The person pressed the keyboard shortcut while the board was open.
     Shortcut,
-    /// The body is the current text of the file that this board follows.
+    /// The body is text of the file that this board follows.
     Source {
         /// The file's name, whose ending gives its format.
         name: String,
+        /// Which part of the file the text is.
+        part: SourcePart,
     },
     /// The body answers [`FromBoard::Ask`], [`FromBoard::AskPage`] or the like.
     Answer {
@@ -442,6 +449,19 @@ pub enum ToBoard {
         /// Why there is no answer.
         error: Option<String>,
     },
+}
+
+/// A part of a file that a board follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SourcePart {
+    /// All of it, in place of the text so far.
+    #[default]
+    Whole,
+    /// The last lines of a long file, in place of the text so far.
+    End,
+    /// What follows the text so far.
+    Appended,
 }
 
 /// How the error of a capture begins if the browser did not allow it.
@@ -516,4 +536,11 @@ pub struct ProjectSummary {
     pub thumbnail: Option<String>,
     /// Whether another tab edits it.
     pub is_open_elsewhere: bool,
+}
+
+impl ProjectSummary {
+    /// The one page that a backup gives it.
+    pub fn page(&self) -> Option<String> {
+        self.address.as_ref().filter(|it| self.pages.contains(it)).or(self.pages.first()).cloned()
+    }
 }

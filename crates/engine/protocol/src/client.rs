@@ -3,6 +3,8 @@
 use inkgate_access::{ProjectId, TabId, Time};
 use serde::{Deserialize, Serialize};
 
+use crate::board::SourcePart;
+use crate::copies::ToCopies;
 use crate::{CallId, ToolDefinition};
 
 /// The name under which the host is registered with browsers.
@@ -20,6 +22,14 @@ pub enum FromHost {
     Ready {
         /// The binary's version.
         version: String,
+        /// Whether it takes [`ToHost::Copies`]. An earlier release's host would end at one.
+        #[serde(default)]
+        keeps_copies: bool,
+    },
+    /// The body answers the oldest unanswered [`ToHost::Copies`].
+    Copies {
+        /// Why there is no answer.
+        error: Option<String>,
     },
     /// A connection sent this. Only the host says which connection it was.
     Message(LinkId, FromClient),
@@ -27,9 +37,16 @@ pub enum FromHost {
     Closed(LinkId),
 }
 
-/// From the background to the host, for one connection.
+/// From the background to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ToHost(pub LinkId, pub ToClient);
+#[serde(rename_all = "camelCase")]
+pub enum ToHost {
+    /// For the copies of the stored projects.
+    Copies(ToCopies),
+    /// For one connection. It has no tag, so that an earlier release's host understands it.
+    #[serde(untagged)]
+    Client(LinkId, ToClient),
+}
 
 /// From a local process to the background.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +83,9 @@ pub enum FromClient {
         secret: String,
         /// The file's name.
         name: String,
+        /// Which part of the file the text is.
+        #[serde(default)]
+        part: SourcePart,
     },
     /// Asks for [`ToClient::Welcome`] without becoming a client.
     Probe,

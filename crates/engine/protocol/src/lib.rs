@@ -6,6 +6,7 @@ pub mod activity;
 pub mod automation;
 pub mod board;
 pub mod client;
+pub mod copies;
 pub mod fence;
 pub mod notes;
 pub mod page;

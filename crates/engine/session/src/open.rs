@@ -18,6 +18,7 @@ use crate::Progress;
 use crate::calls::{Call, Turn, not_applied, stopped};
 use crate::mail::Correspondence;
 use crate::saver::Saver;
+use crate::source::Source;
 
 pub(crate) struct Open {
     pub(crate) board: Board,
@@ -25,6 +26,7 @@ pub(crate) struct Open {
     pub(crate) storage: Storage,
     pub(crate) outbox: Vec<Frame<FromBoard>>,
     pub(crate) correspondence: Correspondence,
+    pub(crate) source: Source,
     /// Why the last save failed, for as long as the stored journal is behind.
     save_error: Option<String>,
     fonts: Rc<Fonts>,
@@ -64,6 +66,7 @@ impl Open {
             storage,
             outbox: Vec::new(),
             correspondence: Correspondence::default(),
+            source: Source::default(),
             save_error: None,
             fonts,
             running: None,

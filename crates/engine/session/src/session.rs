@@ -266,10 +266,9 @@ impl Session {
 
     fn handle(&mut self, Frame { message, body }: Frame<ToBoard>) -> Progress {
         match (message, &mut self.open) {
-            (ToBoard::Source { name }, Some(Open { board, storage: Storage::Source, .. })) => {
-                let error = crate::source::show(board, &name, &body).err();
-                self.messages.load_error =
-                    error.map(|it| format!("“{name}” cannot be shown: {it}."));
+            (ToBoard::Source { name, part }, Some(open)) if open.storage == Storage::Source => {
+                open.source.show(&mut open.board, &name, part, &body, &mut self.messages);
+                open.outbox.push(FromBoard::SourceShown.into());
             }
             (ToBoard::Rename { name }, Some(open)) => {
                 if let Err(why) = open.board.rename(&name) {

@@ -95,8 +95,19 @@ pub trait Transaction {
     async fn record(&self, project: &ProjectId) -> Result<Option<Record>, String>;
     /// Every project's row.
     async fn records(&self) -> Result<Vec<Record>, String>;
-    /// A project's journal, in order.
-    async fn saves(&self, project: &ProjectId) -> Result<Vec<(SaveKey, String)>, String>;
+    /// These parts of a project's journal, in order.
+    async fn saves(
+        &self,
+        project: &ProjectId,
+        keys: Range<SaveKey>,
+    ) -> Result<Vec<(SaveKey, String)>, String>;
+    /// The first `count` keys of a project's journal, from this one on.
+    async fn save_keys(
+        &self,
+        project: &ProjectId,
+        from: SaveKey,
+        count: u32,
+    ) -> Result<Vec<SaveKey>, String>;
     /// Whether a project's journal has this part.
     async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String>;
     /// A project's picture.

@@ -1,10 +1,11 @@
 //! Each use of the store, as reads and writes.
 
 use inkgate_access::ProjectId;
-use inkgate_protocol::board::{JOURNAL_FORMAT, ProjectSummary};
+use inkgate_protocol::board::{JOURNAL_FORMAT, ProjectSummary, SaveMode};
 
 use crate::address::look_up;
-use crate::{Record, Save, SaveKey, Transaction, Write};
+use crate::reading::{excerpt, join, summary};
+use crate::{Excerpt, Record, Save, SaveKey, Transaction, Write};
 
 /// One atomic use of the store.
 #[derive(Debug)]
@@ -15,6 +16,15 @@ pub enum Job {
     Bind(String, ProjectId),
     /// Gives [`JobResult::Journal`], or nothing if the project was never saved.
     Read(ProjectId),
+    /// Gives [`JobResult::Excerpt`], or nothing if the project is not stored.
+    Excerpt {
+        /// Whose journal to read.
+        project: ProjectId,
+        /// Where to start.
+        from: SaveKey,
+        /// Whether to read to the end, however far that is.
+        is_unlimited: bool,
+    },
     /// Stores text, or gives [`JobResult::Missing`] or [`JobResult::Outdated`]. It takes the place
     /// of a save of the same number, which its board never heard was stored.
     Save(Save),
@@ -27,6 +37,8 @@ pub enum Job {
     Thumbnail(ProjectId, String),
     /// Gives [`JobResult::Projects`], in any order.
     List,
+    /// The same without the pictures.
+    ListBriefly,
     /// Renames a project that no board edits. Gives [`JobResult::Sequence`].
     Rename {
         /// Which one.
@@ -56,6 +68,8 @@ pub enum JobResult {
         /// All its lines.
         lines: String,
     },
+    /// A part of a journal.
+    Excerpt(Excerpt),
     /// The number of a project's last save, or 0.
     Sequence(u64),
     /// The journal lacks what this save follows, so it was not stored.
@@ -66,10 +80,48 @@ pub enum JobResult {
     Projects(Vec<ProjectSummary>),
 }
 
+/// What a job does to a project, for whoever reads its journal in [`Excerpt`]s.
+#[derive(Debug)]
+pub struct Change {
+    /// Which project.
+    pub project: ProjectId,
+    /// The journal stays as it is before the save of this number.
+    pub from: u64,
+    /// Whether the project's content, name or page is another afterwards.
+    pub is_edit: bool,
+}
+
 impl Job {
+    /// What it changes, if it succeeds. A deletion leaves nothing to read.
+    pub fn change(&self) -> Option<Change> {
+        let (project, from, is_edit) = match self {
+            Self::Save(Save { header, .. }) => match header.mode {
+                SaveMode::Append => (&header.project, header.sequence, header.is_edit),
+                SaveMode::Piece { is_last: false, .. } => (&header.project, header.sequence, false),
+                SaveMode::Piece { placeholder, is_snapshot: false, .. } => {
+                    (&header.project, placeholder, header.is_edit)
+                }
+                SaveMode::Piece { .. } | SaveMode::Replace => (&header.project, 0, header.is_edit),
+            },
+            // A journal of format 1 gets no line for it, and has to be read again under its new name.
+            Self::Rename { project, .. } => (project, 0, true),
+            Self::Bind(_, project) => (project, u64::MAX, true),
+            _ => return None,
+        };
+        Some(Change { project: project.clone(), from, is_edit })
+    }
+
     /// Whether its transaction must be one that can write.
     pub fn writes(&self) -> bool {
-        !matches!(self, Self::Find(_) | Self::Read(_) | Self::LastSequence(_) | Self::List)
+        !matches!(
+            self,
+            Self::Find(_)
+                | Self::Read(_)
+                | Self::Excerpt { .. }
+                | Self::LastSequence(_)
+                | Self::List
+                | Self::ListBriefly
+        )
     }
 
     /// Does the job.
@@ -85,7 +137,12 @@ impl Job {
                 let record = database.record(&project).await?;
                 return Ok(JobResult::Sequence(record.map_or(0, |record| record.sequence)));
             }
-            Self::List => return list(&database).await,
+            Self::Excerpt { project, from, is_unlimited } => {
+                let excerpt = excerpt(&database, &project, from, is_unlimited).await?;
+                return Ok(excerpt.map_or(result, JobResult::Excerpt));
+            }
+            Self::List => return list(&database, true).await,
+            Self::ListBriefly => return list(&database, false).await,
             Self::Bind(address, project) => {
                 let (_, binding) = look_up(&database, &address).await?;
                 vec![Write::Bind(binding.to_owned(), project)]
@@ -129,44 +186,21 @@ async fn last_sequence(database: &impl Transaction, record: &Record) -> Result<u
     if record.sequence > 0 {
         return Ok(record.sequence);
     }
-    Ok(database.saves(&record.id).await?.last().map_or(0, |(key, _)| key.sequence))
+    Ok(database.saves(&record.id, SaveKey::ALL).await?.last().map_or(0, |(key, _)| key.sequence))
 }
 
 async fn read(database: &impl Transaction, project: &ProjectId) -> Result<JobResult, String> {
     let Some(record) = database.record(project).await? else { return Ok(JobResult::Nothing) };
-    let (mut lines, mut last_whole) = (String::new(), None);
-    for (key, text) in database.saves(project).await? {
-        match key.piece {
-            None => last_whole = Some(key.sequence),
-            // Its placeholder is still there, so it is not complete.
-            Some(_) if last_whole == Some(key.sequence) => continue,
-            Some(_) => {}
-        }
-        // A save that was cut short must not damage the next one.
-        if key.piece.is_none_or(|index| index == 0) && !lines.is_empty() && !lines.ends_with('\n') {
-            lines.push('\n');
-        }
-        // The first is the largest by far, and is not copied.
-        lines = if lines.is_empty() { text } else { lines + &text };
-    }
+    let lines = join(database.saves(project, SaveKey::ALL).await?);
     let sequence = last_sequence(database, &record).await?;
     Ok(JobResult::Journal { name: record.name, sequence, lines })
 }
 
-async fn list(database: &impl Transaction) -> Result<JobResult, String> {
+async fn list(database: &impl Transaction, with_pictures: bool) -> Result<JobResult, String> {
     let mut projects = Vec::new();
-    for Record { id, name, address, changed_at, .. } in database.records().await? {
-        let (thumbnail, is_open_elsewhere) = (database.thumbnail(&id).await?, false);
-        let pages = database.addresses(&id).await?;
-        projects.push(ProjectSummary {
-            pages,
-            id,
-            name,
-            address,
-            changed_at,
-            thumbnail,
-            is_open_elsewhere,
-        });
+    for record in database.records().await? {
+        let thumbnail = if with_pictures { database.thumbnail(&record.id).await? } else { None };
+        projects.push(ProjectSummary { thumbnail, ..summary(database, record).await? });
     }
     Ok(JobResult::Projects(projects))
 }

@@ -7,10 +7,12 @@ mod address;
 mod database;
 mod job;
 mod memory;
+mod reading;
 mod save;
 
 pub use address::page_of;
 pub use database::{Record, SaveKey, Transaction, Write};
-pub use job::{Job, JobResult};
+pub use job::{Change, Job, JobResult};
 pub use memory::MemoryDatabase;
+pub use reading::Excerpt;
 pub use save::Save;

@@ -1,6 +1,7 @@
 //! A database that never reaches a disk.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use futures::FutureExt;
 use inkgate_access::ProjectId;
@@ -37,8 +38,23 @@ impl Transaction for &mut MemoryDatabase {
         Ok(self.records.values().cloned().collect())
     }
 
-    async fn saves(&self, project: &ProjectId) -> Result<Vec<(SaveKey, String)>, String> {
-        Ok(self.saves.get(project).cloned().into_iter().flatten().collect())
+    async fn saves(
+        &self,
+        project: &ProjectId,
+        keys: Range<SaveKey>,
+    ) -> Result<Vec<(SaveKey, String)>, String> {
+        let saves = self.saves.get(project).map(|saves| saves.range(keys)).unwrap_or_default();
+        Ok(saves.map(|(key, text)| (*key, text.clone())).collect())
+    }
+
+    async fn save_keys(
+        &self,
+        project: &ProjectId,
+        from: SaveKey,
+        count: u32,
+    ) -> Result<Vec<SaveKey>, String> {
+        let saves = self.saves.get(project).map(|saves| saves.range(from..)).unwrap_or_default();
+        Ok(saves.map(|(key, _)| *key).take(count as usize).collect())
     }
 
     async fn has_save(&self, project: &ProjectId, key: SaveKey) -> Result<bool, String> {

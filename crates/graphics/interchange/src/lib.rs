@@ -16,8 +16,8 @@ mod thumbnail;
 mod unshown;
 
 pub use backup::{
-    BACKUP_EXTENSION, BackedUp, BackupError, BackupReader, Candidate, Destination, Fingerprint,
-    RestorePlan,
+    BACKUP_EXTENSION, BackedUp, BackupError, BackupHead, BackupReader, Candidate, Destination,
+    Fingerprint, RestorePlan,
 };
 pub use board_file::{BoardFormat, CannotHold, WhyImported};
 pub use export::{Export, ExportError, ExportFormat, Exported};

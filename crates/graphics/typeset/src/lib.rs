@@ -7,6 +7,7 @@ mod ansi;
 mod literal;
 mod markdown;
 mod sheet;
+mod stream;
 
 use std::sync::Arc;
 
@@ -15,9 +16,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::MAX_DEPTH;
+pub use crate::stream::{Stream, Update};
 
 /// The most columns that a terminal or a line of prose may have.
 pub const MAX_WIDTH: usize = 10_000;
+const TERMINAL_WIDTH: usize = 400;
 
 /// How a source is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -120,7 +123,7 @@ pub fn render(
     let source = without_byte_order_mark(source);
     match format {
         Format::Raw => literal::typeset(source, at, &Arc::default()),
-        Format::Ansi => ansi::typeset(source, at, width.unwrap_or(400)),
+        Format::Ansi => ansi::typeset(source, at, width.unwrap_or(TERMINAL_WIDTH)),
         Format::Markdown => markdown::typeset(source, at, width.unwrap_or(80)),
     }
 }

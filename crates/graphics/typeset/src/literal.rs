@@ -28,6 +28,13 @@ pub(crate) fn typeset(
     style: &Arc<Style>,
 ) -> Result<Typeset, TypesetError> {
     let mut sheet = Sheet::new(GridBuilder::without_blanks(), at);
+    set(&mut sheet, text, style)?;
+    sheet.end_row()?;
+    sheet.finish(Vec::new())
+}
+
+/// Sets `text` on `sheet`, and leaves its last row open.
+pub(crate) fn set(sheet: &mut Sheet, text: &str, style: &Arc<Style>) -> Result<(), TypesetError> {
     let (mut rest, mut line, mut line_start) = (text, 1, 0);
     while let Some(end) = find_control(rest) {
         sheet.text(&rest[..end], style);
@@ -45,6 +52,5 @@ pub(crate) fn typeset(
         }
     }
     sheet.text(rest, style);
-    sheet.end_row()?;
-    sheet.finish(Vec::new())
+    Ok(())
 }

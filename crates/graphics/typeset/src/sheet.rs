@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use inkgate_cells::{CellPoint, CellRect, Cluster, GridBuilder, Style};
+use inkgate_cells::{CellPoint, CellRect, Cluster, Grid, GridBuilder, Style};
 
 use crate::{Diagnostic, Typeset, TypesetError};
 
@@ -49,6 +49,11 @@ impl Sheet {
             self.columns += width.unsigned_abs();
         }
         if self.cells.is_past_the_limit() { Err(TypesetError::TooManyCells) } else { Ok(()) }
+    }
+
+    /// The cells, and the number of rows that have ended, blank ones included.
+    pub(crate) fn into_rows(self) -> (Grid, i64) {
+        (self.cells.finish(), self.cursor.y - self.origin.y)
     }
 
     pub(crate) fn finish(self, diagnostics: Vec<Diagnostic>) -> Result<Typeset, TypesetError> {

@@ -77,6 +77,11 @@ impl CellRect {
     pub const EVERYTHING: Self =
         Self::new(-MAX_COORDINATE, -MAX_COORDINATE, 2 * MAX_COORDINATE + 1, 2 * MAX_COORDINATE + 1);
 
+    /// Every cell in this row and below it.
+    pub const fn rows_from(y: i64) -> Self {
+        Self { y, height: MAX_COORDINATE + 1 - y, ..Self::EVERYTHING }
+    }
+
     /// The rectangle `[x, y, width, height]`.
     pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
         Self { x, y, width, height }

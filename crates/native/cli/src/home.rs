@@ -70,6 +70,11 @@ impl Home {
         self.0.join("extension")
     }
 
+    /// Holds the copies of the browsers' projects, which outlast everything else here.
+    pub(crate) fn copies(&self) -> PathBuf {
+        self.0.join("copies")
+    }
+
     /// Holds one entry for each running host.
     pub(crate) fn sockets(&self) -> PathBuf {
         self.0.join("sockets")

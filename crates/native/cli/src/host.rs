@@ -1,6 +1,6 @@
 //! The native host: relays between one browser and any number of local clients.
 //!
-//! It reads headers only, and adds the one thing that a client must not say for itself: which
+//! It reads a client's headers only, and adds the one thing that a client must not say for itself: which
 //! connection a message came from. It ends when the browser closes its input.
 
 use std::collections::HashMap;
@@ -9,12 +9,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::StreamExt;
-use inkgate_protocol::client::{FromHost, LinkId, ToHost};
+use inkgate_protocol::client::{FromHost, LinkId, ToClient, ToHost};
 use inkgate_protocol::{Assembler, Frame, Piece, to_json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio_util::codec::FramedRead;
 
+use crate::copies::Keeper;
 use crate::home::Home;
 use crate::socket::{self, Listener, MAX_FRAME_BYTES, Reader, Writer};
 use crate::{VERSION, stdio};
@@ -32,11 +33,13 @@ pub(crate) async fn run(home: &Home) -> Result<()> {
     let listener = Listener::open(&home.sockets())?;
     let (input, output) = stdio::open();
     let (to_browser, queue) = mpsc::channel(BROWSER_QUEUE);
-    to_browser.send(FromHost::Ready { version: VERSION.to_owned() }.into()).await?;
+    let keeper = Keeper::start(home.copies(), to_browser.clone())?;
+    let ready = FromHost::Ready { version: VERSION.to_owned(), keeps_copies: true };
+    to_browser.send(ready.into()).await?;
     tokio::select! {
         biased;
         outcome = write_to_browser(queue, output) => outcome,
-        outcome = relay(&listener, input, to_browser) => outcome,
+        outcome = relay(&listener, input, to_browser, &keeper) => outcome,
     }
 }
 
@@ -52,7 +55,12 @@ async fn write_to_browser(
     Ok(())
 }
 
-async fn relay(listener: &Listener, input: stdio::Input, to_browser: ToBrowser) -> Result<()> {
+async fn relay(
+    listener: &Listener,
+    input: stdio::Input,
+    to_browser: ToBrowser,
+    keeper: &Keeper,
+) -> Result<()> {
     let mut from_browser = FramedRead::new(input, socket::codec());
     let mut assembler = Assembler::new(MAX_FRAME_BYTES);
     let mut clients = Clients::new(to_browser);
@@ -61,7 +69,11 @@ async fn relay(listener: &Listener, input: stdio::Input, to_browser: ToBrowser) 
             message = from_browser.next() => {
                 let Some(message) = message else { return Ok(()) };
                 if let Some(text) = assembler.push(serde_json::from_slice(&message?)?)? {
-                    clients.deliver(Frame::decode(text)?);
+                    let Frame { message, body } = Frame::decode(text)?;
+                    match message {
+                        ToHost::Client(link, message) => clients.deliver(link, &Frame { message, body }),
+                        ToHost::Copies(message) => keeper.send(Frame { message, body })?,
+                    }
                 }
             }
             connection = listener.accept() => match connection {
@@ -118,9 +130,9 @@ impl Clients {
         self.links.insert(link, Link { queue, room, task });
     }
 
-    fn deliver(&self, Frame { message: ToHost(link, message), body }: Frame<ToHost>) {
+    fn deliver(&self, link: LinkId, frame: &Frame<ToClient>) {
         let Some(link) = self.links.get(&link) else { return };
-        let frame = Frame { message, body }.encode();
+        let frame = frame.encode();
         let bytes = u32::try_from(frame.len()).unwrap_or(u32::MAX);
         let room = Arc::clone(&link.room).try_acquire_many_owned(bytes);
         if !room.is_ok_and(|room| link.queue.send((frame, room)).is_ok()) {

@@ -8,6 +8,7 @@
 
 mod browsers;
 mod convert;
+mod copies;
 mod disk;
 mod doctor;
 mod home;
@@ -51,6 +52,9 @@ enum Command {
     },
     /// Turn a file that a board can open into a project, a picture or text, with no browser
     Convert(convert::Options),
+    /// List or export the copies of your browsers' projects, with no browser
+    #[command(subcommand)]
+    Projects(copies::Command),
 }
 
 fn main() -> ExitCode {
@@ -72,6 +76,7 @@ fn run() -> Result<()> {
         Command::Doctor => block_on(doctor::run(&Home::find()?)),
         Command::Mcp { roots } => block_on(mcp::run(&Home::find()?, &roots)),
         Command::Convert(options) => convert::run(&options),
+        Command::Projects(command) => copies::run(&Home::find()?, &command),
         Command::View { file } => block_on(view::run(&Home::find()?, &file)),
     }
 }

@@ -4,6 +4,7 @@ use inkgate_access::{ProjectId, Time};
 use inkgate_board::rename_line;
 use inkgate_interchange::thumbnail;
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question, Storage};
+use inkgate_protocol::copies::{Copies, CopiesQuestion};
 use inkgate_protocol::{CallId, Frame};
 
 use super::{Answer, App};
@@ -63,6 +64,16 @@ impl App {
     pub(crate) async fn rename_project(&self, project: ProjectId, name: String) -> Answer<()> {
         let line = rename_line(&name);
         self.ask(Question::Rename(project, name), line).await.map(drop)
+    }
+
+    /// What the host's copies hold for this browser. `question` is one that is answered so.
+    pub(crate) async fn copies(&self, question: CopiesQuestion) -> Answer<Copies> {
+        serde_json::from_str(&self.ask_host(question).await?).map_err(|error| error.to_string())
+    }
+
+    /// Asks the host about its copies.
+    pub(crate) async fn ask_host(&self, question: CopiesQuestion) -> Answer {
+        self.ask(Question::Copies(question), String::new()).await
     }
 
     /// Asks the store.

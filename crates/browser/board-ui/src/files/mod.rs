@@ -10,7 +10,7 @@ mod worker;
 
 use sycamore::prelude::*;
 
-pub(crate) use backup::{choose_to_restore, export_all};
+pub(crate) use backup::{choose_to_restore, export_all, restore_copies};
 pub(crate) use incoming::{listen_for_drops, paste_files, paste_text};
 pub(crate) use transfer::download;
 

@@ -31,7 +31,11 @@ pub(super) fn banners(cx: Context) -> View {
         .flatten()
         .collect::<Vec<_>>()
     };
-    div().class("banners").attr("role", "status").children(keyed(status, all)).into()
+    div()
+        .class("banners")
+        .attr("role", "status")
+        .children((keyed(status, all), projects::offer_of_copies(cx)))
+        .into()
 }
 
 fn banner(class: &'static str, words: impl Into<View>, actions: impl Into<View>) -> View {

@@ -88,6 +88,17 @@ fn has_diagram(placed: &Placed) -> bool {
 }
 
 impl Replayed {
+    /// Takes in lines that were added to the journal since.
+    pub fn extend(&mut self, lines: &str) {
+        let mut replay = Replay::new(&mut self.project, &mut self.metadata);
+        replay.losses = std::mem::take(&mut self.losses);
+        lines.lines().filter(|line| !line.is_empty()).for_each(|line| drop(replay.line(line)));
+        self.losses = replay.losses;
+        if !self.losses.is_empty() {
+            self.project.repair();
+        }
+    }
+
     /// Migrates marks that an earlier release stored, in a journal or in a file, where following had
     /// taken them. Their connectors need `fonts`, which is why [`replay`] cannot do it.
     pub fn remove_drift(&mut self, fonts: &dyn Measure) {

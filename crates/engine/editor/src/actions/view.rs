@@ -1,7 +1,7 @@
 //! Commands that move the camera.
 
 use inkgate_board::Board;
-use inkgate_cells::CellRect;
+use inkgate_cells::{CELL_HEIGHT, CellRect};
 use inkgate_document::PageId;
 use kurbo::{Point, Rect, Size, Vec2};
 
@@ -12,6 +12,8 @@ use crate::{Camera, Command, Editor, Setting};
 const PAN_STEP: f64 = 20.0;
 /// Around what is fitted into the view, as a part of its longer side.
 const AIR: f64 = 0.04;
+/// Keeps the last line of a log clear of the controls at the bottom.
+const LOG_MARGIN: f64 = 72.0;
 
 impl Editor {
     /// Goes to a page, and brings an area of it into view.
@@ -90,6 +92,28 @@ impl Editor {
             self.camera.fit(settings.canvas.frame(), 1.0);
         }
         self.first_view = self.camera;
+    }
+
+    /// Keeps the end of a growing log in view, unless the person has scrolled away from it.
+    pub(crate) fn follow_log(&mut self, board: &Board) {
+        let Some(end) = board.log_end().map(|row| row as f64 * CELL_HEIGHT) else { return };
+        let height = self.camera.viewport().height;
+        let on_screen = |camera: &Camera, y| (camera.transform() * Point::new(0.0, y)).y;
+        let follows = match self.log_end {
+            None => self.camera == self.first_view,
+            // The window may have shrunk under a view that nobody has moved.
+            Some((last, top)) => {
+                (0.0..=height).contains(&on_screen(&self.camera, last))
+                    || top == Some(on_screen(&self.camera, 0.0))
+            }
+        };
+        let (bottom, shown) = ((height - LOG_MARGIN).max(0.0), on_screen(&self.camera, end));
+        if follows && !(0.0..=bottom).contains(&shown) {
+            // A log that has started anew is shown from its top.
+            let to_top = on_screen(&self.first_view, 0.0) - on_screen(&self.camera, 0.0);
+            self.camera.pan(Vec2::new(0.0, (bottom - shown).min(to_top).round()));
+        }
+        self.log_end = Some((end, follows.then(|| on_screen(&self.camera, 0.0))));
     }
 
     /// Carries out `command` if it is about the view.

@@ -1,3 +1,4 @@
+use inkgate_cells::{CellPoint, GridBuilder};
 use inkgate_document::{Canvas, Project};
 use inkgate_editor::{
     Button, Camera, Command, Device, Input, Key, Modifiers, Pointer, Setting, Tool,
@@ -85,4 +86,27 @@ fn shortcuts_work_on_other_layouts() {
     assert_eq!(command("-", "Digit6", false, true, false), Some(Command::ZoomOut), "French");
     assert_eq!(command("ß", "KeyS", false, false, true), Some(Command::ToggleSnapping), "a Mac");
     assert_eq!(command("!", "Digit1", true, false, false), Some(Command::ZoomToFit));
+}
+
+#[test]
+fn the_view_follows_the_end_of_a_log_unless_the_person_has_scrolled_away() {
+    let shows_end = |person: &mut Person, row: i64| {
+        let mut cells = GridBuilder::default();
+        cells.text(CellPoint::new(0, row), "last line", &Default::default());
+        person.board.show_source(0, cells.finish(), true).unwrap();
+        person.editor.sync(&mut person.board);
+        person.editor.camera().visible().contains_rect(CellPoint::new(0, row).rect().frame())
+    };
+    let scroll = |person: &mut Person, by| {
+        let (at, by) = (Point::ZERO, Vec2::new(0.0, by));
+        person.input(Input::Wheel { at, by, modifiers: Modifiers::default() });
+    };
+    let mut person = Person::at(board(Project::freeform("Test")), Setting::OwnTab);
+    let top = *person.editor.camera();
+    assert!(shows_end(&mut person, 5_000) && shows_end(&mut person, 9_000));
+    scroll(&mut person, -2_000.0);
+    assert!(!shows_end(&mut person, 9_001));
+    scroll(&mut person, 2_000.0);
+    assert!(shows_end(&mut person, 9_500) && shows_end(&mut person, 2));
+    assert_eq!(*person.editor.camera(), top);
 }

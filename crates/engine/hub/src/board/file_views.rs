@@ -2,7 +2,7 @@
 
 use inkgate_access::TabId;
 use inkgate_protocol::Frame;
-use inkgate_protocol::board::ToBoard;
+use inkgate_protocol::board::{SourcePart, ToBoard};
 use inkgate_protocol::client::{LinkId, ToClient};
 use serde::{Deserialize, Serialize};
 
@@ -17,11 +17,22 @@ pub(super) struct View {
     /// The address of its board.
     address: String,
     pub(super) name: String,
-    /// The process sends it again when it reconnects.
+    /// Which part of the file the text began as, and the text with all that was appended. The
+    /// process keeps it short, and sends it again when it reconnects.
     #[serde(skip)]
-    text: Option<String>,
+    text: Option<(SourcePart, String)>,
     #[serde(skip)]
     link: Option<LinkId>,
+}
+
+/// How far a board has come with the file that it follows.
+#[derive(Default)]
+pub(crate) struct SourceProgress {
+    /// How many bytes of the present text it has been sent.
+    sent: Option<usize>,
+    /// Whether it is still at work on the last text. What comes meanwhile is sent as one, so a
+    /// slow board skips ahead, and no call waits behind a queue of updates.
+    is_busy: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,26 +60,59 @@ impl FileViews {
 }
 
 impl Boards<'_> {
-    pub(crate) fn view(&mut self, link: LinkId, secret: String, name: String, text: String) {
+    pub(crate) fn view(
+        &mut self,
+        link: LinkId,
+        secret: String,
+        name: String,
+        part: SourcePart,
+        text: String,
+    ) {
         let known = self.views.0.extract_if(.., |view| view.secret == secret).next();
-        let address = known.map_or_else(|| self.open_new_board_tab(), |view| view.address);
+        let (address, earlier) = match known {
+            Some(view) => (view.address, view.text),
+            None => (self.open_new_board_tab(), None),
+        };
+        let text = match part {
+            SourcePart::Appended => earlier.map(|(part, earlier)| (part, earlier + &text)),
+            SourcePart::Whole | SourcePart::End => Some((part, text)),
+        };
         let tab =
             self.tabs.ids().find(|id| self.tabs.board(*id).is_some_and(|it| it.address == address));
-        self.views.0.push(View { secret, address, name, text: Some(text), link: Some(link) });
-        if let Some(tab) = tab {
-            self.send_source(tab);
+        self.views.0.push(View { secret, address, name, text, link: Some(link) });
+        let Some(tab) = tab else { return };
+        if let Some(link) = self.tabs.link_mut(tab).filter(|_| part != SourcePart::Appended) {
+            link.source.sent = None;
         }
+        self.send_source(tab);
     }
 
-    /// Sends a board its file's text, if it follows one and is ready for it.
+    pub(super) fn source_shown(&mut self, tab: TabId) {
+        if let Some(link) = self.tabs.link_mut(tab) {
+            link.source.is_busy = false;
+        }
+        self.send_source(tab);
+    }
+
+    /// Sends a board what it lacks of its file's text, if it follows one and is ready for it.
     pub(super) fn send_source(&mut self, tab: TabId) {
         let board = self.tabs.board(tab).filter(|board| board.is_source());
         let ready = board.filter(|board| board.ready_port().is_some());
-        if let Some(view) = ready.and_then(|board| self.views.at(&board.address))
-            && let Some(body) = view.text.clone()
-        {
-            let message = ToBoard::Source { name: view.name.clone() };
-            self.tell_board(tab, Frame { message, body });
+        let Some(View { name, text: Some((first_part, text)), .. }) =
+            ready.and_then(|board| self.views.at(&board.address))
+        else {
+            return;
+        };
+        let Some(progress) = self.tabs.link_mut(tab).map(|link| &mut link.source) else { return };
+        if progress.is_busy || progress.sent == Some(text.len()) {
+            return;
         }
+        let (part, body) = match progress.sent.and_then(|sent| text.get(sent..)) {
+            Some(rest) => (SourcePart::Appended, rest.to_owned()),
+            None => (*first_part, text.clone()),
+        };
+        *progress = SourceProgress { sent: Some(text.len()), is_busy: true };
+        let message = ToBoard::Source { name: name.clone(), part };
+        self.tell_board(tab, Frame { message, body });
     }
 }

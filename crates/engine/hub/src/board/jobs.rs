@@ -40,6 +40,9 @@ impl Boards<'_> {
                     self.outbox.reconcile_now();
                 }
             }
+            Some(Purpose::Copies) => {
+                self.copier.job_done(id, result, self.tabs.own_origin(), self.outbox);
+            }
             Some(Purpose::Upkeep | Purpose::Keep(_)) | None => {}
         }
     }

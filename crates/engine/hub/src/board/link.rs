@@ -9,6 +9,7 @@ use inkgate_store::Job;
 
 use super::Asker;
 use super::Boards;
+use super::file_views::SourceProgress;
 use super::switching::Next;
 use crate::consent::Shown;
 use crate::link::{BOARD_PAGE, Embedding, Peer};
@@ -33,6 +34,7 @@ pub(crate) struct BoardLink {
     pub(super) take_over_due: Option<Time>,
     /// `None` until it has opened its project.
     pub(super) name: Option<String>,
+    pub(super) source: SourceProgress,
 }
 
 impl Boards<'_> {
@@ -126,6 +128,7 @@ impl Hub {
             FromBoard::Released { load } => self.boards().released(tab, load),
             FromBoard::Stayed { release } => self.boards().stayed(tab, release),
             FromBoard::Refresh => self.boards().refresh_view(tab),
+            FromBoard::SourceShown => self.boards().source_shown(tab),
             FromBoard::Ask { id, question } => {
                 self.boards().ask_store(Asker { tab, port, id }, embedding, question, body);
             }

@@ -22,11 +22,12 @@ use smol_str::SmolStr;
 
 pub(crate) use self::file_views::FileViews;
 pub(crate) use self::link::BoardLink;
-pub(crate) use self::questions::Asker;
+pub(crate) use self::questions::{Asker, hide_own_addresses};
 pub(crate) use self::saves::PendingSave;
 pub(crate) use self::writers::Writers;
 use crate::calls::Calls;
 use crate::consent::Requests;
+use crate::copies::Copier;
 use crate::ids::Ids;
 use crate::link::BOARD_PAGE;
 use crate::notes::Mailbox;
@@ -73,6 +74,8 @@ pub(crate) struct Boards<'a> {
     pub(crate) writers: &'a mut Writers,
     pub(crate) views: &'a mut FileViews,
     pub(crate) store: &'a mut Store,
+    /// It hears of deletions, and takes the questions for the host.
+    pub(crate) copier: &'a mut Copier,
     /// A project that closes ends its grants.
     pub(crate) access: &'a mut Access,
     /// It knows projects by name.

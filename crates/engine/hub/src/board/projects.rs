@@ -184,7 +184,7 @@ impl Boards<'_> {
         let shown = board.shown().cloned();
         let (Some(project), Some(link)) = (shown, &mut board.link) else { return };
         (link.loaded, link.grants_sent, link.mail_sent, link.proposal) = (true, None, None, None);
-        (link.coverage, link.name) = Default::default();
+        (link.coverage, link.name, link.source) = Default::default();
         board.load = Some(id);
         let storage = board.storage;
         let has_moved = here.as_ref() != Some(&board.address);

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use inkgate_access::{ProjectId, TabId};
+use inkgate_access::{Origin, ProjectId, TabId};
 use inkgate_protocol::board::{
-    IfUnsaved, NewProject, ProjectKind, Question, SaveHeader, SaveMode, Storage, ToBoard,
+    IfUnsaved, NewProject, ProjectKind, ProjectSummary, Question, SaveHeader, SaveMode, Storage,
+    ToBoard,
 };
 use inkgate_protocol::{CallId, Frame, to_json};
 use inkgate_store::{Job, JobResult, Save};
@@ -12,6 +13,7 @@ use inkgate_store::{Job, JobResult, Save};
 use super::Boards;
 use super::switching::Next;
 use crate::link::Embedding;
+use crate::outbox::Outbox;
 use crate::store::Purpose;
 use crate::{Effect, PortId};
 
@@ -21,6 +23,19 @@ pub(crate) struct Asker {
     pub(super) tab: TabId,
     pub(super) port: PortId,
     pub(super) id: CallId,
+}
+
+impl Asker {
+    pub(crate) fn answer(self, answer: Result<String, String>, outbox: &mut Outbox) {
+        let message = ToBoard::Answer { id: self.id, error: answer.as_ref().err().cloned() };
+        outbox.push(Effect::Board(self.port, Frame { message, body: answer.unwrap_or_default() }));
+    }
+}
+
+/// The address of a board's own tab means nothing to the person, or to another install.
+pub(crate) fn hide_own_addresses(project: &mut ProjectSummary, own: &Origin) {
+    project.address.take_if(|address| address.starts_with(own.0.as_str()));
+    project.pages.retain(|address| !address.starts_with(own.0.as_str()));
 }
 
 impl Boards<'_> {
@@ -39,7 +54,9 @@ impl Boards<'_> {
             }
             Question::Read(project) => Job::Read(project),
             Question::Thumbnail(project) => Job::Thumbnail(project, body),
-            Question::Add { .. } if self.tabs.usual_storage(asker.tab) == Storage::Private => {
+            Question::Add { .. } | Question::Copies(_)
+                if self.tabs.usual_storage(asker.tab) == Storage::Private =>
+            {
                 let reason = "a private window stores no projects; use an ordinary window";
                 return self.refuse_question(asker, reason);
             }
@@ -60,8 +77,18 @@ impl Boards<'_> {
             Question::Delete(project) => {
                 // A save that came after the deletion would bring the project back.
                 self.dismiss_writer(&project);
+                self.copier.deleting(&project, self.store, self.outbox);
                 self.start_job(Job::Delete(project.clone()), Purpose::Delete(asker, project));
                 return;
+            }
+            Question::Copies(question)
+                if question.needs_own_tab() && embedding != Embedding::OwnTab(asker.tab) =>
+            {
+                let reason = "the copies can be used only from a board in a tab of its own";
+                return self.refuse_question(asker, reason);
+            }
+            Question::Copies(question) => {
+                return self.copier.ask(asker, question, self.store, self.outbox);
             }
         };
         self.start_job(job, Purpose::Answer(asker, answer));
@@ -117,6 +144,7 @@ impl Boards<'_> {
             self.writers.unstored.remove(project);
             self.memory.forget_project(project);
             self.mailbox.forget_project(project);
+            self.copier.deleted(project);
             for tab in holder.into_iter().chain(self.tabs.viewers_of(project)) {
                 let blank = NewProject::Blank(ProjectKind::default());
                 let start = if tab == asker.tab { blank } else { NewProject::AfterDeletion };
@@ -134,27 +162,23 @@ impl Boards<'_> {
 
     pub(crate) fn answer_board(
         &mut self,
-        Asker { tab, port, id }: Asker,
+        asker: Asker,
         body: String,
         result: Result<JobResult, String>,
     ) {
-        let (body, error) = match result {
-            Ok(JobResult::Journal { lines, .. }) => (lines, None),
-            Ok(JobResult::Projects(mut projects)) => {
+        let answer = result.map(|result| match result {
+            JobResult::Journal { lines, .. } => lines,
+            JobResult::Projects(mut projects) => {
                 projects.sort_by_key(|project| Reverse(project.changed_at));
-                let own = self.tabs.own_origin().0.as_str();
                 for project in &mut projects {
-                    project.address.take_if(|address| address.starts_with(own));
-                    project.pages.retain(|address| !address.starts_with(own));
+                    hide_own_addresses(project, self.tabs.own_origin());
                     let holder = self.tabs.holder_of(&project.id);
-                    project.is_open_elsewhere = holder.is_some_and(|holder| holder != tab);
+                    project.is_open_elsewhere = holder.is_some_and(|holder| holder != asker.tab);
                 }
-                (to_json(&projects), None)
+                to_json(&projects)
             }
-            Ok(_) => (body, None),
-            Err(reason) => (String::new(), Some(reason)),
-        };
-        let message = ToBoard::Answer { id, error };
-        self.outbox.push(Effect::Board(port, Frame { message, body }));
+            _ => body,
+        });
+        asker.answer(answer, self.outbox);
     }
 }

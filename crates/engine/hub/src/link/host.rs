@@ -85,6 +85,7 @@ impl Hub {
 
     pub(crate) fn host_closed(&mut self, reason: Option<String>) {
         self.host.closed(reason, self.now);
+        self.copier.host_absent(&mut self.outbox);
         self.gate().drop_calls(|caller| matches!(caller.reply_to, ReplyTo::Local(..)));
         self.session.views.unlink(|_| true);
         let is_local = |identity: &Identity| matches!(identity.kind, ClientKind::Local(_));
@@ -93,9 +94,17 @@ impl Hub {
 
     pub(crate) fn hear_host(&mut self, Frame { message, body }: Frame<FromHost>) {
         match message {
-            FromHost::Ready { .. } => {
+            FromHost::Ready { keeps_copies, .. } => {
                 self.host.state = State::Ready(self.now);
                 self.host.error = None;
+                let Self { copier, browser_name, ids, store, outbox, .. } = self;
+                match keeps_copies {
+                    true => copier.host_started(browser_name.clone(), ids, store, outbox),
+                    false => copier.host_absent(outbox),
+                }
+            }
+            FromHost::Copies { error } => {
+                self.copier.answered(error.map_or(Ok(body), Err), &mut self.outbox);
             }
             FromHost::Message(link, message) => self.hear_local(link, message, body),
             FromHost::Closed(link) => {
@@ -129,7 +138,9 @@ impl Hub {
                 }
             }
             FromClient::Cancel { call } => self.gate().cancel(&ReplyTo::Local(link, call)),
-            FromClient::View { secret, name } => self.boards().view(link, secret, name, body),
+            FromClient::View { secret, name, part } => {
+                self.boards().view(link, secret, name, part, body);
+            }
             FromClient::Probe => {
                 self.welcome(link);
                 let holdings =

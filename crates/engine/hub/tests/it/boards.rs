@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use inkgate_hub::{Badge, Event, FrameId};
-use inkgate_protocol::board::{FromBoard, NewProject, ProjectKind, Question, SaveFailure, Storage};
+use inkgate_protocol::board::{
+    FromBoard, NewProject, ProjectKind, Question, SaveFailure, SourcePart, Storage,
+};
 use inkgate_protocol::client::{FromClient, LinkId};
 use inkgate_protocol::popup::FromPopup;
 use inkgate_protocol::{CallId, Frame};
@@ -198,7 +200,11 @@ fn a_view_follows_its_file_across_a_restart_until_its_tab_closes() {
     let process = Client::Local(LinkId(900));
     let view = |text: &str| {
         process.says(
-            FromClient::View { secret: "secret".into(), name: "notes.md".into() },
+            FromClient::View {
+                secret: "secret".into(),
+                name: "notes.md".into(),
+                part: SourcePart::Whole,
+            },
             text.into(),
         )
     };
@@ -232,4 +238,25 @@ fn a_tab_that_left_or_closed_unheard_loses_its_grants_at_the_next_start() {
     world.restart();
     world.wait(Duration::from_secs(3));
     assert_eq!(world.badge, Badge::Idle);
+}
+
+#[test]
+fn a_board_that_is_busy_with_its_file_gets_what_came_meanwhile_in_one_piece() {
+    let mut world = World::new();
+    let view = |part, text: &str| {
+        let message = FromClient::View { secret: "secret".into(), name: "a.log".into(), part };
+        Client::Local(LinkId(900)).says(message, text.into())
+    };
+    world.send(view(SourcePart::Whole, "1"));
+    let tab = world.front.unwrap();
+    let mut then = |parts: &[(SourcePart, &str)]| {
+        let before = world.board(tab).text.clone();
+        parts.iter().for_each(|(part, text)| world.send(view(*part, text)));
+        assert_eq!(world.board(tab).text, before);
+        let port = world.board(tab).port;
+        world.send(Event::Board(port, FromBoard::SourceShown.into()));
+        world.board(tab).text.clone()
+    };
+    assert_eq!(then(&[(SourcePart::Appended, "2"), (SourcePart::Appended, "3")]), "123");
+    assert_eq!(then(&[(SourcePart::End, "567"), (SourcePart::Appended, "8")]), "5678");
 }

@@ -55,6 +55,8 @@ pub(crate) struct System {
     pub(crate) page_access: (PortId, PageAccess),
     pub(crate) replies: BTreeMap<CallId, Value>,
     pub(crate) has_client: bool,
+    /// The copies, if the next host that starts keeps any.
+    pub(crate) copies: Option<crate::copies::Host>,
     /// Whether documents go without a last word, as in a crash.
     pub(crate) loses_last_saves: bool,
 }
@@ -138,6 +140,7 @@ impl System {
             page_access: Default::default(),
             replies,
             has_client,
+            copies: None,
             loses_last_saves: false,
         }
     }
@@ -200,6 +203,12 @@ impl System {
         self.run();
     }
 
+    /// Lets time pass, with all that is under way left where it is.
+    pub(crate) fn pass_time(&mut self, milliseconds: u64) {
+        self.now = self.now + Duration::from_millis(milliseconds);
+        self.events.push_back(Event::Tick);
+    }
+
     fn tell_hub(&mut self, event: Event) {
         for effect in self.hub.handle(event, self.now) {
             self.perform(effect);
@@ -224,6 +233,7 @@ impl System {
                     Slot::BoardTabs => &mut self.kept.board_tabs,
                     Slot::Notes => &mut self.kept.notes,
                     Slot::Replies => &mut self.kept.replies,
+                    Slot::Copies => &mut self.kept.copies,
                 } = Some(json);
                 Event::Done(id, Ok(JobResult::Nothing))
             }
@@ -391,11 +401,17 @@ impl System {
                 self.page_access = (port, access);
             }
             Effect::Popup(_, overview) => self.overview = Some(*overview),
-            Effect::Host(Frame { message: ToHost(_, ToClient::Reply { call }), body }) => {
+            Effect::Host(Frame { message: ToHost::Client(_, ToClient::Reply { call }), body }) => {
                 self.replies.insert(call, serde_json::from_str(&body).unwrap());
             }
+            Effect::Host(Frame { message: ToHost::Copies(message), body }) => {
+                let answer = self.copies.as_mut().unwrap().answer(message, &body);
+                self.events.push_back(Event::Host(answer));
+            }
             Effect::ConnectHost => {
-                self.events.push_back(Event::Host(FromHost::Ready { version: "1".into() }.into()));
+                let (version, keeps_copies) = ("1".into(), self.copies.is_some());
+                self.events
+                    .push_back(Event::Host(FromHost::Ready { version, keeps_copies }.into()));
                 self.events.extend(self.has_client.then(crate::person::client_hello));
             }
             Effect::Store(..) | Effect::Keep(..) => self.jobs.push_back(effect),

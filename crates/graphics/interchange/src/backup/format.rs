@@ -98,9 +98,7 @@ impl BackedUp {
 
 /// The first value with this key near the start of a line, which may be damaged further on.
 pub(super) fn peek<T: DeserializeOwned>(line: &str, key: &str) -> Option<T> {
-    /// Room for a long address and a long name.
-    const HEAD_BYTES: usize = 1 << 16;
-    let head = &line[..line.floor_char_boundary(HEAD_BYTES)];
+    let head = &line[..line.floor_char_boundary(super::BackupHead::BYTES)];
     let (_, value) = head.split_once(&format!("\"{key}\":"))?;
     T::deserialize(&mut serde_json::Deserializer::from_str(value)).ok()
 }

@@ -4,9 +4,11 @@
 //! costs only its own project.
 
 mod format;
+mod head;
 mod reader;
 mod restore;
 
 pub use format::{BACKUP_EXTENSION, BackedUp, BackupError};
+pub use head::BackupHead;
 pub use reader::BackupReader;
 pub use restore::{Candidate, Destination, Fingerprint, RestorePlan};

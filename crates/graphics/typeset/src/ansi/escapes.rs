@@ -1,9 +1,10 @@
 //! What each control and escape sequence means. Those that leave no mark on the screen are ignored.
 
-use inkgate_cells::clusters;
+use inkgate_cells::{Grid, clusters};
 use vte::{Params, Perform};
 
 use super::terminal::{Cursor, Modes, ROWS, Terminal};
+use crate::sheet::Sheet;
 use crate::{Typeset, TypesetError};
 
 /// What `` ` `` to `~` draw in the DEC line-drawing set.
@@ -40,6 +41,23 @@ impl Interpreter {
     pub(super) fn finish(mut self) -> Result<Typeset, TypesetError> {
         self.flush();
         self.terminal.finish()
+    }
+
+    pub(super) fn take_scrollback(&mut self) -> (Sheet, bool) {
+        self.terminal.take_scrollback()
+    }
+
+    /// Prints what waits, and gives the screen. More may yet join the last cluster, or repeat it,
+    /// so the cursor goes back, and that waits again.
+    pub(super) fn screen(&mut self) -> Result<(Grid, bool), TypesetError> {
+        let last = clusters(&self.pending).last().map(|last| (last.text.to_owned(), last.width));
+        self.flush();
+        let screen = self.terminal.screen_cells()?;
+        if let Some((text, width)) = last {
+            self.terminal.step_back(width.into());
+            self.pending = text;
+        }
+        Ok((screen, self.terminal.is_alternate()))
     }
 
     fn flush(&mut self) {

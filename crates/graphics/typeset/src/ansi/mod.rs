@@ -9,10 +9,11 @@ mod terminal;
 
 use std::borrow::Cow;
 
-use inkgate_cells::CellPoint;
+use inkgate_cells::{CellPoint, Grid};
 
 use self::escapes::Interpreter;
 use self::terminal::Terminal;
+use crate::sheet::Sheet;
 use crate::{Typeset, TypesetError};
 
 /// The parser runs this far between two looks at whether a limit was passed.
@@ -23,13 +24,40 @@ pub(crate) fn typeset(
     at: CellPoint,
     columns: usize,
 ) -> Result<Typeset, TypesetError> {
-    let mut interpreter = Interpreter::new(Terminal::new(at, columns));
-    let mut parser = vte::Parser::new();
-    for chunk in with_seven_bit_controls(source).as_bytes().chunks(CHUNK_BYTES) {
-        parser.advance(&mut interpreter, chunk);
-        interpreter.check()?;
+    let mut emulator = Emulator::new(at, columns);
+    emulator.feed(source)?;
+    emulator.interpreter.finish()
+}
+
+/// A terminal with its parser. Its input may be cut anywhere.
+pub(crate) struct Emulator {
+    parser: vte::Parser,
+    interpreter: Interpreter,
+}
+
+impl Emulator {
+    pub(crate) fn new(at: CellPoint, columns: usize) -> Self {
+        let interpreter = Interpreter::new(Terminal::new(at, columns));
+        Self { parser: vte::Parser::new(), interpreter }
     }
-    interpreter.finish()
+
+    pub(crate) fn feed(&mut self, source: &str) -> Result<(), TypesetError> {
+        for chunk in with_seven_bit_controls(source).as_bytes().chunks(CHUNK_BYTES) {
+            self.parser.advance(&mut self.interpreter, chunk);
+            self.interpreter.check()?;
+        }
+        Ok(())
+    }
+
+    /// Takes the rows that have left the screen, and tells whether those before them were cleared.
+    pub(crate) fn take_scrollback(&mut self) -> (Sheet, bool) {
+        self.interpreter.take_scrollback()
+    }
+
+    /// The screen as it is now, and whether it is the alternate one, which hides the scrollback.
+    pub(crate) fn screen(&mut self) -> Result<(Grid, bool), TypesetError> {
+        self.interpreter.screen()
+    }
 }
 
 /// The parser knows only the two-byte form of controls such as CSI, and would print their arguments.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::ops::Range;
 
-use inkgate_cells::{CellPoint, Cluster, GridBuilder, MAX_CLUSTER_BYTES, clusters};
+use inkgate_cells::{CellPoint, Cluster, Grid, GridBuilder, MAX_CLUSTER_BYTES, clusters};
 
 use super::pen::{Palette, Pen, StyleId};
 use super::row::Row;
@@ -58,6 +58,8 @@ pub(super) struct Terminal {
     hidden: Option<Screen>,
     /// Rows that left the top are final, so they become cells at once.
     scrollback: Sheet,
+    /// Whether the scrollback has started afresh since it was last taken.
+    is_scrollback_new: bool,
     origin: CellPoint,
     scratch: String,
     work: usize,
@@ -75,6 +77,7 @@ impl Terminal {
             palette: Palette::new(),
             hidden: None,
             scrollback: Sheet::new(GridBuilder::default(), origin),
+            is_scrollback_new: true,
             origin,
             scratch: String::new(),
             work: 0,
@@ -242,6 +245,32 @@ impl Terminal {
 
     pub(super) fn clear_scrollback(&mut self) {
         self.scrollback = Sheet::new(GridBuilder::default(), self.origin);
+        self.is_scrollback_new = true;
+    }
+
+    pub(super) fn take_scrollback(&mut self) -> (Sheet, bool) {
+        let empty = Sheet::new(GridBuilder::default(), self.origin);
+        (mem::replace(&mut self.scrollback, empty), mem::take(&mut self.is_scrollback_new))
+    }
+
+    /// The screen's cells. The count of work starts afresh, since a log may go on for ever.
+    pub(super) fn screen_cells(&mut self) -> Result<Grid, TypesetError> {
+        self.check()?;
+        self.work = 0;
+        let mut sheet = Sheet::new(GridBuilder::default(), self.origin);
+        for row in &self.screen.rows {
+            row.typeset(&mut sheet, self.columns, &self.palette, &mut self.scratch);
+            sheet.end_row()?;
+        }
+        Ok(sheet.into_rows().0)
+    }
+
+    /// Goes back over the columns that were printed last, so that they can be printed again.
+    pub(super) fn step_back(&mut self, width: usize) {
+        self.cursor.x = self.cursor.x.saturating_sub(width);
+        if self.modes.inserts && width > 0 {
+            self.delete_columns(width);
+        }
     }
 
     pub(super) fn is_alternate(&self) -> bool {

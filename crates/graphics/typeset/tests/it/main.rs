@@ -5,6 +5,7 @@ mod ansi;
 mod diagrams;
 mod literal;
 mod markdown;
+mod stream;
 
 use inkgate_cells::{CellPoint, Grid, Style, TextFormat};
 use inkgate_typeset::{Format, Typeset, TypesetError, render};

@@ -16,9 +16,11 @@ pub(super) fn after_setup(home: &Home, registrations: &[Registration]) -> Result
     let (names, extension, clients) =
         (names.join(", "), extension_steps(home), client_lines(home)?);
     let approvals = approvals();
+    let copies = home.copies().display().to_string();
     Ok(format!(
         "\
 Registered the host with {names}.
+It keeps a copy of each of your projects in {copies}
 
 1. Add the extension to your browser (if it is there already, reload it).
 

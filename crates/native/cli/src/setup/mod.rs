@@ -28,7 +28,7 @@ pub(crate) struct Options {
     /// Also let the Chromium extension with this id connect, such as a store's build
     #[arg(long = "extension-id", value_name = "ID", conflicts_with = "remove")]
     extension_ids: Vec<ExtensionId>,
-    /// Undo the set-up, or with --profile that folder's alone. Your drawings stay in the browser
+    /// Undo the set-up, or with --profile that folder's alone. Your projects and their copies stay
     #[arg(long)]
     remove: bool,
 }
@@ -79,10 +79,19 @@ fn remove(home: &Home, profile: Option<PathBuf>) -> Result<()> {
     }
     if settings.usual_folders || !settings.profiles.is_empty() {
         println!("Removed the host from that profile.");
+        name_copies(home);
         return settings.write(home);
     }
     files::remove_all(home)?;
     println!("Removed the host and the unpacked extension.");
     println!("Left to you: the extension in your browser, and `inkgate` in your AI tools.");
+    name_copies(home);
     Ok(())
+}
+
+fn name_copies(home: &Home) {
+    if home.copies().exists() {
+        println!("The copies of your projects stay in {}", home.copies().display());
+        println!("`inkgate projects` lists and exports them. Delete that folder to erase them.");
+    }
 }

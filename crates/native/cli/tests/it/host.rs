@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use inkgate_protocol::board::SourcePart;
 use inkgate_protocol::client::{FromClient, FromHost, ToClient};
 use inkgate_protocol::{CallId, Frame};
 use serde_json::json;
@@ -44,7 +45,11 @@ fn the_socket_of_a_killed_host_is_cleared_away() {
 fn text_that_json_spells_at_its_longest_still_fits_the_browser_s_messages() {
     let home = Home::set_up();
     let mut browser = Browser::start(&home);
-    let message = FromClient::View { secret: "s".to_owned(), name: "log".to_owned() };
+    let message = FromClient::View {
+        secret: "s".to_owned(),
+        name: "log".to_owned(),
+        part: SourcePart::Whole,
+    };
     let body = "\u{1b}".repeat(500_000) + "認証";
     let _stream = connect_and_send(&home, &Frame { message, body: body.clone() }.encode());
     assert!(browser.hear().body == body);

@@ -3,9 +3,11 @@
 #![cfg(unix)]
 
 mod convert;
+mod copies;
 mod host;
 mod mcp;
 mod rig;
 mod setup;
 mod source;
 mod transport;
+mod view;

@@ -106,8 +106,11 @@ impl Browser {
     }
 
     pub(crate) fn tell(&mut self, link: LinkId, message: ToClient, body: &str) {
-        let piece =
-            to_json(&Frame { message: ToHost(link, message), body: body.to_owned() }.encode());
+        self.send(ToHost::Client(link, message), body);
+    }
+
+    pub(crate) fn send(&mut self, message: ToHost, body: &str) {
+        let piece = to_json(&Frame { message, body: body.to_owned() }.encode());
         self.host.write(&[&(piece.len() as u32).to_ne_bytes(), piece.as_bytes()].concat());
     }
 

@@ -75,8 +75,8 @@ async fn add_project(
     summary: ProjectSummary,
     count: usize,
 ) -> Answer<Option<String>> {
-    let ProjectSummary { id, name, address, pages, changed_at, .. } = summary;
-    let address = address.filter(|it| pages.contains(it)).or(pages.into_iter().next());
+    let address = summary.page();
+    let ProjectSummary { id, name, changed_at, .. } = summary;
     let journal = match unstored_work(app, |board| {
         (board.identity().project == id).then(|| journal_of(board.project()))
     }) {

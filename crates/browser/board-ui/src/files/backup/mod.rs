@@ -7,5 +7,5 @@ mod report;
 mod restore;
 
 pub(crate) use export::export_all;
-pub(crate) use restore::choose_to_restore;
 pub(super) use restore::restore;
+pub(crate) use restore::{choose_to_restore, restore_copies};

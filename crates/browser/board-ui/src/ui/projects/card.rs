@@ -68,7 +68,7 @@ fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
 }
 
 /// A long name is cut in the middle if it ends in a remark, which may be all that sets it apart.
-fn name(name: &str) -> View {
+pub(super) fn name(name: &str) -> View {
     const LONGEST_REMARK: usize = 16;
     let is_remark = |at: &usize| name.ends_with(')') && name.len() - at <= LONGEST_REMARK;
     let (start, remark) = name.split_at(name.rfind(" (").filter(is_remark).unwrap_or(name.len()));
@@ -131,9 +131,11 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
                 });
             }
         };
-        let question = move || match is_in_use.get() {
-            true => "Another tab is editing it. Delete it for good, with that tab's work?",
-            false => "Delete it for good?",
+        let question = move || match (is_in_use.get(), list.copies.with(Option::is_some)) {
+            (true, true) => "Another tab is editing it. Move it to the bin?",
+            (true, false) => "Another tab is editing it. Delete it for good, with that tab's work?",
+            (false, true) => "Move it to the bin?",
+            (false, false) => "Delete it for good?",
         };
         (View::from(question), button("Delete", || ()).class("danger").on(events::click, erase))
     };

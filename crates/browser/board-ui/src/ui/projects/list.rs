@@ -1,6 +1,7 @@
 //! The state of the open dialog, which its cards and buttons share.
 
 use inkgate_protocol::board::ProjectSummary;
+use inkgate_protocol::copies::{Copies, CopiesQuestion};
 use sycamore::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -11,6 +12,10 @@ pub(super) struct ProjectList {
     pub(super) cx: Context,
     /// `None` until the store has answered.
     pub(super) projects: Signal<Option<Vec<ProjectSummary>>>,
+    /// `None` unless a host keeps copies.
+    pub(super) copies: Signal<Option<Copies>>,
+    /// What the person searches for.
+    pub(super) query: Signal<String>,
     /// How the last action went.
     pub(super) message: Signal<String>,
     /// The search field, which takes the focus when a card gives it up.
@@ -18,6 +23,12 @@ pub(super) struct ProjectList {
 }
 
 impl ProjectList {
+    /// Whether the search finds a project.
+    pub(super) fn finds(self, name: &str, address: Option<&str>) -> bool {
+        let query = self.query.with(|query| query.to_lowercase());
+        address.into_iter().chain([name]).any(|it| it.to_lowercase().contains(&query))
+    }
+
     /// Does `work`, says how it went, and reads the list again. The dialog may close meanwhile.
     pub(super) fn run(self, work: impl Future<Output = Result<String, String>> + 'static) {
         spawn_local(async move {
@@ -32,6 +43,11 @@ impl ProjectList {
                 }
                 Ok(_) => {}
                 Err(words) => self.cx.toasts.warn(words),
+            }
+            // The list does not wait for the host, which may be writing a large copy.
+            let copies = self.cx.app.copies(CopiesQuestion::List).await;
+            if self.copies.is_alive() {
+                self.copies.set(copies.ok());
             }
         });
     }

@@ -12,7 +12,7 @@ use inkgate_access::{BoardGrant, Origin, ProjectId, TabId, Time};
 use inkgate_hub::{
     Badge, Browser, Effect, Event, FrameId, Hub, Location, PortId, Sender, TabInfo, TabStatus,
 };
-use inkgate_protocol::board::{FromBoard, SaveFailure, Storage, ToBoard, Verdict};
+use inkgate_protocol::board::{FromBoard, SaveFailure, SourcePart, Storage, ToBoard, Verdict};
 use inkgate_protocol::client::{FromHost, Holdings, LinkId, ToClient, ToHost};
 use inkgate_protocol::page::{FromPage, PolicyFacts, StartMode, ToPage};
 use inkgate_protocol::popup::Overview;
@@ -291,7 +291,7 @@ impl World {
                 }
                 self.sidebar_inbox.push(message);
             }
-            Effect::Host(Frame { message: ToHost(link, message), body }) => match message {
+            Effect::Host(Frame { message: ToHost::Client(link, message), body }) => match message {
                 ToClient::Reply { call } => self.record_reply(call, &body),
                 ToClient::Holdings(holdings) => drop(self.holdings.insert(link, holdings)),
                 ToClient::ViewClosed => self.closed_views.push(link),
@@ -302,7 +302,8 @@ impl World {
                 self.refused.push(port);
             }
             Effect::ConnectHost => {
-                self.events.push_back(Event::Host(FromHost::Ready { version: "1".into() }.into()));
+                let ready = FromHost::Ready { version: "1".into(), keeps_copies: false };
+                self.events.push_back(Event::Host(ready.into()));
                 self.events.extend(self.clients.iter().map(|client| client.hello()));
             }
             Effect::Store(id, job) => self.store.jobs.push_back((id, Work::Projects(job))),
@@ -389,6 +390,7 @@ impl World {
                 }
                 board.saved = Some(failure.map_or(Ok(()), Err));
             }
+            ToBoard::Source { part: SourcePart::Appended, .. } => board.text += &body,
             ToBoard::Source { .. } => board.text = body,
             ToBoard::Answer { error, .. } => board.answer = Some(error.map_or(Ok(body), Err)),
             _ => {}

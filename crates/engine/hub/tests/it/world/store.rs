@@ -41,6 +41,7 @@ impl Store {
             Work::Keep(Slot::BoardTabs, json) => self.kept.board_tabs = Some(json),
             Work::Keep(Slot::Notes, json) => self.kept.notes = Some(json),
             Work::Keep(Slot::Replies, json) => self.kept.replies = Some(json),
+            Work::Keep(Slot::Copies, json) => self.kept.copies = Some(json),
         }
         Some(Event::Done(id, Ok(JobResult::Nothing)))
     }

@@ -1,7 +1,7 @@
 use inkgate_catalogue::{Audience, definitions};
 use inkgate_cells::{CellRect, MAX_COORDINATE};
 use inkgate_protocol::Frame;
-use inkgate_protocol::board::{ProjectKind, Storage, ToBoard};
+use inkgate_protocol::board::{ProjectKind, SourcePart, Storage, ToBoard};
 use inkgate_session::Progress;
 use serde_json::{Value, json};
 
@@ -265,7 +265,7 @@ fn a_files_view_follows_the_file_and_has_no_tool_that_writes() {
     rig.allow("ai", &["cells:all"]);
     let save = |rig: &mut Rig, text: &str| {
         rig.deliver(Frame {
-            message: ToBoard::Source { name: "notes.md".into() },
+            message: ToBoard::Source { name: "notes.md".into(), part: SourcePart::Whole },
             body: text.into(),
         });
     };
@@ -280,4 +280,21 @@ fn a_files_view_follows_the_file_and_has_no_tool_that_writes() {
     let names = definitions(Audience::ReadOnlyPage).into_iter().map(|tool| tool.name);
     let names: Vec<_> = names.filter(|name| name.starts_with("canvas_")).collect();
     assert_eq!(names, ["canvas_read", "canvas_search"]);
+}
+
+#[test]
+fn a_logs_view_adds_what_is_appended_and_says_when_it_shows_only_the_end() {
+    let mut rig = Rig::of(ProjectKind::Freeform, Storage::Source);
+    rig.allow("ai", &["cells:all"]);
+    let mut send = |part, text: &str| {
+        let message = ToBoard::Source { name: "output".into(), part };
+        rig.deliver(Frame { message, body: text.into() });
+        let end = rig.session.board().unwrap().log_end();
+        (rig.texts().concat().replace('\n', "|"), end, rig.session.status().notice.is_some())
+    };
+    assert_eq!(send(SourcePart::Whole, "one\ntw"), ("one|tw".into(), None, false));
+    assert_eq!(send(SourcePart::Appended, "o\n\x1b[3"), ("one|two".into(), Some(2), false));
+    assert_eq!(send(SourcePart::Appended, "1mred"), ("one|two|red".into(), Some(3), false));
+    assert_eq!(send(SourcePart::End, "last"), ("last".into(), Some(1), true));
+    assert_eq!(send(SourcePart::Whole, ""), (String::new(), Some(0), false));
 }
