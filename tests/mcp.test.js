@@ -152,6 +152,27 @@ function inOneBrowser(session) {
     assert.deepEqual(await call("page_tool_call", { name: "price", arguments: { item: "tea" } }), PRICE);
   });
 
+  test("a board is exported as far as the grant shows it, and the file opens as a board", async () => {
+    await session.drawOn(await session.open());
+    const cwd = join(session.home.path, "repository");
+    mkdirSync(cwd);
+    const [other, client] = [await session.mcp({ name: "Other" }), await session.mcp({ cwd })];
+    await session.request(other, { permissions: ["create"] });
+    assert.equal((await other.apply([createRect("theirs")])).ok, true);
+    const file = "docs/flow.svg";
+    assert.equal((await client.call("file_export", { file })).error.code, "access_not_granted");
+
+    await session.request(client, { permissions: ["create"] });
+    const mermaid = "flowchart LR\n  a\n  b\n  a --> b";
+    writeFileSync(join(cwd, "flow.mmd"), mermaid);
+    assert.equal((await client.call("draw_diagram", { id: "flow", sourceRef: "flow.mmd" })).ok, true);
+    const own = await objectIds(client);
+    assert.equal((await client.call("file_export", { file })).objects, 3);
+    const { canvasId, diagrams } = await client.call("file_open", { file });
+    assert.deepEqual(diagrams, [{ id: "flow", mermaid }]);
+    assert.deepEqual(await objectIds(client, { canvasId }), own);
+  });
+
   test("an Allow that comes after the client gave up waiting still counts", async () => {
     await session.drawOn(await session.open());
     const client = await session.mcp();

@@ -82,6 +82,7 @@ fn success(tool: &str) -> &'static str {
     match inkgate_catalogue::Tool::from_name(tool) {
         None => "Ran the site's tool",
         Some(tool) if tool.route() == inkgate_catalogue::Route::Hub && tool.edits() => "Asked",
+        Some(inkgate_catalogue::Tool::FileExport) => "Copied what it can see, for a file",
         Some(tool) if tool.edits() => "Changed nothing",
         Some(_) => "Read",
     }

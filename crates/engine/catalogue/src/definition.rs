@@ -43,6 +43,8 @@ pub enum Route {
     Hub,
     /// A board, under a grant.
     Board,
+    /// `inkgate mcp`, whose clients alone have these tools.
+    File,
     /// The background and a script in the page, under a grant. "This page" does not have these tools.
     Page,
 }

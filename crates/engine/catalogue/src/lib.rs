@@ -6,6 +6,7 @@
 pub mod bridge;
 pub mod cells;
 pub mod draw;
+pub mod files;
 pub mod notes;
 pub mod page;
 

@@ -36,7 +36,8 @@ impl Audience {
         match self {
             Self::Page => is_for_pages,
             Self::ReadOnlyPage => is_for_pages && !tool.edits(),
-            Self::Extension | Self::Local => true,
+            Self::Extension => tool.route() != Route::File,
+            Self::Local => true,
         }
     }
 }

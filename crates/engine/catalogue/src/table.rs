@@ -2,7 +2,7 @@
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::{Definition, Effect, Route, bridge, cells, draw, notes, page};
+use crate::{Definition, Effect, Route, bridge, cells, draw, files, notes, page};
 
 /// What a [`Definition`] says, apart from its schema.
 pub(crate) struct Facts {
@@ -76,6 +76,8 @@ tools! {
     Board: cells::CanvasSearch,
     Board: cells::CanvasUndo,
     Board: cells::CanvasManage,
+    File: files::FileOpen,
+    File: files::FileExport,
     Page: page::PageRead,
     Page: page::PageOutline,
     Page: page::PageAct,

@@ -3,8 +3,10 @@
 mod cells;
 mod context;
 mod draw;
+mod export;
 mod page;
 mod run;
+mod source;
 mod target;
 
 pub use context::{AfterPageAnswer, Context, Continuation, ToolState};

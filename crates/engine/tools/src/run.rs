@@ -1,6 +1,6 @@
 //! From a tool of the catalogue to its code.
 
-use inkgate_catalogue::{Arguments, Definition, Tool, cells, draw};
+use inkgate_catalogue::{Arguments, Definition, Tool, cells, draw, files};
 use inkgate_protocol::ToolResult;
 
 use crate::{Context, ToolState};
@@ -30,7 +30,9 @@ pub fn run(
         Tool::CanvasSearch => start::<cells::CanvasSearch>,
         Tool::CanvasUndo => start::<cells::CanvasUndo>,
         Tool::CanvasManage => start::<cells::CanvasManage>,
-        Tool::RequestAccess
+        Tool::FileExport => start::<files::FileExport>,
+        Tool::FileOpen
+        | Tool::RequestAccess
         | Tool::ListAccess
         | Tool::Describe
         | Tool::PageOutline

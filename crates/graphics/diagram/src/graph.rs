@@ -3,13 +3,15 @@
 use kurbo::Point;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::{DiagramError, Label, Symbol, Tips, limits};
 
 /// The way that edges run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(inline)]
 #[expect(missing_docs, reason = "docs here would turn the schema from a list into a union")]
 pub enum Direction {
@@ -119,6 +121,38 @@ impl Graph {
     /// Whether `node` is `zone` or anywhere inside it.
     pub(crate) fn lies_in(&self, node: usize, zone: usize) -> bool {
         self.lineage(node).any(|around| around == zone)
+    }
+
+    /// The ids at an edge's two ends.
+    pub(crate) fn ends(&self, edge: &Edge) -> [&str; 2] {
+        [edge.from, edge.to].map(|end| &*self.nodes[end].key)
+    }
+
+    /// Gives each node that has the first id of a pair the second, unless two would then share one.
+    pub(crate) fn rename(&mut self, pairs: &[(String, String)]) {
+        let mut keys: Vec<_> = self.nodes.iter().map(|node| &node.key).collect();
+        for (node, key) in pairs.iter().filter_map(|(old, new)| Some((self.find(old)?, new))) {
+            keys[node] = key;
+        }
+        let by_key: FxHashMap<_, _> = keys.into_iter().cloned().zip(0..).collect();
+        if by_key.len() == self.nodes.len() {
+            by_key
+                .iter()
+                .for_each(|(key, node): (_, &usize)| self.nodes[*node].key.clone_from(key));
+            self.by_key = by_key;
+        }
+    }
+
+    /// Keeps these nodes, in this order. They must include each zone in use and each edge's ends.
+    pub(crate) fn keep_nodes(&mut self, kept: &[usize]) {
+        let mut places = vec![0; self.nodes.len()];
+        kept.iter().enumerate().for_each(|(place, node)| places[*node] = place);
+        let moved = |node: &Node| Node { parent: node.parent.map(|it| places[it]), ..node.clone() };
+        self.nodes = kept.iter().map(|node| moved(&self.nodes[*node])).collect();
+        self.by_key = self.nodes.iter().map(|node| node.key.clone()).zip(0..).collect();
+        for edge in &mut self.edges {
+            (edge.from, edge.to) = (places[edge.from], places[edge.to]);
+        }
     }
 
     /// The graph, if it is fit to be laid out.

@@ -1,10 +1,12 @@
 //! Mermaid and plain graphs, laid out with no coordinates given.
 //!
 //! A [`Diagram`] is read, then measured for a [`Medium`] and laid out as a [`Plan`]. The same
-//! layout so serves pixels and cells. [`Plan::draw`] turns a plan into ordinary objects.
+//! layout so serves pixels and cells. [`Plan::draw`] turns a plan into ordinary objects, and
+//! [`Present`] reads those back as Mermaid.
 
 pub mod limits;
 
+mod declaration;
 mod error;
 mod graph;
 mod layered;
@@ -14,6 +16,7 @@ mod objects;
 mod outline;
 mod pace;
 mod plan;
+mod present;
 mod sequence;
 mod timeline;
 
@@ -25,14 +28,17 @@ pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
 pub use outline::{EdgeOutline, GroupOutline, NodeOutline};
 pub use pace::Work;
 pub use plan::{Block, Key, Medium, Plan, Spacing, Wire};
+pub use present::{Addition, Present};
 
 use graph::Graph;
+use mermaid::Kind;
 use sequence::Sequence;
 
 /// A valid diagram that has no places yet.
 #[derive(Clone, Debug)]
 pub struct Diagram {
     title: Option<Label>,
+    kind: Kind,
     body: Body,
 }
 
@@ -54,7 +60,8 @@ impl Diagram {
         edges: &[EdgeOutline],
         groups: &[GroupOutline],
     ) -> Result<Self, DiagramError> {
-        Ok(Self { title: None, body: Body::Graph(outline::graph(nodes, edges, groups)?) })
+        let body = Body::Graph(outline::graph(nodes, edges, groups)?);
+        Ok(Self { title: None, kind: Kind::Flowchart, body })
     }
 
     /// The title that it shows, if it has one.
@@ -85,6 +92,7 @@ impl Diagram {
         });
         let gap = medium.spacing().padding.height;
         let headed = move |mut plan: Plan| {
+            plan.kind = self.kind;
             if let Some((size, title)) = title {
                 plan.head(title, size, gap);
             }

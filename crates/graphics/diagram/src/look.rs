@@ -2,12 +2,14 @@
 
 use inkgate_color::Color;
 use inkgate_document::{Arrowheads, Dash, Form, Head, Paint};
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::{DiagramError, limits};
 
 /// What a block of a diagram is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Symbol {
     /// A rectangle.
     #[default]

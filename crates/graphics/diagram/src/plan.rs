@@ -3,7 +3,9 @@
 use inkgate_document::Align;
 use kurbo::{Point, Rect, Size, Vec2};
 
-use crate::{Label, Symbol, Tips};
+use crate::declaration::{Declaration, Role};
+use crate::mermaid::Kind;
+use crate::{Direction, Label, Symbol, Tips};
 
 /// What a diagram is drawn in: pixels or cells. Every size is a whole number of its units, and is
 /// measured between the middles of lines.
@@ -42,6 +44,8 @@ pub struct Plan {
     pub wires: Vec<Wire>,
     /// Its width and height.
     pub size: Size,
+    pub(crate) kind: Kind,
+    pub(crate) flow: Direction,
 }
 
 /// Anything in a diagram that is no connector.
@@ -61,6 +65,7 @@ pub struct Block {
     pub zone: Option<usize>,
     /// The block that it is one piece with.
     pub group: Option<usize>,
+    pub(crate) declaration: Declaration,
 }
 
 /// Names a part of a diagram.
@@ -87,11 +92,18 @@ pub struct Wire {
     pub text_beside: bool,
     /// Its arrowheads.
     pub tips: Tips,
+    pub(crate) declaration: Declaration,
 }
 
 impl Block {
-    pub(crate) fn new(key: Key, symbol: Symbol, label: Label, frame: Rect) -> Self {
-        Self { key, symbol, label, frame, align: Align::Left, zone: None, group: None }
+    pub(crate) fn new(
+        key: Key,
+        symbol: Symbol,
+        label: Label,
+        frame: Rect,
+        declaration: Declaration,
+    ) -> Self {
+        Self { key, symbol, label, frame, align: Align::Left, zone: None, group: None, declaration }
     }
 }
 
@@ -125,7 +137,8 @@ impl Plan {
     pub(crate) fn head(&mut self, title: Label, size: Size, gap: f64) {
         let corner = Vec2::new(half(self.size.width - size.width), -size.height - gap);
         let frame = size.to_rect() + corner;
-        self.blocks.push(Block::new(Key::Made("title".into()), Symbol::Text, title, frame));
+        let (key, declaration) = (Key::Made("title".into()), Declaration::new(Role::Title, None));
+        self.blocks.push(Block::new(key, Symbol::Text, title, frame, declaration));
         self.frame(frame.union(self.size.to_rect()));
     }
 }

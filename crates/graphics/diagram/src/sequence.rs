@@ -1,5 +1,7 @@
 //! Participants, and what happens between them in order.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Label, Symbol, Tips};
 
 #[derive(Clone, Debug, Default)]
@@ -46,7 +48,8 @@ pub(crate) struct Message {
 }
 
 /// Where a note stands to its participants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) enum Side {
     Left,
     Over,

@@ -2,7 +2,7 @@
 
 use inkgate_cells::CellPoint;
 use inkgate_diagram::{Diagram, DiagramError, Pixels, is_mermaid};
-use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project};
+use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project, limits};
 use inkgate_render::{Fonts, ImageError};
 use inkgate_typeset::{Format, TypesetError};
 use kurbo::Size;
@@ -223,11 +223,15 @@ fn add_picture(sketch: &mut Sketch<'_>, file: &[u8]) -> Result<(), ImportError> 
 
 fn add_diagram(sketch: &mut Sketch<'_>, mermaid: &str) -> Result<(), ImportError> {
     let diagram = Diagram::from_mermaid(mermaid)?;
+    // Its id is the name of its file.
+    let name = sketch.name.to_lowercase();
+    let stem = &name[..name.floor_char_boundary(limits::ID_LENGTH)];
+    let id = if stem.is_empty() { "diagram" } else { stem }.to_owned();
     if sketch.name.is_empty() {
         sketch.name = diagram.title().unwrap_or_default().replace('\n', " ");
     }
     let plan = diagram.lay_out(&Pixels(sketch.fonts)).finish()?;
-    plan.objects(sketch.fonts).into_iter().for_each(|object| sketch.add(object));
+    plan.recorded_objects(&id, sketch.fonts).into_iter().for_each(|object| sketch.add(object));
     Ok(())
 }
 

@@ -14,7 +14,8 @@ use crate::{ImportError, Imported, Source, WhyImported};
 
 pub(crate) struct Sketch<'a> {
     pub(crate) fonts: &'a Fonts,
-    /// From the back to the front. [`Self::finish`] gives them their final ids.
+    /// From the back to the front. [`Self::finish`] gives them their final ids, unless they are a
+    /// diagram's, whose records are tied to the ones that they have.
     pub(crate) objects: Vec<Object>,
     pub(crate) cells: Grid,
     /// What is left for painting the parts of SVG.
@@ -96,9 +97,13 @@ impl<'a> Sketch<'a> {
             draft.add_asset(asset);
         }
         let mut numbers = 1_u64..;
-        draft.insert_copies(&page, self.objects, || {
-            format!("imported-{}", numbers.next().unwrap_or_default()).into()
-        });
+        if source == Source::Mermaid {
+            self.objects.into_iter().for_each(|object| draft.insert(&page, object));
+        } else {
+            draft.insert_copies(&page, self.objects, || {
+                format!("imported-{}", numbers.next().unwrap_or_default()).into()
+            });
+        }
         // The canvas is what a board shows first.
         draft.update_page(project.first_page(), |PageSettings { canvas, .. }| {
             let grown = |side: f64, edge: f64| edge.ceil().clamp(side, limits::COORDINATE);

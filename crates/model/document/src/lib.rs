@@ -31,11 +31,11 @@ pub use file::{FORMAT_VERSION, FileError, Keep, file_schema};
 pub use id::{AssetId, Id, PageId};
 pub use merge::{Conflicts, Versions};
 pub use object::{
-    ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Drawn,
-    ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry, Head,
-    Highlight, Hold, Image, LINE_HEIGHT, Marker, Measure, Object, Obstacles, PageStamp, Paint,
-    Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, RowDigest, RowSignals, Shape,
-    Side, Signals, SourceLocation, Style, Text, TextBlock, Transform, VerticalAlign,
+    ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Declared,
+    Drawn, ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry,
+    Head, Highlight, Hold, Image, LINE_HEIGHT, Marker, Measure, Object, Obstacles, PageStamp,
+    Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, RowDigest, RowSignals,
+    Shape, Side, Signals, SourceLocation, Style, Text, TextBlock, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

@@ -70,7 +70,7 @@ impl Project {
     }
 
     /// Builds the project that [`Project::to_edit`] describes.
-    pub(crate) fn from_edit(edit: Edit) -> Result<Self, EditError> {
+    pub fn from_edit(edit: Edit) -> Result<Self, EditError> {
         let mut project = Self::without_pages();
         project.apply(edit)?;
         Ok(project)

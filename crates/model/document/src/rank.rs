@@ -31,7 +31,7 @@ impl Rank {
     }
 
     /// Ascending ranks for things that are already in order.
-    pub(crate) fn sequence() -> impl Iterator<Item = Self> {
+    pub fn sequence() -> impl Iterator<Item = Self> {
         (0..).map(|digit| Self(smallvec![digit]))
     }
 }

@@ -1,6 +1,8 @@
 //! What the parts of a project cost to keep and to work on.
 
-use crate::{Anchor, Change, Edit, EditError, Geometry, Object, Project, Signals, limits};
+use crate::{
+    Anchor, Change, Declared, Edit, EditError, Geometry, Object, Project, Signals, limits,
+};
 
 impl Project {
     /// Refuses an edit that would take the project past [`limits::MEGABYTES`].
@@ -80,7 +82,9 @@ impl Object {
                 })
         });
         let words = self.id.as_str().len() + self.label.len() + self.text().map_or(0, str::len);
-        let drawn = self.drawn.as_ref().map_or(0, |drawn| drawn.object.weight());
+        let drawn = self.drawn.as_ref().map_or(0, |drawn| {
+            drawn.object.weight() + drawn.declared.as_ref().map_or(0, Declared::weight)
+        });
         (size_of::<Self>() + points + anchor + words) as u64 + drawn
     }
 }

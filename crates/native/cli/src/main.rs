@@ -4,7 +4,7 @@
 //! MCP client ─stdio─ inkgate mcp ─user-only socket─ inkgate-host ─stdio─ browser
 //! ```
 //!
-//! Nothing here decides what a client may do. The extension's background does.
+//! Nothing here decides what a client may do in a browser. The extension's background does.
 
 mod browsers;
 mod convert;
@@ -41,7 +41,7 @@ enum Command {
     Doctor,
     /// Serve MCP on standard input and output. AI tools start this themselves
     Mcp {
-        /// A folder whose files `sourceRef` may name [default: the client's roots, else the working folder]
+        /// A folder whose files the client may read and write [default: the client's roots, else the working folder]
         #[arg(long = "root", value_name = "DIR")]
         roots: Vec<PathBuf>,
     },

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_diagram::{DiagramId, FreePlace, Stamp};
-use inkgate_document::{Change, Placed};
+use inkgate_diagram::{Addition, Diagram, DiagramId, FreePlace, Present, Stamp};
+use inkgate_document::{Change, Object, Placed};
 use inkgate_render::{Fonts, ink_bounds};
 use kurbo::Rect;
+use rustc_hash::FxHashSet;
 
 use super::{GrantedBoard, GrantedPage};
 use crate::authors::Author;
@@ -27,7 +28,39 @@ impl GrantedBoard<'_> {
     }
 }
 
-impl GrantedPage<'_> {
+impl<'a> GrantedPage<'a> {
+    /// The id and the present Mermaid of each diagram that the grant shows whole.
+    pub fn diagrams(self) -> impl Iterator<Item = (String, String)> {
+        self.whole_diagrams().filter_map(|it| it.to_mermaid().map(|mermaid| (it.id, mermaid)))
+    }
+
+    /// Prepares `diagram` to take the place of the one with this stamp, and returns the objects that
+    /// it names beside its own.
+    pub fn prepare_update(
+        self,
+        GrantedStamp(stamp): GrantedStamp,
+        diagram: &mut Diagram,
+    ) -> Vec<Addition> {
+        let present = Present::all(self.visible()).into_iter().find(|it| it.stamp == stamp);
+        present.map(|present| diagram.succeed(&present)).unwrap_or_default()
+    }
+
+    /// A hidden object counts as a deleted one, or its absence would tell that it is there.
+    pub(super) fn whole_diagrams(self) -> impl Iterator<Item = Present<'a>> {
+        let GrantedBoard { board, scope, .. } = self.view;
+        let is_outside = |object: &&Object| {
+            let is_shown = || board.project.get(&object.id).is_some_and(|it| scope.shows(it));
+            object.drawn.is_some() && object.visible && !is_shown()
+        };
+        let outside = Present::all(self.page.objects().map(AsRef::as_ref).filter(is_outside));
+        let partial: FxHashSet<_> = outside.into_iter().map(|it| it.stamp).collect();
+        Present::all(self.visible()).into_iter().filter(move |it| !partial.contains(&it.stamp))
+    }
+
+    pub(super) fn visible(self) -> impl Iterator<Item = &'a Object> {
+        self.shown().filter(|object| object.visible)
+    }
+
     /// Where the objects would be that the client's waiting proposals create here.
     pub fn proposed_bounds(self, fonts: &Fonts) -> Vec<Rect> {
         let GrantedBoard { board, grant, .. } = self.view;

@@ -9,6 +9,7 @@ mod cells;
 mod diagram;
 mod draft;
 mod fenced;
+mod file;
 mod object;
 mod outline;
 mod page;

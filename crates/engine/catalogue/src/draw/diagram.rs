@@ -13,6 +13,8 @@ use crate::{Definition, Effect};
 pub struct DrawDiagram {
     /// flowchart, sequenceDiagram or stateDiagram-v2
     pub mermaid: Option<String>,
+    /// A Mermaid file's path, instead of mermaid
+    pub source_ref: Option<String>,
     pub nodes: Option<Vec<NodeOutline>>,
     pub edges: Option<Vec<EdgeOutline>>,
     pub groups: Option<Vec<GroupOutline>>,

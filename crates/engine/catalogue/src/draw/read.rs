@@ -38,7 +38,8 @@ impl Definition for GetState {
     const METHOD: Option<&str> = Some("getState");
     const DESCRIPTION: &str = "Reads what your grant shows: objects (back to front; pass \
         nextOffset as offset until it is null), editableIds, the person's selection and numbered markers (these \
-        need canvasRead; pageRead adds each one's element), the canvas size, and \
+        need canvasRead; pageRead adds each one's element), the canvas size, diagrams (each one's id \
+        and present Mermaid, with the person's changes: edit that to update it), and \
         freePlace: right of and below it lies no work that your grant hides.";
     const UNTRUSTED: bool = true;
 }

@@ -28,6 +28,7 @@ fn section(ToolDefinition { name, description, input_schema, .. }: ToolDefinitio
     let reach = match (tool.and_then(Tool::method), tool.map(Tool::route)) {
         (Some(method), _) => format!("MCP, WebMCP, `calcbeDrawAgent.{method}`"),
         (None, Some(Route::Hub)) => "MCP".to_owned(),
+        (None, Some(Route::File)) => "`inkgate mcp`".to_owned(),
         (None, _) => "MCP, WebMCP".to_owned(),
     };
     let required = input_schema["required"].as_array().cloned().unwrap_or_default();

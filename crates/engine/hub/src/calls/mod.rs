@@ -362,6 +362,14 @@ impl Hub {
                 self.gate().admit_page_view(id, &caller, arguments)
             }
             (_, Some(Route::Board)) => self.gate().queue_for_board(&caller, arguments),
+            // The board hands over what the grant shows, and `inkgate mcp` writes the file.
+            (Some(Tool::FileExport), _) if matches!(caller.reply_to, ReplyTo::Local(..)) => {
+                self.gate().queue_for_board(&caller, arguments)
+            }
+            (_, Some(Route::File)) => Err(ToolError::new(
+                ErrorCode::InvalidInput,
+                "Only inkgate mcp reads and writes files.",
+            )),
             _ if caller.client.is_page() => Err(ToolError::new(
                 ErrorCode::InvalidInput,
                 "A page has no such tool. Call describe for the list.",

@@ -152,7 +152,7 @@ impl<'a> Grants<'a> {
 
 /// `page_outline` needs no board, but takes a `canvasId`.
 fn may_mean_a_board(tool: Tool) -> bool {
-    tool.route() == Route::Board || tool == Tool::PageOutline
+    tool.route() == Route::Board || matches!(tool, Tool::PageOutline | Tool::FileExport)
 }
 
 impl Hub {

@@ -176,3 +176,17 @@ fn a_connection_that_was_replaced_no_longer_speaks_for_its_client() {
     world.exit(old);
     assert_eq!(world.read(new, tab), "ok");
 }
+
+#[test]
+fn only_a_local_client_with_a_grant_has_a_board_copied_for_a_file() {
+    let (mut world, client, tab) = with_board();
+    let (stranger, sidebar) = (world.start_client(), world.connect_sidebar());
+    world.allow(sidebar, tab, creating());
+    let input = json!({ "file": "a.svg" });
+    for (caller, code) in [(stranger, "access_not_granted"), (sidebar, "invalid_input")] {
+        assert_eq!(world.ask(caller, "file_export", &input)["error"]["code"], code);
+    }
+    let call = world.call(client, "file_export", &input);
+    world.board_replies(tab);
+    assert_eq!(world.outcome(call), "ok");
+}

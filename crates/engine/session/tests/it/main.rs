@@ -10,6 +10,7 @@ mod evidence;
 mod free_places;
 mod grants;
 mod isolation;
+mod mermaid;
 mod overlay;
 mod oversight;
 mod paging;

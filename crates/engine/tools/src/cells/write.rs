@@ -7,6 +7,7 @@ use inkgate_typeset::{Diagnostic, Typeset, TypesetError};
 use serde::Serialize;
 
 use crate::run::BoardTool;
+use crate::source::inline_text;
 use crate::target::Target;
 use crate::{Context, ToolState};
 
@@ -80,21 +81,6 @@ impl Stroke {
                     .edit(context, |page| Ok((page.write_cells()?.write(cells, cleared)?, written)))
             })))
         })
-    }
-}
-
-/// `inkgate mcp` turns a `sourceRef` into inline text, so one that gets here came from a browser.
-fn inline_text(field: &str, text: Option<String>, has_source_ref: bool) -> ToolResult<String> {
-    match (text, has_source_ref) {
-        (Some(text), false) => Ok(text),
-        (None, false) => Err(ToolError::invalid(field, "give the text here")),
-        (Some(_), true) => {
-            Err(ToolError::invalid("sourceRef", format!("give {field} or sourceRef, not both")))
-        }
-        (None, true) => Err(ToolError::invalid(
-            "sourceRef",
-            format!("only inkgate mcp reads files; give {field}"),
-        )),
     }
 }
 

@@ -6,9 +6,9 @@ use inkgate_board::{GrantedEdit, GrantedPage, GrantedStamp, Rejection, Request, 
 use inkgate_catalogue::draw::{Corner, DrawDiagram};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
-    Diagram, DiagramError, Drawing, ErrorLocation, Member, Pixels, Plan, Site, Work,
+    Addition, Diagram, DiagramError, Drawing, ErrorLocation, Member, Pixels, Plan, Site, Work,
 };
-use inkgate_document::{Id, Order, PageId, limits};
+use inkgate_document::{Id, Object, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
@@ -16,6 +16,7 @@ use kurbo::Point;
 use serde::Serialize;
 
 use crate::run::BoardTool;
+use crate::source::inline_text;
 use crate::target::Target;
 use crate::{Context, ToolState};
 
@@ -33,6 +34,7 @@ struct DiagramRequest {
     at: Option<Point>,
     page: PageId,
     request: Option<Request>,
+    additions: Vec<Addition>,
 }
 
 #[derive(Serialize)]
@@ -93,14 +95,20 @@ fn start(
         return Err(ToolError::invalid("at", format!("must be within ±{}", limits::COORDINATE)));
     }
     let mut diagram = read_diagram(&input)?;
+    let mut additions = Vec::new();
     if let Some(stamp) = earlier {
+        additions = page.prepare_update(stamp, &mut diagram);
         diagram.recall(page.objects().filter_map(|object| object.drawn_by(stamp)));
     }
     let layout = diagram.lay_out(&Pixels(board.fonts()));
-    DiagramRequest { id: input.id, at, page: page.id().clone(), request }.carry_on(layout, context)
+    DiagramRequest { id: input.id, at, page: page.id().clone(), request, additions }
+        .carry_on(layout, context)
 }
 
 fn read_diagram(input: &DrawDiagram) -> ToolResult<Diagram> {
+    if input.source_ref.is_some() {
+        inline_text("mermaid", input.mermaid.clone(), true)?;
+    }
     let (nodes, edges, groups) =
         (input.nodes.as_deref(), input.edges.as_deref(), input.groups.as_deref());
     let (nodes, edges, groups) =
@@ -143,14 +151,16 @@ impl DiagramRequest {
         let earlier = self.id.as_ref().and_then(|id| page.diagram(id));
         let id = self.id.unwrap_or_else(|| format!("diagram-{:08x}", salt as u32));
         let (updated, stamp) = (earlier.is_some(), earlier.unwrap_or(board.new_diagram(&id)));
-        let mut site = Site { at: self.at, salt, ..site(page, stamp, fonts) };
+        let added = added_shapes(page, &self.additions);
+        let mut site = Site { id: &id, at: self.at, salt, added, ..site(page, stamp, fonts) };
         // Earlier proposals are on the board by the time that this one is accepted.
         if !accepted {
             site.taken.extend(page.proposed_bounds(fonts));
         }
         let mut drawing = plan.draw(site, fonts);
-        let (bounds, nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
-        let edit = edit(page, drawing)?;
+        let (bounds, mut nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
+        nodes.extend(self.additions.iter().filter_map(|it| Some((it.key.clone()?, it.id.clone()))));
+        let edit = edit(page, drawing, &self.additions)?;
         let mut warnings = board.warnings(&edit, fonts);
         // A large diagram may well reach far, and a free place may well be far away.
         let is_misplaced = self.at.is_some() && is_far_off(bounds, page.canvas());
@@ -201,7 +211,18 @@ fn site<'a>(page: GrantedPage<'a>, stamp: GrantedStamp, fonts: &Fonts) -> Site<'
     Site { stamp: stamp.into(), canvas, members, taken, free, ..Site::default() }
 }
 
-fn edit(page: GrantedPage<'_>, drawing: Drawing) -> ToolResult<GrantedEdit> {
+fn added_shapes(page: GrantedPage<'_>, additions: &[Addition]) -> BTreeMap<String, Object> {
+    let keys: BTreeMap<_, _> =
+        additions.iter().filter_map(|it| Some((&it.id, it.key.as_ref()?))).collect();
+    let named = page.objects().filter_map(|object| Some((*keys.get(object.id())?, object)));
+    named.map(|(key, object)| (key.clone(), object.read().into_owned())).collect()
+}
+
+fn edit(
+    page: GrantedPage<'_>,
+    drawing: Drawing,
+    additions: &[Addition],
+) -> ToolResult<GrantedEdit> {
     let mut draft = page.draft();
     let changes = || -> Result<(), Rejection> {
         for (object, drawn) in drawing.created {
@@ -209,6 +230,15 @@ fn edit(page: GrantedPage<'_>, drawing: Drawing) -> ToolResult<GrantedEdit> {
         }
         for (object, drawn) in drawing.replaced {
             draft.replace_drawn(object, Some(drawn))?;
+        }
+        for Addition { id, text, .. } in additions {
+            // One that is locked, or not the client's to edit, stays as it is.
+            if let Some(text) = text
+                && let Ok(mut object) = draft.editable(id)
+            {
+                object.text_mut().into_iter().for_each(|old| old.clone_from(text));
+                draft.replace(object)?;
+            }
         }
         drawing.removed.iter().try_for_each(|id| draft.delete(id))?;
         drawing.sunk.iter().try_for_each(|id| draft.reorder(id, Order::Back))

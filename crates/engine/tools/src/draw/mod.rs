@@ -2,6 +2,7 @@
 
 mod batch;
 mod diagram;
+mod diagram_list;
 mod operation;
 mod preview;
 mod state;

@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::diagram_list::{Diagrams, ListedDiagram};
 use crate::page::with_marked_elements;
 use crate::run::BoardTool;
 use crate::{Context, ToolState};
@@ -37,6 +38,9 @@ struct State<'a> {
     /// Says which lists are spread over the pages.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+    /// Only in the first part of a state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagrams: Option<Vec<ListedDiagram>>,
     objects: Vec<Box<RawValue>>,
     editable_ids: Vec<&'a Id>,
     selection: Vec<&'a Id>,
@@ -76,11 +80,15 @@ fn state(input: &GetState, context: Context<'_>, inside: &MarkedElements) -> Too
     let mut repeated = Repeated::of(board, page, inside);
     let spread = repeated.take_long_lists(bytes / 4);
     let room = (bytes - repeated.selection_bytes() - repeated.marker_bytes()).min(MAX_OBJECT_BYTES);
+    let listed = (input.offset == 0).then(|| Diagrams::within(page, room / 4 * 3));
+    let room = room - listed.as_ref().map_or(0, |listed| listed.bytes);
 
     let asked_for = |id: &Id| input.ids.as_ref().is_none_or(|ids| ids.contains(id));
     let mut all = page.objects().filter(|object| !object.is_marker() && asked_for(object.id()));
     let skipped = all.by_ref().take(input.offset).count();
-    let (hint, selected) = (spread.hint(), BTreeSet::from_iter(spread.selection));
+    let hints = [spread.hint(), listed.as_ref().and_then(Diagrams::hint)].into_iter().flatten();
+    let hint = hints.reduce(|first, second| format!("{first} {second}"));
+    let (diagrams, selected) = (listed.map(|it| it.items), BTreeSet::from_iter(spread.selection));
     let rest = all
         .map(|it| entry(it, inside))
         .chain(spread.markers.into_iter().skip(input.offset - skipped));
@@ -94,7 +102,7 @@ fn state(input: &GetState, context: Context<'_>, inside: &MarkedElements) -> Too
     repeated.markers.extend(markers);
 
     let ids: Vec<_> = objects.iter().map(|it| it.id).collect();
-    let state = State { next_offset, hint, ..State::new(board, page, objects, repeated) };
+    let state = State { next_offset, hint, diagrams, ..State::new(board, page, objects, repeated) };
     Ok(ToolState::Done(page.show(ids.into_iter(), &state)))
 }
 
@@ -119,6 +127,7 @@ impl<'a> State<'a> {
             grant: grant(board),
             next_offset: None,
             hint: None,
+            diagrams: None,
             editable_ids: objects.iter().filter(|it| it.is_editable).map(|it| it.id).collect(),
             objects: json(objects),
             selection,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::problem::{Kind, Link, Part, Problem, Solution};
 use super::{padding_under, solve};
+use crate::declaration::Declaration;
 use crate::error::Result;
 use crate::graph::{Edge, Graph, Node};
 use crate::pace::Pace;
@@ -158,12 +159,14 @@ impl Nest {
 
     /// Moves each stage into its zone, from the outside in.
     fn assemble(self, solved: Vec<(usize, f64, Stage, Solution)>) -> Plan {
-        let Graph { nodes, edges, .. } = self.graph;
-        let block = |node: Node| Block {
+        let [of_nodes, of_edges] = Declaration::of_graph(&self.graph);
+        let Graph { nodes, edges, direction: flow, .. } = self.graph;
+        let block = |(node, declaration): (Node, _)| Block {
             zone: node.parent,
-            ..Block::new(Key::Given(node.key), node.symbol, node.label, Rect::ZERO)
+            ..Block::new(Key::Given(node.key), node.symbol, node.label, Rect::ZERO, declaration)
         };
-        let mut plan = Plan { blocks: nodes.into_iter().map(block).collect(), ..Plan::default() };
+        let blocks = nodes.into_iter().zip(of_nodes).map(block).collect();
+        let mut plan = Plan { blocks, flow, ..Plan::default() };
         let mut wires = vec![None; edges.len()];
         let bounds = solved.last().map_or(Rect::ZERO, |(.., solution)| solution.bounds);
         for (zone, drop, stage, solution) in solved.into_iter().rev() {
@@ -186,6 +189,7 @@ impl Nest {
                     text_at: route.text_at + shift,
                     text_beside: route.text_beside,
                     tips: edge.tips,
+                    declaration: of_edges[index].clone(),
                 });
             }
         }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::graph::{Edge, Graph};
 use crate::{DiagramError, Look, Symbol, limits};
 
-const KEYWORDS: [&str; 7] =
+pub(super) const KEYWORDS: [&str; 7] =
     ["subgraph", "direction", "classDef", "class", "style", "linkStyle", "click"];
 
 #[derive(Default)]

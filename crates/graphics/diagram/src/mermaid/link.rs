@@ -8,7 +8,7 @@ use crate::graph::Edge;
 use crate::{DiagramError, Look, Tips, limits};
 
 /// Dashes past this many add no more rows.
-const MAX_LENGTH: usize = 10;
+pub(super) const MAX_LENGTH: usize = 10;
 /// How far ahead the end of a link with text inside is looked for.
 const MAX_TEXT_BYTES: usize = 4 * limits::TEXT;
 

@@ -1,4 +1,4 @@
-//! Reading Mermaid: flowcharts, sequence diagrams and state diagrams.
+//! Reading and writing Mermaid: flowcharts, sequence diagrams and state diagrams.
 //!
 //! Where Mermaid refuses text whose meaning is plain, such as brackets in a label that has no
 //! quotes, it is read as it was meant.
@@ -11,18 +11,25 @@ mod shape;
 mod source;
 mod state;
 mod styles;
+mod write;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::{Body, Diagram, DiagramError, Direction, ErrorLocation, limits};
 use source::Source;
+pub(crate) use styles::{css, look};
+pub(crate) use write::{write, write_graph};
 
 /// The kinds of diagram that Mermaid has beside those that are drawn.
 const OTHER_KINDS: &str = "architecture block c4component c4container c4context c4deployment \
     c4dynamic classdiagram erdiagram gantt gitgraph journey kanban mindmap packet pie quadrantchart \
     radar requirementdiagram sankey timeline treemap xychart zenuml";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Kind {
+    #[default]
     Flowchart,
     Sequence,
     State,
@@ -55,7 +62,7 @@ pub(crate) fn read(text: &str) -> Result<Diagram> {
     };
     let at_header = |error: DiagramError| error.at(ErrorLocation::Line(source.line_of(word)));
     let title = title.map(|title| label::read(&title)).transpose().map_err(at_header)?;
-    Ok(Diagram { title, body: body.map_err(at_header)? })
+    Ok(Diagram { title, kind: kind_of(word).unwrap_or_default(), body: body.map_err(at_header)? })
 }
 
 /// The first word, and all after it.

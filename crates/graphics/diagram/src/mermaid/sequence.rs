@@ -4,7 +4,7 @@ use inkgate_color::Color;
 use inkgate_document::{Arrowheads, Dash, Form, Head, Paint};
 use rustc_hash::FxHashMap;
 
-use super::source::Source;
+use super::source::{Source, ends_with_entity, without_semicolon};
 use super::{first_word, label, shape};
 use crate::error::Result;
 use crate::sequence::{Event, Message, Participant, Sequence, Side};
@@ -72,21 +72,14 @@ fn statements(line: &str) -> Vec<&str> {
     };
     let (mut statements, mut start, mut end) = (Vec::new(), 0, 0);
     for part in line.split_inclusive(';') {
-        if is_statement(part.trim_end_matches(';')) {
+        if is_statement(part.trim_end_matches(';')) && !ends_with_entity(&line[..end]) {
             statements.push(&line[start..end]);
             start = end;
         }
         end += part.len();
     }
     statements.push(&line[start..]);
-    let is_entity = |text: &str| {
-        text.trim_end_matches(|it: char| it.is_ascii_alphanumeric()).ends_with(['#', '&'])
-    };
-    let bare = |text| str::strip_suffix(text, ';').filter(|it| !is_entity(it)).unwrap_or(text);
-    statements
-        .into_iter()
-        .map(|statement| bare(statement.trim().trim_start_matches(';')).trim())
-        .collect()
+    statements.into_iter().map(|it| without_semicolon(it.trim().trim_start_matches(';'))).collect()
 }
 
 impl<'a> Reader<'a> {
@@ -240,7 +233,7 @@ impl<'a> Reader<'a> {
             tips.at = Arrowheads::Both;
         }
         if let Some((number, step)) = &mut self.numbering {
-            label.text = format!("{number}. {}", label.text);
+            label.text = format!("{number}. {}", label.text).trim_end().to_owned();
             *number += *step;
         }
         let to = longer.unwrap_or(to).trim_start().trim_start_matches("()");

@@ -100,6 +100,18 @@ pub(super) fn named(name: &str) -> Symbol {
     known.map_or(Symbol::Box, |(_, symbol)| *symbol)
 }
 
+/// The shortest brackets that give a symbol, if any do.
+pub(super) fn brackets_of(symbol: Symbol) -> Option<[&'static str; 2]> {
+    let fitting = BRACKETS.iter().filter(|(.., it)| *it == symbol);
+    fitting.map(|(open, close, _)| [*open, *close]).min_by_key(|[open, _]| open.len())
+}
+
+/// The first name of a symbol.
+pub(super) fn name_of(symbol: Symbol) -> &'static str {
+    let names = NAMES.iter().find(|(_, it)| *it == symbol);
+    names.and_then(|(names, _)| names.split(' ').next()).unwrap_or("rect")
+}
+
 /// Takes from `rest` its first bracket, up to the one that closes it.
 fn enclosed<'a>(rest: &mut &'a str, has_quotes: bool) -> Result<&'a str> {
     let (open, close) = match rest.as_bytes().first() {

@@ -81,3 +81,15 @@ fn is_fence(line: &str) -> bool {
 pub(super) fn without_comment(statement: &str) -> &str {
     statement.split_once("%%").map_or(statement, |(statement, _)| statement).trim()
 }
+
+/// A statement without the semicolon at its end, unless that ends an entity such as `#quot;`.
+pub(super) fn without_semicolon(statement: &str) -> &str {
+    statement.strip_suffix(';').filter(|_| !ends_with_entity(statement)).unwrap_or(statement).trim()
+}
+
+pub(super) fn ends_with_entity(text: &str) -> bool {
+    let name = text.strip_suffix(';').filter(|it| it.ends_with(char::is_alphanumeric));
+    name.is_some_and(|it| {
+        it.trim_end_matches(|it: char| it.is_ascii_alphanumeric()).ends_with(['#', '&'])
+    })
+}

@@ -3,7 +3,7 @@
 use inkgate_document::{Dash, Form, Paint};
 use rustc_hash::FxHashSet;
 
-use super::source::{Source, without_comment};
+use super::source::{Source, without_comment, without_semicolon};
 use super::styles::Styles;
 use super::{direction, first_word, label};
 use crate::error::Result;
@@ -36,7 +36,7 @@ pub(super) fn read(source: &Source, rest: &str) -> Result<Graph> {
     let mut reader = Reader::default();
     let mut lines = rest.lines();
     while let Some(line) = lines.next() {
-        let statement = without_comment(line).trim_matches(';').trim();
+        let statement = without_semicolon(without_comment(line).trim_start_matches(';'));
         reader.statement(statement, &mut lines).map_err(|error| source.locate(error, line))?;
     }
     if let Some(Composite { heading, .. }) = reader.open.last() {

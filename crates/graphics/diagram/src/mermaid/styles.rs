@@ -85,7 +85,7 @@ impl Rule {
 }
 
 /// As in a browser, a declaration that means nothing is passed over.
-pub(super) fn look(css: &str) -> Look {
+pub(crate) fn look(css: &str) -> Look {
     let mut look = Look::default();
     for (name, value) in declarations(css) {
         let paint = || match value {
@@ -115,6 +115,31 @@ pub(super) fn look(css: &str) -> Look {
         }
     }
     look
+}
+
+/// The CSS that gives this [`look`].
+pub(crate) fn css(look: &Look) -> String {
+    let Look { fill, stroke, text, width, dash, font_size, bold, italic } = look;
+    let paint = |Paint(color): &Paint| color.as_ref().map_or("none", Color::as_str).to_owned();
+    let pixels = |length: f64| format!("{length}px");
+    let either = |word: &str, is_on: bool| (if is_on { word } else { "normal" }).to_owned();
+    let pattern = |dash| match dash {
+        Dash::Solid => "0",
+        Dash::Dotted => "2 4",
+        Dash::Dashed => "5 5",
+    };
+    let values = [
+        ("fill", fill.as_ref().map(paint)),
+        ("stroke", stroke.as_ref().map(paint)),
+        ("color", text.as_ref().map(Color::to_string)),
+        ("stroke-width", width.map(pixels)),
+        ("stroke-dasharray", dash.map(pattern).map(str::to_owned)),
+        ("font-size", font_size.map(pixels)),
+        ("font-weight", bold.map(|is_on| either("bold", is_on))),
+        ("font-style", italic.map(|is_on| either("italic", is_on))),
+    ];
+    let set = values.into_iter().filter_map(|(name, value)| Some(format!("{name}:{}", value?)));
+    set.collect::<Vec<_>>().join(",")
 }
 
 fn declarations(css: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -1,11 +1,13 @@
 //! A plan as ordinary objects: new ones, or those that the same diagram drew before.
 
 mod blocks;
+mod declarations;
 mod free_place;
 mod merge;
 mod names;
-mod palette;
+pub(crate) mod palette;
 mod pixels;
+mod rewording;
 mod room;
 mod stamp;
 mod wires;
@@ -25,6 +27,8 @@ pub use stamp::{DiagramId, Stamp};
 /// Where a diagram is to be drawn.
 #[derive(Default)]
 pub struct Site<'a> {
+    /// The diagram's id.
+    pub id: &'a str,
     /// Which diagram this is.
     pub stamp: Stamp,
     /// Ends the id of each new object, so it must differ each time that one is created.
@@ -35,6 +39,8 @@ pub struct Site<'a> {
     pub canvas: Canvas,
     /// What is left of the diagram from before.
     pub members: Vec<Member<'a>>,
+    /// The shapes among its [additions](crate::Addition), by their ids in the diagram.
+    pub added: BTreeMap<String, Object>,
     /// The bounds of everything else that is known.
     pub taken: Vec<Rect>,
     /// Where nothing lies that is not known.
@@ -83,6 +89,13 @@ impl Plan {
         self.draw(Site::default(), fonts).created.into_iter().map(|(object, _)| object).collect()
     }
 
+    /// The same with their records, so that the diagram `id` can be updated.
+    pub fn recorded_objects(&self, id: &str, fonts: &dyn Measure) -> Vec<Object> {
+        let stamp = DiagramId::new(id, std::iter::empty()).stamp(0);
+        let created = self.draw(Site { id, stamp, ..Site::default() }, fonts).created.into_iter();
+        created.map(|(object, record)| Object { drawn: Some(record.into()), ..object }).collect()
+    }
+
     /// Draws a plan that was measured in [`Pixels`] with the same fonts.
     pub fn draw(&self, site: Site<'_>, fonts: &dyn Measure) -> Drawing {
         let (names, mut new_ids) = (names::names(self), Ids::new(site.salt));
@@ -91,6 +104,16 @@ impl Plan {
         let mut left: FxHashMap<_, _> =
             site.members.into_iter().map(|it| (stamp::part(it.drawn), it)).collect();
         let mut members: Vec<_> = names.iter().map(|name| left.remove(&*name.key)).collect();
+        let displaced = rewording::follow_words(self, &mut members);
+        // An added shape has no record. It stays where it is, as a locked member does.
+        let unrecorded = |it: &Object| Drawn::new(0, String::new(), origin.into(), it.clone());
+        let records: Vec<_> = site.added.values().map(unrecorded).collect();
+        for ((key, object), drawn) in site.added.into_iter().zip(&records) {
+            let key = Key::Given(key);
+            if let Some(index) = self.blocks.iter().position(|block| block.key == key) {
+                members[index].get_or_insert(Member { object, drawn, is_editable: false });
+            }
+        }
         let id = |(name, member): (&Name, &Option<Member<'_>>)| {
             member.as_ref().map_or_else(|| new_ids.next(&name.stem), |it| it.object.id.clone())
         };
@@ -103,8 +126,12 @@ impl Plan {
             frames.fold(Rect::from_origin_size(origin, self.size), |all, it| all.union(it));
         pieces.extend(wires::wires(self, &ids, wire_members, &pieces, origin, fonts));
 
-        let mut removed: Vec<_> =
-            left.into_values().filter(|it| it.is_editable).map(|it| it.object.id).collect();
+        let mut removed: Vec<_> = left
+            .into_values()
+            .chain(displaced)
+            .filter(|it| it.is_editable)
+            .map(|it| it.object.id)
+            .collect();
         removed.sort();
         let mut drawing = Drawing { removed, bounds, ..Drawing::default() };
         let stacking = self.stacking();
@@ -115,11 +142,13 @@ impl Plan {
                 backdrops.filter(|it| pieces[**it].member.as_ref().is_none_or(|it| it.is_editable));
             drawing.sunk = movable.map(|index| ids[*index].clone()).collect();
         }
+        let mut declarations = declarations::declarations(self, site.id, &pieces);
         let mut pieces: Vec<_> = pieces.into_iter().map(Some).collect();
         for index in stacking.into_iter().chain(self.blocks.len()..ids.len()) {
             let Some(Piece { drawn, object, member }) = pieces[index].take() else { continue };
             let (seal, key) = (site.stamp.seal(&object.id), site.stamp.key(&names[index].key));
-            let record = Drawn::new(seal, key, origin.into(), drawn);
+            let mut record = Drawn::new(seal, key, origin.into(), drawn);
+            record.declared = declarations[index].take();
             match member {
                 None => drawing.created.push((object, record)),
                 Some(member) if member.is_editable => drawing.replaced.push((object, record)),

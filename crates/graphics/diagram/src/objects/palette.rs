@@ -24,6 +24,8 @@ const SLATE: Hue = Hue([0x334155, 0xf1f5f9, 0xa8b3c2, 0xf8fafc]);
 const ZONES: [Hue; 6] = [BLUE, GREEN, VIOLET, AMBER, TEAL, ROSE];
 const LINE: u32 = 0x64748b;
 const LINE_WIDTH: f64 = 1.5;
+const BOX_RADIUS: f64 = 4.0;
+const ROUNDED_RADIUS: f64 = 12.0;
 const SMALL_TEXT: f64 = 14.0;
 
 impl Hue {
@@ -63,8 +65,8 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
             (paint(border), Some(Color::from_rgb(ink)), true);
     }
     match symbol {
-        Symbol::Box => shape.radius = 4.0,
-        Symbol::Rounded => shape.radius = 12.0,
+        Symbol::Box => shape.radius = BOX_RADIUS,
+        Symbol::Rounded => shape.radius = ROUNDED_RADIUS,
         Symbol::Stadium => shape.radius = (frame.height() / 2.0).min(28.0),
         Symbol::Form(form) => shape.form = Some(form),
         Symbol::Text => (style.stroke, style.fill) = (Paint::NONE, Paint::NONE),
@@ -97,6 +99,19 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
         _ => Geometry::Rect(shape),
     };
     Object { style, ..Object::new("", geometry) }
+}
+
+/// The symbol that an object has the shape of.
+pub(crate) fn symbol(object: &Object) -> Symbol {
+    match &object.geometry {
+        Geometry::Rect(Shape { form: Some(form), .. }) => Symbol::Form(*form),
+        Geometry::Rect(shape) if shape.radius <= BOX_RADIUS => Symbol::Box,
+        Geometry::Rect(shape) if shape.radius <= ROUNDED_RADIUS => Symbol::Rounded,
+        Geometry::Rect(_) => Symbol::Stadium,
+        Geometry::Ellipse(_) => Symbol::Circle,
+        Geometry::Diamond(_) => Symbol::Diamond,
+        _ => Symbol::Text,
+    }
 }
 
 /// A connector with no id and no ends.

@@ -17,7 +17,7 @@ pub struct DiagramId {
 }
 
 /// Tells one diagram from every other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stamp {
     id: u64,
     number: Option<u64>,

@@ -5,6 +5,7 @@ mod lanes;
 use inkgate_document::Form;
 use kurbo::{Point, Rect, Size};
 
+use crate::declaration::{Declaration, Reference, Role};
 use crate::plan::{centred, half};
 use crate::sequence::{Event, Message, Sequence, Side};
 use crate::{Block, Key, Label, Medium, Plan, Spacing, Symbol, Wire};
@@ -14,8 +15,8 @@ const NOTE: Symbol = Symbol::Form(Form::Note);
 
 /// A loop or a branch that has not ended.
 struct Fragment {
-    /// The top and the heading of each of its branches.
-    branches: Vec<(f64, Label)>,
+    /// The top, the heading and the rank of each of its branches.
+    branches: Vec<(f64, Label, u32)>,
     /// From the left of all that is in it to the right.
     extent: Option<[f64; 2]>,
 }
@@ -30,6 +31,8 @@ struct Timeline<'a> {
     /// Under all that is drawn so far.
     y: f64,
     extent: [f64; 2],
+    /// That of the event in hand. The next one is for an activation that a message starts.
+    rank: u32,
 }
 
 pub(crate) fn lay_out(sequence: &Sequence, medium: &dyn Medium) -> Plan {
@@ -42,18 +45,29 @@ pub(crate) fn lay_out(sequence: &Sequence, medium: &dyn Medium) -> Plan {
         open: Vec::new(),
         y: 0.0,
         extent: [0.0; 2],
+        rank: 0,
     };
     for participant in &sequence.participants {
         let key = Key::Given(participant.key.clone());
+        let within = participant.team.map(Reference::to_team);
+        let declaration = Declaration { within, ..timeline.declare(Role::Plain) };
+        timeline.rank += 1;
         timeline.plan.blocks.push(Block::new(
             key,
             participant.symbol,
             participant.label.clone(),
             Rect::ZERO,
+            declaration,
         ));
     }
     for lane in 0..sequence.participants.len() {
-        timeline.add_to(lane, "line", Symbol::Lifeline, Rect::ZERO);
+        timeline.add_to(
+            lane,
+            "line",
+            Symbol::Lifeline,
+            Rect::ZERO,
+            Declaration::new(Role::Lifeline, None),
+        );
     }
     if !sequence.teams.is_empty() {
         timeline.y += half(spacing.padding.height);
@@ -65,15 +79,16 @@ pub(crate) fn lay_out(sequence: &Sequence, medium: &dyn Medium) -> Plan {
 impl Timeline<'_> {
     fn event(&mut self, event: &Event) {
         let Spacing { line, padding, .. } = self.spacing;
+        self.rank += 2;
         match event {
             Event::Message(message) if message.from == message.to => self.message_to_self(message),
             Event::Message(message) => self.message(message),
             Event::Note(side, span, label) => self.note(*side, *span, label),
-            Event::Activate(lane) => self.activate(*lane, self.y),
+            Event::Activate(lane) => self.activate(*lane, self.y, Role::Activation),
             Event::Deactivate(lane) => self.deactivate(*lane),
             Event::Destroy(lane) if self.lanes[*lane].gone.is_none() => {
                 self.y += padding.height;
-                self.end_lane(*lane);
+                self.end_lane(*lane, Some(self.rank));
                 self.y += self.lanes[*lane].head.height;
             }
             Event::Destroy(_) => {}
@@ -94,20 +109,56 @@ impl Timeline<'_> {
     fn branch(&mut self, heading: &Label) {
         self.y += self.spacing.line.height;
         if let Some(open) = self.open.last_mut() {
-            open.branches.push((self.y, heading.clone()));
+            open.branches.push((self.y, heading.clone(), self.rank));
         }
         self.y += self.tag_size(heading).height;
     }
 
-    fn add(&mut self, name: &str, symbol: Symbol, label: Label, frame: Rect) -> usize {
-        self.plan.blocks.push(Block::new(Key::Made(name.to_owned()), symbol, label, frame));
+    fn declare(&self, role: Role) -> Declaration {
+        Declaration::new(role, Some(self.rank + u32::from(role == Role::Activated)))
+    }
+
+    fn reference(&self, lane: usize) -> Reference {
+        let (Key::Given(name) | Key::Made(name)) = &self.plan.blocks[lane].key;
+        Reference::to(name)
+    }
+
+    /// Declares a message or a note.
+    fn declare_between(&self, role: Role, lanes: [usize; 2]) -> Declaration {
+        Declaration { ends: Some(lanes.map(|lane| self.reference(lane))), ..self.declare(role) }
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        symbol: Symbol,
+        label: Label,
+        frame: Rect,
+        declaration: Declaration,
+    ) -> usize {
+        self.plan.blocks.push(Block::new(
+            Key::Made(name.to_owned()),
+            symbol,
+            label,
+            frame,
+            declaration,
+        ));
         self.plan.blocks.len() - 1
     }
 
     /// Adds a piece of a participant, which moves with its head.
-    fn add_to(&mut self, lane: usize, part: &str, symbol: Symbol, frame: Rect) -> usize {
+    fn add_to(
+        &mut self,
+        lane: usize,
+        part: &str,
+        symbol: Symbol,
+        frame: Rect,
+        declaration: Declaration,
+    ) -> usize {
+        let declaration = Declaration { within: Some(self.reference(lane)), ..declaration };
         let (Key::Given(name) | Key::Made(name)) = &self.plan.blocks[lane].key;
-        let block = self.add(&format!("{name} {part}"), symbol, Label::default(), frame);
+        let block =
+            self.add(&format!("{name} {part}"), symbol, Label::default(), frame, declaration);
         (self.plan.blocks[lane].group, self.plan.blocks[block].group) = (Some(lane), Some(lane));
         block
     }
@@ -145,7 +196,17 @@ impl Timeline<'_> {
         text_at: Point,
     ) {
         let (label, tips) = (message.label.clone(), message.tips);
-        self.plan.wires.push(Wire { ends, points, label, text_at, text_beside: true, tips });
+        let role = if message.creates { Role::Creation } else { Role::Plain };
+        let declaration = self.declare_between(role, [message.from, message.to]);
+        self.plan.wires.push(Wire {
+            ends,
+            points,
+            label,
+            text_at,
+            text_beside: true,
+            tips,
+            declaration,
+        });
     }
 
     fn message(&mut self, message: &Message) {
@@ -158,7 +219,7 @@ impl Timeline<'_> {
         self.y = y + head.height - half(head.height);
         let (sender, start) = self.meet(from, self.lanes[to].x);
         if activates {
-            self.activate(to, self.y);
+            self.activate(to, self.y, Role::Activated);
         }
         let (mut receiver, mut end) = self.meet(to, self.lanes[from].x);
         if creates {
@@ -182,7 +243,7 @@ impl Timeline<'_> {
         self.y = top + (caption.height - line.height).max(2.0 * line.height);
         let (sender, start) = self.meet(lane, f64::INFINITY);
         if activates {
-            self.activate(lane, self.y);
+            self.activate(lane, self.y, Role::Activated);
         }
         let (receiver, end) = self.meet(lane, f64::INFINITY);
         let out = end + clearance.width + half(line.width);
@@ -204,22 +265,25 @@ impl Timeline<'_> {
         };
         let frame =
             Rect::from_origin_size((x, self.y + self.spacing.line.height), (width, size.height));
-        self.add("note", NOTE, label.clone(), frame);
+        let declaration = self.declare_between(Role::Note(side), [first, last]);
+        self.add("note", NOTE, label.clone(), frame, declaration);
         self.hold(frame.x0.min(left), frame.x1.max(right));
         self.y = frame.y1;
     }
 
-    fn activate(&mut self, lane: usize, y: f64) {
+    fn activate(&mut self, lane: usize, y: f64, role: Role) {
         let (size, Lane { x, active, .. }) =
             (self.medium.block(Symbol::Activation, &Label::default()), &self.lanes[lane]);
         let x = x + half(size.width) * active.len().min(3) as f64;
-        let bar = self.add_to(lane, "active", Symbol::Activation, centred(Point::new(x, y), size));
+        let frame = centred(Point::new(x, y), size);
+        let bar = self.add_to(lane, "active", Symbol::Activation, frame, self.declare(role));
         self.lanes[lane].active.push(bar);
     }
 
     fn deactivate(&mut self, lane: usize) {
         if let Some(bar) = self.lanes[lane].active.pop() {
-            let frame = &mut self.plan.blocks[bar].frame;
+            let Block { frame, declaration, .. } = &mut self.plan.blocks[bar];
+            declaration.until = Some(self.rank);
             frame.y1 = self.y + half(frame.height());
         }
     }
@@ -238,33 +302,44 @@ impl Timeline<'_> {
     fn close(&mut self, Fragment { branches, extent }: Fragment) {
         let [left, right] = extent.unwrap_or([0.0; 2]);
         let widest =
-            branches.iter().map(|(_, heading)| self.tag_size(heading).width).fold(0.0, f64::max);
+            branches.iter().map(|(_, heading, _)| self.tag_size(heading).width).fold(0.0, f64::max);
         let left = self.off_lifelines(left - self.spacing.padding.width, -1.0);
         let right =
             self.off_lifelines((right + self.spacing.padding.width).max(left + widest), 1.0);
         let bottoms: Vec<_> =
-            branches.iter().skip(1).map(|(top, _)| *top).chain([self.y]).collect();
+            branches.iter().skip(1).map(|(top, ..)| *top).chain([self.y]).collect();
         let first = self.plan.blocks.len();
-        for ((top, heading), bottom) in branches.into_iter().zip(bottoms) {
+        for ((top, heading, rank), bottom) in branches.into_iter().zip(bottoms) {
             let look = Label { text: String::new(), look: heading.look.clone() };
-            self.add("block", Symbol::Fragment, look, Rect::new(left, top, right, bottom));
+            let branch = Declaration {
+                until: Some(self.rank),
+                ..Declaration::new(Role::Branch, Some(rank))
+            };
+            self.add("block", Symbol::Fragment, look, Rect::new(left, top, right, bottom), branch);
             if !heading.text.is_empty() {
                 let frame = Rect::from_origin_size((left, top), self.tag_size(&heading));
-                self.add("block title", Symbol::Tag, heading, frame);
+                self.add(
+                    "block title",
+                    Symbol::Tag,
+                    heading,
+                    frame,
+                    Declaration::new(Role::Heading, Some(rank)),
+                );
             }
         }
         self.plan.blocks[first..].iter_mut().for_each(|block| block.group = Some(first));
         self.hold(left, right);
     }
 
-    /// Ends a lifeline here, with the participant's name once more.
-    fn end_lane(&mut self, lane: usize) {
+    /// Ends a lifeline here, with the participant's name once more. `until` is the rank of its `destroy`.
+    fn end_lane(&mut self, lane: usize, until: Option<u32>) {
         let Lane { x, head, .. } = self.lanes[lane];
         for bar in std::mem::take(&mut self.lanes[lane].active) {
             self.plan.blocks[bar].frame.y1 = self.y - self.spacing.line.height;
         }
         let frame = Rect::from_origin_size((x - half(head.width), self.y), head);
-        let foot = self.add_to(lane, "foot", self.plan.blocks[lane].symbol, frame);
+        let declaration = Declaration { until, ..Declaration::new(Role::Foot, None) };
+        let foot = self.add_to(lane, "foot", self.plan.blocks[lane].symbol, frame, declaration);
         self.plan.blocks[foot].label = self.plan.blocks[lane].label.clone();
         self.lanes[lane].gone = Some(self.y);
         self.hold(frame.x0, frame.x1);
@@ -275,7 +350,7 @@ impl Timeline<'_> {
         self.y += self.spacing.clearance.height;
         for lane in 0..count {
             if self.lanes[lane].gone.is_none() {
-                self.end_lane(lane);
+                self.end_lane(lane, None);
             }
             let Lane { x, head, born, gone, .. } = self.lanes[lane];
             let frame =
@@ -287,7 +362,8 @@ impl Timeline<'_> {
         let lanes: Vec<_> = (0..count).filter(|lane| self.lanes[*lane].born.is_none()).collect();
         let team = |lane: &usize| sequence.participants[*lane].team;
         for members in lanes.chunk_by(|one, other| team(one) == team(other)) {
-            let Some(label) = team(&members[0]).map(|team| &sequence.teams[team]) else { continue };
+            let Some(team) = team(&members[0]) else { continue };
+            let (label, role) = (&sequence.teams[team], Role::Team(Reference::to_team(team)));
             let heads = members
                 .iter()
                 .map(|lane| self.plan.blocks[*lane].frame)
@@ -296,7 +372,8 @@ impl Timeline<'_> {
             let mut frame =
                 heads.unwrap_or_default().inflate(half(padding.width + 1.0), half(padding.height));
             frame.y0 -= title.height;
-            let zone = self.add("box", Symbol::Zone, label.clone(), frame);
+            let zone =
+                self.add("box", Symbol::Zone, label.clone(), frame, Declaration::new(role, None));
             members.iter().for_each(|lane| self.plan.blocks[*lane].zone = Some(zone));
         }
         let whole = Rect::new(self.extent[0], 0.0, self.extent[1], 0.0);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::terse::Written;
-use super::{Commands, Geometry, Object};
+use super::{Commands, Declared, Geometry, Object};
 
 /// An object as its diagram last drew it. What differs by now is the person's own work, which
 /// drawing the diagram again keeps. It travels with the object, so undo and reload keep it true.
@@ -20,20 +20,24 @@ pub struct Drawn {
     pub origin: (f64, f64),
     /// The object, without its text and its course.
     pub object: Object,
+    /// What the diagram says of it, from which its Mermaid is written again.
+    pub declared: Option<Declared>,
     text_hash: Option<u32>,
 }
 
 /// A record as files and the journal hold it.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct StoredDrawn<Text, Earlier> {
+pub(super) struct StoredDrawn<Text, Said, Earlier> {
     seal: u32,
     key: Text,
     origin: (f64, f64),
     /// The first release has the text itself in `object`.
     #[serde(skip_serializing_if = "Option::is_none")]
     text_hash: Option<u32>,
-    /// Left out while the record's owner is still as it was drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    declared: Option<Said>,
+    /// May be left out while the record's owner is still as it was drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     object: Option<Earlier>,
 }
@@ -42,7 +46,7 @@ impl Drawn {
     /// The record of drawing `object`.
     pub fn new(seal: u32, key: String, origin: (f64, f64), object: Object) -> Self {
         let text_hash = hash(object.text(), seal);
-        Self { seal, key, origin, object: recorded(object), text_hash }
+        Self { seal, key, origin, object: recorded(object), declared: None, text_hash }
     }
 
     /// Whether the object was drawn with this text.
@@ -50,19 +54,33 @@ impl Drawn {
         hash(text, self.seal) == self.text_hash
     }
 
-    pub(super) fn stored(&self, owner: &Object) -> StoredDrawn<&str, Box<Written<'_>>> {
-        let Self { seal, key, origin, object, text_hash } = self;
-        let object = (*object != recorded(owner.clone())).then(|| object.tersely().into());
-        StoredDrawn { seal: *seal, key, origin: *origin, text_hash: *text_hash, object }
+    /// `is_whole` is for a project file. Someone who moves an object there in a text editor must not
+    /// move its record with it.
+    pub(super) fn stored(
+        &self,
+        owner: &Object,
+        is_whole: bool,
+    ) -> StoredDrawn<&str, &Declared, Box<Written<'_>>> {
+        let Self { seal, key, origin, object, declared, text_hash } = self;
+        let object =
+            (is_whole || *object != recorded(owner.clone())).then(|| object.tersely().into());
+        StoredDrawn {
+            seal: *seal,
+            key,
+            origin: *origin,
+            text_hash: *text_hash,
+            declared: declared.as_ref(),
+            object,
+        }
     }
 }
 
-impl StoredDrawn<String, Box<Object>> {
+impl StoredDrawn<String, Declared, Box<Object>> {
     pub(super) fn into_record(self, owner: &Object) -> Drawn {
-        let Self { seal, key, origin, text_hash, object } = self;
+        let Self { seal, key, origin, text_hash, declared, object } = self;
         let object = object.map_or_else(|| recorded(owner.clone()), |object| *object);
         let drawn = Drawn::new(seal, key, origin, object);
-        Drawn { text_hash: text_hash.or(drawn.text_hash), ..drawn }
+        Drawn { text_hash: text_hash.or(drawn.text_hash), declared, ..drawn }
     }
 }
 

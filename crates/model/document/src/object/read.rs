@@ -6,6 +6,7 @@ use kurbo::Rect;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
 
+use super::declared::Declared;
 use super::drawn::StoredDrawn;
 use super::{Anchor, Geometry, Highlight, Object, Shape, Style, Transform};
 use crate::{FaultKind, Faults, Id};
@@ -31,7 +32,7 @@ struct Fields {
     style: Style,
     group_id: Option<Id>,
     anchor: Option<Box<Anchor>>,
-    drawn: Option<StoredDrawn<String, Box<Object>>>,
+    drawn: Option<StoredDrawn<String, Declared, Box<Object>>>,
 }
 
 #[derive(Deserialize)]

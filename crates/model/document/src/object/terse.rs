@@ -4,7 +4,7 @@
 use serde::{Serialize, Serializer};
 
 use super::drawn::StoredDrawn;
-use super::{Anchor, Geometry, Object, Style, Transform, is_default};
+use super::{Anchor, Declared, Geometry, Object, Style, Transform, is_default};
 use crate::Id;
 
 /// Reads back as the same [`Object`].
@@ -31,7 +31,7 @@ pub(crate) struct Written<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     anchor: &'a Option<Box<Anchor>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    drawn: Option<StoredDrawn<&'a str, Box<Written<'a>>>>,
+    drawn: Option<StoredDrawn<&'a str, &'a Declared, Box<Written<'a>>>>,
 }
 
 /// Clients and project files get every field, so that their readers need not know the defaults.
@@ -77,7 +77,7 @@ impl Object {
             style: (with_defaults || !is_default(style)).then_some(style),
             group_id,
             anchor,
-            drawn: drawn.as_ref().map(|drawn| drawn.stored(self)),
+            drawn: drawn.as_ref().map(|drawn| drawn.stored(self, with_defaults)),
         }
     }
 }

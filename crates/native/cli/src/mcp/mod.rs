@@ -2,8 +2,10 @@
 
 mod arguments;
 mod batches;
+mod files;
 mod launcher;
 mod long_line;
+mod paths;
 mod roots;
 mod route;
 mod server;
@@ -20,7 +22,7 @@ use crate::home::Home;
 
 /// Serves until the client closes standard input.
 pub(crate) async fn run(home: &Home, roots: &[PathBuf]) -> Result<()> {
-    let server = server::Server::new(home.sockets(), roots::Roots::new(roots)?);
+    let server = server::Server::new(home.clone(), roots::Roots::new(roots)?);
     let (lines, writer) = transport::Lines::open();
     let outcome = match server.serve(lines).await {
         Ok(running) => running.waiting().await.map(drop).map_err(Into::into),

@@ -53,7 +53,7 @@ pub(super) async fn call(
     }
     // The link dropped. Where asking again is safe, a worker restart need not show at all.
     let repeated = match tool {
-        Some(Tool::RequestAccess | Tool::NoteReply) => send().await?,
+        Some(Tool::RequestAccess | Tool::NoteReply | Tool::FileExport) => send().await?,
         Some(tool) if !tool.edits() => send().await?,
         // Only a success settles it: a refusal now does not say what became of the first try.
         // The background's receipt says how far the first try got, and no step runs twice.
@@ -72,14 +72,10 @@ pub(super) async fn call(
     repeated.ok_or_else(|| ToolError::new(ErrorCode::OutcomeUnknown, message))
 }
 
-/// Runs a tool for its success alone.
-pub(super) async fn succeed(
-    browsers: &Arc<Browsers>,
-    request: Request<'_>,
-    arguments: &Arguments,
-) -> ToolResult<()> {
-    let mut envelope = parse(&call(browsers, request, arguments).await?);
-    serde_json::from_value(envelope["error"].take()).map_or(Ok(()), Err)
+/// The fields of a success, or else the error.
+pub(super) fn succeeded(envelope: &str) -> ToolResult<Value> {
+    let mut envelope = parse(envelope);
+    serde_json::from_value(envelope["error"].take()).map_or(Ok(envelope), Err)
 }
 
 /// `None` if the link dropped.
@@ -122,7 +118,8 @@ async fn attempt(
 }
 
 fn unavailable() -> ToolError {
-    let message = "No browser with the Inkgate extension is connected. Ask the person to start \
+    let message = "No browser with the Inkgate extension is connected. To draw without one, call \
+        file_open with the path of a .svg file. Otherwise ask the person to start \
         their browser. If it is running, try again in half a minute, by when it has restarted an \
         extension that it had stopped; then `inkgate doctor` in a terminal says what is wrong.";
     ToolError::new(ErrorCode::BrowserUnavailable, message)
@@ -204,7 +201,7 @@ fn with_notes(all: &[Browser]) -> ToolResult<Option<&Browser>> {
     only(all.iter().filter(|browser| browser.holdings.notes), advice)
 }
 
-fn named_board(arguments: &Arguments) -> Option<String> {
+pub(super) fn named_board(arguments: &Arguments) -> Option<String> {
     ["canvasId", "documentId"]
         .iter()
         .find_map(|field| Some(arguments.get(field).as_str()?.to_owned()))
@@ -253,6 +250,6 @@ fn only<'a>(
     }
 }
 
-fn parse(envelope: &str) -> Value {
+pub(super) fn parse(envelope: &str) -> Value {
     serde_json::from_str(envelope).unwrap_or_default()
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use inkgate_catalogue::{Audience, Route, Tool};
@@ -22,24 +21,29 @@ use tokio::sync::Mutex;
 use uuid::Uuid;
 
 use super::arguments::Arguments;
+use super::files::Files;
+use super::paths::Workspace;
 use super::roots::{self, Roots};
 use super::route::Request;
 use super::transport::RawArguments;
-use super::{launcher, route, source};
+use super::{launcher, source};
 use crate::VERSION;
 use crate::browsers::{Browser, Browsers};
+use crate::home::Home;
 
 pub(super) struct Server {
-    sockets: PathBuf,
+    home: Home,
     roots: Roots,
     /// Started once the client has given its name, since that is what the person will see.
     browsers: OnceLock<Arc<Browsers>>,
     offered: Mutex<OfferedTools>,
+    files: Files,
 }
 
 impl Server {
-    pub(super) fn new(sockets: PathBuf, roots: Roots) -> Self {
-        Self { sockets, roots, browsers: OnceLock::new(), offered: Mutex::default() }
+    pub(super) fn new(home: Home, roots: Roots) -> Self {
+        let files = Files::new(home.clone());
+        Self { home, roots, browsers: OnceLock::new(), offered: Mutex::default(), files }
     }
 
     fn browsers(&self, client: impl FnOnce() -> Option<Implementation>) -> &Arc<Browsers> {
@@ -50,7 +54,7 @@ impl Server {
                 launcher: launcher::program(),
                 folder: roots::working_folder().map(|it| it.to_string_lossy().into_owned()),
             };
-            Browsers::start(self.sockets.clone(), hello)
+            Browsers::start(self.home.sockets(), hello)
         })
     }
 
@@ -88,21 +92,39 @@ impl Server {
         inkgate_catalogue::check_size(json)?;
         let mut arguments = Arguments::parse(json)?;
         let request = Request { tool: name, conversation: mcp::conversation(&context.meta) };
+        let file = self.files.meant(browsers, request, &arguments).await?;
+        let workspace = async || {
+            let roots = self.roots.for_client(context, responses).await?;
+            Some(Workspace::new(roots, &self.home))
+        };
+        if tool.is_some_and(|tool| tool.route() == Route::File) {
+            let Some(workspace) = workspace().await else { return Ok(None) };
+            let envelope = match tool {
+                Some(Tool::FileOpen) => {
+                    self.files.open(browsers, request, &arguments, &workspace).await
+                }
+                _ => self.files.export(file, browsers, request, &arguments, &workspace).await,
+            };
+            return envelope.map(Some);
+        }
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
-            let (tool, probe) = reference.probe(&arguments)?;
-            route::succeed(browsers, Request { tool: tool.name(), ..request }, &probe).await?;
-            let Some(roots) = self.roots.for_client(context, responses).await else {
-                return Ok(None);
-            };
-            reference.insert(&roots, &mut arguments)?;
+            match &file {
+                Some(file) => self.files.check_open(file, request).await?,
+                None => reference.check_grant(browsers, request, &arguments).await?,
+            }
+            let Some(workspace) = workspace().await else { return Ok(None) };
+            reference.insert(&workspace, &mut arguments)?;
+        }
+        if let Some(file) = file {
+            return self.files.call(file, request, &arguments).await.map(Some);
         }
         // With one, the call can learn how far it got if the browser's background restarts.
         let takes_steps = tool.is_some_and(|tool| tool.route() == Route::Page && tool.edits());
         if takes_steps && arguments.get("requestId").is_null() {
             arguments.set("requestId", &uuid::Uuid::new_v4().to_string())?;
         }
-        route::call(browsers, request, &arguments).await.map(Some)
+        self.files.call_browsers(browsers, request, &arguments).await.map(Some)
     }
 }
 

@@ -1,18 +1,24 @@
-//! `sourceRef`: a file's text in place of a cell tool's inline text, or its bytes in an upload.
+//! `sourceRef`: a file's text in place of a tool's inline text, or its bytes in an upload.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use inkgate_access::Permission;
 use inkgate_catalogue::Tool;
 use inkgate_catalogue::page::{MAX_UPLOAD_BYTES, UploadedFile};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
+use super::paths::Workspace;
+use super::route::{self, Request};
+use crate::browsers::Browsers;
 use crate::text_file;
 
 const FIELD: &str = "sourceRef";
+const MERMAID: &str = "mermaid";
 
 /// The files that a call names, not yet looked for.
 pub(super) enum Reference {
@@ -30,6 +36,7 @@ impl Reference {
         let inline_field = match tool {
             Some(Tool::CanvasWrite) => "content",
             Some(Tool::CanvasRender) => "source",
+            Some(Tool::DrawDiagram) => MERMAID,
             Some(Tool::PageAct) => {
                 let Value::Array(steps) = arguments.get("steps") else { return Ok(None) };
                 let names_file = steps.iter().any(|step| path_to_upload(step).is_some());
@@ -49,10 +56,18 @@ impl Reference {
         }
     }
 
-    /// A call that changes nothing, and succeeds only under the grant that `arguments` need: an
-    /// empty write to the same place, or no steps in the same tab.
-    pub(super) fn probe(&self, arguments: &Arguments) -> ToolResult<(Tool, Arguments)> {
+    /// Makes a call that changes nothing, and succeeds only under the grant that `arguments` need: an
+    /// empty write to the same place, no steps in the same tab, or a look at the grant itself.
+    pub(super) async fn check_grant(
+        &self,
+        browsers: &Arc<Browsers>,
+        request: Request<'_>,
+        arguments: &Arguments,
+    ) -> ToolResult<()> {
         let (tool, kept, field, empty): (_, &[_], _, _) = match self {
+            Self::Text { inline_field: MERMAID, .. } => {
+                (Tool::GetState, &["canvasId", "pageId"], "ids", json!([]))
+            }
             Self::Text { .. } => {
                 (Tool::CanvasWrite, &["canvasId", "pageId", "at"], "content", json!(""))
             }
@@ -60,21 +75,29 @@ impl Reference {
         };
         let mut probe = arguments.only(kept);
         probe.set(field, &empty)?;
-        Ok((tool, probe))
+        let request = Request { tool: tool.name(), ..request };
+        let answer = route::succeeded(&route::call(browsers, request, &probe).await?)?;
+        let has =
+            |it: Permission| it.state_flag().is_some_and(|flag| answer["grant"][flag] == true);
+        let may_draw = [Permission::Create, Permission::EditAll, Permission::EditSelected]
+            .into_iter()
+            .any(has);
+        let is_allowed = tool != Tool::GetState || may_draw;
+        is_allowed.then_some(()).ok_or_else(|| ToolError::denied("Creating", Permission::Create))
     }
 
-    /// Reads each file, which must be under one of the canonical `roots`, into the arguments.
-    pub(super) fn insert(self, roots: &[PathBuf], arguments: &mut Arguments) -> ToolResult<()> {
+    /// Reads each file, which must be in the `workspace`, into the arguments.
+    pub(super) fn insert(self, workspace: &Workspace, arguments: &mut Arguments) -> ToolResult<()> {
         match self {
             Self::Text { path, inline_field } => {
-                let text = text_file::read(&resolve(&path, roots)?);
+                let text = text_file::read(&workspace.to_read(&path)?);
                 arguments.set(inline_field, &text.map_err(|error| unusable(&path, &error))?)
             }
             Self::Uploads(mut steps) => {
                 let mut room = MAX_UPLOAD_BYTES;
                 for (index, step) in steps.iter_mut().enumerate() {
                     let Some(path) = path_to_upload(step) else { continue };
-                    let file = read_upload(path, roots, &mut room);
+                    let file = read_upload(path, workspace, &mut room);
                     step["file"] =
                         json!(file.map_err(|it| it.with("step", index).with("done", 0))?);
                     step[FIELD] = Value::Null;
@@ -90,8 +113,8 @@ fn path_to_upload(step: &Value) -> Option<&Path> {
 }
 
 /// `room` is how many more bytes the call may have.
-fn read_upload(path: &Path, roots: &[PathBuf], room: &mut usize) -> ToolResult<UploadedFile> {
-    let found = resolve(path, roots)?;
+fn read_upload(path: &Path, workspace: &Workspace, room: &mut usize) -> ToolResult<UploadedFile> {
+    let found = workspace.to_read(path)?;
     let bytes =
         text_file::read_bytes(&found, MAX_UPLOAD_BYTES).map_err(|error| unusable(path, &error))?;
     *room = room.checked_sub(bytes.len()).ok_or_else(|| {
@@ -106,39 +129,8 @@ fn read_upload(path: &Path, roots: &[PathBuf], room: &mut usize) -> ToolResult<U
     })
 }
 
-/// A file outside the roots and a file that is not there give the same error.
-fn resolve(path: &Path, roots: &[PathBuf]) -> ToolResult<PathBuf> {
-    if roots.is_empty() {
-        return Err(invalid(
-            "no folder is open to it, since the server runs in the home folder or above. \
-            Ask the person to add `--root DIR` after `inkgate mcp`",
-        ));
-    }
-    let found = roots
-        .iter()
-        .filter(|_| !is_on_network(path))
-        .filter_map(|root| root.join(path).canonicalize().ok())
-        .find(|file| roots.iter().any(|root| file.starts_with(root)));
-    found.ok_or_else(|| {
-        let roots: Vec<_> = roots.iter().map(|root| root.to_string_lossy()).collect();
-        invalid(&format!(
-            "there is no file {} under {}. To use another folder, ask the person to add \
-            `--root DIR` after `inkgate mcp`",
-            path.display(),
-            roots.join(" or ")
-        ))
-    })
-}
-
 fn unusable(path: &Path, cause: &anyhow::Error) -> ToolError {
     invalid(&format!("cannot use {}: {cause}", path.display()))
-}
-
-/// Merely resolving `\\server\share` makes Windows sign in to that server.
-fn is_on_network(path: &Path) -> bool {
-    use std::path::{Component, Prefix};
-    matches!(path.components().next(), Some(Component::Prefix(prefix))
-        if !matches!(prefix.kind(), Prefix::Disk(_) | Prefix::VerbatimDisk(_)))
 }
 
 fn invalid(cause: &str) -> ToolError {

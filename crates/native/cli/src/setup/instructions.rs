@@ -5,7 +5,7 @@ use std::env;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use inkgate_catalogue::{Effect, Tool};
+use inkgate_catalogue::{Effect, Route, Tool};
 use serde_json::json;
 
 use super::{Registration, carries_extension};
@@ -91,13 +91,14 @@ fn client_lines(home: &Home) -> Result<String> {
 }
 
 /// Approves by name Inkgate's own tools, which touch no board or page without the person's Allow.
+/// Nothing else guards the two that reach files, so the AI tool must ask about those.
 fn approvals() -> String {
-    let names: Vec<_> = Tool::ALL.iter().map(|tool| tool.name()).collect();
+    let tools = || Tool::ALL.iter().filter(|tool| tool.route() != Route::File);
+    let names: Vec<_> = tools().map(|tool| tool.name()).collect();
     let rules: Vec<_> = names.iter().map(|name| format!("mcp__inkgate__{name}")).collect();
     let (claude, gemini) = (json!({ "permissions": { "allow": rules } }), json!(names));
     // Codex goes by the annotations, and asks about no others.
-    let codex: String = Tool::ALL
-        .iter()
+    let codex: String = tools()
         .filter(|tool| matches!(tool.effect(), Effect::Overwrites | Effect::Changes))
         .map(|tool| format!("\n     {}.approval_mode = \"approve\"", tool.name()))
         .collect();

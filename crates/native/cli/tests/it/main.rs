@@ -4,6 +4,7 @@
 
 mod convert;
 mod copies;
+mod files;
 mod host;
 mod mcp;
 mod rig;

@@ -71,14 +71,15 @@ fn the_lines_to_paste_carry_a_home_of_any_name() {
 }
 
 #[test]
-fn the_approvals_name_every_tool() {
+fn the_approvals_name_every_tool_but_those_that_reach_files() {
     let printed = Home::new().run(&["setup"]).unwrap();
     for start in [r#"{"permissions""#, "toolName ="] {
         let line = printed.lines().find(|line| line.trim().starts_with(start)).unwrap();
         for name in inkgate_catalogue::Tool::ALL.iter().map(|tool| tool.name()) {
-            assert!(line.contains(&format!("{name}\"")), "{name}");
+            assert_eq!(line.contains(&format!("{name}\"")), !name.starts_with("file_"), "{name}");
         }
     }
+    assert!(!printed.contains("file_open.") && !printed.contains("file_export."));
 }
 
 #[test]

@@ -59,7 +59,8 @@ fn setting(name: &str, default: u64) -> u64 {
 
 #[test]
 fn what_lies_outside_a_grant_neither_shows_nor_changes() {
-    let tools: Vec<_> = Tool::ALL.iter().copied().filter(|it| it.route() == Route::Board).collect();
+    let is_for_boards = |tool: &Tool| tool.route() == Route::Board || *tool == Tool::FileExport;
+    let tools: Vec<_> = Tool::ALL.iter().copied().filter(is_for_boards).collect();
     let inputs = Inputs::new();
     let mut tallies = BTreeMap::<_, Tally>::new();
     let mut cases = BTreeSet::new();
@@ -102,7 +103,8 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
     for tool in tools {
         let (name, tally) = (tool.name(), tallies.remove(tool.name()).unwrap_or_default());
         println!("{name}: {tally:?}");
-        let useful = if tool.edits() { tally.edited } else { tally.worked };
+        let useful =
+            if tool.edits() && tool != Tool::FileExport { tally.edited } else { tally.worked };
         assert!(useful > 0, "no call of {name} worked, so add words for its fields");
     }
 }

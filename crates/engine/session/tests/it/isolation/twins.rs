@@ -11,9 +11,10 @@ use super::scope::Scope;
 use crate::rig::{Rig, code};
 
 /// What no tool's schema leads to by itself.
-pub(super) const CASES: [&str; 6] = [
+pub(super) const CASES: [&str; 7] = [
     "earlier work is covered",
     "a diagram is updated",
+    "a diagram is listed beside a secret one",
     "a diagram goes to a free place",
     "a batch without a revision applies",
     "a batch without a revision conflicts",
@@ -120,6 +121,12 @@ impl Twins {
         let happened = [
             self.scope.inherited && !self.scope.sees_objects(),
             reply["updated"] == true,
+            self.state["diagrams"][0]["mermaid"].is_string()
+                && self
+                    .rich
+                    .project()
+                    .objects()
+                    .any(|it| it.object.id.as_str().starts_with("SECRET")),
             reply["updated"] == false && !has_corner && (is_beyond("x") || is_beyond("y")),
             is_short && edited,
             is_short && code(reply) == "revision_conflict",

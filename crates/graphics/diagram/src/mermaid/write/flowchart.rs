@@ -1,0 +1,107 @@
+//! A graph as a flowchart: its nodes in their subgraphs, then its links, then their looks.
+
+use inkgate_document::{Arrowheads, Dash, Head};
+use rustc_hash::FxHashSet;
+
+use super::{Written, by_look, children, direction, line, style_nodes, text};
+use crate::graph::{Edge, Graph, Node};
+use crate::mermaid::flowchart::KEYWORDS;
+use crate::mermaid::link::MAX_LENGTH;
+use crate::mermaid::shape::{brackets_of, name_of};
+use crate::{Look, Symbol};
+
+/// Beside the words that start a statement, Mermaid takes these for no id.
+const RESERVED: [&str; 7] = ["end", "graph", "flowchart", "default", "call", "href", "interpolate"];
+
+pub(super) fn write(graph: &Graph) -> Written {
+    let (ids, mut text) = (ids(graph), format!("flowchart {}\n", direction(graph.direction)));
+    nodes(&mut text, graph, &ids, &children(graph), graph.nodes.len());
+    let links: Vec<_> = graph.edges.iter().map(link).collect();
+    for (edge, (link, _)) in graph.edges.iter().zip(&links) {
+        line(&mut text, 1, format_args!("{} {link} {}", ids[edge.from], ids[edge.to]));
+    }
+    style_nodes(&mut text, ids.iter().zip(graph.nodes.iter().map(|it| it.label.look.clone())));
+    for (css, numbers) in by_look(links.into_iter().map(|(_, look)| look).enumerate()) {
+        line(&mut text, 1, format_args!("linkStyle {numbers} {css}"));
+    }
+    let aliases = ids.into_iter().zip(&graph.nodes).filter(|(id, node)| *id != node.key);
+    Written { text, aliases: aliases.map(|(id, node)| (id, node.key.clone())).collect() }
+}
+
+/// Each node's own id, or the nearest to it that Mermaid can read.
+fn ids(graph: &Graph) -> Vec<String> {
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    let is_readable = |id: &str| {
+        id.split(['-', '.']).all(|word| !word.is_empty() && word.chars().all(is_letter))
+            && !KEYWORDS.contains(&id)
+            && !RESERVED.contains(&id)
+    };
+    let mut taken = FxHashSet::default();
+    let id = |(index, node): (usize, &Node)| {
+        if is_readable(&node.key) {
+            return node.key.clone();
+        }
+        let mut id: String =
+            node.key.chars().take(40).map(|it| if is_letter(it) { it } else { '_' }).collect();
+        while !is_readable(&id) || graph.find(&id).is_some() || !taken.insert(id.clone()) {
+            id = format!("{id}_{index}");
+        }
+        id
+    };
+    graph.nodes.iter().enumerate().map(id).collect()
+}
+
+/// Writes what lies in `zone`.
+fn nodes(text: &mut String, graph: &Graph, ids: &[String], children: &[Vec<usize>], zone: usize) {
+    for &index in &children[zone] {
+        let (node, id, depth) = (&graph.nodes[index], &ids[index], graph.lineage(index).count());
+        if node.symbol != Symbol::Zone {
+            line(text, depth, format_args!("{id}{}", shape(node, id)));
+            continue;
+        }
+        line(text, depth, format_args!("subgraph {id}{}", shape(node, id)));
+        if let Some(own) = node.direction {
+            line(text, depth + 1, format_args!("direction {}", direction(own)));
+        }
+        nodes(text, graph, ids, children, index);
+        line(text, depth, "end");
+    }
+}
+
+/// What follows a node's id.
+fn shape(Node { symbol, label, .. }: &Node, id: &str) -> String {
+    let symbol = match symbol {
+        Symbol::Zone => Symbol::Box,
+        Symbol::Choice => Symbol::Diamond,
+        other => *other,
+    };
+    match (brackets_of(symbol), name_of(symbol)) {
+        _ if symbol == Symbol::Box && label.text == id => String::new(),
+        (Some([open, close]), _) => format!("{open}{}{close}", text::quoted(&label.text)),
+        (None, name) if symbol.is_dot() || symbol == Symbol::Bar => format!("@{{ shape: {name} }}"),
+        (None, name) => format!("@{{ shape: {name}, label: {} }}", text::in_quotes(&label.text)),
+    }
+}
+
+/// A link with its text, and what of its look that does not say.
+fn link(Edge { label, tips, length, is_hidden, .. }: &Edge) -> (String, Look) {
+    let (mut look, length) = (label.look.clone(), (*length).clamp(1, MAX_LENGTH));
+    if *is_hidden {
+        return ("~".repeat(length + 2), Look::default());
+    }
+    let [tail, head] = match tips.head {
+        Head::Dot => ["o", "o"],
+        Head::Cross => ["x", "x"],
+        Head::Open | Head::Triangle => ["<", ">"],
+    };
+    let tail = if matches!(tips.at, Arrowheads::Start | Arrowheads::Both) { tail } else { "" };
+    let head = if matches!(tips.at, Arrowheads::End | Arrowheads::Both) { head } else { "" };
+    let shaft = if look.dash.take_if(|dash| *dash == Dash::Dashed).is_some() {
+        format!("-{}-", ".".repeat(length))
+    } else {
+        let is_thick = look.width.take_if(|width| *width == Look::THICK).is_some();
+        (if is_thick { "=" } else { "-" }).repeat(length + 2 - head.len())
+    };
+    let words = (!label.text.is_empty()).then(|| format!("|{}|", text::quoted(&label.text)));
+    (format!("{tail}{shaft}{head}{}", words.unwrap_or_default()), look)
+}

@@ -1,0 +1,56 @@
+//! Plain text as a label that Mermaid takes for nothing else.
+
+use crate::Look;
+
+/// For between brackets or bars, with quotes if it needs them.
+pub(super) fn quoted(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || it == ' ');
+    if is_plain { text.to_owned() } else { in_quotes(text) }
+}
+
+pub(super) fn in_quotes(text: &str) -> String {
+    if text.is_empty() { "\" \"".to_owned() } else { format!("\"{}\"", escaped(text, false)) }
+}
+
+/// For the rest of a line, where no statement can give it a look.
+pub(super) fn marked(text: &str, look: &Look) -> String {
+    let text = escaped(text, true);
+    match (look.bold, look.italic) {
+        (Some(true), _) => format!("<b>{text}</b>"),
+        (_, Some(true)) => format!("<i>{text}</i>"),
+        _ => text,
+    }
+}
+
+pub(super) fn entity(character: char) -> String {
+    match character {
+        '"' => "#quot;".to_owned(),
+        '<' => "#lt;".to_owned(),
+        _ => format!("#{};", u32::from(character)),
+    }
+}
+
+/// Outside quotes Mermaid takes `#` for the start of a comment.
+fn escaped(text: &str, is_bare: bool) -> String {
+    let (mut pieces, mut is_before_entity) = (Vec::new(), false);
+    for (offset, character) in text.char_indices().rev() {
+        let (before, after) = (&text[..offset], &text[offset + character.len_utf8()..]);
+        let is_markup = match character {
+            '"' | '\\' | '`' | ';' => true,
+            '#' => is_bare,
+            '&' => is_before_entity,
+            '<' => after.starts_with(|next: char| next.is_alphabetic() || next == '/'),
+            '*' | '%' => after.starts_with(character),
+            '\'' => before.is_empty() || after.is_empty(),
+            ':' => matches!(before, "wrap" | "nowrap"),
+            _ => false,
+        };
+        is_before_entity = is_markup;
+        pieces.push(match character {
+            '\n' => "<br>".to_owned(),
+            _ if is_markup => entity(character),
+            _ => character.to_string(),
+        });
+    }
+    pieces.into_iter().rev().collect()
+}

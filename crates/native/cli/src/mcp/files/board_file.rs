@@ -1,0 +1,256 @@
+//! One file and its board, kept the same.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use inkgate_catalogue::Tool;
+use inkgate_document::{Change, Id, Project};
+use inkgate_interchange::{BoardFormat, ExportError, Imported, MAX_FILE_BYTES, import};
+use inkgate_protocol::{ErrorCode, ToolError, ToolResult, to_json};
+use inkgate_render::Fonts;
+use serde_json::json;
+
+use super::local_board::LocalBoard;
+use crate::disk::{self, Claim, Lock, Version, WriteError};
+use crate::home::Home;
+
+/// How often a call starts over because another program wrote the file meanwhile.
+const TRIES: usize = 5;
+/// How many objects a notice of a change names.
+const MAX_CHANGED_IDS: usize = 100;
+
+/// What all files are read and written with.
+pub(super) struct Tools {
+    pub(super) home: Home,
+    pub(super) fonts: Rc<Fonts>,
+}
+
+pub(super) struct BoardFile {
+    pub(super) stored: Stored,
+    board: LocalBoard,
+    /// What other programs have changed that the client has not been told of.
+    untold: Option<BTreeSet<Id>>,
+}
+
+/// A file as it was last read or written.
+pub(super) struct Stored {
+    pub(super) path: PathBuf,
+    /// `None` until there is a file.
+    pub(super) version: Option<Version>,
+    format: BoardFormat,
+    /// Whether git or an editor has given it CRLF line ends, which it then keeps.
+    has_crlf: bool,
+}
+
+enum NotSaved {
+    Changed,
+    Refused(ToolError),
+}
+
+impl From<ToolError> for NotSaved {
+    fn from(error: ToolError) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Tools {
+    /// Keeps other processes from the file, unless a board in the browser has it. `None` if its
+    /// folder is not there.
+    pub(super) fn lock(&self, path: &Path) -> ToolResult<Option<Lock>> {
+        // The rules on paths were applied to where it led then.
+        if disk::real_path(path).is_ok_and(|real| real != path) {
+            return Err(unreadable(path, "its path now has a link in it; call file_open again"));
+        }
+        let lock = match Lock::acquire(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            lock => lock.map_err(|error| unreadable(path, error))?,
+        };
+        if Claim::exists(&self.home, &lock).map_err(|error| unreadable(path, error))? {
+            let message = format!(
+                "The person has {} open in the browser, and that board owns it until they close it. \
+                 Call request_access, and use the canvasId that it gives.",
+                path.display()
+            );
+            return Err(ToolError::new(ErrorCode::AccessNotGranted, message));
+        }
+        Ok(Some(lock))
+    }
+
+    /// The same for a write, which makes the folder.
+    pub(super) fn lock_new(&self, path: &Path) -> ToolResult<Lock> {
+        if let Some(lock) = self.lock(path)? {
+            return Ok(lock);
+        }
+        disk::create_folders(path).map_err(|error| unwritten(path, error))?;
+        self.lock(path)?.ok_or_else(|| unwritten(path, "its folder has been removed"))
+    }
+
+    pub(super) fn import(&self, path: &Path, bytes: &[u8]) -> ToolResult<Imported> {
+        let imported = import(&file_name(path), bytes, &self.fonts);
+        if imported.as_ref().is_ok_and(|it| it.format.is_ok()) || !has_conflict_markers(bytes) {
+            return imported.map_err(|error| unreadable(path, error));
+        }
+        let cause = "it has git's conflict markers; resolve the conflict, or check out one side";
+        Err(unreadable(path, cause))
+    }
+}
+
+impl Stored {
+    /// `bytes` is what the file holds, if there is one.
+    pub(super) fn new(path: PathBuf, format: BoardFormat, bytes: Option<&[u8]>) -> Self {
+        let text = bytes.filter(|_| !matches!(format, BoardFormat::Png { .. })).unwrap_or_default();
+        let has_crlf =
+            text.split_inclusive(|it| *it == b'\n').next().is_some_and(|it| it.ends_with(b"\r\n"));
+        Self { path, version: bytes.map(Version::of), format, has_crlf }
+    }
+
+    fn save(
+        &mut self,
+        project: &Project,
+        lock: Option<&Lock>,
+        tools: &Tools,
+    ) -> Result<(), NotSaved> {
+        let mut bytes =
+            self.format.write(project, &tools.fonts).map_err(|it| unfit(&self.path, &it))?;
+        if self.has_crlf {
+            bytes = bytes.split(|it| *it == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+        }
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(unwritten(&self.path, "it would be too large to open again").into());
+        }
+        let written = match lock {
+            Some(lock) => lock.write(&bytes, self.version.into()),
+            None => tools.lock_new(&self.path)?.write(&bytes, self.version.into()),
+        };
+        match written {
+            Ok(version) => self.version = Some(version),
+            Err(WriteError::Changed) => return Err(NotSaved::Changed),
+            Err(WriteError::Io(error)) => return Err(unwritten(&self.path, error).into()),
+        }
+        Ok(())
+    }
+}
+
+impl BoardFile {
+    pub(super) fn new(id: &str, stored: Stored, project: &Project, tools: &Tools) -> Self {
+        Self { stored, board: LocalBoard::new(id, project, Rc::clone(&tools.fonts)), untold: None }
+    }
+
+    pub(super) fn project(&self) -> ToolResult<&Project> {
+        self.board.project()
+    }
+
+    /// Runs a tool on the file as it is now, and returns its envelope once an edit is on the disk.
+    pub(super) fn call(
+        &mut self,
+        tool: &str,
+        arguments: &str,
+        tools: &Tools,
+    ) -> ToolResult<String> {
+        let edits = Tool::from_name(tool).is_some_and(|it| it.edits() && it != Tool::FileExport);
+        for _ in 0..TRIES {
+            let lock = tools.lock(&self.stored.path)?;
+            self.refresh(tools)?;
+            let lock = lock.filter(|_| edits);
+            let save = |project: &Project| self.stored.save(project, lock.as_ref(), tools);
+            match self.board.call(tool, arguments, save) {
+                Ok(envelope) => return Ok(envelope),
+                Err(NotSaved::Refused(error)) => return Err(error),
+                Err(NotSaved::Changed) => {}
+            }
+        }
+        Err(unwritten(&self.stored.path, "another program keeps changing it"))
+    }
+
+    /// Writes a board that has no file yet.
+    pub(super) fn create(&mut self, tools: &Tools) -> ToolResult<()> {
+        match self.stored.save(self.board.project()?, None, tools) {
+            Ok(()) => Ok(()),
+            Err(NotSaved::Refused(error)) => Err(error),
+            Err(NotSaved::Changed) => Err(unwritten(&self.stored.path, WriteError::Changed)),
+        }
+    }
+
+    /// Adds to an envelope, once, that another program has changed what the client can see.
+    pub(super) fn tell(&mut self, mut envelope: String) -> String {
+        if let Some(ids) = self.untold.take() {
+            let message = "Another program has changed the file since your last call, and may have \
+                undone edits of yours. This call saw the file as it is now.";
+            let ids: Vec<_> = ids.iter().take(MAX_CHANGED_IDS).collect();
+            let notice = to_json(&json!({ "message": message, "changedIds": ids }));
+            envelope.insert_str(envelope.len() - 1, &format!(r#","fileChanged":{notice}"#));
+        }
+        envelope
+    }
+
+    /// Takes in what another program has done to the file.
+    pub(super) fn refresh(&mut self, tools: &Tools) -> ToolResult<()> {
+        let path = self.stored.path.clone();
+        let bytes = read(&path)?;
+        if bytes.as_deref().map(Version::of) == self.stored.version {
+            return Ok(());
+        }
+        let gone = "another program has deleted or moved it; file_open starts it anew";
+        let bytes = bytes.ok_or_else(|| unreadable(&path, gone))?;
+        let Imported { project, format, .. } = tools.import(&path, &bytes)?;
+        let format =
+            format.map_err(|why| unreadable(&path, format_args!("{why}; file_open imports it")))?;
+
+        let old = self.board.project()?;
+        let edit = old.changes_to(&project);
+        let is_visible = |it: &Project, id| it.get(id).is_some_and(|it| it.object.visible);
+        let ids = edit.changes().iter().filter_map(Change::object);
+        let ids: Vec<_> =
+            ids.filter(|id| is_visible(old, id) || is_visible(&project, id)).cloned().collect();
+        let outline = |it: &Project| {
+            let pages = it.pages().iter().map(|page| (page.id(), &page.settings().name));
+            to_json(&(it.name(), Vec::from_iter(pages)))
+        };
+        let shows = !ids.is_empty()
+            || outline(old) != outline(&project)
+            || edit.changes().iter().any(|change| matches!(change, Change::Cells(..)));
+        self.board.take_in(edit)?;
+        if shows {
+            self.untold.get_or_insert_default().extend(ids);
+        }
+        self.stored = Stored::new(path, format, Some(&bytes));
+        Ok(())
+    }
+}
+
+pub(super) fn read(path: &Path) -> ToolResult<Option<Vec<u8>>> {
+    disk::read(path, MAX_FILE_BYTES).map_err(|error| unreadable(path, error))
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn has_conflict_markers(bytes: &[u8]) -> bool {
+    let has = |marker: &[u8]| bytes.split(|it| *it == b'\n').any(|line| line.starts_with(marker));
+    has(b"<<<<<<< ") && has(b">>>>>>> ")
+}
+
+pub(super) fn unreadable(path: &Path, cause: impl Display) -> ToolError {
+    let message = format!("{} cannot be used as a board: {cause}.", path.display());
+    ToolError::new(ErrorCode::InvalidInput, message)
+}
+
+pub(super) fn unwritten(path: &Path, cause: impl Display) -> ToolError {
+    let message =
+        format!("Nothing changed, since {} could not be written: {cause}.", path.display());
+    ToolError::new(ErrorCode::StorageFailed, message)
+}
+
+/// The error for a board that the format of `path` cannot hold.
+pub(super) fn unfit(path: &Path, error: &ExportError) -> ToolError {
+    let advice = match error {
+        ExportError::CannotHold(_) => " Make one with file_export, and open it with file_open.",
+        _ => "",
+    };
+    let message = format!("Nothing changed in {}: {error}.{advice}", path.display());
+    ToolError::new(ErrorCode::InvalidInput, message)
+}
