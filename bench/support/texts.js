@@ -99,3 +99,21 @@ export function architecture(count) {
   }
   return lines.join("\n");
 }
+
+/** Mermaid for a sequence of requests among four services, each with its answer. */
+export function conversation(requests) {
+  const pick = picker();
+  const names = ["Browser", "Gateway", "Orders", "Queue"];
+  const words = () => `${pick(WORDS)} ${pick(WORDS)}`;
+  const request = (_, index) => {
+    const [from, to] = [names[index % 3], names[(index % 3) + 1]];
+    return `${from}->>${to}: ${words()}\n${to}-->>${from}: ${words()}`;
+  };
+  return ["sequenceDiagram", ...Array.from({ length: requests }, request)].join("\n");
+}
+
+/** The Mermaid of `architecture` or `conversation`, with Chinese, Japanese and Korean labels. */
+export function inCjk(mermaid) {
+  const pick = picker();
+  return mermaid.replace(/(?<=\[)[^\]]+|(?<=: ).+/g, () => `${pick(WIDE_WORDS)} ${pick(WIDE_WORDS)}`);
+}

@@ -93,11 +93,15 @@ impl History {
         }
     }
 
-    fn add(&mut self, kind: StepKind, inverse: Arc<Edit>, reverts: Option<Operation>) {
+    fn add(&mut self, kind: StepKind, mut inverse: Arc<Edit>, reverts: Option<Operation>) {
         let mut step = match kind {
             StepKind::New => UndoStep::default(),
             StepKind::Joined => self.past.pop_back().unwrap_or_default(),
             StepKind::Client(client, operation) => {
+                // A name that came with a diagram stays, since its client may have no right to undo one.
+                if matches!(inverse.changes(), [Change::Name(_), _, ..]) {
+                    inverse = without_renames(&inverse).into();
+                }
                 UndoStep { author: Some((client, operation)), ..UndoStep::default() }
             }
             StepKind::Undo => {
@@ -154,7 +158,7 @@ impl History {
     fn forget_renames(&mut self) {
         let stays = |step: &mut UndoStep| {
             if step.edit.changes().iter().any(is_rename) {
-                step.edit = step.edit.rewritten(|it| (!is_rename(it)).then(|| it.clone())).into();
+                step.edit = without_renames(&step.edit).into();
             }
             !step.edit.is_empty()
         };
@@ -232,6 +236,10 @@ fn join(last: &Edit, earlier: &Edit) -> Edit {
         !(ends[id] > *at && change.placed().is_some_and(|between| Some(&between.page) == page))
     });
     last.changes().iter().chain(kept.map(|(_, change)| change)).cloned().collect()
+}
+
+fn without_renames(edit: &Edit) -> Edit {
+    edit.rewritten(|change| (!is_rename(change)).then(|| change.clone()))
 }
 
 fn is_rename(change: &Change) -> bool {

@@ -77,15 +77,30 @@ impl Editor {
         self.insert_with_cells(board, objects, assets, &Grid::default(), at);
     }
 
-    /// Inserts the first page of a file that was read, likewise.
+    /// Inserts the first page of a file that was read, likewise. A blank board with no name takes the
+    /// file's, unless that is only an image, which is seldom what a board is about.
     pub fn insert_page(&mut self, board: &mut Board, file: &Project, at: Option<Point>) {
         let page = file.first_page();
+        let is_image =
+            page.cells().is_empty() && page.objects().all(|it| it.geometry.asset().is_some());
+        if board.project().is_blank() && board.project().is_untitled() && !is_image {
+            self.rename_board(board, file.name());
+        }
         if page.objects().len() == 0 {
             return self.insert_cells(board, page.cells(), at);
         }
         let assets = page.objects().filter_map(|object| file.asset(object.geometry.asset()?));
         let objects = page.objects().map(|object| Object::clone(object)).collect();
         self.insert_with_cells(board, objects, assets.cloned().collect(), page.cells(), at);
+    }
+
+    /// Gives the board another name, unless that is blank.
+    pub fn rename_board(&mut self, board: &mut Board, name: &str) {
+        if !name.trim().is_empty()
+            && let Err(why) = board.rename(name.trim())
+        {
+            self.complaint = Some(format!("The board was not renamed: {why}."));
+        }
     }
 
     fn insert_with_cells(

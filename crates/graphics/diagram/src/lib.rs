@@ -64,11 +64,6 @@ impl Diagram {
         Ok(Self { title: None, kind: Kind::Flowchart, body })
     }
 
-    /// The title that it shows, if it has one.
-    pub fn title(&self) -> Option<&str> {
-        self.title.as_ref().map(|title| title.text.as_str()).filter(|title| !title.is_empty())
-    }
-
     /// Overrides the direction of a graph. A sequence always runs down.
     pub fn turn(&mut self, direction: Direction) {
         if let Body::Graph(graph) = &mut self.body {

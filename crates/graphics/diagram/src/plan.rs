@@ -7,6 +7,9 @@ use crate::declaration::{Declaration, Role};
 use crate::mermaid::Kind;
 use crate::{Direction, Label, Symbol, Tips};
 
+/// The role of the block that is the title.
+const TITLE: &str = "title";
+
 /// What a diagram is drawn in: pixels or cells. Every size is a whole number of its units, and is
 /// measured between the middles of lines.
 pub trait Medium {
@@ -133,11 +136,18 @@ impl Plan {
         }
     }
 
+    /// The diagram's title on one line, if it has one.
+    pub fn title(&self) -> Option<String> {
+        let is_title = |block: &&Block| matches!(&block.key, Key::Made(role) if role == TITLE);
+        let words = self.blocks.last().filter(is_title)?.label.text.split_whitespace();
+        Some(Vec::from_iter(words).join(" "))
+    }
+
     /// Puts a title of this size over the middle.
     pub(crate) fn head(&mut self, title: Label, size: Size, gap: f64) {
         let corner = Vec2::new(half(self.size.width - size.width), -size.height - gap);
         let frame = size.to_rect() + corner;
-        let (key, declaration) = (Key::Made("title".into()), Declaration::new(Role::Title, None));
+        let (key, declaration) = (Key::Made(TITLE.into()), Declaration::new(Role::Title, None));
         self.blocks.push(Block::new(key, Symbol::Text, title, frame, declaration));
         self.frame(frame.union(self.size.to_rect()));
     }

@@ -222,15 +222,14 @@ fn add_picture(sketch: &mut Sketch<'_>, file: &[u8]) -> Result<(), ImportError> 
 }
 
 fn add_diagram(sketch: &mut Sketch<'_>, mermaid: &str) -> Result<(), ImportError> {
-    let diagram = Diagram::from_mermaid(mermaid)?;
+    let plan = Diagram::from_mermaid(mermaid)?.lay_out(&Pixels(sketch.fonts)).finish()?;
     // Its id is the name of its file.
     let name = sketch.name.to_lowercase();
     let stem = &name[..name.floor_char_boundary(limits::ID_LENGTH)];
     let id = if stem.is_empty() { "diagram" } else { stem }.to_owned();
     if sketch.name.is_empty() {
-        sketch.name = diagram.title().unwrap_or_default().replace('\n', " ");
+        sketch.name = plan.title().unwrap_or_default();
     }
-    let plan = diagram.lay_out(&Pixels(sketch.fonts)).finish()?;
     plan.recorded_objects(&id, sketch.fonts).into_iter().for_each(|object| sketch.add(object));
     Ok(())
 }

@@ -17,6 +17,7 @@ mod keyboard;
 mod leaving;
 mod links;
 mod main_menu;
+mod name;
 mod note_list;
 mod object_list;
 mod oversight;
@@ -55,7 +56,11 @@ pub(crate) fn board(cx: Context) -> View {
     keyboard::listen(cx);
     clipboard::listen(cx);
     crate::files::listen_for_drops(cx);
-    let menus = div().class("panel bar").children((main_menu::opener(cx), style::toggle(cx)));
+    let menus = div().class("panel bar").children((
+        main_menu::opener(cx),
+        style::toggle(cx),
+        name::label(cx),
+    ));
     let notices = div().class("notices").children((
         banners::banners(cx),
         page::lost_marks(cx.editor, cx.view_options.shows_notes, move || {

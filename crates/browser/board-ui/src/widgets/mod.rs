@@ -7,6 +7,7 @@ mod focus;
 pub(crate) mod icons;
 mod keys;
 mod menu;
+mod naming;
 mod progress;
 mod toast;
 
@@ -17,5 +18,6 @@ pub(crate) use focus::{Stage, comes_from, focus, keeps_focus, step_focus, toolba
 pub(crate) use inkgate_consent::{icon, keyed, when};
 pub(crate) use keys::{is_for_drawing, key_of, shortcut_text};
 pub(crate) use menu::{Item, Menus, separator};
+pub(crate) use naming::name_form;
 pub(crate) use progress::{Task, Tasks};
 pub(crate) use toast::Toasts;

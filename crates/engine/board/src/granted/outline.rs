@@ -1,7 +1,9 @@
 //! The project's name and its list of pages, under a grant.
 
 use inkgate_access::{CellAccess, Permission};
-use inkgate_document::{Change, Draft, EditError, Geometry, Id, Object, PageId, PageSettings};
+use inkgate_document::{
+    Change, Draft, EditError, Geometry, Id, Object, PageId, PageSettings, limits,
+};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use serde::Serialize;
 
@@ -56,9 +58,26 @@ impl<'a> GrantedBoard<'a> {
         // A client that cannot read the name must not find it by a rename that changes nothing.
         let change = (self.name() != Some(name)).then(|| Change::Name(name.to_owned()));
         let edit = GrantedEdit::new(self, change.into_iter().collect())?;
-        let is_allowed = self.edits_whole_layer() || self.scope.is_sole_author;
         let what = "Renaming a board that holds more than objects of yours";
-        is_allowed.then_some(edit).ok_or_else(|| ToolError::denied(what, Permission::EditAll))
+        self.may_rename()
+            .then_some(edit)
+            .ok_or_else(|| ToolError::denied(what, Permission::EditAll))
+    }
+
+    /// `edit`, which also gives a board with no name this one, if the client may rename the board.
+    ///
+    /// A proposal gives none: the person could name the board while it waits, and its failure would
+    /// then tell the client so.
+    pub fn suggest_name(self, edit: GrantedEdit, name: Option<&str>) -> GrantedEdit {
+        let applies =
+            self.board.project.is_untitled() && self.may_rename() && !self.scope.permissions.review;
+        let Some(name) = name.filter(|_| applies) else { return edit };
+        let rename = Change::Name(name.chars().take(limits::NAME_LENGTH).collect());
+        GrantedEdit { edit: edit.edit.changes().iter().cloned().chain([rename]).collect(), ..edit }
+    }
+
+    fn may_rename(self) -> bool {
+        self.edits_whole_layer() || self.scope.is_sole_author
     }
 
     /// Whether the client may edit all objects, or all cells.

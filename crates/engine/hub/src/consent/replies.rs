@@ -20,7 +20,11 @@ impl Grants<'_> {
 
     fn describe_grant(self, grant: &Grant) -> Value {
         let tab = grant.scope.tab;
-        let title = self.tabs.get(tab).map(|tab| &tab.title);
+        let title = match self.tabs.is_own_page(tab) {
+            // Its real title has the board's name, which not every grant shows.
+            true => Some("Inkgate"),
+            false => self.tabs.get(tab).map(|tab| tab.title.as_str()),
+        };
         let held = Permission::ALL.iter().filter(|permission| grant.choice.has(**permission));
         json!({
             "tabId": tab,

@@ -391,3 +391,28 @@ fn a_file_to_pass_on_has_no_words_that_the_person_replaced() {
     assert!(file.contains("Vault") && file.contains("textHash") && !file.contains("Store"));
     assert_eq!(inkgate_document::Project::from_file(&file).unwrap(), *rig.project());
 }
+
+fn titled(title: &str) -> Value {
+    json!({ "mermaid": format!("---\ntitle: {title}\n---\n{SMALL}") })
+}
+
+#[test]
+fn a_board_with_no_name_takes_the_title_of_its_first_diagram_and_keeps_it() {
+    let mut rig = Rig::granting(&["create"]);
+    rig.person(|board| board.rename("Untitled")).unwrap();
+    let first = rig.call("draw_diagram", titled("Our shop"));
+    assert_eq!(rig.call("canvas_undo", json!({ "operationId": first["operationId"] }))["ok"], true);
+    rig.call("draw_diagram", titled("Another"));
+    rig.reload();
+    assert_eq!(rig.project().name(), "Our shop");
+}
+
+#[test]
+fn a_diagram_does_not_name_a_board_that_its_client_may_not_rename() {
+    let mut rig = Rig::new();
+    rig.person(|board| board.rename("Untitled")).unwrap();
+    rig.draw([rect("mine", 0, 0)]);
+    rig.allow("ai", &["create"]);
+    assert_eq!(rig.call("draw_diagram", titled("Our shop"))["ok"], true);
+    assert_eq!(rig.project().name(), "Untitled");
+}

@@ -161,6 +161,7 @@ impl DiagramRequest {
         let (bounds, mut nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
         nodes.extend(self.additions.iter().filter_map(|it| Some((it.key.clone()?, it.id.clone()))));
         let edit = edit(page, drawing, &self.additions)?;
+        let edit = board.suggest_name(edit, plan.title().filter(|_| !updated).as_deref());
         let mut warnings = board.warnings(&edit, fonts);
         // A large diagram may well reach far, and a free place may well be far away.
         let is_misplaced = self.at.is_some() && is_far_off(bounds, page.canvas());

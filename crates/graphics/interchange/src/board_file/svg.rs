@@ -48,7 +48,10 @@ pub(crate) fn extract(file: &str) -> Result<String, WhyImported> {
 
 /// What git, editors and commit hooks leave alone: the lines, without their ends and margins.
 fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(['\n', '\r']).map(str::trim_ascii).filter(|line| !line.is_empty())
+    text.split('\n')
+        .flat_map(|line| line.split('\r'))
+        .map(str::trim_ascii)
+        .filter(|line| !line.is_empty())
 }
 
 fn checksum_line<'a>(lines: impl Iterator<Item = &'a str>) -> String {

@@ -316,3 +316,20 @@ fn a_board_keeps_its_own_name_or_takes_that_of_its_file_or_its_diagram() {
     assert_eq!([name("flow.mmd", &titled), name("", &titled)], ["flow", "Our shop"]);
     assert_eq!(name("", SHOP), "Untitled");
 }
+
+#[test]
+fn the_first_pictures_with_a_source_open_whole() {
+    let project = open("board.inkgate", include_str!("../fixtures/board.inkgate")).project;
+    for (now, drawn) in [("Mine", "Zone"), ("Store", "Store")] {
+        let object = &project.get(&id_of(&project, now)).unwrap().object;
+        let record = object.drawn.as_ref().unwrap();
+        assert!(record.had_text(Some(drawn)));
+        assert_eq!(record.object.style == object.style, now == drawn);
+    }
+    for (name, picture) in [
+        ("board.svg", &include_bytes!("../fixtures/board.svg")[..]),
+        ("board.png", include_bytes!("../fixtures/board.png")),
+    ] {
+        assert_eq!(open(name, picture).project, project);
+    }
+}

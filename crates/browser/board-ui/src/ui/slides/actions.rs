@@ -1,17 +1,12 @@
 //! What can be done with one slide: its menu, its keys, and the dialog for its name.
 
 use inkgate_document::PageId;
-use inkgate_document::limits::NAME_LENGTH;
 use inkgate_editor::SlideCommand;
 use kurbo::Point;
-use sycamore::prelude::*;
-use sycamore::web::tags::{self, div, form, input};
-use sycamore::web::{bind, events};
-use wasm_bindgen::JsCast;
-use web_sys::{FocusEvent, HtmlInputElement, KeyboardEvent, SubmitEvent};
+use web_sys::KeyboardEvent;
 
 use super::SlideList;
-use crate::widgets::{Item, icons, key_of, separator};
+use crate::widgets::{Item, icons, key_of, name_form, separator};
 
 impl SlideList {
     pub(super) fn open_menu(self, id: PageId, at: Point) {
@@ -56,27 +51,11 @@ impl SlideList {
         let cx = self.cx;
         let old_name = self.index_and_name(&id).unwrap_or_default().1;
         cx.dialogs.open("Rename the slide", move || {
-            let (id, name) = (id.clone(), create_signal(old_name.clone()));
-            let field = input()
-                .r#type("text")
-                .attr("aria-label", "Name")
-                .attr("maxlength", NAME_LENGTH.to_string())
-                .bool_attr("autofocus", true)
-                .bind(bind::value, name)
-                .on(events::focus, |event: FocusEvent| {
-                    event
-                        .target()
-                        .into_iter()
-                        .for_each(|it| it.unchecked_into::<HtmlInputElement>().select());
-                });
-            let save =
-                div().class("actions").children(tags::button().class("primary").children("Rename"));
-            let submit = move |event: SubmitEvent| {
-                event.prevent_default();
-                self.run(id.clone(), SlideCommand::Rename(name.get_clone()));
+            let id = id.clone();
+            name_form(old_name.clone(), move |name| {
+                self.run(id.clone(), SlideCommand::Rename(name));
                 cx.root_scope.run_in(|| cx.dialogs.close());
-            };
-            form().class("slide-name").on(events::submit, submit).children((field, save)).into()
+            })
         });
     }
 

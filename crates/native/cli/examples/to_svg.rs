@@ -1,0 +1,29 @@
+//! What `inkgate convert` does between reading Mermaid and writing SVG, in a process that stays.
+//!
+//! For `scripts/bench`: each line of input is a diagram as a JSON string, and each line of output
+//! the milliseconds that it took.
+
+#[expect(dead_code, reason = "only the fonts are needed, and not the note on what they lack")]
+#[path = "../src/system_fonts.rs"]
+mod system_fonts;
+
+use std::hint::black_box;
+use std::io::stdin;
+use std::time::Instant;
+
+use inkgate_interchange::{Export, ExportFormat, import};
+use inkgate_render::Fonts;
+
+fn main() -> anyhow::Result<()> {
+    let system = system_fonts::SystemFonts::default();
+    for line in stdin().lines() {
+        let mermaid: String = serde_json::from_str(&line?)?;
+        let start = Instant::now();
+        // Made anew, so that a diagram finds none of its words shaped by an earlier round.
+        let fonts = Fonts::bundled(system.clone())?;
+        let project = import("diagram.mmd", mermaid.as_bytes(), &fonts)?.project;
+        black_box(Export::of(&project, project.first_page()).write(ExportFormat::Svg, &fonts)?);
+        println!("{}", start.elapsed().as_secs_f64() * 1e3);
+    }
+    Ok(())
+}
