@@ -51,6 +51,31 @@ fn a_stack_leads_past_libraries_and_through_the_source_map() {
 }
 
 #[test]
+fn a_map_is_found_by_any_form_of_address_and_a_malformed_one_gives_no_source() {
+    let file_of = |reference: &str| {
+        let sites = [from_value(made_at("http://app/out/[id].js?t=a/b:3:5")).unwrap()];
+        let fetch = async |url: &str| match url {
+            "http://app/maps/card.map?v=1" => Some(map()),
+            _ => Some(format!("{CARD}\n//# sourceMappingURL={reference}")),
+        };
+        locate(&sites, fetch).now_or_never().unwrap().map(|source| source.file)
+    };
+    for folder in ["http://app/maps", "//app/maps", "/maps", "./../maps", "../../maps"] {
+        assert_eq!(
+            file_of(&format!("{folder}/card.map?v=1")).unwrap(),
+            "maps/Card.jsx",
+            "{folder}"
+        );
+    }
+    let pieces = ["", "/", "//", "..", ":", "?", "#", "%", "[", "@", "é"];
+    for (first, second) in pieces.iter().flat_map(|first| pieces.map(|second| (first, second))) {
+        for third in pieces {
+            assert_eq!(file_of(&format!("{first}{second}{third}")), None);
+        }
+    }
+}
+
+#[test]
 fn after_a_hot_reload_a_line_is_given_only_if_one_call_fits() {
     for (tag, line) in [("\"p\"", json!(11)), ("\"b\"", Value::Null), ("Other", Value::Null)] {
         let mut site = made_at("http://app/my%20src/Card.jsx?t=1:4:5");

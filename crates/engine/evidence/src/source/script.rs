@@ -2,6 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use oxc_sourcemap::SourceMap;
+use oxiri::IriRef;
 use percent_encoding::percent_decode_str;
 
 use super::Reloaded;
@@ -28,11 +29,7 @@ impl Script {
             let bytes = BASE64_STANDARD.decode(data.split_once(";base64,")?.1).ok()?;
             (String::from_utf8(bytes).ok()?, url.to_owned())
         } else {
-            let (origin, path) = split(url)?;
-            let url = match reference.contains("://") {
-                true => reference.to_owned(),
-                false => format!("{origin}{}", join(path, reference)),
-            };
+            let url = resolve(url, reference).into_inner();
             (fetch(&url).await?, url)
         };
         let map = SourceMap::from_json_string(&json).ok()?.into_owned();
@@ -92,9 +89,10 @@ impl Script {
         if name.starts_with('/') || name.contains(':') {
             return Some(name);
         }
-        let path = join(&percent_decode_str(split(&self.base)?.1).decode_utf8().ok()?, &name);
+        let url = resolve(&self.base, &name);
+        let path = percent_decode_str(url.path()).decode_utf8().ok()?;
         // Vite serves what is outside its root under this prefix.
-        Some(path.strip_prefix("/@fs").unwrap_or(&path[1..]).to_owned())
+        Some(path.strip_prefix("/@fs").or(path.strip_prefix('/'))?.to_owned())
     }
 }
 
@@ -102,24 +100,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// An address's origin and path.
-fn split(url: &str) -> Option<(&str, &str)> {
-    let url = url.split(['?', '#']).next()?;
-    let host = url.find("://")? + "://".len();
-    Some(url.split_at(host + url[host..].find('/')?))
-}
-
-/// The path that `reference` names, seen from the file at `path`. It starts with a slash.
-fn join(path: &str, reference: &str) -> String {
-    let folder =
-        path.rsplit_once('/').filter(|_| !reference.starts_with('/')).unwrap_or_default().0;
-    let mut steps = Vec::new();
-    for step in folder.split('/').chain(reference.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." if steps.last().is_some_and(|last| *last != "..") => _ = steps.pop(),
-            step => steps.push(step),
-        }
-    }
-    format!("/{}", steps.join("/"))
+/// Browsers and source maps leave spaces and brackets as they are, which a check would refuse.
+fn resolve(base: &str, reference: &str) -> IriRef<String> {
+    IriRef::parse_unchecked(base).resolve_unchecked(&IriRef::parse_unchecked(reference))
 }
