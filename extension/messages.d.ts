@@ -985,7 +985,7 @@ after: Array<string> | null,
 /**
  * Those of the rows near it, and of the most alike in the whole list.
  */
-others: Array<Array<string>>, };
+others: Array<Array<string>>, labels: Array<string>, };
 
 /**
  * Enough of a row to know it beside another.
@@ -1043,7 +1043,11 @@ neighbors: [RowDigest | null, RowDigest | null],
 /**
  * In thousandths, how like it the most alike of the other rows was.
  */
-rival: number, };
+rival: number,
+/**
+ * For each row of a short list, in order, the words that told it from the others.
+ */
+labels?: Array<number>, };
 
 /**
  * How a run of a page's tool ended.

@@ -11,6 +11,8 @@
   const MOST_ALIKE = 3;
   /** In a longer list, hidden rows are counted too, since asking each takes too long. */
   const LONG_LIST = 1000;
+  /** Every row is read of a list that is no longer, as one page of a table is. */
+  const MOST_LABELS = 50;
 
   surface.rows = ({ kindOf, siblingsOf, isNamed, lists }) => {
     const { remembering, ROW } = surface;
@@ -190,6 +192,17 @@
       return isKnownByChild ? `:has(> ${surface.nameIn(child)})` : "";
     }
 
+    /** For each row of a list, the first phrase that no other has. Words go before an amount. */
+    const labelsOf = remembering((/** @type {Element[]} */ list) => {
+      const rows = list.length > MOST_LABELS ? [] : list.map(phrasesOf);
+      const all = rows.flatMap((phrases) => [...new Set(phrases)]);
+      const groups = Map.groupBy(all, (phrase) => phrase);
+      return rows.map((phrases) => {
+        const own = phrases.filter((phrase) => groups.get(phrase)?.length === 1);
+        return own.find((phrase) => /\p{L}/u.test(phrase)) ?? own[0] ?? phrases.join(" ");
+      });
+    });
+
     const listAround = remembering((/** @type {Element} */ row) => {
       const kind = kindOfRow(row);
       const list = listIn(siblingsOf(row))(kind);
@@ -211,6 +224,7 @@
         before: beside(-1),
         after: beside(1),
         others: Array.from(others, phrasesOf),
+        labels: labelsOf(list),
       };
     });
 

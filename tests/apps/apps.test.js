@@ -63,6 +63,16 @@ function pick(count, seed) {
     .map(([, truth]) => truth);
 }
 
+/** Runs in the page. A selector cannot test a text field's attributes, since one could hold its value. */
+function selectorsOf(truths) {
+  return truths.map((truth) => {
+    const element = document.querySelector(`[truth="${truth}"]`);
+    if (!element.matches("input, textarea")) return `[truth="${truth}"]`;
+    const { parentElement: parent } = element;
+    return `[truth="${parent.getAttribute("truth")}"] > :nth-child(${[...parent.children].indexOf(element) + 1})`;
+  });
+}
+
 /** Runs in the page. Says of each mark whether it is on its element, on another, lost, or rightly hidden. */
 function judge(marks) {
   return marks.map(({ truth, anchor }) => {
@@ -101,21 +111,10 @@ async function run(session, name) {
   await session.request(client, { permissions: ["create", "pageRead"] });
   await click(board, "button", "Browse the page");
   await page.evaluate("app.label()");
-  const picked = await page.evaluate(pick, MARKS, 12345 * Number(INKGATE_SEED));
-  const patch = (truth, at) =>
-    createPatch(`m${at}`, { selector: `[truth="${truth}"]`, box: { x: 0, y: 0 } }, [9, 9, 9]);
-  // A selector cannot test the `truth` of a text field, where an attribute could hold its value.
-  const { diagnostics = [] } = await client.call("draw_validate_batch", { operations: picked.map(patch) });
-  const refused = diagnostics.flatMap(
-    ({ path }) => picked[/^\/operations\/(\d+)\/object\/anchor/.exec(path)?.[1]] ?? [],
-  );
-  for (const truth of refused)
-    console.log(
-      `${name}, left out: ${await page.$eval(`[truth="${truth}"]`, (it) => it.outerHTML.slice(0, 200))}`,
-    );
-  assert.ok(refused.length < MARKS / 4);
-  const truths = picked.filter((truth) => !refused.includes(truth));
-  assert.equal((await client.apply(truths.map(patch))).error, undefined);
+  const truths = await page.evaluate(pick, MARKS, 12345 * Number(INKGATE_SEED));
+  const selectors = await page.evaluate(selectorsOf, truths);
+  const patch = (selector, at) => createPatch(`m${at}`, { selector, box: { x: 0, y: 0 } }, [9, 9, 9]);
+  assert.equal((await client.apply(selectors.map(patch))).error, undefined);
   await outcomesOn(page, client, truths);
   const results = [];
   for (const [change, make] of Object.entries(CHANGES)) {
@@ -133,7 +132,7 @@ function tally(results) {
   return { kept, lost, moved, "% kept": Number(((100 * kept) / (kept + lost + moved)).toFixed(2)) };
 }
 
-test("no mark moves to another element, and until the restart at least 99% stay on their own", async () => {
+test("no mark moves to another element, and at least 99% stay on their own", async () => {
   const extension = INKGATE_DIST && join(INKGATE_DIST, INKGATE_BROWSER === "chromium" ? "chrome" : "firefox");
   const session = await Session.launch(INKGATE_BROWSER, { extension });
   const results = [];
@@ -155,6 +154,5 @@ test("no mark moves to another element, and until the restart at least 99% stay 
     console.table(Object.fromEntries(groups.map(([group, its]) => [group, tally(its)])));
   }
   assert.equal(tally(results).moved, 0);
-  // After the restart, a row that was both renamed and moved cannot be told from another, and is lost.
-  assert.ok(tally(results.filter(({ change }) => change !== "restart"))["% kept"] >= 99);
+  assert.ok(tally(results)["% kept"] >= 99);
 });

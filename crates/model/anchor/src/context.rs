@@ -47,6 +47,7 @@ pub struct RowContext {
     pub after: Option<Vec<String>>,
     /// Those of the rows near it, and of the most alike in the whole list.
     pub others: Vec<Vec<String>>,
+    pub labels: Vec<String>,
 }
 
 impl Context {
@@ -89,6 +90,12 @@ impl RowContext {
             neighbors: [&self.before, &self.after].map(|it| it.as_deref().map(row_digest)),
             rival: (rivals.fold(0.0, f64::max) * 1000.0).ceil() as u16,
             phrases,
+            labels: self.label_hashes(),
         }
+    }
+
+    /// They are too short to give away the words of rows that nobody has marked.
+    pub(crate) fn label_hashes(&self) -> Vec<u16> {
+        self.labels.iter().map(|it| hash(it) as u16).collect()
     }
 }

@@ -19,6 +19,11 @@ fn element(node: usize, tag: &str, text: &str, context: Context) -> Candidate {
 /// An element in each row of a list. A row is `cell|cell`, after `#id ` if it has one. The nodes
 /// go by position. The element is the cell at `column`, or else a button.
 fn list(rows: &[impl AsRef<str>], column: Option<usize>) -> Vec<Candidate> {
+    list_within(rows.len(), rows, column)
+}
+
+/// The same, where only the `near` rows on each side of a row are read in full.
+fn list_within(near: usize, rows: &[impl AsRef<str>], column: Option<usize>) -> Vec<Candidate> {
     let rows = rows.iter().map(|row| match row.as_ref().strip_prefix('#') {
         Some(keyed) => keyed.split_once(' ').unwrap_or_default(),
         None => ("", row.as_ref()),
@@ -37,7 +42,12 @@ fn list(rows: &[impl AsRef<str>], column: Option<usize>) -> Vec<Candidate> {
             phrases: phrases.clone(),
             before: at.checked_sub(1).map(|before| rows[before].clone()),
             after: rows.get(at + 1).cloned(),
-            others: [&rows[..at], &rows[at + 1..]].concat(),
+            others: [
+                &rows[at.saturating_sub(near)..at],
+                &rows[at + 1..rows.len().min(at + 1 + near)],
+            ]
+            .concat(),
+            labels: rows.iter().map(|row| row[0].clone()).collect(),
         };
         let context = Context { rows: vec![row], ..Context::default() };
         match column {
@@ -96,6 +106,41 @@ fn a_row_can_be_both_mended_and_sorted() {
     assert_eq!(found, Some((2, Certainty::Guess)));
 }
 
+/// Where a mark on the button of the second of seven rows goes, in a new tab.
+fn after_restart(after: &str) -> Option<usize> {
+    let before = "Ann, Jon Breg|Open|$5|2 likes, Cy, Di, Ed, Flo, Gus";
+    let filled =
+        |row: &str| row.to_owned() + if row.contains('|') { "" } else { "|Open|$1|0 likes" };
+    let [before, after] =
+        [before, after].map(|it| list_within(1, &Vec::from_iter(it.split(", ").map(filled)), None));
+    find(&before[1], true, &after).map(|(row, _)| row)
+}
+
+#[test]
+fn a_row_with_one_changed_cell_is_known_in_a_sorted_list_far_from_its_neighbors() {
+    for row in ["Jon Berg|Open|$5|3 likes", "Jon Breg|Paid|$5|3 likes"] {
+        assert_eq!(after_restart(&format!("Cy, Ann, Gus, Ed, {row}, Flo, Di")), Some(4), "{row}");
+    }
+}
+
+#[test]
+fn a_like_row_is_another_unless_its_cells_and_its_list_agree() {
+    for (case, after) in [
+        ("another amount", "Cy, Ann, Gus, Ed, Jon Berg|Open|$9|2 likes, Flo, Di"),
+        ("another name", "Cy, Ann, Gus, Ed, Mia Holt|Open|$5|2 likes, Flo, Di"),
+        ("it came in at the end", "Ann, Cy, Di, Ed, Flo, Gus, Jon Berg|Open|$5|2 likes"),
+        ("other rows", "Cy, Ann, Hal, Ivy, Jon Berg|Open|$5|2 likes, Kim, Lu"),
+        ("a filter", "Cy, Ann, Gus, Ed, Jon Berg|Open|$5|2 likes, Flo"),
+    ] {
+        assert_eq!(after_restart(after), None, "{case}");
+    }
+}
+
+#[test]
+fn a_like_row_that_comes_in_from_the_next_page_does_not_replace_a_deleted_one() {
+    assert_eq!(second_row("Ann, Jon Berg, Cy, Di", "Ann, Cy, Di, Jan Berg", None), None);
+}
+
 #[test]
 fn a_button_does_not_go_to_a_row_that_took_its_rows_place() {
     assert_eq!(second_row("Ann, Bob, Cy", "Ann, Dmitri, Cy", None), None);
@@ -120,6 +165,13 @@ fn a_twin_is_a_guess_and_is_lost_when_one_has_gone() {
     let [three, two] = [&["Job"; 3][..], &["Job"; 2]].map(|rows| list(rows, None));
     assert_eq!(find(&three[1], true, &three), Some((1, Certainty::Guess)));
     assert_eq!(find(&three[1], true, &two), None);
+}
+
+#[test]
+fn a_twin_does_not_go_to_a_like_row_that_has_come_to_have_its_neighbors() {
+    let [own, like] = ["Featured title|Read on", "Faetured title|Read on"];
+    let [before, after] = [&[own, like, own, like][..], &[like, like]].map(|it| list(it, None));
+    assert_eq!(find(&before[0], true, &after), None);
 }
 
 #[test]

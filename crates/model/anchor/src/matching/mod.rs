@@ -4,6 +4,7 @@
 //! a mark on the wrong element would mislead without a sign, so in doubt it is none of them.
 
 mod element;
+mod list;
 mod plain;
 mod row;
 

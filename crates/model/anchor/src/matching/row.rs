@@ -9,6 +9,7 @@ use std::slice;
 use inkgate_document::{Phrase, RowDigest, RowSignals};
 
 use super::Score;
+use super::list::ListChange;
 use crate::RowContext;
 use crate::text::{
     align, first_number, has_letters, hash, is_relative_time, similarity, without_numbers,
@@ -146,6 +147,7 @@ struct Pair<'a> {
     sides: [bool; 2],
     /// How many of the two rows that were beside it are still near it.
     near: usize,
+    list: ListChange,
     digest: RowDigest,
 }
 
@@ -172,6 +174,7 @@ impl<'a> Pair<'a> {
             is_same_key: (!was.key.is_empty() && !now.key.is_empty()).then(|| was.key == now.key),
             sides: [is_kept(was.neighbors[0], &now.before), is_kept(was.neighbors[1], &now.after)],
             near: was.neighbors.iter().flatten().filter(is_near).count(),
+            list: ListChange::of(was, now),
             digest,
         }
     }
@@ -208,10 +211,38 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// As [`Pair::neighbors`], and with some support from them if the list has only been sorted.
+    /// As [`Pair::neighbors`], or the support of the other rows if the list has only been sorted.
     fn company(&self) -> f64 {
-        let near = if self.was.count == self.now.count { self.near } else { 0 };
-        self.neighbors().max(0.2 * near as f64)
+        let sorted = match self.list {
+            ListChange::Sorted if self.has_one_change() => 0.45,
+            ListChange::InOrder | ListChange::OtherRow
+                if !self.has_not_moved() && !self.has_a_label_left() =>
+            {
+                0.0
+            }
+            _ if self.was.count == self.now.count => 0.2 * self.near as f64,
+            _ => 0.0,
+        };
+        self.neighbors().max(sorted)
+    }
+
+    /// Whether all its cells agree but for counters and one more, which is minor or only edited.
+    fn has_one_change(&self) -> bool {
+        let Self { was, now, .. } = self;
+        let is_counter = |was: &Phrase, now: &str| {
+            (was.counts || was.weight <= MINOR)
+                && has_letters(now)
+                && without_numbers(&was.text) == without_numbers(now)
+        };
+        let cells = was.phrases.iter().zip(&now.phrases);
+        let mut changed =
+            cells.filter(|(was, now)| was.weight > 1 && was.text != **now && !is_counter(was, now));
+        let is_slight = |(was, now): (&Phrase, &String)| {
+            was.weight <= MINOR || share_after_edit(&was.text, now) > 0.0
+        };
+        was.phrases.len() == now.phrases.len()
+            && changed.next().is_none_or(is_slight)
+            && changed.next().is_none()
     }
 
     fn support(&self) -> f64 {
@@ -231,6 +262,7 @@ impl<'a> Pair<'a> {
             Some(true) if self.has_not_moved() && is_flanked => true,
             Some(false) if !self.may_key_be_position() && !self.has_not_moved() => false,
             _ if element.is_same_node => is_verbatim || (self.has_not_moved() && is_flanked),
+            _ if self.list == ListChange::OtherRow && self.kept < WHOLE => false,
             _ if has_other_neighbors => {
                 is_flanked || (self.has_not_moved() && self.neighbors() > 0.0)
             }

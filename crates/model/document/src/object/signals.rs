@@ -55,6 +55,10 @@ pub struct RowSignals {
     pub neighbors: [Option<RowDigest>; 2],
     /// In thousandths, how like it the most alike of the other rows was.
     pub rival: u16,
+    /// For each row of a short list, in order, the words that told it from the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<u16>>", optional))]
+    pub labels: Vec<u16>,
 }
 
 /// A stretch of a row's text, such as a cell.
@@ -87,7 +91,11 @@ impl Signals {
         let text = |text: &String| size_of::<Phrase>() + text.len();
         let rows = self.rows.iter().map(|row| {
             let phrases: usize = row.phrases.iter().map(|it| text(&it.text)).sum();
-            size_of::<RowSignals>() + row.kind.len() + row.key.len() + phrases
+            size_of::<RowSignals>()
+                + row.kind.len()
+                + row.key.len()
+                + size_of_val(&*row.labels)
+                + phrases
         });
         let texts = self.path.iter().chain([&self.name, &self.place]).map(text);
         size_of::<Self>() + size_of_val(&*self.attributes) + rows.chain(texts).sum::<usize>()
