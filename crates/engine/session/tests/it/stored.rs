@@ -15,6 +15,8 @@ const JOURNAL_2: &str = include_str!("../fixtures/journal-2.txt");
 const JOURNAL_3: &str = include_str!("../fixtures/journal-3.txt");
 /// The project of the format 2 file, whose marks have signals.
 const JOURNAL_3_MARKS: &str = include_str!("../fixtures/journal-3-marks.txt");
+/// A highlight, a resolved marker with its evidence, a mark in a row and one on the background.
+const JOURNAL_3_NOTES: &str = include_str!("../fixtures/journal-3-notes.txt");
 /// A diagram whose records name the process that drew it.
 const JOURNAL_1_DIAGRAM: &str = include_str!("../fixtures/journal-1-diagram.txt");
 /// The first journal's project, and one more.
@@ -201,4 +203,38 @@ fn the_signals_of_a_format_3_journal_s_marks_are_kept() {
         replayed.project.to_file(Keep::ALL),
         Project::from_file(file).unwrap().to_file(Keep::ALL)
     );
+}
+
+/// Whether `whole` has each of the values in `part`, at the same place.
+fn has_all(whole: &Value, part: &Value) -> bool {
+    match part {
+        Value::Object(fields) => fields.iter().all(|(name, it)| has_all(&whole[name], it)),
+        Value::Array(items) => items.iter().enumerate().all(|(at, it)| has_all(&whole[at], it)),
+        Value::Number(number) => whole.as_f64() == number.as_f64(),
+        _ => whole == part,
+    }
+}
+
+#[test]
+fn a_journal_of_format_3_opens_with_all_that_its_notes_hold() {
+    let fields = "highlight quote passage signals labels transient position page side thread \
+        resolved evidence picture source";
+    for field in fields.split(' ') {
+        assert!(JOURNAL_3_NOTES.contains(&format!("\"{field}\"")), "{field}");
+    }
+    let replayed = replay(JOURNAL_3_NOTES, "").unwrap();
+    assert!(replayed.losses.is_empty());
+    let file: Value = serde_json::from_str(&replayed.project.to_file(Keep::ALL)).unwrap();
+    let lines = JOURNAL_3_NOTES.lines().filter_map(|line| line.split_once('\t'));
+    let written = lines.flat_map(|(json, _)| {
+        let line: Value = serde_json::from_str(json).unwrap();
+        let changes = ["project", "edit"].iter().find_map(|kind| line[kind]["changes"].as_array());
+        let objects = changes.into_iter().flatten().map(|it| it["put"]["object"].clone());
+        Vec::from_iter(objects.filter(Value::is_object))
+    });
+    let written = Value::from_iter(written);
+    assert_eq!((written.as_array().unwrap().len(), replayed.project.object_count()), (4, 4));
+    assert!(has_all(&file["pages"][0]["objects"], &written));
+    let picture = written[1]["geometry"]["evidence"]["picture"]["asset"].as_str().unwrap();
+    assert_eq!(file["assets"][picture]["width"], 800);
 }
