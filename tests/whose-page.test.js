@@ -1,8 +1,8 @@
 // Which page a mark shows on, and what leaves of that page in a file.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, click, downloaded, findText, inBrowsers, pick } from "./support/index.js";
-import { markerIsOn, placeMarker } from "./support/marks.js";
+import { check, click, downloaded, findText, inBrowsers, pick, query, until } from "./support/index.js";
+import { findColors, markerIsOn, placeMarker } from "./support/marks.js";
 
 const MAIL = `<!doctype html><title>Mail</title><body style="margin: 160px 320px">
   <h1>Mail</h1><div id="subject"></div><p><button id="reply">Reply</button></p>
@@ -13,6 +13,12 @@ const MAIL = `<!doctype html><title>Mail</title><body style="margin: 160px 320px
     navigation.addEventListener("currententrychange", show);
     show();
   </script>`;
+
+const APP = `<!doctype html><title>App</title><h1 id="heading"></h1><script>
+  const show = () => (heading.textContent = location.hash === "#/teams" ? "Teams" : "Users");
+  navigation.addEventListener("currententrychange", show);
+  show();
+</script>`;
 
 const go = (page, address) => page.evaluate((it) => history.pushState(null, "", it), address);
 
@@ -42,6 +48,38 @@ inBrowsers((session) => {
       await go(page, address);
       await markerIsOn(page, selector);
     }
+  });
+
+  test("cells and a client's objects keep to their route", async () => {
+    const page = await session.open(APP);
+    await go(page, "#/users");
+    const [board, client] = [await session.drawOn(page), await session.mcp()];
+    await session.request(client, { permissions: ["create", "cells"] });
+    const [blue, green] = [
+      [1, 2, 250],
+      [1, 200, 2],
+    ];
+    const geometry = { x: 400, y: 300, width: 60, height: 60 };
+    await client.apply([
+      { op: "create", object: { id: "box", type: "rect", geometry, style: { fill: `rgb(${blue})` } } },
+    ]);
+    const source = `\x1b[48;2;${green.join(";")}m    `;
+    await client.call("canvas_render", { at: [60, 20], format: "ansi", source });
+    async function shows(route, expected) {
+      await go(page, route);
+      await until(async () => {
+        const found = await findColors(page, await page.screenshot(), [blue, green]);
+        return expected.every((isShown, at) => isShown === Boolean(found[at]));
+      }, `${expected} at ${route}`);
+    }
+    await shows("#/users", [true, true]);
+    // The grant keeps the board in place.
+    await shows("#/teams", [false]);
+    await shows("#/users", [true, true]);
+    await click(board, "button", "Stop");
+    await until(async () => !(await query(board, "button", "Stop")), "the grant to end");
+    await shows("#/teams", [false, false]);
+    await shows("#/users/more", [true, true]);
   });
 
   test("a file has the page's words only by choice, and its marks hold without them", async () => {

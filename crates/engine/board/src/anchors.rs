@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use inkgate_anchor::{Cover, Element, Target, Tracker, WebPage, is_on_its_edge, stays_with_words};
-use inkgate_document::{Anchor, Applied, Change, Edit, Id, Object, Presence};
+use inkgate_document::{Anchor, Applied, Change, Edit, Id, Object, Placed, Presence};
 use kurbo::{Point, Rect};
 
 use crate::{Board, Refusal};
@@ -115,7 +115,49 @@ impl Board {
 
     /// The web page under the board, if there is one.
     pub fn web_page(&self) -> Option<&WebPage> {
-        self.overlay.web_page()
+        self.overlay.web_page().map(AsRef::as_ref)
+    }
+
+    /// The web page that an object or cells were last put on, since the project was loaded.
+    pub fn drawn_on(&self) -> Option<&WebPage> {
+        self.drawn_on.as_deref()
+    }
+
+    pub(crate) fn note_web_page(&mut self, applied: &Applied) {
+        let is_drawing = |change: &Change| match change {
+            Change::Put(placed) => applied.creates(placed),
+            change => matches!(change, Change::Cells(..)),
+        };
+        if applied.edit.changes().iter().any(is_drawing) {
+            self.drawn_on = self.overlay.web_page().cloned();
+        }
+    }
+
+    /// The anchor that keeps an object on no element to the web page that it is made on.
+    pub(crate) fn background_anchor(&self, object: &Object) -> Option<Box<Anchor>> {
+        self.web_page().filter(|_| !self.project.is_slides())?;
+        Some(self.stamped(WebPage::background(), object.bounds(self.fonts()).center()).into())
+    }
+
+    /// Gives that anchor to the bound connectors that an edit creates, which are never placed.
+    pub(crate) fn with_connectors_stamped(&self, edit: Edit) -> Edit {
+        let lacks_page = |Placed { object, .. }: &&Placed| {
+            object.bindings().next().is_some()
+                && object.anchor.is_none()
+                && self.project.get(&object.id).is_none()
+        };
+        let first = edit.changes().iter().filter_map(Change::placed).find(lacks_page);
+        let Some(anchor) = first.and_then(|it| self.background_anchor(&it.object)) else {
+            return edit;
+        };
+        edit.rewritten(|change| {
+            let stamped = change.placed().filter(lacks_page).map(|placed| {
+                let object =
+                    Object { anchor: Some(anchor.clone()), ..Object::clone(&placed.object) };
+                Change::Put(Placed { object: object.into(), ..placed.clone() })
+            });
+            stamped.or_else(|| Some(change.clone()))
+        })
     }
 
     /// The anchor of a mark at `spot`, with the page that it is made on.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use inkgate_access::{GrantId, ProjectId};
-use inkgate_anchor::Overlay;
+use inkgate_anchor::{Overlay, WebPage};
 use inkgate_cells::CellRect;
 use inkgate_document::{
     Applied, Change, Draft, Edit, EditError, Id, Invalidation, Measure, Object, Page, Project,
@@ -37,6 +37,8 @@ pub struct Board {
     pub(crate) project: Project,
     /// Where the web page has taken the project's marks.
     pub(crate) overlay: Overlay,
+    /// The web page that an object or cells were last put on.
+    pub(crate) drawn_on: Option<Rc<WebPage>>,
     pub(crate) fonts: Rc<dyn Measure>,
     pub(crate) metadata: Metadata,
     /// The run that made the last undo step, if more may still join that.
@@ -81,6 +83,7 @@ impl Board {
             focus: Focus::on(project.first_page().id().clone()),
             project,
             overlay: Overlay::default(),
+            drawn_on: None,
             fonts,
             metadata: Metadata::default(),
             open_run: None,
@@ -186,6 +189,7 @@ impl Board {
         }
         self.project.check_room(&edit)?;
         let applied = self.project.apply(edit)?;
+        self.note_web_page(&applied);
         self.invalidate(&applied);
         Ok(applied)
     }

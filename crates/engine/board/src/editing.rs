@@ -27,7 +27,7 @@ impl Board {
     }
 
     fn commit_drawn(&mut self, run: Option<Run>, edit: Edit) -> Result<(), Refusal> {
-        let edit = self.to_stored(edit);
+        let edit = self.with_connectors_stamped(self.to_stored(edit));
         if !edit.is_empty() {
             let applied = self.commit_step(run, edit, None)?;
             self.note_placement(&applied);

@@ -10,6 +10,7 @@
 use std::collections::BTreeMap;
 
 use inkgate_access::{BoardGrant, ClientId, GrantId, ProjectId, TabId, Time};
+use inkgate_document::PageStamp;
 use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, format_smolstr};
 
@@ -70,6 +71,8 @@ pub enum FromBoard {
         /// The [`ToBoard::Release`] that it answers.
         release: CallId,
     },
+    /// Answers [`ToBoard::MatchPage`]. Sent again on each change.
+    PageMatch(PageMatch),
     /// A live view has fallen behind, and wants the journal again.
     Refresh,
     /// The board has taken in a [`ToBoard::Source`], and is ready for the next.
@@ -157,6 +160,25 @@ pub enum FromBoard {
     },
     /// Take the board off the page.
     Close,
+}
+
+/// A stored project of another route or item on the same path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NearbyProject {
+    /// Which one.
+    pub project: ProjectId,
+    /// The web pages that something of it was put on.
+    pub stamps: Vec<PageStamp>,
+}
+
+/// What the web page under a board shows about its address.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageMatch {
+    /// Whether its fragment, if it has one, only leads to a part of it.
+    pub has_no_route: bool,
+    /// The [`NearbyProject`] that was drawn on this page.
+    pub project: Option<ProjectId>,
 }
 
 /// What a client's anchor names.
@@ -282,6 +304,8 @@ pub struct SaveHeader {
     pub is_parting: bool,
     /// The name that the journal gives the project, for the list.
     pub name: String,
+    /// The web page that something was last put on, if anything was since the project was loaded.
+    pub drawn_on: Option<PageStamp>,
 }
 
 /// Where a save's text goes in the journal.
@@ -383,6 +407,11 @@ pub enum ToBoard {
     },
     /// For a live view: the tab that edits the project kept it, for the sake of unsaved work.
     TakeOverRefused,
+    /// The tab's address has no project. Answer with [`FromBoard::PageMatch`].
+    MatchPage {
+        /// Those that may belong to its page all the same.
+        nearby: Vec<NearbyProject>,
+    },
     /// The page's route changed, and the board stayed. It offers the new route's project.
     /// An offer of the project that it already shows withdraws the last one.
     Offer {

@@ -7,6 +7,7 @@ mod calls;
 mod loading;
 mod mail;
 mod open;
+mod page_match;
 mod release;
 mod saver;
 mod session;

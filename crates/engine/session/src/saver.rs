@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use inkgate_anchor::WebPage;
 use inkgate_board::{Board, Line, LineKind};
 use inkgate_protocol::board::{FromBoard, SaveHeader, SaveMode};
 use inkgate_protocol::{CallId, Frame};
@@ -327,6 +328,7 @@ impl Saver {
             is_edit: pending.is_edit,
             is_parting: false,
             name: pending.name.clone(),
+            drawn_on: board.drawn_on().map(WebPage::project_stamp),
         }
     }
 

@@ -13,6 +13,7 @@ use smol_str::SmolStr;
 use crate::Status;
 use crate::loading::{Import, Load};
 use crate::open::{Open, reply};
+use crate::page_match::PageMatcher;
 use crate::release::Release;
 use crate::status::Messages;
 
@@ -49,6 +50,7 @@ pub struct Session {
     /// How many projects it has loaded.
     pub(crate) loads: u64,
     pub(crate) messages: Messages,
+    page_matcher: PageMatcher,
 }
 
 impl Session {
@@ -70,6 +72,7 @@ impl Session {
             expected_edits: 0,
             loads: 0,
             messages,
+            page_matcher: PageMatcher::default(),
         }
     }
 
@@ -101,6 +104,9 @@ impl Session {
     pub fn follow_elements(&mut self, tracker: &Tracker) {
         if let Some(open) = &mut self.open {
             open.board.follow_elements(tracker);
+        }
+        if let Some(answer) = tracker.page().and_then(|page| self.page_matcher.hear(page)) {
+            self.send(answer);
         }
     }
 
@@ -214,6 +220,10 @@ impl Session {
                 let notice = "The other tab has changes that it could not save, so it keeps the \
                     project. Save them to a file there first.";
                 self.messages.notice = Some(notice.to_owned());
+            }
+            (ToBoard::MatchPage { nearby }, _) => {
+                let answer = self.page_matcher.answer(nearby);
+                self.send(answer);
             }
             (ToBoard::Offer { project }, _) => {
                 let shown = self.board().map(|board| &board.identity().project);

@@ -1,34 +1,66 @@
 //! Which project belongs to an address.
 //!
-//! A web page's address is `ORIGIN/PATH?ITEM#ROUTE`, where the last two may be missing. A project is
-//! bound without the route, since that may only name a part of the page. Earlier releases bound it
-//! with the route and without the item, and those bindings still hold.
+//! An address is `ORIGIN/PATH?ITEM#ROUTE`, where the last two may be missing. An address that has no
+//! project may still lead to a page that has one, and only the page can tell.
+
+use std::cmp::Reverse;
 
 use inkgate_access::ProjectId;
+use inkgate_protocol::board::NearbyProject;
 
-use crate::Transaction;
+use crate::{JobResult, Transaction};
+
+/// A site may have a project for each of very many items.
+const MOST_NEARBY: usize = 32;
 
 /// An address without its route. A board in a tab of its own is known by its route, and keeps it.
-pub fn page_of(address: &str) -> &str {
+pub fn without_route(address: &str) -> &str {
     let is_web_page = ["http:", "https:", "file:"].iter().any(|it| address.starts_with(it));
     address.split_once('#').filter(|_| is_web_page).map_or(address, |(page, _)| page)
 }
 
-/// The project of an address, and where to bind another so that it takes that one's place.
-pub(crate) async fn look_up<'a>(
+fn path_of(address: &str) -> &str {
+    without_route(address).split('?').next().unwrap_or(address)
+}
+
+pub(crate) async fn find(database: &impl Transaction, address: &str) -> Result<JobResult, String> {
+    let own = match database.project_at(address).await? {
+        None => project_of_all_items(database, address).await?,
+        own => own,
+    };
+    match own {
+        Some(project) => Ok(JobResult::Found(project)),
+        None => nearby(database, address).await.map(JobResult::Unbound),
+    }
+}
+
+/// Earlier releases left the item out of an address.
+async fn project_of_all_items(
     database: &impl Transaction,
-    address: &'a str,
-) -> Result<(Option<ProjectId>, &'a str), String> {
-    let page = page_of(address);
-    let (path, route) = (page.split('?').next().unwrap_or(page), &address[page.len()..]);
-    let routed = [address.to_owned(), format!("{path}{route}")].map(|it| (it, address));
-    let mut keys = Vec::from_iter(routed.into_iter().filter(|_| !route.is_empty()));
-    keys.extend([page, path].map(|it| (it.to_owned(), page)));
-    keys.dedup();
-    for (key, binding) in keys {
-        if let Some(project) = database.project_at(&key).await? {
-            return Ok((Some(project), binding));
+    address: &str,
+) -> Result<Option<ProjectId>, String> {
+    let route = &address[without_route(address).len()..];
+    let Some(project) = database.project_at(&[path_of(address), route].concat()).await? else {
+        return Ok(None);
+    };
+    let record = database.record(&project).await?;
+    Ok(record.is_none_or(|it| !it.is_for_one_item).then_some(project))
+}
+
+/// The projects of the path's other routes and items, last changed first.
+async fn nearby(database: &impl Transaction, address: &str) -> Result<Vec<NearbyProject>, String> {
+    let mut records = database.records().await?;
+    records.retain(|it| {
+        !it.stamps.is_empty() && it.address.as_deref().map(path_of) == Some(path_of(address))
+    });
+    records.sort_by_key(|it| Reverse(it.changed_at));
+    let mut nearby = Vec::new();
+    for record in records.into_iter().take(MOST_NEARBY) {
+        // Another project may have taken its place.
+        let bound = database.project_at(&record.address.unwrap_or_default()).await?;
+        if bound.as_ref() == Some(&record.id) {
+            nearby.push(NearbyProject { project: record.id, stamps: record.stamps });
         }
     }
-    Ok((None, page))
+    Ok(nearby)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use inkgate_access::{ProjectId, Time};
+use inkgate_document::PageStamp;
 use serde::{Deserialize, Serialize};
 
 /// A project's row in the list.
@@ -28,6 +29,12 @@ pub struct Record {
     /// The placeholder of the text whose pieces are coming in.
     #[serde(default)]
     pub upload: Option<u64>,
+    /// The web pages that something was put on, the latest first.
+    #[serde(default)]
+    pub stamps: Vec<PageStamp>,
+    /// Whether it was begun on a page by a release that gives each item a project of its own.
+    #[serde(default)]
+    pub is_for_one_item: bool,
 }
 
 fn first_format() -> u32 {
@@ -39,7 +46,19 @@ impl Record {
     pub fn unreadable(id: ProjectId) -> Self {
         let (name, changed_at) = ("Damaged project".to_owned(), Time(0));
         let (address, sequence, format, snapshot, upload) = Default::default();
-        Self { id, name, address, changed_at, sequence, format, snapshot, upload }
+        let (stamps, is_for_one_item) = Default::default();
+        Self {
+            id,
+            name,
+            address,
+            changed_at,
+            sequence,
+            format,
+            snapshot,
+            upload,
+            stamps,
+            is_for_one_item,
+        }
     }
 }
 

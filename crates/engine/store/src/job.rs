@@ -1,16 +1,16 @@
 //! Each use of the store, as reads and writes.
 
 use inkgate_access::ProjectId;
-use inkgate_protocol::board::{JOURNAL_FORMAT, ProjectSummary, SaveMode};
+use inkgate_protocol::board::{JOURNAL_FORMAT, NearbyProject, ProjectSummary, SaveMode};
 
-use crate::address::look_up;
+use crate::address::find;
 use crate::reading::{excerpt, join, summary};
 use crate::{Excerpt, Record, Save, SaveKey, Transaction, Write};
 
 /// One atomic use of the store.
 #[derive(Debug)]
 pub enum Job {
-    /// Gives [`JobResult::Found`]: the project that belongs to an address.
+    /// Gives [`JobResult::Found`], the project that belongs to an address, or [`JobResult::Unbound`].
     Find(String),
     /// Makes a project the one that belongs to an address.
     Bind(String, ProjectId),
@@ -59,6 +59,8 @@ pub enum JobResult {
     Nothing,
     /// The project of an address.
     Found(ProjectId),
+    /// The address has no project, though it may lead to the page of one of these.
+    Unbound(Vec<NearbyProject>),
     /// A saved project.
     Journal {
         /// Its name in the list.
@@ -128,10 +130,7 @@ impl Job {
     pub async fn run(self, database: impl Transaction) -> Result<JobResult, String> {
         let mut result = JobResult::Nothing;
         let writes = match self {
-            Self::Find(address) => {
-                let (project, _) = look_up(&database, &address).await?;
-                return Ok(project.map_or(result, JobResult::Found));
-            }
+            Self::Find(address) => return find(&database, &address).await,
             Self::Read(project) => return read(&database, &project).await,
             Self::LastSequence(project) => {
                 let record = database.record(&project).await?;
@@ -143,10 +142,7 @@ impl Job {
             }
             Self::List => return list(&database, true).await,
             Self::ListBriefly => return list(&database, false).await,
-            Self::Bind(address, project) => {
-                let (_, binding) = look_up(&database, &address).await?;
-                vec![Write::Bind(binding.to_owned(), project)]
-            }
+            Self::Bind(address, project) => vec![Write::Bind(address, project)],
             Self::Save(save) => return save.store(database).await,
             Self::AbandonUpload(project) => {
                 let upload = database.record(&project).await?.and_then(|record| record.upload);

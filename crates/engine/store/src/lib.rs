@@ -10,7 +10,7 @@ mod memory;
 mod reading;
 mod save;
 
-pub use address::page_of;
+pub use address::without_route;
 pub use database::{Record, SaveKey, Transaction, Write};
 pub use job::{Change, Job, JobResult};
 pub use memory::MemoryDatabase;

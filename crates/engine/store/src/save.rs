@@ -3,8 +3,10 @@
 use inkgate_access::Time;
 use inkgate_protocol::board::{JOURNAL_FORMAT, SaveHeader, SaveMode};
 
-use crate::address::look_up;
 use crate::{JobResult, Record, SaveKey, Transaction, Write};
+
+/// Each save writes them all again.
+const MOST_STAMPS: usize = 12;
 
 /// Journal text on its way to the store.
 #[derive(Debug)]
@@ -23,7 +25,7 @@ pub struct Save {
 
 impl Save {
     pub(crate) async fn store(self, database: impl Transaction) -> Result<JobResult, String> {
-        let Self { header, text, mut address, claims_address, at } = self;
+        let Self { header, text, address, claims_address, at } = self;
         let record = database.record(&header.project).await?;
         if record.as_ref().is_some_and(|record| record.sequence > header.sequence) {
             return Ok(JobResult::Outdated);
@@ -31,21 +33,28 @@ impl Save {
         if !follows(&header, record.as_ref(), &database).await? {
             return Ok(JobResult::Missing);
         }
-        let SaveHeader { project, sequence, mode, is_edit, name, .. } = header;
-        if let Some(address) = address.as_mut().filter(|_| claims_address && record.is_none()) {
-            *address = look_up(&database, address).await?.1.to_owned();
-        }
+        let SaveHeader { project, sequence, mode, is_edit, name, drawn_on, .. } = header;
         let mut writes = Vec::new();
         if let Some(address) = address.as_ref().filter(|_| record.is_none())
             && (claims_address || database.project_at(address).await?.is_none())
         {
             writes.push(Write::Bind(address.clone(), project.clone()));
         }
-        let first = || Record { address, changed_at: at, ..Record::unreadable(project.clone()) };
+        let first = || Record {
+            address,
+            changed_at: at,
+            is_for_one_item: drawn_on.is_some(),
+            ..Record::unreadable(project.clone())
+        };
         let mut record =
             Record { name, sequence, format: JOURNAL_FORMAT, ..record.unwrap_or_else(first) };
         if is_edit {
             record.changed_at = at;
+        }
+        if let Some(stamp) = drawn_on {
+            record.stamps.retain(|it| it.address() != stamp.address());
+            record.stamps.insert(0, stamp);
+            record.stamps.truncate(MOST_STAMPS);
         }
         let mut delete = |saves| writes.push(Write::DeleteSaves(project.clone(), saves));
         let mut key = SaveKey::whole(sequence);

@@ -104,7 +104,10 @@ pub fn is_far_off(bounds: Rect, canvas: Canvas) -> bool {
 
 fn far_off(objects: &[Sighted<'_>], canvas: Canvas) -> Option<Warning> {
     // Whoever draws on a web page's elements goes by that page, which may be far longer.
-    if objects.iter().any(|it| matches!(it.part, Part::Created) && it.object.anchor.is_some()) {
+    if objects
+        .iter()
+        .any(|it| matches!(it.part, Part::Created) && it.object.element_anchor().is_some())
+    {
         return None;
     }
     let has_left = |sighted: &&Sighted<'_>| match sighted.part {

@@ -18,7 +18,7 @@ pub fn remove_drift(project: &Project, fonts: &dyn Measure) -> Edit {
     for stored in connectors.filter_map(|id| project.get(id)).map(|placed| &*placed.object) {
         let mut object = stored.clone();
         if let Geometry::Connector(connector) = &mut object.geometry
-            && stored.anchor.is_none()
+            && stored.element_anchor().is_none()
         {
             let before = connector.end_boxes(fonts, |id| project.get(id));
             let boxes = before.zip(connector.end_boxes(fonts, |id| draft.get(id)));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::mem;
+use std::rc::Rc;
 
 use inkgate_document::{
     Change, Draft, Edit, Geometry, Id, Invalidation, Measure, Object, Page, Placed, Presence,
@@ -37,8 +38,8 @@ impl Overlay {
     }
 
     /// The page under the board, once that has described itself.
-    pub fn web_page(&self) -> Option<&WebPage> {
-        self.states.page.as_deref()
+    pub fn web_page(&self) -> Option<&Rc<WebPage>> {
+        self.states.page.as_ref()
     }
 
     /// Takes in what `tracker` has seen. Returns what now looks different.
@@ -206,6 +207,10 @@ fn carry_via(
 
 /// An edited copy of `shown`, less the way that following has taken `stored`.
 fn moved_back(edited: &Object, shown: &Object, stored: &Object) -> Option<Object> {
+    // On no element, it has moved only if it is a connector, and then with the objects at its ends.
+    if stored.element_anchor().is_none() && !shown.is_elsewhere() {
+        return None;
+    }
     let by = stored.hold()?.spot() - shown.hold()?.spot();
     let mut mark = Object { anchor: stored.anchor.clone(), ..edited.clone() };
     match fit_back(edited, shown, stored) {

@@ -7,7 +7,7 @@ use kurbo::{Point, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::passage::{self, PassageState, Passages};
+use crate::passage::{self, PassageState, PassageStates, Passages};
 use crate::pin::TALLEST_LINE;
 use crate::{
     Certainty, Element, Match, PassageReport, PassageWatch, Target, Viewport, Watch, WebPage,
@@ -80,7 +80,7 @@ struct ElementState {
 #[derive(Debug, Default)]
 pub(crate) struct ElementStates {
     elements: FxHashMap<Fingerprint, ElementState>,
-    passages: Passages,
+    passages: PassageStates,
     pub(crate) page: Option<Rc<WebPage>>,
 }
 
@@ -165,6 +165,11 @@ impl Tracker {
         self.page = Some(page.into());
     }
 
+    /// The page that it last heard of.
+    pub fn page(&self) -> Option<&Rc<WebPage>> {
+        self.page.as_ref()
+    }
+
     /// Keeps track of the words that these objects are on, and no others.
     pub fn watch_passages<'a>(&mut self, objects: impl Iterator<Item = &'a Object>) {
         self.passages.watch(objects);
@@ -187,7 +192,7 @@ impl Tracker {
         let all = self.watched.values().map(|it| (it.fingerprint.clone(), it.state.clone()));
         ElementStates {
             elements: all.collect(),
-            passages: self.passages.clone(),
+            passages: self.passages.states(),
             page: self.page.clone(),
         }
     }

@@ -12,7 +12,10 @@ use crate::address::{Address, Meaning, item_query, parameters, sorted_query, wit
 use crate::text::{hash, is_relative_time, without_numbers};
 
 const STORED_HEADINGS: usize = 4;
+/// Of the texts near a mark.
 const STORED_TEXTS: usize = 16;
+/// Of those at the top of the page, for a whole project.
+const PROJECT_TEXTS: usize = 48;
 
 /// The page, as its script describes it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -55,6 +58,7 @@ pub struct WebPage {
     pub title: String,
     /// With all its headings, and no texts.
     stamp: PageStamp,
+    has_no_route: bool,
     /// By slot, the words and where they are.
     texts: FxHashMap<u32, (u32, Point)>,
     words: FxHashSet<u32>,
@@ -69,21 +73,31 @@ impl From<PageSummary> for WebPage {
         let texts: FxHashMap<_, _> =
             lasting.map(|it| (hash(&it.slot), (hash(&it.words), it.at.into()))).collect();
         let words = texts.values().map(|(words, _)| *words).collect();
-        Self { url: without_secrets(&(origin + &route)), title, stamp, texts, words }
+        let has_no_route = stamp.route == stamp_of(&route, true).route;
+        Self { url: without_secrets(&(origin + &route)), title, stamp, has_no_route, texts, words }
     }
 }
 
 impl WebPage {
     /// Notes in the anchor of a mark at `spot` that it was made on this page.
     pub fn stamp(&self, anchor: &mut Anchor, spot: Point) {
+        if let Some(hold) = &mut anchor.hold {
+            hold.page = Some(self.stamp_near(spot, STORED_TEXTS).into());
+        }
+    }
+
+    /// What a project that is drawn on this page is found by under another address.
+    pub fn project_stamp(&self) -> PageStamp {
+        self.stamp_near(Point::ZERO, PROJECT_TEXTS)
+    }
+
+    fn stamp_near(&self, spot: Point, most_texts: usize) -> PageStamp {
         let mut texts: Vec<_> = self.texts.iter().collect();
         texts.sort_unstable_by_key(|(slot, (_, at))| (at.distance(spot) as u64, **slot));
-        let texts = texts.iter().take(STORED_TEXTS).map(|(slot, (words, _))| [**slot, *words]);
+        let texts = texts.iter().take(most_texts).map(|(slot, (words, _))| [**slot, *words]);
         let mut stamp = PageStamp { texts: texts.collect(), ..self.stamp.clone() };
         stamp.headings.truncate(STORED_HEADINGS);
-        if let Some(hold) = &mut anchor.hold {
-            hold.page = Some(stamp.into());
-        }
+        stamp
     }
 
     /// The anchor, yet to be stamped, of a mark on the bare background.
@@ -102,6 +116,22 @@ impl WebPage {
             is_elsewhere: false,
         };
         Anchor { hold: Some(hold), ..Anchor::default() }
+    }
+
+    /// Whether its fragment, if it has one, only leads to a part of it.
+    pub fn has_no_route(&self) -> bool {
+        self.has_no_route
+    }
+
+    /// Whether `was` was taken at its address.
+    pub fn has_address_of(&self, was: &PageStamp) -> bool {
+        (was.item, was.route) == (self.stamp.item, self.stamp.route)
+    }
+
+    /// As [`WebPage::is`], but most of the text has to show that, where it only must not differ.
+    pub fn looks_like(&self, was: &PageStamp) -> bool {
+        let left = was.texts.iter().filter(|[_, words]| self.words.contains(words)).count();
+        2 * left > was.texts.len() && self.is(was)
     }
 
     /// Whether it is the page that `was` was taken of.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use inkgate_access::Permission;
 use inkgate_document::{
-    Arrangement, AssetId, Change, Commands, Draft, Drawn, EditError, End, Faults, Geometry, Id,
-    Object, Order, Placed, limits,
+    Anchor, Arrangement, AssetId, Change, Commands, Draft, Drawn, EditError, End, Faults, Geometry,
+    Id, Object, Order, Placed, limits,
 };
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use rustc_hash::FxHashSet;
@@ -21,6 +21,8 @@ pub struct GrantedDraft<'a> {
     draft: Draft<'a>,
     names: OnceCell<Names<'a>>,
     elements: Elements,
+    /// For all its objects that are on no element, so that they show and hide together.
+    background: OnceCell<Option<Box<Anchor>>>,
     /// Of the objects that changes have named without spelling them out, once for each time.
     effort: Cell<usize>,
     /// The objects that changes have overwritten and that the client has not read as they are.
@@ -76,6 +78,7 @@ impl<'a> GrantedPage<'a> {
             draft: self.view.draft(),
             names: OnceCell::new(),
             elements: Elements::new(),
+            background: OnceCell::new(),
             effort: Cell::new(0),
             unread: BTreeSet::new(),
             has_created: false,
@@ -245,7 +248,12 @@ impl<'a> GrantedDraft<'a> {
         self.resolve_names(object, old)?;
         let anchored =
             self.view().resolve_anchor(object, old.map(|it| &*it.object), &self.elements);
-        anchored.map_err(|error| Rejection { field: "/anchor", error })
+        anchored.map_err(|error| Rejection { field: "/anchor", error })?;
+        if object.anchor.is_none() && old.is_none_or(|old| old.object.anchor.is_some()) {
+            let background = || self.view().board.background_anchor(object);
+            object.anchor = self.background.get_or_init(background).clone();
+        }
+        Ok(())
     }
 
     fn resolve_names(&self, object: &mut Object, old: Option<&Placed>) -> Result<(), Rejection> {

@@ -26,13 +26,15 @@ impl<'a> GrantedBoard<'a> {
 
     /// An object where the person sees it, if all the elements that move it are `inside`.
     pub(super) fn followed(self, object: &'a Object, inside: &MarkedElements) -> &'a Object {
-        let may_follow = |it: &Object| it.anchor.is_none() || self.element_of(it, inside).is_some();
+        let may_follow =
+            |it: &Object| it.element_anchor().is_none() || self.element_of(it, inside).is_some();
         let shape = |id: &Id| self.board.project.get(id).map(|it| &*it.object);
         let follows = !inside.is_empty()
             && may_follow(object)
             && object.bindings().filter_map(shape).all(may_follow);
         let shown = follows.then(|| self.board.view().get(&object.id)).flatten();
-        shown.map_or(object, |it| &it.object)
+        // Whether it is on this page may depend on text outside the fence.
+        shown.map(|it| &*it.object).filter(|it| !it.is_elsewhere()).unwrap_or(object)
     }
 
     fn element_of<'e>(self, object: &Object, inside: &'e MarkedElements) -> Option<&'e Element> {

@@ -96,10 +96,11 @@ impl Screen<'_> {
 
     /// A mark is not stored where it is shown, so it is taken to be in view.
     fn shows(&self, Placed { page, object, .. }: &Placed) -> bool {
-        let is_mark =
-            |id| self.board.project().get(id).is_some_and(|it| it.object.anchor.is_some());
+        let is_mark = |id| {
+            self.board.project().get(id).is_some_and(|it| it.object.element_anchor().is_some())
+        };
         page == self.board.focus().page()
-            && (object.anchor.is_some()
+            && (object.element_anchor().is_some()
                 || object.bindings().any(is_mark)
                 || object.bounds(self.board.fonts()).overlaps(self.visible))
     }

@@ -10,6 +10,7 @@ use inkgate_store::Job;
 use super::Asker;
 use super::Boards;
 use super::file_views::SourceProgress;
+use super::page_match::PageQuery;
 use super::switching::Next;
 use crate::consent::Shown;
 use crate::link::{BOARD_PAGE, Embedding, Peer};
@@ -24,6 +25,7 @@ pub(crate) struct BoardLink {
     pub(crate) loaded: bool,
     /// The job that it waits for. Any earlier one is out of date.
     pub(crate) job: Option<JobId>,
+    pub(crate) page_query: Option<PageQuery>,
     pub(crate) coverage: Coverage,
     pub(crate) proposal: Option<Shown>,
     pub(super) grants_sent: Option<Vec<BoardGrant>>,
@@ -127,6 +129,7 @@ impl Hub {
             }
             FromBoard::Released { load } => self.boards().released(tab, load),
             FromBoard::Stayed { release } => self.boards().stayed(tab, release),
+            FromBoard::PageMatch(answer) => self.boards().page_matched(tab, answer),
             FromBoard::Refresh => self.boards().refresh_view(tab),
             FromBoard::SourceShown => self.boards().source_shown(tab),
             FromBoard::Ask { id, question } => {

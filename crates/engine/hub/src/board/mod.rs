@@ -4,6 +4,7 @@ mod file_views;
 mod jobs;
 mod link;
 mod live_views;
+mod page_match;
 mod projects;
 mod questions;
 mod saves;
@@ -54,9 +55,6 @@ pub(crate) struct TabBoard {
     pub(crate) address: String,
     /// Whether the project becomes that address's at its first save, in place of any other.
     claims_address: bool,
-    /// Whether it was begun for an address that had none, and so belongs to all that page's routes.
-    #[serde(default)]
-    pub(crate) is_first_on_page: bool,
     /// The project's kind as the board last told it, and what it starts as if it was never saved.
     pub(crate) kind: ProjectKind,
     pub(crate) storage: Storage,
@@ -99,6 +97,12 @@ impl TabBoard {
     pub(crate) fn await_new_frame(&mut self, ticket: SmolStr) {
         self.ticket = ticket;
         self.link = None;
+    }
+
+    /// Whether its project was found for this address, and the page has said nothing new since.
+    fn is_at(&self, address: &str) -> bool {
+        let query = self.link.as_ref().and_then(|link| link.page_query.as_ref());
+        self.address == address && !query.is_some_and(|it| it.is_answer_new)
     }
 
     /// Whether it follows a file, and so cannot be edited.
@@ -159,7 +163,6 @@ impl Boards<'_> {
             project,
             address,
             claims_address: false,
-            is_first_on_page: false,
             viewed,
             load,
             kind,

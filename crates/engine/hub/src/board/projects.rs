@@ -3,9 +3,10 @@
 use inkgate_access::{ProjectId, TabId};
 use inkgate_protocol::board::{Content, IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
 use inkgate_protocol::{CallId, Frame};
-use inkgate_store::{Job, JobResult, page_of};
+use inkgate_store::{Job, JobResult, without_route};
 
 use super::Boards;
+use super::page_match::Unbound;
 use super::switching::Next;
 use crate::JobId;
 use crate::store::Purpose;
@@ -44,7 +45,7 @@ impl Boards<'_> {
         // Each job ends by looking at the address again.
         let Some(link) = board.link.as_ref().filter(|link| link.job.is_none()) else { return };
         let shown = board.shown().cloned();
-        match shown.filter(|_| board.address == here) {
+        match shown.filter(|_| board.is_at(&here)) {
             Some(project) if link.loaded => self.tell_board(tab, ToBoard::Offer { project }.into()),
             Some(project) if board.is_live_view() => self.show_stored(tab, project, board.kind),
             Some(_) => self.read_journal(tab),
@@ -68,13 +69,21 @@ impl Boards<'_> {
         if self.tabs.address_of(tab).as_ref() != Some(&address) {
             return self.show_address_project(tab);
         }
+        if let Some(query) = self.tabs.link_mut(tab).and_then(|link| link.page_query.as_mut()) {
+            query.is_answer_new = false;
+        }
         let storage = self.storage_at(tab, &address);
-        let is_unbound = matches!(result, Ok(JobResult::Nothing));
         let project = match (storage, result) {
             (Storage::Stored, Ok(JobResult::Found(project))) => Some(project),
+            (Storage::Stored, Ok(JobResult::Unbound(nearby))) => {
+                match self.project_of_unbound(tab, &address, nearby) {
+                    Unbound::Pending => return,
+                    Unbound::Project(project) => project,
+                }
+            }
             (Storage::Stored, _) => self.tabs.unsaved_project_at(&address),
             _ => (self.tabs.board(tab))
-                .filter(|board| page_of(&board.address) == page_of(&address))
+                .filter(|board| without_route(&board.address) == without_route(&address))
                 .and_then(|board| board.project.clone()),
         };
         let project = project.unwrap_or_else(|| ProjectId(self.ids.random_id()));
@@ -92,7 +101,6 @@ impl Boards<'_> {
         let is_private = board.project.is_some() && board.storage == Storage::Private;
         let stays = granted || is_private || is_unstored;
         if holder == Some(tab) {
-            board.is_first_on_page &= page_of(&board.address) == page_of(&address);
             board.address = address;
             self.show_address_project(tab);
         } else if stays && !is_editing {
@@ -103,9 +111,6 @@ impl Boards<'_> {
             self.switch(tab, Next::Route(project), IfUnsaved::Stay);
         } else if storage == Storage::Stored {
             self.show_stored(tab, project, kind);
-            if let Some(board) = self.tabs.board_mut(tab) {
-                board.is_first_on_page = is_unbound;
-            }
         } else {
             self.take_project(tab, project, kind, storage);
             self.load_blank(tab);
@@ -187,7 +192,7 @@ impl Boards<'_> {
         (link.coverage, link.name, link.source) = Default::default();
         board.load = Some(id);
         let storage = board.storage;
-        let has_moved = here.as_ref() != Some(&board.address);
+        let has_moved = !here.is_some_and(|here| board.is_at(&here));
         if storage != Storage::OtherTab {
             self.appoint_writer(tab, project.clone());
         }

@@ -64,8 +64,16 @@ impl Boards<'_> {
                 let project = ProjectId(self.ids.random_id());
                 answer = project.0.to_string();
                 let (sequence, call, mode, is_edit) = (1, None, SaveMode::Replace, true);
-                let header =
-                    SaveHeader { project, sequence, call, mode, is_edit, is_parting: false, name };
+                let header = SaveHeader {
+                    project,
+                    sequence,
+                    call,
+                    mode,
+                    is_edit,
+                    is_parting: false,
+                    name,
+                    drawn_on: None,
+                };
                 let at = changed_at.unwrap_or(self.now);
                 Job::Save(Save { header, text: body, address, claims_address: false, at })
             }

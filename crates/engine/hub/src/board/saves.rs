@@ -2,7 +2,7 @@
 
 use inkgate_access::{ProjectId, TabId};
 use inkgate_protocol::board::{SaveFailure, SaveHeader, SaveMode, ToBoard};
-use inkgate_store::{Job, JobResult, Save, page_of};
+use inkgate_store::{Job, JobResult, Save};
 
 use super::Asker;
 use super::Boards;
@@ -62,10 +62,7 @@ impl Boards<'_> {
         else {
             return self.tell_saved(port, &header, Some(SaveFailure::Refused));
         };
-        // To take another project's place, it may have to be bound to the very route.
-        let address =
-            if writer.claims_address { &writer.address } else { page_of(&writer.address) };
-        let (address, storage) = (Some(address.to_owned()), writer.storage);
+        let (address, storage) = (Some(writer.address.clone()), writer.storage);
         let (claims_address, at) = (writer.claims_address, self.now);
         let is_allowed =
             header.call.is_none_or(|call| self.calls.admit_edit(call, port, project, self.access));

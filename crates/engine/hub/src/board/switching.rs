@@ -174,7 +174,7 @@ impl Boards<'_> {
         if let Some(link) = &mut board.link {
             (link.loaded, link.job, link.release, link.take_over_due) = Default::default();
         }
-        (board.load, board.is_first_on_page) = (None, false);
+        board.load = None;
         if board.viewed.take().is_some() {
             board.kind = ProjectKind::default();
         }

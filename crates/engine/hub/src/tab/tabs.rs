@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use inkgate_access::{Origin, ProjectId, Scope, TabId, Time};
 use inkgate_protocol::board::{Coverage, Storage};
-use inkgate_store::page_of;
+use inkgate_store::without_route;
 use serde::{Deserialize, Serialize};
 
 use super::Tab;
@@ -127,8 +127,12 @@ impl Tabs {
         self.board_mut(tab)?.link.as_mut()
     }
 
+    /// What a tab's project is found by. It has no route if that only leads to a part of the page.
     pub(crate) fn address_of(&self, tab: TabId) -> Option<String> {
-        Some(self.get(tab)?.location.as_ref()?.address())
+        let address = self.get(tab)?.location.as_ref()?.address();
+        let query = self.board(tab).and_then(|board| board.link.as_ref()?.page_query.as_ref());
+        let has_no_route = query.is_some_and(|it| it.has_no_route(&address));
+        Some(if has_no_route { without_route(&address).to_owned() } else { address })
     }
 
     pub(crate) fn usual_storage(&self, tab: TabId) -> Storage {
@@ -148,10 +152,7 @@ impl Tabs {
     /// of the visit. Until then, only the open tabs know its project.
     pub(crate) fn unsaved_project_at(&self, address: &str) -> Option<ProjectId> {
         let boards = self.boards();
-        let here = boards.filter(|board| {
-            board.address == address
-                || (board.is_first_on_page && page_of(&board.address) == page_of(address))
-        });
+        let here = boards.filter(|board| board.address == address);
         here.filter(|board| board.storage == Storage::Stored)
             .find_map(|board| board.project.clone())
     }

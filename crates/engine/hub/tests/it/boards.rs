@@ -27,11 +27,11 @@ fn a_board_follows_its_page_s_address_and_comes_back() {
 }
 
 #[test]
-fn each_item_has_a_board_of_its_own_on_all_its_fragments() {
+fn each_item_has_a_board_of_its_own_on_all_its_sections() {
     let mut world = World::new();
-    let tab = world.open_with_board("https://a.test/item?id=1&token=hush#/pets");
+    let tab = world.open_with_board("https://a.test/item?id=1&token=hush#/section/pets");
     let project = world.board(tab).project.clone();
-    world.route(tab, "/item?id=1#/pets/addPet");
+    world.route(tab, "/item?id=1#/section/addPet");
     assert_eq!(world.board(tab).project, project);
     world.board_saves(tab, None, "first");
     for (route, text) in [("/item?id=2", ""), ("/item?sort=up&id=1#/", "first"), ("/item", "")] {
@@ -44,25 +44,27 @@ fn each_item_has_a_board_of_its_own_on_all_its_fragments() {
 
 #[test]
 fn a_board_that_an_earlier_release_bound_is_found_and_keeps_to_its_route() {
-    for (bound, other) in [("", "old"), ("#/users", "")] {
+    for (bound, users, teams) in [("", "#/section/users", "old"), ("#/users", "#/users", "")] {
         let mut world = World::new();
         let tab = world.open_with_board("https://a.test/elsewhere");
         world.board_saves(tab, None, "old");
         let old = world.board(tab).project.clone().unwrap();
         world.store.database.addresses = [(format!("{PAGE}{bound}"), old.clone())].into();
         world.close(tab);
-        let tab = world.open_with_board("https://a.test/page?id=1#/users");
+        let tab = world.open_with_board(&format!("{PAGE}?id=1{users}"));
         assert_eq!(world.board(tab).text, "old");
+        world.route(tab, "/page?id=1#/section/teams");
+        assert_eq!(world.board(tab).text, teams);
         world.route(tab, "/page?id=1#/teams");
-        assert_eq!(world.board(tab).text, other);
+        assert_eq!(world.board(tab).text, "");
 
-        world.route(tab, "/page?id=1#/users");
+        world.route(tab, &format!("/page?id=1{users}"));
         let start = NewProject::Blank(ProjectKind::Freeform);
         world.board_says(tab, FromBoard::New { start }, "");
         world.board_saves(tab, None, "new");
-        for (route, text) in [("/page?id=2#/users", "old"), ("/page?id=1#/users", "new")] {
-            world.route(tab, route);
-            assert_eq!(world.board(tab).text, text, "{bound} {route}");
+        for (item, text) in [(2, "old"), (1, "new")] {
+            world.route(tab, &format!("/page?id={item}{users}"));
+            assert_eq!(world.board(tab).text, text, "{bound} {item}");
         }
     }
 }
@@ -72,7 +74,7 @@ fn a_fragment_leaves_a_granted_board_in_place_and_offers_no_other() {
     let mut world = World::new();
     let (client, tab) = (world.start_client(), world.open_with_board(PAGE));
     world.allow(client, tab, creating());
-    world.route(tab, "/page?utm_source=mail#/pets/addPet");
+    world.route(tab, "/page?utm_source=mail#/section/addPet");
     assert_eq!(world.board(tab).offer, None);
     assert_eq!(world.read(client, tab), "ok");
 }

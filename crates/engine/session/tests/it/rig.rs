@@ -134,6 +134,7 @@ impl Rig {
                 is_edit: true,
                 is_parting: false,
                 name,
+                drawn_on: None,
             },
             text.into(),
         );

@@ -10,6 +10,7 @@ mod notes;
 mod person;
 mod private;
 mod random;
+mod routes;
 mod stopping;
 mod switching;
 mod system;

@@ -13,5 +13,5 @@ pub use cover::Cover;
 pub use excerpt::{Excerpt, Run};
 pub use fit::stays_with_words;
 pub(crate) use fit::{carry, fit_back};
-pub(crate) use tracking::{Lines, PassageState, Passages};
+pub(crate) use tracking::{Lines, PassageState, PassageStates, Passages};
 pub use tracking::{PassageReport, PassageWatch};

@@ -48,11 +48,18 @@ pub(crate) struct PassageState {
     pub(crate) is_missing: bool,
 }
 
-/// The passages that marks are tied to.
+/// What is known of all passages. A copy shares it until one of them changes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Passages {
+pub(crate) struct PassageStates {
     /// Several elements can have the same passage, as the rows of a list do.
-    numbers: FxHashMap<Arc<Passage>, FxHashMap<Fingerprint, u32>>,
+    numbers: Rc<FxHashMap<Arc<Passage>, FxHashMap<Fingerprint, u32>>>,
+    by_number: Rc<FxHashMap<u32, PassageState>>,
+}
+
+/// The passages that marks are tied to.
+#[derive(Debug, Default)]
+pub(crate) struct Passages {
+    states: PassageStates,
     tracked: BTreeMap<u32, Tracked>,
     last_number: u32,
     /// By element, its text and the number of that.
@@ -60,7 +67,7 @@ pub(crate) struct Passages {
     watches: Vec<PassageWatch>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Tracked {
     element: Fingerprint,
     marked: Arc<Passage>,
@@ -71,7 +78,6 @@ struct Tracked {
     /// Where it is in that, in UTF-16 code units.
     span: Option<Range<usize>>,
     is_edited: bool,
-    state: PassageState,
 }
 
 impl Passages {
@@ -80,9 +86,10 @@ impl Passages {
         let mut earlier = std::mem::take(&mut self.tracked);
         for hold in marks.filter_map(Object::hold) {
             let Some(marked) = &hold.passage else { continue };
-            let number = self.number_of(hold).unwrap_or_else(|| {
+            let number = self.states.number_of(hold).unwrap_or_else(|| {
                 self.last_number += 1;
-                let elements = self.numbers.entry(marked.clone()).or_default();
+                let elements =
+                    Rc::make_mut(&mut self.states.numbers).entry(marked.clone()).or_default();
                 elements.insert(hold.fingerprint.clone(), self.last_number);
                 self.last_number
             });
@@ -91,7 +98,11 @@ impl Passages {
                 .entry(number)
                 .or_insert_with(|| earlier.remove(&number).unwrap_or_else(new));
         }
-        self.numbers.retain(|_, elements| {
+        if earlier.is_empty() {
+            return;
+        }
+        Rc::make_mut(&mut self.states.by_number).retain(|number, _| !earlier.contains_key(number));
+        Rc::make_mut(&mut self.states.numbers).retain(|_, elements| {
             elements.retain(|_, number| self.tracked.contains_key(number));
             !elements.is_empty()
         });
@@ -111,6 +122,9 @@ impl Passages {
             let Some((edition, text)) = self.texts.get(&node) else { continue };
             if std::mem::replace(&mut tracked.edition, *edition) != *edition {
                 tracked.seek(text);
+                if tracked.span.is_none() {
+                    self.states.state_mut(number).is_missing = true;
+                }
             }
             watch.edition = *edition;
             watch.spans.extend(tracked.span.iter().map(|span| (number, span.start, span.end)));
@@ -127,15 +141,25 @@ impl Passages {
         let texts = texts.into_iter().map(|(node, edition, text)| (node, (edition, text.into())));
         self.texts.extend(texts);
         for (number, boxes) in lines {
-            if let Some(tracked) = self.tracked.get_mut(&number).filter(|it| it.span.is_some()) {
+            if let Some(tracked) = self.tracked.get(&number).filter(|it| it.span.is_some()) {
                 let last = Some(Lines { boxes, is_edited: tracked.is_edited }.into());
-                tracked.state = PassageState { last, is_missing: false };
+                *self.states.state_mut(number) = PassageState { last, is_missing: false };
             }
         }
     }
 
+    pub(crate) fn states(&self) -> PassageStates {
+        self.states.clone()
+    }
+}
+
+impl PassageStates {
     pub(crate) fn state_of(&self, hold: &Hold) -> Option<&PassageState> {
-        Some(&self.tracked.get(&self.number_of(hold)?)?.state)
+        self.by_number.get(&self.number_of(hold)?)
+    }
+
+    fn state_mut(&mut self, number: u32) -> &mut PassageState {
+        Rc::make_mut(&mut self.by_number).entry(number).or_default()
     }
 
     fn number_of(&self, hold: &Hold) -> Option<u32> {
@@ -145,8 +169,7 @@ impl Passages {
 
 impl Tracked {
     fn new(element: Fingerprint, marked: Arc<Passage>) -> Self {
-        let state = PassageState::default();
-        Self { element, marked, latest: None, edition: 0, span: None, is_edited: false, state }
+        Self { element, marked, latest: None, edition: 0, span: None, is_edited: false }
     }
 
     /// The words as they were marked come first, since they correct an earlier guess.
@@ -157,7 +180,6 @@ impl Tracked {
             guess => self.latest.as_ref().and_then(|latest| locate(latest, text)).or(guess),
         };
         self.is_edited = found.as_ref().is_some_and(is_edited);
-        self.state.is_missing |= found.is_none();
         let units = |at: usize| text[..at].encode_utf16().count();
         self.span = found.as_ref().map(|range| units(range.start)..units(range.end));
         if let Some(range) = found.filter(|range| !range.is_empty()) {

@@ -344,6 +344,7 @@ impl World {
             is_edit: true,
             is_parting: false,
             name: String::new(),
+            drawn_on: None,
         };
         self.board_says(tab, FromBoard::Save(header), lines);
     }

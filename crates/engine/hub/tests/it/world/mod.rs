@@ -12,7 +12,9 @@ use inkgate_access::{BoardGrant, Origin, ProjectId, TabId, Time};
 use inkgate_hub::{
     Badge, Browser, Effect, Event, FrameId, Hub, Location, PortId, Sender, TabInfo, TabStatus,
 };
-use inkgate_protocol::board::{FromBoard, SaveFailure, SourcePart, Storage, ToBoard, Verdict};
+use inkgate_protocol::board::{
+    FromBoard, PageMatch, SaveFailure, SourcePart, Storage, ToBoard, Verdict,
+};
 use inkgate_protocol::client::{FromHost, Holdings, LinkId, ToClient, ToHost};
 use inkgate_protocol::page::{FromPage, PolicyFacts, StartMode, ToPage};
 use inkgate_protocol::popup::Overview;
@@ -371,6 +373,13 @@ impl World {
             ToBoard::Release { .. } => {
                 self.events
                     .push_back(Event::Board(port, FromBoard::Released { load: board.load }.into()));
+            }
+            ToBoard::MatchPage { .. } => {
+                let is_its = |tab: &&Tab| tab.board.as_ref().is_some_and(|it| it.port == port);
+                let tab = self.tabs.values().find(is_its).unwrap();
+                let has_no_route = tab.location.route.contains("#/section/");
+                let answer = FromBoard::PageMatch(PageMatch { has_no_route, project: None });
+                self.events.push_back(Event::Board(port, answer.into()));
             }
             ToBoard::Offer { project } => {
                 board.offer = Some(project).filter(|it| Some(it) != board.project.as_ref());
