@@ -225,7 +225,7 @@ impl History {
 
 /// What takes back a run: `last`, then `earlier`. An object's states in between are left out, or
 /// each letter that is typed would keep a copy of the whole text.
-fn join(last: &Edit, earlier: &Edit) -> Edit {
+pub(crate) fn join(last: &Edit, earlier: &Edit) -> Edit {
     let put = last.changes().iter().filter_map(Change::placed);
     let mut first_puts: FxHashMap<_, _> = put.map(|it| (&it.object.id, &it.page)).collect();
     let ends = earlier.changes().iter().enumerate();

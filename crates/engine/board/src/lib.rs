@@ -10,6 +10,7 @@ mod client;
 mod coverage;
 mod editing;
 mod evidence;
+mod file;
 mod focus;
 mod granted;
 mod groups;

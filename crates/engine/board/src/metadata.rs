@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::authors::Authors;
 use crate::client::ClientState;
+use crate::file::FileState;
 use crate::history::{History, StepKind};
 use crate::journal::{Entry, Provenance, Signature};
 use crate::reviews::Reviews;
@@ -25,6 +26,9 @@ pub(crate) struct Metadata {
     pub(crate) earlier_clients: BTreeSet<ClientId>,
     pub(crate) history: History,
     pub(crate) reviews: Reviews,
+    /// `None` unless the project is saved to a file, and has met it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<FileState>,
 }
 
 impl Metadata {
@@ -42,6 +46,9 @@ impl Metadata {
             && let Some(state) = self.clients.get_mut(client)
         {
             state.revision = state.revision.max(operation.revision);
+        }
+        if let Some(file) = &mut self.file {
+            file.record(applied);
         }
         self.history.record(step, applied.inverse.clone(), reverts);
         if let Some(Signature { client, receipt: Some(receipt) }) = by {
@@ -79,6 +86,7 @@ impl Metadata {
             Entry::Read { client, objects } => self.mark_read(&client, &objects),
             Entry::Review(event) => self.reviews.enter(event),
             Entry::HistoryCleared => self.history.clear(),
+            Entry::File(event) => self.file.get_or_insert_default().enter(event),
             Entry::Project { .. }
             | Entry::Metadata(_)
             | Entry::Edit { .. }

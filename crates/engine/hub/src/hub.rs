@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 use crate::activity::Log;
 use crate::automation::{Receipts, Runs};
 use crate::board::Boards;
-use crate::board::{FileViews, Writers};
+use crate::board::{FileViews, OpenFiles, Writers};
 use crate::calls::Calls;
 use crate::calls::Gate;
 use crate::consent::Prompts;
@@ -120,6 +120,7 @@ pub struct Hub {
     pub(crate) host: Host,
     pub(crate) copier: Copier,
     pub(crate) writers: Writers,
+    pub(crate) files: OpenFiles,
     pub(crate) calls: Calls,
     pub(crate) runs: Runs,
     pub(crate) store: Store,
@@ -162,6 +163,7 @@ impl Hub {
             host: Host::default(),
             copier,
             writers: Writers::default(),
+            files: OpenFiles::default(),
             calls: Calls::default(),
             runs: Runs::default(),
             store: Store::default(),
@@ -288,7 +290,7 @@ impl Hub {
             Event::Tick => return None,
             Event::Sidebar(..) | Event::Automation(..) => TRAFFIC,
             Event::Host(frame) => match frame.message {
-                FromHost::Message(_, FromClient::Call { .. }) => TRAFFIC,
+                FromHost::Message(_, FromClient::Call { .. }) | FromHost::File(..) => TRAFFIC,
                 FromHost::Copies { .. } => return None,
                 FromHost::Message(_, FromClient::View { part: SourcePart::Appended, .. }) => {
                     TRAFFIC
@@ -296,7 +298,10 @@ impl Hub {
                 _ => Duration::ZERO,
             },
             Event::Board(_, frame) => match frame.message {
-                FromBoard::Save(_) | FromBoard::Reply { .. } | FromBoard::SourceShown => TRAFFIC,
+                FromBoard::Save(_)
+                | FromBoard::WriteFile { .. }
+                | FromBoard::Reply { .. }
+                | FromBoard::SourceShown => TRAFFIC,
                 FromBoard::Coverage(_) | FromBoard::Title { .. } | FromBoard::Notes { .. } => {
                     BATCHED
                 }
@@ -329,6 +334,7 @@ impl Hub {
             tabs,
             writers,
             views,
+            files: &mut self.files,
             store,
             access,
             memory,

@@ -23,6 +23,8 @@ impl Hub {
         self.publish_holdings();
         self.boards().publish_board_grants();
         self.boards().publish_mail();
+        let has_host = self.host.is_running();
+        self.boards().publish_files(has_host);
         self.gate().drop_void_approvals();
         self.gate().end_hopeless_calls();
         self.gate().advance_runs();

@@ -17,6 +17,7 @@ use smol_str::{SmolStr, format_smolstr};
 use crate::CallId;
 use crate::activity::{Edited, Operation, Proposed};
 use crate::copies::CopiesQuestion;
+use crate::file::{FromFile, Write};
 use crate::notes::{Mail, Report};
 
 /// The name of the port.
@@ -79,6 +80,13 @@ pub enum FromBoard {
     SourceShown,
     /// Store the body, which is journal text. One save is under way at a time.
     Save(SaveHeader),
+    /// Write the body to the file that a project is saved to.
+    WriteFile {
+        /// Whose file.
+        project: ProjectId,
+        /// How.
+        write: Write,
+    },
     /// The body is the envelope that answers a call.
     Reply {
         /// Which call.
@@ -461,6 +469,11 @@ pub enum ToBoard {
         grant: BoardGrant,
         /// The answer.
         verdict: Verdict,
+    },
+    /// From the file that the project is saved to.
+    File {
+        /// What the host says.
+        message: FromFile,
     },
     /// The person pressed the keyboard shortcut while the board was open.
     Shortcut,

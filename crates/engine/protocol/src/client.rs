@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::SourcePart;
 use crate::copies::ToCopies;
+use crate::file::{FromFile, ToFile};
 use crate::{CallId, ToolDefinition};
 
 /// The name under which the host is registered with browsers.
@@ -35,12 +36,16 @@ pub enum FromHost {
     Message(LinkId, FromClient),
     /// A connection closed: its process has exited.
     Closed(LinkId),
+    /// For the board that is saved to a file.
+    File(ProjectId, FromFile),
 }
 
 /// From the background to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ToHost {
+    /// About the file that a project is saved to.
+    File(ProjectId, ToFile),
     /// For the copies of the stored projects.
     Copies(ToCopies),
     /// For one connection. It has no tag, so that an earlier release's host understands it.
@@ -86,6 +91,15 @@ pub enum FromClient {
         /// Which part of the file the text is.
         #[serde(default)]
         part: SourcePart,
+    },
+    /// Shows the board of a file. The reply's body is `true` if it does, and otherwise `false`.
+    ShowFile {
+        /// Pairs it with the reply.
+        call: CallId,
+        /// The id that the file is listed under, for the host.
+        project: ProjectId,
+        /// Whether to open a tab if none has it.
+        may_open: bool,
     },
     /// Asks for [`ToClient::Welcome`] without becoming a client.
     Probe,

@@ -8,6 +8,7 @@ pub mod board;
 pub mod client;
 pub mod copies;
 pub mod fence;
+pub mod file;
 pub mod notes;
 pub mod page;
 pub mod popup;

@@ -32,6 +32,8 @@ pub(crate) struct Call {
 pub(crate) enum Turn {
     /// Over, with this envelope.
     Answered(String),
+    /// Over, with the envelope of the edit that it made when it was first sent.
+    Repeated(String),
     /// Over, with an answer that shows objects.
     Read(Reading),
     /// It wants to make this edit.
@@ -121,6 +123,7 @@ impl Call {
         };
         match step {
             Ok(ToolState::Done(Outcome::Answer(envelope))) => Turn::Answered(envelope),
+            Ok(ToolState::Done(Outcome::Repeat(envelope))) => Turn::Repeated(envelope),
             Ok(ToolState::Done(Outcome::Read(reading))) => Turn::Read(reading),
             Ok(ToolState::Done(Outcome::Edit(proposal))) => {
                 let proposal = board.unseal(proposal);

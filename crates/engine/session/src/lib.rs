@@ -4,6 +4,7 @@
 //! [`Session::take_outbox`], so tests can drop, repeat and refuse any of them.
 
 mod calls;
+mod file;
 mod loading;
 mod mail;
 mod open;
@@ -15,6 +16,7 @@ mod source;
 mod status;
 mod stopping;
 
+pub use file::{FileProgress, FileStatus};
 pub use session::{Progress, Session};
 pub use status::Status;
 pub use stopping::{Handover, UnstoredWork};

@@ -4,8 +4,10 @@ use inkgate_access::ProjectId;
 use inkgate_board::{Board, Identity, Replayed, journal_of, replay};
 use inkgate_document::{Project, limits};
 use inkgate_protocol::board::{Content, FromBoard, NewProject, ProjectKind, Storage};
+use inkgate_protocol::file::is_file;
 
 use crate::Session;
+use crate::file::FileLink;
 use crate::open::Open;
 use crate::release::Release;
 use crate::saver::Saver;
@@ -151,11 +153,14 @@ impl Session {
         let board = board.with_secret(&(self.random_id)());
         let is_read_only = matches!(storage, Storage::Source | Storage::OtherTab);
         let board = if is_read_only { board.into_read_only() } else { board };
-        Some(Open::new(board, saver, storage, self.fonts.clone()))
+        let has_file = storage == Storage::Stored && is_file(&board.identity().project);
+        let mut open = Open::new(board, saver, storage, self.fonts.clone());
+        open.file = has_file.then(|| FileLink::new(self.random_id));
+        Some(open)
     }
 
     /// A damaged journal is never written to. What is sound of it becomes a new project.
-    fn replay(&mut self, Load { name, storage, journal, .. }: &Load) -> Option<Replayed> {
+    fn replay(&mut self, Load { project, name, storage, journal, .. }: &Load) -> Option<Replayed> {
         let replayed = replay(journal, name);
         let refusal = |error: &_| format!("“{name}” did not open: {error}.");
         self.messages.load_error = replayed.as_ref().err().map(refusal);
@@ -169,10 +174,13 @@ impl Session {
             self.messages.notice = Some(losses.to_string());
             return Some(replayed);
         }
-        let notice = format!(
+        let mut notice = format!(
             "“{name}” is damaged. This is a copy of everything that could be read. {losses} \
              The original is still in your projects."
         );
+        if is_file(project) {
+            notice += " Its file is not affected: delete the original, and open the file again.";
+        }
         let journal = copy(replayed.project, "recovered");
         self.start_import(Import { start: NewProject::Imported, journal, notice: Some(notice) });
         None

@@ -10,12 +10,13 @@ use inkgate_protocol::activity::Edited;
 use inkgate_protocol::board::{
     FromBoard, PageRequest, ProjectKind, SaveFailure, Storage, ToBoard, Verdict,
 };
-use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
+use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
 use inkgate_tools::{AfterPageAnswer, Continuation};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, not_applied, stopped};
+use crate::file::{FileLink, Urgency};
 use crate::mail::Correspondence;
 use crate::saver::Saver;
 use crate::source::Source;
@@ -27,6 +28,8 @@ pub(crate) struct Open {
     pub(crate) outbox: Vec<Frame<FromBoard>>,
     pub(crate) correspondence: Correspondence,
     pub(crate) source: Source,
+    /// The file that the project is also saved to.
+    pub(crate) file: Option<FileLink>,
     /// Why the last save failed, for as long as the stored journal is behind.
     save_error: Option<String>,
     fonts: Rc<Fonts>,
@@ -67,6 +70,7 @@ impl Open {
             outbox: Vec::new(),
             correspondence: Correspondence::default(),
             source: Source::default(),
+            file: None,
             save_error: None,
             fonts,
             running: None,
@@ -116,6 +120,7 @@ impl Open {
     pub(crate) fn reconnect(&mut self) {
         self.running.take_if(|(_, running)| !matches!(running, Running::Saving(_)));
         self.told = Default::default();
+        self.file.iter_mut().for_each(FileLink::reconnect);
         self.outbox.extend(self.saver.unanswered(&self.board));
         self.is_forgotten = self.storage == Storage::Private && self.saver.sequence() > 0;
     }
@@ -123,6 +128,7 @@ impl Open {
     pub(crate) fn idle(&mut self) {
         if self.running.is_none() && !self.board.is_read_only() {
             self.correspondence.add_replies(&mut self.board);
+            self.flush_file(Urgency::Quiet);
             self.collect_lines();
             match self.retry {
                 Retry::Nothing => self.saver.compact_if_useful(&mut self.board),
@@ -134,7 +140,8 @@ impl Open {
     }
 
     /// Passes on what the person has done, and what waits for them.
-    pub(crate) fn flush(&mut self) {
+    pub(crate) fn flush(&mut self, is_leaving: bool) {
+        self.flush_file(if is_leaving { Urgency::Leaving } else { Urgency::Usual });
         let coverage = self.board.coverage();
         let project = self.board.project();
         let kind = if project.is_slides() { ProjectKind::Slides } else { ProjectKind::Freeform };
@@ -162,6 +169,15 @@ impl Open {
         self.save();
     }
 
+    /// An edit on probation has not passed the gate, and must not reach the file.
+    pub(crate) fn flush_file(&mut self, urgency: Urgency) {
+        if !self.is_staging()
+            && let Some(file) = &mut self.file
+        {
+            self.outbox.extend(file.flush(&mut self.board, urgency));
+        }
+    }
+
     /// Starts a client's call.
     pub(crate) fn call(
         &mut self,
@@ -177,7 +193,7 @@ impl Open {
             Ok(call) => {
                 let key = call.tool.edits().then(|| call.key());
                 if let Some(outcome) = key.as_ref().and_then(|key| self.board.take_outcome(key)) {
-                    self.answer(&call, outcome, None);
+                    self.answer_edit(&call, outcome, None);
                 } else if let Some(proposal) = key.and_then(|key| self.board.review_of(&key)) {
                     self.await_review(id, proposal);
                 } else {
@@ -246,6 +262,7 @@ impl Open {
         let needs_review = call.grant.permissions.review && !call.accepted;
         match turn {
             Turn::Answered(envelope) => self.answer(&call, envelope, None),
+            Turn::Repeated(envelope) => self.answer_edit(&call, envelope, None),
             Turn::Read(reading) => {
                 let envelope = self.board.deliver(reading);
                 self.answer(&call, envelope, None);
@@ -282,6 +299,12 @@ impl Open {
         self.collect_lines();
         match self.board.stage(proposal) {
             Ok(staged) => {
+                if let Some(Err(error)) =
+                    self.file.as_ref().map(|file| file.admit(self.board.project()))
+                {
+                    self.board.abandon(staged);
+                    return self.answer(&call, error.envelope(), None);
+                }
                 self.saver.push_client_edit(&self.board, call.id, staged.line());
                 self.retry = Retry::Nothing;
                 self.save();
@@ -327,7 +350,7 @@ impl Open {
             && let Some((call, staged)) = self.take_staged()
         {
             let (envelope, edited) = self.board.confirm(staged);
-            self.answer(&call, envelope, edited);
+            self.answer_edit(&call, envelope, edited);
         }
     }
 
@@ -366,13 +389,32 @@ impl Open {
     }
 
     fn answer(&mut self, call: &Call, envelope: String, edited: Option<Edited>) {
+        let reply = self.conclude(call, envelope, edited);
+        self.outbox.push(reply);
+    }
+
+    /// Answers a call whose edit is stored, once the project's file has it too.
+    fn answer_edit(&mut self, call: &Call, envelope: String, edited: Option<Edited>) {
+        let reply = self.conclude(call, envelope, edited);
+        match self.file.as_mut().filter(|_| failure_code(&reply.body).is_none()) {
+            Some(file) => file.hold(reply),
+            None => self.outbox.push(reply),
+        }
+    }
+
+    fn conclude(
+        &mut self,
+        call: &Call,
+        envelope: String,
+        edited: Option<Edited>,
+    ) -> Frame<FromBoard> {
         if call.accepted && edited.is_none() {
             self.not_applied = Some(not_applied(&call.grant.client_name, &envelope));
         }
         if call.unattended {
             self.board.keep_outcome(call.key(), envelope.clone());
         }
-        self.outbox.push(reply(call.id, envelope, edited));
+        reply(call.id, envelope, edited)
     }
 }
 

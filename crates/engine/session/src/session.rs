@@ -138,6 +138,7 @@ impl Session {
             (self.open.as_ref(), self.messages.clone());
         Status {
             unsaved: open.is_some_and(|open| open.saver.is_behind()),
+            file: open.and_then(|open| Some(open.file.as_ref()?.status(&open.board))),
             is_working: open.is_some_and(Open::is_paused),
             save_error: open.and_then(Open::save_error).cloned(),
             must_confirm_leaving: matches!(self.release, Release::Confirming(_)),
@@ -152,7 +153,10 @@ impl Session {
 
     /// Whether there is anything to store, if only a snapshot.
     pub fn has_saves(&self) -> bool {
-        self.open.as_ref().is_some_and(|open| !open.saver.is_idle())
+        self.open.as_ref().is_some_and(|open| {
+            !open.saver.is_idle()
+                || open.file.as_ref().is_some_and(|file| file.has_write_to_send(&open.board))
+        })
     }
 
     /// The frames to send.
@@ -258,7 +262,7 @@ impl Session {
             return Progress::Idle;
         }
         if let Some(open) = self.open.as_mut().filter(|open| !open.is_staging()) {
-            open.flush();
+            open.flush(matches!(self.release, Release::Asked(..)));
         }
         if let Some(progress) = self.answer_release() {
             return progress;
@@ -284,6 +288,10 @@ impl Session {
                 if let Err(why) = open.board.rename(&name) {
                     self.messages.notice = Some(format!("The project was not renamed: {why}."));
                 }
+            }
+            (ToBoard::File { message }, Some(Open { board, file: Some(file), .. })) => {
+                let notice = file.receive(board, message, &body);
+                self.messages.notice = notice.or(self.messages.notice.take());
             }
             (ToBoard::Grants { grants }, Some(open)) => open.board.set_grants(&grants),
             (ToBoard::Notes { project, mail }, Some(open))

@@ -4,6 +4,8 @@ use inkgate_access::ProjectId;
 use inkgate_protocol::CallId;
 use inkgate_protocol::board::Storage;
 
+use crate::FileStatus;
+
 /// The state of a session, for its controls to show.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
@@ -11,6 +13,8 @@ pub struct Status {
     pub loads: u64,
     /// Where the open project is kept.
     pub storage: Option<Storage>,
+    /// The file that it is also saved to.
+    pub file: Option<FileStatus>,
     /// Whether the stored journal is behind the board.
     pub unsaved: bool,
     /// Whether a client's call is at work on something long.

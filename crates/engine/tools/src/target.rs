@@ -44,7 +44,7 @@ impl Target {
     ) -> ToolResult<ToolState> {
         let request = match context.attempt(self.request.as_deref(), self.revision)? {
             Attempt::First(request) => request,
-            Attempt::Repeated(reply) => return Ok(ToolState::Done(Outcome::Answer(reply.into()))),
+            Attempt::Repeated(reply) => return Ok(ToolState::Done(Outcome::Repeat(reply.into()))),
         };
         let page = find_page(board, self.canvas.as_deref(), self.page.as_ref())?;
         check_revision(context, self.revision)?;

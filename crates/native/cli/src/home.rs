@@ -75,6 +75,11 @@ impl Home {
         self.0.join("copies")
     }
 
+    /// Holds the path of each file that has been opened in a browser, under its project's id.
+    pub(crate) fn open_files(&self) -> PathBuf {
+        self.0.join("files")
+    }
+
     /// Holds one entry for each running host.
     pub(crate) fn sockets(&self) -> PathBuf {
         self.0.join("sockets")

@@ -17,6 +17,7 @@ use tokio_util::codec::FramedRead;
 
 use crate::copies::Keeper;
 use crate::home::Home;
+use crate::open::WatchedFiles;
 use crate::socket::{self, Listener, MAX_FRAME_BYTES, Reader, Writer};
 use crate::{VERSION, stdio};
 
@@ -27,7 +28,7 @@ const BROWSER_QUEUE: usize = 8;
 /// How much may wait for one client. One that reads nothing is cut off, and holds up no other.
 const CLIENT_QUEUE_BYTES: usize = 128 << 20;
 
-type ToBrowser = mpsc::Sender<Frame<FromHost>>;
+pub(crate) type ToBrowser = mpsc::Sender<Frame<FromHost>>;
 
 pub(crate) async fn run(home: &Home) -> Result<()> {
     let listener = Listener::open(&home.sockets())?;
@@ -36,10 +37,11 @@ pub(crate) async fn run(home: &Home) -> Result<()> {
     let keeper = Keeper::start(home.copies(), to_browser.clone())?;
     let ready = FromHost::Ready { version: VERSION.to_owned(), keeps_copies: true };
     to_browser.send(ready.into()).await?;
+    let mut files = WatchedFiles::new(home.clone(), to_browser.clone());
     tokio::select! {
         biased;
         outcome = write_to_browser(queue, output) => outcome,
-        outcome = relay(&listener, input, to_browser, &keeper) => outcome,
+        outcome = relay(&listener, input, to_browser, &keeper, &mut files) => outcome,
     }
 }
 
@@ -60,6 +62,7 @@ async fn relay(
     input: stdio::Input,
     to_browser: ToBrowser,
     keeper: &Keeper,
+    files: &mut WatchedFiles,
 ) -> Result<()> {
     let mut from_browser = FramedRead::new(input, socket::codec());
     let mut assembler = Assembler::new(MAX_FRAME_BYTES);
@@ -73,6 +76,9 @@ async fn relay(
                     match message {
                         ToHost::Client(link, message) => clients.deliver(link, &Frame { message, body }),
                         ToHost::Copies(message) => keeper.send(Frame { message, body })?,
+                        ToHost::File(project, message) => {
+                            files.deliver(project, Frame { message, body });
+                        }
                     }
                 }
             }

@@ -14,6 +14,7 @@ mod doctor;
 mod home;
 mod host;
 mod mcp;
+mod open;
 mod setup;
 mod socket;
 mod stdio;
@@ -44,6 +45,11 @@ enum Command {
         /// A folder whose files the client may read and write [default: the client's roots, else the working folder]
         #[arg(long = "root", value_name = "DIR")]
         roots: Vec<PathBuf>,
+    },
+    /// Edit a file as a board in the browser. Edits are saved to it, and its changes show on the board
+    Open {
+        /// An .inkgate, .svg or .png file, which need not exist yet, or any other file to import
+        file: PathBuf,
     },
     /// Open a text, ANSI or Markdown file as a read-only board that follows the file
     View {
@@ -77,6 +83,7 @@ fn run() -> Result<()> {
         Command::Mcp { roots } => block_on(mcp::run(&Home::find()?, &roots)),
         Command::Convert(options) => convert::run(&options),
         Command::Projects(command) => copies::run(&Home::find()?, &command),
+        Command::Open { file } => block_on(open::run(&Home::find()?, &file)),
         Command::View { file } => block_on(view::run(&Home::find()?, &file)),
     }
 }

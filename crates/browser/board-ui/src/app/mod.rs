@@ -344,11 +344,18 @@ impl App {
     /// Has the browser ask before it unloads work that is not stored. If the person leaves anyway,
     /// the lines that were waiting their turn still go out.
     fn guard_unloading(&self) {
-        let (shared, options) =
-            (self.shared.clone(), EventListenerOptions::enable_prevent_default());
+        let (app, options) = (self.clone(), EventListenerOptions::enable_prevent_default());
         EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
+            let shared = &app.shared;
+            let is_file_behind = shared.session.borrow_mut().hurry_file();
+            if is_file_behind {
+                app.pump();
+            }
             // Input that waits behind a client's edit is work too.
-            if shared.session.borrow().would_lose_work() || !shared.updates.borrow().is_empty() {
+            if is_file_behind
+                || shared.session.borrow().would_lose_work()
+                || !shared.updates.borrow().is_empty()
+            {
                 event.prevent_default();
             }
         })

@@ -6,6 +6,7 @@ use inkgate_interchange::thumbnail;
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question, Storage};
 use inkgate_protocol::copies::{Copies, CopiesQuestion};
 use inkgate_protocol::{CallId, Frame};
+use inkgate_session::Session;
 
 use super::{Answer, App};
 
@@ -28,6 +29,16 @@ impl App {
     pub(crate) fn open_project(&self, project: ProjectId, take_over: bool) {
         self.send_thumbnail();
         self.with_session(|session| session.open_stored(project, take_over));
+    }
+
+    /// Makes the board's file again, after it has gone.
+    pub(crate) fn recreate_file(&self) {
+        self.with_session(Session::recreate_file);
+    }
+
+    /// Saves the board to a new `.inkgate` file beside its file, from now on.
+    pub(crate) fn move_to_project_file(&self) {
+        self.with_session(Session::move_to_project_file);
     }
 
     /// Opens the list of projects in a tab of its own.

@@ -67,7 +67,9 @@ pub(crate) const REFERENCE: Action = Action {
 
 /// The action that these keys ask for, if the board allows it.
 pub(crate) fn action_for(cx: Context, chord: &str) -> Option<Action> {
-    let mut actions = [OPEN, SAVE, EXPORT, INSERT, REFERENCE].into_iter();
+    let has_file = cx.app.status.with_untracked(|status| status.file.is_some());
+    let save = if has_file { Action { run: save::reassure, ..SAVE } } else { SAVE };
+    let mut actions = [OPEN, save, EXPORT, INSERT, REFERENCE].into_iter();
     actions.find(|action| action.shortcut == chord && action.is_possible(cx))
 }
 

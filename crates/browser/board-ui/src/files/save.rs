@@ -1,6 +1,7 @@
 //! Saving the project as an `.inkgate` file.
 
 use inkgate_document::{Asset, Keep, Project};
+use inkgate_session::FileProgress;
 use sycamore::prelude::*;
 use sycamore::web::bind;
 use sycamore::web::tags::{div, input, label, p};
@@ -20,6 +21,14 @@ pub(super) fn save(cx: Context) {
             cx.dialogs.open("Save to a file", move || question(cx, unseen, proposed));
         }
         None => {}
+    }
+}
+
+/// On a board that is saved to a file as it changes, the keys are habit, and want no second file.
+pub(super) fn reassure(cx: Context) {
+    match cx.app.status.with_untracked(|status| Some(status.file.as_ref()?.state.clone())) {
+        Some(FileProgress::Stopped(_)) | None => save(cx),
+        Some(_) => cx.toasts.show("This board is saved to its file as you go."),
     }
 }
 

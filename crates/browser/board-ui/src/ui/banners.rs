@@ -1,11 +1,11 @@
 //! What the person must know about where their work is kept.
 
 use inkgate_protocol::board::Storage;
-use inkgate_session::Status;
+use inkgate_session::{FileStatus, Status};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 
-use super::projects;
+use super::{file_status, projects};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{button, icon_button, icons, keeps_focus, keyed};
@@ -17,11 +17,13 @@ pub(super) fn banners(cx: Context) -> View {
         is_working: false,
         must_confirm_leaving: false,
         proposal: None,
+        file: cx.app.status.with(|it| Some(FileStatus { is_behind: false, ..it.file.clone()? })),
         ..cx.app.status.get_clone()
     };
     let all = move |status: Status| {
         [
             save_failed(cx, &status),
+            file_failed(cx, &status),
             notice(cx, &status),
             load_failed(cx, &status),
             offer(cx, &status),
@@ -50,6 +52,11 @@ fn save_failed(cx: Context, status: &Status) -> Option<View> {
     let cause = status.save_error.as_ref()?;
     let words = format!("Your latest changes are not saved: {cause}. Inkgate keeps trying.");
     Some(warning(words, button(files::SAVE.name, move || (files::SAVE.run)(cx))))
+}
+
+fn file_failed(cx: Context, status: &Status) -> Option<View> {
+    let (words, actions) = file_status::trouble(cx, status.file.as_ref()?)?;
+    Some(warning(words, actions))
 }
 
 fn notice(cx: Context, status: &Status) -> Option<View> {

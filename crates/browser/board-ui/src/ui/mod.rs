@@ -9,6 +9,7 @@ mod clipboard;
 mod commands;
 mod context_menu;
 mod copy_cells;
+mod file_status;
 mod help;
 mod hint;
 mod history;
@@ -82,7 +83,7 @@ pub(crate) fn board(cx: Context) -> View {
         div().class("middle").children((notices, messages)),
         div().class("right").children((note_list::panel(cx), object_list::panel(cx))),
         div().class("bottom").children(slides::list(cx)),
-        div().class("bottom-left").children(view_controls::controls(cx)),
+        div().class("bottom-left").children((view_controls::controls(cx), file_status::label(cx))),
         div().class("bottom-right").children(help::opener(cx)),
     ));
     tags::main()

@@ -12,7 +12,10 @@ pub(super) fn label(cx: Context) -> View {
     let name = cx.editor.watch(Each::Change, |_, board| board.project().name().to_owned());
     let is_read_only = cx.editor.watch(Each::Change, |_, board| board.is_read_only());
     if !cx.app.is_on_page() {
-        create_effect(move || match name.get_clone().trim() {
+        let file = create_selector(move || {
+            cx.app.status.with(|status| Some(status.file.as_ref()?.name()?.to_owned()))
+        });
+        create_effect(move || match file.get_clone().unwrap_or_else(|| name.get_clone()).trim() {
             "" => document().set_title("Inkgate"),
             name => document().set_title(&format!("{name} – Inkgate")),
         });

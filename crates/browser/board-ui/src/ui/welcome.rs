@@ -26,7 +26,8 @@ pub(super) fn welcome(cx: Context) -> View {
         let is_first = board.project().pages().len() == 1 && page.settings().reference.is_none();
         is_empty && is_idle && is_first && !board.is_read_only()
     });
-    let is_stored = move || cx.app.status.with(|it| it.storage == Some(Storage::Stored));
+    let is_stored =
+        move || cx.app.status.with(|it| it.storage == Some(Storage::Stored) && it.file.is_none());
     // The words would lie over what is proposed.
     let has_proposal = move || cx.app.status.with(|it| it.proposal.is_some());
     when(move || is_blank.get() && is_stored() && !has_proposal() && !cx.app.is_on_page(), words)

@@ -54,6 +54,8 @@ pub struct Seen {
 pub enum Outcome {
     /// With this envelope.
     Answer(String),
+    /// With the envelope of an edit that this request has made before.
+    Repeat(String),
     /// With an envelope that shows objects.
     Read(Reading),
     /// With an edit, which must be stored before its answer leaves.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::authors::Author;
+use crate::file::FileEvent;
 use crate::history::StepKind;
 use crate::metadata::Metadata;
 use crate::receipts::Receipt;
@@ -47,6 +48,8 @@ pub(crate) enum Entry<'a> {
     },
     Review(ReviewEvent),
     HistoryCleared,
+    /// The file that the project is saved to was read or written.
+    File(FileEvent),
     /// A large line belongs here, and its board closed before all of it was stored.
     /// Later lines may name what it created, so its numbers stay taken.
     Unfinished {

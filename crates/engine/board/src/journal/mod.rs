@@ -36,7 +36,7 @@ pub struct Line {
 pub enum LineKind {
     /// A change to the project.
     Edit,
-    /// A change to a grant, to what a client has read, or to the proposals.
+    /// A change to a grant, to what a client has read, to the proposals, or to what the file holds.
     Access,
     /// That the history was cleared. Only a snapshot takes it out of the lines before.
     HistoryCleared,

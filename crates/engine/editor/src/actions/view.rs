@@ -116,6 +116,16 @@ impl Editor {
         self.log_end = Some((end, follows.then(|| on_screen(&self.camera, 0.0))));
     }
 
+    /// Brings artwork that came after the board opened into view, unless the person has moved that.
+    pub fn frame_artwork(&mut self, board: &Board) {
+        if self.camera == self.first_view {
+            self.frame_page(board);
+            if !board.project().is_slides() {
+                self.move_view(board, Command::ZoomToFit);
+            }
+        }
+    }
+
     /// Carries out `command` if it is about the view.
     pub(super) fn move_view(&mut self, board: &Board, command: Command) -> bool {
         let viewport = self.camera.viewport();

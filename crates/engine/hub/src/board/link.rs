@@ -101,6 +101,9 @@ impl Hub {
             }
             // The last strokes before a reload arrive when their board is no longer the tab's.
             FromBoard::Save(header) => self.boards().save(port, header, body),
+            FromBoard::WriteFile { project, write } => {
+                self.boards().write_file(port, project, write, body);
+            }
             _ if !is_current => {}
             FromBoard::Reply { call, edited } => {
                 self.gate().board_replied(port, call, body, edited);

@@ -1,6 +1,7 @@
 //! Boards: putting one on a tab, and taking it off.
 
 mod file_views;
+mod files;
 mod jobs;
 mod link;
 mod live_views;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 pub(crate) use self::file_views::FileViews;
+pub(crate) use self::files::OpenFiles;
 pub(crate) use self::link::BoardLink;
 pub(crate) use self::questions::{Asker, hide_own_addresses};
 pub(crate) use self::saves::PendingSave;
@@ -71,6 +73,7 @@ pub(crate) struct Boards<'a> {
     pub(crate) tabs: &'a mut Tabs,
     pub(crate) writers: &'a mut Writers,
     pub(crate) views: &'a mut FileViews,
+    pub(crate) files: &'a mut OpenFiles,
     pub(crate) store: &'a mut Store,
     /// It hears of deletions, and takes the questions for the host.
     pub(crate) copier: &'a mut Copier,
@@ -154,6 +157,7 @@ impl Boards<'_> {
         let Some(address) = tab.location.as_ref().map(|location| location.address()) else {
             return;
         };
+        self.move_file_out_of_private_tab(id, &address);
         let storage = self.storage_at(id, &address);
         let (opened_for, kind) = self.requests.claim(&address, id).unzip();
         let (ticket, kind) = (self.new_ticket(id), kind.unwrap_or_default());

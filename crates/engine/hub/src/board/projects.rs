@@ -74,6 +74,7 @@ impl Boards<'_> {
         }
         let storage = self.storage_at(tab, &address);
         let project = match (storage, result) {
+            (Storage::Stored, _) if let Some(file) = self.file_at(&address) => Some(file),
             (Storage::Stored, Ok(JobResult::Found(project))) => Some(project),
             (Storage::Stored, Ok(JobResult::Unbound(nearby))) => {
                 match self.project_of_unbound(tab, &address, nearby) {

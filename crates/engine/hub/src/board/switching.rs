@@ -3,6 +3,7 @@
 use inkgate_access::{Ending, ProjectId, TabId};
 use inkgate_protocol::CallId;
 use inkgate_protocol::board::{IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
+use inkgate_protocol::file::is_file;
 use inkgate_store::Job;
 
 use super::Boards;
@@ -88,7 +89,10 @@ impl Boards<'_> {
     }
 
     pub(super) fn open_project(&mut self, tab: TabId, project: ProjectId, take_over: bool) {
-        if self.tabs.holder_of(&project) != Some(tab) {
+        if is_file(&project) && !self.tabs.is_own_page(tab) && !self.tabs.is_private(tab) {
+            // Over a page, its marks would take that page's words into the file.
+            self.show_file(project, true);
+        } else if self.tabs.holder_of(&project) != Some(tab) {
             self.switch(tab, Next::Picked { project, take_over }, IfUnsaved::Ask);
         }
     }

@@ -45,6 +45,15 @@ impl Host {
         self.error.is_none()
     }
 
+    /// `None` while it is starting, or about to.
+    pub(crate) fn is_running(&self) -> Option<bool> {
+        match self.state {
+            State::Ready(_) => Some(true),
+            State::Down => Some(false),
+            State::Starting | State::Resting(_) => None,
+        }
+    }
+
     pub(crate) fn restart_at(&self) -> Option<Time> {
         match self.state {
             State::Resting(until) => Some(until),
@@ -107,6 +116,7 @@ impl Hub {
                 self.copier.answered(error.map_or(Ok(body), Err), &mut self.outbox);
             }
             FromHost::Message(link, message) => self.hear_local(link, message, body),
+            FromHost::File(project, message) => self.boards().hear_file(&project, message, body),
             FromHost::Closed(link) => {
                 self.session.views.unlink(|other| other == link);
                 if let Some(client) = self.host.clients.remove(&link) {
@@ -140,6 +150,10 @@ impl Hub {
             FromClient::Cancel { call } => self.gate().cancel(&ReplyTo::Local(link, call)),
             FromClient::View { secret, name, part } => {
                 self.boards().view(link, secret, name, part, body);
+            }
+            FromClient::ShowFile { call, project, may_open } => {
+                let is_shown = self.boards().show_file(project, may_open);
+                self.outbox.tell_local(link, ToClient::Reply { call }, is_shown.to_string());
             }
             FromClient::Probe => {
                 self.welcome(link);

@@ -4,6 +4,8 @@
 mod consent;
 mod copies;
 mod damage;
+mod files;
+mod host;
 mod large;
 mod live_views;
 mod notes;

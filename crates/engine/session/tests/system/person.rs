@@ -18,7 +18,7 @@ use crate::system::{OWN, System, location};
 
 pub(crate) const PAGE: &str = "https://a.test/page";
 
-fn from_client(message: FromClient, body: String) -> Event {
+pub(crate) fn from_client(message: FromClient, body: String) -> Event {
     Event::Host(Frame { message: FromHost::Message(LinkId(1), message), body })
 }
 

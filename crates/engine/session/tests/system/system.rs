@@ -23,13 +23,15 @@ use inkgate_store::{Job, JobResult, MemoryDatabase};
 use serde_json::Value;
 use smol_str::{SmolStr, format_smolstr};
 
+use crate::host::Host;
+
 pub(crate) const OWN: &str = "extension://inkgate";
 
 thread_local! {
-    static FONTS: Rc<Fonts> = Rc::new(Fonts::bundled(Placeholders).unwrap());
+    pub(crate) static FONTS: Rc<Fonts> = Rc::new(Fonts::bundled(Placeholders).unwrap());
 }
 
-fn unique_id() -> SmolStr {
+pub(crate) fn unique_id() -> SmolStr {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     format_smolstr!("id-{:08}", NEXT.fetch_add(1, Ordering::Relaxed))
 }
@@ -57,6 +59,7 @@ pub(crate) struct System {
     pub(crate) has_client: bool,
     /// The copies, if the next host that starts keeps any.
     pub(crate) copies: Option<crate::copies::Host>,
+    pub(crate) host: Host,
     /// Whether documents go without a last word, as in a crash.
     pub(crate) loses_last_saves: bool,
 }
@@ -86,6 +89,7 @@ pub(crate) struct Board {
 enum Move {
     Event,
     Job,
+    Host,
     ToBoard(TabId),
     FromBoard(TabId),
 }
@@ -141,6 +145,7 @@ impl System {
             replies,
             has_client,
             copies: None,
+            host: Host::default(),
             loses_last_saves: false,
         }
     }
@@ -170,10 +175,12 @@ impl System {
             moves.extend(hears.then_some(Move::ToBoard(*id)));
         }
         moves.extend((!self.jobs.is_empty()).then_some(Move::Job));
+        moves.extend(self.host.has_work().then_some(Move::Host));
         let event = match moves.get(choice % moves.len().max(1)) {
             None => return false,
             Some(Move::Event) => self.events.pop_front(),
             Some(Move::Job) => self.run_job(),
+            Some(Move::Host) => self.host.step(),
             Some(&Move::FromBoard(tab)) => self.board(tab).outgoing.pop_front(),
             Some(&Move::ToBoard(tab)) => {
                 self.deliver(tab);
@@ -266,6 +273,7 @@ impl System {
             self.jobs.drain(..).partition(|job| matches!(job, Effect::Keep(..)));
         self.jobs.extend(kept.into_iter().chain(jobs.into_iter().take(committed)));
         while self.run_job().is_some() {}
+        self.host.exit();
         self.now = self.now + Duration::from_millis(1);
         (self.hub, self.events) = (start_hub(&self.kept, self.now), [Event::Tick].into());
         for id in self.tabs.keys().copied().collect::<Vec<_>>() {
@@ -408,11 +416,25 @@ impl System {
                 let answer = self.copies.as_mut().unwrap().answer(message, &body);
                 self.events.push_back(Event::Host(answer));
             }
+            Effect::Host(Frame { message: ToHost::File(project, message), body }) => {
+                self.host.incoming.push_back((project, Frame { message, body }));
+            }
+            Effect::ConnectHost if self.host.is_missing => {
+                self.events.push_back(Event::HostClosed(None));
+            }
             Effect::ConnectHost => {
                 let (version, keeps_copies) = ("1".into(), self.copies.is_some());
                 self.events
                     .push_back(Event::Host(FromHost::Ready { version, keeps_copies }.into()));
                 self.events.extend(self.has_client.then(crate::person::client_hello));
+            }
+            Effect::OpenTab(address) if address.contains("#/file-") => {
+                let tab = self.add_tab(&address, self.host.opens_private_tabs);
+                self.connect_page(tab);
+            }
+            Effect::ReopenTab(address) if address.contains("#/file-") => {
+                let tab = self.add_tab(&address, false);
+                self.connect_page(tab);
             }
             Effect::Store(..) | Effect::Keep(..) => self.jobs.push_back(effect),
             Effect::DescribeTab(id) if self.tabs.contains_key(&id) => {

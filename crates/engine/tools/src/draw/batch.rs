@@ -89,7 +89,7 @@ fn apply(
     elements: Elements,
 ) -> ToolResult<ToolState> {
     Ok(ToolState::Done(match prepare(batch, context, elements).map_err(refusal)? {
-        Prepared::Repeated(reply) => Outcome::Answer(reply.to_owned()),
+        Prepared::Repeated(reply) => Outcome::Repeat(reply.to_owned()),
         Prepared::Ready(page_id, edit, request) => {
             let (context_revision, touched) = (board.context_revision(), board.touched(&edit));
             let warnings = board.warnings(&edit, context.fonts);

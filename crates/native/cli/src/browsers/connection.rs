@@ -52,14 +52,22 @@ impl Connection {
         conversation: Option<&str>,
         arguments: String,
     ) -> Option<String> {
+        let (tool, conversation) = (tool.to_owned(), conversation.map(str::to_owned));
+        self.ask(|call| Frame {
+            message: FromClient::Call { call, tool, conversation },
+            body: arguments,
+        })
+        .await
+    }
+
+    /// Sends a frame that is answered, and returns the reply's body.
+    pub(crate) async fn ask(
+        &self,
+        frame: impl FnOnce(CallId) -> Frame<FromClient>,
+    ) -> Option<String> {
         let (sender, reply) = oneshot::channel();
         let pending = Pending { connection: self, call: self.calls().add(sender) };
-        let message = FromClient::Call {
-            call: pending.call,
-            tool: tool.to_owned(),
-            conversation: conversation.map(str::to_owned),
-        };
-        self.send(&Frame { message, body: arguments });
+        self.send(&frame(pending.call));
         tokio::select! {
             biased;
             envelope = reply => envelope.ok(),

@@ -7,6 +7,7 @@ mod copies;
 mod files;
 mod host;
 mod mcp;
+mod open;
 mod rig;
 mod setup;
 mod source;

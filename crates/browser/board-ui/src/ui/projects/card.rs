@@ -2,6 +2,7 @@
 
 use inkgate_document::limits::NAME_LENGTH;
 use inkgate_protocol::board::{ProjectSummary, Question};
+use inkgate_protocol::file::is_file;
 use js_sys::Date;
 use sycamore::prelude::*;
 use sycamore::web::tags::{bdi, div, form, img, input, li, p, span};
@@ -54,7 +55,8 @@ fn details(project: &ProjectSummary, mode: Signal<Mode>) -> View {
     let line = |text: String| {
         div().class("muted").attr("title", text.clone()).children(bdi().children(text))
     };
-    let address = project.address.clone().map(|address| line(address).into());
+    let file = is_file(&project.id).then(|| "Saved to a file".to_owned());
+    let address = project.address.clone().or(file).map(|address| line(address).into());
     let words = (name(&project.name), View::from(address), line(changed.into()));
     let action = |verb, icon, next| {
         icon_button(verb, icon, move || mode.set(next))
@@ -122,7 +124,7 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
             button("Go there", move || app.open_projects_tab()),
         )
     } else {
-        let is_in_use = is_open_elsewhere(list, &project);
+        let (is_in_use, has_file) = (is_open_elsewhere(list, &project), is_file(&project.id));
         let erase = move |event: MouseEvent| {
             let (id, done) = (project.id.clone(), format!("Deleted “{}”.", project.name));
             if event.is_trusted() {
@@ -132,6 +134,7 @@ fn delete(list: ProjectList, project: ProjectSummary, mode: Signal<Mode>) -> Vie
             }
         };
         let question = move || match (is_in_use.get(), list.copies.with(Option::is_some)) {
+            _ if has_file => "Delete it from this browser? Its file stays as it is.",
             (true, true) => "Another tab is editing it. Move it to the bin?",
             (true, false) => "Another tab is editing it. Delete it for good, with that tab's work?",
             (false, true) => "Move it to the bin?",

@@ -299,6 +299,7 @@ impl World {
                 ToClient::ViewClosed => self.closed_views.push(link),
                 ToClient::Welcome { .. } => {}
             },
+            Effect::Host(_) => {}
             Effect::Close(port) => {
                 self.script_on(port).map(Script::disconnect);
                 self.refused.push(port);

@@ -24,9 +24,11 @@ use super::paths::Workspace;
 use super::route::{self, Request};
 use crate::browsers::Browsers;
 use crate::home::Home;
+use crate::open::{self, Shown};
 
 /// The files that one client has opened.
 pub(super) struct Files {
+    home: Home,
     worker: Worker,
 }
 
@@ -35,7 +37,7 @@ pub(super) struct FileCanvas(String);
 
 impl Files {
     pub(super) fn new(home: Home) -> Self {
-        Self { worker: Worker::new(home) }
+        Self { worker: Worker::new(home.clone()), home }
     }
 
     /// The file that a call is for, unless it is for a browser.
@@ -105,7 +107,15 @@ impl Files {
     ) -> ToolResult<String> {
         let FileOpen { file, show } = read_arguments(&arguments.json())?;
         let (chat, path) = (chat(request), workspace.to_write(&file)?);
-        let opened = self.worker.run(move |files| files.open(&chat, &path, show)).await?;
+        let mut opened = self.worker.run(move |files| files.open(&chat, &path, show)).await?;
+        if show {
+            opened.notes.push(match open::show(&self.home, browsers, &opened.file).await {
+                Ok(Shown { browser, .. }) => format!(
+                    "It is open in {browser}, and that board owns it now. To go on editing, call request_access."
+                ),
+                Err(error) => format!("It could not be shown: {error:#}. You can still edit the file."),
+            });
+        }
         Ok(success(&opened))
     }
 
