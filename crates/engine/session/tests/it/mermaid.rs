@@ -30,7 +30,7 @@ fn present(rig: &mut Rig) -> Option<String> {
 
 fn set_text(rig: &mut Rig, id: &Id, text: &str) {
     rig.edit(|draft, _| {
-        draft.update(id, |it| it.text_mut().into_iter().for_each(|it| *it = text.into()))
+        draft.update(id, |it| it.text_mut().into_iter().for_each(|it| *it = text.into()));
     });
 }
 

@@ -47,7 +47,7 @@ impl Host {
                 }
             }
             ToCopies::Deleted(project) => {
-                self.bin.extend(self.copies.remove(&project).map(|it| it.1))
+                self.bin.extend(self.copies.remove(&project).map(|it| it.1));
             }
             ToCopies::Ask(_) => answer.body = "answer".to_owned(),
         }

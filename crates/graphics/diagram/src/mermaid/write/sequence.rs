@@ -107,14 +107,14 @@ fn split_heading(heading: &str) -> (&str, String) {
 /// Whether the block that `events` go on with has another branch.
 fn is_divided(events: &[Event]) -> bool {
     let mut depth = 0;
-    let found = events.iter().find_map(|event| {
+    let found = events.iter().find(|event| {
         match event {
-            Event::Divide(_) | Event::Close if depth == 0 => return Some(event),
+            Event::Divide(_) | Event::Close if depth == 0 => return true,
             Event::Open(_) => depth += 1,
             Event::Close => depth -= 1,
             _ => {}
         }
-        None
+        false
     });
     matches!(found, Some(Event::Divide(_)))
 }
