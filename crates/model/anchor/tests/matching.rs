@@ -137,6 +137,31 @@ fn a_like_row_is_another_unless_its_cells_and_its_list_agree() {
 }
 
 #[test]
+fn a_like_name_that_sorting_brings_in_from_another_page_is_another_row() {
+    let found = |near, name: &str, after: &str| {
+        let before = format!("Ann, {name}, Cy, Di, Ed, Flo, Gus, Hal, Ivy, Kim");
+        let rows = |it: &str| Vec::from_iter(it.split(", ").map(|row| format!("{row}|Open|$5")));
+        let [before, after] = [&before, after].map(|it| list_within(near, &rows(it), None));
+        [true, false].map(|it| find(&before[1], it, &after).map(|(row, _)| row))
+    };
+    for near in [1, 9] {
+        for after in [
+            "Lu, Kim, Ivy, Hal, Jan Berg, Gus, Flo, Ed, Di, Cy",
+            "Ann, Kim, Ivy, Hal, Jan Berg, Gus, Flo, Ed, Di, Cy",
+            "Lu, Kim, Ivy, Ann, Jan Berg, Gus, Flo, Ed, Di, Cy",
+            "Lu, Kim, Ivy, Hal, Jon Berg Jr, Gus, Flo, Ed, Di, Cy",
+        ] {
+            assert_eq!(found(near, "Jon Berg", after), [None; 2], "{after}");
+        }
+        // Another row has been edited too.
+        let mended = "Ann, Kimi, Ivy, Hal, Jon Berg, Gus, Flo, Ed, Di, Cy";
+        assert_eq!(found(near, "Jno Berg", mended), [Some(4); 2]);
+        let with_id = "Lu, Kim, Ivy, Hal, #u507 Jan Berg, Gus, Flo, Ed, Di, Cy";
+        assert_eq!(found(near, "#u507 Jon Berg", with_id), [Some(4); 2]);
+    }
+}
+
+#[test]
 fn a_like_row_that_comes_in_from_the_next_page_does_not_replace_a_deleted_one() {
     assert_eq!(second_row("Ann, Jon Berg, Cy, Di", "Ann, Cy, Di, Jan Berg", None), None);
 }

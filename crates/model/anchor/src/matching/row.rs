@@ -92,6 +92,15 @@ fn share_after_edit(was: &str, now: &str) -> f64 {
     }
 }
 
+/// Whether two letters side by side have changed places, as when a typo is mended.
+fn has_letters_swapped(was: &str, now: &str) -> bool {
+    let [mut was, now] = [was, now].map(|it| Vec::from_iter(it.chars()));
+    let first = was.iter().zip(&now).position(|(was, now)| was != now);
+    let Some(pair) = first.and_then(|at| was.get_mut(at..at + 2)) else { return false };
+    pair.reverse();
+    pair.iter().all(|it| it.is_alphabetic()) && was == now
+}
+
 pub(crate) fn row_digest(phrases: &[impl AsRef<str>]) -> RowDigest {
     let lasting = || phrases.iter().map(AsRef::as_ref).filter(|it| !is_relative_time(it));
     let words: Vec<_> = lasting().map(without_numbers).collect();
@@ -213,6 +222,9 @@ impl<'a> Pair<'a> {
 
     /// As [`Pair::neighbors`], or the support of the other rows if the list has only been sorted.
     fn company(&self) -> f64 {
+        if matches!(self.list, ListChange::Sorted | ListChange::Other) && self.may_be_namesake() {
+            return 0.0;
+        }
         let sorted = match self.list {
             ListChange::Sorted if self.has_one_change() => 0.45,
             ListChange::InOrder | ListChange::OtherRow
@@ -224,6 +236,26 @@ impl<'a> Pair<'a> {
             _ => 0.0,
         };
         self.neighbors().max(sorted)
+    }
+
+    /// Whether it has only a like name. Sorting a list that has pages can take "Jon Berg" away and
+    /// bring "Jan Berg" in, and leave all the other rows there.
+    fn may_be_namesake(&self) -> bool {
+        let Self { was, now, .. } = self;
+        let is_retouched = |(label, now): (&Phrase, &String)| {
+            let has_more_words =
+                now.strip_prefix(&label.text).is_some_and(|it| it.starts_with(' '));
+            has_letters_swapped(&label.text, now) || (has_more_words && was.count <= SHORT_LIST)
+        };
+        let mut labels = was.phrases.iter().zip(&now.phrases).filter(|(it, _)| it.weight > MINOR);
+        was.phrases.iter().any(|it| it.weight > MINOR)
+            && !labels.any(is_retouched)
+            && !self.has_its_id()
+            && !self.has_a_label_left()
+    }
+
+    fn has_its_id(&self) -> bool {
+        self.is_same_key == Some(true) && !self.may_key_be_position()
     }
 
     /// Whether all its cells agree but for counters and one more, which is minor or only edited.
@@ -287,12 +319,12 @@ impl<'a> Pair<'a> {
         if without_numbers(&old.text) == without_numbers(new) && has_letters(new) && !old.counts {
             return false;
         }
-        let has_its_id = self.is_same_key == Some(true) && !self.may_key_be_position();
         // At the end of a long list, the next row comes in when the last one goes.
         let is_enclosed =
             was.neighbors.iter().all(Option::is_some) || (2..=SHORT_LIST).contains(&was.count);
         let is_mended = similarity(&old.text, new) >= 0.7;
-        let is_plausible = has_its_id || (self.element.is_reworded && (is_enclosed || is_mended));
+        let is_plausible =
+            self.has_its_id() || (self.element.is_reworded && (is_enclosed || is_mended));
         is_plausible && self.has_not_moved() && self.sides == [true; 2]
     }
 
