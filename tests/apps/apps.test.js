@@ -132,7 +132,7 @@ function tally(results) {
   return { kept, lost, moved, "% kept": Number(((100 * kept) / (kept + lost + moved)).toFixed(2)) };
 }
 
-test("no mark moves to another element, and at least 99% stay on their own", async () => {
+test("no mark moves to another element, and at least 99% stay on their own, or 90% after a restart", async () => {
   const extension = INKGATE_DIST && join(INKGATE_DIST, INKGATE_BROWSER === "chromium" ? "chrome" : "firefox");
   const session = await Session.launch(INKGATE_BROWSER, { extension });
   const results = [];
@@ -155,4 +155,7 @@ test("no mark moves to another element, and at least 99% stay on their own", asy
   }
   assert.equal(tally(results).moved, 0);
   assert.ok(tally(results)["% kept"] >= 99);
+  // Among so many others, these would hardly count.
+  const afterRestart = results.filter(({ change }) => change === "restart");
+  assert.ok(tally(afterRestart)["% kept"] >= 90);
 });
