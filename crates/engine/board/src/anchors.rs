@@ -118,21 +118,6 @@ impl Board {
         self.overlay.web_page().map(AsRef::as_ref)
     }
 
-    /// The web page that an object or cells were last put on, since the project was loaded.
-    pub fn drawn_on(&self) -> Option<&WebPage> {
-        self.drawn_on.as_deref()
-    }
-
-    pub(crate) fn note_web_page(&mut self, applied: &Applied) {
-        let is_drawing = |change: &Change| match change {
-            Change::Put(placed) => applied.creates(placed),
-            change => matches!(change, Change::Cells(..)),
-        };
-        if applied.edit.changes().iter().any(is_drawing) {
-            self.drawn_on = self.overlay.web_page().cloned();
-        }
-    }
-
     /// The anchor that keeps an object on no element to the web page that it is made on.
     pub(crate) fn background_anchor(&self, object: &Object) -> Option<Box<Anchor>> {
         self.web_page().filter(|_| !self.project.is_slides())?;
@@ -158,12 +143,6 @@ impl Board {
             });
             stamped.or_else(|| Some(change.clone()))
         })
-    }
-
-    /// The anchor of a mark at `spot`, with the page that it is made on.
-    pub(crate) fn stamped(&self, mut anchor: Anchor, spot: Point) -> Anchor {
-        self.web_page().inspect(|page| page.stamp(&mut anchor, spot));
-        anchor
     }
 
     /// The marks that came in a file without the page's words, each with its element's position.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use inkgate_access::{GrantId, ProjectId};
-use inkgate_anchor::{Overlay, WebPage};
+use inkgate_anchor::Overlay;
 use inkgate_cells::CellRect;
 use inkgate_document::{
     Applied, Change, Draft, Edit, EditError, Id, Invalidation, Measure, Object, Page, Project,
@@ -19,6 +19,7 @@ use crate::coverage::CoverageCache;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
 use crate::metadata::Metadata;
+use crate::pages_drawn_on::PagesDrawnOn;
 use crate::scope::GrantScope;
 use crate::{Focus, Line, Notice, Tie};
 
@@ -37,8 +38,7 @@ pub struct Board {
     pub(crate) project: Project,
     /// Where the web page has taken the project's marks.
     pub(crate) overlay: Overlay,
-    /// The web page that an object or cells were last put on.
-    pub(crate) drawn_on: Option<Rc<WebPage>>,
+    pub(crate) drawn_on: PagesDrawnOn,
     pub(crate) fonts: Rc<dyn Measure>,
     pub(crate) metadata: Metadata,
     /// The run that made the last undo step, if more may still join that.
@@ -81,9 +81,9 @@ impl Board {
             id_seed: xxh3_64(identity.session.as_bytes()),
             identity,
             focus: Focus::on(project.first_page().id().clone()),
+            drawn_on: PagesDrawnOn::of(&project),
             project,
             overlay: Overlay::default(),
-            drawn_on: None,
             fonts,
             metadata: Metadata::default(),
             open_run: None,

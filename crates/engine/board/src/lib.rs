@@ -19,6 +19,7 @@ mod journal;
 mod mail;
 mod metadata;
 mod oversight;
+mod pages_drawn_on;
 mod receipts;
 mod reviews;
 mod scope;
@@ -43,6 +44,7 @@ pub use journal::{
 };
 pub use mail::{note_of, reader_of};
 pub use oversight::{Reverted, Trace};
+pub use pages_drawn_on::pages_in_journal;
 pub use receipts::Request;
 pub use reviews::{RequestKey, Review};
 pub use staging::{Notice, Staged};

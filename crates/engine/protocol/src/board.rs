@@ -170,7 +170,7 @@ pub enum FromBoard {
     Close,
 }
 
-/// A stored project of another route or item on the same path.
+/// A stored project of another address, which was drawn on a page of this path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NearbyProject {
     /// Which one.
@@ -314,6 +314,8 @@ pub struct SaveHeader {
     pub name: String,
     /// The web page that something was last put on, if anything was since the project was loaded.
     pub drawn_on: Option<PageStamp>,
+    /// The web pages that must lead to the project, without their texts.
+    pub pages: Vec<PageStamp>,
 }
 
 /// Where a save's text goes in the journal.
@@ -367,6 +369,8 @@ pub enum Question {
         address: Option<String>,
         /// When it was last changed, if not now.
         changed_at: Option<Time>,
+        /// The web pages that its marks were made on.
+        pages: Vec<PageStamp>,
     },
     /// Keeps the body, a `data:` URL, as a stored project's picture in the list.
     Thumbnail(ProjectId),
@@ -425,6 +429,8 @@ pub enum ToBoard {
     Offer {
         /// That project.
         project: ProjectId,
+        /// Whether the page may lead to another project, whatever is drawn on it in this one.
+        is_taken: bool,
     },
     /// The person has renamed this board's project in a list of projects.
     Rename {

@@ -329,6 +329,7 @@ impl Saver {
             is_parting: false,
             name: pending.name.clone(),
             drawn_on: board.drawn_on().map(WebPage::project_stamp),
+            pages: board.pages_drawn_on().to_vec(),
         }
     }
 

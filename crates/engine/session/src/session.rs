@@ -229,7 +229,10 @@ impl Session {
                 let answer = self.page_matcher.answer(nearby);
                 self.send(answer);
             }
-            (ToBoard::Offer { project }, _) => {
+            (ToBoard::Offer { project, is_taken }, open) => {
+                if let Some(open) = open {
+                    open.board.set_page_taken(is_taken);
+                }
                 let shown = self.board().map(|board| &board.identity().project);
                 self.messages.offer = (shown != Some(&project)).then_some(project);
             }

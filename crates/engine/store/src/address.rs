@@ -6,11 +6,12 @@
 use std::cmp::Reverse;
 
 use inkgate_access::ProjectId;
+use inkgate_document::PageStamp;
 use inkgate_protocol::board::NearbyProject;
 
-use crate::{JobResult, Transaction};
+use crate::{JobResult, Record, Transaction};
 
-/// A site may have a project for each of very many items.
+/// A site may have a project for each of very many items. Beyond these, only an address leads to one.
 const MOST_NEARBY: usize = 32;
 
 /// An address without its route. A board in a tab of its own is known by its route, and keeps it.
@@ -23,14 +24,22 @@ fn path_of(address: &str) -> &str {
     without_route(address).split('?').next().unwrap_or(address)
 }
 
-pub(crate) async fn find(database: &impl Transaction, address: &str) -> Result<JobResult, String> {
+fn origin_of(address: &str) -> &str {
+    address.match_indices('/').nth(2).map_or(address, |(end, _)| &address[..end])
+}
+
+pub(crate) async fn find(
+    database: &impl Transaction,
+    address: &str,
+    path: u32,
+) -> Result<JobResult, String> {
     let own = match database.project_at(address).await? {
         None => project_of_all_items(database, address).await?,
         own => own,
     };
     match own {
         Some(project) => Ok(JobResult::Found(project)),
-        None => nearby(database, address).await.map(JobResult::Unbound),
+        None => nearby(database, address, path).await.map(JobResult::Unbound),
     }
 }
 
@@ -47,19 +56,27 @@ async fn project_of_all_items(
     Ok(record.is_none_or(|it| !it.is_for_one_item).then_some(project))
 }
 
-/// The projects of the path's other routes and items, last changed first.
-async fn nearby(database: &impl Transaction, address: &str) -> Result<Vec<NearbyProject>, String> {
+/// The origin's projects that were drawn on a page of this path, last changed first.
+async fn nearby(
+    database: &impl Transaction,
+    address: &str,
+    path: u32,
+) -> Result<Vec<NearbyProject>, String> {
     let mut records = database.records().await?;
-    records.retain(|it| {
-        !it.stamps.is_empty() && it.address.as_deref().map(path_of) == Some(path_of(address))
-    });
     records.sort_by_key(|it| Reverse(it.changed_at));
     let mut nearby = Vec::new();
-    for record in records.into_iter().take(MOST_NEARBY) {
-        // Another project may have taken its place.
-        let bound = database.project_at(&record.address.unwrap_or_default()).await?;
-        if bound.as_ref() == Some(&record.id) {
-            nearby.push(NearbyProject { project: record.id, stamps: record.stamps });
+    for Record { id: project, mut stamps, .. } in records {
+        stamps.retain(|it| it.path == path);
+        if stamps.is_empty() {
+            continue;
+        }
+        if nearby.len() >= MOST_NEARBY {
+            stamps = stamps.iter().map(PageStamp::bare).collect();
+        }
+        // It has no address left if another project has taken its place.
+        let bound = database.addresses(&project).await?;
+        if bound.iter().any(|it| origin_of(it) == origin_of(address)) {
+            nearby.push(NearbyProject { project, stamps });
         }
     }
     Ok(nearby)

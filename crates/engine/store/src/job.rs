@@ -11,7 +11,12 @@ use crate::{Excerpt, Record, Save, SaveKey, Transaction, Write};
 #[derive(Debug)]
 pub enum Job {
     /// Gives [`JobResult::Found`], the project that belongs to an address, or [`JobResult::Unbound`].
-    Find(String),
+    Find {
+        /// Which address.
+        address: String,
+        /// Its path, as a stamp has it.
+        path: u32,
+    },
     /// Makes a project the one that belongs to an address.
     Bind(String, ProjectId),
     /// Gives [`JobResult::Journal`], or nothing if the project was never saved.
@@ -117,7 +122,7 @@ impl Job {
     pub fn writes(&self) -> bool {
         !matches!(
             self,
-            Self::Find(_)
+            Self::Find { .. }
                 | Self::Read(_)
                 | Self::Excerpt { .. }
                 | Self::LastSequence(_)
@@ -130,7 +135,7 @@ impl Job {
     pub async fn run(self, database: impl Transaction) -> Result<JobResult, String> {
         let mut result = JobResult::Nothing;
         let writes = match self {
-            Self::Find(address) => return find(&database, &address).await,
+            Self::Find { address, path } => return find(&database, &address, path).await,
             Self::Read(project) => return read(&database, &project).await,
             Self::LastSequence(project) => {
                 let record = database.record(&project).await?;

@@ -1,12 +1,13 @@
 //! Storing journal text, so that no order of repeats and failures can damage what is there.
 
 use inkgate_access::Time;
+use inkgate_document::PageStamp;
 use inkgate_protocol::board::{JOURNAL_FORMAT, SaveHeader, SaveMode};
 
 use crate::{JobResult, Record, SaveKey, Transaction, Write};
 
-/// Each save writes them all again.
-const MOST_STAMPS: usize = 12;
+/// Each save writes them all again, so earlier ones keep only their addresses.
+const MOST_WHOLE_STAMPS: usize = 12;
 
 /// Journal text on its way to the store.
 #[derive(Debug)]
@@ -33,7 +34,7 @@ impl Save {
         if !follows(&header, record.as_ref(), &database).await? {
             return Ok(JobResult::Missing);
         }
-        let SaveHeader { project, sequence, mode, is_edit, name, drawn_on, .. } = header;
+        let SaveHeader { project, sequence, mode, is_edit, name, drawn_on, pages, .. } = header;
         let mut writes = Vec::new();
         if let Some(address) = address.as_ref().filter(|_| record.is_none())
             && (claims_address || database.project_at(address).await?.is_none())
@@ -51,11 +52,7 @@ impl Save {
         if is_edit {
             record.changed_at = at;
         }
-        if let Some(stamp) = drawn_on {
-            record.stamps.retain(|it| it.address() != stamp.address());
-            record.stamps.insert(0, stamp);
-            record.stamps.truncate(MOST_STAMPS);
-        }
+        add_stamps(&mut record.stamps, drawn_on, pages);
         let mut delete = |saves| writes.push(Write::DeleteSaves(project.clone(), saves));
         let mut key = SaveKey::whole(sequence);
         match mode {
@@ -80,6 +77,20 @@ impl Save {
         }
         writes.extend([Write::Save(project, key, text), Write::Record(record)]);
         database.commit(writes).await.map(|()| JobResult::Nothing)
+    }
+}
+
+/// No address is ever dropped, since the marks that were made there show nowhere else.
+fn add_stamps(stamps: &mut Vec<PageStamp>, latest: Option<PageStamp>, pages: Vec<PageStamp>) {
+    if let Some(latest) = latest {
+        stamps.retain(|it| it.address() != latest.address());
+        stamps.insert(0, latest);
+    }
+    let earlier = stamps.split_off(stamps.len().min(MOST_WHOLE_STAMPS));
+    for page in earlier.into_iter().chain(pages) {
+        if !stamps.iter().any(|it| it.has_board_of(&page)) {
+            stamps.push(page.bare());
+        }
     }
 }
 

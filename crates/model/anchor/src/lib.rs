@@ -32,4 +32,4 @@ pub use passage::{Cover, Excerpt, PassageReport, PassageWatch, Run, stays_with_w
 pub use pin::is_on_its_edge;
 pub use target::Target;
 pub use tracker::{Candidate, Placing, Sightings, Tracker};
-pub use web_page::{PageSummary, PageText, WebPage};
+pub use web_page::{PageSummary, PageText, WebPage, path_hash};

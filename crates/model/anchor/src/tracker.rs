@@ -217,6 +217,10 @@ impl ElementStates {
     pub(crate) fn follow(&self, object: &Object, fonts: &dyn Measure) -> Option<Object> {
         let hold = object.hold()?;
         if self.is_elsewhere(hold) {
+            // Its own page opens another project, so hiding it here would leave it on no page.
+            if hold.page.as_ref().is_some_and(|page| page.taken) {
+                return None;
+            }
             let mut away = object.clone();
             let hold = away.anchor.as_mut()?.hold.as_mut()?;
             (hold.presence, hold.is_elsewhere) = (Presence::Lost, true);

@@ -79,10 +79,11 @@ impl From<PageSummary> for WebPage {
 }
 
 impl WebPage {
-    /// Notes in the anchor of a mark at `spot` that it was made on this page.
-    pub fn stamp(&self, anchor: &mut Anchor, spot: Point) {
+    /// Notes in the anchor of a mark at `spot` that it was made on this page, which may be
+    /// [taken](PageStamp::taken).
+    pub fn stamp(&self, anchor: &mut Anchor, spot: Point, taken: bool) {
         if let Some(hold) = &mut anchor.hold {
-            hold.page = Some(self.stamp_near(spot, STORED_TEXTS).into());
+            hold.page = Some(PageStamp { taken, ..self.stamp_near(spot, STORED_TEXTS) }.into());
         }
     }
 
@@ -123,9 +124,9 @@ impl WebPage {
         self.has_no_route
     }
 
-    /// Whether `was` was taken at its address.
+    /// Whether `was` was taken at an address that has the same board as its own.
     pub fn has_address_of(&self, was: &PageStamp) -> bool {
-        (was.item, was.route) == (self.stamp.item, self.stamp.route)
+        self.stamp.has_board_of(was)
     }
 
     /// As [`WebPage::is`], but most of the text has to show that, where it only must not differ.
@@ -183,14 +184,21 @@ impl WebPage {
     }
 }
 
+/// The [`PageStamp::path`] of the pages at an address, which is given without its origin.
+pub fn path_hash(address: &str) -> u32 {
+    hash(Address::of(address).path)
+}
+
 /// What an address alone says of its page.
 fn stamp_of(address: &str, has_anchor: bool) -> PageStamp {
     let Address { path, query, route, route_query } = Address::of(address);
+    let name = route.trim_start_matches('!').trim_matches('/');
+    let is_route = !has_anchor && route.trim_start_matches('!').starts_with('/');
     let fragment = match has_anchor {
         true => String::new(),
         false => {
             let telling = sorted_query(route_query, &[Meaning::Item, Meaning::Unknown]);
-            format!("{}{telling}", route.trim_start_matches('!').trim_matches('/'))
+            format!("{name}{telling}")
         }
     };
     let filters =
@@ -201,6 +209,8 @@ fn stamp_of(address: &str, has_anchor: bool) -> PageStamp {
     PageStamp {
         item: hash(&item_query(address)),
         route: hash(&format!("{path}#{fragment}")),
+        path: path_hash(address),
+        board: hash(&format!("{path}#{}", if is_route { name } else { "" })),
         filters: hash(&filters.concat()) as u16,
         parameters,
         ..PageStamp::default()

@@ -18,7 +18,7 @@ fn page(route: &str, texts: &[&str]) -> WebPage {
 
 fn shows(made: &WebPage, now: &WebPage) -> bool {
     let mut anchor = WebPage::background();
-    made.stamp(&mut anchor, Point::ZERO);
+    made.stamp(&mut anchor, Point::ZERO, false);
     anchor.hold.and_then(|hold| hold.page).is_some_and(|stamp| now.is(&stamp))
 }
 

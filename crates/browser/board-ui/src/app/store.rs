@@ -1,7 +1,7 @@
 //! The stored projects, which the background keeps.
 
 use inkgate_access::{ProjectId, Time};
-use inkgate_board::rename_line;
+use inkgate_board::{pages_in_journal, rename_line};
 use inkgate_interchange::thumbnail;
 use inkgate_protocol::board::{FromBoard, ProjectKind, ProjectSummary, Question, Storage};
 use inkgate_protocol::copies::{Copies, CopiesQuestion};
@@ -55,7 +55,8 @@ impl App {
         address: Option<String>,
         changed_at: Option<Time>,
     ) -> Answer<ProjectId> {
-        self.ask(Question::Add { name, address, changed_at }, journal)
+        let pages = if address.is_some() { pages_in_journal(&journal) } else { Vec::new() };
+        self.ask(Question::Add { name, address, changed_at, pages }, journal)
             .await
             .map(|id| ProjectId(id.into()))
     }

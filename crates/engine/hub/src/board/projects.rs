@@ -1,6 +1,7 @@
 //! Finding the project of a board's address, and loading it.
 
 use inkgate_access::{ProjectId, TabId};
+use inkgate_anchor::path_hash;
 use inkgate_protocol::board::{Content, IfUnsaved, NewProject, ProjectKind, Storage, ToBoard};
 use inkgate_protocol::{CallId, Frame};
 use inkgate_store::{Job, JobResult, without_route};
@@ -45,15 +46,31 @@ impl Boards<'_> {
         // Each job ends by looking at the address again.
         let Some(link) = board.link.as_ref().filter(|link| link.job.is_none()) else { return };
         let shown = board.shown().cloned();
-        match shown.filter(|_| board.is_at(&here)) {
-            Some(project) if link.loaded => self.tell_board(tab, ToBoard::Offer { project }.into()),
+        match shown.clone().filter(|_| board.is_at(&here)) {
+            Some(project) if link.loaded => self.offer(tab, project, false),
             Some(project) if board.is_live_view() => self.show_stored(tab, project, board.kind),
             Some(_) => self.read_journal(tab),
             None => {
-                let job = Job::Find(here.clone());
+                // A client may draw before the store has said whose page this is.
+                if let Some(project) = shown.filter(|_| link.loaded && self.is_granted(tab)) {
+                    self.offer(tab, project, true);
+                }
+                let location = self.tabs.get(tab).and_then(|tab| tab.location.as_ref());
+                let path = location.map_or(0, |it| path_hash(&it.route));
+                let job = Job::Find { address: here.clone(), path };
                 self.await_job(tab, Storage::Stored, job, Purpose::Find(tab, here));
             }
         }
+    }
+
+    pub(super) fn offer(&mut self, tab: TabId, project: ProjectId, is_taken: bool) {
+        self.tell_board(tab, ToBoard::Offer { project, is_taken }.into());
+    }
+
+    /// Whether a grant holds the tab's board at its project.
+    fn is_granted(&self, tab: TabId) -> bool {
+        let mut grants = self.access.grants().iter();
+        grants.any(|grant| grant.scope.tab == tab && grant.scope.project.is_some())
     }
 
     pub(crate) fn found(
@@ -87,9 +104,8 @@ impl Boards<'_> {
                 .filter(|board| without_route(&board.address) == without_route(&address))
                 .and_then(|board| board.project.clone()),
         };
+        let (is_taken, granted) = (project.is_some(), self.is_granted(tab));
         let project = project.unwrap_or_else(|| ProjectId(self.ids.random_id()));
-        let mut grants = self.access.grants().iter();
-        let granted = grants.any(|grant| grant.scope.tab == tab && grant.scope.project.is_some());
         let holder = self.tabs.holder_of(&project);
         let edited = self.tabs.get(tab).and_then(|tab| tab.project());
         let is_unstored = edited.is_some_and(|edited| self.writers.unstored.contains_key(edited));
@@ -107,7 +123,7 @@ impl Boards<'_> {
         } else if stays && !is_editing {
             self.read_journal(tab);
         } else if granted {
-            self.tell_board(tab, ToBoard::Offer { project }.into());
+            self.offer(tab, project, is_taken);
         } else if is_editing {
             self.switch(tab, Next::Route(project), IfUnsaved::Stay);
         } else if storage == Storage::Stored {

@@ -60,7 +60,7 @@ impl Boards<'_> {
                 let reason = "a private window stores no projects; use an ordinary window";
                 return self.refuse_question(asker, reason);
             }
-            Question::Add { name, address, changed_at } => {
+            Question::Add { name, address, changed_at, pages } => {
                 let project = ProjectId(self.ids.random_id());
                 answer = project.0.to_string();
                 let (sequence, call, mode, is_edit) = (1, None, SaveMode::Replace, true);
@@ -73,6 +73,7 @@ impl Boards<'_> {
                     is_parting: false,
                     name,
                     drawn_on: None,
+                    pages,
                 };
                 let at = changed_at.unwrap_or(self.now);
                 Job::Save(Save { header, text: body, address, claims_address: false, at })

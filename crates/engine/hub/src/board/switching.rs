@@ -56,7 +56,7 @@ impl Boards<'_> {
             self.refuse_take_overs(&project);
         }
         match next {
-            Next::Route(project) => self.tell_board(tab, ToBoard::Offer { project }.into()),
+            Next::Route(project) => self.offer(tab, project, true),
             // The route may have changed while the request was open.
             _ => self.show_address_project(tab),
         }

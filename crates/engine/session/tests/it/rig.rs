@@ -135,6 +135,7 @@ impl Rig {
                 is_parting: false,
                 name,
                 drawn_on: None,
+                pages: Vec::new(),
             },
             text.into(),
         );

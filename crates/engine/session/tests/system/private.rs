@@ -66,7 +66,12 @@ fn a_stored_project_opens_as_a_copy_and_nothing_can_be_added() {
     system.open_project(tab, project, true);
     assert_eq!(system.shown(tab), ["stored"]);
     system.draw(tab, "private");
-    let add = Question::Add { name: "Restored".into(), address: None, changed_at: None };
+    let add = Question::Add {
+        name: "Restored".into(),
+        address: None,
+        changed_at: None,
+        pages: Vec::new(),
+    };
     assert!(system.ask(tab, add).unwrap_err().contains("private window"));
     assert_eq!(system.database, before);
     assert!(system.draw(ordinary, "still its own"));

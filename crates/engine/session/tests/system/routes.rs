@@ -2,6 +2,9 @@
 
 use inkgate_access::TabId;
 use inkgate_anchor::{PageSummary, PageText, Tracker};
+use inkgate_board::{pages_in_journal, replay};
+use inkgate_protocol::board::{FromBoard, Question};
+use inkgate_protocol::{CallId, Frame};
 use serde_json::json;
 
 use crate::person::PAGE;
@@ -25,13 +28,20 @@ impl System {
             PageSummary { route, has_anchor, texts: texts.collect(), ..PageSummary::default() };
         let mut tracker = Tracker::default();
         tracker.hear_page(page.into());
-        self.in_session(tab, |session| session.follow_elements(&tracker));
-        self.run();
+        // The first time may load another project, which then follows the page too.
+        for _ in 0..2 {
+            self.in_session(tab, |session| session.follow_elements(&tracker));
+            self.run();
+        }
     }
 
     /// The address changes first, and the page follows.
     fn visit(&mut self, tab: TabId, rest: &str, texts: &[&str]) -> Vec<String> {
-        self.route(tab, &format!("/page{rest}"));
+        self.go(tab, &format!("/page{rest}"), texts)
+    }
+
+    fn go(&mut self, tab: TabId, route: &str, texts: &[&str]) -> Vec<String> {
+        self.route(tab, route);
         self.run();
         self.render(tab, texts);
         self.shown(tab)
@@ -41,6 +51,28 @@ impl System {
     fn present(&mut self, tab: TabId) -> Vec<String> {
         let objects = self.board(tab).session.board().unwrap().objects();
         objects.filter(|it| it.is_present()).map(|it| it.id.to_string()).collect()
+    }
+
+    /// The person draws on the background.
+    fn mark_background(&mut self, tab: TabId, id: &str) {
+        assert!(self.draw(tab, id));
+        self.pin(tab);
+    }
+
+    fn pin(&mut self, tab: TabId) {
+        assert!(self.edit(tab, |board| {
+            board.take_placement().inspect(|placement| board.pin(placement, &[])).is_some()
+        }));
+        self.run();
+    }
+
+    /// What shows on each of these pages, one after the other.
+    fn present_at(&mut self, tab: TabId, pages: &[(&str, [&str; 3])]) -> Vec<String> {
+        let visit = |(route, texts): &(&str, [&str; 3])| {
+            self.go(tab, route, texts);
+            self.present(tab).join(" ")
+        };
+        pages.iter().map(visit).collect()
     }
 
     fn client_draws(&mut self, id: &str) {
@@ -154,4 +186,125 @@ fn a_person_s_connector_hides_with_its_page() {
     assert!(system.present(tab).contains(&"arrow".to_owned()));
     system.visit(tab, "#sent/2", &TEAMS);
     assert!(!system.present(tab).contains(&"arrow".to_owned()));
+}
+
+/// A grant holds the board of `/page`, which has one mark.
+fn held() -> (System, TabId) {
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.render(tab, &USERS);
+    system.mark_background(tab, "home");
+    system.allow(tab, false);
+    (system, tab)
+}
+
+#[test]
+fn what_is_drawn_on_a_page_with_no_project_while_a_grant_holds_the_board_is_found_there() {
+    for away in ["/other", "/other?id=2", "/other#/b", "/other#inbox/1", "/page#/b"] {
+        let (mut system, tab) = held();
+        system.go(tab, away, &TEAMS);
+        system.client_draws("client");
+        system.mark_background(tab, "person");
+        system.stop_all(tab);
+        let pages = [("/page", USERS), (away, TEAMS), ("/third", TEAMS)];
+        assert_eq!(system.present_at(tab, &pages), ["home", "client person", ""], "{away}");
+
+        let foreign = system.open_page(&format!("https://b.test{away}"));
+        system.render(foreign, &TEAMS);
+        assert!(system.shown(foreign).is_empty(), "{away}");
+    }
+}
+
+#[test]
+fn another_fragment_of_such_a_page_cannot_take_its_address_for_a_new_project() {
+    let (mut system, tab) = held();
+    system.go(tab, "/other#inbox/1", &TEAMS);
+    system.mark_background(tab, "inbox");
+    system.stop_all(tab);
+    system.go(tab, "/other#sent/2", &["Sent"]);
+    system.mark_background(tab, "sent");
+    assert_eq!(
+        system.present_at(tab, &[("/page", USERS), ("/other#inbox/1", TEAMS)]),
+        ["home", "inbox"]
+    );
+}
+
+#[test]
+fn what_is_drawn_on_another_project_s_page_shows_with_the_board_that_has_it() {
+    for away in ["/other", "/page#/b", "/page?id=2"] {
+        let mut system = System::new();
+        let tab = system.open_page(&format!("https://a.test{away}"));
+        system.render(tab, &TEAMS);
+        system.mark_background(tab, "own");
+        system.go(tab, "/page", &USERS);
+        system.mark_background(tab, "home");
+        system.allow(tab, false);
+        system.go(tab, away, &TEAMS);
+        system.client_draws("client");
+        system.mark_background(tab, "person");
+        assert_eq!(system.present(tab), ["client", "person"], "{away}");
+        system.go(tab, "/page", &USERS);
+        system.mark_background(tab, "back");
+        system.stop_all(tab);
+        let pages = [(away, TEAMS), ("/page", USERS), ("/page#inbox/1", TEAMS)];
+        let expected = ["own", "home client person back", "client person"];
+        assert_eq!(system.present_at(tab, &pages), expected, "{away}");
+    }
+}
+
+#[test]
+fn a_mark_that_is_tied_again_on_another_path_is_found_there() {
+    let (mut system, tab) = held();
+    system.go(tab, "/other", &TEAMS);
+    assert!(system.edit(tab, |board| board.place_again(&"home".into(), (9.0, 9.0).into()).is_ok()));
+    system.pin(tab);
+    system.stop_all(tab);
+    assert_eq!(system.present_at(tab, &[("/page", USERS), ("/other", TEAMS)]), ["", "home"]);
+}
+
+#[test]
+fn each_of_many_routes_keeps_its_marks_also_in_a_restored_or_imported_project() {
+    let routes = Vec::from_iter((0..15).map(|at| (format!("/page#/{at}"), format!("Part {at}"))));
+    let pages = Vec::from_iter(routes.iter().map(|(route, text)| (&**route, [&**text; 3])));
+    let expected = Vec::from_iter((0..15).map(|at| format!("m{at}")));
+    let (mut system, tab) = held();
+    for ((route, texts), id) in pages.iter().zip(&expected) {
+        system.go(tab, route, texts);
+        system.mark_background(tab, id);
+    }
+    system.stop_all(tab);
+    assert_eq!(system.present_at(tab, &pages), expected);
+    let project = system.project_id(tab);
+    let journal = system.journal(&project);
+
+    let mut restored = System::new();
+    let tab = restored.open_page("https://a.test/third");
+    let question = Question::Add {
+        name: "Restored".into(),
+        address: Some(PAGE.into()),
+        changed_at: None,
+        pages: pages_in_journal(&journal),
+    };
+    let message = FromBoard::Ask { id: CallId(1), question };
+    restored.send(tab, Frame { message, body: journal.clone() });
+    restored.run();
+    assert_eq!(restored.present_at(tab, &pages), expected);
+
+    let mut imported = System::new();
+    let tab = imported.open_page(PAGE);
+    imported.in_session(tab, |session| session.import(journal));
+    imported.run();
+    assert_eq!(imported.present_at(tab, &pages), expected);
+}
+
+#[test]
+fn a_stored_journal_s_marks_keep_to_their_pages() {
+    let journal = include_str!("../fixtures/journal-3-pages.txt");
+    assert!(replay(journal, "").unwrap().losses.is_empty());
+    let mut system = System::new();
+    let tab = system.open_page(PAGE);
+    system.in_session(tab, |session| session.import(journal.to_owned()));
+    system.run();
+    let pages = [("/page", USERS), ("/page#inbox/1", TEAMS), ("/other", TEAMS)];
+    assert_eq!(system.present_at(tab, &pages), ["home client person back", "client person", ""]);
 }

@@ -345,6 +345,7 @@ impl World {
             is_parting: false,
             name: String::new(),
             drawn_on: None,
+            pages: Vec::new(),
         };
         self.board_says(tab, FromBoard::Save(header), lines);
     }

@@ -382,7 +382,7 @@ impl World {
                 let answer = FromBoard::PageMatch(PageMatch { has_no_route, project: None });
                 self.events.push_back(Event::Board(port, answer.into()));
             }
-            ToBoard::Offer { project } => {
+            ToBoard::Offer { project, .. } => {
                 board.offer = Some(project).filter(|it| Some(it) != board.project.as_ref());
             }
             ToBoard::Call { call, grant, .. } => {
