@@ -32,6 +32,8 @@ pub enum ToCopies {
         is_first: bool,
         /// The project's stamp, if the journal ends with this part for now.
         stamp: Option<Stamp>,
+        /// The number of the project's last save, which only a database that was put back repeats.
+        sequence: u64,
     },
     /// The person has deleted this project.
     Deleted(ProjectId),

@@ -11,6 +11,8 @@ const EXCERPT_SAVES: u32 = 256;
 /// A part of a journal that is quick to read, so that no save waits long behind it.
 #[derive(Debug)]
 pub struct Excerpt {
+    /// The number of the project's last save.
+    pub sequence: u64,
     /// The project as it is now.
     pub summary: ProjectSummary,
     /// The text. It may end inside a line.
@@ -46,7 +48,8 @@ pub(crate) async fn excerpt(
         None => String::new(),
     };
     let is_last = keys.len() == found.len() && found.len() < count as usize;
-    Ok(Some(Excerpt { summary: summary(database, record).await?, text, next, is_last }))
+    let sequence = record.sequence;
+    Ok(Some(Excerpt { summary: summary(database, record).await?, sequence, text, next, is_last }))
 }
 
 /// The text of saves that follow each other.

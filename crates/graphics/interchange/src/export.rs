@@ -163,8 +163,7 @@ impl<'a> Export<'a> {
     }
 
     fn write_svg(&self, fonts: &Fonts) -> Exported {
-        // What is covered is in any SVG, so the source tells no more of it.
-        let unshown = || self.unshown(fonts).filter(|it| *it != Unshown::Covered);
+        let unshown = || self.unshown(fonts).filter(|it| !it.is_in_any_svg());
         let (is_editable, why_not) = self.is_editable(unshown);
         let mut file = self.svg(fonts);
         if is_editable {
@@ -184,10 +183,15 @@ impl<'a> Export<'a> {
         (self.editable.unwrap_or(note.is_none()), note)
     }
 
-    fn unshown(&self, fonts: &Fonts) -> Option<Unshown> {
+    pub(crate) fn unshown(&self, fonts: &Fonts) -> Option<Unshown> {
         let cut_off = self.slide().and_then(|_| self.with_scene(fonts, |it| self.cut_off(it)));
         let objects = Vec::from_iter(self.objects());
-        cut_off.map(|_| Unshown::CutOff).or_else(|| unshown::find(&objects, &self.grid(), fonts))
+        let in_images = || {
+            let side = self.with_scene(fonts, |scene| self.frame(scene).size().max_side());
+            unshown::in_images(&objects, self.project, self.scale.min(f64::from(MAX_SIDE) / side))
+        };
+        let in_objects = || unshown::find(&objects, &self.grid(), fonts);
+        cut_off.map(|_| Unshown::CutOff).or_else(in_objects).or_else(in_images)
     }
 
     /// What a picture has inside. A shared one is not told the project's `name`, which may be the

@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
-use image::DynamicImage;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
 use inkgate_document::{Asset, ImageFormat, limits};
 use inkgate_render::{ImageError, decode_image};
 
@@ -40,6 +40,18 @@ pub fn read_picture(file: &[u8]) -> Result<Asset, ImportError> {
     }
     image.apply_orientation(orientation);
     Ok(encode(&image, format)?)
+}
+
+/// Whether a picture's file says more than its pixels, such as where a photo was taken.
+pub(crate) fn has_metadata(Asset { data, format, .. }: &Asset) -> bool {
+    let has_any = || -> ImageResult<bool> {
+        let mut file = ImageReader::new(Cursor::new(data)).with_guessed_format()?.into_decoder()?;
+        Ok(file.exif_metadata()?.or(file.xmp_metadata()?).or(file.iptc_metadata()?).is_some())
+    };
+    match format {
+        ImageFormat::Png => png::has_metadata(data),
+        ImageFormat::Jpeg | ImageFormat::WebP => has_any().unwrap_or(true),
+    }
 }
 
 /// A changed picture as an asset: JPEG if it was one before, and otherwise PNG.

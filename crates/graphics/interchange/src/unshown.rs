@@ -4,11 +4,14 @@
 //! side of finding something: it compares boxes, not pixels.
 
 use inkgate_cells::Grid;
-use inkgate_document::{Geometry, Object};
+use inkgate_document::{Geometry, Object, Project};
 use inkgate_render::{Fonts, ink_bounds};
 use kurbo::Rect;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
+use rustc_hash::FxHashSet;
+
+use crate::picture::has_metadata;
 
 /// An object that is at most this opaque cannot be seen.
 const FAINT: f64 = 0.05;
@@ -16,6 +19,8 @@ const FAINT: f64 = 0.05;
 const BROAD_STROKE: f64 = 6.0;
 /// A path with more commands can be a scribble.
 const PLAIN_PATH: usize = 8;
+/// An image with more pixels than this for each one shown, along a side, has words that were illegible.
+const MOST_REDUCTION: f64 = 2.0;
 
 /// Why a picture tells less than its objects do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +28,7 @@ pub(crate) enum Unshown {
     CutOff,
     Replies,
     Covered,
+    Originals,
 }
 
 impl Unshown {
@@ -31,7 +37,13 @@ impl Unshown {
             Self::CutOff => "what lies outside the slide",
             Self::Replies => "replies and resolved notes",
             Self::Covered => "what is covered or transparent",
+            Self::Originals => "an image's full resolution or its metadata",
         }
+    }
+
+    /// Whether any SVG has it among its own elements, so that a source tells no more.
+    pub(crate) fn is_in_any_svg(self) -> bool {
+        matches!(self, Self::Covered | Self::Originals)
     }
 }
 
@@ -52,6 +64,21 @@ pub(crate) fn find(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> Option<U
     }
     let is_covered = objects.iter().any(|it| it.opacity <= FAINT) || overlap(objects, cells, fonts);
     is_covered.then_some(Unshown::Covered)
+}
+
+/// What the files of images tell beyond a PNG that has `scale` pixels for each of the page's.
+pub(crate) fn in_images(objects: &[&Object], project: &Project, scale: f64) -> Option<Unshown> {
+    let mut read = FxHashSet::default();
+    let tells_more = objects.iter().any(|object| {
+        let Geometry::Image(image) = &object.geometry else { return false };
+        let most = object.transform.scale * scale * MOST_REDUCTION;
+        project.asset(&image.asset).is_some_and(|asset| {
+            f64::from(asset.width) > image.width * most
+                || f64::from(asset.height) > image.height * most
+                || (read.insert(&image.asset) && has_metadata(asset))
+        })
+    });
+    tells_more.then_some(Unshown::Originals)
 }
 
 fn overlap(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> bool {

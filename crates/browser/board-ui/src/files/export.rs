@@ -108,7 +108,7 @@ impl ExportChoices {
             (true, true) => "The file has the objects inside, and opens again as a board.",
             (true, false) => "The file is only a picture.",
             (false, true) => {
-                "Whoever opens the file can see what is covered or cut off, and the replies to notes."
+                "Whoever opens the file can see what is covered or cut off, the images’ originals, and the replies to notes."
             }
             (false, false) => {
                 "“Editable” would give away more than the picture shows. Only a PNG hides what is covered."

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use inkgate_cells::CellRect;
-use inkgate_document::{Change, Geometry, Id, Keep, Object, PageSettings, Placed, Project, Rank};
+use inkgate_document::{
+    Change, Commands, Geometry, Id, Keep, Object, PageSettings, Placed, Project, Rank,
+};
 use inkgate_protocol::ToolResult;
 use rustc_hash::FxHashSet;
 
@@ -69,6 +71,15 @@ impl GrantedPage<'_> {
             (&mut copy.geometry, object.geometry.as_connector())
         {
             copy.course = whole.course.clone();
+        }
+        if let Some(record) = copy.drawn.as_mut().map(Arc::make_mut)
+            && let Geometry::Connector(recorded) = &mut record.object.geometry
+        {
+            // A record has no course, and a freed end needs its place on one.
+            let course = object.geometry.as_connector().map(|whole| whole.course.clone());
+            recorded.course = course.unwrap_or_default();
+            recorded.unbind(|id| !kept.contains(id));
+            recorded.course = Commands::default();
         }
         copy
     }

@@ -45,7 +45,14 @@ struct Cursor {
 }
 
 enum Outgoing {
-    Text { project: ProjectId, is_first: bool, stamp: Option<Stamp>, text: String, sent: usize },
+    Text {
+        project: ProjectId,
+        is_first: bool,
+        stamp: Option<Stamp>,
+        sequence: u64,
+        text: String,
+        sent: usize,
+    },
     Deleted(ProjectId),
 }
 
@@ -126,7 +133,8 @@ impl Journals {
 
     pub(super) fn job_done(&mut self, job: JobId, result: Result<JobResult, String>, own: &Origin) {
         let Some((project, is_first)) = self.reading.remove(&job) else { return };
-        let Ok(JobResult::Excerpt(Excerpt { mut summary, text, next, is_last })) = result else {
+        let Ok(JobResult::Excerpt(Excerpt { mut summary, sequence, text, next, is_last })) = result
+        else {
             // The copy stays as it is, until the next edit or the next hello.
             self.cursors.remove(&project);
             self.due.pop_front_if(|first| *first == project);
@@ -147,7 +155,14 @@ impl Journals {
             self.edited.extend(displaced.map(|(other, _)| other.clone()));
             self.note_page(&project, stamp);
         }
-        self.outgoing.push_back(Outgoing::Text { project, is_first, stamp, text, sent: 0 });
+        self.outgoing.push_back(Outgoing::Text {
+            project,
+            is_first,
+            stamp,
+            sequence,
+            text,
+            sent: 0,
+        });
     }
 
     /// What to send now. If there is nothing, it starts to read what comes next.
@@ -164,15 +179,17 @@ impl Journals {
             Some(Outgoing::Deleted(project)) => {
                 Some((ToCopies::Deleted(project.clone()).into(), Awaited::Deleted(project)))
             }
-            Some(Outgoing::Text { project, is_first, mut stamp, text, sent }) => {
+            Some(Outgoing::Text { project, is_first, mut stamp, sequence, text, sent }) => {
                 let end = text.ceil_char_boundary(sent + PART_BYTES);
                 let body = text[sent..end].to_owned();
                 if end < text.len() {
                     let (project, is_first, stamp) = (project.clone(), false, stamp.take());
-                    let rest = Outgoing::Text { project, is_first, stamp, text, sent: end };
+                    let rest =
+                        Outgoing::Text { project, is_first, stamp, sequence, text, sent: end };
                     self.outgoing.push_front(rest);
                 }
-                let message = ToCopies::Journal { project: project.clone(), is_first, stamp };
+                let message =
+                    ToCopies::Journal { project: project.clone(), is_first, stamp, sequence };
                 Some((Frame { message, body }, Awaited::Journal(project)))
             }
         }

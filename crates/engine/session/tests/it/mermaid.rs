@@ -169,6 +169,20 @@ fn a_hidden_part_reads_as_a_deleted_one() {
 }
 
 #[test]
+fn an_exported_record_is_not_bound_to_a_hidden_object() {
+    let mut rig = board();
+    let hidden = node(&draw(&mut rig, "graph LR\na --> layoffs"), "layoffs");
+    rig.allow("reader", &["canvasRead"]);
+    rig.edit(|draft, _| draft.update(&hidden, |it| it.visible = false));
+    let copy = rig.call_as("reader", "file_export", json!({ "file": "a.svg" }));
+    let file = copy["project"].as_str().unwrap();
+    let project = Project::from_file(file).unwrap();
+    let arrow = project.first_page().objects().find(|it| it.geometry.as_connector().is_some());
+    assert_eq!(arrow.unwrap().drawn.as_ref().unwrap().object.bindings().count(), 1);
+    assert!(!file.contains(&format!("\"{hidden}\"")), "{file}");
+}
+
+#[test]
 fn a_long_diagram_waits_for_a_call_with_a_limit() {
     let mut rig = board();
     let nodes = (0..20).map(|number| format!("n{number}[{}]", "word ".repeat(300)));

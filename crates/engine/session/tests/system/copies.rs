@@ -33,7 +33,7 @@ impl Host {
                 stored.retain(|id, stamp| self.copies.get(id).is_none_or(|it| it.0 != *stamp));
                 answer.body = to_json(&Vec::from_iter(stored.keys()));
             }
-            ToCopies::Journal { project, is_first, stamp } => {
+            ToCopies::Journal { project, is_first, stamp, .. } => {
                 self.parts.push(body.len());
                 self.journals.extend(is_first.then(|| (project.clone(), String::new())));
                 let Some(journal) = self.journals.get_mut(&project) else {

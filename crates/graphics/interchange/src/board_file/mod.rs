@@ -11,6 +11,7 @@ use inkgate_render::Fonts;
 use serde::{Deserialize, Serialize};
 
 use crate::import::extension;
+use crate::unshown::Unshown;
 use crate::{Export, ExportError};
 
 /// How a board is written as a file.
@@ -104,6 +105,17 @@ impl BoardFormat {
                 png::embed(Export { scale, transparent, ..page }.png(fonts)?, &source())
             }
         })
+    }
+
+    /// What such a picture of `project` has inside and does not show, as the object of a sentence.
+    pub fn unshown(self, project: &Project, fonts: &Fonts) -> Option<&'static str> {
+        let page = Export::of(project, project.first_page());
+        let unshown = match self {
+            Self::Project => None,
+            Self::Svg { .. } => page.unshown(fonts).filter(|it| !it.is_in_any_svg()),
+            Self::Png { scale, .. } => Export { scale, ..page }.unshown(fonts),
+        };
+        unshown.map(Unshown::what)
     }
 
     pub(crate) fn suits(self, name: &str) -> bool {

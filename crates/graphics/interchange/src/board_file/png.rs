@@ -30,7 +30,7 @@ pub(crate) fn embed(mut picture: Vec<u8>, source: &str) -> Vec<u8> {
 }
 
 pub(crate) fn extract(file: &[u8]) -> Result<String, WhyImported> {
-    let chunk = find(file).ok_or(WhyImported::NoSource)?;
+    let chunk = find(file, KIND).ok_or(WhyImported::NoSource)?;
     let (checksum, compressed) = file[chunk.start + HEAD_BYTES..chunk.end - CRC_BYTES]
         .split_first_chunk()
         .ok_or(WhyImported::Changed)?;
@@ -43,18 +43,23 @@ pub(crate) fn extract(file: &[u8]) -> Result<String, WhyImported> {
 
 /// The picture alone. Any other file stays as it is.
 pub(crate) fn without_source(file: &[u8]) -> Vec<u8> {
-    let chunk = find(file).unwrap_or_default();
+    let chunk = find(file, KIND).unwrap_or_default();
     [&file[..chunk.start], &file[chunk.end..]].concat()
 }
 
-fn find(file: &[u8]) -> Option<Range<usize>> {
+/// Whether it is a PNG with text or EXIF data, before or after its pixels.
+pub(crate) fn has_metadata(file: &[u8]) -> bool {
+    [b"tEXt", b"zTXt", b"iTXt", b"eXIf"].iter().any(|kind| find(file, *kind).is_some())
+}
+
+fn find(file: &[u8], kind: &[u8]) -> Option<Range<usize>> {
     let mut rest = file.strip_prefix(SIGNATURE)?;
     loop {
         let (length, body) = rest.split_first_chunk()?;
         let size = (u32::from_be_bytes(*length) as usize).checked_add(HEAD_BYTES + CRC_BYTES)?;
         let start = file.len() - rest.len();
         rest = rest.get(size..)?;
-        if body.starts_with(KIND) {
+        if body.starts_with(kind) {
             return Some(start..start + size);
         }
     }

@@ -12,7 +12,7 @@ use kurbo::{Rect, Vec2};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::support::{export, flag_file, fonts, objects, open, words};
+use crate::support::{export, flag, flag_file, fonts, objects, open, words};
 
 const SVG: BoardFormat = BoardFormat::Svg { transparent: false };
 const PNG: BoardFormat = BoardFormat::Png { scale: 0.1, transparent: true };
@@ -303,6 +303,33 @@ fn an_exported_png_keeps_what_it_does_not_show_to_itself_unless_asked() {
         assert!(flat.notes.last().unwrap().contains("would give away"));
         let asked = Export { editable: Some(true), ..export }.write(ExportFormat::Png, &fonts());
         assert_eq!(open("a.png", asked.unwrap().file).project, project);
+    }
+}
+
+#[test]
+fn an_exported_png_keeps_an_images_metadata_and_detail_to_itself() {
+    let mut photo = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut photo);
+    image::ImageEncoder::set_exif_metadata(&mut encoder, b"II*\0\x08\0\0\0\0\0GPS".into()).unwrap();
+    flag().write_with_encoder(encoder).unwrap();
+    let mut screenshot = Vec::new();
+    let mut encoder = image::codecs::png::PngEncoder::new(&mut screenshot);
+    image::ImageEncoder::set_exif_metadata(&mut encoder, b"II*\0\x08\0\0\0\0\0GPS".into()).unwrap();
+    flag().write_with_encoder(encoder).unwrap();
+    for (file, width, is_editable) in [
+        (flag_file(ImageFormat::Jpeg), 40.0, true),
+        (flag_file(ImageFormat::Png), 20.0, true),
+        (flag_file(ImageFormat::Png), 8.0, false),
+        (photo, 40.0, false),
+        (screenshot, 40.0, false),
+    ] {
+        let project = edited(Project::freeform("a"), |draft, page| {
+            let asset = draft.add_asset(read_picture(&file).unwrap());
+            let image = Image { x: 0.0, y: 0.0, width, height: width / 2.0, asset };
+            draft.insert(page, Object::new("image", Geometry::Image(image)));
+        });
+        assert_eq!(open("a.png", export(&project, ExportFormat::Png)).format.is_ok(), is_editable);
+        assert!(open("a.svg", export(&project, ExportFormat::Svg)).format.is_ok());
     }
 }
 

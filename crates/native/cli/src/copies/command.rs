@@ -139,6 +139,7 @@ fn export(copies: &[&CopyFile], output: &Path, overwrite: bool) -> Result<()> {
     let expected = if overwrite { Expected::Anything } else { Expected::Absent };
     disk::write(output, text.as_bytes(), expected).map_err(|error| match error {
         WriteError::Changed => anyhow!("{shown} exists; --overwrite replaces it"),
+        WriteError::Unsynced(_) => anyhow!("{shown}: {error}"),
         WriteError::Io(error) => anyhow!("{shown} could not be written: {error}"),
     })?;
     println!("Exported {exported} project{} to {shown}", if exported == 1 { "" } else { "s" });

@@ -14,38 +14,47 @@ use super::profile::Profile;
 const HELD_FOR: Duration = Duration::from_mins(5);
 /// And no more projects than this do, besides those whose copy could not be written.
 const MOST_HELD: usize = 8;
+const HOST_IS_OLDER: &str =
+    "the extension is newer than the `inkgate` program; update that, and run `inkgate setup`";
 
 #[derive(Default)]
 pub(super) struct Journals {
     /// The parts so far of text that is still coming, and whether it starts its journal.
     incoming: BTreeMap<ProjectId, (bool, String)>,
     held: BTreeMap<ProjectId, Held>,
+    /// Why a journal cannot be replayed, as a sentence. Lines that are added do not change that.
+    unreadable: BTreeMap<ProjectId, String>,
 }
 
 struct Held {
     replayed: Replayed,
     stamp: Stamp,
+    sequence: u64,
     at: Instant,
     /// Why its copy is out of date.
     failure: Option<String>,
 }
 
 impl Journals {
-    /// Takes a part of a journal, and writes the copy if it comes with a stamp. It fails only if
-    /// the parts before it are no longer held.
+    /// Takes a part of a journal, and writes the copy if it comes with a stamp and its save's
+    /// number. It fails only if the parts before it are no longer held.
     pub(super) fn take(
         &mut self,
-        profile: &Profile,
+        profile: &mut Profile,
         project: &ProjectId,
         is_first: bool,
         text: String,
-        stamp: Option<Stamp>,
+        end: Option<(Stamp, u64)>,
     ) -> Result<()> {
+        if !is_first && self.unreadable.contains_key(project) {
+            return Ok(());
+        }
+        self.unreadable.remove(project);
         let (is_whole, text) = match self.incoming.remove(project).filter(|_| !is_first) {
             Some((is_whole, earlier)) => (is_whole, earlier + &text),
             None => (is_first, text),
         };
-        let Some(stamp) = stamp else {
+        let Some((stamp, sequence)) = end else {
             self.incoming.insert(project.clone(), (is_whole, text));
             return Ok(());
         };
@@ -56,13 +65,15 @@ impl Journals {
             }
             None => {
                 is_whole.then_some(()).context("the start of the journal is needed again")?;
-                // Only a newer extension stores what this cannot read, and `doctor` tells of that.
-                let Ok(replayed) = replay(&text, &stamp.name) else { return Ok(()) };
+                let Ok(replayed) = replay(&text, &stamp.name) else {
+                    self.unreadable.insert(project.clone(), out_of_date(&stamp, HOST_IS_OLDER));
+                    return Ok(());
+                };
                 replayed
             }
         };
         drop(text);
-        let mut held = Held { replayed, stamp, at: Instant::now(), failure: None };
+        let mut held = Held { replayed, stamp, sequence, at: Instant::now(), failure: None };
         if !is_whole || profile.stamp(project).as_ref() != Some(&held.stamp) {
             held.write(profile, project);
         }
@@ -72,7 +83,7 @@ impl Journals {
     }
 
     /// Tries once more to write what could not be written.
-    pub(super) fn retry(&mut self, profile: &Profile) {
+    pub(super) fn retry(&mut self, profile: &mut Profile) {
         for (project, held) in self.held.iter_mut().filter(|(_, held)| held.failure.is_some()) {
             held.write(profile, project);
         }
@@ -82,13 +93,13 @@ impl Journals {
     pub(super) fn forget(&mut self, project: &ProjectId) {
         self.incoming.remove(project);
         self.held.remove(project);
+        self.unreadable.remove(project);
     }
 
     /// Why a copy is out of date, as a sentence.
     pub(super) fn problem(&self) -> Option<String> {
-        self.held.values().find_map(|Held { stamp, failure, .. }| {
-            Some(format!("The copy of “{:.60}” is out of date: {}.", stamp.name, failure.as_ref()?))
-        })
+        let unwritten = |held: &Held| Some(out_of_date(&held.stamp, held.failure.as_ref()?));
+        self.held.values().find_map(unwritten).or_else(|| self.unreadable.values().next().cloned())
     }
 
     fn let_go(&mut self) {
@@ -101,11 +112,15 @@ impl Journals {
 }
 
 impl Held {
-    fn write(&mut self, profile: &Profile, project: &ProjectId) {
+    fn write(&mut self, profile: &mut Profile, project: &ProjectId) {
         // What is left of a damaged project is better than no copy, but never replaces one.
         let would_harm = self.replayed.losses.is_damaged() && profile.stamp(project).is_some();
-        let written =
-            (!would_harm).then(|| profile.write(project, &self.stamp, &self.replayed.project));
+        let written = (!would_harm)
+            .then(|| profile.write(project, &self.stamp, self.sequence, &self.replayed.project));
         self.failure = written.and_then(Result::err).map(|error| format!("{error:#}"));
     }
+}
+
+fn out_of_date(stamp: &Stamp, cause: &str) -> String {
+    format!("The copy of “{:.60}” is out of date: {cause}.", stamp.name)
 }

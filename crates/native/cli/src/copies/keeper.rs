@@ -76,14 +76,20 @@ struct State {
 
 impl State {
     fn handle(&mut self, Frame { message, body }: Frame<ToCopies>) -> Result<String> {
-        match (message, &self.profile) {
+        match (message, &mut self.profile) {
             (ToCopies::Hello { profile, browser }, _) => {
                 return self.hello(&profile, browser, &body);
             }
             (ToCopies::Ask(question), _) => return self.answer(question),
-            (ToCopies::Journal { project, is_first, stamp }, Some(profile)) => {
+            (ToCopies::Journal { project, is_first, stamp, sequence }, Some(profile)) => {
                 self.stored.extend(stamp.clone().map(|stamp| (project.clone(), stamp)));
-                self.journals.take(profile, &project, is_first, body, stamp)?;
+                self.journals.take(
+                    profile,
+                    &project,
+                    is_first,
+                    body,
+                    stamp.map(|it| (it, sequence)),
+                )?;
             }
             (ToCopies::Deleted(project), Some(profile)) => {
                 self.journals.retry(profile);
@@ -106,7 +112,7 @@ impl State {
     }
 
     fn tidy(&mut self) {
-        if let Some(profile) = &self.profile {
+        if let Some(profile) = &mut self.profile {
             self.journals.retry(profile);
         }
         if self.tidied_at.is_none_or(|at| at.elapsed() > TIDY_EVERY) {

@@ -1,6 +1,6 @@
 //! The folder of one browser profile: its copies, its bin and its record.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -34,6 +34,8 @@ pub(super) struct Record {
     /// The other profiles, and this one's own lost projects, whose offer the person has answered.
     pub(super) answered: BTreeSet<String>,
     pub(super) restored: Vec<Restored>,
+    /// The number of the save that each copy was made from.
+    sequences: BTreeMap<ProjectId, u64>,
 }
 
 /// Another profile's copy that was brought in.
@@ -109,18 +111,31 @@ impl Profile {
         stamp_of(&self.path_of(project).ok()?)
     }
 
-    pub(super) fn write(&self, id: &ProjectId, stamp: &Stamp, project: &Project) -> Result<()> {
+    pub(super) fn write(
+        &mut self,
+        id: &ProjectId,
+        stamp: &Stamp,
+        sequence: u64,
+        project: &Project,
+    ) -> Result<()> {
         let path = self.path_of(id)?;
         self.create()?;
-        // The database has gone back in time. The later work is kept, and offered as a lost project.
-        if let Some(later) = stamp_of(&path).filter(|it| it.changed_at > stamp.changed_at) {
+        // A database that was put back has an earlier date or, once edited, a number that was used.
+        // The later work is kept, and offered as a lost project.
+        let is_used = self.record.sequences.get(id).is_some_and(|last| *last >= sequence);
+        let is_lost = |copy: &Stamp| {
+            copy.changed_at > stamp.changed_at || (is_used && copy.changed_at != stamp.changed_at)
+        };
+        if let Some(later) = stamp_of(&path).filter(is_lost) {
             let aside = ProjectId(format!("{}-{}", id.0, later.changed_at.0).into());
             fs::rename(&path, self.path_of(&aside)?)?;
         }
         let changed_at = Some(stamp.changed_at.0).filter(|time| *time > 0);
         let copy =
             BackedUp { address: stamp.address.clone(), changed_at, project: project.clone() };
-        write_privately(&path, copy.to_line(1).as_bytes())
+        write_privately(&path, copy.to_line(1).as_bytes())?;
+        self.record.sequences.insert(id.clone(), sequence);
+        self.write_record()
     }
 
     /// Makes `copy` this project's copy too. They share their bytes until either is written again.
@@ -133,7 +148,8 @@ impl Profile {
     }
 
     /// Moves a project's copy to the bin, if it has one.
-    pub(super) fn move_to_bin(&self, project: &ProjectId) -> Result<()> {
+    pub(super) fn move_to_bin(&mut self, project: &ProjectId) -> Result<()> {
+        self.record.sequences.remove(project);
         let (path, bin) = (self.path_of(project)?, self.folder.join(BIN));
         if path.exists() {
             create_private_folder(&bin)?;

@@ -20,11 +20,24 @@ impl Claim {
     pub(crate) fn take(home: &Home, file: &Path) -> io::Result<Option<Self>> {
         let lock = Lock::acquire(file)?;
         let claim = open_for(lock.file(), &home.claims())?;
-        Ok(is_taken(claim.try_lock())?.then_some(Self { _locked: claim }))
+        while !is_taken(claim.try_lock())? {
+            // Whoever only looks holds it shared, and for an instant.
+            if !is_taken(claim.try_lock_shared())? {
+                return Ok(None);
+            }
+            claim.unlock()?;
+            std::thread::yield_now();
+        }
+        Ok(Some(Self { _locked: claim }))
     }
 
     pub(crate) fn exists(home: &Home, lock: &Lock) -> io::Result<bool> {
-        match File::open(stand_in(lock.file(), &home.claims())) {
+        Self::is_on(home, lock.file())
+    }
+
+    /// The same for a real path, with no lock, so that the answer may be out of date at once.
+    pub(crate) fn is_on(home: &Home, file: &Path) -> io::Result<bool> {
+        match File::open(stand_in(file, &home.claims())) {
             Ok(claim) => Ok(!is_taken(claim.try_lock_shared())?),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error),

@@ -49,6 +49,10 @@ impl Lock {
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only").into());
         }
+        if old.is_some() {
+            // A rename needs only the right to the folder.
+            File::options().write(true).open(&self.file)?;
+        }
         let staged = Staged::write(&self.file, bytes, old.as_ref())?;
         // Other programs know nothing of the lock, so this comes after the slow part.
         if expected != Expected::Anything {

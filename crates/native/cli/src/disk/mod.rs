@@ -41,11 +41,13 @@ impl From<Option<Version>> for Expected {
     }
 }
 
-/// Why a file was not written.
+/// Why a write failed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum WriteError {
     #[error("another program has changed it")]
     Changed,
+    #[error("it has the new content, but the disk has not confirmed that it is stored: {0}")]
+    Unsynced(io::Error),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::WriteError;
+
 /// One name is enough under the lock, and lets the next process clear away what a killed one left.
 const STAGED_NAME: &str = ".inkgate-saving";
 
@@ -36,15 +38,15 @@ impl<'a> Staged<'a> {
         Ok(staged)
     }
 
-    pub(super) fn commit(self) -> io::Result<()> {
+    pub(super) fn commit(self) -> Result<(), WriteError> {
         let path = self.target.with_file_name(STAGED_NAME);
         if !self.has_name {
             unnamed::link(&self.file, &path)?;
         }
         fs::rename(path, self.target)?;
         // Btrfs does not sync a file while it has no name.
-        self.file.sync_all()?;
-        sync_folder(self.target.parent().unwrap_or(self.target))
+        self.file.sync_all().map_err(WriteError::Unsynced)?;
+        sync_folder(self.target.parent().unwrap_or(self.target)).map_err(WriteError::Unsynced)
     }
 }
 

@@ -102,3 +102,15 @@ fn a_missing_file_has_the_real_path_that_it_will_have() {
     create_folders(&at("docs/new/a.svg")).unwrap();
     assert_eq!(real_path(&at("dangling/a.svg")).unwrap(), at("docs/new/a.svg"));
 }
+
+#[test]
+fn a_failure_after_the_rename_says_that_the_file_was_replaced() {
+    let (folder, file) = folder_with_file();
+    let lock = Lock::acquire(&file).unwrap();
+    // A folder that cannot be read cannot be synced, except by root.
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o300)).unwrap();
+    let (can_sync, outcome) = (File::open(&folder).is_ok(), lock.write(b"new", Expected::Anything));
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o700)).unwrap();
+    assert_eq!(fs::read(&file).unwrap(), b"new");
+    assert_eq!(matches!(outcome, Err(WriteError::Unsynced(_))), !can_sync);
+}

@@ -9,25 +9,36 @@ use crate::disk::real_path;
 use crate::home::Home;
 
 const ADD_A_ROOT: &str = "ask the person to add `--root DIR` after `inkgate mcp`";
+const NO_DOTS: &str = "work on files never reaches a file or folder whose name starts with a dot";
 
 /// A client's roots, without Inkgate's own folder: the projects there need a grant.
 pub(super) struct Workspace {
     roots: Vec<PathBuf>,
     own_folder: PathBuf,
+    reads_dot_files: bool,
 }
 
 impl Workspace {
     /// The `roots` are canonical.
     pub(super) fn new(roots: Vec<PathBuf>, home: &Home) -> Self {
         let own_folder = real_path(home.path()).unwrap_or_else(|_| home.path().to_owned());
-        Self { roots, own_folder }
+        Self { roots, own_folder, reads_dot_files: true }
+    }
+
+    /// For a call that needs no grant. Secrets are kept in such files as `.env` and `.git/config`.
+    pub(super) fn without_dot_files(self) -> Self {
+        Self { reads_dot_files: false, ..self }
     }
 
     /// The real path of the file that `sourceRef` names. One that is outside and one that is not
     /// there give the same error.
     pub(super) fn to_read(&self, path: &Path) -> ToolResult<PathBuf> {
-        let found = self.candidates(path).into_iter().find(|file| file.exists());
-        found.ok_or_else(|| {
+        let (open, barred): (Vec<_>, Vec<_>) = (self.candidates(path).into_iter())
+            .partition(|file| self.reads_dot_files || self.is_plain(file));
+        if open.is_empty() && !barred.is_empty() {
+            return Err(ToolError::invalid("sourceRef", NO_DOTS));
+        }
+        open.into_iter().find(|file| file.exists()).ok_or_else(|| {
             self.refusal("sourceRef", &format!("there is no file {}", path.display()))
         })
     }
@@ -45,16 +56,13 @@ impl Workspace {
             candidates.min_by_key(|it| (!it.exists(), !it.parent().is_some_and(Path::exists)));
         let file =
             found.ok_or_else(|| self.refusal("file", &format!("{path:.300} names no place")))?;
-        // A root may itself lie in a dot folder.
-        let is_plain = |root: &PathBuf| {
-            let folders =
-                file.strip_prefix(root).ok().map(|inside| inside.parent().unwrap_or(inside));
-            folders.is_some_and(|folders| !folders.iter().any(starts_with_dot))
-        };
-        if !self.roots.iter().any(is_plain) {
-            return Err(invalid("nothing is written inside a folder whose name starts with a dot"));
-        }
-        Ok(file)
+        if self.is_plain(&file) { Ok(file) } else { Err(invalid(NO_DOTS)) }
+    }
+
+    /// Whether it is no dot file, and in no dot folder. A root may itself lie in one.
+    fn is_plain(&self, file: &Path) -> bool {
+        let mut below_roots = self.roots.iter().filter_map(|root| file.strip_prefix(root).ok());
+        below_roots.any(|path| !path.iter().any(starts_with_dot))
     }
 
     /// What `path` means under each root, as far as that lies in the workspace.

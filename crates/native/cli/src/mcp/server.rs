@@ -110,10 +110,11 @@ impl Server {
         if let Some(reference) = source::Reference::take(tool, &mut arguments)? {
             // A client without the grant must learn nothing of the file, not even that it exists.
             match &file {
-                Some(file) => self.files.check_open(file, request).await?,
+                Some(file) => self.files.check_open(file, request)?,
                 None => reference.check_grant(browsers, request, &arguments).await?,
             }
             let Some(workspace) = workspace().await else { return Ok(None) };
+            let workspace = if file.is_some() { workspace.without_dot_files() } else { workspace };
             reference.insert(&workspace, &mut arguments)?;
         }
         if let Some(file) = file {

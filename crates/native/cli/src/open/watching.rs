@@ -130,6 +130,7 @@ impl Disk for RealDisk {
         match disk::write(unlinked(path)?, bytes, expected.map(Version::of).into()) {
             Ok(_) => Ok(true),
             Err(WriteError::Changed) => Ok(false),
+            Err(error @ WriteError::Unsynced(_)) => Err(io::Error::other(error)),
             Err(WriteError::Io(error)) => Err(error),
         }
     }

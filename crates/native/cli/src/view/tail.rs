@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use encoding_rs::{Decoder, Encoding, UTF_8};
@@ -14,11 +15,9 @@ use inkgate_protocol::board::SourcePart;
 const MAX_BYTES: u64 = MAX_MESSAGE_BYTES as u64;
 /// How much is read of a longer one: some 20,000 lines.
 const END_BYTES: u64 = 2 << 20;
-/// When the file grows, so much of the earlier text is compared at once, to tell a log that was
-/// added to from a file that was rewritten.
-const RECENT_BYTES: usize = 16 << 10;
-/// All of it is compared at most this often.
-const COMPARE_ALL_EVERY: Duration = Duration::from_secs(1);
+/// When the file grows, so much of the end of the earlier text is compared at once, to tell a log
+/// that was added to from a file that was rewritten. Each look compares as much again of the rest.
+const PIECE_BYTES: usize = 16 << 10;
 /// A log may have a stray byte. A file with more than one in so many is in another encoding.
 const BYTES_PER_FAULT: usize = 1_000;
 
@@ -27,8 +26,10 @@ pub(super) struct Tail<'a> {
     path: &'a Path,
     stamp: Option<(SystemTime, u64)>,
     shown: Shown,
-    /// Since when the file has grown without all of the earlier text being compared.
-    unchecked_since: Option<Instant>,
+    /// Where the next piece of the earlier text starts. The pieces go round.
+    next_piece: usize,
+    /// How much of that text has not been compared since the file last grew.
+    unchecked: usize,
 }
 
 /// The bytes of a file from some place on, and their text.
@@ -51,7 +52,7 @@ impl<'a> Tail<'a> {
             "it is not valid {}; save it as UTF-8",
             shown.decoder.encoding().name()
         );
-        Ok(Self { path, stamp, shown, unchecked_since: None })
+        Ok(Self { path, stamp, shown, next_piece: 0, unchecked: 0 })
     }
 
     /// All the text that is shown.
@@ -63,24 +64,25 @@ impl<'a> Tail<'a> {
     /// What has changed. An error comes once for each change of the file.
     pub(super) fn look(&mut self) -> Result<Option<(SourcePart, String)>> {
         let Some(stamp @ (_, length)) = stamp(self.path) else { return Ok(None) };
-        let is_check_due = self.unchecked_since.take_if(|it| it.elapsed() >= COMPARE_ALL_EVERY);
-        if self.stamp.replace(stamp) == Some(stamp) && is_check_due.is_none() {
+        let has_changed = self.stamp.replace(stamp) != Some(stamp);
+        let unchecked = std::mem::take(&mut self.unchecked);
+        if !has_changed && unchecked == 0 {
             return Ok(None);
         }
         let (mut file, shown) = (open(self.path)?, &mut self.shown);
         let held = shown.bytes.len();
         let end = shown.start + held as u64;
-        let compares_all = is_check_due.is_some() || length <= end;
-        let from = if compares_all { 0 } else { held.saturating_sub(RECENT_BYTES) };
+        let is_rewritten = has_changed && length <= end;
+        let recent = if is_rewritten { 0 } else { held.saturating_sub(PIECE_BYTES) };
+        let piece = self.next_piece..held.min(self.next_piece + PIECE_BYTES);
         let fits = (end..=shown.start + MAX_BYTES).contains(&length);
-        if fits && read(&mut file, shown.start + from as u64, end)? == shown.bytes[from..] {
-            if from > 0 {
-                self.unchecked_since.get_or_insert_with(Instant::now);
-            }
+        if fits && shown.is_in(&mut file, recent..held)? && shown.is_in(&mut file, piece.clone())? {
+            self.unchecked = if has_changed { held } else { unchecked.saturating_sub(piece.len()) };
+            self.next_piece = if piece.end < held { piece.end } else { 0 };
             let added = shown.add(&read(&mut file, end, length)?);
             return Ok((!added.is_empty()).then(|| (SourcePart::Appended, added.to_owned())));
         }
-        (self.shown, self.unchecked_since) = (Shown::read(&mut file)?, None);
+        (self.shown, self.next_piece) = (Shown::read(&mut file)?, 0);
         Ok(Some(self.text()))
     }
 }
@@ -109,6 +111,12 @@ impl Shown {
             }
         }
         Ok(shown)
+    }
+
+    /// Whether the file still has this part of the bytes.
+    fn is_in(&self, file: &mut File, part: Range<usize>) -> Result<bool> {
+        let now = read(file, self.start + part.start as u64, self.start + part.end as u64)?;
+        Ok(now == self.bytes[part])
     }
 
     /// Gives the text that these bytes add.
@@ -141,4 +149,23 @@ fn read(file: &mut File, start: u64, end: u64) -> Result<Vec<u8>> {
 fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_grew_is_compared_a_piece_at_each_look() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut bytes = vec![b'a'; 20 * PIECE_BYTES];
+        fs::write(&file, &bytes).unwrap();
+        let mut tail = Tail::open(file.path()).unwrap();
+        bytes[10 * PIECE_BYTES] = b'b';
+        bytes.push(b'c');
+        fs::write(&file, &bytes).unwrap();
+        assert_eq!(tail.look().unwrap(), Some((SourcePart::Appended, "c".to_owned())));
+        assert!((1..10).all(|_| tail.look().unwrap().is_none()));
+        assert!(tail.look().unwrap().is_some_and(|(_, text)| text.as_bytes() == bytes));
+    }
 }

@@ -53,7 +53,9 @@ impl Browser {
     }
 
     fn journal(&mut self, project: &str, is_first: bool, text: &str, stamp: Option<Stamp>) -> bool {
-        self.request(ToCopies::Journal { project: id(project), is_first, stamp }, text).is_ok()
+        let sequence = stamp.as_ref().map_or(0, |stamp| stamp.changed_at.0);
+        self.request(ToCopies::Journal { project: id(project), is_first, stamp, sequence }, text)
+            .is_ok()
     }
 
     fn store(&mut self, project: &str, name: &str, time: u64) {
@@ -113,6 +115,32 @@ fn a_database_that_is_damaged_emptied_or_older_harms_no_copy() {
 
     browser.store("a", "Earlier", 4);
     assert_eq!(names(&browser.copies().missing), ["Sound"]);
+}
+
+#[test]
+fn a_database_that_was_put_back_and_then_edited_replaces_no_later_work() {
+    let home = Home::set_up();
+    let store = |name, time, sequence| {
+        let mut browser = Browser::of_profile(&home, "one");
+        let stamp = Some(stamp(name, time));
+        let message = ToCopies::Journal { project: id("a"), is_first: true, stamp, sequence };
+        browser.request(message, &journal_of(&Project::freeform(name))).unwrap();
+        browser.copies().missing
+    };
+    assert!(store("Last week", 1, 10).is_empty() && store("Yesterday", 2, 50).is_empty());
+    assert_eq!(names(&store("Edited once", 3, 11)), ["Yesterday"]);
+    assert_eq!(names(&store("Edited twice", 4, 12)), ["Yesterday"]);
+}
+
+#[test]
+fn a_journal_of_a_newer_format_is_reported_and_not_asked_for_again() {
+    let home = Home::set_up();
+    let mut browser = Browser::of_profile(&home, "one");
+    assert!(browser.journal("a", true, "inkgate journal 99\n", Some(stamp("Plan", 1))));
+    assert!(browser.journal("a", false, &rename_line("Plan"), Some(stamp("Plan", 2))));
+    assert!(browser.copies().problem.unwrap().contains("is newer"));
+    browser.store("a", "Plan", 3);
+    assert_eq!(browser.copies().problem, None);
 }
 
 #[test]

@@ -6,16 +6,17 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use inkgate_catalogue::Tool;
+use inkgate_catalogue::{Diagnostic, Tool};
 use inkgate_document::{Change, Id, Project};
 use inkgate_interchange::{BoardFormat, ExportError, Imported, MAX_FILE_BYTES, import};
-use inkgate_protocol::{ErrorCode, ToolError, ToolResult, to_json};
+use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success, to_json};
 use inkgate_render::Fonts;
 use serde_json::json;
 
 use super::local_board::LocalBoard;
 use crate::disk::{self, Claim, Lock, Version, WriteError};
 use crate::home::Home;
+use crate::mcp::route;
 
 /// How often a call starts over because another program wrote the file meanwhile.
 const TRIES: usize = 5;
@@ -31,8 +32,21 @@ pub(super) struct Tools {
 pub(super) struct BoardFile {
     pub(super) stored: Stored,
     board: LocalBoard,
-    /// What other programs have changed that the client has not been told of.
-    untold: Option<BTreeSet<Id>>,
+    /// Whether it was imported, and so must not take in a file that another program gives its name.
+    is_import: bool,
+    untold: Untold,
+    /// The version that was last searched for what its picture does not show, and what that was.
+    unshown: (Option<Version>, Option<&'static str>),
+}
+
+/// What no answer that has reached the client has said yet.
+#[derive(Default)]
+struct Untold {
+    /// What other programs have changed.
+    changed: Option<BTreeSet<Id>>,
+    /// What the file holds beyond its picture.
+    unshown: Option<&'static str>,
+    is_in_answer: bool,
 }
 
 /// A file as it was last read or written.
@@ -128,15 +142,22 @@ impl Stored {
         match written {
             Ok(version) => self.version = Some(version),
             Err(WriteError::Changed) => return Err(NotSaved::Changed),
-            Err(WriteError::Io(error)) => return Err(unwritten(&self.path, error).into()),
+            Err(error) => return Err(write_failure(&self.path, &error).into()),
         }
         Ok(())
     }
 }
 
 impl BoardFile {
-    pub(super) fn new(id: &str, stored: Stored, project: &Project, tools: &Tools) -> Self {
-        Self { stored, board: LocalBoard::new(id, project, Rc::clone(&tools.fonts)), untold: None }
+    pub(super) fn new(
+        id: &str,
+        stored: Stored,
+        project: &Project,
+        is_import: bool,
+        tools: &Tools,
+    ) -> Self {
+        let board = LocalBoard::new(id, project, Rc::clone(&tools.fonts));
+        Self { stored, board, is_import, untold: Untold::default(), unshown: (None, None) }
     }
 
     pub(super) fn project(&self) -> ToolResult<&Project> {
@@ -157,12 +178,30 @@ impl BoardFile {
             let lock = lock.filter(|_| edits);
             let save = |project: &Project| self.stored.save(project, lock.as_ref(), tools);
             match self.board.call(tool, arguments, save) {
+                Ok(envelope) if tool == Tool::ValidateBatch.name() => {
+                    return Ok(self.validate_format(arguments, envelope));
+                }
                 Ok(envelope) => return Ok(envelope),
                 Err(NotSaved::Refused(error)) => return Err(error),
                 Err(NotSaved::Changed) => {}
             }
         }
         Err(unwritten(&self.stored.path, "another program keeps changing it"))
+    }
+
+    /// Turns a batch's validation into a fault if the file could not hold the outcome. To learn that,
+    /// it applies the batch and refuses to save it, which takes it back.
+    fn validate_format(&mut self, batch: &str, validation: String) -> String {
+        let Stored { path, format, .. } = &self.stored;
+        if *format == BoardFormat::Project || route::parse(&validation)["valid"] != true {
+            return validation;
+        }
+        let refuse = |project: &Project| Err(format.check(project));
+        let Err(Err(lack)) = self.board.call(Tool::ApplyBatch.name(), batch, refuse) else {
+            return validation;
+        };
+        let fault = Diagnostic { path: "/operations".to_owned(), error: unfit(path, &lack.into()) };
+        success(&json!({ "valid": false, "diagnostics": [fault], "warnings": [] }))
     }
 
     /// Writes a board that has no file yet.
@@ -174,9 +213,19 @@ impl BoardFile {
         }
     }
 
-    /// Adds to an envelope, once, that another program has changed what the client can see.
-    pub(super) fn tell(&mut self, mut envelope: String) -> String {
-        if let Some(ids) = self.untold.take() {
+    /// Adds to an envelope that another program has changed what the client can see, and that the
+    /// file holds more than its picture shows. It does so until an answer is [delivered](Self::settle).
+    pub(super) fn tell(&mut self, mut envelope: String, tools: &Tools) -> String {
+        self.find_unshown(tools);
+        self.untold.is_in_answer = true;
+        if let Some(what) = self.untold.unshown {
+            let warning = to_json(&format!(
+                "The file has the whole board and its name inside, so it gives away {what}. \
+                 Tell the person. A PNG from file_export has only what it shows."
+            ));
+            envelope.insert_str(envelope.len() - 1, &format!(r#","fileWarning":{warning}"#));
+        }
+        if let Some(ids) = &self.untold.changed {
             let message = "Another program has changed the file since your last call, and may have \
                 undone edits of yours. This call saw the file as it is now.";
             let ids: Vec<_> = ids.iter().take(MAX_CHANGED_IDS).collect();
@@ -186,12 +235,35 @@ impl BoardFile {
         envelope
     }
 
+    /// Ends a call, whose answer may not have reached the client.
+    pub(super) fn settle(&mut self, is_delivered: bool) {
+        if std::mem::take(&mut self.untold.is_in_answer) && is_delivered {
+            self.untold = Untold::default();
+        }
+    }
+
+    fn find_unshown(&mut self, tools: &Tools) {
+        let Stored { version, format, .. } = self.stored;
+        let Some(project) = self.board.project().ok().filter(|_| version != self.unshown.0) else {
+            return;
+        };
+        let found = format.unshown(project, &tools.fonts);
+        if std::mem::replace(&mut self.unshown, (version, found)).1 != found {
+            self.untold.unshown = found;
+        }
+    }
+
     /// Takes in what another program has done to the file.
     pub(super) fn refresh(&mut self, tools: &Tools) -> ToolResult<()> {
         let path = self.stored.path.clone();
         let bytes = read(&path)?;
         if bytes.as_deref().map(Version::of) == self.stored.version {
             return Ok(());
+        }
+        if self.is_import && self.stored.version.is_none() {
+            let taken = "another program has made a file of that name meanwhile; call file_open on \
+                the source again, which chooses a new name";
+            return Err(unreadable(&path, taken));
         }
         let gone = "another program has deleted or moved it; file_open starts it anew";
         let bytes = bytes.ok_or_else(|| unreadable(&path, gone))?;
@@ -214,7 +286,7 @@ impl BoardFile {
             || edit.changes().iter().any(|change| matches!(change, Change::Cells(..)));
         self.board.take_in(edit)?;
         if shows {
-            self.untold.get_or_insert_default().extend(ids);
+            self.untold.changed.get_or_insert_default().extend(ids);
         }
         self.stored = Stored::new(path, format, Some(&bytes));
         Ok(())
@@ -243,6 +315,12 @@ pub(super) fn unwritten(path: &Path, cause: impl Display) -> ToolError {
     let message =
         format!("Nothing changed, since {} could not be written: {cause}.", path.display());
     ToolError::new(ErrorCode::StorageFailed, message)
+}
+
+pub(super) fn write_failure(path: &Path, error: &WriteError) -> ToolError {
+    let WriteError::Unsynced(_) = error else { return unwritten(path, error) };
+    let message = format!("{}: {error}. Read it before you try again.", path.display());
+    ToolError::new(ErrorCode::OutcomeUnknown, message)
 }
 
 /// The error for a board that the format of `path` cannot hold.

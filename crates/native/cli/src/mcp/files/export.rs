@@ -8,7 +8,7 @@ use inkgate_interchange::{BoardFormat, Export, ExportFormat, Exported, name_of_f
 use inkgate_protocol::{ToolError, ToolResult, success};
 use serde::Serialize;
 
-use super::board_file::{Tools, file_name, unfit, unwritten};
+use super::board_file::{Tools, file_name, unfit, unwritten, write_failure};
 use crate::disk::{Expected, WriteError};
 
 pub(super) struct Destination {
@@ -66,7 +66,7 @@ impl Destination {
                 let cause = format!("{} exists; give true to replace it", path.display());
                 ToolError::invalid("overwrite", cause)
             }
-            WriteError::Io(error) => unwritten(path, error),
+            error => write_failure(path, &error),
         })?;
         Ok(success(&Written {
             file: path.display().to_string(),

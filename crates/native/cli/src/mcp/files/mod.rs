@@ -17,7 +17,7 @@ use inkgate_protocol::{ErrorCode, ToolError, ToolResult, failure_code, success, 
 use serde_json::{Value, json};
 
 use self::export::Destination;
-use self::open_files::{CANVAS_PREFIX, Chat, Listed};
+use self::open_files::{CANVAS_PREFIX, Chat};
 use self::worker::Worker;
 use super::arguments::Arguments;
 use super::paths::Workspace;
@@ -57,12 +57,19 @@ impl Files {
         if arguments.get("view") == "page" || list_field(request, arguments).is_some() {
             return Ok(None);
         }
-        let mut files = self.list(request).await?;
-        let Some(last) = files.last().map(|file| file.canvas_id.clone()) else { return Ok(None) };
-        files.retain(|file| !file.is_in_browser);
+        if !self.worker.has_started() {
+            return Ok(None);
+        }
         let browsers = browsers.settled().await;
         let boards = browsers.iter().flat_map(|browser| &browser.holdings.canvases);
         let boards: Vec<_> = boards.map(|board| board.0.as_str()).collect();
+        if boards.is_empty() {
+            // It can only be for a file, perhaps one that is still being opened.
+            self.worker.run(|_| Ok(())).await?;
+        }
+        let mut files = self.worker.list(&chat(request));
+        let Some(last) = files.last().map(|file| file.canvas_id.clone()) else { return Ok(None) };
+        files.retain(|file| !file.is_in_browser);
         match (&files[..], &boards[..]) {
             // Its refusal says how to reach the board that has it.
             ([], []) => Ok(Some(FileCanvas(last))),
@@ -77,12 +84,12 @@ impl Files {
     }
 
     /// Refuses a `canvasId` that no `file_open` has given.
-    pub(super) async fn check_open(
+    pub(super) fn check_open(
         &self,
         FileCanvas(canvas): &FileCanvas,
         request: Request<'_>,
     ) -> ToolResult<()> {
-        let is_open = self.list(request).await?.iter().any(|file| file.canvas_id == *canvas);
+        let is_open = self.worker.list(&chat(request)).iter().any(|file| file.canvas_id == *canvas);
         is_open.then_some(()).ok_or_else(open_files::not_open)
     }
 
@@ -147,7 +154,7 @@ impl Files {
     ) -> ToolResult<String> {
         let outcome = route::call(browsers, request, arguments).await;
         let Some(field) = list_field(request, arguments) else { return outcome };
-        let files = self.list(request).await?;
+        let files = self.worker.list(&chat(request));
         let code = outcome.as_ref().map_or_else(|it| Some(it.code), |it| failure_code(it));
         if files.is_empty() || code == Some(ErrorCode::InvalidInput) {
             return outcome;
@@ -160,14 +167,6 @@ impl Files {
         let listed = envelope[field].as_array().into_iter().flatten().cloned();
         envelope[field] = listed.chain(files.iter().map(|file| json!(file))).collect::<Value>();
         Ok(to_json(&envelope))
-    }
-
-    async fn list(&self, request: Request<'_>) -> ToolResult<Vec<Listed>> {
-        if !self.worker.has_started() {
-            return Ok(Vec::new());
-        }
-        let chat = chat(request);
-        self.worker.run(move |files| Ok(files.list(&chat))).await
     }
 }
 

@@ -60,17 +60,22 @@ pub(super) struct Opened {
     pub(super) notes: Vec<String>,
     #[serde(skip_serializing_if = "Value::is_null")]
     file_changed: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    file_warning: Value,
 }
 
 /// An open file, as `canvas_manage` and `list_access` list it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Listed {
+    #[serde(skip)]
+    pub(super) chat: Chat,
     pub(super) canvas_id: String,
     name: String,
     kind: ProjectKind,
     read_only: bool,
-    file: String,
+    #[serde(serialize_with = "as_text")]
+    pub(super) file: PathBuf,
     #[serde(rename = "inBrowser")]
     pub(super) is_in_browser: bool,
 }
@@ -114,6 +119,7 @@ impl OpenFiles {
             diagrams: state["diagrams"].take(),
             notes,
             file_changed: state["fileChanged"].take(),
+            file_warning: state["fileWarning"].take(),
         })
     }
 
@@ -126,7 +132,7 @@ impl OpenFiles {
     ) -> ToolResult<String> {
         let (Entry { file, .. }, tools) = self.entry(chat, canvas)?;
         let outcome = file.call(tool, arguments, tools);
-        Ok(file.tell(outcome.unwrap_or_else(|error| error.envelope())))
+        Ok(file.tell(outcome.unwrap_or_else(|error| error.envelope()), tools))
     }
 
     pub(super) fn export(
@@ -150,24 +156,29 @@ impl OpenFiles {
             ));
         }
         let copy = board_copy(&file.call(Tool::FileExport.name(), arguments, tools)?)?;
-        Ok(file.tell(to.write(&copy, tools)?))
+        Ok(file.tell(to.write(&copy, tools)?, tools))
     }
 
-    pub(super) fn list(&self, chat: &Chat) -> Vec<Listed> {
-        let listed = |Entry { canvas_id, file, .. }: &Entry| {
-            let (project, path) = (file.project().ok()?, &file.stored.path);
-            let is_in_browser =
-                self.tools.lock(path).is_err_and(|it| it.code == ErrorCode::AccessNotGranted);
+    /// Ends a call, whose answer may not have reached the client.
+    pub(super) fn settle(&mut self, is_delivered: bool) {
+        self.entries.iter_mut().for_each(|entry| entry.file.settle(is_delivered));
+    }
+
+    /// The files of every conversation. Which are in a browser is left for the reader to find.
+    pub(super) fn list(&self) -> Vec<Listed> {
+        let listed = |Entry { chat, canvas_id, file, .. }: &Entry| {
+            let project = file.project().ok()?;
             Some(Listed {
+                chat: chat.clone(),
                 canvas_id: canvas_id.clone(),
                 name: project.name().to_owned(),
                 kind: if project.is_slides() { ProjectKind::Slides } else { ProjectKind::Freeform },
                 read_only: false,
-                file: path.display().to_string(),
-                is_in_browser,
+                file: file.stored.path.clone(),
+                is_in_browser: false,
             })
         };
-        self.entries.iter().filter(|entry| entry.chat == *chat).filter_map(listed).collect()
+        self.entries.iter().filter_map(listed).collect()
     }
 
     fn entry(&mut self, chat: &Chat, canvas: &str) -> ToolResult<(&mut Entry, &Tools)> {
@@ -240,7 +251,7 @@ impl OpenFiles {
         let hash = xxh3_64(stored.path.as_os_str().as_encoded_bytes());
         let canvas_id =
             format!("{CANVAS_PREFIX}{:.40}:{:08x}", file_name(&stored.path), hash as u32);
-        let file = BoardFile::new(&canvas_id, stored, &project, &self.tools);
+        let file = BoardFile::new(&canvas_id, stored, &project, source.is_some(), &self.tools);
         self.entries.drain(..self.entries.len().saturating_sub(MAX_OPEN - 1));
         self.entries.push(Entry { chat: chat.clone(), canvas_id: canvas_id.clone(), file, source });
         Ok(canvas_id)

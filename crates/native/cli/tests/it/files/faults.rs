@@ -10,7 +10,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::{Repository, assert_ok, assert_refused, creation, rect};
-use crate::rig::Client;
+use crate::rig::{Browser, Client, Home};
 
 #[test]
 fn two_processes_that_write_one_file_lose_nothing() {
@@ -85,12 +85,15 @@ fn a_read_only_folder_or_file_can_be_read_and_refuses_edits() {
 
     let mut command = repository.command(&[]);
     // Root may write anywhere, and nobody else may reach root's build.
-    if repository.path("").metadata().unwrap().uid() == 0 {
+    let is_root = repository.path("").metadata().unwrap().uid() == 0;
+    if is_root {
         fs::copy(env!("CARGO_BIN_EXE_inkgate"), repository.home.join("inkgate")).unwrap();
+        set_mode("../inkgate", 0o755);
         command = Command::new("/bin/sh");
         // Through a shell, since another test's child may have the copy open for a moment.
-        command
-            .args(["-c", "until ../inkgate --version >/dev/null; do :; done; exec ../inkgate mcp"]);
+        let start = "for try in $(seq 100); do ../inkgate --version >/dev/null && break; sleep 0.1; \
+            done; exec ../inkgate mcp";
+        command.args(["-c", start]);
         command.env_clear().env("HOME", repository.home.join("")).current_dir(repository.path(""));
         command.uid(NOBODY).gid(NOBODY);
     }
@@ -103,6 +106,10 @@ fn a_read_only_folder_or_file_can_be_read_and_refuses_edits() {
     assert_refused(&client.export("new/b.svg", false), "storage_failed", "denied");
     assert_eq!(client.state()["editableIds"], json!(["a"]));
     set_mode("", 0o777);
+    // Its owner may write it, or else its group, and the server is neither.
+    set_mode("a.svg", if is_root { 0o644 } else { 0o464 });
+    assert_refused(&client.create("b"), "storage_failed", "denied");
+    set_mode("a.svg", 0o666);
     assert_ok(&client.create("c"));
     assert_eq!(repository.ids("a.svg"), ["a", "c"]);
 }
@@ -181,4 +188,55 @@ fn a_picture_that_another_program_has_changed_opens_as_an_import() {
     assert_eq!(client.open("a.svg")["file"], json!(repository.path("a.inkgate")));
     assert_ok(&client.create("b"));
     assert_eq!(repository.text("a.svg"), changed);
+}
+
+/// Keeps the server's work on files waiting, until it is dropped.
+fn lock_folder(repository: &Repository) -> fs::File {
+    let folder = fs::File::open(repository.path("")).unwrap();
+    folder.lock().unwrap();
+    folder
+}
+
+#[test]
+fn a_change_from_outside_is_told_even_if_the_call_that_saw_it_was_cancelled() {
+    let repository = Repository::new();
+    let mut client = repository.client();
+    let file = json!({ "canvasId": client.open("a.inkgate")["canvasId"] });
+    client.create("a");
+    repository.change("a.inkgate", |objects| objects.push(rect("theirs")));
+    let let_it_work = |client: &mut Client| {
+        (0..20).for_each(|_| assert_ok(&client.result("draw_describe", &json!({}))));
+    };
+    let lock = lock_folder(&repository);
+    let cancelled = json!({ "requestId": client.call("draw_get_state", &file).last_id });
+    let_it_work(&mut client);
+    client.send(json!({ "method": "notifications/cancelled", "params": cancelled }));
+    let_it_work(&mut client);
+    lock.unlock().unwrap();
+    assert_eq!(client.state()["fileChanged"]["changedIds"], json!(["theirs"]));
+}
+
+#[test]
+fn a_call_that_may_be_for_a_browser_waits_for_no_work_on_files() {
+    let repository = Repository::in_home(Home::set_up());
+    let (mut browser, mut client) = (Browser::start(&repository.home), repository.client());
+    browser.welcome(json!({ "canvases": ["board"] }));
+    let file = client.open("a.inkgate")["canvasId"].take();
+    let lock = lock_folder(&repository);
+    client.call("draw_get_state", &json!({ "canvasId": file }));
+    assert_eq!(client.state()["error"]["canvasIds"], json!([file, "board"]));
+    lock.unlock().unwrap();
+    assert_ok(&client.envelope());
+}
+
+#[test]
+fn an_import_leaves_alone_a_file_that_took_its_name() {
+    let repository = Repository::new();
+    repository.write("flow.mmd", "graph TD\na");
+    let mut client = repository.editing("flow.mmd");
+    repository.editing("flow.inkgate").create("theirs");
+    assert_refused(&client.create("mine"), "invalid_input", "new name");
+    assert_eq!(client.open("flow.mmd")["file"], json!(repository.path("flow-2.inkgate")));
+    assert_ok(&client.create("mine"));
+    assert_eq!(repository.ids("flow.inkgate"), ["theirs"]);
 }

@@ -124,6 +124,13 @@ fn a_picture_refuses_what_it_cannot_hold() {
         let mut client = repository.editing(file);
         client.create("a");
         let before = (client.state(), std::fs::read(repository.path(file)).unwrap());
+        for (changes, is_valid) in
+            [(json!({ "visible": false }), false), (json!({ "opacity": 0.5 }), true)]
+        {
+            let batch =
+                json!({ "operations": [{ "op": "update", "id": "a", "changes": changes }] });
+            assert_eq!(client.result("draw_validate_batch", &batch)["valid"], is_valid);
+        }
         assert_refused(
             &client.update("a", &json!({ "visible": false })),
             "invalid_input",
@@ -132,6 +139,18 @@ fn a_picture_refuses_what_it_cannot_hold() {
         assert!(before == (client.state(), std::fs::read(repository.path(file)).unwrap()));
         assert_ok(&client.create("b"));
     }
+}
+
+#[test]
+fn a_client_is_told_once_that_a_png_holds_what_it_covers() {
+    let repository = Repository::new();
+    let mut client = repository.editing("a.png");
+    ["secret", "cover"].iter().for_each(|id| assert!(client.create(id)["fileWarning"].is_null()));
+    let covered = client.update("cover", &json!({ "style": { "fill": "black" } }));
+    for told in [covered, repository.client().open("a.png")] {
+        assert!(told["fileWarning"].as_str().unwrap().contains("covered"), "{told}");
+    }
+    assert_eq!(client.create("more")["fileWarning"], Value::Null);
 }
 
 #[test]

@@ -63,10 +63,26 @@ fn nothing_is_written_inside_a_dot_folder() {
     fs::create_dir(repository.path(".git")).unwrap();
     symlink(".git", repository.path("plain")).unwrap();
     let mut client = repository.editing("a.svg");
-    for file in [".git/a.svg", "docs/.new/deep/a.svg", "plain/a.svg"] {
+    for file in [".git/a.svg", "docs/.new/deep/a.svg", "plain/a.svg", ".a.svg"] {
         assert_barred(&mut client, file, "dot");
     }
     assert_eq!(repository.names(), [".git", "plain"]);
+}
+
+#[test]
+fn no_dot_file_is_read_into_a_file() {
+    let repository = Repository::new();
+    fs::create_dir(repository.path(".git")).unwrap();
+    [".env", ".git/config", "plain.txt"].iter().for_each(|file| repository.write(file, "words"));
+    symlink(".env", repository.path("link.txt")).unwrap();
+    let mut client = repository.editing("a.inkgate");
+    let mut write =
+        |file| client.result("canvas_write", &json!({ "at": [0, 0], "sourceRef": file }));
+    for file in [".env", ".git/config", "link.txt", ".missing"] {
+        assert_refused(&write(file), "invalid_input", "dot");
+    }
+    assert_ok(&write("plain.txt"));
+    assert_refused(&client.open(".env"), "invalid_input", "dot");
 }
 
 #[test]
