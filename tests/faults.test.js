@@ -74,9 +74,9 @@ inBrowsers.long((session) => {
     await session.request(client, { permissions: ["create"] });
     await client.apply([createRect("kept")]);
     const trap = async (scope) => {
-      await scope.evaluate(`(${armTrap})(globalThis)`);
-      // This springs it, unless the board's own work has done so first.
-      await client.call("draw_get_state");
+      // Only the reply to this call has these words, so the board's own work cannot spring it.
+      await scope.evaluate(`(${armTrap})(globalThis, 0, "editableIds")`);
+      assert.equal((await client.call("draw_get_state")).ok, false);
     };
     await trap(board);
     await findText(board, BOARD_RESTARTED);

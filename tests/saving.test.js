@@ -195,7 +195,7 @@ inBrowsers.long((session) => {
     await page.reload();
     const again = await session.boardOf(page);
     await findText(again, "“Scratched” is damaged");
-    await findText(again, "Missing or out of date:");
+    await findText(again, "Missing or out of date: 1 object.");
     await holds(again, ["Rectangle", "Ellipse"]);
     await menu(again, "Projects…");
     await find(again, "button", "Open Scratched (recovered)");

@@ -38,18 +38,17 @@ async function openActivity(board) {
   await click(board, "button", "Activity");
 }
 
-/** Presses Undo on the activity list's line that has these words. */
-async function undoLine(board, words) {
-  // The list grows up to a second after a call, and would move the button from under a mouse.
-  function press(words) {
-    const lines = [...document.querySelectorAll(".consent-activity li")];
-    const button = lines
-      .find((it) => it.innerText.includes(words))
+/** Presses Undo on the activity list's line that has these words, once the list has the `last` call. */
+async function undoLine(board, words, last) {
+  // Until then it grows, and would move the button from under the mouse.
+  const isListed = (last) => document.querySelector(".consent-activity code")?.innerText === last;
+  await until(() => board.evaluate(isListed, last), `${last} in the activity list`);
+  const isButton = (words) =>
+    [...document.querySelectorAll(".consent-activity li")]
+      .find((line) => line.innerText.includes(words))
       ?.querySelector("[aria-label='Undo this edit']");
-    button?.click();
-    return Boolean(button);
-  }
-  await until(() => board.evaluate(press, words), `Undo beside "${words}"`);
+  const button = async () => (await board.evaluateHandle(isButton, words)).asElement();
+  await (await until(button, `Undo beside "${words}"`)).click();
 }
 
 inBrowsers.long((session) => {
@@ -120,7 +119,7 @@ inBrowsers.long((session) => {
 
       assert.ok((await client.call("canvas_undo", { operationId: addition.operationId })).ok);
       await openActivity(board);
-      await undoLine(board, "1 object changed");
+      await undoLine(board, "1 object changed", "canvas_undo");
       await findText(board, "Undone.");
       await shows(client, "a 500 340 80");
 
@@ -181,8 +180,9 @@ inBrowsers.long((session) => {
     await reloadTab(board, client);
     await click(board, "button", "Add a slide");
     await find(board, "button", "2 Slide 2");
+    assert.ok((await client.call("canvas_read")).ok);
     await openActivity(board);
-    await undoLine(board, "1 object removed");
+    await undoLine(board, "1 object removed", "canvas_read");
     await findText(board, "Undone.");
 
     const contents = async ({ pageId, name }) => [

@@ -20,17 +20,18 @@ export function randomFrom(seed) {
 
 /**
  * Runs in the browser. Makes the wasm trap in the middle of its work: as it hands a string to
- * JavaScript, after `skip` others.
+ * JavaScript that has `words`, after `skip` others.
  */
-export function armTrap(global, skip = 0) {
+export function armTrap(global, skip = 0, words = "") {
   // A module whose one function, `f`, is the instruction that a panic ends with.
   const bytes = Uint8Array.fromHex("0061736d010000000104016000000302010007050101660000" + "0a05010300000b");
   const { exports } = new global.WebAssembly.Instance(new global.WebAssembly.Module(bytes));
   const { prototype } = global.TextDecoder;
   const { decode } = prototype;
   prototype.decode = function (...input) {
+    const text = decode.apply(this, input);
     // There the bindings would catch it and make it an `Err`, which no trap of the wasm's own meets.
-    if (new Error().stack.includes("handleError") || skip-- > 0) return decode.apply(this, input);
+    if (!text.includes(words) || new Error().stack.includes("handleError") || skip-- > 0) return text;
     prototype.decode = decode;
     exports.f();
   };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use inkgate_document::{Change, Id};
+use inkgate_document::Change;
 
 /// What is missing from a journal. It displays as whole sentences.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,8 +11,8 @@ pub struct Losses {
     pub(super) damaged_lines: usize,
     pub(super) is_unfinished: bool,
     parts: BTreeMap<Part, usize>,
-    /// An object counts once, however many changes to it were skipped.
-    objects: BTreeSet<Id>,
+    /// Their serials. An object counts once, however many changes to it were lost.
+    objects: BTreeSet<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,11 +39,15 @@ impl Losses {
         *self.parts.entry(part).or_default() += 1;
     }
 
+    pub(super) fn add_object(&mut self, serial: u64) {
+        if self.objects.insert(serial) {
+            self.add(Part::Object);
+        }
+    }
+
     pub(super) fn skip(&mut self, change: &Change) {
         match change {
-            Change::Put(placed) if self.objects.insert(placed.object.id.clone()) => {
-                self.add(Part::Object);
-            }
+            Change::Put(placed) => self.add_object(placed.serial),
             Change::PutPage(..) | Change::RemovePage(_) => self.add(Part::Page),
             // Nothing is lost by not removing what is not there.
             _ => {}

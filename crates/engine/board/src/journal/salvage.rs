@@ -4,9 +4,10 @@ use inkgate_document::{Change, Edit};
 
 use super::losses::{Losses, Part};
 
+const PUT: &str = r#"{"put":{"#;
 /// How each kind of change starts. JSON escapes the quotes in text, so no text looks like these.
 const STARTS: [(&str, Option<Part>); 7] = [
-    (r#"{"put":{"#, Some(Part::Object)),
+    (PUT, Some(Part::Object)),
     (r#"{"remove":""#, Some(Part::Object)),
     (r#"{"cells":["#, Some(Part::Cells)),
     (r#"{"putPage":["#, Some(Part::Page)),
@@ -38,7 +39,10 @@ pub(super) fn salvage(line: &str, losses: &mut Losses) -> Edit {
         match part.and_then(|_| take_change(&mut rest)) {
             Some(change) => changes.push(change),
             None => {
-                part.into_iter().flatten().for_each(|part| losses.add(*part));
+                match serial_of(rest) {
+                    Some(serial) => losses.add_object(serial),
+                    None => part.into_iter().flatten().for_each(|part| losses.add(*part)),
+                }
                 rest = &rest[1..];
             }
         }
@@ -56,6 +60,12 @@ fn leading_changes(line: &str) -> Edit {
         Some(change)
     };
     std::iter::from_fn(next).collect()
+}
+
+/// The serial of the object that a damaged change puts, if that much can be read.
+fn serial_of(change: &str) -> Option<u64> {
+    let (_, rest) = change.strip_prefix(PUT)?.split(PUT).next()?.split_once(r#""serial":"#)?;
+    rest.split([',', '}']).next()?.parse().ok()
 }
 
 fn take_change(text: &mut &str) -> Option<Change> {
