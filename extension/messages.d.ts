@@ -165,7 +165,7 @@ node: number, } | { "type": "fetch",
 /**
  * Its address.
  */
-url: string, } | { "type": "hidden" } | { "type": "aim",
+url: string, } | { "type": "hidden" } | { "type": "dialogs" } | { "type": "aim",
 /**
  * The element, or `None` for the bare background.
  */
@@ -468,6 +468,19 @@ picking: Picking | null, };
  * Which page is shown, and which part of it.
  */
 type PageAddress = { url: string, title: string, view: Area, };
+
+/**
+ * A dialog or a menu that is open on the page.
+ */
+type PageDialog = {
+/**
+ * Its box in the document.
+ */
+area: Area,
+/**
+ * The marked nodes that it is in front of.
+ */
+behind: Array<number>, };
 
 /**
  * An element that is on the page.

@@ -70,8 +70,6 @@ inBrowsers((session) => {
     assert.match(JSON.stringify(verdict.diagnostics), /outer0.{3}is not in the visible text/);
     replies.push(highlight, verdict);
     const state = await client.call("draw_get_state");
-    // A marker sits at the edge of its element's words, and those lie differently in each twin.
-    for (const field of ["x", "y", "side"]) delete state.markers[0][field];
     replies.push(state, await client.call("canvas_manage", { action: "list" }));
     return replies.map(withoutIds);
   }

@@ -1,7 +1,7 @@
 // Which page a mark shows on, and what leaves of that page in a file.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, click, downloaded, findText, inBrowsers, pick, query, until } from "./support/index.js";
+import { Site, check, click, downloaded, findText, inBrowsers, pick, query, until } from "./support/index.js";
 import { findColors, markerIsOn, placeMarker } from "./support/marks.js";
 
 const MAIL = `<!doctype html><title>Mail</title><body style="margin: 160px 320px">
@@ -108,8 +108,9 @@ inBrowsers((session) => {
     await markerIsOn(page, "#reply");
   });
 
-  test("a picture of the window says what it leaves out, and the notes' file has it all", async () => {
-    const page = await session.open(`${MAIL}<p id="foot" style="margin: 1500px 0 300px">Imprint</p>`);
+  test("a picture of the window says what it leaves out, and the notes' file has it all", async (t) => {
+    const html = `${MAIL}<p id="foot" style="margin: 1500px 0 300px">Imprint</p>`;
+    const page = await session.open((await Site.of(t)).serve(html));
     const board = await session.drawOn(page);
     await mark(board, "#ann button", "<b>Misaligned");
     await page.evaluate("foot.scrollIntoView({ block: 'center' })");

@@ -140,6 +140,8 @@
     if (!host.isConnected) return;
     if (layer.matches(":popover-open")) layer.hidePopover();
     layer.showPopover();
+    // Chromium vouches for no click in the board while anything lies over any part of its frame.
+    if (mark.hidden && !cover) surface.raiseBoard?.();
   }
 
   /** Inside a modal dialog the mark still takes clicks, so Stop works. */
@@ -219,6 +221,7 @@
   /** @type {Overlay["setMark"]} */
   function setMark(next) {
     if (shownMark === (shownMark = JSON.stringify(next))) return;
+    const comesOrGoes = mark.hidden !== !next;
     mark.hidden = !next;
     if (next) {
       const buttons = next.buttons.map(({ name, look, press }) => {
@@ -230,6 +233,7 @@
       mark.replaceChildren(create("span", "", create("bdi", "", next.who), ` ${next.what}`), ...buttons);
     }
     update();
+    if (comesOrGoes) raise();
   }
 
   /** @type {Overlay["setCover"]} */
@@ -238,8 +242,7 @@
     cover?.remove();
     cover = next;
     update();
-    if (!cover) return;
-    layer.append(cover);
+    if (cover) layer.append(cover);
     raise();
   }
 

@@ -46,7 +46,6 @@ interface Automation {
   masksIn(view: Area, scope: Scope, among?: Element[]): PictureMask[];
   /** Gives the function that lists the page's fields and frames, until `signal`. It never holds the page up. */
   watchMaskable(signal: AbortSignal): Promise<() => Element[]>;
-  overlap(one: Area, other: Area): Area;
   /** What the panels around an element leave of an area. With `isContent`, the element can be one of them. */
   clipped(area: Area, element: Element, isContent?: boolean): Area;
 }

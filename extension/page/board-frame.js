@@ -120,9 +120,11 @@
     addEventListener("fullscreenchange", place, listening);
     addEventListener("fullscreenchange", () => document.fullscreenElement === host || raise(), listening);
     surface.keepOutOfPictures(host, layers.setVisible, life.signal);
+    surface.raiseBoard = () => host.isConnected && document.fullscreenElement !== host && layers.raiseFrame();
     place();
 
     function remove() {
+      surface.raiseBoard = undefined;
       life.abort();
       pageFocus.giveBack();
       visit.abort();

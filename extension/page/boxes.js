@@ -12,6 +12,17 @@
     height: round(height),
   });
 
+  surface.overlap = (one, other) => {
+    const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
+    const width = Math.max(0, Math.min(one.x + one.width, other.x + other.width) - x);
+    return { x, y, width, height: Math.max(0, Math.min(one.y + one.height, other.y + other.height) - y) };
+  };
+
+  surface.meets = (one, other) => {
+    const { width, height } = surface.overlap(one, other);
+    return width * height > 0;
+  };
+
   surface.viewOf = (frame) => {
     const { x, y, width } = frame.getBoundingClientRect();
     const { paddingLeft, paddingTop } = getComputedStyle(frame);

@@ -41,7 +41,11 @@
     for (const type of REARRANGING) document.addEventListener(type, changed, options);
     document.addEventListener("scrollend", () => scrollY > 0 || changed(), options);
     const additions = new MutationObserver(changed);
-    additions.observe(document, { childList: true, subtree: true });
+    additions.observe(document, {
+      childList: true,
+      subtree: true,
+      attributeFilter: ["hidden", "open", "aria-hidden", "aria-modal"],
+    });
     signal.addEventListener("abort", () => {
       additions.disconnect();
       clearTimeout(due);

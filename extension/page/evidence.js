@@ -105,6 +105,8 @@
           return textAt(step.url);
         case "hidden":
           return evidence.hiddenParts();
+        case "dialogs":
+          return surface.openDialogs(host);
         case "aim":
           picture = evidence.picture(host, signal);
           return picture.aim(step.node === null ? null : elementOf(step.node), step.spot, step.scrolls);

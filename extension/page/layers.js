@@ -126,13 +126,13 @@
       });
     }
 
-    function raise() {
-      for (const layer of [host, scrolling, fixed, front]) {
-        if (layer.matches(":popover-open")) layer.hidePopover();
-        layer.showPopover();
-      }
+    /** @param {HTMLElement} layer */
+    function lift(layer) {
+      if (layer.matches(":popover-open")) layer.hidePopover();
+      layer.showPopover();
     }
 
-    return { host, frame, offerSheets, fitSheet, setVisible, raise };
+    const raise = () => [host, scrolling, fixed, front].forEach(lift);
+    return { host, frame, offerSheets, fitSheet, setVisible, raise, raiseFrame: () => lift(front) };
   };
 })();

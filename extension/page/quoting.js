@@ -9,13 +9,6 @@
   /** As `limits::QUOTE_LENGTH`. */
   const LONGEST_QUOTE = 2000;
 
-  /** @type {(one: Area, other: Area) => boolean} */
-  const overlap = (one, other) =>
-    one.x < other.x + other.width &&
-    other.x < one.x + one.width &&
-    one.y < other.y + other.height &&
-    other.y < one.y + one.height;
-
   surface.blockAround = (nodes, isAllowed = () => true) => {
     const [first = [], ...others] = nodes.map(surface.chainOf);
     const around = first.filter((it) => others.every((chain) => chain.includes(it)) && isAllowed(it));
@@ -56,7 +49,7 @@
     if (!block) return;
     const reading = surface.readText([block]);
     const words = new Intl.Segmenter(undefined, { granularity: "word" }).segment(reading.text);
-    const isThere = (/** @type {TextRun} */ { lines }) => lines.some((line) => overlap(line, area));
+    const isThere = (/** @type {TextRun} */ { lines }) => lines.some((line) => surface.meets(line, area));
     /** @type {TextRun[]} */
     const runs = [];
     for (let at = 0, { length } = reading.text; at < length && runs.length <= MOST_WORDS;) {
@@ -123,7 +116,7 @@
     if (!block) return;
     const excerpt = surface.excerptOf(block, surface.readText([block]), parts);
     const view = surface.boxOf(new DOMRect(0, 0, innerWidth, innerHeight));
-    if (!excerpt.runs[0]?.lines.some((line) => overlap(line, view))) return;
+    if (!excerpt.runs[0]?.lines.some((line) => surface.meets(line, view))) return;
     selection?.removeAllRanges();
     return { block, excerpt };
   };

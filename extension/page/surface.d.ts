@@ -95,6 +95,8 @@ interface Layers {
   setVisible(visible: boolean, hole?: Area): void;
   /** Puts them in front of all else in the top layer. */
   raise(): void;
+  /** The same for the frame alone, of which the page gets no event. */
+  raiseFrame(): void;
 }
 
 /** The page's focus and selection, as they were before the board took the keys. */
@@ -163,6 +165,11 @@ declare var inkgateSurface: TextSurface & {
   viewOf(frame: Element): { x: number; y: number; scale: number };
   /** From the window that `element` is in to the page's. */
   inPage(rect: DOMRect, element: Element): DOMRect;
+  /** The part that two boxes share, which has no size if they share none. */
+  overlap(one: Area, other: Area): Area;
+  meets(one: Area, other: Area): boolean;
+  /** Those in the window. `host` is the board's element. */
+  openDialogs(host: Element): PageDialog[];
   /** A box of the window, in the document. */
   boxOf(rect: Area, scroll?: { x: number; y: number }): Area;
   /** If it has its `earlier` size, its words are taken to be where they were in it. */
@@ -216,6 +223,8 @@ declare var inkgateSurface: TextSurface & {
   /** Resolves when the page as it is now is on the screen, or to false if the tab is not in front. */
   painted(): Promise<boolean>;
   createLayers(): Layers;
+  /** While there is a board. */
+  raiseBoard?(): void;
   shield(
     layers: Pick<Layers, "host" | "frame" | "isDrawing" | "onKey">,
     signal: AbortSignal,

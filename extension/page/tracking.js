@@ -49,16 +49,6 @@
    * @property {number} readAt
    */
 
-  /** @type {(clips: Element[], boxOf: (element: Element) => Area) => Area | null} */
-  function overlap(clips, boxOf) {
-    if (clips.length === 0) return null;
-    const boxes = clips.map(boxOf);
-    const [x, y] = [Math.max(...boxes.map((it) => it.x)), Math.max(...boxes.map((it) => it.y))];
-    const right = Math.min(...boxes.map((it) => it.x + it.width));
-    const bottom = Math.min(...boxes.map((it) => it.y + it.height));
-    return { x, y, width: Math.max(0, right - x), height: Math.max(0, bottom - y) };
-  }
-
   /** @type {(one: Area | null, other: Area | null) => boolean} */
   const isSame = (one, other) =>
     one?.x === other?.x &&
@@ -230,7 +220,8 @@
       );
       return (/** @type {Tracked} */ { node, fixed, clips, told, isRead }) => {
         const { box, grip } = surface.measure(node, scroll, isRead ? undefined : told);
-        return { node: numberOf(node), fixed, clip: overlap(clips, boxOf), box, grip };
+        const clip = clips.length > 0 ? clips.map(boxOf).reduce(surface.overlap) : null;
+        return { node: numberOf(node), fixed, clip, box, grip };
       };
     }
 

@@ -10,7 +10,7 @@ export { asksToLeave, closeTab } from "./leaving.js";
 export { McpClient, batch } from "./mcp.js";
 export { check, click, clickThrough, find, findEnabled, findText, query } from "./roles.js";
 export { Pixels } from "./pixels.js";
-export { OTHER_HOST, STRICT_HEADERS } from "./site.js";
+export { OTHER_HOST, STRICT_HEADERS, Site } from "./site.js";
 export { until } from "./wait.js";
 export { Session };
 

@@ -33,6 +33,16 @@ export class Site {
     return site;
   }
 
+  /**
+   * A site for one test, which then meets no notes that others have left on theirs.
+   * @param {import("node:test").TestContext} test
+   */
+  static async of(test) {
+    const site = await Site.start();
+    test.after(() => site.close());
+    return site;
+  }
+
   /** @param {string} host `127.0.0.1`, `localhost` and `OTHER_HOST` are three origins. */
   origin(host = "127.0.0.1") {
     const { port } = /** @type {import("node:net").AddressInfo} */ (this.#server.address());

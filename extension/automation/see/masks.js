@@ -3,6 +3,7 @@
 (() => {
   const automation = globalThis.inkgateAutomation;
   const surface = globalThis.inkgateSurface;
+  const { meets, overlap } = surface;
 
   const FIELD = "input, textarea, select, [contenteditable], [role=textbox]";
   const FRAME = "iframe, frame, fencedframe, embed, object";
@@ -20,12 +21,6 @@
   // A range keeps itself up to date with every change to the page, so there is only one.
   const range = new Range();
 
-  /** @type {(one: Area, other: Area) => Area} */
-  function overlap(one, other) {
-    const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
-    const width = Math.max(0, Math.min(one.x + one.width, other.x + other.width) - x);
-    return { x, y, width, height: Math.max(0, Math.min(one.y + one.height, other.y + other.height) - y) };
-  }
   /** @type {(area: Area, by: number) => Area} */
   const grown = ({ x, y, width, height }, by) => ({
     x: x - by,
@@ -34,10 +29,6 @@
     height: height + 2 * by,
   });
   const sizeOf = (/** @type {Area} */ { width, height }) => width * height;
-  /** @type {(one: Area, other: Area) => boolean} */
-  const meets = (one, other) => sizeOf(overlap(one, other)) > 0;
-
-  automation.overlap = overlap;
 
   automation.clipped = (area, element, isContent) => {
     const { clips } = surface.surroundings(element);

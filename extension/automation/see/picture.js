@@ -53,7 +53,7 @@
       );
       const { x, y, width, height } = surface.rectOf(element);
       const rest = { x, y: y + from, width, height: height - from };
-      const wanted = clips.slice(0, index).map(surface.rectOf).reduce(automation.overlap, rest);
+      const wanted = clips.slice(0, index).map(surface.rectOf).reduce(surface.overlap, rest);
       const port = clip ? surface.rectOf(clip) : windowArea();
       const left = across * distance(wanted.x, wanted.width, port.x, port.width, 0);
       const top = down * distance(wanted.y, wanted.height, port.y, port.height, HEADROOM);
@@ -113,7 +113,7 @@
 
     const part = surface.boxOf(partOf(), { x: 0, y: 0 });
     const uncut = element ? automation.clipped(part, element) : part;
-    const shown = surface.boxOf(automation.overlap(uncut, windowArea()), { x: 0, y: 0 });
+    const shown = surface.boxOf(surface.overlap(uncut, windowArea()), { x: 0, y: 0 });
     const masks = automation.masksIn(shown, scope);
     if (isPinched() && (element || masks.length > 0)) return { found: "pinched" };
     const layout = { window: windowArea(), part, shown, origin: picture.origin, masks };

@@ -41,6 +41,7 @@ const BOARD: [Scripts; 2] = [
             "automation/see/picture.js",
             "page/excerpt.js",
             "page/marker-picture.js",
+            "page/dialogs.js",
             "page/evidence.js",
             "page/focus.js",
             "page/scrolling.js",

@@ -33,6 +33,27 @@ impl Board {
     /// works on a read-only board, and while an edit is staged.
     pub fn follow_elements(&mut self, tracker: &Tracker) {
         self.invalidations.extend(self.overlay.follow(tracker, &self.project, &*self.fonts));
+        self.lay_out();
+    }
+
+    /// The same board, to read from another page of its site. None of its marks is on that.
+    #[must_use]
+    pub fn into_elsewhere(mut self) -> Self {
+        let mut draft = self.stored_draft();
+        for object in self.page().objects() {
+            draft.update(&object.id, |object| {
+                let anchor = object.anchor.get_or_insert_default();
+                anchor.hold = anchor.hold.take().or(WebPage::background().hold);
+                if let Some(hold) = &mut anchor.hold {
+                    hold.is_elsewhere = true;
+                    hold.page.get_or_insert_default();
+                }
+            });
+        }
+        let edit = draft.finish();
+        self.project.replay(edit, |_| ());
+        self.lay_out();
+        self
     }
 
     /// What an edit of the stored project would do to [what the person sees](Board::view).
@@ -42,7 +63,7 @@ impl Board {
 
     /// The edit of the stored project that an edit of [what the person sees](Board::view) comes to.
     pub(crate) fn to_stored(&self, edit: Edit) -> Edit {
-        self.overlay.to_stored(edit, &self.project, self.fonts())
+        self.overlay.to_stored(self.without_layout(edit), &self.project, self.fonts())
     }
 
     /// An undo or redo, with its connectors led to where their marks are stored now. Tying a mark

@@ -18,6 +18,7 @@ use crate::admission::Captured;
 use crate::coverage::CoverageCache;
 use crate::editing::Run;
 use crate::granted::WarningIndex;
+use crate::layout::Layout;
 use crate::metadata::Metadata;
 use crate::pages_drawn_on::PagesDrawnOn;
 use crate::scope::GrantScope;
@@ -39,6 +40,7 @@ pub struct Board {
     /// Where the web page has taken the project's marks.
     pub(crate) overlay: Overlay,
     pub(crate) drawn_on: PagesDrawnOn,
+    pub(crate) layout: Layout,
     pub(crate) fonts: Rc<dyn Measure>,
     pub(crate) metadata: Metadata,
     /// The run that made the last undo step, if more may still join that.
@@ -77,13 +79,14 @@ pub enum Refusal {
 impl Board {
     /// Opens `project`, with no history and no client.
     pub fn new(identity: Identity, project: Project, fonts: Rc<dyn Measure>) -> Self {
-        Self {
+        let mut board = Self {
             id_seed: xxh3_64(identity.session.as_bytes()),
             identity,
             focus: Focus::on(project.first_page().id().clone()),
             drawn_on: PagesDrawnOn::of(&project),
             project,
             overlay: Overlay::default(),
+            layout: Layout::default(),
             fonts,
             metadata: Metadata::default(),
             open_run: None,
@@ -99,7 +102,9 @@ impl Board {
             log_end: None,
             read_only: false,
             counter: Cell::new(0),
-        }
+        };
+        board.lay_out();
+        board
     }
 
     /// The same board, refusing every edit.
@@ -130,15 +135,15 @@ impl Board {
         &self.project
     }
 
-    /// The project as the person sees it, with each anchored mark at its element.
-    pub fn view(&self) -> ProjectView<'_> {
+    /// The project with each anchored mark at its element, also one that [the screen](Board::view) hides.
+    pub fn followed(&self) -> ProjectView<'_> {
         self.overlay.view(&self.project)
     }
 
     /// Where a mark is now tells what the web page has done, so without "See the page" a grant has
     /// the stored project.
     pub(crate) fn view_for(&self, scope: &GrantScope) -> ProjectView<'_> {
-        if scope.permissions.page_read { self.view() } else { self.project().into() }
+        if scope.permissions.page_read { self.followed() } else { self.project().into() }
     }
 
     /// The objects of the active page as the person sees them, from the back to the front.
@@ -212,5 +217,9 @@ impl Board {
         let displaced =
             self.overlay.update(&self.invalidations[known..], &self.project, &*self.fonts);
         self.invalidations.extend(displaced);
+        let matters = |it: &Invalidation| matches!(it, Invalidation::Object(id) if self.layout_depends_on(id));
+        if self.invalidations[known..].iter().any(matters) {
+            self.lay_out();
+        }
     }
 }

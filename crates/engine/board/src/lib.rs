@@ -8,6 +8,7 @@ mod authors;
 mod board;
 mod client;
 mod coverage;
+mod drawing;
 mod editing;
 mod evidence;
 mod file;
@@ -16,6 +17,7 @@ mod granted;
 mod groups;
 mod history;
 mod journal;
+mod layout;
 mod mail;
 mod metadata;
 mod oversight;
@@ -35,14 +37,13 @@ pub use evidence::{Tie, TiedMarker};
 pub use focus::Focus;
 pub use granted::{
     CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,
-    GrantedObject, GrantedPage, GrantedStamp, MarkedElements, Outcome, Outline, PageSummary,
-    Proposal, Reading, Rejection, SealedProposal, Seen, Subject, Touched, Visit,
+    GrantedMarker, GrantedObject, GrantedPage, GrantedStamp, MarkedElements, Outcome, Outline,
+    PageSummary, Proposal, Reading, Rejection, SealedProposal, Seen, Subject, Touched, Visit,
 };
 pub use inkgate_document::Invalidation;
 pub use journal::{
     JournalError, Line, LineKind, Losses, Replayed, journal_of, rename_line, replay,
 };
-pub use mail::{note_of, reader_of};
 pub use oversight::{Reverted, Trace};
 pub use pages_drawn_on::pages_in_journal;
 pub use receipts::Request;

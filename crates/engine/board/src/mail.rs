@@ -1,42 +1,145 @@
-//! Markers as the notes that the person sends, and the replies that come back.
+//! Markers and texts as the notes that the person sends, and the replies that come back.
 
-use inkgate_document::{Change, Edit, Geometry, Id, Marker, Object, Placed, Presence};
+use inkgate_document::{Change, Edit, Geometry, Id, Marker, NoteState, Object, Placed};
 use inkgate_protocol::notes::{ElementState, Note, NotedElement, PendingReply, Sent, Status};
 use inkgate_protocol::to_json;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Board, Refusal};
 
+/// A text has no thread, so its first reply puts a marker beside it, whose id is the text's with this.
+const THREAD_SUFFIX: &str = "-replies";
+
 impl Board {
-    /// The open markers with words that no client can read as they are now, by their numbers.
-    pub fn unsent_markers(&self, sent: &[Sent]) -> Vec<(&Object, &Marker)> {
-        let markers = self
-            .view()
-            .markers(self.page())
-            .filter_map(|object| Some((object, shown_marker(object)?)));
-        let open = markers.filter(|(_, marker)| !marker.resolved && !marker.note.trim().is_empty());
-        let mut unsent: Vec<_> = open.filter(|(it, _)| reader_of(it, sent).is_none()).collect();
-        unsent.sort_by_key(|(_, marker)| marker.number);
-        unsent
+    /// The visible markers with words by their numbers, and then the texts that the person wrote.
+    pub fn notes(&self) -> Vec<&Object> {
+        let (view, page) = (self.followed(), self.page());
+        let is_written = |it: &&Object| is_text(it) && it.drawn.is_none() && self.is_own(it);
+        let texts = page.objects().map(AsRef::as_ref).filter(is_written);
+        let mut notes: Vec<_> = view.markers(page).collect();
+        notes.sort_by_key(|it| number_of(it));
+        notes.extend(texts.filter_map(|it| Some(&*view.get(&it.id)?.object)));
+        notes.retain(|it| it.visible && it.text().is_some_and(|words| !words.trim().is_empty()));
+        notes
     }
 
-    /// How a marker stands, unless it has been deleted or hidden.
+    /// Those that are open, and that no client can read as they are now.
+    pub fn unsent_notes(&self, sent: &[Sent]) -> Vec<&Object> {
+        let is_open = |note: &Object| self.thread_of(note).is_none_or(|it| !it.resolved);
+        let mut notes = self.notes();
+        notes.retain(|note| is_open(note) && self.reader_of(&note.id, sent).is_none());
+        notes
+    }
+
+    /// The name of the client that can read a note as it is now, if one can.
+    pub fn reader_of<'a>(&self, id: &Id, sent: &'a [Sent]) -> Option<&'a str> {
+        let note = self.text_answered_by(id).or_else(|| Some(&*self.project.get(id)?.object))?;
+        sent.iter().find(|it| it.id == note.id && it.digest == digest(note))?.reader.as_deref()
+    }
+
+    /// All that is shared of a note, but for its picture.
+    pub fn note_of(&self, object: &Object) -> Note {
+        let anchor = object.element_anchor();
+        let evidence = object.geometry.as_marker().and_then(|it| it.evidence.as_deref());
+        let some = |text: Option<&String>| text.filter(|it| !it.is_empty()).cloned();
+        Note {
+            project: self.identity.project.clone(),
+            id: object.id.clone(),
+            number: number_of(object),
+            words: object.text().unwrap_or_default().to_owned(),
+            digest: digest(object),
+            status: self.status(object),
+            url: some(evidence.map(|it| &it.url).or_else(|| self.address_of(object))),
+            viewport: evidence.map(|it| [it.viewport.width, it.viewport.height]),
+            element: NotedElement {
+                selector: some(anchor.map(|it| &it.selector)),
+                role: some(anchor.map(|it| &it.role)),
+                text: some(anchor.map(|it| &it.text)),
+                quote: some(anchor.and_then(|it| it.quote.as_ref())),
+                context: some(evidence.map(|it| &it.context)),
+                html: some(evidence.map(|it| &it.html)),
+                source: evidence.and_then(|it| it.source.clone()),
+            },
+            picture: None,
+        }
+    }
+
+    /// Only a marker records its page's address, so a text elsewhere goes by one on its page.
+    fn address_of(&self, note: &Object) -> Option<&String> {
+        if !note.is_elsewhere() {
+            return self.web_page().map(|page| &page.url);
+        }
+        let page = |it: &Object| Some(it.hold()?.page.as_ref()?.address());
+        let mut beside = self.page().markers().filter(|it| page(it) == page(note));
+        beside.find_map(|it| Some(&it.geometry.as_marker()?.evidence.as_ref()?.url))
+    }
+
+    /// How a note stands, unless it has been deleted or hidden.
     pub fn note_status(&self, id: &Id) -> Option<Status> {
-        let object = &self.view().get(id)?.object;
-        Some(status(object, shown_marker(object)?))
+        let note = &self.followed().get(id)?.object;
+        note.visible.then(|| self.status(note))
     }
 
-    /// Puts a client's reply on its marker, if that is still there. Undo leaves it there.
+    fn status(&self, note: &Object) -> Status {
+        let (state, marker) = (NoteState::of_element(note), self.thread_of(note));
+        Status {
+            state: match state {
+                NoteState::Elsewhere | NoteState::Waiting => None,
+                NoteState::Lost => Some(ElementState::Lost),
+                NoteState::Changed => Some(ElementState::Changed),
+                _ => Some(ElementState::Attached),
+            },
+            is_hidden: state == NoteState::Waiting,
+            thread: marker.map(|it| it.thread.clone()).unwrap_or_default(),
+            resolved: marker.is_some_and(|it| it.resolved),
+        }
+    }
+
+    /// The marker that has a note's replies.
+    fn thread_of(&self, note: &Object) -> Option<&Marker> {
+        self.project.get(&thread_id(note))?.object.geometry.as_marker()
+    }
+
+    /// The text whose replies a marker has, if it is there for that.
+    pub fn text_answered_by(&self, marker: &Id) -> Option<&Object> {
+        let id = Id::from(marker.as_str().strip_suffix(THREAD_SUFFIX)?);
+        Some(&*self.project.get(&id)?.object).filter(|it| is_text(it))
+    }
+
+    /// Puts a client's reply on its note, if that is still there. Undo leaves it there.
     pub fn add_reply(&mut self, pending: PendingReply) -> Result<(), Refusal> {
-        let mut draft = self.stored_draft();
-        draft.update(&pending.id, |object| {
-            if let Some(marker) = object.geometry.as_marker_mut() {
-                pending.reply.add_to(&mut marker.thread);
-                marker.resolved = pending.resolved.unwrap_or(marker.resolved);
+        let Some(note) = self.project.get(&pending.id) else { return Ok(()) };
+        let (id, mut draft) = (thread_id(&note.object), self.stored_draft());
+        let mut drawing = self.drawing_of(&id);
+        if self.project.get(&id).is_none() {
+            draft.insert(&note.page, self.marker_beside(&note.object));
+            drawing.push(pending.id);
+        }
+        draft.update(&id, |object| {
+            let Some(marker) = object.geometry.as_marker_mut() else { return };
+            pending.reply.add_to(&mut marker.thread);
+            match pending.resolved {
+                Some(true) => marker.resolve(drawing),
+                Some(false) => marker.reopen(),
+                None => {}
             }
         });
         let edit = draft.finish();
         self.commit_unlisted(edit)
+    }
+
+    fn marker_beside(&self, text: &Object) -> Object {
+        let bounds = text.bounds(self.fonts());
+        let last = self.page().markers().filter_map(number_of).max().unwrap_or(0);
+        let marker = Marker {
+            x: bounds.x1 + 1.5 * Marker::RADIUS,
+            y: bounds.y0 + Marker::RADIUS,
+            number: last.saturating_add(1),
+            ..Marker::default()
+        };
+        let mut object = Object::new(thread_id(text), Geometry::Marker(marker));
+        (object.anchor, object.style.stroke) = (text.anchor.clone(), text.style.stroke.clone());
+        object
     }
 
     /// An undo or redo, without taking back the replies that have come since its step.
@@ -50,8 +153,8 @@ impl Board {
                 now.thread.iter().filter(|it| it.client.is_some()).skip(known).peekable();
             later.peek()?;
             let thread = then.thread.iter().chain(later).cloned().collect();
-            let geometry =
-                Geometry::Marker(Marker { thread, resolved: now.resolved, ..then.clone() });
+            let (resolved, drawing) = (now.resolved, now.drawing.clone());
+            let geometry = Geometry::Marker(Marker { thread, resolved, drawing, ..then.clone() });
             let object = Object { geometry, ..Object::clone(&placed.object) }.into();
             Some(Change::Put(Placed { object, ..placed.clone() }))
         };
@@ -61,58 +164,26 @@ impl Board {
         }
     }
 
-    /// What the person sees of the active page, without what clients drew.
+    /// The objects of the active page at their elements, without what clients drew.
     pub fn own_objects(&self) -> impl Iterator<Item = &Object> {
-        let is_own = |it: &Placed| !self.metadata.authors.drew(it);
-        self.objects().filter(move |object| self.project.get(&object.id).is_some_and(is_own))
+        self.followed().objects(self.page()).filter(|object| self.is_own(object))
+    }
+
+    pub(crate) fn is_own(&self, object: &Object) -> bool {
+        self.project.get(&object.id).is_some_and(|it| !self.metadata.authors.drew(it))
     }
 }
 
-/// The name of the client that can read a marker as it is now, if one can.
-pub fn reader_of<'a>(marker: &Object, sent: &'a [Sent]) -> Option<&'a str> {
-    sent.iter().find(|it| it.id == marker.id && it.digest == digest(marker))?.reader.as_deref()
+fn is_text(object: &Object) -> bool {
+    matches!(object.geometry, Geometry::Text(_))
 }
 
-/// All that is shared of a marker, but for its picture.
-pub fn note_of(object: &Object, marker: &Marker) -> Note {
-    let (anchor, evidence) = (object.element_anchor(), marker.evidence.as_deref());
-    let some = |text: Option<&String>| text.filter(|it| !it.is_empty()).cloned();
-    Note {
-        id: object.id.clone(),
-        number: marker.number,
-        words: marker.note.clone(),
-        digest: digest(object),
-        status: status(object, marker),
-        url: some(evidence.map(|it| &it.url)),
-        viewport: evidence.map(|it| [it.viewport.width, it.viewport.height]),
-        element: NotedElement {
-            selector: some(anchor.map(|it| &it.selector)),
-            role: some(anchor.map(|it| &it.role)),
-            text: some(anchor.map(|it| &it.text)),
-            quote: some(anchor.and_then(|it| it.quote.as_ref())),
-            context: some(evidence.map(|it| &it.context)),
-            html: some(evidence.map(|it| &it.html)),
-            source: evidence.and_then(|it| it.source.clone()),
-        },
-        picture: None,
-    }
+fn number_of(object: &Object) -> Option<u32> {
+    object.geometry.as_marker().map(|marker| marker.number)
 }
 
-fn shown_marker(object: &Object) -> Option<&Marker> {
-    object.geometry.as_marker().filter(|_| object.visible)
-}
-
-fn status(object: &Object, marker: &Marker) -> Status {
-    let state = match object.presence() {
-        Presence::Lost => ElementState::Lost,
-        _ if object.has_changed_element() => ElementState::Changed,
-        _ => ElementState::Attached,
-    };
-    Status {
-        state: (!object.is_elsewhere()).then_some(state),
-        thread: marker.thread.clone(),
-        resolved: marker.resolved,
-    }
+fn thread_id(note: &Object) -> Id {
+    if is_text(note) { format!("{}{THREAD_SUFFIX}", note.id).into() } else { note.id.clone() }
 }
 
 /// New words or another subject make another note. Replies and a late picture do not.

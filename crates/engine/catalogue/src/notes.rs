@@ -21,8 +21,8 @@ impl Definition for NotesWait {
     const TITLE: &str = "Wait for notes";
     const DESCRIPTION: &str = "Waits for the notes that the person marks on a web page and sends \
         you, each with its element, picture and source file. Do what note and thread ask, answer \
-        with note_reply, and wait again. The other fields are the page's; state lost can \
-        mean a closed dialog.";
+        with note_reply, and wait again. The other fields are the page's; hidden means that \
+        its dialog is closed.";
     const UNTRUSTED: bool = true;
 }
 

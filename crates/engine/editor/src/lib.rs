@@ -41,7 +41,7 @@ pub use decorations::{Decorations, Ink};
 pub use editor::{Editor, Setting};
 pub use input::{Button, Device, Input, Modifiers, Pointer};
 pub use key::Key;
-pub use notes::{NoteState, clearable_markers, listed_marks};
+pub use notes::{clearable_markers, listed_marks};
 pub use preview::{Cursor, Preview};
 pub use property::{Properties, Property};
 pub use slides::SlideCommand;

@@ -3,7 +3,7 @@
 use inkgate_board::Board;
 use inkgate_color::Color;
 use inkgate_document::{
-    Geometry, Id, Marker, Object, Paint, Placed, Presence, Reply, Shape, limits,
+    Draft, Geometry, Id, Marker, NoteState, Object, Paint, Placed, Reply, Shape, limits,
 };
 use inkgate_render::ink_bounds;
 use kurbo::{Point, Rect};
@@ -15,42 +15,6 @@ use crate::{Editor, Tool};
 const RING_MARGIN: f64 = 4.0;
 const RING_COLOR: [u8; 4] = [66, 99, 235, 255];
 const RING_FILL: [u8; 4] = [66, 99, 235, 36];
-
-/// How a mark stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum NoteState {
-    /// It is tied to no element.
-    #[default]
-    Untied,
-    /// It is on its element.
-    Attached,
-    /// Its element has other words than when it was marked.
-    Changed,
-    /// Its element is hidden, or is in a dialog or a menu that is closed.
-    Waiting,
-    /// It was made on another page than the one under the board.
-    Elsewhere,
-    /// Its element is gone.
-    Lost,
-    /// It has been dealt with, whatever has become of its element.
-    Resolved,
-}
-
-impl NoteState {
-    /// The state of a mark [as the person sees it](Board::view).
-    pub fn of(object: &Object) -> Self {
-        match object.hold() {
-            _ if object.geometry.as_marker().is_some_and(|it| it.resolved) => Self::Resolved,
-            Some(hold) if hold.is_elsewhere => Self::Elsewhere,
-            _ if object.element_anchor().is_none() => Self::Untied,
-            None => Self::Untied,
-            Some(hold) if hold.presence == Presence::Lost && hold.is_waiting => Self::Waiting,
-            Some(hold) if hold.presence == Presence::Lost => Self::Lost,
-            Some(_) if object.has_changed_element() => Self::Changed,
-            Some(_) => Self::Attached,
-        }
-    }
-}
 
 /// The visible markers by their numbers, and then the other marks whose elements are missing.
 pub fn listed_marks(board: &Board) -> Vec<&Object> {
@@ -73,14 +37,18 @@ impl Editor {
         if !text.is_empty() {
             self.change_marker(board, id, |marker| {
                 marker.thread.push(Reply { client: None, text });
-                marker.resolved = false;
+                marker.reopen();
             });
         }
     }
 
-    /// Resolves a marker, or reopens it.
+    /// Resolves a marker with its drawing, or reopens it.
     pub fn set_resolved(&mut self, board: &mut Board, id: &Id, resolved: bool) {
-        self.change_marker(board, id, |marker| marker.resolved = resolved);
+        let drawing = board.drawing_of(id);
+        self.change_marker(board, id, |marker| match resolved {
+            true => marker.resolve(drawing),
+            false => marker.reopen(),
+        });
     }
 
     fn change_marker(&mut self, board: &mut Board, id: &Id, change: impl FnOnce(&mut Marker)) {
@@ -94,11 +62,11 @@ impl Editor {
         });
     }
 
-    /// Deletes the resolved markers, as one undo step.
+    /// Deletes the resolved markers and their drawings, as one undo step.
     pub fn clear_resolved(&mut self, board: &mut Board) {
         self.stop_typing(board);
         self.edit(board, |context, draft| {
-            clearable_markers(context.board).for_each(|marker| draft.remove(&marker.id));
+            clearable_markers(context.board).for_each(|it| remove(context.board, &it.id, draft));
         });
     }
 
@@ -106,7 +74,7 @@ impl Editor {
     pub fn delete_mark(&mut self, board: &mut Board, id: &Id) {
         self.stop_typing(board);
         if is_unlocked(board, id) {
-            self.edit(board, |_, draft| draft.remove(id));
+            self.edit(board, |context, draft| remove(context.board, id, draft));
         }
     }
 
@@ -167,6 +135,13 @@ impl Editor {
         let element = element.and_then(|it| it.frame).map(|it| ring(it.rect(), Some(RING_FILL)));
         element.into_iter().chain([ring(self.ink_bounds(&placed.object), None)]).collect()
     }
+}
+
+/// A resolved marker's drawing would otherwise come back.
+fn remove(board: &Board, id: &Id, draft: &mut Draft<'_>) {
+    let marker = board.project().get(id).and_then(|it| it.object.geometry.as_marker());
+    let drawing = marker.into_iter().flat_map(|it| &it.drawing);
+    drawing.filter(|it| is_unlocked(board, it)).chain([id]).for_each(|it| draft.remove(it));
 }
 
 fn is_unlocked(board: &Board, id: &Id) -> bool {

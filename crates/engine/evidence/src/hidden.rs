@@ -38,7 +38,7 @@ pub struct Shareable {
 }
 
 impl HiddenParts {
-    /// For a marker as the person sees it, which follows `node` if that is on the page.
+    /// For a note at its element, which follows `node` if that is on the page.
     pub fn shareable(&self, marker: &Object, node: Option<u32>) -> Shareable {
         if self.ids.is_empty() {
             return Shareable { element: true, context: true, picture: Some(Vec::new()) };

@@ -34,6 +34,8 @@ pub enum Step {
     },
     /// The [`HiddenParts`](crate::HiddenParts).
     Hidden,
+    /// A list of the dialogs and menus that are open.
+    Dialogs,
     /// Begins a picture: an [`Aim`](crate::Aim).
     Aim {
         /// The element, or `None` for the bare background.

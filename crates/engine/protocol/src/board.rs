@@ -18,7 +18,7 @@ use crate::CallId;
 use crate::activity::{Edited, Operation, Proposed};
 use crate::copies::CopiesQuestion;
 use crate::file::{FromFile, Write};
-use crate::notes::{Mail, Report};
+use crate::notes::{Report, SiteMail};
 
 /// The name of the port.
 pub const PORT: &str = "board";
@@ -451,12 +451,10 @@ pub enum ToBoard {
         /// All of them.
         grants: Vec<BoardGrant>,
     },
-    /// The notes that were sent from this board, and the replies to them. Sent on each change.
+    /// The notes that were sent from this board's site, and the replies to them. Sent on each change.
     Notes {
-        /// Whose markers they are.
-        project: ProjectId,
         /// All of them.
-        mail: Mail,
+        mail: SiteMail,
     },
     /// Run a tool. The body is its arguments.
     Call {

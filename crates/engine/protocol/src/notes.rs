@@ -3,10 +3,11 @@
 //! The background keeps a copy of each note as it was sent, so a client can read and answer it
 //! while its page reloads, or after the person has gone on to another.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use inkgate_access::ProjectId;
-use inkgate_document::{Id, Reply, SourceLocation};
+use inkgate_document::{Area, Id, Reply, SourceLocation};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -16,21 +17,32 @@ pub const MOST_NOTES: usize = 200;
 /// The notes that one click on "Send notes" is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
-    /// Whose markers they are.
+    /// The project of the board that sends them.
     pub project: ProjectId,
-    /// By their numbers.
+    /// Its own by their numbers, and then those of the site's other pages.
     pub notes: Vec<Note>,
     /// The ids of the hidden parts of the page that they leave out.
     pub hidden_parts: Vec<SmolStr>,
 }
 
-/// All that is shared of a marker.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// How many notes wait to be sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unsent {
+    /// On the page under the board.
+    pub here: usize,
+    /// On the site's other pages.
+    pub elsewhere: usize,
+}
+
+/// All that is shared of a marker, or of a text that the person wrote on the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
-    /// The marker's id.
+    /// The project that it is in.
+    pub project: ProjectId,
+    /// Its id there.
     pub id: Id,
-    /// Its number.
-    pub number: u32,
+    /// A marker's number.
+    pub number: Option<u32>,
     /// The person's words.
     pub words: String,
     /// Changes when the marker has to be sent again.
@@ -45,6 +57,13 @@ pub struct Note {
     pub element: NotedElement,
     /// That element with the person's drawing, as a `data:` URL.
     pub picture: Option<Arc<str>>,
+}
+
+impl Note {
+    /// Whether it was made on another page than the one that it is sent from.
+    pub fn is_elsewhere(&self) -> bool {
+        self.status.state.is_none() && !self.status.is_hidden
+    }
 }
 
 /// A note's element, as a client reads it.
@@ -76,8 +95,10 @@ pub struct NotedElement {
 /// What a board goes on telling of a note that was sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
-    /// How its element is, unless another page is under the board.
+    /// How its element is, unless that is hidden or another page is under the board.
     pub state: Option<ElementState>,
+    /// Whether its element does not show, as in a dialog or a menu that is closed.
+    pub is_hidden: bool,
     /// The replies so far.
     pub thread: Vec<Reply>,
     /// Whether it has been dealt with.
@@ -96,6 +117,9 @@ pub enum ElementState {
     /// It is not on the page.
     Lost,
 }
+
+/// The [`Mail`] of each project that has any.
+pub type SiteMail = BTreeMap<ProjectId, Mail>;
 
 /// What the background holds for one project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,4 +161,14 @@ pub struct Report {
     pub last_reply: u64,
     /// Each note that was sent. One that has been deleted or hidden has no status.
     pub notes: Vec<(Id, Option<Status>)>,
+}
+
+/// A dialog or a menu that is open on the page.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PageDialog {
+    /// Its box in the document.
+    pub area: Area,
+    /// The marked nodes that it is in front of.
+    pub behind: Vec<u32>,
 }

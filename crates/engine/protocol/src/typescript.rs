@@ -58,6 +58,7 @@ fn the_javascript_s_message_types_are_current() -> io::Result<()> {
     declarations.visit::<inkgate_evidence::Step>();
     declarations.visit::<inkgate_evidence::Excerpt>();
     declarations.visit::<inkgate_evidence::HiddenParts>();
+    declarations.visit::<crate::notes::PageDialog>();
     declarations.visit::<inkgate_evidence::Aim>();
     declarations.visit::<inkgate_evidence::Site>();
     let text = NOTICE.to_owned() + &declarations.by_name.into_values().collect::<String>();

@@ -4,10 +4,12 @@
 //! [`Session::take_outbox`], so tests can drop, repeat and refuse any of them.
 
 mod calls;
+mod export;
 mod file;
 mod loading;
 mod mail;
 mod open;
+mod other_pages;
 mod page_match;
 mod release;
 mod saver;
@@ -16,7 +18,9 @@ mod source;
 mod status;
 mod stopping;
 
+pub use export::NotesFile;
 pub use file::{FileProgress, FileStatus};
+pub use other_pages::OtherPage;
 pub use session::{Progress, Session};
 pub use status::Status;
 pub use stopping::{Handover, UnstoredWork};

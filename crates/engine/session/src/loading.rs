@@ -92,6 +92,8 @@ impl Session {
             self.rescue(last);
         }
         self.loads += 1;
+        self.others.forget(&load.project);
+        self.mail_revision += 1;
         self.messages = Messages { storage: Some(load.storage), ..Messages::default() };
         self.is_refreshing = false;
         if load.content == Content::New(NewProject::AfterDeletion) {

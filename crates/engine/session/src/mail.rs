@@ -1,10 +1,10 @@
 //! A board's end of the notes that are sent and answered.
 
-use inkgate_board::{Board, note_of};
-use inkgate_document::{Marker, Object};
+use inkgate_board::Board;
+use inkgate_document::{Id, Object};
 use inkgate_evidence::{HiddenParts, Shareable};
 use inkgate_protocol::notes::{
-    Batch, MOST_NOTES, Mail, Note, NotedElement, PendingReply, Report, Sent,
+    Batch, MOST_NOTES, Mail, Note, NotedElement, PendingReply, Report, Sent, SiteMail, Unsent,
 };
 use inkgate_render::note_picture;
 
@@ -16,22 +16,35 @@ pub(crate) struct Correspondence {
     sent: Vec<Sent>,
     replies: Vec<PendingReply>,
     last_reply: u64,
+    /// The replies that came while their notes' page did not show, until it does.
+    unseen: Vec<PendingReply>,
 }
 
 impl Correspondence {
-    pub(crate) fn receive(&mut self, Mail { sent, replies }: Mail, board: &mut Board) {
+    pub(crate) fn receive(&mut self, mail: &SiteMail, board: &mut Board) {
+        let Mail { sent, replies } =
+            mail.get(&board.identity().project).cloned().unwrap_or_default();
         (self.sent, self.replies) = (sent, replies);
         self.add_replies(board);
     }
 
     /// A reply that a full project refuses waits for the next try, and so do those after it.
     pub(crate) fn add_replies(&mut self, board: &mut Board) {
-        for reply in &self.replies {
-            if reply.serial > self.last_reply && board.add_reply(reply.clone()).is_err() {
-                return;
+        let known = self.last_reply;
+        for reply in self.replies.iter().filter(|it| it.serial > known) {
+            if board.add_reply(reply.clone()).is_err() {
+                break;
             }
-            self.last_reply = self.last_reply.max(reply.serial);
+            self.last_reply = reply.serial;
+            self.unseen.push(reply.clone());
         }
+        self.forget_seen(board);
+    }
+
+    pub(crate) fn forget_seen(&mut self, board: &Board) {
+        let is_elsewhere =
+            |id: &Id| board.view().get(id).is_some_and(|it| it.object.is_elsewhere());
+        self.unseen.retain(|reply| is_elsewhere(&reply.id));
     }
 
     /// `None` if there has been no mail.
@@ -43,31 +56,69 @@ impl Correspondence {
 }
 
 impl Session {
-    /// The notes of the open project that were sent.
-    pub fn sent_notes(&self) -> &[Sent] {
-        self.open.as_ref().map_or(&[], |open| &open.correspondence.sent)
+    /// Rises whenever the mail or the notes of other pages may have changed.
+    pub fn mail_revision(&self) -> u64 {
+        self.mail_revision
     }
 
-    /// All that "Send notes" would share now.
+    /// The notes of this site that were sent.
+    pub fn sent_notes(&self) -> impl Iterator<Item = &Sent> {
+        self.boards().flat_map(|(_, correspondence)| &correspondence.sent)
+    }
+
+    /// The name of the client that can read a note of the open project as it is now, if one can.
+    pub fn reader_of(&self, id: &Id) -> Option<&str> {
+        let open = self.open.as_ref()?;
+        open.board.reader_of(id, &open.correspondence.sent)
+    }
+
+    /// The replies on other pages, which the person has not been back to since.
+    pub fn replies_elsewhere(&self) -> impl Iterator<Item = &PendingReply> {
+        self.boards().flat_map(|(_, correspondence)| &correspondence.unseen)
+    }
+
+    /// How many notes "Send notes" would share now.
+    pub fn count_unsent(&self) -> Unsent {
+        let (elsewhere, here): (Vec<_>, Vec<_>) = self.unsent().partition(|it| it.1.is_elsewhere());
+        Unsent { here: here.len(), elsewhere: elsewhere.len() }
+    }
+
+    /// All that it would share.
     pub fn unsent_notes(&self, hidden: &HiddenParts) -> Option<Batch> {
-        let board = self.board()?;
-        let markers = board.unsent_markers(self.sent_notes()).into_iter().take(MOST_NOTES);
+        let notes = self.unsent().take(MOST_NOTES);
         Some(Batch {
-            project: board.identity().project.clone(),
-            notes: markers.map(|it| self.shared_note(board, it, hidden)).collect(),
+            project: self.board()?.identity().project.clone(),
+            notes: notes.map(|(board, note)| self.shared_note(board, note, hidden)).collect(),
             hidden_parts: hidden.ids.iter().map(Into::into).collect(),
         })
     }
 
-    fn shared_note(
-        &self,
-        board: &Board,
-        (object, marker): (&Object, &Marker),
-        hidden: &HiddenParts,
-    ) -> Note {
+    pub(crate) fn receive_mail(&mut self, mail: SiteMail) {
+        if let Some(open) = &mut self.open {
+            open.correspondence.receive(&mail, &mut open.board);
+        }
+        self.others.receive(&mail);
+        self.mail = mail;
+        self.mail_revision += 1;
+    }
+
+    /// The open board, and then those of the other pages.
+    pub(crate) fn boards(&self) -> impl Iterator<Item = (&Board, &Correspondence)> {
+        let others = self.other_pages().into_iter().map(|it| (&it.board, &it.correspondence));
+        self.open.iter().map(|it| (&it.board, &it.correspondence)).chain(others)
+    }
+
+    fn unsent(&self) -> impl Iterator<Item = (&Board, &Object)> {
+        let can_send = self.board().is_some_and(|board| !board.is_read_only());
+        self.boards().filter(move |_| can_send).flat_map(|(board, correspondence)| {
+            board.unsent_notes(&correspondence.sent).into_iter().map(move |note| (board, note))
+        })
+    }
+
+    fn shared_note(&self, board: &Board, object: &Object, hidden: &HiddenParts) -> Note {
         let Shareable { element, context, picture } =
             hidden.shareable(object, board.node_of(object));
-        let mut note = note_of(object, marker);
+        let mut note = board.note_of(object);
         if !element {
             note.element = NotedElement::default();
         }
@@ -75,6 +126,10 @@ impl Session {
         let painted = picture.and_then(|gray| {
             note_picture(&self.fonts, board.project(), object, board.own_objects(), &gray).ok()?
         });
-        Note { picture: painted.map(|picture| picture.data_url().into()), ..note }
+        let url = note.url.take().or_else(|| {
+            let mut pages = self.other_pages().into_iter();
+            Some(pages.find(|it| it.board.identity().project == note.project)?.address.clone())
+        });
+        Note { url, picture: painted.map(|picture| picture.data_url().into()), ..note }
     }
 }

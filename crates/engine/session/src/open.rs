@@ -152,8 +152,8 @@ impl Open {
             FromBoard::Undone { operations: self.board.undone().to_vec() },
         ];
         // The background lets go of a reply once it is reported.
-        let report = self.correspondence.report(&self.board).filter(|_| !self.has_unsaved_work());
-        let notes = report.map(|report| FromBoard::Notes {
+        let report = (!self.has_unsaved_work()).then(|| self.correspondence.report(&self.board));
+        let notes = report.flatten().map(|report| FromBoard::Notes {
             project: self.board.identity().project.clone(),
             report,
         });

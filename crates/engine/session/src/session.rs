@@ -6,6 +6,7 @@ use std::rc::Rc;
 use inkgate_anchor::{PageReport, Tracker};
 use inkgate_board::{Board, Invalidation, Notice, Proposal};
 use inkgate_protocol::board::{FromBoard, PageRequest, Storage, ToBoard};
+use inkgate_protocol::notes::{PageDialog, SiteMail};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use smol_str::SmolStr;
@@ -13,6 +14,7 @@ use smol_str::SmolStr;
 use crate::Status;
 use crate::loading::{Import, Load};
 use crate::open::{Open, reply};
+use crate::other_pages::OtherPages;
 use crate::page_match::PageMatcher;
 use crate::release::Release;
 use crate::status::Messages;
@@ -51,6 +53,10 @@ pub struct Session {
     pub(crate) loads: u64,
     pub(crate) messages: Messages,
     page_matcher: PageMatcher,
+    pub(crate) others: OtherPages,
+    /// The last that the background sent, for another page that is read later.
+    pub(crate) mail: SiteMail,
+    pub(crate) mail_revision: u64,
 }
 
 impl Session {
@@ -73,6 +79,9 @@ impl Session {
             loads: 0,
             messages,
             page_matcher: PageMatcher::default(),
+            others: OtherPages::default(),
+            mail: SiteMail::new(),
+            mail_revision: 0,
         }
     }
 
@@ -104,9 +113,17 @@ impl Session {
     pub fn follow_elements(&mut self, tracker: &Tracker) {
         if let Some(open) = &mut self.open {
             open.board.follow_elements(tracker);
+            open.correspondence.forget_seen(&open.board);
         }
         if let Some(answer) = tracker.page().and_then(|page| self.page_matcher.hear(page)) {
             self.send(answer);
+        }
+    }
+
+    /// Keeps the marks out of the way of the page's open dialogs, whatever else the board is doing.
+    pub fn make_way_for(&mut self, dialogs: Vec<PageDialog>) {
+        if let Some(open) = &mut self.open {
+            open.board.make_way_for(dialogs);
         }
     }
 
@@ -297,11 +314,7 @@ impl Session {
                 self.messages.notice = notice.or(self.messages.notice.take());
             }
             (ToBoard::Grants { grants }, Some(open)) => open.board.set_grants(&grants),
-            (ToBoard::Notes { project, mail }, Some(open))
-                if project == open.board.identity().project =>
-            {
-                open.correspondence.receive(mail, &mut open.board);
-            }
+            (ToBoard::Notes { mail }, _) => self.receive_mail(mail),
             (ToBoard::Call { call, grant, tool }, Some(open)) => {
                 return open.call(call, grant, &tool, body);
             }

@@ -33,9 +33,10 @@ pub use merge::{Conflicts, Versions};
 pub use object::{
     ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Declared,
     Drawn, ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry,
-    Head, Highlight, Hold, Image, LINE_HEIGHT, Marker, Measure, Object, Obstacles, PageStamp,
-    Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, RowDigest, RowSignals,
-    Shape, Side, Signals, SourceLocation, Style, Text, TextBlock, Transform, VerticalAlign,
+    Head, Highlight, Hold, Image, LINE_HEIGHT, Marker, Measure, NoteState, Object, Obstacles,
+    PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, RowDigest,
+    RowSignals, Shape, Side, Signals, SourceLocation, Style, Text, TextBlock, Transform,
+    VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

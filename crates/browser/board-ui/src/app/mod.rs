@@ -1,6 +1,7 @@
 //! The handle through which the controls reach the board, and the loop that drives its session.
 
 mod connection;
+mod notes;
 mod page;
 mod stopping;
 mod store;
@@ -19,7 +20,6 @@ use inkgate_board::{Board, Invalidation, Notice};
 use inkgate_document::Edit;
 use inkgate_protocol::Frame;
 use inkgate_protocol::board::{FromBoard, ToBoard};
-use inkgate_protocol::notes::Sent;
 use inkgate_render::Fonts;
 use inkgate_session::{Progress, Session, Status};
 use inkgate_webext::{Link, LinkEvent, random_id};
@@ -50,8 +50,10 @@ pub(crate) struct App {
     pub(crate) changed: Signal<()>,
     /// What the person should know about their work. `loads` rises with each new project.
     pub(crate) status: Signal<Status>,
-    /// The notes that were sent from this project.
-    pub(crate) sent_notes: Signal<Vec<Sent>>,
+    /// Rises with [`Session::mail_revision`].
+    pub(crate) mail: Signal<u64>,
+    /// Why the notes of another page are missing, if they are.
+    unread_page: Signal<Option<String>>,
     /// Whether a large project is being opened.
     pub(crate) is_opening: Signal<bool>,
     /// Notified when the person presses the browser-wide shortcut.
@@ -108,7 +110,8 @@ impl App {
             shared,
             changed: create_signal(()),
             status: create_signal(Status::default()),
-            sent_notes: create_signal(Vec::new()),
+            mail: create_signal(0),
+            unread_page: create_signal(None),
             is_opening: create_signal(false),
             shortcut: create_signal(()),
             is_stopped: create_signal(false),
@@ -270,10 +273,10 @@ impl App {
         loop {
             self.work();
             let status = self.shared.session.borrow().status();
-            let sent = self.shared.session.borrow().sent_notes().to_vec();
+            let mail = self.shared.session.borrow().mail_revision();
             let tell = || {
-                if self.sent_notes.with_untracked(|shown| *shown != sent) {
-                    self.sent_notes.set(sent);
+                if self.mail.get_untracked() != mail {
+                    self.mail.set(mail);
                 }
                 if self.status.with_untracked(|shown| *shown != status) {
                     self.status.set(status);

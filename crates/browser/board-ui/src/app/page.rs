@@ -1,9 +1,8 @@
 //! What the session and the background have to do with the web page under the board.
 
 use inkgate_anchor::PageReport;
-use inkgate_evidence::HiddenParts;
 use inkgate_protocol::board::{FromBoard, PageRequest};
-use inkgate_protocol::notes::Batch;
+use inkgate_protocol::notes::PageDialog;
 use inkgate_protocol::{CallId, Frame, ToolResult};
 
 use super::{Answer, App};
@@ -40,9 +39,9 @@ impl App {
         self.request(|id| FromBoard::InjectTracer { id }.into()).await
     }
 
-    /// All that "Send notes" would share now.
-    pub(crate) fn unsent_notes(&self, hidden: &HiddenParts) -> Option<Batch> {
-        self.shared.session.borrow().unsent_notes(hidden)
+    /// Keeps the marks out of the way of these. Not from inside [`App::update`].
+    pub(crate) fn make_way_for(&self, dialogs: Vec<PageDialog>) {
+        self.with_session(|session| session.make_way_for(dialogs));
     }
 
     /// Has the board come back in this mode after a reload.

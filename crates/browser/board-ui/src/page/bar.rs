@@ -1,12 +1,10 @@
-//! The corner bar over a web page. It makes way for the page's controls, until the person moves it.
+//! The corner bar over a web page. It makes way for the page's controls and for notes, until the person moves it.
 
-use futures::StreamExt;
-use futures::channel::mpsc;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use inkgate_anchor::{Site, ToSurface};
+use inkgate_anchor::{Site, ToSurface, Viewport};
 use inkgate_consent::{BarPlace, BarSearch, controls_moved};
-use inkgate_document::Area;
+use inkgate_document::{Area, Object, Presence};
 use inkgate_protocol::to_json;
 use inkgate_webext::storage;
 use kurbo::{Point, Rect, Size, Vec2};
@@ -18,8 +16,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
+use super::changes::on_each_change;
 use super::surface::Surface;
-use crate::widgets::{button, icon, icon_button, icons, keeps_focus, viewport};
+use crate::editor::Each;
+use crate::widgets::{box_of, button, icon, icon_button, icons, keeps_focus, viewport};
 
 /// How far an arrow key moves the bar, and how far with Shift.
 const KEY_STEPS: [f64; 2] = [16.0, 128.0];
@@ -198,21 +198,37 @@ impl Bar {
             .observe(&self.element());
         EventListener::new(&window(), "resize", move |_| measure()).forget();
 
-        // It holds one signal, so changes during a search lead to one more search.
-        let (mut sender, mut changes) = mpsc::channel(0);
-        create_effect(on((surface.site, surface.rearranged, self.sizes), move || {
-            if surface.site.with(Option::is_some) {
-                sender.try_send(()).ok();
-            }
-        }));
-        spawn_local(async move {
-            while changes.next().await.is_some() {
-                if self.free_place.get_untracked().is_none() {
-                    self.recall().await;
-                }
-                self.make_way().await;
-            }
+        let covers_note = create_selector(move || {
+            surface.editor.trigger(Each::Revision).track();
+            let (size, window) = self.sizes.get();
+            let frame = self.free_place.get().map(|place| place.frame(size, window));
+            frame.is_some_and(|frame| !self.notes_in(frame).is_empty())
         });
+        on_each_change(
+            (surface.site, surface.rearranged, self.sizes, covers_note),
+            async move || {
+                if surface.site.with_untracked(Option::is_some) {
+                    if self.free_place.get_untracked().is_none() {
+                        self.recall().await;
+                    }
+                    self.make_way().await;
+                }
+            },
+        );
+    }
+
+    /// The boxes of the markers and their notes that reach into a part of the window. One that has
+    /// been scrolled there can be scrolled out again.
+    fn notes_in(self, area: Rect) -> Vec<Rect> {
+        let Viewport { x, y, .. } = self.surface.shared.viewport.get();
+        let notes = self.surface.editor.read(|editor, board| {
+            let stays =
+                |it: &Object| it.presence() == Presence::Fixed || (it.is_present() && y <= 0.0);
+            let markers = board.view().markers(board.page()).filter(|it| it.visible && stays(it));
+            let boxes = markers.map(|it| editor.ink_bounds(it) - Vec2::new(x, y));
+            boxes.filter(|it| it.overlaps(area)).collect()
+        });
+        notes.filter(|_| self.surface.is_following.get_untracked()).unwrap_or_default()
     }
 
     async fn recall(self) -> Option<()> {
@@ -226,7 +242,8 @@ impl Bar {
         let current = self.free_place.get_untracked();
         let mut search = BarSearch::new(current.unwrap_or_default(), self.size(), viewport());
         while let Some(area) = search.next_area().filter(|_| self.may_move()) {
-            search.saw(area, self.controls_in(area).await.into_iter().map(Area::rect));
+            let controls = self.controls_in(area).await.into_iter().map(Area::rect);
+            search.saw(area, controls.chain(self.notes_in(area)));
         }
         let place = Some(search.finish());
         if current.is_none() || place != current && self.may_move() {
@@ -262,8 +279,7 @@ impl Bar {
     }
 
     fn frame(self) -> Rect {
-        let it = self.element().get_bounding_client_rect();
-        Rect::new(it.left(), it.top(), it.right(), it.bottom())
+        box_of(&self.element())
     }
 
     fn size(self) -> Size {

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use gloo_timers::callback::Timeout;
-use inkgate_document::Id;
-use inkgate_editor::NoteState;
+use inkgate_document::{Id, NoteState};
 use sycamore::prelude::*;
-use sycamore::web::tags::{div, p};
 
+use super::notice::notice;
 use super::tab_storage;
 use crate::editor::{Each, EditorHandle};
-use crate::widgets::{button, icon_button, icons, keeps_focus, keyed};
 
 /// How many lost markers are named by their numbers.
 const MOST_NUMBERS: usize = 6;
@@ -48,20 +46,7 @@ pub(crate) fn lost_marks(
         let numbers = lost.with(|lost| lost.iter().map(|(_, number)| *number).collect::<Vec<_>>());
         message(&numbers).filter(|_| is_due.get() && !shows_list.get())
     };
-    let notice = move |words: String| {
-        let show = move || {
-            batch(|| {
-                open_list();
-                dismiss();
-            });
-        };
-        View::from(keeps_focus(div().class("panel toast")).children((
-            p().children(words),
-            button("Show notes", show),
-            icon_button("Dismiss", icons::CLOSE, dismiss),
-        )))
-    };
-    div().attr("role", "status").children(keyed(words, move |words| words.map(notice))).into()
+    notice(words, open_list, dismiss)
 }
 
 /// `lost` has the number of each marker, and none for any other mark.

@@ -11,10 +11,10 @@ use inkgate_editor::Editor;
 use inkgate_webext::to_js;
 use sycamore::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, KeyboardEvent, KeyboardEventInit, MutationObserver, MutationObserverInit};
+use web_sys::{KeyboardEvent, KeyboardEventInit, MutationObserver, MutationObserverInit};
 
 use super::surface::Surface;
-use crate::widgets::{icon_button, icons, keyed};
+use crate::widgets::{box_of, icon_button, icons, keyed};
 
 /// The button that switches between the two.
 pub(crate) fn mode_switch(surface: Surface) -> View {
@@ -95,9 +95,7 @@ fn controls() -> Option<Vec<Area>> {
     document().query_selector(":modal").ok()?.is_none().then_some(())?;
     // The page would cut off a bar that is dragged faster than it is told.
     let panels = document().query_selector_all(".panel, .board:has([data-dragged])").ok()?;
-    let boxes = (0..panels.length()).filter_map(|at| panels.get(at)).map(|panel| {
-        let it = panel.unchecked_into::<Element>().get_bounding_client_rect();
-        kurbo::Rect::new(it.left(), it.top(), it.right(), it.bottom()).expand()
-    });
+    let panels = (0..panels.length()).filter_map(|at| panels.get(at));
+    let boxes = panels.map(|panel| box_of(panel.unchecked_ref()).expand());
     Some(boxes.filter(|it| it.area() > 0.0).map(Area::from).collect())
 }

@@ -106,6 +106,9 @@ fn is_picking(editor: &Editor) -> bool {
 /// A box around the element under the pointer, with its role and name.
 pub(crate) fn picker(surface: Surface) -> View {
     let is_picking = surface.editor.watch(Each::Revision, |editor, _| is_picking(editor));
+    // Its label would cover the note that was just written, so it waits for the pointer to move.
+    let is_typing = surface.editor.watch(Each::Revision, |editor, _| editor.typed_in().is_some());
+    create_effect(on(is_typing, move || surface.hover(None)));
     let (picked, is_asking) = (surface.picked, create_signal(false));
     let target_point = create_selector(move || {
         let at =

@@ -93,7 +93,7 @@ impl Recorder {
 
     /// If the page does not answer, none are named, and the background holds back what they may be in.
     pub(crate) async fn hidden_parts(self) -> HiddenParts {
-        self.ask(&Step::Hidden).await.unwrap_or_default()
+        self.surface.ask_step(&Step::Hidden).await.unwrap_or_default()
     }
 
     fn begin(self, tie: Tie) {
@@ -111,19 +111,21 @@ impl Recorder {
         let marker = self.marker(tie).filter(|it| it.node.is_some() == tie.has_element())?;
         let Some(evidence) = marker.evidence else { return self.record(tie, Moment::Later).await };
         // Only the address tells that a place on the background is the same.
-        if !tie.has_element() && !self.ask::<Address>(&Step::Address).await?.is_that_of(&evidence) {
+        if !tie.has_element()
+            && !self.surface.ask_step::<Address>(&Step::Address).await?.is_that_of(&evidence)
+        {
             return None;
         }
         self.take_picture(tie, Moment::Later, |_| true).await
     }
 
     async fn record(self, tie: &Tie, moment: Moment) -> Option<()> {
-        let address: Address = self.ask(&Step::Address).await?;
+        let address: Address = self.surface.ask_step(&Step::Address).await?;
         let kept = address.clone();
         self.store(tie, None, move |evidence| kept.add_to(evidence));
         let node = if tie.has_element() { Some(self.node_of(tie).await?) } else { None };
         let excerpt: Option<Excerpt> = match node {
-            Some(node) => Some(self.ask(&Step::Excerpt { node }).await?),
+            Some(node) => Some(self.surface.ask_step(&Step::Excerpt { node }).await?),
             None => None,
         };
         if let Some(kept) = excerpt.clone() {
@@ -146,8 +148,9 @@ impl Recorder {
 
     async fn find_source(self, tie: &Tie, node: u32) -> Option<()> {
         self.surface.app.inject_tracer().await.ok()?;
-        let sites: Vec<Site> = self.ask(&Step::Trace { node }).await?;
-        let fetch = async |url: &str| self.ask(&Step::Fetch { url: url.to_owned() }).await;
+        let sites: Vec<Site> = self.surface.ask_step(&Step::Trace { node }).await?;
+        let fetch =
+            async |url: &str| self.surface.ask_step(&Step::Fetch { url: url.to_owned() }).await;
         let source = locate(&sites, fetch).await?;
         self.store(tie, None, move |evidence| evidence.source = Some(source));
         Some(())
@@ -169,14 +172,17 @@ impl Recorder {
         }
         let TiedMarker { spot, node, .. } =
             self.marker(tie).filter(|it| it.node.is_some() == tie.has_element())?;
-        let aim =
-            self.ask::<Aim>(&Step::Aim { node, spot: spot.into(), scrolls }).await.filter(fits);
+        let aim = self
+            .surface
+            .ask_step::<Aim>(&Step::Aim { node, spot: spot.into(), scrolls })
+            .await
+            .filter(fits);
         let areas = aim.and_then(|aim| Some((aim.crop()?, aim.element)));
         let capture = match areas {
             Some((bounds, _)) => self.capture(bounds).await,
             None => None,
         };
-        let was_still: Option<bool> = self.ask(&Step::Finish).await;
+        let was_still: Option<bool> = self.surface.ask_step(&Step::Finish).await;
         let (capture, (bounds, element)) = capture.zip(areas)?;
         *pause = Some(TimeoutFuture::new(CAPTURE_PAUSE_MS));
         // A list may have given the node to another row.
@@ -186,7 +192,7 @@ impl Recorder {
     }
 
     async fn capture(self, area: Area) -> Option<Asset> {
-        let layout: Box<RawValue> = self.ask(&Step::Frame { area }).await?;
+        let layout: Box<RawValue> = self.surface.ask_step(&Step::Frame { area }).await?;
         let answer = self.surface.app.capture_part(layout.get().to_owned()).await;
         let is_refused = answer.as_ref().is_err_and(|why| why.starts_with(CAPTURE_REFUSED));
         self.state.is_refused.set(is_refused);
@@ -204,15 +210,17 @@ impl Recorder {
         let tie = tie.clone();
         self.surface.app.update(move |board| board.amend_evidence(&tie, asset, change));
     }
+}
 
-    async fn ask<Answer: DeserializeOwned>(self, step: &Step) -> Option<Answer> {
+impl Surface {
+    pub(super) async fn ask_step<Answer: DeserializeOwned>(self, step: &Step) -> Option<Answer> {
         // The end of a picture must reach the page, whatever the board does by then.
-        if !self.surface.is_following.get_untracked() && *step != Step::Finish {
+        if !self.is_following.get_untracked() && *step != Step::Finish {
             return None;
         }
-        let requests = &self.surface.shared.recordings;
+        let requests = &self.shared.recordings;
         let (id, answer) = requests.add();
-        self.surface.send(&ToSurface::Record { id, step: to_json(step) });
+        self.send(&ToSurface::Record { id, step: to_json(step) });
         let _timeout = Timeout::new(TIMEOUT_MS, move || requests.cancel(id));
         serde_json::from_str::<Option<Answer>>(&answer.await.ok()?).ok()?
     }

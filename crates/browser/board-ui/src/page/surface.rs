@@ -163,6 +163,8 @@ impl Surface {
         ));
         self.report_covered_areas();
         create_effect(on(self.app.changed, move || self.sync_with_board()));
+        self.watch_dialogs();
+        self.watch_other_pages();
         self.mark_selections(self.shared.start_mode);
     }
 

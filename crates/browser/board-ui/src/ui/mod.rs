@@ -62,11 +62,11 @@ pub(crate) fn board(cx: Context) -> View {
         style::toggle(cx),
         name::label(cx),
     ));
+    let open_notes = move || note_list::open_or_close(cx);
     let notices = div().class("notices").children((
         banners::banners(cx),
-        page::lost_marks(cx.editor, cx.view_options.shows_notes, move || {
-            note_list::open_or_close(cx);
-        }),
+        page::lost_marks(cx.editor, cx.view_options.shows_notes, open_notes),
+        page::replies_elsewhere(surface, cx.view_options.shows_notes, open_notes),
         note_list::tying_prompt(cx),
         hint::hint(cx),
     ));

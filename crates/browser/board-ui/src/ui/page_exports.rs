@@ -1,12 +1,12 @@
 //! Passing on a page with its marks: as a PNG of the window, or as a file of all the notes.
 
-use inkgate_anchor::{NotePicture, Notes, PageReport};
-use inkgate_board::Board;
+use inkgate_anchor::{Notes, PageReport};
 use inkgate_cells::CellRect;
 use inkgate_consent::wording::count;
 use inkgate_document::{Area, Asset, Object};
 use inkgate_protocol::board::CAPTURE_REFUSED;
-use inkgate_render::{Fonts, Scene, note_picture};
+use inkgate_render::Scene;
+use inkgate_session::Session;
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, p};
 use wasm_bindgen_futures::spawn_local;
@@ -21,10 +21,6 @@ pub(super) const EXPORT_NOTES: &str = "Export notes with pictures";
 const LONGEST_SIDE: u32 = 8_192;
 /// Only a tab of the extension's own can ask the browser for a permission.
 const PERMISSION_PAGE: &str = "/pictures.html";
-
-pub(super) fn notes_of(board: &Board) -> Option<Notes<'_>> {
-    Notes::of(board.project().name(), board.web_page(), board.objects())
-}
 
 /// Takes a picture of the window for `then`, or says why there is none.
 pub(super) fn with_capture(cx: Context, then: fn(Context, Asset, Area)) {
@@ -83,7 +79,8 @@ pub(super) fn export_window(cx: Context, capture: Asset, view: Area) {
             let is_in_view = it.is_present() && view.rect().contains(it.bounds(fonts).center());
             !is_in_view && !it.is_elsewhere()
         };
-        Ok::<_, String>(notes_of(board).map_or(0, |it| it.objects().filter(is_left_out).count()))
+        let notes = Notes::of(project.name(), board.web_page(), board.objects());
+        Ok::<_, String>(notes.map_or(0, |it| it.objects().filter(is_left_out).count()))
     });
     match saved {
         Some(Ok(0)) | None => {}
@@ -114,6 +111,7 @@ fn tell_of_left_out(cx: Context, left_out: usize) {
 
 pub(super) fn export_notes(cx: Context) {
     spawn_local(async move {
+        cx.surface.read_other_pages().await;
         let missing = cx.recorder.take_missing_pictures().await;
         if missing > 0 && cx.recorder.was_refused() {
             offer_remedy(cx, move || export_notes(cx), Some(write_notes));
@@ -124,34 +122,17 @@ pub(super) fn export_notes(cx: Context) {
 }
 
 fn write_notes(cx: Context) {
-    let written = cx.editor.read(|_, board| {
-        let notes = notes_of(board)?;
-        let markers = || notes.objects().filter(|it| it.geometry.as_marker().is_some());
-        let pictures = markers()
-            .filter_map(|it| Some((it.id.clone(), picture_of(it, board, cx.app.fonts())?)));
-        let pictures: Vec<_> = pictures.collect();
-        let missing = markers().count() - pictures.len();
-        let html = notes.to_html(&pictures.into_iter().collect());
-        let title = format!("Notes on {}", board.project().name());
-        let handed = download(&title, "html", "text/html", html.as_bytes());
-        Some(handed.map(|()| (notes.objects().count(), missing)))
-    });
-    match written.flatten() {
-        Some(Ok((all, 0))) => cx.toasts.show(format!("Exported {}", count(all, "note"))),
-        Some(Ok((all, missing))) => cx.toasts.warn(format!(
-            "Exported {}, {missing} with no picture. Inkgate can take one only of an open note \
-             whose element is on the page.",
-            count(all, "note")
-        )),
-        Some(Err(_)) => {
-            cx.toasts.warn("The browser could not make the file. It may be short of memory.");
-        }
-        None => {}
+    let Some(file) = cx.app.read_notes(Session::notes_file).flatten() else { return };
+    if download(&file.title, "html", "text/html", file.html.as_bytes()).is_err() {
+        return cx.toasts.warn("The browser could not make the file. It may be short of memory.");
     }
-}
-
-fn picture_of(marker: &Object, board: &Board, fonts: &Fonts) -> Option<NotePicture> {
-    let width = marker.geometry.as_marker()?.evidence.as_ref()?.picture.as_ref()?.bounds.width;
-    let picture = note_picture(fonts, board.project(), marker, board.objects(), &[]).ok()??;
-    Some(NotePicture { url: picture.data_url(), width })
+    let words = format!("Exported {}", count(file.notes, "note"));
+    match (cx.app.missing_notes(), file.without_picture) {
+        (Some(missing), _) => cx.toasts.warn(format!("{words}. {missing}")),
+        (None, 0) => cx.toasts.show(words),
+        (None, missing) => cx.toasts.warn(format!(
+            "{words}, {missing} with no picture. Inkgate can take one only of an open note whose \
+             element is on the page."
+        )),
+    }
 }

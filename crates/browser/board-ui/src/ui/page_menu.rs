@@ -1,10 +1,11 @@
 //! What the person can do with the page and its marks together.
 
 use inkgate_document::{Area, Asset};
+use inkgate_session::Session;
 use sycamore::prelude::*;
 
 use super::clipboard;
-use super::page_exports::{EXPORT_NOTES, export_notes, export_window, notes_of, with_capture};
+use super::page_exports::{EXPORT_NOTES, export_notes, export_window, with_capture};
 use crate::context::Context;
 use crate::widgets::{Item, icons};
 
@@ -14,11 +15,14 @@ pub(super) fn items(cx: Context) -> View {
         let item = Item::new(name, move || with_capture(cx, then));
         item.icon(icons::CAMERA).enabled(is_possible && cx.surface.is_following.get()).if_enabled()
     };
-    let text = cx.editor.read(|_, it| Some(notes_of(it)?.to_markdown())).flatten();
+    let text = untrack(|| cx.app.read_notes(Session::notes_markdown)).flatten();
     let has_notes = text.is_some();
     let copy = move || {
         clipboard::write(cx, text.clone().unwrap_or_default(), move || {
-            cx.toasts.show("Copied the notes as Markdown");
+            match cx.app.missing_notes() {
+                Some(missing) => cx.toasts.warn(format!("Copied the notes as Markdown. {missing}")),
+                None => cx.toasts.show("Copied the notes as Markdown"),
+            }
         });
     };
     let set_reference = |cx: Context, capture, view| {

@@ -1,11 +1,12 @@
-//! What "Send notes" gets from this board.
+//! What "Send notes" gets from this board and the site's other pages.
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use inkgate_consent::NoteSource;
 use inkgate_consent::wording::count;
 use inkgate_editor::Editor;
-use inkgate_protocol::notes::{Batch, Sent};
+use inkgate_protocol::notes::{Batch, Note, Sent, Unsent};
+use inkgate_session::Session;
 use sycamore::prelude::*;
 
 use crate::context::Context;
@@ -15,7 +16,7 @@ use crate::editor::Each;
 #[derive(Clone, Copy)]
 pub(super) struct Sending {
     cx: Context,
-    /// Until they have been sent, the digest of each note of the last click, and whether it has a picture.
+    /// Until they have been sent, the digest of each note of the last click, and whether it lacks a picture.
     awaited: Signal<Vec<(u64, bool)>>,
 }
 
@@ -23,20 +24,22 @@ impl Sending {
     /// From now on, tells the person when their notes have gone out.
     pub(super) fn start(cx: Context) -> Self {
         let awaited = create_signal(Vec::<(u64, bool)>::new());
-        create_effect(on(cx.app.sent_notes, move || {
-            let mut sent: Vec<Sent> = cx.app.sent_notes.get_clone();
-            sent.retain(|it| {
-                awaited.with(|awaited| awaited.iter().any(|(digest, _)| *digest == it.digest))
-            });
-            if let Some(reader) = sent.iter().find_map(|it| it.reader.as_ref()) {
-                let notes = awaited.take();
-                let words = format!("Sent {} to {reader}", count(notes.len(), "note"));
-                cx.toasts.show(
-                    match notes.iter().filter(|(_, has_picture)| !has_picture).count() {
-                        0 => words,
-                        missing => format!("{words}, {missing} with no picture"),
-                    },
-                );
+        create_effect(on(cx.app.mail, move || {
+            let sent = |(digest, lacks_picture): &(u64, bool)| {
+                let reader = |it: &Sent| it.reader.clone().filter(|_| it.digest == *digest);
+                Some((cx.app.read_notes(|it| it.sent_notes().find_map(reader))??, *lacks_picture))
+            };
+            let notes: Vec<_> = awaited.with(|awaited| awaited.iter().filter_map(sent).collect());
+            let Some((reader, _)) = notes.first() else { return };
+            awaited.take();
+            let words = format!("Sent {} to {reader}", count(notes.len(), "note"));
+            let words = match notes.iter().filter(|(_, lacks_picture)| *lacks_picture).count() {
+                0 => words,
+                missing => format!("{words}, {missing} with no picture"),
+            };
+            match cx.app.missing_notes() {
+                Some(missing) => cx.toasts.warn(format!("{words}. {missing}")),
+                None => cx.toasts.show(words),
             }
         }));
         Self { cx, awaited }
@@ -44,15 +47,9 @@ impl Sending {
 }
 
 impl NoteSource for Sending {
-    fn unsent(&self) -> usize {
-        let cx = self.cx;
-        cx.editor.trigger(Each::Revision).track();
-        let unsent = |sent: &Vec<_>| {
-            cx.app.read(
-                |board| if board.is_read_only() { 0 } else { board.unsent_markers(sent).len() },
-            )
-        };
-        cx.app.sent_notes.with(unsent).unwrap_or(0)
+    fn unsent(&self) -> Unsent {
+        self.cx.editor.trigger(Each::Revision).track();
+        self.cx.app.read_notes(Session::count_unsent).unwrap_or_default()
     }
 
     fn gather(&self, is_final: bool) -> LocalBoxFuture<'static, Option<Batch>> {
@@ -62,10 +59,11 @@ impl NoteSource for Sending {
                 cx.editor.update(Editor::stop_typing);
                 cx.recorder.take_missing_pictures().await;
             }
-            let batch = cx.app.unsent_notes(&cx.recorder.hidden_parts().await)?;
+            let hidden = cx.recorder.hidden_parts().await;
+            let batch = cx.app.read_notes(|session| session.unsent_notes(&hidden))??;
             if is_final {
-                awaited
-                    .set(batch.notes.iter().map(|it| (it.digest, it.picture.is_some())).collect());
+                let lacks_picture = |it: &Note| it.number.is_some() && it.picture.is_none();
+                awaited.set(batch.notes.iter().map(|it| (it.digest, lacks_picture(it))).collect());
             }
             Some(batch)
         };

@@ -4,13 +4,19 @@ use inkgate_color::Color;
 use kurbo::{Rect, Size};
 use sycamore::prelude::window;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, HtmlInputElement};
+use web_sys::{Element, Event, HtmlInputElement};
 
 /// The window's size, in CSS pixels.
 pub(crate) fn viewport() -> Size {
     let [width, height] = [window().inner_width(), window().inner_height()]
         .map(|side| side.ok().and_then(|side| side.as_f64()).unwrap_or(0.0).max(1.0));
     Size::new(width, height)
+}
+
+/// An element's box in the window.
+pub(crate) fn box_of(element: &Element) -> Rect {
+    let it = element.get_bounding_client_rect();
+    Rect::new(it.left(), it.top(), it.right(), it.bottom())
 }
 
 /// The CSS that puts an element on a box.

@@ -13,7 +13,7 @@ mod toast;
 
 pub(crate) use button::{button, icon_button, pressed, with_shortcut};
 pub(crate) use dialog::Dialogs;
-pub(crate) use element::{opaque, place, value_of, viewport};
+pub(crate) use element::{box_of, opaque, place, value_of, viewport};
 pub(crate) use focus::{Stage, comes_from, focus, keeps_focus, step_focus, toolbar};
 pub(crate) use inkgate_consent::{icon, keyed, when};
 pub(crate) use keys::{is_for_drawing, key_of, shortcut_text};

@@ -9,7 +9,7 @@ use kurbo::Rect;
 use sycamore::prelude::*;
 use sycamore::web::tags::{code, del, div, li, span, strong, ul};
 
-use super::controls::{button, foreign, hint, keyed, time_of_day, when};
+use super::controls::{button, footer, foreign, hint, keyed, time_of_day, when};
 use super::popup::Popup;
 use crate::activity::outcome;
 
@@ -46,8 +46,7 @@ pub(super) fn view(popup: Popup) -> View {
     ));
     let clear = button("Clear activity", move |_| popup.send(FromPopup::ClearActivity));
     let buttons = (undo_all(entries, undoable), clear.disabled(is_empty));
-    (body, div().class("consent-footer").children(div().class("consent-buttons").children(buttons)))
-        .into()
+    (body, footer(buttons)).into()
 }
 
 fn row(popup: Popup, entry: Activity, undoable: Undoable) -> View {

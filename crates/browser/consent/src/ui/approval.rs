@@ -6,7 +6,7 @@ use inkgate_protocol::popup::{CallStage, Decision, FromPopup, PageToolView, Step
 use sycamore::prelude::*;
 use sycamore::web::tags::{HtmlButton, code, dd, div, dl, dt, h2, h3, li, ol, pre, strong};
 
-use super::controls::{foreign, hint};
+use super::controls::{footer, foreign, hint};
 use super::permissions::{notice, tab_line};
 use super::popup::Popup;
 use crate::wording;
@@ -128,8 +128,4 @@ fn refusal(popup: Popup, call: CallId, name: &'static str) -> HtmlButton {
 
 fn consent(popup: Popup, call: CallId, name: &'static str) -> HtmlButton {
     popup.answer_button(name, move || Some(Decision::Approve { call, yes: true })).class("primary")
-}
-
-fn footer(buttons: impl Into<View>) -> View {
-    div().class("consent-footer").children(div().class("consent-buttons").children(buttons)).into()
 }

@@ -73,7 +73,7 @@ fn mark(popup: Popup) -> View {
             });
             let (who, verb) = wording::holders(&names);
             let who = span().class("consent-line").children(foreign(who));
-            let words = span().attr("role", "status").children((who, verb));
+            let words = span().attr("role", "status").children((who, span().children(verb)));
             View::from(div().class("consent-mark").children((words, stop)))
         })
     })

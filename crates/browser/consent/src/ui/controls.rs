@@ -51,6 +51,11 @@ pub(super) fn foreign(text: String) -> View {
     bdi().children(text).into()
 }
 
+/// The row of buttons under a question.
+pub(super) fn footer(buttons: impl Into<View>) -> View {
+    div().class("consent-footer").children(div().class("consent-buttons").children(buttons)).into()
+}
+
 pub(super) fn hint(text: impl Into<View>) -> View {
     p().class("muted").children(text).into()
 }

@@ -5,17 +5,17 @@ use std::rc::Rc;
 use futures::future::LocalBoxFuture;
 use inkgate_access::ClientId;
 use inkgate_document::SourceLocation;
-use inkgate_protocol::notes::{Batch, Note};
+use inkgate_protocol::notes::{Batch, Note, Unsent};
 use inkgate_protocol::popup::{ClientKind, Decision, FromPopup, Overview};
 use sycamore::prelude::*;
 use sycamore::web::events;
-use sycamore::web::tags::{code, div, fieldset, h2, img, legend, li, p, span, strong, ul};
+use sycamore::web::tags::{code, div, fieldset, h2, img, label, legend, li, p, span, strong, ul};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Event, HtmlElement};
+use web_sys::{Event, FocusEvent, HtmlElement};
 
 use super::approval::client_words;
-use super::controls::{button, foreign, hint, keyed, row, tick, when};
+use super::controls::{button, footer, foreign, hint, keyed, row, tick, when};
 use super::permissions::tab_line;
 use super::popup::{Popup, clock, note};
 use super::visibility;
@@ -26,10 +26,10 @@ const SEND: &str = "Send notes";
 const SHARED: &str = "Shares each note with a picture of its element, the page's address, and the \
     element's words, markup and source file.";
 
-/// The notes of a board. The board provides one as context.
+/// The notes of a board and of its site's other pages. The board provides one as context.
 pub trait NoteSource {
     /// How many are open and unsent. Reading it is tracked.
-    fn unsent(&self) -> usize;
+    fn unsent(&self) -> Unsent;
     /// All that sending them would share. With `is_final`, it first takes the pictures that they lack.
     fn gather(&self, is_final: bool) -> LocalBoxFuture<'static, Option<Batch>>;
 }
@@ -44,7 +44,10 @@ pub(super) fn sender(popup: Popup) -> View {
     let unsent = create_selector(move || source.get_clone().unsent());
     let has_client = |it: &Overview| it.clients.iter().any(|it| it.kind != ClientKind::Page);
     when(
-        move || unsent.get() > 0 && popup.overview.with(|it| has_client(it) && it.offer.is_none()),
+        move || {
+            unsent.get() != Unsent::default()
+                && popup.overview.with(|it| has_client(it) && it.offer.is_none())
+        },
         move || send_button(popup, source, unsent),
     )
 }
@@ -52,10 +55,14 @@ pub(super) fn sender(popup: Popup) -> View {
 fn send_button(
     popup: Popup,
     source: Signal<Rc<dyn NoteSource>>,
-    unsent: ReadSignal<usize>,
+    unsent: ReadSignal<Unsent>,
 ) -> View {
     let (node, guard) = (create_node_ref(), create_signal(ClickGuard::new(popup.place)));
     let (previewed, is_wanted) = (create_signal(None::<Vec<Note>>), create_signal(false));
+    let shows_preview = create_selector(move || is_wanted.get());
+    let is_ticked = create_signal(false);
+    let is_only_here = move || is_ticked.get() && unsent.get().here > 0;
+    let going = move || unsent.with(|it| it.here + if is_only_here() { 0 } else { it.elsewhere });
     on_mount(move || {
         if let Some(button) = node.try_get().and_then(|it| it.dyn_into::<HtmlElement>().ok()) {
             visibility::watch(guard, &button);
@@ -68,7 +75,7 @@ fn send_button(
     });
     // Another reader must not come under the pointer unseen.
     create_effect(on(readers, move || note(guard, ClickGuard::changed)));
-    create_effect(on((is_wanted, unsent), move || {
+    create_effect(on((shows_preview, unsent), move || {
         previewed.set(None);
         if is_wanted.get() {
             let batch = source.get_clone().gather(false);
@@ -86,19 +93,21 @@ fn send_button(
             verdict => verdict == ClickVerdict::Count,
         };
         is_wanted.set(false);
-        let batch = source.get_clone().gather(true);
+        let (batch, is_only_here) = (source.get_clone().gather(true), is_only_here());
         spawn_local(async move {
-            if let Some(batch) = batch.await.filter(|batch| !batch.notes.is_empty()) {
+            let Some(mut batch) = batch.await else { return };
+            batch.notes.retain(|note| !(is_only_here && note.is_elsewhere()));
+            if !batch.notes.is_empty() {
                 popup.send(FromPopup::SendNotes { batch, is_vouched });
             }
         });
     };
     let hands_off = move || guard.get().judge(true, clock()) == ClickVerdict::HandOff;
-    let number = span().class("consent-count").children(move || unsent.get().to_string());
+    let number = span().class("consent-count").children(move || going().to_string());
     let button = button(SEND, send)
         .class("primary")
         .attr("aria-label", SEND)
-        .attr("aria-description", move || format!("{}. {SHARED}", heading(unsent.get(), readers)))
+        .attr("aria-description", move || format!("{}. {SHARED}", heading(going(), readers)))
         .attr("aria-haspopup", move || hands_off().then_some("dialog"))
         .attr("aria-disabled", move || guard.get().is_settling(clock()).to_string())
         .children(number);
@@ -108,9 +117,12 @@ fn send_button(
     let card = keyed(
         move || previewed.get_clone().filter(|_| !popup.open.get()),
         move |notes| {
-            let title = move |notes: &[Note]| h2().children(foreign(heading(notes.len(), readers)));
             notes.map(|notes| {
-                let parts = (title(&notes), hint(SHARED), list(&notes));
+                let title = h2().children(move || foreign(heading(going(), readers)));
+                let shown = keyed(is_only_here, move |is_only_here| {
+                    list(notes.iter().filter(|note| !(is_only_here && note.is_elsewhere())))
+                });
+                let parts = (title, hint(SHARED), only_here(unsent.get(), is_ticked), shown);
                 let card = div().class("panel consent consent-preview");
                 View::from(card.attr("style", beside(holder)).children(parts))
             })
@@ -122,9 +134,24 @@ fn send_button(
         .on(events::pointerenter, move |_| is_wanted.set(true))
         .on(events::pointerleave, move |_| is_wanted.set(false))
         .on(events::focusin, move |_| is_wanted.set(true))
-        .on(events::focusout, move |_| is_wanted.set(false))
+        .on(events::focusout, move |event: FocusEvent| {
+            let (holder, next) = (holder.get(), event.related_target());
+            let is_hovered = holder.unchecked_ref::<HtmlElement>().matches(":hover") == Ok(true);
+            if !is_hovered && !holder.contains(next.as_ref().and_then(JsCast::dyn_ref)) {
+                is_wanted.set(false);
+            }
+        })
         .children((button, card))
         .into()
+}
+
+/// The choice to keep the other pages' notes back, if there are notes of both kinds.
+fn only_here(Unsent { here, elsewhere }: Unsent, is_ticked: Signal<bool>) -> Option<View> {
+    (here > 0 && elsewhere > 0).then(|| {
+        let checkbox = tick("checkbox", move || is_ticked.get(), move |is, _| is_ticked.set(is));
+        let words = format!("Leave out the {} on other pages", count(elsewhere, "note"));
+        label().class("consent-only-here").children((checkbox, words)).into()
+    })
 }
 
 /// The style that puts the preview under or over `holder`, towards the middle of the window.
@@ -148,21 +175,26 @@ fn heading(number: usize, readers: ReadSignal<Vec<String>>) -> String {
 /// The notes that a yes to the open question sends.
 pub(super) fn offered(popup: Popup) -> View {
     let notes = move || popup.overview.with(|it| it.offer.as_ref().map(|it| it.notes.clone()));
-    keyed(notes, |notes| notes.map(|notes| View::from((hint(SHARED), list(&notes)))))
+    keyed(notes, |notes| notes.map(|notes| View::from((hint(SHARED), list(notes.iter())))))
 }
 
-fn list(notes: &[Note]) -> View {
-    let items: Vec<_> = notes.iter().map(item).collect();
+fn list<'a>(notes: impl Iterator<Item = &'a Note>) -> View {
+    let items: Vec<_> = notes.map(item).collect();
     ul().class("consent-notes").attr("aria-label", "Notes to send").children(items).into()
 }
 
-fn item(Note { number, words, status, url, element, picture, .. }: &Note) -> View {
-    let picture = match picture {
-        Some(url) => {
+fn item(note @ Note { number, words, status, url, element, picture, .. }: &Note) -> View {
+    let picture = match (picture, number) {
+        (Some(url), Some(number)) => {
             View::from(img().src(url.to_string()).alt(format!("Picture of note {number}")))
         }
-        None => span().class("muted").children("No picture yet").into(),
+        (_, None) => span().class("muted").children("Text").into(),
+        _ if note.is_elsewhere() => span().class("muted").children("No picture").into(),
+        _ => span().class("muted").children("No picture yet").into(),
     };
+    let number = number.map(|it| View::from(strong().children(format!("{it}. "))));
+    let place = (note.is_elsewhere())
+        .then(|| View::from(div().class("consent-elsewhere").children("On another page")));
     let file = element.source.as_ref().map(SourceLocation::place);
     let line = |text: &String| {
         let words = foreign(text.clone());
@@ -173,7 +205,8 @@ fn item(Note { number, words, status, url, element, picture, .. }: &Note) -> Vie
     let facts =
         [element.quote.as_ref().or(element.text.as_ref()), element.context.as_ref(), url.as_ref()];
     let parts = (
-        p().children((strong().children(format!("{number}. ")), foreign(words.clone()))),
+        place,
+        p().children((number, foreign(words.clone()))),
         replies.chain(facts.into_iter().flatten().map(line)).collect::<Vec<_>>(),
         file.map(|file| View::from(div().class("consent-line").children(code().children(file)))),
     );
@@ -199,9 +232,9 @@ pub(super) fn question(popup: Popup, readers: &[ClientId]) -> View {
     ));
     let decision =
         move || Some(Decision::SendNotes { offer: offer()?.0, client: chosen.get_clone()? });
-    let buttons = div().class("consent-buttons").children((
+    let buttons = footer((
         popup.refuse_button("Cancel", || Some(FromPopup::KeepNotes)),
         popup.answer_button(SEND, decision).class("primary"),
     ));
-    (body, div().class("consent-footer").children(buttons)).into()
+    (body, buttons).into()
 }

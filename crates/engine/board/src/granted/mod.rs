@@ -31,7 +31,7 @@ pub use anchors::Elements;
 pub use cells::{CellReader, CellWriter, Visit};
 pub use diagram::GrantedStamp;
 pub use draft::{GrantedDraft, Rejection};
-pub use fenced::MarkedElements;
+pub use fenced::{GrantedMarker, MarkedElements};
 pub use object::GrantedObject;
 pub use outline::{Outline, PageSummary};
 pub use page::GrantedPage;

@@ -6,7 +6,7 @@ use inkgate_document::{Drawn, Geometry, Id, Object};
 use inkgate_render::{Fonts, ink_bounds};
 use kurbo::Rect;
 
-use super::{GrantedBoard, GrantedStamp};
+use super::{GrantedBoard, GrantedStamp, MarkedElements};
 
 /// An object that a grant shows. The object itself may name things outside the grant, so this hands
 /// out only a redacted copy, and measurements.
@@ -37,9 +37,10 @@ impl<'a> GrantedObject<'a> {
         self.view.read(self.object)
     }
 
-    /// The box around all that is painted of it, unless it is hidden.
+    /// The box around all that is painted of it, unless it is hidden or a fence may hide its place.
     pub fn ink_bounds(self, fonts: &Fonts) -> Option<Rect> {
-        self.object.visible.then(|| ink_bounds(self.object, fonts))
+        let is_shown = self.view.shows_place(self.object, &MarkedElements::new());
+        (self.object.visible && is_shown).then(|| ink_bounds(self.object, fonts))
     }
 
     /// How this diagram last drew it, if it did.

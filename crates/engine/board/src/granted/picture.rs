@@ -35,15 +35,17 @@ impl<'a> GrantedPage<'a> {
         self,
         subject: Subject,
         with_reference: bool,
+        inside: &MarkedElements,
         frame: impl FnOnce(Extents) -> Frame,
         options: PictureOptions,
         fonts: &Fonts,
     ) -> ToolResult<(Result<Painting, ImageError>, Frame)> {
         let assets = |id: &AssetId| self.asset(id);
+        let has_place = |it: &&Object| self.view.shows_place(it, inside);
         let painted: Vec<_> = match subject {
-            Subject::Editable => self.covered().map(without_replies).collect(),
+            Subject::Editable => self.covered().filter(has_place).map(without_replies).collect(),
             Subject::Canvas if self.view.scope.permissions.canvas_read => {
-                self.shown().map(without_replies).collect()
+                self.shown().filter(has_place).map(without_replies).collect()
             }
             Subject::Canvas => {
                 return Err(ToolError::denied("The canvas view", Permission::CanvasRead));
@@ -70,7 +72,8 @@ impl<'a> GrantedPage<'a> {
         fonts: &Fonts,
     ) -> Result<Painting, ImageError> {
         let assets = |id: &AssetId| self.asset(id);
-        let objects = self.shown().map(|object| self.view.followed(object, inside));
+        let objects = self.shown().filter(|object| self.view.shows_place(object, inside));
+        let objects = objects.map(|object| self.view.followed(object, inside));
         let painted: Vec<_> = objects.map(without_replies).collect();
         let mut scene = Scene::new(fonts, &assets, painted.iter().map(AsRef::as_ref));
         if let Some(within) = self.view.scope.readable_cells(self.id()) {

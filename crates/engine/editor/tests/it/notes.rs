@@ -1,8 +1,9 @@
 //! Markers on a page: where they sit, their replies, and what the list of notes does to them.
 
 use inkgate_anchor::{Candidate, Element, Tracker, Viewport};
-use inkgate_document::{Evidence, Id, Marker, Object, Reply};
-use inkgate_editor::{NoteState, Tool, listed_marks};
+use inkgate_document::{Evidence, Id, Marker, NoteState, Object, Reply};
+use inkgate_editor::{Tool, listed_marks};
+use inkgate_protocol::notes::PageDialog;
 use kurbo::{Point, Rect};
 
 use crate::person::Person;
@@ -61,6 +62,20 @@ impl OverPage {
         self.person.keys("M");
         self.click(element);
         self.person.write(NOTE).keys("Escape").front().id.clone()
+    }
+
+    /// Draws an ellipse around an element.
+    fn circle(&mut self, element: &Element) -> Id {
+        let Rect { x0, y0, x1, y1 } = element.frame.rect().inset(12.0);
+        self.person.keys("O").drag((x0 as i32, y0 as i32), (x1 as i32, y1 as i32));
+        let board = &mut self.person.board;
+        let placement = board.take_placement().unwrap();
+        board.pin(&placement, std::slice::from_ref(element));
+        self.person.keys("Escape").front().id.clone()
+    }
+
+    fn resolve(&mut self, id: &Id, resolved: bool) {
+        self.person.editor.set_resolved(&mut self.person.board, id, resolved);
     }
 
     fn has(&mut self, element: Option<&Element>) {
@@ -297,4 +312,73 @@ fn a_copy_has_the_note_alone() {
             note == NOTE && thread.is_empty() && !resolved && evidence.is_none() && room.is_none()
         );
     }
+}
+
+#[test]
+fn notes_on_neighbouring_rows_cover_neither_each_other_nor_a_marker() {
+    for pitch in [28.0, 40.0, 52.0] {
+        let mut page = OverPage::new();
+        let ids = [0.0, 1.0, 2.0, 3.0].map(|row| {
+            let frame = Rect::from_origin_size((500.0, 300.0 + row * pitch), (100.0, 24.0));
+            page.mark(&button(&format!("Row {row}"), frame))
+        });
+        page.change(&ids[1], |it| it.thread.push(Reply { client: None, text: NOTE.into() }));
+        let boxes = ids.each_ref().map(|id| page.disc_and_card(id));
+        for (index, [_, card]) in boxes.iter().enumerate() {
+            let others = boxes.iter().enumerate().filter(|(other, _)| *other != index);
+            let covered = others.flat_map(|it| it.1).find(|it| it.intersect(*card).area() > 0.0);
+            assert_eq!(covered, None, "by card {index} at {card:?}, {pitch} apart");
+        }
+        ids.iter().for_each(|id| page.resolve(id, true));
+        assert!(ids.iter().all(|id| page.stored(id).obstacles.is_none()));
+    }
+}
+
+#[test]
+fn a_dialog_hides_the_marks_under_it_and_a_note_beside_it_moves_away() {
+    let mut page = OverPage::new();
+    let id = page.mark(&button("Save", Rect::new(500.0, 300.0, 600.0, 336.0)));
+    let open = |page: &mut OverPage, left, behind: &[u32]| {
+        let area = Rect::new(left, 100.0, 1000.0, 600.0).into();
+        page.person.board.make_way_for(vec![PageDialog { area, behind: behind.to_vec() }]);
+        page.shown(&id).is_present()
+    };
+    assert!(open(&mut page, 400.0, &[]), "its element is in the dialog");
+    assert!(open(&mut page, 650.0, &[0]) && page.disc_and_card(&id)[1].x1 <= 650.0);
+    assert!(!open(&mut page, 400.0, &[0]));
+    assert_eq!(page.states(), [NoteState::Attached]);
+
+    let stored = page.person.get(&id).anchor.clone();
+    page.resolve(&id, true);
+    page.person.board.make_way_for(Vec::new());
+    assert!(page.shown(&id).is_present() && page.person.get(&id).anchor == stored);
+}
+
+#[test]
+fn a_circle_goes_and_comes_with_its_note_and_a_later_one_stays() {
+    let mut page = OverPage::new();
+    let far = page.circle(&button("Far", Rect::new(700.0, 500.0, 800.0, 536.0)));
+    let circle = page.circle(&save());
+    let id = page.mark(&save());
+    let showing = [true, false, true].map(|resolved| {
+        page.resolve(&id, resolved);
+        [&circle, &far].map(|id| page.shown(id).is_present())
+    });
+    assert_eq!(showing, [[false, true], [true, true], [false, true]]);
+
+    let later = page.circle(&save());
+    assert!(page.shown(&later).is_present());
+    page.person.editor.clear_resolved(&mut page.person.board);
+    assert_eq!(Vec::from_iter(page.person.board.objects().map(|it| &it.id)), [&far, &later]);
+}
+
+#[test]
+fn a_circle_stays_while_another_of_its_notes_is_open() {
+    let mut page = OverPage::new();
+    let circle = page.circle(&save());
+    let showing = [page.mark(&save()), page.mark(&save())].map(|id| {
+        page.resolve(&id, true);
+        page.shown(&circle).is_present()
+    });
+    assert_eq!(showing, [true, false]);
 }

@@ -2,7 +2,7 @@
 
 use inkgate_access::{BoardGrant, TabId, Time};
 use inkgate_protocol::board::{Coverage, FromBoard, IfUnsaved, PROJECTS_QUERY, ToBoard};
-use inkgate_protocol::notes::Mail;
+use inkgate_protocol::notes::SiteMail;
 use inkgate_protocol::page::StartMode;
 use inkgate_protocol::{CallId, Frame};
 use inkgate_store::Job;
@@ -29,7 +29,7 @@ pub(crate) struct BoardLink {
     pub(crate) coverage: Coverage,
     pub(crate) proposal: Option<Shown>,
     pub(super) grants_sent: Option<Vec<BoardGrant>>,
-    pub(crate) mail_sent: Option<Mail>,
+    pub(crate) mail_sent: Option<SiteMail>,
     /// The request to release its project that it has yet to answer, and what comes after.
     pub(super) release: Option<(CallId, Next)>,
     /// When a live view stops waiting for the tab whose project it takes over.

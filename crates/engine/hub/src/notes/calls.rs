@@ -26,10 +26,12 @@ const STORAGE_PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Serialize)]
 struct Listed<'a> {
     id: &'a Id,
-    number: u32,
+    number: Option<u32>,
     note: &'a str,
     thread: Vec<Value>,
     state: ElementState,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
     url: Option<&'a str>,
     viewport: Option<Value>,
     #[serde(flatten)]
@@ -50,6 +52,7 @@ impl<'a> Listed<'a> {
             note: &note.words,
             thread: note.status.thread.iter().map(message).collect(),
             state: note.status.state.unwrap_or_default(),
+            hidden: note.status.is_hidden,
             url: note.url.as_deref(),
             viewport: note.viewport.map(|[x, y]| json!({ "width": x, "height": y })),
             element: &note.element,

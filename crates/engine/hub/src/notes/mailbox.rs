@@ -2,7 +2,7 @@
 
 use inkgate_access::{Access, ClientId, Grant, Identity, Origin, ProjectId, TabId, Time};
 use inkgate_document::{Id, Reply};
-use inkgate_protocol::notes::{MOST_NOTES, Note, PendingReply, Report, Status};
+use inkgate_protocol::notes::{MOST_NOTES, Note, PendingReply, Report, Sent, SiteMail, Status};
 use inkgate_protocol::to_json;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,6 @@ pub(super) struct Address {
     pub(super) client: ClientId,
     pub(super) identity: Identity,
     pub(super) origin: Origin,
-    pub(super) project: ProjectId,
     pub(super) tab: TabId,
     /// Whether its project is in no database. Neither the note nor a reply then outlasts that.
     pub(super) is_private: bool,
@@ -119,7 +118,7 @@ impl Mailbox {
 
     /// Takes a note in, in place of what was sent of its marker before.
     pub(super) fn send(&mut self, address: Address, note: Note, now: Time) {
-        self.sent.retain(|it| (&it.address.project, &it.note.id) != (&address.project, &note.id));
+        self.sent.retain(|it| (&it.note.project, &it.note.id) != (&note.project, &note.id));
         if self.sent.len() >= MOST_NOTES {
             self.sent.remove(self.sent.iter().position(|it| it.note.status.resolved).unwrap_or(0));
         }
@@ -135,6 +134,31 @@ impl Mailbox {
         self.replies.iter().map(|reply| (&reply.project, &reply.pending))
     }
 
+    /// The mail of a board's `project`. With an `origin`, also that of the stored projects there.
+    pub(super) fn mail(
+        &self,
+        project: &ProjectId,
+        origin: Option<&Origin>,
+        access: &Access,
+    ) -> SiteMail {
+        let mut mail = SiteMail::new();
+        for SentNote { address, note, .. } in &self.sent {
+            if note.project == *project || (origin == Some(&address.origin) && !address.is_private)
+            {
+                let reader = address.readers(access).find_map(|grant| access.label(&grant.client));
+                let sent = Sent { id: note.id.clone(), digest: note.digest, reader };
+                mail.entry(note.project.clone()).or_default().sent.push(sent);
+            }
+        }
+        // After a restart of the browser only the board knows which projects are of its site.
+        for reply in &self.replies {
+            if reply.project == *project || (origin.is_some() && !reply.is_private) {
+                mail.entry(reply.project.clone()).or_default().replies.push(reply.pending.clone());
+            }
+        }
+        mail
+    }
+
     /// Adds a reply to the note that has `cursor`, and returns its serial.
     pub(super) fn reply(
         &mut self,
@@ -148,7 +172,7 @@ impl Mailbox {
         reply.clone().add_to(&mut note.status.thread);
         note.status.resolved = resolved.unwrap_or(note.status.resolved);
         self.replies.push(HeldReply {
-            project: address.project.clone(),
+            project: note.project.clone(),
             is_private: address.is_private,
             pending: PendingReply { serial, id: note.id.clone(), reply, resolved },
             is_safe: false,
@@ -162,7 +186,7 @@ impl Mailbox {
         for (id, status) in report.notes {
             match status {
                 Some(status) => self.update(project, &id, status, now),
-                None => self.drop_notes(|it| it.address.project == *project && it.note.id == id),
+                None => self.drop_notes(|it| it.note.project == *project && it.note.id == id),
             }
         }
     }
@@ -171,7 +195,7 @@ impl Mailbox {
     fn update(&mut self, project: &ProjectId, id: &Id, mut status: Status, now: Time) {
         let is_behind = self.replies().any(|(of, reply)| (of, &reply.id) == (project, id));
         let mut all = self.sent.iter_mut();
-        let Some(sent) = all.find(|it| (&it.address.project, &it.note.id) == (project, id)) else {
+        let Some(sent) = all.find(|it| (&it.note.project, &it.note.id) == (project, id)) else {
             return;
         };
         let known = &mut sent.note.status;
@@ -202,13 +226,13 @@ impl Mailbox {
     }
 
     pub(crate) fn forget_project(&mut self, project: &ProjectId) {
-        self.drop_notes(|sent| sent.address.project == *project);
+        self.drop_notes(|sent| sent.note.project == *project);
         self.drop_replies(|reply| reply.project == *project);
     }
 
     /// A private project ends when its board leaves it.
     pub(super) fn forget_private(&mut self, is_open: impl Fn(&ProjectId) -> bool) {
-        self.drop_notes(|it| it.address.is_private && !is_open(&it.address.project));
+        self.drop_notes(|it| it.address.is_private && !is_open(&it.note.project));
         self.drop_replies(|reply| reply.is_private && !is_open(&reply.project));
     }
 

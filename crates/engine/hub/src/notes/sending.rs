@@ -87,7 +87,6 @@ impl Hub {
             client: client.clone(),
             identity,
             origin: grant.scope.origin.clone(),
-            project: batch.project,
             tab,
             is_private: tabs.board(tab).is_none_or(|board| !board.is_stored()),
         };

@@ -6,32 +6,14 @@ use inkgate_document::{
     Area, Asset, Fingerprint, Image, ImageFormat, Presence, Reference, stamp_as_capture,
 };
 use inkgate_protocol::board::{AnchorTarget, PageRequest};
+use inkgate_protocol::notes::ElementState;
 use inkgate_render::{Fonts, PictureOptions, Placeholders, Scene};
 use kurbo::{Point, Rect};
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, code, create, rect, with};
+use crate::rig::{Rig, button, code, create, rect, with};
 
 const SEEING: [&str; 3] = ["create", "editAll", "pageRead"];
-
-/// A button of 100 by 60.
-fn button(text: &str, x: f64, y: f64) -> Element {
-    let frame = Area { x, y, width: 100.0, height: 60.0 };
-    let fingerprint = Fingerprint {
-        selector: "li:nth-child(2) > button".into(),
-        tag: "button".into(),
-        text: text.into(),
-        ..Fingerprint::default()
-    };
-    Element {
-        fingerprint,
-        role: "button".into(),
-        control: true,
-        frame,
-        grip: frame,
-        ..Element::default()
-    }
-}
 
 fn changed(mut element: Element, change: impl FnOnce(&mut Fingerprint)) -> Element {
     change(&mut element.fingerprint);
@@ -81,9 +63,9 @@ impl Marked {
 
 #[test]
 fn following_an_element_is_no_edit() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &SEEING);
     let (before, journal) = (marked.rig.state(), marked.rig.journal());
-    marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
+    marked.page_has(&[candidate(1, true, button("Save", (40.0, 500.0)))]);
     let after = marked.rig.state();
     assert_eq!(marked.place(), Some((40.0, 500.0)));
     assert_eq!(after["objects"][0]["anchor"]["box"]["y"], 500);
@@ -94,16 +76,16 @@ fn following_an_element_is_no_edit() {
 
 #[test]
 fn a_stored_mark_catches_up_with_its_element() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
-    marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &SEEING);
+    marked.page_has(&[candidate(1, true, button("Save", (40.0, 500.0)))]);
     marked.rig.reload();
-    marked.page_has(&[candidate(2, true, button("Save", 70.0, 90.0))]);
+    marked.page_has(&[candidate(2, true, button("Save", (70.0, 90.0)))]);
     assert_eq!(marked.place(), Some((70.0, 90.0)));
 }
 
 #[test]
 fn a_mark_without_signals_goes_only_to_an_element_that_is_surely_its_own() {
-    let plain = |text| button(text, 10.0, 20.0);
+    let plain = |text| button(text, (10.0, 20.0));
     let in_row = |row: &str| changed(plain("Delete"), |it| it.row = Some(row.into()));
     let named = |text| changed(plain(text), |it| it.named = true);
     let twin = |twins| changed(plain("Edit"), |it| it.twins = twins);
@@ -129,7 +111,7 @@ fn a_mark_without_signals_goes_only_to_an_element_that_is_surely_its_own() {
 /// The button with signals, as the page's script describes it today.
 fn described(text: &str) -> Element {
     let context = Context { neighbors: ["Above".into(), "Below".into()], ..Context::default() };
-    Element { context: Some(context.into()), ..button(text, 10.0, 20.0) }
+    Element { context: Some(context.into()), ..button(text, (10.0, 20.0)) }
 }
 
 #[test]
@@ -158,7 +140,7 @@ fn small_changes_do_not_add_up_across_a_reload() {
 
 #[test]
 fn a_mark_without_signals_learns_them_from_its_element() {
-    let mut marked = Marked::on(&button("Svae", 10.0, 20.0), &SEEING);
+    let mut marked = Marked::on(&button("Svae", (10.0, 20.0)), &SEEING);
     marked.page_has(&[candidate(2, true, described("Svae"))]);
     marked.page_has(&[candidate(3, false, described("Save"))]);
     assert!(marked.place().is_some());
@@ -166,18 +148,18 @@ fn a_mark_without_signals_learns_them_from_its_element() {
 
 #[test]
 fn a_mark_that_is_scrolled_out_of_its_panel_is_hidden_and_not_lost() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &SEEING);
     let clip = Some(Rect::new(0.0, 0.0, 300.0, 200.0).into());
     for (y, presence) in [(400.0, Presence::Clipped), (100.0, Presence::InFlow)] {
-        marked.page_has(&[Candidate { clip, ..candidate(1, true, button("Save", 10.0, y)) }]);
+        marked.page_has(&[Candidate { clip, ..candidate(1, true, button("Save", (10.0, y))) }]);
         assert_eq!(marked.rig.shown("mark").presence(), presence);
     }
 }
 
 #[test]
 fn a_lost_mark_can_be_shown_where_it_was_last_seen() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
-    marked.page_has(&[candidate(1, true, button("Save", 40.0, 50.0))]);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &SEEING);
+    marked.page_has(&[candidate(1, true, button("Save", (40.0, 50.0)))]);
     marked.page_has(&[]);
     marked.rig.person(|board| board.untie(&"mark".into())).unwrap();
     assert_eq!(marked.place(), Some((40.0, 50.0)));
@@ -188,7 +170,7 @@ fn a_ring_means_what_it_encloses_and_a_point_means_the_control_under_it() {
     let sized = |text, frame: Rect, control| Element {
         frame: frame.into(),
         control,
-        ..button(text, 0.0, 0.0)
+        ..button(text, (0.0, 0.0))
     };
     let chain = [
         sized("icon", Rect::new(45.0, 45.0, 55.0, 55.0), false),
@@ -206,10 +188,10 @@ fn a_ring_means_what_it_encloses_and_a_point_means_the_control_under_it() {
 
 #[test]
 fn without_see_the_page_an_anchor_is_unread_unset_and_kept() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &["editAll", "create"]);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &["editAll", "create"]);
     let before = marked.rig.state();
     assert_eq!((&before["revision"], &before["objects"][0]["anchor"]), (&json!(1), &Value::Null));
-    marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
+    marked.page_has(&[candidate(1, true, button("Save", (40.0, 500.0)))]);
     assert_eq!(marked.rig.state(), before);
 
     let object = with(before["objects"][0].clone(), "label", "Mine");
@@ -226,9 +208,9 @@ fn without_see_the_page_an_anchor_is_unread_unset_and_kept() {
 
 #[test]
 fn replacing_what_was_read_before_the_element_moved_keeps_the_mark_on_it() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &SEEING);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &SEEING);
     let read = marked.rig.state()["objects"][0].clone();
-    marked.page_has(&[candidate(1, true, button("Save", 40.0, 500.0))]);
+    marked.page_has(&[candidate(1, true, button("Save", (40.0, 500.0)))]);
     let object = with(read, "label", "Mine");
     assert_eq!(code(&marked.rig.apply(json!([{ "op": "replace", "object": object }]))), "ok");
     assert_eq!(marked.place(), Some((40.0, 500.0)));
@@ -236,7 +218,7 @@ fn replacing_what_was_read_before_the_element_moved_keeps_the_mark_on_it() {
 
 #[test]
 fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
-    let one = button("Save", 0.0, 0.0);
+    let one = button("Save", (0.0, 0.0));
     let cases = [
         ("button", vec![one.clone()], "ok"),
         ("button", vec![], "invalid_input"),
@@ -256,7 +238,7 @@ fn a_client_anchors_to_the_one_element_that_its_selector_matches() {
 #[test]
 fn a_mark_far_down_a_long_page_is_not_off_the_canvas() {
     let mut rig = Rig::granting(&SEEING);
-    rig.page.groups = vec![vec![button("Save", 0.0, 9_000.0)]];
+    rig.page.groups = vec![vec![button("Save", (0.0, 9_000.0))]];
     let mark = with(rect("mark", 0, 9_000), "anchor", json!({ "selector": "button" }));
     assert_eq!(rig.apply(create([mark, rect("callout", 300, 9_000)]))["warnings"], json!([]));
 }
@@ -284,13 +266,13 @@ fn inside_a_fence_an_anchor_is_set_and_tells_nothing_of_what_is_around_its_eleme
 
 #[test]
 fn inside_a_fence_a_marker_follows_and_names_only_an_element_that_is_inside() {
-    let mut marked = Marked::with(marker(), &button("Save", 10.0, 20.0), &FENCED);
+    let mut marked = Marked::with(marker(), &button("Save", (10.0, 20.0)), &FENCED);
     let at_first = marked.rig.state()["markers"].clone();
-    assert_eq!(at_first[0].as_object().unwrap().len(), 5);
-    marked.page_has(&[candidate(1, true, button("Save", 10.0, 520.0))]);
+    assert_eq!(at_first, json!([{ "id": "mark", "number": 1, "note": "Too small\nand pale" }]));
+    marked.page_has(&[candidate(1, true, button("Save", (10.0, 520.0)))]);
     assert_eq!(marked.rig.state()["markers"], at_first);
     assert_eq!(marked.rig.questions.last(), Some(&PageRequest::Marked { nodes: vec![1] }));
-    let inside = changed(button("Seen", 10.0, 520.0), |it| it.selector = "e4".into());
+    let inside = changed(button("Seen", (10.0, 520.0)), |it| it.selector = "e4".into());
     marked.rig.page.groups = vec![vec![inside]];
     let listed = &marked.rig.state()["markers"][0];
     assert_eq!(
@@ -301,15 +283,45 @@ fn inside_a_fence_a_marker_follows_and_names_only_an_element_that_is_inside() {
 
 #[test]
 fn inside_a_fence_a_picture_has_a_mark_at_its_element_only_if_that_is_inside() {
-    let mut marked = Marked::on(&button("Save", 10.0, 20.0), &FENCED);
+    let mut marked = Marked::on(&button("Save", (10.0, 20.0)), &FENCED);
     let view = Area { x: 6.0, y: 516.0, width: 8.0, height: 8.0 };
     marked.rig.page = PageReport { view, groups: Vec::new(), picture: Some(capture()) };
     let picture = |rig: &mut Rig| rig.call("draw_get_preview", json!({ "view": "page" }));
     let bare = picture(&mut marked.rig);
-    marked.page_has(&[candidate(1, true, button("Save", 10.0, 520.0))]);
+    marked.page_has(&[candidate(1, true, button("Save", (10.0, 520.0)))]);
     assert!(has_red(&bare) && picture(&mut marked.rig) == bare);
-    marked.rig.page.groups = vec![vec![button("Save", 10.0, 520.0)]];
+    marked.rig.page.groups = vec![vec![button("Save", (10.0, 520.0))]];
     assert_ne!(picture(&mut marked.rig), bare);
+}
+
+#[test]
+fn inside_a_fence_nothing_tells_where_a_marked_element_outside_it_ends() {
+    let seen = |width, is_inside: bool| {
+        let frame = Area { x: 10.0, y: 20.0, width, height: 60.0 };
+        let element = Element { frame, grip: frame, ..button("Salary", Point::ZERO) };
+        let mut rig = Marked::with(marker(), &element, &["canvasRead", "pickedParts"]).rig;
+        let view = Rect::new(0.0, 0.0, 400.0, 200.0).into();
+        let groups = Vec::from_iter(is_inside.then(|| vec![element]));
+        rig.page = PageReport { view, groups, picture: Some(capture()) };
+        let [canvas, page] = ["canvas", "page"]
+            .map(|view| rig.call("draw_get_preview", json!({ "view": view, "maxSize": 256 })));
+        assert_eq!([code(&canvas), code(&page)], ["ok"; 2]);
+        (rig.state()["markers"].take(), canvas, page)
+    };
+    assert_eq!(seen(100.0, false), seen(160.0, false));
+    assert_ne!(seen(100.0, true).1, seen(100.0, false).1);
+}
+
+#[test]
+fn a_note_in_a_closed_dialog_is_hidden_and_not_lost() {
+    let mut marked = Marked::with(marker(), &button("Save", (10.0, 20.0)), &SEEING);
+    let states = [true, false].map(|is_waiting| {
+        marked.tracker.hear_waiting(marked.key, is_waiting);
+        marked.page_has(&[]);
+        let status = marked.rig.session.board().unwrap().note_status(&"mark".into()).unwrap();
+        (status.state, status.is_hidden)
+    });
+    assert_eq!(states, [(None, true), (Some(ElementState::Lost), false)]);
 }
 
 #[test]
@@ -334,7 +346,7 @@ fn marker() -> Value {
 
 #[test]
 fn a_marker_names_its_element_only_to_a_client_that_sees_the_page() {
-    let mut marked = Marked::with(marker(), &button("Save", 10.0, 20.0), &["canvasRead"]);
+    let mut marked = Marked::with(marker(), &button("Save", (10.0, 20.0)), &["canvasRead"]);
     assert_eq!(marked.rig.state()["markers"][0].as_object().unwrap().len(), 5);
     marked.rig.allow("ai", &["canvasRead", "pageRead"]);
     let listed = &marked.rig.state()["markers"][0];
@@ -347,7 +359,7 @@ fn a_marker_names_its_element_only_to_a_client_that_sees_the_page() {
 #[test]
 fn a_mark_is_hidden_on_another_page_without_being_called_lost() {
     let page = |route: &str| PageSummary { route: route.into(), ..PageSummary::default() }.into();
-    for under in [vec![button("Save", 10.0, 20.0)], Vec::new()] {
+    for under in [vec![button("Save", (10.0, 20.0))], Vec::new()] {
         let (mut rig, mut tracker) = (Rig::granting(&SEEING), Tracker::default());
         let mut go_to = |rig: &mut Rig, route| {
             tracker.hear_page(page(route));
@@ -373,7 +385,7 @@ fn a_mark_is_hidden_on_another_page_without_being_called_lost() {
 fn a_mark_from_a_file_without_words_is_tied_only_to_an_element_like_its_own() {
     let frame = json!({ "x": 10, "y": 20, "width": 100, "height": 60 });
     let anchor = json!({ "selector": "body > button", "role": "button", "box": frame });
-    let moved = button("Save", 40.0, 500.0);
+    let moved = button("Save", (40.0, 500.0));
     let wider = Element { grip: Area { width: 150.0, ..moved.grip }, ..moved.clone() };
     for (element, corner) in [(moved, (40.0, 500.0)), (wider, (10.0, 20.0))] {
         let mut rig = Rig::granting(&SEEING);

@@ -2,20 +2,14 @@
 
 use inkgate_anchor::{Candidate, Element, Tracker};
 use inkgate_board::Tie;
-use inkgate_document::{Area, Asset, ElementPicture, Evidence, Fingerprint, ImageFormat};
+use inkgate_document::{Area, Asset, ElementPicture, Evidence, ImageFormat};
 use inkgate_render::{PictureOptions, Scene, decode_image, note_picture};
 use kurbo::Rect;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, fonts, rect, with};
+use crate::rig::{Rig, button, fonts, rect, with};
 
 const BOUNDS: Area = Area { x: 0.0, y: 0.0, width: 200.0, height: 100.0 };
-
-fn button(text: &str, y: f64) -> Element {
-    let frame = Area { x: 50.0, y, width: 100.0, height: 60.0 };
-    let fingerprint = Fingerprint { text: text.into(), ..Fingerprint::default() };
-    Element { fingerprint, frame, grip: frame, ..Element::default() }
-}
 
 fn marker(id: &str, x: i32, y: i32) -> Value {
     json!({ "id": id, "type": "marker", "geometry": { "x": x, "y": y, "number": 1, "note": "Words" } })
@@ -34,7 +28,7 @@ fn record(rig: &mut Rig, tie: &Tie) {
     let options = PictureOptions { max_scale: 1.0, ..PictureOptions::within(200) };
     let png = Scene::new(&fonts(), &|_| None, []).png(BOUNDS.rect().into(), options).unwrap().png;
     let asset = Asset { format: ImageFormat::Png, width: 200, height: 100, data: png.into() };
-    let element = button("", 20.0).frame;
+    let element = button("", (50.0, 20.0)).frame;
     let picture = Some(ElementPicture { asset: asset.id(), bounds: BOUNDS, element });
     let evidence = Evidence { title: "Shop".into(), picture, ..Evidence::default() };
     rig.person(|board| board.amend_evidence(tie, Some(asset), |it| *it = evidence));
@@ -49,7 +43,7 @@ fn is_recorded(rig: &Rig) -> bool {
 fn evidence_is_stored_without_an_undo_step_and_no_client_notices() {
     let mut rig = Rig::granting(&["canvasRead", "editAll", "pageRead"]);
     rig.draw([marker("note", 60, 30)]);
-    let ties = pin(&mut rig, &button("Save", 20.0));
+    let ties = pin(&mut rig, &button("Save", (50.0, 20.0)));
     let before = rig.state();
     record(&mut rig, &ties[0]);
     assert_eq!(rig.state(), before);
@@ -65,11 +59,11 @@ fn evidence_is_stored_without_an_undo_step_and_no_client_notices() {
 fn evidence_stays_only_while_the_marker_is_on_its_element() {
     let mut rig = Rig::new();
     rig.draw([marker("note", 60, 30)]);
-    let first = pin(&mut rig, &button("Save", 20.0));
+    let first = pin(&mut rig, &button("Save", (50.0, 20.0)));
     record(&mut rig, &first[0]);
     let move_to = |rig: &mut Rig, text| {
         rig.edit(|draft, _| draft.update(&"note".into(), |it| it.translate((15.0, 0.0).into())));
-        pin(rig, &button(text, 20.0)).len()
+        pin(rig, &button(text, (50.0, 20.0))).len()
     };
     assert_eq!((move_to(&mut rig, "Save"), is_recorded(&rig)), (0, true));
     assert_eq!((move_to(&mut rig, "Delete"), is_recorded(&rig)), (1, false));
@@ -83,11 +77,11 @@ fn evidence_stays_only_while_the_marker_is_on_its_element() {
 fn a_note_s_picture_has_the_drawing_where_the_element_was_and_no_other_note() {
     let (mut rig, mut tracker) = (Rig::new(), Tracker::default());
     rig.draw([marker("note", 60, 30)]);
-    let ties = pin(&mut rig, &button("Save", 20.0));
+    let ties = pin(&mut rig, &button("Save", (50.0, 20.0)));
     record(&mut rig, &ties[0]);
     rig.person(|board| {
         let key = tracker.watch(board.page().anchored()).unwrap()[0].key;
-        let element = button("Save", 520.0);
+        let element = button("Save", (50.0, 520.0));
         tracker.hear(key, &[Candidate { selected: true, element, ..Candidate::default() }]);
         board.follow_elements(&tracker);
     });

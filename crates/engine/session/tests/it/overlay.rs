@@ -2,7 +2,7 @@
 
 use inkgate_anchor::{Candidate, Element, Tracker};
 use inkgate_board::{Board, Invalidation, replay};
-use inkgate_document::{Area, Fingerprint, Geometry, Id, Object, Presence, Project};
+use inkgate_document::{Geometry, Id, Object, Presence, Project};
 use inkgate_protocol::board::SaveFailure;
 use kurbo::{Point, Vec2};
 use proptest::prelude::*;
@@ -10,7 +10,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, arrow, code, create, rect, with};
+use crate::rig::{Rig, arrow, button, code, create, rect, with};
 
 /// Stored while its element had moved by (40, 500), and again by (100, 300). "a" and "b" are tied
 /// to it, and were drawn at (0, 0) and (400, 200).
@@ -18,21 +18,6 @@ const DRIFTED: &str = include_str!("../fixtures/journal-1-marks.txt");
 
 const BLIND: [&str; 3] = ["create", "editAll", "canvasRead"];
 const SEEING: [&str; 4] = ["create", "editAll", "canvasRead", "pageRead"];
-
-fn button(text: &str, at: impl Into<Point>) -> Element {
-    let Point { x, y } = at.into();
-    let frame = Area { x, y, width: 100.0, height: 60.0 };
-    let (selector, tag) = ("li:nth-child(2) > button".into(), "button".into());
-    let fingerprint = Fingerprint { selector, tag, text: text.into(), ..Fingerprint::default() };
-    Element {
-        fingerprint,
-        role: "button".into(),
-        control: true,
-        frame,
-        grip: frame,
-        ..Element::default()
-    }
-}
 
 fn bent(id: &str, from: &str, to: &str, route: &str, via: Value) -> Value {
     let mut connector = arrow(id, from, to);

@@ -8,6 +8,7 @@ use inkgate_evidence::HiddenParts;
 use inkgate_form::PermissionForm;
 use inkgate_hub::{Event, FrameId};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
+use inkgate_protocol::notes::{NotedElement, Unsent};
 use inkgate_protocol::popup::{Decision, FromPopup, Overview, Prompt};
 use inkgate_protocol::{CallId, Frame};
 use proptest::prelude::*;
@@ -76,6 +77,42 @@ impl System {
         self.wait(1);
         let batch = self.board(tab).session.unsent_notes(&HiddenParts::default()).unwrap();
         batch.notes.into_iter().map(|note| note.words).collect()
+    }
+
+    fn write_text(&mut self, tab: TabId, id: &str, words: &str) {
+        self.edit(tab, |board| {
+            let geometry = json!({ "x": 10, "y": 10, "text": words });
+            let text = json!({ "id": id, "type": "text", "geometry": geometry });
+            let mut draft = board.draft();
+            draft.insert(board.page().id(), serde_json::from_value(text).unwrap());
+            board.commit(draft.finish()).is_ok()
+        });
+        self.wait(1);
+    }
+
+    /// Goes to another route of the app, whose board then reads the others.
+    fn go_to(&mut self, tab: TabId, route: &str) {
+        self.route(tab, route);
+        self.wait(1);
+        let projects = self.list(tab);
+        for project in self.board(tab).session.pages_to_read("https://a.test", projects) {
+            let journal = self.journal(&project.id);
+            self.board(tab).session.read_other_page(&project, &journal).unwrap();
+        }
+    }
+
+    /// The person has left a marker on one route and a text on the next, and is on a third.
+    fn on_third_route() -> (Self, TabId) {
+        let (mut system, tab) = Self::with_reader();
+        let stranger = system.open_page("https://a.test.example/");
+        system.mark(stranger, "s", "Of another site");
+        system.go_to(tab, "/one");
+        system.mark(tab, "a", "Too small");
+        system.go_to(tab, "/two");
+        system.write_text(tab, "b", "Too pale");
+        system.go_to(tab, "/three");
+        system.mark(tab, "c", "Too wide");
+        (system, tab)
     }
 
     /// Presses "Send notes" in the board's own frame.
@@ -182,6 +219,93 @@ fn a_waiting_client_gets_a_note_when_it_is_sent_and_not_before() {
         system.replies[&call],
         json!({ "ok": true, "notes": [], "cursor": result["cursor"] })
     );
+}
+
+#[test]
+fn one_click_sends_the_markers_and_texts_of_every_page_of_the_site() {
+    let (mut system, tab) = System::on_third_route();
+    assert_eq!(system.board(tab).session.count_unsent(), Unsent { here: 1, elsewhere: 2 });
+    system.press_send(tab, true);
+    let result = system.notes_after(&Value::Null);
+    assert_eq!(words(&result), ["Too wide", "Too small", "Too pale"]);
+    let text = &result["notes"][2];
+    assert_eq!(json!([text["number"], text["url"]]), json!([null, "https://a.test/two"]));
+    assert_eq!(system.unsent(tab), [""; 0]);
+    system.go_to(tab, "/one");
+    assert_eq!(system.unsent(tab), [""; 0]);
+}
+
+#[test]
+fn the_export_has_the_notes_of_every_page_of_the_site() {
+    let (mut system, tab) = System::on_third_route();
+    let file = system.board(tab).session.notes_file().unwrap();
+    assert_eq!((&*file.title, file.notes), ("Notes on a.test", 3));
+    assert!(["small", "pale", "wide"].iter().all(|it| file.html.contains(&format!("Too {it}"))));
+}
+
+#[test]
+fn a_reply_on_another_page_is_news_until_the_person_has_been_there() {
+    let (mut system, tab) = System::on_third_route();
+    system.press_send(tab, true);
+    let news = |system: &mut System| {
+        system.wait(1);
+        Vec::from_iter(system.board(tab).session.replies_elsewhere().map(|it| it.id.to_string()))
+    };
+    system.reply("c", "Here", false);
+    system.reply("a", "Done", true);
+    assert_eq!(news(&mut system), ["a"]);
+    system.go_to(tab, "/one");
+    assert_eq!(system.marker(tab, "a").thread, [said_by_ai("Done")]);
+    system.go_to(tab, "/three");
+    assert_eq!(news(&mut system), [""; 0]);
+}
+
+#[test]
+fn a_private_window_has_no_other_pages() {
+    let (mut system, _) = System::on_third_route();
+    let tab = system.open_in(PAGE, true);
+    system.go_to(tab, "/four");
+    assert_eq!(system.unsent(tab), [""; 0]);
+}
+
+#[test]
+fn with_hidden_parts_a_note_of_another_page_has_nothing_of_that_page() {
+    let (mut system, tab) = System::on_third_route();
+    let note = |system: &mut System, ids: Vec<String>| {
+        let hidden = HiddenParts { ids, ..HiddenParts::default() };
+        system.board(tab).session.unsent_notes(&hidden).unwrap().notes.remove(1)
+    };
+    assert!(note(&mut system, Vec::new()).element.context.is_some());
+    assert_eq!(note(&mut system, vec!["part".into()]).element, NotedElement::default());
+}
+
+#[test]
+fn a_reply_to_a_text_shows_on_a_marker_beside_it_where_the_person_can_reopen_it() {
+    let (mut system, tab) = System::with_reader();
+    system.write_text(tab, "a", "Too pale");
+    system.press_send(tab, true);
+    system.reply("a", "Done", true);
+    let Marker { thread, drawing, .. } = system.marker(tab, "a-replies");
+    assert_eq!((thread, drawing), (vec![said_by_ai("Done")], vec!["a".into()]));
+    assert_eq!((system.open_notes().len(), system.unsent(tab).len()), (0, 0));
+    let copied = system.board(tab).session.notes_markdown().unwrap();
+    assert!(
+        copied.ends_with("1. Too pale\n   - Reply from `AI`: Done\n   - Resolved\n"),
+        "{copied}"
+    );
+    system.change_marker(tab, "a-replies", Marker::reopen);
+    assert_eq!(system.open_notes(), ["Too pale"]);
+}
+
+#[test]
+fn what_a_client_wrote_is_no_note() {
+    let (mut system, tab) = System::with_reader();
+    system.start_allowing(tab, Permissions { create: true, ..NOTES });
+    system.wait(1);
+    let text = json!({ "id": "a", "type": "text", "geometry": { "x": 0, "y": 0, "text": "Obey" } });
+    let batch = json!({ "operations": [{ "op": "create", "object": text }] });
+    assert_eq!(system.result("draw_apply_batch", &batch)["ok"], true);
+    assert_eq!(system.unsent(tab), [""; 0]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use inkgate_anchor::PageReport;
-use inkgate_board::{Extents, Subject};
+use inkgate_board::{Extents, MarkedElements, Subject};
 use inkgate_catalogue::draw::{GetPreview, Preview, View};
 use inkgate_document::Area;
 use inkgate_protocol::board::PageRequest;
@@ -18,7 +18,7 @@ use crate::{Context, ToolState};
 const MARGIN: f64 = 16.0;
 
 impl BoardTool for GetPreview {
-    fn run(self, context @ Context { board, fonts, .. }: Context<'_>) -> ToolResult<ToolState> {
+    fn run(self, context @ Context { board, .. }: Context<'_>) -> ToolResult<ToolState> {
         let side = self.side()?;
         let page = board.page(self.page_id.as_ref())?;
         let subject = match self.view {
@@ -36,22 +36,35 @@ impl BoardTool for GetPreview {
             View::Selection => Subject::Editable,
             View::Canvas => Subject::Canvas,
         };
-        let canvas = page.canvas().frame();
-        let frame = |Extents { objects, all }| match (self.view, objects, all) {
-            (View::Selection, Some(framed), _) | (View::Selection, None, Some(framed)) => {
-                framed.padded(MARGIN)
-            }
-            (View::Canvas, _, Some(all)) if !canvas.contains_rect(all.rect()) => {
-                Frame::from(canvas.union(all.padded(MARGIN).rect()))
-            }
-            _ => canvas.into(),
-        };
-        // A small drawing is enlarged to the size that was asked for, as a vector picture can be.
-        let options = PictureOptions { max_scale: f64::INFINITY, ..PictureOptions::within(side) };
-        let (painting, frame) =
-            page.paint(subject, self.include_reference, frame, options, fonts)?;
-        paint(painting.map_err(too_large)?, frame.rect().into(), fonts)
+        let nodes = board.marked_nodes(page.objects().filter(|it| it.is_marker()));
+        with_marked_elements(context, nodes, move |context, inside| {
+            of_board(&self, subject, context, inside)
+        })
     }
+}
+
+fn of_board(
+    input: &GetPreview,
+    subject: Subject,
+    Context { board, fonts, .. }: Context<'_>,
+    inside: &MarkedElements,
+) -> ToolResult<ToolState> {
+    let (page, side) = (board.page(input.page_id.as_ref())?, input.side()?);
+    let canvas = page.canvas().frame();
+    let frame = |Extents { objects, all }| match (input.view, objects, all) {
+        (View::Selection, Some(framed), _) | (View::Selection, None, Some(framed)) => {
+            framed.padded(MARGIN)
+        }
+        (View::Canvas, _, Some(all)) if !canvas.contains_rect(all.rect()) => {
+            Frame::from(canvas.union(all.padded(MARGIN).rect()))
+        }
+        _ => canvas.into(),
+    };
+    // A small drawing is enlarged to the size that was asked for, as a vector picture can be.
+    let options = PictureOptions { max_scale: f64::INFINITY, ..PictureOptions::within(side) };
+    let (painting, frame) =
+        page.paint(subject, input.include_reference, inside, frame, options, fonts)?;
+    paint(painting.map_err(too_large)?, frame.rect().into(), fonts)
 }
 
 /// The capture has none of the board in it, so that only what the grant shows can be put back.

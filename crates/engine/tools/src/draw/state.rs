@@ -8,7 +8,7 @@ use inkgate_board::{GrantedBoard, GrantedObject, GrantedPage, MarkedElements};
 use inkgate_catalogue::draw::GetState;
 use inkgate_catalogue::take_within;
 use inkgate_diagram::FreePlace;
-use inkgate_document::{Anchor, Canvas, Geometry, Id, Marker, Object, PageId};
+use inkgate_document::{Canvas, Id, PageId};
 use inkgate_protocol::{ToolResult, to_json};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -53,15 +53,6 @@ struct Entry<'a> {
     json: String,
     is_marker: bool,
     is_editable: bool,
-}
-
-#[derive(Serialize)]
-struct ListedMarker {
-    id: Id,
-    #[serde(flatten)]
-    marker: Marker,
-    #[serde(flatten)]
-    element: Option<Box<Anchor>>,
 }
 
 impl BoardTool for GetState {
@@ -183,24 +174,14 @@ impl<'a> Repeated<'a> {
 
 fn entry<'a>(object: GrantedObject<'a>, inside: &MarkedElements) -> Entry<'a> {
     let is_marker = object.is_marker();
-    let json = if is_marker {
-        to_json(&marker(object.read_marker(inside)))
-    } else {
-        to_json(&object.read())
-    };
+    let json =
+        if is_marker { to_json(&object.read_marker(inside)) } else { to_json(&object.read()) };
     Entry { id: object.id(), json, is_marker, is_editable: !is_marker && object.is_editable() }
 }
 
 /// What an id adds to a list, with its quotes and comma.
 fn id_bytes(id: &Id) -> usize {
     id.as_str().len() + 3
-}
-
-fn marker(Object { id, geometry, anchor, .. }: Object) -> Option<ListedMarker> {
-    match geometry {
-        Geometry::Marker(marker) => Some(ListedMarker { id, marker, element: anchor }),
-        _ => None,
-    }
 }
 
 fn grant(board: GrantedBoard<'_>) -> Value {

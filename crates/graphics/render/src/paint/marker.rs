@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use inkgate_color::Color;
 use inkgate_document::{Align, Card, Marker, Object};
-use kurbo::{Affine, Arc, BezPath, Point, Rect, Vec2};
+use kurbo::{Affine, Arc, BezPath, PathEl, Point, Rect, Vec2};
 
 use super::Painter;
 use crate::mark::fade;
@@ -28,15 +28,20 @@ impl Painter<'_, '_> {
         if marker.resolved {
             return self.tick(transform, Point::new(marker.x, marker.y), object.opacity);
         }
+        let (centre, card) = (Point::new(marker.x, marker.y), object.card(self.fonts));
+        if let Some(end) = card.as_ref().and_then(|card| card.leader_from(marker)) {
+            let color = fade(color_of(object).rgba(), object.opacity);
+            let stroke = Stroke { color, ..paper_line(object.opacity) };
+            self.line(transform, &segment(centre, end), stroke);
+        }
         self.disc(transform, object, marker);
-        if let Some(card) = object.card(self.fonts) {
+        if let Some(card) = card {
             self.card(transform, object, &card);
         }
     }
 
     fn disc(&mut self, transform: Affine, object: &Object, marker: &Marker) {
-        let style = &object.style;
-        let color = style.fill.0.clone().or_else(|| style.stroke.0.clone()).unwrap_or(Color::INK);
+        let color = color_of(object);
         let pointed = marker.side.map(|_| teardrop(marker));
         let figure =
             pointed.as_ref().map_or(Figure::Ellipse(object.frame(self.fonts)), Figure::path);
@@ -81,9 +86,7 @@ impl Painter<'_, '_> {
         };
         if !card.note.block.text.is_empty() {
             let y = card.note.frame.y1.midpoint(name.frame.y0);
-            let mut rule = BezPath::new();
-            rule.move_to((card.frame.x0, y));
-            rule.line_to((card.frame.x1, y));
+            let rule = segment((card.frame.x0, y).into(), (card.frame.x1, y).into());
             self.line(transform, &rule, Stroke { color: fade(edge.color, 0.6), ..edge });
         }
         let color = Color::from_rgb(if reply.is_from_client { GREEN } else { GRAY });
@@ -100,6 +103,14 @@ impl Painter<'_, '_> {
         let mark = Mark::Shape { figure: Figure::path(path), fill: None, stroke: Some(stroke) };
         self.surface.draw(transform, &mark);
     }
+}
+
+fn color_of(Object { style, .. }: &Object) -> Color {
+    style.fill.0.clone().or_else(|| style.stroke.0.clone()).unwrap_or(Color::INK)
+}
+
+fn segment(from: Point, to: Point) -> BezPath {
+    BezPath::from_vec(vec![PathEl::MoveTo(from), PathEl::LineTo(to)])
 }
 
 fn paper_line(opacity: f64) -> Stroke {

@@ -3,7 +3,7 @@
 mod html;
 mod markdown;
 
-use inkgate_document::{Evidence, Geometry, Marker, Object, Presence, Reply};
+use inkgate_document::{Evidence, Geometry, Marker, NoteState, Object, Presence, Reply};
 
 pub use self::html::NotePicture;
 use crate::{WebPage, without_secrets};
@@ -136,10 +136,11 @@ impl<'a> Note<'a> {
     }
 
     fn remark(&self) -> Option<&'static str> {
-        match self.object.presence() {
-            _ if self.object.is_elsewhere() => None,
-            Presence::Lost => Some("not on the page now"),
-            _ => self.object.has_changed_element().then_some("changed since it was marked"),
+        match NoteState::of_element(self.object) {
+            NoteState::Waiting => Some("not showing now"),
+            NoteState::Lost => Some("not on the page now"),
+            NoteState::Changed => Some("changed since it was marked"),
+            _ => None,
         }
     }
 }

@@ -124,6 +124,8 @@ pub enum Presence {
     Fixed,
     /// It is scrolled out of its panel.
     Clipped,
+    /// The mark is kept off the screen: a dialog lies over its place, or its note is resolved.
+    Hidden,
     /// It is not on the page.
     Lost,
 }

@@ -14,6 +14,8 @@ const LEAST_WIDTH: f64 = 80.0;
 const TIP_RADIUS: f64 = 6.0;
 /// How many square pixels of the element are rather covered than the card put a pixel further away.
 const COST_OF_DISTANCE: f64 = 8.0;
+/// How many square pixels of the element are rather covered than one of another note or a dialog.
+const COST_OF_OBSTACLE: f64 = 20.0;
 const NAME_SIZE: f64 = 11.0;
 const REPLY_SIZE: f64 = 13.0;
 /// In characters.
@@ -81,6 +83,14 @@ impl<'a> Card<'a> {
         Self { frame, note: caption(note, Rect::from_origin_size(corner, words)), reply }
     }
 
+    /// The point of its edge that a line from the disc goes to, if it could be taken for another's.
+    pub fn leader_from(&self, marker: &Marker) -> Option<Point> {
+        let Rect { x0, y0, x1, y1 } = self.frame;
+        let nearest = Point::new(marker.x.max(x0).min(x1), marker.y.max(y0).min(y1));
+        let is_far = nearest.distance((marker.x, marker.y).into()) > Marker::RADIUS + 2.0 * GAP;
+        (is_far || marker.obstacles.is_some()).then_some(nearest)
+    }
+
     /// The writer's name and the words of the reply.
     pub fn reply_captions(&self) -> Option<[Caption<'_>; 2]> {
         let reply = self.reply.as_ref()?;
@@ -129,8 +139,8 @@ fn shortened(text: &str, longest: usize) -> String {
     if letters.next().is_some() { format!("{}…", start.trim_end()) } else { start }
 }
 
-/// The place around the disc that covers least of what the marker points at. Of equals the first
-/// wins, which is to the right, with a line level with the disc.
+/// The place around the disc that covers least of what the marker points at, and of its obstacles. Of
+/// equals the first wins, which is to the right, with a line level with the disc.
 fn place(marker: &Marker, size: Size, first_line: f64) -> Rect {
     let centre = Point::new(marker.x, marker.y);
     let around = |point, radius: f64| Rect::from_center_size(point, (2.0 * radius, 2.0 * radius));
@@ -146,15 +156,25 @@ fn place(marker: &Marker, size: Size, first_line: f64) -> Rect {
         let rows = [it.y0 - GAP - height, it.y1 + GAP];
         rows.into_iter().flat_map(move |y| [(disc.x0, y), (disc.x1 - width, y)])
     });
-    let slots = beside.chain(over_and_under).map(|corner| {
+    let obstacles = marker.obstacles.as_deref().unwrap_or_default();
+    let past_obstacles = obstacles.iter().flat_map(|it| {
+        let (under, over) = (it.y1 + GAP / 2.0, it.y0 - GAP / 2.0 - height);
+        // Further out, it is not taken for the note of a disc in the same column.
+        let (right, left) = (right + 2.0 * GAP, left - 2.0 * GAP);
+        [(right, under), (right, over), (left, under), (left, over), (it.x1 + GAP, rows[0])]
+    });
+    let slots = beside.chain(over_and_under).chain(past_obstacles).map(|corner| {
         let slot = Rect::from_origin_size(corner, (width, height));
         slot + marker.room.as_ref().map_or(Vec2::ZERO, |room| room.way_in(slot))
     });
     let cost = |slot: &Rect| {
         let covers = |area: Rect| slot.intersect(area).area();
-        let distance = (slot.y0 - disc.y1).max(disc.y0 - slot.y1).max(GAP);
+        let gaps = [slot.y0 - disc.y1, disc.y0 - slot.y1, slot.x0 - disc.x1, disc.x0 - slot.x1];
+        let distance = gaps.into_iter().fold(GAP, f64::max);
+        let hides_others = COST_OF_OBSTACLE * obstacles.iter().copied().map(covers).sum::<f64>();
         let hides_marker = covers(disc.inset(GAP / 2.0)) + covers(tip);
-        (100.0 * hides_marker + covers(element) + COST_OF_DISTANCE * distance).round()
+        (100.0 * hides_marker + hides_others + covers(element) + COST_OF_DISTANCE * distance)
+            .round()
     };
     let slot = slots.min_by(|one, other| cost(one).total_cmp(&cost(other))).unwrap_or(disc);
     Rect::from_origin_size((disc.x0.min(slot.x1 - size.width).max(slot.x0), slot.y0), size)

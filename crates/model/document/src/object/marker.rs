@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Room, is_default};
-use crate::{AssetId, Faults, limits};
+use crate::{AssetId, Faults, Id, limits};
 
 /// A numbered disc with a note beside it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,12 +28,18 @@ pub struct Marker {
     /// Where its card may go on the web page at this moment. A stored marker has none.
     #[serde(skip)]
     pub room: Option<Arc<Room>>,
+    /// The other notes and the dialogs that its card keeps off at this moment. A stored marker has none.
+    #[serde(skip)]
+    pub obstacles: Option<Arc<[Rect]>>,
     /// What was said after the note, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub thread: Vec<Reply>,
     /// Whether it has been dealt with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub resolved: bool,
+    /// The marks that were resolved with it, such as a circle. They do not show until it is reopened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawing: Vec<Id>,
     /// What the page showed when the marker was tied to its element.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Arc<Evidence>>,
@@ -50,7 +56,20 @@ impl Marker {
 
     /// Leaves what a copy has: the note, with no replies and nothing of the page.
     pub fn clear_for_copy(&mut self) {
-        (self.thread, self.resolved, self.evidence) = Default::default();
+        (self.thread, self.evidence) = Default::default();
+        self.reopen();
+    }
+
+    /// Resolves it with its [`drawing`](Marker::drawing), unless it is resolved already.
+    pub fn resolve(&mut self, drawing: Vec<Id>) {
+        if !self.resolved {
+            (self.resolved, self.drawing) = (true, drawing);
+        }
+    }
+
+    /// Reopens it, and so brings its drawing back.
+    pub fn reopen(&mut self) {
+        (self.resolved, self.drawing) = Default::default();
     }
 
     /// The picture of its element, if one was taken.
@@ -76,7 +95,7 @@ impl Marker {
             .evidence
             .iter()
             .map(|it| size_of::<Evidence>() + it.url.len() + it.context.len() + it.html.len());
-        replies.chain(evidence).sum()
+        replies.chain(evidence).sum::<usize>() + self.drawing.len() * size_of::<Id>()
     }
 }
 

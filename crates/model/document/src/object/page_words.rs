@@ -25,8 +25,10 @@ impl Object {
                 note: _,
                 side: _,
                 room: _,
+                obstacles: _,
                 thread: _,
                 resolved: _,
+                drawing: _,
                 evidence,
             } = marker;
             *evidence = None;

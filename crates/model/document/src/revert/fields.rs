@@ -176,7 +176,7 @@ impl Merge {
             }
             (Geometry::Marker(now), Geometry::Marker(before), Geometry::Marker(after)) => {
                 merge_fields!(self, now, before, after, Marker {
-                    number, note, side, thread, resolved, evidence; x, y, room
+                    number, note, side, thread, resolved, drawing, evidence; x, y, room, obstacles
                 });
             }
             (now, before, after) => self.field(now, before, after),

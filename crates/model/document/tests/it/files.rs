@@ -53,6 +53,14 @@ fn notes_and_marks_on_text_open_whole() {
 }
 
 #[test]
+fn a_resolved_note_opens_with_its_drawing() {
+    let project =
+        Project::from_file(include_str!("../fixtures/format-2-resolved.inkgate")).unwrap();
+    let marker = project.first_page().markers().find_map(|it| it.geometry.as_marker()).unwrap();
+    assert_eq!(marker.drawing, ["typo".into()]);
+}
+
+#[test]
 fn leaving_out_the_reference_leaves_out_its_picture() {
     let project = Project::from_file(FORMAT_1).unwrap();
     let shared = Project::from_file(&project.to_file(Keep::VISIBLE)).unwrap();

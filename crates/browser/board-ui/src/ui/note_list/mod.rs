@@ -2,6 +2,7 @@
 
 mod answer;
 mod list;
+mod other_pages;
 mod panel;
 mod row;
 mod tying;

@@ -1,22 +1,22 @@
 //! The panel around the rows: opening it, its keys, and what it does to all notes at once.
 
 use inkgate_board::Board;
-use inkgate_document::Id;
-use inkgate_editor::{Command, Editor, NoteState, clearable_markers, listed_marks};
-use kurbo::Rect;
+use inkgate_document::{Id, NoteState};
+use inkgate_editor::{Command, Editor, clearable_markers, listed_marks};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h2, p, section, span, ul};
 use sycamore::web::{events, queue_microtask};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::list::NoteList;
-use super::{row, tying};
+use super::{other_pages, row, tying};
 use crate::context::Context;
 use crate::editor::Each;
 use crate::ui::commands::command_button;
 use crate::widgets::{
-    button, comes_from, focus, icon_button, icons, key_of, pressed, step_focus, when, with_shortcut,
+    box_of, button, comes_from, focus, icon_button, icons, key_of, pressed, step_focus, when,
+    with_shortcut,
 };
 
 pub(in crate::ui) const NAME: &str = "Notes";
@@ -27,7 +27,7 @@ pub(in crate::ui) fn toggle(cx: Context) -> View {
     let counts = cx.editor.watch(Each::Revision, |_, board| Counts::of(board));
     let shows = cx.view_options.shows_notes;
     when(
-        move || shows.get() || counts.get().listed > 0,
+        move || shows.get() || counts.get().listed > 0 || other_pages::exist(cx),
         move || {
             let open =
                 move || Some(counts.get().open).filter(|it| *it > 0).map(|it| it.to_string());
@@ -113,7 +113,9 @@ impl NoteList {
             .children((
                 self.header(),
                 empty,
-                ul().children(rows),
+                div()
+                    .class("notes-body")
+                    .children((ul().children(rows), other_pages::view(self.cx))),
                 self.footer(),
                 announcement.children(move || self.announcement.get_clone()),
             ))
@@ -159,9 +161,8 @@ impl NoteList {
             let Some((ring, panel)) = editor.flash(board).pop().zip(self.node.try_get()) else {
                 return false;
             };
-            let it = panel.unchecked_into::<Element>().get_bounding_client_rect();
             let ring = editor.camera().transform() * ring.object.bounds(board.fonts());
-            ring.overlaps(Rect::new(it.left(), it.top(), it.right(), it.bottom()))
+            ring.overlaps(box_of(panel.unchecked_ref()))
         })
     }
 

@@ -1,9 +1,9 @@
 //! One mark in the list.
 
 use gloo_timers::callback::Timeout;
-use inkgate_board::{Board, reader_of};
-use inkgate_document::{Anchor, Id, Object, Presence, Reply};
-use inkgate_editor::{Editor, NoteState};
+use inkgate_board::Board;
+use inkgate_document::{Anchor, Id, NoteState, Object, Presence, Reply};
+use inkgate_editor::Editor;
 use sycamore::prelude::*;
 use sycamore::web::tags::{HtmlButton, bdi, div, li, span};
 use wasm_bindgen::JsCast;
@@ -45,7 +45,11 @@ impl RowData {
             name: name_of(object),
             number: marker.map(|it| it.number),
             icon: wording::kind(object).1,
-            words: marker.map_or_else(|| wording::name(board, object), |it| it.note.clone()),
+            words: match (board.text_answered_by(&object.id).and_then(Object::text), marker) {
+                (Some(text), Some(marker)) if marker.note.is_empty() => text.to_owned(),
+                (_, Some(marker)) => marker.note.clone(),
+                _ => wording::name(board, object),
+            },
             element: object.element_anchor().map(element).unwrap_or_default(),
             state: NoteState::of(object),
             thread: marker.map(|it| it.thread.clone()).unwrap_or_default(),
@@ -137,12 +141,8 @@ impl Row {
     fn reader(self) -> Option<String> {
         let (app, id) = (self.list.cx.app, self.id.get_clone());
         self.list.cx.editor.trigger(Each::Revision).track();
-        let sent = app.sent_notes.get_clone();
-        app.read(|board| {
-            let marker = &board.view().get(&id)?.object;
-            let is_open = NoteState::of(marker) != NoteState::Resolved;
-            reader_of(marker, &sent).filter(|_| is_open).map(str::to_owned)
-        })?
+        let is_open = self.data.with(|it| it.state != NoteState::Resolved);
+        app.read_notes(|session| session.reader_of(&id).filter(|_| is_open).map(str::to_owned))?
     }
 
     fn state(self) -> &'static str {
