@@ -46,7 +46,6 @@ impl Board {
                 anchor.hold = anchor.hold.take().or(WebPage::background().hold);
                 if let Some(hold) = &mut anchor.hold {
                     hold.is_elsewhere = true;
-                    hold.page.get_or_insert_default();
                 }
             });
         }

@@ -1,5 +1,6 @@
 //! Markers and texts as the notes that the person sends, and the replies that come back.
 
+use inkgate_anchor::recorded_page;
 use inkgate_document::{Change, Edit, Geometry, Id, Marker, NoteState, Object, Placed};
 use inkgate_protocol::notes::{ElementState, Note, NotedElement, PendingReply, Sent, Status};
 use inkgate_protocol::to_json;
@@ -25,9 +26,8 @@ impl Board {
 
     /// Those that are open, and that no client can read as they are now.
     pub fn unsent_notes(&self, sent: &[Sent]) -> Vec<&Object> {
-        let is_open = |note: &Object| self.thread_of(note).is_none_or(|it| !it.resolved);
         let mut notes = self.notes();
-        notes.retain(|note| is_open(note) && self.reader_of(&note.id, sent).is_none());
+        notes.retain(|note| self.is_open(note) && self.reader_of(&note.id, sent).is_none());
         notes
     }
 
@@ -49,7 +49,7 @@ impl Board {
             words: object.text().unwrap_or_default().to_owned(),
             digest: digest(object),
             status: self.status(object),
-            url: some(evidence.map(|it| &it.url).or_else(|| self.address_of(object))),
+            url: some(self.address_of(object)),
             viewport: evidence.map(|it| [it.viewport.width, it.viewport.height]),
             element: NotedElement {
                 selector: some(anchor.map(|it| &it.selector)),
@@ -64,14 +64,9 @@ impl Board {
         }
     }
 
-    /// Only a marker records its page's address, so a text elsewhere goes by one on its page.
-    fn address_of(&self, note: &Object) -> Option<&String> {
-        if !note.is_elsewhere() {
-            return self.web_page().map(|page| &page.url);
-        }
-        let page = |it: &Object| Some(it.hold()?.page.as_ref()?.address());
-        let mut beside = self.page().markers().filter(|it| page(it) == page(note));
-        beside.find_map(|it| Some(&it.geometry.as_marker()?.evidence.as_ref()?.url))
+    fn address_of<'a>(&'a self, note: &'a Object) -> Option<&'a String> {
+        let here = || Some(&self.web_page().filter(|_| !note.is_elsewhere())?.url);
+        recorded_page(note, self.page().markers()).map(|it| &it.url).or_else(here)
     }
 
     /// How a note stands, unless it has been deleted or hidden.
@@ -93,6 +88,10 @@ impl Board {
             thread: marker.map(|it| it.thread.clone()).unwrap_or_default(),
             resolved: marker.is_some_and(|it| it.resolved),
         }
+    }
+
+    pub(crate) fn is_open(&self, note: &Object) -> bool {
+        self.thread_of(note).is_none_or(|marker| !marker.resolved)
     }
 
     /// The marker that has a note's replies.

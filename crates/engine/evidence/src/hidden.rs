@@ -26,8 +26,8 @@ pub struct HiddenParts {
     pub clear: Vec<u32>,
 }
 
-/// How much of a marker's evidence can be shared.
-#[derive(Clone, Debug, PartialEq)]
+/// How much of a marker's evidence can be shared. The default is nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shareable {
     /// Its element's words, markup and source.
     pub element: bool,

@@ -118,8 +118,14 @@ pub enum ElementState {
     Lost,
 }
 
-/// The [`Mail`] of each project that has any.
-pub type SiteMail = BTreeMap<ProjectId, Mail>;
+/// What the background holds for a board's site.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteMail {
+    /// That of each project that has any.
+    pub projects: BTreeMap<ProjectId, Mail>,
+    /// Whether a fence in any tab hides a part of the site, which a note of another page may show.
+    pub has_hidden_parts: bool,
+}
 
 /// What the background holds for one project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -45,29 +45,19 @@ impl Session {
         })
     }
 
-    /// A text that has been answered is one note with the marker that has its replies.
-    fn site_marks(&self) -> Vec<Cow<'_, Object>> {
-        let mut marks = Vec::new();
-        for (board, _) in self.boards() {
-            let markers = board.page().markers().filter(|it| it.visible && it.text() == Some(""));
-            let answered: BTreeSet<_> =
-                markers.filter_map(|it| Some(&board.text_answered_by(&it.id)?.id)).collect();
-            for mark in marks_of(board).filter(|it| !answered.contains(&it.id)) {
-                let mut mark = Cow::Borrowed(mark);
-                let text = board.text_answered_by(&mark.id).filter(|it| answered.contains(&it.id));
-                if let Some(words) = text.filter(|it| it.visible).and_then(Object::text)
-                    && let Some(note) = mark.to_mut().text_mut()
-                {
-                    words.clone_into(note);
-                }
-                marks.push(mark);
-            }
-        }
-        marks
+    /// The marks of each of the [boards](Session::boards).
+    fn site_marks(&self) -> Vec<Vec<Cow<'_, Object>>> {
+        self.boards().map(|(board, _)| with_answered_texts_joined(board)).collect()
     }
 
-    fn notes_among<'a>(&'a self, marks: &'a [Cow<'_, Object>]) -> Option<Notes<'a>> {
-        Notes::of(self.subject()?, self.board()?.web_page(), marks.iter().map(AsRef::as_ref))
+    fn notes_among<'a>(&'a self, marks: &'a [Vec<Cow<'_, Object>>]) -> Option<Notes<'a>> {
+        let mut marks = marks.iter().map(|marks| marks.iter().map(AsRef::as_ref));
+        let (subject, here) = (self.subject()?, self.board()?.web_page());
+        let mut notes = Notes::of(subject, here, marks.next()?).unwrap_or(Notes::new(subject));
+        for (page, marks) in self.other_pages().into_iter().zip(marks) {
+            notes.add_board(page.board.project().name(), &page.address, marks);
+        }
+        Some(notes).filter(|notes| notes.objects().next().is_some())
     }
 
     /// The board's name, or the site's host if the notes are of several boards.
@@ -87,4 +77,23 @@ impl Session {
 
 fn marks_of(board: &Board) -> impl Iterator<Item = &Object> {
     board.followed().objects(board.page())
+}
+
+/// A text that has been answered is one note with the marker that has its replies.
+fn with_answered_texts_joined(board: &Board) -> Vec<Cow<'_, Object>> {
+    let text_of = |mark: &Object| {
+        let text = board.text_answered_by(&mark.id);
+        text.filter(|text| text.visible && mark.visible && mark.text() == Some(""))
+    };
+    let joined: BTreeSet<_> = board.page().markers().filter_map(text_of).map(|it| &it.id).collect();
+    let marks = marks_of(board).filter(|it| !joined.contains(&it.id)).map(|mark| {
+        let mut mark = Cow::Borrowed(mark);
+        if let Some(words) = text_of(&mark).and_then(Object::text)
+            && let Some(note) = mark.to_mut().text_mut()
+        {
+            words.clone_into(note);
+        }
+        mark
+    });
+    marks.collect()
 }

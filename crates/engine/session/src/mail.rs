@@ -23,7 +23,7 @@ pub(crate) struct Correspondence {
 impl Correspondence {
     pub(crate) fn receive(&mut self, mail: &SiteMail, board: &mut Board) {
         let Mail { sent, replies } =
-            mail.get(&board.identity().project).cloned().unwrap_or_default();
+            mail.projects.get(&board.identity().project).cloned().unwrap_or_default();
         (self.sent, self.replies) = (sent, replies);
         self.add_replies(board);
     }
@@ -83,6 +83,11 @@ impl Session {
         Unsent { here: here.len(), elsewhere: elsewhere.len() }
     }
 
+    /// Their ids.
+    pub fn unsent_ids(&self) -> Vec<Id> {
+        self.unsent().map(|(_, note)| note.id.clone()).collect()
+    }
+
     /// All that it would share.
     pub fn unsent_notes(&self, hidden: &HiddenParts) -> Option<Batch> {
         let notes = self.unsent().take(MOST_NOTES);
@@ -117,7 +122,10 @@ impl Session {
 
     fn shared_note(&self, board: &Board, object: &Object, hidden: &HiddenParts) -> Note {
         let Shareable { element, context, picture } =
-            hidden.shareable(object, board.node_of(object));
+            match self.mail.has_hidden_parts && object.is_elsewhere() {
+                true => Shareable::default(),
+                false => hidden.shareable(object, board.node_of(object)),
+            };
         let mut note = board.note_of(object);
         if !element {
             note.element = NotedElement::default();

@@ -80,7 +80,7 @@ impl Session {
             messages,
             page_matcher: PageMatcher::default(),
             others: OtherPages::default(),
-            mail: SiteMail::new(),
+            mail: SiteMail::default(),
             mail_revision: 0,
         }
     }

@@ -25,7 +25,7 @@ pub use element::Element;
 pub use link::{FromSurface, KeyPress, PageQuestion, PageReport, Site, ToSurface, Viewport, Watch};
 pub use matching::{Certainty, Match, best_match};
 pub use migration::remove_drift;
-pub use notes::{NotePicture, Notes};
+pub use notes::{NotePicture, Notes, recorded_page};
 pub use overlay::Overlay;
 pub use part::{PartSighting, Whereabouts};
 pub use passage::{Cover, Excerpt, PassageReport, PassageWatch, Run, stays_with_words};

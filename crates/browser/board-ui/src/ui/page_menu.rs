@@ -3,6 +3,7 @@
 use inkgate_document::{Area, Asset};
 use inkgate_session::Session;
 use sycamore::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use super::clipboard;
 use super::page_exports::{EXPORT_NOTES, export_notes, export_window, with_capture};
@@ -15,16 +16,7 @@ pub(super) fn items(cx: Context) -> View {
         let item = Item::new(name, move || with_capture(cx, then));
         item.icon(icons::CAMERA).enabled(is_possible && cx.surface.is_following.get()).if_enabled()
     };
-    let text = untrack(|| cx.app.read_notes(Session::notes_markdown)).flatten();
-    let has_notes = text.is_some();
-    let copy = move || {
-        clipboard::write(cx, text.clone().unwrap_or_default(), move || {
-            match cx.app.missing_notes() {
-                Some(missing) => cx.toasts.warn(format!("Copied the notes as Markdown. {missing}")),
-                None => cx.toasts.show("Copied the notes as Markdown"),
-            }
-        });
-    };
+    let has_notes = untrack(|| cx.app.read_notes(Session::notes_markdown)).flatten().is_some();
     let set_reference = |cx: Context, capture, view| {
         cx.editor.update(move |editor, board| editor.set_capture(board, capture, view));
         cx.toasts.show("The page is now the reference image");
@@ -37,11 +29,25 @@ pub(super) fn items(cx: Context) -> View {
         follow.enabled(cx.app.is_on_page() && is_slides == Some(false)).if_enabled(),
         on_page("Export the page with its marks", true, export_window),
         on_page("Capture page as reference", is_editable, set_reference),
-        Item::new("Copy notes", copy).icon(icons::MARKER).enabled(has_notes).into(),
+        Item::new("Copy notes", move || copy_notes(cx))
+            .icon(icons::MARKER)
+            .enabled(has_notes)
+            .into(),
         Item::new(EXPORT_NOTES, move || export_notes(cx))
             .icon(icons::EXPORT)
             .enabled(has_notes)
             .if_enabled(),
     ];
     items.into()
+}
+
+fn copy_notes(cx: Context) {
+    spawn_local(async move {
+        cx.surface.read_other_pages().await;
+        let Some(text) = cx.app.read_notes(Session::notes_markdown).flatten() else { return };
+        clipboard::write(cx, text, move || match cx.app.missing_notes() {
+            Some(missing) => cx.toasts.warn(format!("Copied the notes as Markdown. {missing}")),
+            None => cx.toasts.show("Copied the notes as Markdown"),
+        });
+    });
 }

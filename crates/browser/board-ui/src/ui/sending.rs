@@ -55,13 +55,17 @@ impl NoteSource for Sending {
     fn gather(&self, is_final: bool) -> LocalBoxFuture<'static, Option<Batch>> {
         let Self { cx, awaited } = *self;
         let batch = async move {
+            // Another window may have changed them. What it has added was not counted on the button.
+            let counted = cx.app.read_notes(Session::unsent_ids)?;
+            cx.surface.read_other_pages().await;
             if is_final {
                 cx.editor.update(Editor::stop_typing);
                 cx.recorder.take_missing_pictures().await;
             }
             let hidden = cx.recorder.hidden_parts().await;
-            let batch = cx.app.read_notes(|session| session.unsent_notes(&hidden))??;
+            let mut batch = cx.app.read_notes(|session| session.unsent_notes(&hidden))??;
             if is_final {
+                batch.notes.retain(|it| !it.is_elsewhere() || counted.contains(&it.id));
                 let lacks_picture = |it: &Note| it.number.is_some() && it.picture.is_none();
                 awaited.set(batch.notes.iter().map(|it| (it.digest, lacks_picture(it))).collect());
             }

@@ -73,8 +73,9 @@ fn send_button(
             .overview
             .with(|it| it.note_readers().map(|it| it.client_name.clone()).collect::<Vec<_>>())
     });
-    // Another reader must not come under the pointer unseen.
-    create_effect(on(readers, move || note(guard, ClickGuard::changed)));
+    // Neither another reader nor other pages' notes may come under the pointer unseen.
+    let others_going = create_selector(move || going() - unsent.get().here);
+    create_effect(on((readers, others_going), move || note(guard, ClickGuard::changed)));
     create_effect(on((shows_preview, unsent), move || {
         previewed.set(None);
         if is_wanted.get() {

@@ -382,3 +382,17 @@ fn a_circle_stays_while_another_of_its_notes_is_open() {
     });
     assert_eq!(showing, [true, false]);
 }
+
+#[test]
+fn a_wide_frame_and_the_circle_of_an_open_text_outlast_a_resolved_note() {
+    let mut page = OverPage::new();
+    let frame = page.circle(&button("All", Rect::new(30.0, 30.0, 930.0, 600.0)));
+    let circle = page.circle(&save());
+    page.person.keys("T").click((120, 160)).write("Too pale").keys("Escape");
+    let board = &mut page.person.board;
+    let placement = board.take_placement().unwrap();
+    board.pin(&placement, &[button("Below", Rect::new(100.0, 150.0, 300.0, 190.0))]);
+    let id = page.mark(&save());
+    page.resolve(&id, true);
+    assert!(page.shown(&frame).is_present() && page.shown(&circle).is_present());
+}

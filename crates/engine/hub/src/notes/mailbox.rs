@@ -1,8 +1,12 @@
 //! The notes that were sent, and the replies that their projects have yet to store.
 
+use std::collections::BTreeMap;
+
 use inkgate_access::{Access, ClientId, Grant, Identity, Origin, ProjectId, TabId, Time};
 use inkgate_document::{Id, Reply};
-use inkgate_protocol::notes::{MOST_NOTES, Note, PendingReply, Report, Sent, SiteMail, Status};
+use inkgate_protocol::notes::{
+    MOST_NOTES, Mail, Note, PendingReply, Report, Sent, SiteMail, Status,
+};
 use inkgate_protocol::to_json;
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +73,12 @@ impl Address {
         let grants = access.grants().iter();
         grants.filter(|grant| grant.choice.permissions.notes && self.is_for(grant, access))
     }
+}
+
+/// Whether a fence in any tab hides a part of a site.
+pub(super) fn has_hidden_parts(origin: &Origin, access: &Access) -> bool {
+    let mut seeing = access.grants().iter().filter(|it| it.choice.permissions.page_read);
+    seeing.any(|it| it.scope.origin == *origin && !it.choice.fence.hidden.is_empty())
 }
 
 impl Mailbox {
@@ -141,7 +151,7 @@ impl Mailbox {
         origin: Option<&Origin>,
         access: &Access,
     ) -> SiteMail {
-        let mut mail = SiteMail::new();
+        let mut mail = BTreeMap::<_, Mail>::new();
         for SentNote { address, note, .. } in &self.sent {
             if note.project == *project || (origin == Some(&address.origin) && !address.is_private)
             {
@@ -156,7 +166,8 @@ impl Mailbox {
                 mail.entry(reply.project.clone()).or_default().replies.push(reply.pending.clone());
             }
         }
-        mail
+        let has_hidden_parts = origin.is_some_and(|origin| has_hidden_parts(origin, access));
+        SiteMail { projects: mail, has_hidden_parts }
     }
 
     /// Adds a reply to the note that has `cursor`, and returns its serial.

@@ -5,7 +5,7 @@ use inkgate_protocol::CallId;
 use inkgate_protocol::notes::{Batch, MOST_NOTES, Note};
 use inkgate_protocol::popup::{AccessPrompt, Decision, Offer, Prompt};
 
-use super::mailbox::Address;
+use super::mailbox::{Address, has_hidden_parts};
 use crate::Hub;
 use crate::consent::Prompts;
 use crate::grants::Grants;
@@ -95,7 +95,9 @@ impl Hub {
         let fences = seeing.filter(|it| it.scope.tab == tab).map(|it| &it.choice.fence);
         let is_masked =
             fences.flat_map(|it| &it.hidden).all(|part| batch.hidden_parts.contains(&part.id));
+        let hides_elsewhere = has_hidden_parts(&address.origin, access);
         for note in batch.notes {
+            let is_masked = is_masked && !(hides_elsewhere && note.is_elsewhere());
             let (element, picture) = Default::default();
             let note = if is_masked { note } else { Note { element, picture, ..note } };
             self.mailbox.send(address.clone(), note, self.now);

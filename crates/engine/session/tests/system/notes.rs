@@ -8,7 +8,7 @@ use inkgate_evidence::HiddenParts;
 use inkgate_form::PermissionForm;
 use inkgate_hub::{Event, FrameId};
 use inkgate_protocol::client::{FromClient, FromHost, LinkId};
-use inkgate_protocol::notes::{NotedElement, Unsent};
+use inkgate_protocol::notes::{Batch, NotedElement, Unsent};
 use inkgate_protocol::popup::{Decision, FromPopup, Overview, Prompt};
 use inkgate_protocol::{CallId, Frame};
 use proptest::prelude::*;
@@ -117,9 +117,12 @@ impl System {
 
     /// Presses "Send notes" in the board's own frame.
     fn press_send(&mut self, tab: TabId, is_vouched: bool) {
-        let board = self.board(tab);
-        let (ticket, batch) =
-            (board.ticket.clone(), board.session.unsent_notes(&HiddenParts::default()).unwrap());
+        let batch = self.board(tab).session.unsent_notes(&HiddenParts::default()).unwrap();
+        self.offer(tab, batch, is_vouched);
+    }
+
+    fn offer(&mut self, tab: TabId, batch: Batch, is_vouched: bool) {
+        let ticket = self.board(tab).ticket.clone();
         let frame = location(&format!("{OWN}/frame.html"));
         let port = self.connect("popup", Some((tab, FrameId(9))), frame);
         self.events.push_back(Event::Popup(port, FromPopup::Hello { ticket, tab: None }));
@@ -239,6 +242,7 @@ fn one_click_sends_the_markers_and_texts_of_every_page_of_the_site() {
 fn the_export_has_the_notes_of_every_page_of_the_site() {
     let (mut system, tab) = System::on_third_route();
     let file = system.board(tab).session.notes_file().unwrap();
+    assert!(file.html.contains("href=\"https://a.test/two\""), "a text's page has its address");
     assert_eq!((&*file.title, file.notes), ("Notes on a.test", 3));
     assert!(["small", "pale", "wide"].iter().all(|it| file.html.contains(&format!("Too {it}"))));
 }
@@ -277,6 +281,31 @@ fn with_hidden_parts_a_note_of_another_page_has_nothing_of_that_page() {
     };
     assert!(note(&mut system, Vec::new()).element.context.is_some());
     assert_eq!(note(&mut system, vec!["part".into()]).element, NotedElement::default());
+}
+
+#[test]
+fn a_part_that_is_hidden_in_another_tab_keeps_other_pages_out_of_the_preview_and_the_notes() {
+    let (mut system, tab) = System::on_third_route();
+    let stale = system.board(tab).session.unsent_notes(&HiddenParts::default()).unwrap();
+    let other = system.open_page("https://a.test/one");
+    system.answer(other, |overview| {
+        let hidden = vec![PagePart { id: "part".into(), ..PagePart::default() }];
+        let fence = Fence { hidden, ..Fence::default() };
+        let permissions = Permissions { page_read: true, notes: false, ..NOTES };
+        let consent = inkgate_access::Choice { permissions, fence, ..Default::default() }.into();
+        let (epoch, client) =
+            (overview.tab.as_ref().unwrap().epoch, overview.clients[0].id.clone());
+        FromPopup::Decide(Decision::Allow { tab: other, epoch, client, consent })
+    });
+    system.wait(1);
+    let preview = system.board(tab).session.unsent_notes(&HiddenParts::default()).unwrap();
+    assert!(stale.notes[1].element.context.is_some() && preview.notes[1].element.context.is_none());
+    system.offer(tab, stale, true);
+    let notes = system.notes_after(&Value::Null)["notes"].take();
+    assert_eq!(
+        json!([notes[0]["context"], notes[1]["context"]]),
+        json!(["The row of Too wide", null])
+    );
 }
 
 #[test]

@@ -49,17 +49,46 @@ impl<'a> Notes<'a> {
         here: Option<&'a WebPage>,
         objects: impl Iterator<Item = &'a Object>,
     ) -> Option<Self> {
+        let mut notes = Self::new(project);
+        notes.add(objects, |note| {
+            let here = here.filter(|_| note.is_on_the_open_page())?;
+            Some(PageName { title: &here.title, url: here.url.clone() })
+        });
+        (!notes.groups.is_empty()).then_some(notes)
+    }
+
+    /// None yet.
+    pub fn new(project: &'a str) -> Self {
+        Self { project, groups: Vec::new() }
+    }
+
+    /// Adds those of another page's board. `title` and `url` are for a note that has recorded none.
+    pub fn add_board(
+        &mut self,
+        title: &'a str,
+        url: &str,
+        objects: impl Iterator<Item = &'a Object>,
+    ) {
+        self.add(objects, |_| Some(PageName { title, url: url.to_owned() }));
+    }
+
+    fn add(
+        &mut self,
+        objects: impl Iterator<Item = &'a Object>,
+        unrecorded: impl Fn(&Note<'a>) -> Option<PageName<'a>>,
+    ) {
         let mut notes: Vec<_> = objects.filter(|it| it.visible).filter_map(Note::of).collect();
         notes.sort_by_key(|note| note.marker.map_or(u64::MAX, |marker| marker.number.into()));
-        let pages: Vec<_> = notes.iter().map(|note| note.page(&notes, here)).collect();
-        let mut groups: Vec<Group<'_>> = Vec::new();
-        for (note, page) in notes.into_iter().zip(pages) {
-            match groups.iter_mut().find(|group| group.page == page) {
+        let all: Vec<_> = notes.iter().map(|note| note.object).collect();
+        for note in notes {
+            let page = recorded_page(note.object, all.iter().copied())
+                .map(|it| PageName { title: &it.title, url: without_secrets(&it.url) })
+                .or_else(|| unrecorded(&note));
+            match self.groups.iter_mut().find(|group| group.page == page) {
                 Some(group) => group.notes.push(note),
-                None => groups.push(Group { page, notes: vec![note] }),
+                None => self.groups.push(Group { page, notes: vec![note] }),
             }
         }
-        (!groups.is_empty()).then_some(Self { project, groups })
     }
 
     /// The objects that are notes.
@@ -70,6 +99,18 @@ impl<'a> Notes<'a> {
     fn title_of(&self, group: &Group<'a>) -> &'a str {
         group.page.as_ref().map(|it| it.title).filter(|it| !it.is_empty()).unwrap_or(self.project)
     }
+}
+
+/// What has the title and address of a note's page. Only a marker stores those, so a text goes by one
+/// of its board's `markers` that was made on the same page.
+pub fn recorded_page<'a>(
+    note: &'a Object,
+    markers: impl Iterator<Item = &'a Object>,
+) -> Option<&'a Evidence> {
+    let page = |it: &Object| Some(it.hold()?.page.as_ref()?.address());
+    let own = page(note);
+    let beside = markers.filter(|other| own.is_some() && page(other) == own);
+    [note].into_iter().chain(beside).find_map(|it| it.geometry.as_marker()?.evidence.as_deref())
 }
 
 impl<'a> Note<'a> {
@@ -85,19 +126,11 @@ impl<'a> Note<'a> {
         self.marker?.evidence.as_deref()
     }
 
-    /// Only a marker stores the page's name, so a text goes by one that was made on its page.
-    fn page(&self, all: &[Self], here: Option<&'a WebPage>) -> Option<PageName<'a>> {
-        let address = |note: &Self| Some(note.object.hold()?.page.as_ref()?.address());
-        let own = address(self);
-        let mut beside = all.iter().filter(|other| own.is_some() && address(other) == own);
-        if let Some(it) = self.evidence().or_else(|| beside.find_map(Self::evidence)) {
-            return Some(PageName { title: &it.title, url: without_secrets(&it.url) });
-        }
-        let is_here = match own {
+    fn is_on_the_open_page(&self) -> bool {
+        match self.object.hold().and_then(|hold| hold.page.as_ref()) {
             Some(_) => !self.object.is_elsewhere(),
             None => self.object.presence() != Presence::Lost,
-        };
-        here.filter(|_| is_here).map(|it| PageName { title: &it.title, url: it.url.clone() })
+        }
     }
 
     fn thread(&self) -> &'a [Reply] {
