@@ -11,7 +11,8 @@ use inkgate_render::{Fonts, PictureOptions, Placeholders, Scene};
 use kurbo::{Point, Rect};
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, button, code, create, rect, with};
+use crate::elements::button;
+use crate::rig::{Rig, code, create, rect, with};
 
 const SEEING: [&str; 3] = ["create", "editAll", "pageRead"];
 

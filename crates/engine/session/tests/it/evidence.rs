@@ -7,7 +7,8 @@ use inkgate_render::{PictureOptions, Scene, decode_image, note_picture};
 use kurbo::Rect;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, button, fonts, rect, with};
+use crate::elements::button;
+use crate::rig::{Rig, fonts, rect, with};
 
 const BOUNDS: Area = Area { x: 0.0, y: 0.0, width: 200.0, height: 100.0 };
 

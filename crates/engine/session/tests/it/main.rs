@@ -6,6 +6,7 @@ mod authors;
 mod batches;
 mod cells;
 mod diagrams;
+mod elements;
 mod evidence;
 mod free_places;
 mod grants;

@@ -10,7 +10,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, arrow, button, code, create, rect, with};
+use crate::elements::button;
+use crate::rig::{Rig, arrow, code, create, rect, with};
 
 /// Stored while its element had moved by (40, 500), and again by (100, 300). "a" and "b" are tied
 /// to it, and were drawn at (0, 0) and (400, 200).

@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use inkgate_access::{
     BoardGrant, CapturedAt, ClientId, GrantId, Permission, Permissions, ProjectId, Time,
 };
-use inkgate_anchor::{Element, PageReport};
+use inkgate_anchor::PageReport;
 use inkgate_board::Board;
-use inkgate_document::{Area, Draft, Fingerprint, Id, Object, PageId, Project};
+use inkgate_document::{Draft, Id, Object, PageId, Project};
 use inkgate_protocol::activity::{Operation, Proposed};
 use inkgate_protocol::board::{
     Content, Coverage, FromBoard, NewProject, PageRequest, ProjectKind, SaveFailure, SaveHeader,
@@ -21,7 +21,6 @@ use inkgate_protocol::{CallId, Frame};
 use inkgate_render::{Fonts, Placeholders};
 use inkgate_session::{Progress, Session};
 use inkgate_store::{Job, JobResult, MemoryDatabase, Save};
-use kurbo::Point;
 use serde_json::{Value, json};
 
 thread_local! {
@@ -370,16 +369,6 @@ impl Rig {
 /// A rectangle of 100 by 60.
 pub(crate) fn rect(id: &str, x: i32, y: i32) -> Value {
     json!({ "id": id, "type": "rect", "geometry": { "x": x, "y": y, "width": 100, "height": 60 } })
-}
-
-/// A web page's button of 100 by 60.
-pub(crate) fn button(text: &str, corner: impl Into<Point>) -> Element {
-    let Point { x, y } = corner.into();
-    let frame = Area { x, y, width: 100.0, height: 60.0 };
-    let (selector, tag) = ("li:nth-child(2) > button".into(), "button".into());
-    let fingerprint = Fingerprint { selector, tag, text: text.into(), ..Fingerprint::default() };
-    let role = "button".into();
-    Element { fingerprint, role, control: true, frame, grip: frame, ..Element::default() }
 }
 
 pub(crate) fn arrow(id: &str, from: &str, to: &str) -> Value {

@@ -293,8 +293,10 @@ fn a_part_that_is_hidden_in_another_tab_keeps_other_pages_out_of_the_preview_and
         let fence = Fence { hidden, ..Fence::default() };
         let permissions = Permissions { page_read: true, notes: false, ..NOTES };
         let consent = inkgate_access::Choice { permissions, fence, ..Default::default() }.into();
-        let (epoch, client) =
-            (overview.tab.as_ref().unwrap().epoch, overview.clients[0].id.clone());
+        let (epoch, client) = (
+            overview.tab.as_ref().unwrap().epoch,
+            overview.clients.iter().find(|it| it.name == "AI").unwrap().id.clone(),
+        );
         FromPopup::Decide(Decision::Allow { tab: other, epoch, client, consent })
     });
     system.wait(1);
