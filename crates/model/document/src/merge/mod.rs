@@ -7,6 +7,7 @@ mod cells;
 mod difference;
 mod objects;
 mod order;
+mod pages;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,7 +59,13 @@ impl<T: PartialEq> Versions<T> {
 impl Versions<&Project> {
     /// The project with both sides' changes. `new_id` names the second version of an object.
     pub fn merge(self, fonts: &dyn Measure, new_id: &dyn Fn() -> Id) -> (Project, Conflicts) {
-        let mut merger = Merger { projects: self, fonts, new_id, conflicts: Conflicts::default() };
+        let renumbered = pages::renumber(self);
+        let projects = Versions {
+            base: self.base,
+            ours: self.ours,
+            theirs: renumbered.as_ref().unwrap_or(self.theirs),
+        };
+        let mut merger = Merger { projects, fonts, new_id, conflicts: Conflicts::default() };
         (merger.project(), merger.conflicts)
     }
 }

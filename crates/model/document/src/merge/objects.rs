@@ -82,7 +82,8 @@ impl<'a> Merger<'a> {
     fn both(&mut self, ours: Routed<'a>, (mut theirs, side): Routed<'a>) -> Vec<Routed<'a>> {
         let mut second = self.second(Object::clone(&theirs.object));
         let [first_box, second_box] = [&*ours.0.object, &second].map(|it| it.bounds(self.fonts));
-        if first_box.overlaps(second_box) && second.bindings().next().is_none() {
+        let is_covered = ours.0.page == theirs.page && first_box.overlaps(second_box);
+        if is_covered && second.bindings().next().is_none() {
             second.translate(Vec2::new(0.0, first_box.y1 + GAP - second_box.y0));
         }
         theirs.object = second.into();

@@ -1,7 +1,9 @@
 use std::cell::Cell;
 
 use inkgate_cells::{CellPoint, GridBuilder, TextFormat};
-use inkgate_document::{Conflicts, Draft, Id, Keep, Order, PageId, Project, Route, Versions};
+use inkgate_document::{
+    Change, Conflicts, Draft, Edit, Id, Keep, Order, PageId, Project, Rank, Route, Versions,
+};
 use kurbo::Vec2;
 use proptest::prelude::*;
 
@@ -115,6 +117,42 @@ fn a_row_that_both_wrote_in_stays_ours_and_theirs_becomes_a_text() {
         (row.trim_end(), texts(&merged), conflicts.doubled),
         ("ONE two", vec!["on-&-wo"], 1)
     );
+}
+
+/// `base` with one more slide, on which an arrow leads from a box with these words.
+fn with_slide(base: &Project, id: &'static str, words: &'static str, y: f64) -> Project {
+    let mut project = base.clone();
+    let slide = base.first_page();
+    let settings = slide.settings().clone().into();
+    let rank = Rank::between(Some(slide.rank()), None);
+    let page = PageId::from("page-2");
+    project.apply(Edit::from_iter([Change::PutPage(page.clone(), rank, settings)])).unwrap();
+    edit(&mut project, |draft, _| {
+        draft.insert(&page, rect(id, 0.0, y));
+        draft.insert(&page, rect(words, 300.0, y));
+        draft.insert(&page, arrow(&format!("to-{words}"), id, words, Route::Straight));
+        write(draft, &page, 0, words);
+    });
+    edit(&mut project, say(id, words));
+    project
+}
+
+#[test]
+fn slides_that_both_added_stay_apart() {
+    let base = Project::slides("Test");
+    let ours = with_slide(&base, "a", "ours", 0.0);
+    for (id, doubled) in [("b", 0), ("a", 1)] {
+        let (merged, conflicts) = merge(&base, &ours, &with_slide(&base, id, "theirs", 20.0));
+        assert_eq!(conflicts, Conflicts { doubled, ..Conflicts::default() });
+        let [_, theirs, kept] = merged.pages() else { panic!("{merged:?}") };
+        assert_eq!(kept, &ours.pages()[1]);
+        let row = theirs.cells().to_text(TextFormat::Unicode, "").unwrap();
+        assert_eq!((row.trim_end(), theirs.objects().count()), ("theirs", 3));
+    }
+
+    let mut further = ours.clone();
+    edit(&mut further, |draft, _| draft.insert(&"page-2".into(), rect("more", 0.0, 200.0)));
+    assert_eq!(merge(&base, &ours, &further), (further, Conflicts::default()));
 }
 
 proptest! {
