@@ -9,6 +9,7 @@ use std::path::Path;
 
 use inkgate_access::ProjectId;
 use inkgate_protocol::copies::Stamp;
+use inkgate_protocol::file::is_file;
 
 use super::profile::{CopyFile, Profile, Restored};
 
@@ -39,12 +40,19 @@ impl Archive {
         self.missing_from("", &BTreeMap::new())
     }
 
-    /// Those of them that a profile with these stored projects lacks.
-    pub(super) fn missing_from(
+    /// Those of them to offer to a profile with these stored projects. A board that is saved to a
+    /// file comes back by opening that, and its copy would be a second board that no file follows.
+    pub(super) fn offered_to(
         &self,
         profile: &str,
         stored: &BTreeMap<ProjectId, Stamp>,
     ) -> Vec<&CopyFile> {
+        let mut missing = self.missing_from(profile, stored);
+        missing.retain(|copy| !is_file(&copy.project));
+        missing
+    }
+
+    fn missing_from(&self, profile: &str, stored: &BTreeMap<ProjectId, Stamp>) -> Vec<&CopyFile> {
         let superseded = self.superseded(profile, stored);
         let binned = self.bin(profile).into_iter().map(|copy| &copy.project);
         let mut projects: BTreeSet<_> = stored.keys().chain(binned).collect();

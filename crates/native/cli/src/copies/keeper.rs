@@ -129,7 +129,7 @@ impl State {
             CopiesQuestion::Offer | CopiesQuestion::List => {
                 profile.note_in_use();
                 let archive = Archive::read(&self.root);
-                let missing = archive.missing_from(&profile.id, &self.stored);
+                let missing = archive.offered_to(&profile.id, &self.stored);
                 let is_new =
                     |it: &&CopyFile| !profile.record.answered.contains(offer_of(it, profile));
                 let summaries =
@@ -145,7 +145,7 @@ impl State {
             }
             CopiesQuestion::OfferAnswered => {
                 let archive = Archive::read(&self.root);
-                let missing = archive.missing_from(&profile.id, &self.stored);
+                let missing = archive.offered_to(&profile.id, &self.stored);
                 let offers: Vec<_> =
                     missing.iter().map(|it| offer_of(it, profile).to_owned()).collect();
                 profile.record.answered.extend(offers);

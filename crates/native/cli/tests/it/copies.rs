@@ -8,6 +8,7 @@ use inkgate_board::{journal_of, rename_line};
 use inkgate_document::Project;
 use inkgate_protocol::client::{FromHost, ToHost};
 use inkgate_protocol::copies::{Copies, CopiesQuestion, CopySummary, Stamp, ToCopies};
+use inkgate_protocol::file::project_id;
 use inkgate_protocol::to_json;
 
 use crate::rig::{Browser, Home};
@@ -222,6 +223,17 @@ fn a_project_that_was_brought_in_and_deleted_comes_back_only_from_a_browser_stil
     Browser::start(&home).hello("one", &[("a", stamp("Plan", 1))]);
     assert_eq!(names(&third.copies().missing), ["Plan"]);
     assert!(second.copies().missing.is_empty());
+}
+
+#[test]
+fn the_board_of_a_file_is_not_offered_and_its_copy_can_be_exported() {
+    let home = Home::set_up();
+    Browser::of_profile(&home, "one").store(&project_id(1).0, "Plan", 1);
+    let copies = Browser::of_profile(&home, "two").copies();
+    assert!(copies.missing.is_empty() && !copies.is_offered);
+    home.run(&["projects", "export", "Plan", "-o", "plan.inkgate"]).unwrap();
+    let file = fs::read_to_string(home.join("plan.inkgate")).unwrap();
+    assert_eq!(Project::from_file(&file).unwrap().name(), "Plan");
 }
 
 #[test]
