@@ -59,9 +59,16 @@ pub(crate) struct FileLink {
     status: FileStatus,
     /// The read that writes go on from, while there may be any.
     read: Option<SmolStr>,
-    /// The replies to clients' edits that the file does not have yet.
-    held: Vec<Frame<FromBoard>>,
+    held: Vec<Held>,
     random_id: fn() -> SmolStr,
+}
+
+/// The reply to a client's edit, which waits for the file to have that.
+struct Held {
+    reply: Frame<FromBoard>,
+    /// The writes that were sent after the edit. Any of them will do.
+    writes: Vec<SmolStr>,
+    is_written: bool,
 }
 
 impl FileLink {
@@ -92,6 +99,9 @@ impl FileLink {
         match message {
             FromFile::Read { id, path, exists, last_write } => {
                 self.status.path = Some(path);
+                if let Some(write) = &last_write {
+                    self.mark_written(write);
+                }
                 let content = Project::from_file(body).map_err(|error| error.to_string());
                 let merged = content.and_then(|content| {
                     let merged = board.merge_file(&content, last_write.as_ref());
@@ -106,6 +116,7 @@ impl FileLink {
             }
             FromFile::Written(write) => {
                 board.write_made(&write);
+                self.mark_written(&write);
                 if self.read.is_some() {
                     self.status.state = FileProgress::Open;
                 }
@@ -122,6 +133,12 @@ impl FileLink {
         None
     }
 
+    fn mark_written(&mut self, write: &SmolStr) {
+        for held in &mut self.held {
+            held.is_written |= held.writes.contains(write);
+        }
+    }
+
     fn stop(&mut self, problem: Problem) {
         self.status.state = FileProgress::Stopped(problem);
     }
@@ -135,15 +152,16 @@ impl FileLink {
 
     /// The next write, if one is due, and the replies whose wait is over.
     pub(crate) fn flush(&mut self, board: &mut Board, urgency: Urgency) -> Vec<Frame<FromBoard>> {
-        let mut frames = Vec::from_iter(self.next_write(board, urgency));
-        if self.read.is_some() && !board.is_ahead_of_file() {
-            frames.append(&mut self.held);
-        } else if self.problem().is_some() {
+        let has_all = self.read.is_some() && !board.is_ahead_of_file();
+        let written = self.held.extract_if(.., |held| has_all || held.is_written);
+        let mut frames: Vec<_> = written.map(|held| held.reply).collect();
+        frames.extend(self.next_write(board, urgency));
+        if self.problem().is_some() {
             let message = "Your edit is on the board, but the board cannot be saved to its file at \
                 the moment, and shows the person why. Tell them. Then send the same request again, \
                 with its requestId, to learn whether the file has it.";
             let body = ToolError::new(ErrorCode::OutcomeUnknown, message).envelope();
-            frames.extend(self.held.drain(..).map(|reply| Frame { body: body.clone(), ..reply }));
+            frames.extend(self.held.drain(..).map(|it| Frame { body: body.clone(), ..it.reply }));
         }
         frames
     }
@@ -175,13 +193,16 @@ impl FileLink {
         self.write(board, target).inspect(|_| self.read = None)
     }
 
-    fn write(&self, board: &mut Board, target: Target) -> Result<Frame<FromBoard>, String> {
+    fn write(&mut self, board: &mut Board, target: Target) -> Result<Frame<FromBoard>, String> {
         let body = board.project().to_file(Keep::ALL);
         if body.len() > MAX_BODY_BYTES {
             return Err(format!("a file that is open can hold {} MiB", MAX_BODY_BYTES >> 20));
         }
         let write = Write { id: (self.random_id)(), target };
         board.write_sent(write.id.clone());
+        for held in &mut self.held {
+            held.writes.push(write.id.clone());
+        }
         let project = board.identity().project.clone();
         Ok(Frame { message: FromBoard::WriteFile { project, write }, body })
     }
@@ -202,7 +223,7 @@ impl FileLink {
 
     /// Keeps the reply to an edit until the file has that.
     pub(crate) fn hold(&mut self, reply: Frame<FromBoard>) {
-        self.held.push(reply);
+        self.held.push(Held { reply, writes: Vec::new(), is_written: false });
     }
 }
 

@@ -1,10 +1,9 @@
 //! What a file is to a board.
 
-use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use inkgate_document::{Keep, Project};
-use inkgate_interchange::{BoardFormat, Imported, WhyImported, import, name_of_file};
+use inkgate_interchange::{BoardFormat, Imported, WhyImported, name_of_file};
 use inkgate_protocol::file::MAX_BODY_BYTES;
 use inkgate_render::Fonts;
 
@@ -29,18 +28,20 @@ impl Content {
     }
 }
 
-/// Reads the bytes of the file at `path`. An error fits after a colon.
+/// Imports the bytes of the file at `path`, unless git has left a conflict in them. An error fits
+/// after a colon.
+pub fn import(path: &Path, bytes: &[u8], fonts: &Fonts) -> Result<Imported, String> {
+    let imported = inkgate_interchange::import(&file_name(path), bytes, fonts);
+    let is_board = imported.as_ref().is_ok_and(|it| it.format.is_ok());
+    if !is_board && bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< ")) {
+        return Err("it has conflict markers; resolve them, or check out one side".to_owned());
+    }
+    imported.map_err(|error| error.to_string())
+}
+
+/// The same, for a board in the browser.
 pub fn read(path: &Path, bytes: &[u8], fonts: &Fonts) -> Result<Content, String> {
-    let name = file_name(path);
-    let Imported { project, notes, format, .. } = import(&name, bytes, fonts).map_err(|error| {
-        let has_markers = bytes.split(|byte| *byte == b'\n').any(|it| it.starts_with(b"<<<<<<< "));
-        if has_markers { "it has conflict markers".to_owned() } else { error.to_string() }
-    })?;
-    // The board knows what its file can hold by the name alone.
-    let named = BoardFormat::of_file(&name).as_ref().map(discriminant);
-    let format = format.and_then(|format| {
-        (named == Some(discriminant(&format))).then_some(format).ok_or(WhyImported::OtherFormat)
-    });
+    let Imported { project, notes, format, .. } = import(path, bytes, fonts)?;
     let text = project.to_file(Keep::ALL);
     if text.len() > MAX_BODY_BYTES {
         return Err(format!("a file that is open can hold {} MiB", MAX_BODY_BYTES >> 20));
@@ -57,7 +58,33 @@ pub fn project_file_names(path: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
-/// The bytes of `project`, with the line ends of the `old` ones, so that a diff shows only the edit.
+/// A file keeps the line ends that git or an editor gave it, so that a diff shows only the edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEnds {
+    /// As Inkgate writes them.
+    Lf,
+    /// As on Windows.
+    Crlf,
+}
+
+impl LineEnds {
+    /// Those of a file with these bytes, if there is one.
+    pub fn of(format: BoardFormat, bytes: Option<&[u8]>) -> Self {
+        let text = bytes.filter(|_| !matches!(format, BoardFormat::Png { .. })).unwrap_or_default();
+        let first_line = text.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
+        if first_line.ends_with(b"\r\n") { Self::Crlf } else { Self::Lf }
+    }
+
+    /// Gives them to bytes that Inkgate has written.
+    pub fn apply(self, bytes: Vec<u8>) -> Vec<u8> {
+        match self {
+            Self::Lf => bytes,
+            Self::Crlf => bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]),
+        }
+    }
+}
+
+/// The bytes of `project`, with the line ends of the `old` ones.
 pub(crate) fn write(
     project: &Project,
     format: BoardFormat,
@@ -65,14 +92,10 @@ pub(crate) fn write(
     fonts: &Fonts,
 ) -> Result<Vec<u8>, String> {
     let bytes = format.write(project, fonts).map_err(|error| error.to_string())?;
-    let first_line = old.and_then(|old| old.split_inclusive(|byte| *byte == b'\n').next());
-    let is_text = !matches!(format, BoardFormat::Png { .. });
-    Ok(match is_text && first_line.is_some_and(|line| line.ends_with(b"\r\n")) {
-        true => bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]),
-        false => bytes,
-    })
+    Ok(LineEnds::of(format, old).apply(bytes))
 }
 
-fn file_name(path: &Path) -> String {
+/// The last part of `path`.
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

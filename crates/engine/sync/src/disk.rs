@@ -34,6 +34,8 @@ pub trait Disk {
     fn record(&mut self) -> Option<Record>;
     /// Replaces the record.
     fn keep(&mut self, record: &Record) -> io::Result<()>;
+    /// Whether nothing is at `path`, and no board is saved to it.
+    fn is_free(&mut self, path: &Path) -> bool;
     /// Claims `path` in place of any other file. False if another board has it.
     fn claim(&mut self, path: &Path) -> io::Result<bool>;
     /// Gives the claim up.

@@ -7,6 +7,6 @@ mod content;
 mod disk;
 mod open_file;
 
-pub use content::{Content, project_file_names, read};
+pub use content::{Content, LineEnds, file_name, import, project_file_names, read};
 pub use disk::{Disk, Record, Start};
 pub use open_file::OpenFile;

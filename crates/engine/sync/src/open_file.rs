@@ -1,7 +1,7 @@
 //! One file, from the board's opening it to its closing.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use inkgate_document::Project;
@@ -184,7 +184,8 @@ impl<D: Disk> OpenFile<D> {
         let Some(known) = self.known.as_mut().filter(|known| known.read == read) else {
             return Ok(());
         };
-        known.pending = None;
+        // The board waits to hear of each write, also of one that fails as the last did.
+        (known.pending, self.told) = (None, None);
         let project = Project::from_file(body).map_err(|error| error.to_string())?;
         // Another version of Inkgate, or a formatter, may spell the same board differently.
         let bytes = match &known.bytes {
@@ -220,9 +221,7 @@ impl<D: Disk> OpenFile<D> {
         let old = self.record.clone().ok_or("Inkgate does not know where it goes")?;
         let project = Project::from_file(body).map_err(|error| error.to_string())?;
         let path = match target {
-            Target::NewProjectFile => content::project_file_names(&old.path)
-                .find(|path| !matches!(self.disk.read(path), Ok(Some(_))))
-                .unwrap_or_default(),
+            Target::NewProjectFile => self.claim_new_name(&old.path)?,
             _ => old.path.clone(),
         };
         let format = Content::blank(&path).format.map_err(|why| why.to_string())?;
@@ -233,9 +232,19 @@ impl<D: Disk> OpenFile<D> {
         let record = Record { path, start: None, last_write: Some(id) };
         // With the old path in its record, the board would go back to that file at a restart.
         self.disk.keep(&record).map_err(|error| reason(&error))?;
-        self.is_claimed &= record.path == old.path;
+        self.is_claimed |= record.path != old.path;
         self.record = Some(record);
         Ok(())
+    }
+
+    /// Claims a free name beside `old`. Unless the file is then made, the next look claims `old` again.
+    fn claim_new_name(&mut self, old: &Path) -> Result<PathBuf, String> {
+        let path =
+            content::project_file_names(old).find(|it| self.disk.is_free(it)).unwrap_or_default();
+        self.disk.release();
+        self.is_claimed = false;
+        let is_ours = self.disk.claim(&path).map_err(|error| reason(&error))?;
+        is_ours.then_some(path).ok_or_else(|| "another board has just taken its name".to_owned())
     }
 
     /// If this fails, the next host knows less, and its board keeps both sides of more changes.

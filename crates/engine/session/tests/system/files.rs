@@ -101,6 +101,13 @@ impl System {
         }
     }
 
+    /// A slow host takes one frame and answers it.
+    fn let_host_answer(&mut self) {
+        assert!(self.host.step().is_none());
+        self.events.extend(self.host.step());
+        self.run();
+    }
+
     fn close_tab(&mut self, tab: TabId) {
         self.unload_board(tab);
         self.tabs.remove(&tab);
@@ -181,7 +188,8 @@ fn a_damaged_file_is_told_of_and_left_alone_until_it_is_mended() {
     system.run();
     assert_eq!(system.problem(tab), None, "it may be only half written");
     system.settle();
-    assert_eq!(system.problem(tab), Some(Problem::Unreadable("it has conflict markers".into())));
+    let cause = "it has conflict markers; resolve them, or check out one side";
+    assert_eq!(system.problem(tab), Some(Problem::Unreadable(cause.into())));
     assert_eq!(system.bytes(FILE), Some(damaged));
 
     system.computer().files.insert(FILE.into(), sound);
@@ -231,6 +239,78 @@ fn a_write_whose_answer_was_lost_is_no_conflict_with_later_changes() {
     system.change_file(FILE, label("a", "second"));
     let tab = system.open_file(FILE, None);
     assert_eq!(labels(system.project(tab)), ["second"]);
+}
+
+#[test]
+fn an_undo_is_kept_when_only_the_write_before_it_is_made() {
+    for is_answered in [false, true] {
+        let (mut system, tab) = System::with_file(FILE);
+        system.host.is_slow = true;
+        system.change_board(tab, label("a", "undone"));
+        system.run();
+        system.edit(tab, |board| board.undo().is_ok());
+        system.in_session(tab, |session| session.hurry_file());
+        system.run();
+        assert_eq!(system.host.incoming.len(), 2);
+        match is_answered {
+            true => system.let_host_answer(),
+            false => drop(system.host.step()),
+        }
+        assert_eq!(labels(&system.file(FILE)), ["undone"]);
+        system.restart_browser();
+        system.host.is_slow = false;
+        let tab = system.open_file(FILE, None);
+        assert_eq!(labels(system.project(tab)), [""]);
+        assert_eq!(labels(&system.file(FILE)), [""]);
+    }
+}
+
+#[test]
+fn a_reply_does_not_wait_for_later_edits() {
+    let (mut system, tab) = System::with_file(FILE);
+    system.allow(tab, false);
+    let batch = system.batch("b");
+    system.host.is_slow = true;
+    system.draw(tab, "before");
+    system.run();
+    let call = system.call("draw_apply_batch", &batch);
+    system.run();
+    system.let_host_answer();
+    assert!(!system.replies.contains_key(&call));
+    system.draw(tab, "after");
+    system.run();
+    system.let_host_answer();
+    assert_eq!(ids(&system.file(FILE)), ["a", "before", "b"]);
+    assert_eq!(system.replies[&call]["ok"], true);
+}
+
+#[test]
+fn a_failure_shows_again_once_the_picture_can_hold_the_board() {
+    let (mut system, tab) = System::with_file(PICTURE);
+    system.computer().is_full = true;
+    system.draw(tab, "b");
+    system.run();
+    system.change_board(tab, set("a", |object| object.visible = false));
+    system.run();
+    assert!(matches!(system.problem(tab), Some(Problem::CannotHold(_))));
+    system.edit(tab, |board| board.undo().is_ok());
+    system.run();
+    assert_eq!(system.problem(tab), Some(Problem::Unwritable("the disk is full".into())));
+}
+
+#[test]
+fn a_stored_journal_of_format_3_knows_each_write_that_may_have_been_made() {
+    for (write, in_file) in [("first", "1"), ("second", "2"), ("third", "3")] {
+        let (mut system, tab) = System::with_file(FILE);
+        system.close_tab(tab);
+        system.run();
+        let journal = include_str!("../fixtures/journal-3-writes.txt").to_owned();
+        system.database.saves.insert(project_id(1), [(SaveKey::whole(1), journal)].into());
+        system.change_file(FILE, label("a", in_file));
+        system.computer().records.get_mut(&project_id(1)).unwrap().last_write = Some(write.into());
+        system.open_file(FILE, None);
+        assert_eq!(labels(&system.file(FILE)), ["4"]);
+    }
 }
 
 #[test]

@@ -93,6 +93,11 @@ impl Disk for MemoryDisk {
         Ok(())
     }
 
+    fn is_free(&mut self, path: &Path) -> bool {
+        let computer = self.computer.borrow();
+        !computer.files.contains_key(path) && computer.records.values().all(|it| it.path != path)
+    }
+
     fn claim(&mut self, path: &Path) -> io::Result<bool> {
         self.release();
         self.claim = self.computer.borrow_mut().claims.insert(path.into()).then(|| path.into());

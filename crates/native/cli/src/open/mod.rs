@@ -15,13 +15,13 @@ use inkgate_access::ProjectId;
 use inkgate_interchange::{BoardFormat, MAX_FILE_BYTES, WhyImported};
 use inkgate_protocol::client::FromClient;
 use inkgate_render::Fonts;
-use inkgate_sync::{Start, project_file_names};
+use inkgate_sync::{Start, file_name, project_file_names};
 use tokio::time::timeout;
 
 use self::records::Records;
 pub(crate) use self::watching::WatchedFiles;
 use crate::browsers::{self, Browser, Browsers};
-use crate::disk::{self, Claim, Lock};
+use crate::disk;
 use crate::home::Home;
 use crate::system_fonts::SystemFonts;
 
@@ -61,9 +61,9 @@ pub(crate) async fn show(home: &Home, browsers: &Arc<Browsers>, file: &Path) -> 
     )?;
     let records = Records::of(home);
     let saved_as = match &start {
-        Some(import @ Start::Import(_)) => {
-            project_file_names(file).find(|path| is_free(home, path, import)).unwrap_or_default()
-        }
+        Some(import @ Start::Import(_)) => project_file_names(file)
+            .find(|path| records.is_free(path, Some(import)))
+            .unwrap_or_default(),
         _ => file.to_owned(),
     };
     disk::create_folders(&saved_as)?;
@@ -82,18 +82,9 @@ pub(crate) async fn show(home: &Home, browsers: &Arc<Browsers>, file: &Path) -> 
     Ok(shown(in_front))
 }
 
-/// Whether the edits of an import can go to `path`, and take no other board's file.
-fn is_free(home: &Home, path: &Path, import: &Start) -> bool {
-    let is_claimed =
-        || Lock::acquire(path).and_then(|it| Claim::exists(home, &it)).unwrap_or(false);
-    let start = Records::of(home).find(path).and_then(|(_, record)| record.start);
-    path.symlink_metadata().is_err()
-        && start.map_or_else(|| !is_claimed(), |start| start == *import)
-}
-
 /// What the board starts as, unless the file is a board already, and the notes on an import.
 fn inspect(file: &Path) -> Result<(Option<Start>, Vec<String>)> {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(file);
     let Some(bytes) = disk::read(file, MAX_FILE_BYTES)?.filter(|bytes| !bytes.is_empty()) else {
         ensure!(
             BoardFormat::of_file(&name).is_some(),

@@ -25,31 +25,33 @@ impl Records {
     }
 
     pub(super) fn keep(&self, project: &ProjectId, record: &Record) -> io::Result<()> {
-        let lock = Lock::acquire(&self.path(project))?;
-        // The board has gone over to a new file, whose name a deleted one may have had.
-        if self.get(project).is_some_and(|old| old.path != record.path)
-            && let Some((former, _)) = self.find(&record.path)
-        {
-            fs::remove_file(self.path(&former))?;
-        }
-        write(&lock, record)
+        write(&Lock::acquire(&self.path(project))?, record)
     }
 
-    /// The id of `file`. It stays the same, so that a browser finds its project again, until a new
-    /// file takes the name. The project of the old one then stays in the browser as it is.
+    /// The id of `file`. It stays the same even while the file is missing, since the browser's
+    /// project may have edits that the file never got.
     pub(super) fn enter(&self, file: &Path, start: Option<Start>) -> io::Result<ProjectId> {
         let fresh = project_id(Uuid::new_v4().as_u128());
         disk::create_folders(&self.path(&fresh))?;
         let lock = Lock::acquire(&self.path(&fresh))?;
-        match self.find(file) {
-            Some((project, record)) if start.is_none() || start == record.start => {
-                return Ok(project);
-            }
-            Some((former, _)) => fs::remove_file(self.path(&former))?,
-            None => {}
+        let Some((project, record)) = self.find(file) else {
+            write(&lock, &Record { path: file.to_owned(), start, last_write: None })?;
+            return Ok(fresh);
+        };
+        drop(lock);
+        // A file that has been emptied is a blank board again.
+        if start == Some(Start::Blank) && record.start.is_none() && file.exists() {
+            self.keep(&project, &Record { start, ..record })?;
         }
-        write(&lock, &Record { path: file.to_owned(), start, last_write: None })?;
-        Ok(fresh)
+        Ok(project)
+    }
+
+    /// Whether a new file can be made at `path`, and take no other board's place. A board that has
+    /// yet to save this very `import` there is no other.
+    pub(super) fn is_free(&self, path: &Path, import: Option<&Start>) -> bool {
+        let is_same = |record: Record| import.is_some() && record.start.as_ref() == import;
+        path.symlink_metadata().is_err()
+            && self.find(path).is_none_or(|(_, record)| is_same(record))
     }
 
     pub(super) fn find(&self, file: &Path) -> Option<(ProjectId, Record)> {

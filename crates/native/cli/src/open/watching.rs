@@ -110,6 +110,10 @@ impl Disk for RealDisk {
         Records::of(&self.home).keep(&self.project, record)
     }
 
+    fn is_free(&mut self, path: &Path) -> bool {
+        Records::of(&self.home).is_free(path, None)
+    }
+
     fn claim(&mut self, path: &Path) -> io::Result<bool> {
         self.claim = Claim::take(&self.home, unlinked(path)?)?;
         Ok(self.claim.is_some())

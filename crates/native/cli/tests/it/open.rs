@@ -61,7 +61,9 @@ fn problem((message, _): (FromFile, String)) -> Problem {
 fn what_cannot_be_opened_is_refused_with_the_cause_and_leaves_nothing() {
     let home = Home::set_up();
     fs::write(home.join("merged.inkgate"), "{\n<<<<<<< HEAD\n").unwrap();
+    fs::write(home.join("merged.txt"), "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n").unwrap();
     for (file, cause) in [
+        ("merged.txt", "it has conflict markers"),
         ("docs/new.svg", "no browser with Inkgate is running"),
         ("new.jpg", "must end in .inkgate, .svg or .png"),
         ("merged.inkgate", "it has conflict markers"),
@@ -110,6 +112,41 @@ fn an_import_is_saved_under_a_name_that_is_free() {
     let files = ["logo.svg", "logo.inkgate", "logo-2.inkgate"]
         .map(|it| fs::read_to_string(home.join(it)).unwrap());
     assert_eq!(files, [foreign, foreign, &named("edited")]);
+}
+
+#[test]
+fn a_file_keeps_its_board_while_it_is_missing_or_empty() {
+    let home = Home::set_up();
+    let (mut browser, file) = (Browser::start(&home), home.join("plan.inkgate"));
+    fs::write(&file, named("first")).unwrap();
+    let project = open(&home, &mut browser, "plan.inkgate");
+    fs::remove_file(&file).unwrap();
+    fs::write(home.join("plan.txt"), "words").unwrap();
+    assert_ne!(open(&home, &mut browser, "plan.txt"), project);
+    assert_eq!(open(&home, &mut browser, "plan.inkgate"), project);
+    assert_eq!(problem(load(&mut browser, &project)), Problem::Missing);
+
+    tell(&mut browser, &project, ToFile::Close, "");
+    assert!(browser.host.hang_up());
+    let mut browser = Browser::start(&home);
+    fs::write(&file, "").unwrap();
+    assert_eq!(open(&home, &mut browser, "plan.inkgate"), project);
+    assert_eq!(load(&mut browser, &project).1, named("plan"));
+}
+
+#[test]
+fn a_picture_goes_over_to_a_name_that_no_file_and_no_board_has() {
+    let home = Home::set_up();
+    let mut browser = Browser::start(&home);
+    let [picture, other] = ["plan.svg", "plan.inkgate"].map(|it| open(&home, &mut browser, it));
+    fs::create_dir(home.join("plan-2.inkgate")).unwrap();
+    load(&mut browser, &picture);
+    let save_as = ToFile::Write(Write { id: "moved".into(), target: Target::NewProjectFile });
+    tell(&mut browser, &picture, save_as, &named("moved"));
+    assert_eq!(hear(&mut browser).1, named("moved"));
+    assert_eq!(fs::read_to_string(home.join("plan-3.inkgate")).unwrap(), named("moved"));
+    assert_eq!(load(&mut browser, &other).1, named("plan"));
+    assert_eq!(problem(load(&mut Browser::start(&home), &picture)), Problem::OtherBrowser);
 }
 
 #[test]

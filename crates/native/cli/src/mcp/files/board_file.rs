@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use inkgate_catalogue::{Diagnostic, Tool};
 use inkgate_document::{Change, Id, Project};
-use inkgate_interchange::{BoardFormat, ExportError, Imported, MAX_FILE_BYTES, import};
+use inkgate_interchange::{BoardFormat, ExportError, Imported, MAX_FILE_BYTES};
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult, success, to_json};
 use inkgate_render::Fonts;
+use inkgate_sync::LineEnds;
 use serde_json::json;
 
 use super::local_board::LocalBoard;
@@ -55,8 +56,7 @@ pub(super) struct Stored {
     /// `None` until there is a file.
     pub(super) version: Option<Version>,
     format: BoardFormat,
-    /// Whether git or an editor has given it CRLF line ends, which it then keeps.
-    has_crlf: bool,
+    line_ends: LineEnds,
 }
 
 enum NotSaved {
@@ -103,22 +103,19 @@ impl Tools {
     }
 
     pub(super) fn import(&self, path: &Path, bytes: &[u8]) -> ToolResult<Imported> {
-        let imported = import(&file_name(path), bytes, &self.fonts);
-        if imported.as_ref().is_ok_and(|it| it.format.is_ok()) || !has_conflict_markers(bytes) {
-            return imported.map_err(|error| unreadable(path, error));
-        }
-        let cause = "it has git's conflict markers; resolve the conflict, or check out one side";
-        Err(unreadable(path, cause))
+        inkgate_sync::import(path, bytes, &self.fonts).map_err(|cause| unreadable(path, cause))
     }
 }
 
 impl Stored {
     /// `bytes` is what the file holds, if there is one.
     pub(super) fn new(path: PathBuf, format: BoardFormat, bytes: Option<&[u8]>) -> Self {
-        let text = bytes.filter(|_| !matches!(format, BoardFormat::Png { .. })).unwrap_or_default();
-        let has_crlf =
-            text.split_inclusive(|it| *it == b'\n').next().is_some_and(|it| it.ends_with(b"\r\n"));
-        Self { path, version: bytes.map(Version::of), format, has_crlf }
+        Self {
+            path,
+            version: bytes.map(Version::of),
+            format,
+            line_ends: LineEnds::of(format, bytes),
+        }
     }
 
     fn save(
@@ -127,11 +124,9 @@ impl Stored {
         lock: Option<&Lock>,
         tools: &Tools,
     ) -> Result<(), NotSaved> {
-        let mut bytes =
+        let bytes =
             self.format.write(project, &tools.fonts).map_err(|it| unfit(&self.path, &it))?;
-        if self.has_crlf {
-            bytes = bytes.split(|it| *it == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
-        }
+        let bytes = self.line_ends.apply(bytes);
         if bytes.len() > MAX_FILE_BYTES {
             return Err(unwritten(&self.path, "it would be too large to open again").into());
         }
@@ -295,15 +290,6 @@ impl BoardFile {
 
 pub(super) fn read(path: &Path) -> ToolResult<Option<Vec<u8>>> {
     disk::read(path, MAX_FILE_BYTES).map_err(|error| unreadable(path, error))
-}
-
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn has_conflict_markers(bytes: &[u8]) -> bool {
-    let has = |marker: &[u8]| bytes.split(|it| *it == b'\n').any(|line| line.starts_with(marker));
-    has(b"<<<<<<< ") && has(b">>>>>>> ")
 }
 
 pub(super) fn unreadable(path: &Path, cause: impl Display) -> ToolError {

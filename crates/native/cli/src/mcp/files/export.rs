@@ -6,9 +6,10 @@ use inkgate_catalogue::files::BoardCopy;
 use inkgate_document::{Keep, Project};
 use inkgate_interchange::{BoardFormat, Export, ExportFormat, Exported, name_of_file};
 use inkgate_protocol::{ToolError, ToolResult, success};
+use inkgate_sync::file_name;
 use serde::Serialize;
 
-use super::board_file::{Tools, file_name, unfit, unwritten, write_failure};
+use super::board_file::{Tools, unfit, unwritten, write_failure};
 use crate::disk::{Expected, WriteError};
 
 pub(super) struct Destination {

@@ -9,12 +9,13 @@ use inkgate_interchange::{BoardFormat, Imported, name_of_file};
 use inkgate_protocol::board::ProjectKind;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use inkgate_render::Fonts;
+use inkgate_sync::{file_name, project_file_names};
 use serde::Serialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::board_copy;
-use super::board_file::{BoardFile, Stored, Tools, file_name, read};
+use super::board_file::{BoardFile, Stored, Tools, read};
 use super::export::Destination;
 use crate::disk::Version;
 use crate::home::Home;
@@ -259,16 +260,11 @@ impl OpenFiles {
 
     /// `flow.inkgate` for `flow.mmd`, or `flow-2.inkgate` if that is taken.
     fn new_name(&self, source: &Path) -> PathBuf {
-        let name = file_name(source);
-        let stem = name_of_file(&name);
-        let numbered =
-            (2..).map(|number: u64| source.with_file_name(format!("{stem}-{number}.inkgate")));
         let is_free = |path: &PathBuf| {
             path.symlink_metadata().is_err()
                 && self.entries.iter().all(|it| it.file.stored.path != *path)
         };
-        let first = source.with_file_name(format!("{stem}.inkgate"));
-        std::iter::once(first.clone()).chain(numbered).find(is_free).unwrap_or(first)
+        project_file_names(source).find(is_free).unwrap_or_default()
     }
 }
 
