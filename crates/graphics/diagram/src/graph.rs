@@ -1,10 +1,10 @@
 //! Nodes, the zones that they lie in, and the edges between them.
 
-use kurbo::Point;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::earlier::Earlier;
 use crate::error::Result;
 use crate::{DiagramError, Label, Symbol, Tips, limits};
 
@@ -36,8 +36,6 @@ pub(crate) struct Node {
     pub(crate) parent: Option<usize>,
     /// A zone's own direction.
     pub(crate) direction: Option<Direction>,
-    /// Where its middle was when the diagram was last drawn.
-    pub(crate) earlier: Option<Point>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +61,7 @@ pub(crate) struct Graph {
     pub(crate) direction: Direction,
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
+    pub(crate) earlier: Earlier,
     by_key: FxHashMap<String, usize>,
     /// One label of Mermaid can be on thousands of edges.
     edge_label_bytes: usize,
@@ -81,14 +80,7 @@ impl Graph {
         let index = self.nodes.len();
         DiagramError::check(index + 1, limits::NODES, "nodes and groups")?;
         let label = Label::plain(key)?;
-        self.nodes.push(Node {
-            key: key.to_owned(),
-            label,
-            symbol,
-            parent: None,
-            direction: None,
-            earlier: None,
-        });
+        self.nodes.push(Node { key: key.to_owned(), label, symbol, parent: None, direction: None });
         self.by_key.insert(key.to_owned(), index);
         Ok(index)
     }

@@ -7,6 +7,7 @@
 pub mod limits;
 
 mod declaration;
+mod earlier;
 mod error;
 mod graph;
 mod layered;
@@ -31,6 +32,7 @@ pub use plan::{Block, Key, Medium, Plan, Spacing, Wire};
 pub use present::{Addition, Present};
 
 use graph::Graph;
+use kurbo::Size;
 use mermaid::Kind;
 use sequence::Sequence;
 
@@ -86,6 +88,7 @@ impl Diagram {
             (medium.block(Symbol::Text, &title), title)
         });
         let gap = medium.spacing().padding.height;
+        let head = title.as_ref().map_or(Size::ZERO, |(size, _)| *size + Size::new(0.0, gap));
         let headed = move |mut plan: Plan| {
             plan.kind = self.kind;
             if let Some((size, title)) = title {
@@ -95,7 +98,7 @@ impl Diagram {
         };
         match self.body {
             Body::Graph(graph) => {
-                let layout = layered::lay_out(graph, medium);
+                let layout = layered::lay_out(graph, head, medium);
                 Work::new(async { layout.await.map(headed) })
             }
             Body::Sequence(sequence) => {

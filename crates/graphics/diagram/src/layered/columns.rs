@@ -12,6 +12,15 @@ const WIDTH: i64 = 1;
 const ZONE_WIDTH: i64 = 12;
 const BEND: i64 = 16;
 
+/// What each unit costs by which an item leaves the place that it had.
+fn inertia(role: Role) -> i64 {
+    match role {
+        Role::Block(_) => 64 * BEND,
+        Role::Passage | Role::Wall(_) => 8 * BEND,
+        Role::Gate => 4 * BEND,
+    }
+}
+
 impl Grid<'_> {
     /// Sets each item's `x`. `paddings` are those of each part that is an open zone.
     pub(super) async fn place(&mut self, paddings: &[Insets], pace: &mut Pace) {
@@ -36,9 +45,17 @@ impl Grid<'_> {
         for (index, item) in self.items.iter().enumerate() {
             self.clear_flanks(item, variables[index], &variables, &mut program);
         }
+        for (item, variable) in self.items.iter().zip(&variables) {
+            if let Some(x) = item.earlier {
+                program.rather_at(left, *variable, x as i64, inertia(item.role));
+            }
+        }
         let values = program.solve(pace).await;
         for (item, variable) in self.items.iter_mut().zip(variables) {
-            item.x = values[variable] as f64;
+            item.x = (values[variable] - values[left]) as f64;
+        }
+        if self.problem.keeping.is_some() {
+            return;
         }
         for item in self.rows.concat().into_iter().rev() {
             self.centre(item, 1, paddings);
@@ -49,7 +66,8 @@ impl Grid<'_> {
     }
 
     /// The variable of each item. Items share one where they must stand in line: along a wall,
-    /// and along a long line for as far as it crosses no other such.
+    /// and along a long line for as far as it crosses no other such. In a kept layout a line
+    /// bends sooner than push blocks aside.
     fn variables(&self, program: &mut Program) -> Vec<usize> {
         let mut variables = vec![0; self.items.len()];
         let mut left_walls = Vec::new();
@@ -63,7 +81,9 @@ impl Grid<'_> {
                 let in_line = above(item).filter(|above| match (item.role, &self.items[*above]) {
                     (Role::Wall(_), _) => walls.next().is_some(),
                     (Role::Passage, Item { role: Role::Passage, place, .. }) => {
-                        *place >= free_from && walls.peek().is_none_or(|wall| place < wall)
+                        self.problem.keeping.is_none()
+                            && *place >= free_from
+                            && walls.peek().is_none_or(|wall| place < wall)
                     }
                     _ => false,
                 });

@@ -40,6 +40,8 @@ pub(super) struct Item {
     /// Its place among the items of its row.
     pub(super) place: usize,
     pub(super) x: f64,
+    /// The `x` that it had, if it is to be kept there.
+    pub(super) earlier: Option<f64>,
     pub(super) size: Size,
     /// How far it reaches left and right of `x`, and its depth, with its loops.
     pub(super) reach: [f64; 2],
@@ -131,9 +133,21 @@ impl<'a> Grid<'a> {
 
     fn add(&mut self, role: Role, zone: Option<usize>, row: usize, size: Size) -> usize {
         let (size, place) = (self.problem.direction.upright(size), self.rows[row].len());
-        let (reach, depth, x, loops, hops) = Default::default();
+        let (reach, depth, x, earlier, loops, hops) = Default::default();
         self.rows[row].push(self.items.len());
-        self.items.push(Item { role, zone, row, place, x, size, reach, depth, loops, hops });
+        self.items.push(Item {
+            role,
+            zone,
+            row,
+            place,
+            x,
+            earlier,
+            size,
+            reach,
+            depth,
+            loops,
+            hops,
+        });
         self.items.len() - 1
     }
 

@@ -3,10 +3,15 @@
 //! Parts get rows ([`ranks`]), an order in them ([`order`]) and places ([`columns`]). A line has
 //! a place of its own in each row that it passes, its text too, and turns only between rows
 //! ([`channel`]). So no line can meet a block, and no text anything at all.
+//!
+//! A graph that was drawn before goes through the same steps, which then [`keep`] things where they
+//! were. [`choice`] takes that layout unless a fresh one is clearly better.
 
 mod channel;
+mod choice;
 mod columns;
 mod grid;
+mod keep;
 mod nest;
 mod order;
 mod ports;
@@ -21,8 +26,8 @@ use kurbo::{Insets, Rect, Size};
 use crate::error::Result;
 use crate::pace::Pace;
 use crate::plan::{half, pieces};
+pub(crate) use choice::lay_out;
 use grid::Grid;
-pub(crate) use nest::lay_out;
 use problem::{Problem, Solution};
 
 /// After this many tries, every zone gets the room that is sure to clear its title.
@@ -31,7 +36,10 @@ const MAX_TRIES: usize = 3;
 async fn solve(problem: &Problem, pace: &mut Pace) -> Result<Solution> {
     let ranks = ranks::ranks(problem, pace).await;
     let mut grid = Grid::new(problem, &ranks)?;
-    grid.order(pace).await;
+    match problem.keeping {
+        Some(keeping) => grid.order_as_before(keeping, pace).await,
+        None => grid.order(pace).await,
+    }
     let around = |title: Size| {
         let Size { width, height } = problem.spacing.padding;
         Insets::new(width, padding_under(title, height), width, height)

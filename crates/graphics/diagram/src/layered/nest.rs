@@ -1,10 +1,10 @@
 //! A zone whose border no edge crosses is laid out on its own, in its own direction if it has one,
 //! and then stands among the rest as one block.
 
-use kurbo::{Rect, Size, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::problem::{Kind, Link, Part, Problem, Solution};
+use super::problem::{Keeping, Kind, Link, Part, Problem, Solution};
 use super::{padding_under, solve};
 use crate::declaration::Declaration;
 use crate::error::Result;
@@ -20,29 +20,15 @@ struct Stage {
     edges: Vec<usize>,
 }
 
-struct Nest {
-    graph: Graph,
+#[derive(Clone)]
+pub(super) struct Nest {
+    pub(super) graph: Graph,
     spacing: Spacing,
     /// Of each node.
     sizes: Vec<Size>,
     kinds: Vec<Kind>,
     /// Of each edge.
     captions: Vec<Option<Size>>,
-}
-
-/// Measures a graph now, and returns the work of laying it out.
-pub(crate) fn lay_out(
-    graph: Graph,
-    medium: &dyn Medium,
-) -> impl Future<Output = Result<Plan>> + use<> {
-    let sizes = graph.nodes.iter().map(|node| medium.block(node.symbol, &node.label)).collect();
-    let caption = |edge: &Edge| medium.caption(&edge.label, edge.from == edge.to);
-    let captions = graph
-        .edges
-        .iter()
-        .map(|edge| (!edge.label.text.is_empty()).then(|| caption(edge)))
-        .collect();
-    Nest { kinds: kinds(&graph), graph, spacing: medium.spacing(), sizes, captions }.plan()
 }
 
 fn kinds(graph: &Graph) -> Vec<Kind> {
@@ -77,8 +63,19 @@ fn kinds(graph: &Graph) -> Vec<Kind> {
 }
 
 impl Nest {
-    async fn plan(mut self) -> Result<Plan> {
-        let (count, mut pace) = (self.graph.nodes.len(), Pace::default());
+    pub(super) fn measure(graph: Graph, medium: &dyn Medium) -> Self {
+        let sizes = graph.nodes.iter().map(|node| medium.block(node.symbol, &node.label)).collect();
+        let caption = |edge: &Edge| medium.caption(&edge.label, edge.from == edge.to);
+        let captions = graph
+            .edges
+            .iter()
+            .map(|edge| (!edge.label.text.is_empty()).then(|| caption(edge)))
+            .collect();
+        Self { kinds: kinds(&graph), graph, spacing: medium.spacing(), sizes, captions }
+    }
+
+    pub(super) async fn plan(mut self, keeping: Option<Keeping>, pace: &mut Pace) -> Result<Plan> {
+        let count = self.graph.nodes.len();
         let mut outside_in: Vec<_> = (0..count).collect();
         outside_in.sort_by_cached_key(|node| self.graph.lineage(*node).count());
         // The last stage is the whole graph's.
@@ -95,12 +92,9 @@ impl Nest {
         for zone in outside_in.iter().rev().copied().chain([count]) {
             let stage = std::mem::take(&mut stages[zone]);
             if self.kinds.get(zone).is_none_or(|kind| *kind == Kind::Packed) {
-                let problem = self.problem(zone, &stage);
-                let solution = if stage.nodes.is_empty() {
-                    None
-                } else {
-                    Some(solve(&problem, &mut pace).await?)
-                };
+                let problem = self.problem(zone, &stage, keeping);
+                let solution =
+                    if stage.nodes.is_empty() { None } else { Some(solve(&problem, pace).await?) };
                 let (padding, inside) = (
                     self.spacing.padding,
                     solution.as_ref().map_or(Size::ZERO, |it| it.bounds.size()),
@@ -110,14 +104,19 @@ impl Nest {
                     let top = padding_under(*size, padding.height);
                     *size = size.max(inside + Size::new(2.0 * padding.width, top + padding.height));
                     drop = half(top - padding.height);
+                    // What it holds has kept its place only if the zone comes to lie around that.
+                    if let Some((solution, _)) = solution.as_ref().zip(problem.keeping) {
+                        let middle = solution.bounds.center().floor() - Vec2::new(0.0, drop);
+                        self.graph.earlier.frames[zone] = Some(centred(middle, *size));
+                    }
                 }
                 solved.extend(solution.map(|solution| (zone, drop, stage, solution)));
             }
         }
-        Ok(self.assemble(solved))
+        Ok(self.assemble(solved, keeping))
     }
 
-    fn problem(&self, zone: usize, stage: &Stage) -> Problem {
+    fn problem(&self, zone: usize, stage: &Stage, keeping: Option<Keeping>) -> Problem {
         let zones =
             (zone < self.kinds.len()).then(|| self.graph.lineage(zone)).into_iter().flatten();
         let own = zones
@@ -125,12 +124,12 @@ impl Nest {
             .find_map(|zone| self.graph.nodes[zone].direction);
         let direction = own.unwrap_or(self.graph.direction);
         let places: FxHashMap<_, _> = stage.nodes.iter().zip(0..).collect();
+        let (earlier, upright) = (&self.graph.earlier, direction.to_page().inverse());
+        let keeping = keeping.filter(|_| stage.nodes.iter().any(|it| earlier.frame(*it).is_some()));
         let part = |&node: &usize| Part {
             kind: self.kinds[node],
             size: self.size(node, direction),
-            earlier: self.graph.nodes[node]
-                .earlier
-                .map(|it| it.get_coord(direction.axis().cross())),
+            earlier: earlier.frame(node).map(|it| upright.transform_rect_bbox(it)),
             zone: self.graph.nodes[node].parent.and_then(|parent| places.get(&parent).copied()),
         };
         let link = |&index: &usize| {
@@ -139,11 +138,12 @@ impl Nest {
                 ends: [edge.from, edge.to].map(|end| places[&end]),
                 caption: self.captions[index],
                 length: edge.length,
+                earlier: earlier.line(index).map(|it| it.transformed(upright)),
             }
         };
         let (parts, links) =
             (stage.nodes.iter().map(part).collect(), stage.edges.iter().map(link).collect());
-        Problem { direction, spacing: self.spacing, parts, links }
+        Problem { direction, spacing: self.spacing, parts, links, keeping }
     }
 
     /// A bar lies across the flow.
@@ -158,7 +158,11 @@ impl Nest {
     }
 
     /// Moves each stage into its zone, from the outside in.
-    fn assemble(self, solved: Vec<(usize, f64, Stage, Solution)>) -> Plan {
+    fn assemble(
+        self,
+        solved: Vec<(usize, f64, Stage, Solution)>,
+        keeping: Option<Keeping>,
+    ) -> Plan {
         let [of_nodes, of_edges] = Declaration::of_graph(&self.graph);
         let Graph { nodes, edges, direction: flow, .. } = self.graph;
         let block = |(node, declaration): (Node, _)| Block {
@@ -194,7 +198,7 @@ impl Nest {
             }
         }
         plan.wires = wires.into_iter().flatten().collect();
-        plan.frame(bounds);
+        plan.frame(if keeping.is_some() { bounds.union_pt(Point::ZERO) } else { bounds });
         plan
     }
 }

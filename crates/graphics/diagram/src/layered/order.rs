@@ -12,7 +12,7 @@ const MAX_STARTS: usize = 32;
 /// The items that all sweeps together may visit. A small graph so gets many starts, a huge one few.
 const MAX_VISITS: usize = 400_000;
 /// What one visit costs, in the steps of a [`Pace`].
-const VISIT: usize = 60;
+pub(super) const VISIT: usize = 60;
 
 /// An item, or a zone with all that it has in the row.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl Grid<'_> {
     /// a diagram from flipping over when it is updated.
     fn face_as_before(&mut self) {
         let earlier = |item: &usize| match self.items[*item].role {
-            Role::Block(part) => self.problem.parts[part].earlier,
+            Role::Block(part) => self.problem.parts[part].earlier.map(|it| it.center().x),
             _ => None,
         };
         let agreement = |row: &Vec<usize>| {
@@ -135,7 +135,7 @@ impl Grid<'_> {
     }
 
     /// Sorts a row by its items' `keys`. Zones that go on from the row on `side` keep their order.
-    fn arrange(&mut self, row: usize, side: usize, keys: &[f64]) {
+    pub(super) fn arrange(&mut self, row: usize, side: usize, keys: &[f64]) {
         let mut entries: FxHashMap<Option<usize>, Vec<Entry>> = FxHashMap::default();
         let mut walls: FxHashMap<usize, [usize; 2]> = FxHashMap::default();
         let mut sums: FxHashMap<usize, (f64, f64)> = FxHashMap::default();
@@ -199,7 +199,7 @@ impl Grid<'_> {
     }
 
     /// Swaps items side by side wherever that uncrosses hops on `sides`. Returns the steps taken.
-    fn swap_neighbours(&mut self, row: usize, sides: &[usize]) -> usize {
+    pub(super) fn swap_neighbours(&mut self, row: usize, sides: &[usize]) -> usize {
         let mut steps = 0;
         for place in 1..self.rows[row].len() {
             let pair = [place - 1, place].map(|place| self.rows[row][place]);

@@ -3,6 +3,7 @@
 use inkgate_document::Align;
 use kurbo::{Affine, Axis, Insets, Point, Rect, Size};
 
+use crate::earlier::Line;
 use crate::{Direction, Spacing};
 
 /// Parts and links, with the sizes that they have on the page.
@@ -12,6 +13,17 @@ pub(super) struct Problem {
     /// A zone comes before its members.
     pub(super) parts: Vec<Part>,
     pub(super) links: Vec<Link>,
+    /// Absent for a fresh layout.
+    pub(super) keeping: Option<Keeping>,
+}
+
+/// Where new things go in a layout that keeps the old ones in place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keeping {
+    /// Into the nearest gap that has room for them.
+    InGaps,
+    /// Next to what they are linked to, even if others must make way.
+    NearLinks,
 }
 
 pub(super) struct Part {
@@ -19,8 +31,8 @@ pub(super) struct Part {
     /// For an open zone, the size of its title.
     pub(super) size: Size,
     pub(super) zone: Option<usize>,
-    /// How far across the flow it stood when it was last drawn.
-    pub(super) earlier: Option<f64>,
+    /// Where it was last drawn, turned to flow down.
+    pub(super) earlier: Option<Rect>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +53,8 @@ pub(super) struct Link {
     pub(super) ends: [usize; 2],
     pub(super) caption: Option<Size>,
     pub(super) length: usize,
+    /// How it last ran, turned to flow down.
+    pub(super) earlier: Option<Line>,
 }
 
 pub(super) struct Solution {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::keep::keep_rows;
 use super::problem::{Link, Problem};
 use super::simplex::Program;
 use crate::pace::Pace;
@@ -68,8 +69,11 @@ pub(super) async fn ranks(problem: &Problem, pace: &mut Pace) -> Ranks {
         *ends = if is_forward { [upper, lower] } else { [lower, upper] };
     }
     wrap_loners(problem, &spans, &mut order);
+    if problem.keeping.is_some() {
+        keep_rows(problem, &spans, &mut order.program);
+    }
     let values = order.program.solve(pace).await;
-    let least = values[1..].iter().min().copied().unwrap_or(0);
+    let least = spans.iter().map(|span| values[span[0]]).min().unwrap_or(0);
     let rank = |variable: usize| (values[variable] - least).max(0) as usize;
     Ranks {
         parts: spans.iter().map(|span| rank(span[0])).collect(),

@@ -57,11 +57,16 @@ impl Program {
 
     /// Each unit between two variables, either way, costs `weight`.
     pub(super) fn together(&mut self, one: usize, other: usize, weight: i64) {
-        if one != other {
+        self.rather_at(other, one, 0, weight);
+    }
+
+    /// Each unit by which `variable` is not `offset` above `base`, either way, costs `weight`.
+    pub(super) fn rather_at(&mut self, base: usize, variable: usize, offset: i64, weight: i64) {
+        if base != variable {
             let gauge = self.variable();
             self.gauges.push(gauge);
-            self.apart(gauge, one, 0, weight);
-            self.apart(gauge, other, 0, weight);
+            self.apart(gauge, variable, offset, weight);
+            self.apart(gauge, base, 0, weight);
         }
     }
 

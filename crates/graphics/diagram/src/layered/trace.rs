@@ -20,6 +20,21 @@ struct Heights {
     turns: Vec<Vec<Point>>,
 }
 
+/// The room that a row takes along the flow.
+pub(super) struct Band {
+    pub(super) depth: f64,
+    /// For the borders of zones, above and below.
+    pub(super) borders: [f64; 2],
+    /// For the lines between it and the next.
+    pub(super) gap: f64,
+}
+
+impl Band {
+    pub(super) fn height(&self) -> f64 {
+        self.borders[0] + self.depth + self.borders[1]
+    }
+}
+
 impl Grid<'_> {
     /// The layout, on the page.
     pub(super) async fn trace(&self, paddings: &[Insets], pace: &mut Pace) -> Solution {
@@ -94,12 +109,9 @@ impl Grid<'_> {
             |row: usize| self.rows.get(row).into_iter().flatten().map(|item| &self.items[*item]);
         let is_solid =
             |row| items(row).any(|item| matches!(item.role, Role::Block(_) | Role::Gate));
-        let mut heights = Heights { rows: Vec::new(), turns: vec![Vec::new(); self.hops.len()] };
-        let mut y = 0.0;
-        for (row, [above, below]) in borders.into_iter().enumerate() {
+        let (mut bands, mut channels) = (Vec::new(), Vec::new());
+        for (row, borders) in borders.into_iter().enumerate() {
             let depth = items(row).map(|item| item.depth).fold(0.0, f64::max);
-            heights.rows.push([y + above, y + above + depth]);
-            y += above + depth + below;
             let jogs = self.jogs(row, ports);
             pace.spend(jogs.len() * (200 + jogs.len() / 4)).await;
             let [before, after] =
@@ -107,12 +119,24 @@ impl Grid<'_> {
             let least = if is_solid(row) && is_solid(row + 1) { row_gap } else { clearance };
             let needed =
                 jogs.iter().map(|jog| before + jog.track as f64 * line + after).fold(0.0, f64::max);
-            let first_track = y + before + half(least - needed).max(0.0);
+            bands.push(Band { depth, borders, gap: least.max(needed) });
+            channels.push((before + half(least - needed).max(0.0), jogs));
+        }
+        let advance =
+            |y: &mut f64, band: &Band| Some(std::mem::replace(y, *y + band.height() + band.gap));
+        let starts = match self.problem.keeping {
+            Some(_) => self.starts_as_before(&bands, pace).await,
+            None => bands.iter().scan(0.0, advance).collect(),
+        };
+        let mut heights = Heights { rows: Vec::new(), turns: vec![Vec::new(); self.hops.len()] };
+        for (row, (band, (first_track, jogs))) in bands.iter().zip(channels).enumerate() {
+            let (top, end) = (starts[row] + band.borders[0], starts[row] + band.height());
+            heights.rows.push([top, top + band.depth]);
+            let scale = starts.get(row + 1).map_or(1.0, |next| ((next - end) / band.gap).min(1.0));
             for Jog { hop, from, to, track } in jogs {
-                let y = first_track + track as f64 * line;
+                let y = end + ((first_track + track as f64 * line) * scale).floor();
                 heights.turns[hop].extend([from, to].map(|x| Point::new(x as f64, y)));
             }
-            y += least.max(needed);
         }
         heights
     }
@@ -134,14 +158,14 @@ impl Grid<'_> {
 
     fn frame(&self, item: &Item, heights: &Heights) -> Rect {
         let [top, bottom] = heights.rows[item.row];
+        centred(Point::new(item.x, top + self.drop(item, bottom - top)), item.size)
+    }
+
+    /// From the top of a row of this `depth` to an item's middle.
+    pub(super) fn drop(&self, item: &Item, depth: f64) -> f64 {
         // Zones that only stand side by side look best with their titles in line.
         let is_alone = item.hops.iter().all(Vec::is_empty) && item.loops.is_empty();
-        let depth = if is_alone && self.kind(item) == Some(Kind::Packed) {
-            item.depth
-        } else {
-            bottom - top
-        };
-        centred(Point::new(item.x, top + half(depth)), item.size)
+        half(if is_alone && self.kind(item) == Some(Kind::Packed) { item.depth } else { depth })
     }
 
     fn hang_loops(&self, item: &Item, frame: Rect, routes: &mut [Route]) {

@@ -7,6 +7,7 @@ mod merge;
 mod names;
 pub(crate) mod palette;
 mod pixels;
+mod recall;
 mod rewording;
 mod room;
 mod stamp;

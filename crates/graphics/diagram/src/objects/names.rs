@@ -1,34 +1,25 @@
 //! What each part of a plan is known by: to its diagram, and on the board.
 
-use inkgate_document::{Drawn, Id};
+use inkgate_document::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::stamp::part;
-use crate::{Body, Diagram, Key, Plan};
+use crate::{Key, Plan};
 
 /// The characters of an author's id that an object's id keeps.
 const STEM_LENGTH: usize = 32;
 
-impl Diagram {
-    /// Notes where the nodes were last drawn, so that the new layout faces the same way.
-    pub fn recall<'a>(&mut self, earlier: impl Iterator<Item = &'a Drawn>) {
-        let Body::Graph(graph) = &mut self.body else { return };
-        let place =
-            |it: &'a Drawn| Some((part(it), it.object.geometry.as_shape()?.frame().center()));
-        let places: FxHashMap<_, _> = earlier.filter_map(place).collect();
-        for node in &mut graph.nodes {
-            node.earlier = places.get(&*key(&given(&node.key), 0)).copied();
-        }
-    }
-}
-
-fn given(id: &str) -> String {
+pub(super) fn given(id: &str) -> String {
     format!("given {id}")
 }
 
+/// The description of a wire between the parts with these keys.
+pub(super) fn wire(from: &str, to: &str, words: &str) -> String {
+    format!("wire {from} {to} {words}")
+}
+
 /// The key of a part, if `count` others before it have the same description.
-fn key(description: &str, count: u64) -> String {
+pub(super) fn key(description: &str, count: u64) -> String {
     format!("{:016x}", xxh3_64_with_seed(description.as_bytes(), count))
 }
 
@@ -61,7 +52,7 @@ pub(super) fn names(plan: &Plan) -> Vec<Name> {
         // Of many messages between two participants, only the words say which is which.
         let words = if wire.text_beside { &wire.label.text } else { "" };
         names.push(name(
-            format!("wire {} {} {words}", from.key, to.key),
+            self::wire(&from.key, &to.key, words),
             format!("{}-to-{}", from.stem, to.stem),
         ));
     }

@@ -6,6 +6,7 @@ use kurbo::{Point, Rect, Vec2};
 use super::blocks::is_solid;
 use super::merge::merged;
 use super::{Member, Piece, palette};
+use crate::mermaid::Kind;
 use crate::plan::pieces;
 use crate::{Plan, Wire};
 
@@ -66,10 +67,14 @@ impl<'p> Wiring<'p> {
         if !wire.label.text.is_empty() {
             self.place_text(wire, &mut drawn);
         }
-        self.bend(wire, &mut drawn);
         let mut object = drawn.clone();
+        self.bend(wire, &mut object);
+        // A graph's record has the line as it was planned, since the next layout starts from that.
+        if self.plan.kind == Kind::Sequence {
+            drawn.clone_from(&object);
+        }
         if let Some(member) = &member {
-            object = merged(member.object.clone(), member.drawn, &drawn);
+            object = merged(member.object.clone(), member.drawn, &object);
             if let Some(own) = self.own_way(wire, member) {
                 edit(&mut object, |it| (it.via, it.text_at) = (own.via.clone(), own.text_at));
             }

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::{faults, plan};
 
-const FIXTURES: [&str; 5] = [
+pub(crate) const FIXTURES: [&str; 5] = [
     include_str!("../fixtures/shop.mmd"),
     include_str!("../fixtures/symbols.mmd"),
     include_str!("../fixtures/nested.mmd"),
@@ -40,7 +40,7 @@ const SHAPES: &[&str] = &[
     "@{shape: stop}",
 ];
 
-fn flowchart() -> impl Strategy<Value = String> {
+pub(crate) fn flowchart() -> impl Strategy<Value = String> {
     let nodes = vec((select(SHAPES), select(TEXTS), 0..6_usize), 1..14);
     let zones = vec(
         (select(TEXTS), 0..6_usize, select(&["", "", "direction LR", "direction BT"][..])),

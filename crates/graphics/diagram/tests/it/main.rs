@@ -5,3 +5,4 @@ mod geometry;
 mod layout;
 mod reading;
 mod support;
+mod updates;

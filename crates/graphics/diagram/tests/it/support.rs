@@ -16,6 +16,16 @@ pub(crate) fn plan(mermaid: &str) -> Plan {
     FONTS.with(|fonts| diagram.lay_out(&Pixels(fonts))).finish().unwrap()
 }
 
+/// The plan of a diagram that takes the place of `earlier`.
+pub(crate) fn updated(earlier: &Plan, mermaid: &str) -> Plan {
+    let mut diagram = Diagram::from_mermaid(mermaid).unwrap();
+    FONTS.with(|fonts| {
+        let objects = earlier.recorded_objects("d", fonts);
+        diagram.recall(objects.iter().filter_map(|object| object.drawn.as_deref()));
+        diagram.lay_out(&Pixels(fonts)).finish().unwrap()
+    })
+}
+
 pub(crate) fn block<'a>(plan: &'a Plan, id: &str) -> &'a Block {
     plan.blocks.iter().find(|block| block.key == Key::Given(id.to_owned())).unwrap()
 }
