@@ -44,7 +44,7 @@ pub(crate) enum Purpose {
     /// A board is waiting for its project, or for the project that it gets a copy of.
     Load { tab: TabId, is_copy: bool },
     /// A board is waiting to hear of its save.
-    Save(PendingSave),
+    Save(Box<PendingSave>),
     /// The live views of a project are to learn how far its journal has come.
     UpdateViews(ProjectId),
     /// A board asked a question. The text is the answer if the job tells nothing.

@@ -274,7 +274,7 @@ impl Session {
         match open.file.as_mut().map(|file| file.create(&mut open.board, target)) {
             Some(Ok(frame)) => open.outbox.push(frame),
             Some(Err(why)) => {
-                self.messages.notice = Some(format!("The file could not be made: {why}."))
+                self.messages.notice = Some(format!("The file could not be made: {why}."));
             }
             None => {}
         }

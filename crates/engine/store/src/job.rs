@@ -32,7 +32,7 @@ pub enum Job {
     },
     /// Stores text, or gives [`JobResult::Missing`] or [`JobResult::Outdated`]. It takes the place
     /// of a save of the same number, which its board never heard was stored.
-    Save(Save),
+    Save(Box<Save>),
     /// Removes the pieces of text that will not be completed. It only deletes, so it can work on a
     /// full disk.
     AbandonUpload(ProjectId),
@@ -102,13 +102,19 @@ impl Job {
     /// What it changes, if it succeeds. A deletion leaves nothing to read.
     pub fn change(&self) -> Option<Change> {
         let (project, from, is_edit) = match self {
-            Self::Save(Save { header, .. }) => match header.mode {
-                SaveMode::Append => (&header.project, header.sequence, header.is_edit),
-                SaveMode::Piece { is_last: false, .. } => (&header.project, header.sequence, false),
-                SaveMode::Piece { placeholder, is_snapshot: false, .. } => {
-                    (&header.project, placeholder, header.is_edit)
+            Self::Save(save) => match save.header.mode {
+                SaveMode::Append => {
+                    (&save.header.project, save.header.sequence, save.header.is_edit)
                 }
-                SaveMode::Piece { .. } | SaveMode::Replace => (&header.project, 0, header.is_edit),
+                SaveMode::Piece { is_last: false, .. } => {
+                    (&save.header.project, save.header.sequence, false)
+                }
+                SaveMode::Piece { placeholder, is_snapshot: false, .. } => {
+                    (&save.header.project, placeholder, save.header.is_edit)
+                }
+                SaveMode::Piece { .. } | SaveMode::Replace => {
+                    (&save.header.project, 0, save.header.is_edit)
+                }
             },
             // A journal of format 1 gets no line for it, and has to be read again under its new name.
             Self::Rename { project, .. } => (project, 0, true),

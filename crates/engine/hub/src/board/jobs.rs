@@ -26,7 +26,7 @@ impl Boards<'_> {
         match purpose {
             Some(Purpose::Find(tab, address)) => self.found(tab, id, address, result),
             Some(Purpose::Load { tab, is_copy }) => self.journal_read(tab, id, is_copy, result),
-            Some(Purpose::Save(save)) => self.saved(save, result),
+            Some(Purpose::Save(save)) => self.saved(*save, result),
             Some(Purpose::UpdateViews(project)) => self.update_views(&project, &result),
             Some(Purpose::Answer(asker, body)) => self.answer_board(asker, body, result),
             Some(Purpose::Rename(asker, project)) => {

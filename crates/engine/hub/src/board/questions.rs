@@ -76,7 +76,7 @@ impl Boards<'_> {
                     pages,
                 };
                 let at = changed_at.unwrap_or(self.now);
-                Job::Save(Save { header, text: body, address, claims_address: false, at })
+                Job::Save(Box::new(Save { header, text: body, address, claims_address: false, at }))
             }
             Question::Rename(project, name) => return self.rename(asker, project, name, body),
             Question::Delete(_) if embedding != Embedding::OwnTab(asker.tab) => {

@@ -76,12 +76,18 @@ impl Boards<'_> {
         };
         let parting = (header.is_parting && header.mode == SaveMode::Replace).then(|| text.clone());
         let job = match is_allowed {
-            true => Job::Save(Save { header: header.clone(), text, address, claims_address, at }),
+            true => Job::Save(Box::new(Save {
+                header: header.clone(),
+                text,
+                address,
+                claims_address,
+                at,
+            })),
             // It may be a repeat of a save that was stored just before the background restarted.
             false => Job::LastSequence(project.clone()),
         };
         let pending = PendingSave { port, header, appended, parting };
-        self.start_job_in(storage, job, Purpose::Save(pending));
+        self.start_job_in(storage, job, Purpose::Save(Box::new(pending)));
     }
 
     pub(crate) fn saved(&mut self, save: PendingSave, result: Result<JobResult, String>) {

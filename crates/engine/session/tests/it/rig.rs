@@ -142,13 +142,13 @@ impl Rig {
     }
 
     fn save(&mut self, header: SaveHeader, text: String) -> Option<SaveFailure> {
-        let result = self.store.run(Job::Save(Save {
+        let result = self.store.run(Job::Save(Box::new(Save {
             header,
             text,
             address: None,
             claims_address: false,
             at: Time(0),
-        }));
+        })));
         matches!(result, Ok(JobResult::Missing)).then_some(SaveFailure::Missing)
     }
 

@@ -86,7 +86,7 @@ impl Grid<'_> {
         }
         match (self.problem.direction, &starts[..], bands.last()) {
             (Direction::Down | Direction::Right, [first, ..], _) => {
-                program.apart(edge, *first, 0, 0)
+                program.apart(edge, *first, 0, 0);
             }
             (_, [.., last], Some(band)) => program.apart(*last, edge, band.height() as i64, 0),
             _ => {}

@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use inkgate_hub::{Event, JobId, Slot, StoredState};
 use inkgate_store::{Job, JobResult, MemoryDatabase};
 
-#[expect(clippy::large_enum_variant, reason = "a test holds only a few")]
 pub(crate) enum Work {
     Projects(Job),
     Keep(Slot, String),

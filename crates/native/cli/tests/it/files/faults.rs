@@ -20,7 +20,7 @@ fn two_processes_that_write_one_file_lose_nothing() {
         (0..15).for_each(|number| assert_ok(&client.create(&format!("{name}{number}"))));
     };
     thread::scope(|scope| {
-        ["a", "b"].into_iter().for_each(|it| drop(scope.spawn(move || edit(it))))
+        ["a", "b"].into_iter().for_each(|it| drop(scope.spawn(move || edit(it))));
     });
     assert_eq!(repository.ids("new/a.inkgate").len(), 30);
     assert_eq!(repository.names(), ["new", "new/a.inkgate"]);
@@ -78,7 +78,7 @@ fn a_read_only_folder_or_file_can_be_read_and_refuses_edits() {
     let repository = Repository::new();
     repository.editing("a.svg").create("a");
     let set_mode = |path, mode| {
-        fs::set_permissions(repository.path(path), Permissions::from_mode(mode)).unwrap()
+        fs::set_permissions(repository.path(path), Permissions::from_mode(mode)).unwrap();
     };
     set_mode("a.svg", 0o444);
     assert_refused(&repository.editing("a.svg").create("b"), "storage_failed", "read-only");
