@@ -243,7 +243,10 @@ inBrowsers.long((session) => {
     const file = String((await downloaded(session, ".inkgate")).content);
     await choose(board, "Projects…");
     const { text, lines } = await exportAll(board);
-    assert.deepEqual(lines.find(({ project }) => project.name === "History").project, JSON.parse(file));
+    // Only the backup says which page an object was made on.
+    const drawing = ({ pages }) => pages.map((page) => page.objects.map((it) => ({ ...it, anchor: null })));
+    const { project } = lines.find(({ project }) => project.name === "History");
+    assert.deepEqual(drawing(project), drawing(JSON.parse(file)));
     assert.match(file, /"kept"/);
     assert.doesNotMatch(file + text, /A secret|"gone"/);
   });

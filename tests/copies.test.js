@@ -16,11 +16,18 @@ for (const name of BROWSERS) {
       site.close();
       home.remove();
     });
-    const list = async () => (await home.inkgate("projects", "list")).stdout;
+    async function copied(project) {
+      const file = join(home.path, "copy.inkgate");
+      rmSync(file, { force: true });
+      await home.inkgate("projects", "export", project, "-o", file);
+      return JSON.parse(readFileSync(file, "utf8")).pages[0].objects;
+    }
     const address = site.serve("<!doctype html><title>Marked</title>");
     await draw(await session.drawOn(await session.open(address)), "Ellipse");
     await drawnPage(session, "Drawn");
-    await until(async () => /Drawn[^]*Marked/.test(await list()), "both copies");
+    for (const project of ["Marked", "Drawn"])
+      await until(async () => (await copied(project)).length > 0, `the drawing in the copy of ${project}`);
+    assert.match((await home.inkgate("projects", "list")).stdout, /Drawn[^]*Marked/);
     await session.close();
     rmSync(join(home.path, name), { recursive: true, maxRetries: 5 });
 
@@ -44,8 +51,6 @@ for (const name of BROWSERS) {
 
     const removed = await home.inkgate("setup", "--remove");
     assert.ok(removed.stdout.includes(join(home.env.INKGATE_HOME, "copies")));
-    await home.inkgate("projects", "export", "Drawn", "-o", "drawn.inkgate");
-    const file = JSON.parse(readFileSync(join(home.path, "drawn.inkgate"), "utf8"));
-    assert.equal(file.pages[0].objects[0].id, "kept");
+    assert.equal((await until(() => copied("Drawn"), "the copy"))[0].id, "kept");
   });
 }

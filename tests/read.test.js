@@ -164,7 +164,8 @@ inBrowsers((session) => {
     assert.doesNotMatch(JSON.stringify(reply), /LEAK|4242/);
     assert.match(reply.text, /^# Seen\n[^]*First…\nOn navy\n/);
     assert.equal(reply.text.match(/ secret\)/g).length, 5);
-    assert.equal(await read({ find: "leak" }), "<no match>");
+    assert.equal(await read({ find: "leak" }), await read({ find: "absent" }));
+    assert.match(await read({ find: "leak" }), /^<no match/);
     for (const target of ["#h0", "[value^=L]", "form:has([type=hidden])", "[type=hidden] + input", "e999"])
       assert.deepEqual(await call({ target }), await call({ target: "#nothing" }), target);
   });

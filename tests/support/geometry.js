@@ -36,7 +36,7 @@ export async function measureSvg(svg, known) {
       place(line.getPointAtLength((line.getTotalLength() * step) / 200)),
     );
   return {
-    origin,
+    origin: place(document.querySelector("svg").viewBox.baseVal),
     lines: all('path[fill="none"]').map(along),
     texts: all("text").map((text) => ({ ...place(text.getBBox()), words: text.textContent })),
   };
