@@ -10,6 +10,8 @@
     data-cy disabled`.split(/\s+/);
   const VOID = "area, br, col, embed, hr, img, input, source, track, wbr";
   const SHUT = "svg, iframe, output";
+  const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
+  const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
 
   /** @param {string} text */
   const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
@@ -68,7 +70,10 @@
     return sight || look.isRestyled(top) ? write(top, sight, 0).toWellFormed() : "";
   }
 
-  /** @type {(element: Element, look: Look) => string} Its row's words, or the first that say more than it. */
+  /**
+   * Its row's words, or the first that say more than it, after the title of its dialog.
+   * @type {(element: Element, look: Look) => string}
+   */
   function contextOf(element, look) {
     /** @param {Element} it */
     function wordsOf(it) {
@@ -78,7 +83,11 @@
     const [own, around] = [wordsOf(element), surface.chainOf(element)];
     const rows = around.filter((it) => it.matches(surface.ROW)).slice(0, 1);
     const candidates = [...rows, ...around].values().map(wordsOf);
-    return candidates.find((words) => words && words !== own)?.toWellFormed() ?? "";
+    const near = candidates.find((words) => words && words !== own) ?? "";
+    const dialog = around.find((it) => it.matches(DIALOG));
+    const heading = dialog?.ariaLabelledByElements?.[0] ?? dialog?.querySelector(HEADING);
+    const title = heading ? wordsOf(heading) : "";
+    return (near.includes(title) ? near : `${title} ${near}`.trim()).toWellFormed();
   }
 
   evidence.excerptOf = (element) => {

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 
 use inkgate_anchor::{Cover, Element, Target, Tracker, WebPage, is_on_its_edge, stays_with_words};
-use inkgate_document::{Anchor, Applied, Change, Edit, Id, Object, Placed, Presence};
+use inkgate_document::{Anchor, Applied, Change, Edit, Geometry, Id, Object, Placed, Presence};
 use kurbo::{Point, Rect};
 
 use crate::{Board, Refusal};
 
 /// By what share the box of the same words may differ on another computer.
 const SIZE_TOLERANCE: f64 = 0.15;
+/// How far from circled or underlined words a marker is still on them.
+const ON_WORDS: f64 = 10.0;
 
 /// Marks that the person has just drawn or moved, and what they point at.
 #[derive(Debug)]
@@ -86,11 +88,26 @@ impl Board {
         let objects: Vec<_> = objects.collect();
         let cover = match objects[..] {
             [only] if is_on_its_edge(only) || stays_with_words(only, self.fonts()) => return None,
+            [only] if only.geometry.as_marker().is_some() => {
+                self.cover_at(Target::of(only, self.fonts()).spot)
+            }
             [only] => Cover::of(only, self.fonts()),
             _ => None,
         };
         let target = Target::of_all(objects, self.fonts())?;
         Some(Placement { target, window: None, cover, ids })
+    }
+
+    /// That of the frontmost mark which circles, underlines or highlights the words at `spot`.
+    fn cover_at(&self, spot: Point) -> Option<Cover> {
+        let is_there = |mark: &Object| match &mark.geometry {
+            Geometry::Highlight(highlight) => highlight.boxes().any(|line| line.contains(spot)),
+            _ => mark.hold().is_some_and(|it| it.grip.rect().inset(ON_WORDS).contains(spot)),
+        };
+        self.objects()
+            .rev()
+            .filter(|it| it.passage().is_some() && it.visible && it.is_present() && is_there(it))
+            .find_map(|it| Cover::of(it, self.fonts()))
     }
 
     /// Ties marks to the element that they mean, of those that were under them. It is stored, and

@@ -31,6 +31,7 @@ impl Board {
         if !edit.is_empty() {
             let applied = self.commit_step(run, edit, None)?;
             self.note_placement(&applied);
+            self.name_after_page();
         }
         Ok(())
     }
@@ -58,6 +59,7 @@ impl Board {
 
     /// Renames the project. Undo leaves the name alone, since nothing on the board would show it.
     pub fn rename(&mut self, name: &str) -> Result<(), Refusal> {
+        self.drawn_on.provisional_name = None;
         let mut draft = self.stored_draft();
         draft.rename(name);
         let edit = draft.finish();

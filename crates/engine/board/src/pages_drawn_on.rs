@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use inkgate_access::one_line;
 use inkgate_anchor::WebPage;
-use inkgate_document::{Anchor, Applied, Change, PageStamp, Placed, Project};
+use inkgate_document::{Anchor, Applied, Change, PageStamp, Placed, Project, limits};
 use kurbo::Point;
 
 use crate::{Board, replay};
@@ -16,6 +17,8 @@ pub(crate) struct PagesDrawnOn {
     last: Option<Rc<WebPage>>,
     /// Whether the page that is under the board now may have a project of its own.
     is_page_taken: bool,
+    /// The name of a new project, until the person draws on it or names it.
+    pub(crate) provisional_name: Option<String>,
 }
 
 impl PagesDrawnOn {
@@ -59,6 +62,30 @@ impl Board {
     /// hidden on no other.
     pub fn set_page_taken(&mut self, is_taken: bool) {
         self.drawn_on.is_page_taken = is_taken;
+    }
+
+    /// The same board, whose name gives way to its web page's title at the person's first edit. An
+    /// app sets a route's title some time after the address has changed.
+    #[must_use]
+    pub fn with_provisional_name(mut self) -> Self {
+        self.drawn_on.provisional_name = Some(self.project.name().to_owned());
+        self
+    }
+
+    /// Replaces a provisional name, unless the project is also another page's.
+    pub(crate) fn name_after_page(&mut self) {
+        let name = self.drawn_on.provisional_name.take();
+        let is_unnamed = name.is_some_and(|it| it == self.project.name());
+        let page = self.web_page().filter(|page| {
+            is_unnamed
+                && !self.drawn_on.is_page_taken
+                && self.drawn_on.all.iter().all(|it| page.has_address_of(it))
+        });
+        let title = page.map(|it| one_line(&it.title, limits::NAME_LENGTH));
+        if let Some(title) = title.filter(|it| !it.is_empty() && it != self.project.name()) {
+            // The earlier name will do.
+            self.rename(&title).ok();
+        }
     }
 
     pub(crate) fn note_web_page(&mut self, applied: &Applied) {

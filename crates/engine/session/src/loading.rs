@@ -134,7 +134,7 @@ impl Session {
                 Content::New(NewProject::Blank(ProjectKind::Slides)) => Project::slides(name),
                 _ => Project::freeform(name),
             };
-            let board = Board::new(identity, project, fonts);
+            let board = Board::new(identity, project, fonts).with_provisional_name();
             let saver = Saver::blank(&board);
             (board, saver)
         } else {

@@ -134,8 +134,13 @@ impl Surface {
         app.update(move |board| {
             if let Some(mut placement) = board.take_placement() {
                 placement.window = Some(self.shared.viewport.get().window());
-                match self.picked_near(placement.target.spot) {
-                    Some(picked) if !picked.is_brief => board.pin(&placement, picked.shown()),
+                let picked = self.picked_near(placement.target.spot);
+                // The element that the person has stepped to comes before any words.
+                placement.cover.take_if(|_| picked.as_ref().is_some_and(|it| it.steps != 0));
+                match picked {
+                    Some(picked) if !picked.is_brief && placement.cover.is_none() => {
+                        board.pin(&placement, picked.shown());
+                    }
                     picked => self.pin(placement, picked.filter(|it| it.steps != 0), load),
                 }
             }

@@ -68,7 +68,10 @@ pub(super) fn trouble(cx: Context, file: &FileStatus) -> Option<(String, View)> 
         }
         Problem::OtherBrowser => format!("{name} is open in another browser. Close it there."),
         Problem::Missing => format!("{name} has been deleted or moved."),
-        Problem::Unreadable(why) => format!("{name} is left alone until it can be read: {why}."),
+        Problem::Unreadable(why) => format!(
+            "{name} is left alone until it can be read: {why}. \
+             Restore the file, or save the board to a new one."
+        ),
         Problem::Unwritable(why) => {
             format!("{name} cannot be written: {why}. Inkgate keeps trying.")
         }

@@ -195,3 +195,25 @@ fn drawing_around_under_or_over_words_quotes_them() {
         assert_eq!(matches!(tied.geometry, Geometry::Highlight(_)), mark["opacity"].is_number());
     }
 }
+
+#[test]
+fn a_marker_on_marked_words_quotes_them_and_has_the_mark_as_its_drawing() {
+    let words = paragraph([(0, 2), (3, 7), (8, 11), (12, 18), (19, 24)]);
+    let ring = json!({ "id": "ring", "type": "ellipse", "geometry": { "x": 72, "y": -5, "width": 46, "height": 30 } });
+    for (x, quote) in [(95, Some("teh")), (400, None)] {
+        let mut rig = Rig::new();
+        let note = json!({ "id": "note", "type": "marker", "geometry": { "x": x, "y": 10, "number": 1, "note": "Typo" } });
+        for mark in [ring.clone(), note] {
+            rig.draw([mark]);
+            rig.person(|board| {
+                let placement = board.take_placement().unwrap();
+                let chosen = placement.cover.as_ref().and_then(|cover| cover.choose(&words, &[]));
+                board.pin(&placement, &[chosen.unwrap_or_else(|| paragraph([]))]);
+            });
+        }
+        let note = rig.object("note").clone();
+        assert_eq!(note.anchor.as_ref().and_then(|it| it.quote.as_deref()), quote);
+        let drawing = rig.person(|board| board.drawing_of(&note.id));
+        assert_eq!(drawing.len(), usize::from(quote.is_some()));
+    }
+}

@@ -1,5 +1,6 @@
 //! Who may rename a board.
 
+use inkgate_anchor::{PageSummary, Tracker};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, code, create, rect};
@@ -47,4 +48,22 @@ fn renaming_tells_nothing_of_a_name_that_the_grant_does_not_show() {
         [rig.call("canvas_undo", json!({ "operationId": renamed["operationId"] })), renamed]
     });
     assert_eq!(replies[0], replies[1]);
+}
+
+#[test]
+fn a_new_board_takes_its_page_s_title_at_the_first_mark_unless_it_was_named() {
+    for (given, expected) in [(None, "Customers"), (Some("Mine"), "Mine")] {
+        let mut rig = Rig::new();
+        if let Some(name) = given {
+            rig.person(|board| board.rename(name)).unwrap();
+        }
+        for (id, title) in [("first", "Customers"), ("second", "Customers (2)")] {
+            let mut tracker = Tracker::default();
+            tracker.hear_page(PageSummary { title: title.into(), ..PageSummary::default() }.into());
+            rig.person(|board| board.follow_elements(&tracker));
+            let geometry = json!({ "x": 0, "y": 0, "width": 10, "height": 10 });
+            rig.draw([json!({ "id": id, "type": "rect", "geometry": geometry })]);
+            assert_eq!(rig.person(|board| board.project().name().to_owned()), expected);
+        }
+    }
 }
