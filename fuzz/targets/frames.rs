@@ -28,12 +28,18 @@ fuzz_target!(|input: &str| {
         now.0 += 4_000;
         for effect in hub.handle(Event::Host(received), now) {
             match effect {
-                Effect::Host(Frame { message: ToHost::Client(_, ToClient::Reply { call }), body }) => {
+                Effect::Host(Frame {
+                    message: ToHost::Client(_, ToClient::Reply { call }),
+                    body,
+                }) => {
                     let asked = unanswered.iter().position(|it| *it == call);
                     unanswered.swap_remove(asked.expect("a call has at most one reply"));
                     assert!(serde_json::from_str::<Value>(&body).unwrap()["ok"].is_boolean());
                 }
-                Effect::Host(Frame { message: ToHost::Client(_, ToClient::Holdings(held)), .. }) => {
+                Effect::Host(Frame {
+                    message: ToHost::Client(_, ToClient::Holdings(held)),
+                    ..
+                }) => {
                     assert!(held.canvases.is_empty() && held.tabs.is_empty());
                 }
                 Effect::Badge(Badge::Live(_)) => panic!("a frame made a grant"),
