@@ -28,7 +28,7 @@ impl Board {
         let others: Vec<_> = others.iter().filter_map(|it| self.project.get(&it.id)).collect();
         let marks = page.anchored().filter(|mark| {
             mark.visible
-                && mark.text().is_none_or(str::is_empty)
+                && mark.texts().next().is_none()
                 && !matches!(mark.geometry, Geometry::Marker(_) | Geometry::Image(_))
                 && is_at(mark, marker, fonts)
                 && self.is_own(mark)

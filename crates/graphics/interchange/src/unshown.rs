@@ -92,7 +92,7 @@ fn overlap(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> bool {
     for (layer, object) in (1..).zip(objects) {
         let is_image = object.geometry.asset().is_some();
         parts.push(entry(object.bounds(fonts), layer, is_image));
-        let words = object.caption(fonts).map(|caption| caption.frame);
+        let words = object.captions(fonts).map(|(_, caption)| caption.frame);
         let words = words.map(|frame| object.placement(fonts).transform_rect_bbox(frame));
         parts.extend(words.map(|frame| entry(frame, layer, true)));
     }

@@ -64,7 +64,7 @@ pub(crate) fn turn<'a>(objects: impl Iterator<Item = (&'a Object, Rect)>, view: 
     let fits = |(object, bounds): &(&Object, Rect)| {
         let details = match &object.geometry {
             Geometry::Path(path) => path.commands.0.elements().len(),
-            _ => object.text().map_or(0, str::len),
+            _ => object.texts().map(str::len).sum(),
         };
         let pixels = to_surface.transform_rect_bbox(*bounds).intersect(view.clip).area();
         let had_room = spent < TURN;

@@ -1,6 +1,6 @@
 //! Which element a mark means.
 
-use inkgate_document::{Arrowheads, Geometry, Measure, Object};
+use inkgate_document::{Geometry, Measure, Object};
 use kurbo::{Point, Rect};
 
 use crate::Element;
@@ -33,9 +33,9 @@ impl Target {
         let bounds = object.bounds(fonts);
         let head = object.geometry.as_connector().and_then(|connector| {
             let mut ends = connector.course.0.elements().iter().filter_map(|it| it.end_point());
-            match connector.arrowheads {
-                Arrowheads::Start => ends.next(),
-                Arrowheads::End => ends.next_back(),
+            match connector.heads() {
+                [Some(_), None] => ends.next(),
+                [None, Some(_)] => ends.next_back(),
                 _ => None,
             }
         });

@@ -244,7 +244,13 @@ fn fits_format_1(object: &Object) -> bool {
         Geometry::Marker(Marker { side, thread, resolved, evidence, .. }) => {
             side.is_none() && thread.is_empty() && !resolved && evidence.is_none()
         }
-        _ => true,
+        Geometry::Connector(line) => {
+            let has_own_ends = line.from_head.or(line.to_head).is_some()
+                || !line.from_text.is_empty()
+                || !line.to_text.is_empty();
+            !has_own_ends && !line.head.is_notation()
+        }
+        other => other.as_shape().is_none_or(|shape| shape.rows.is_empty()),
     };
     let hold = object.hold().is_none_or(|Hold { fingerprint, position, page, passage, .. }| {
         let is_plain = fingerprint.signals.is_none() && !fingerprint.transient;

@@ -51,7 +51,7 @@ impl Object {
             Geometry::Highlight(highlight) => highlight.lines.len(),
             _ => 0,
         };
-        points + self.text().map_or(0, str::len)
+        points + self.texts().map(str::len).sum::<usize>()
     }
 
     /// Roughly the bytes that it takes.
@@ -81,7 +81,8 @@ impl Object {
                     it.position.len() + it.page.as_ref().map_or(0, |it| it.weight())
                 })
         });
-        let words = self.id.as_str().len() + self.label.len() + self.text().map_or(0, str::len);
+        let words = [self.id.as_str(), &self.label].into_iter().chain(self.texts());
+        let words: usize = words.map(str::len).sum();
         let drawn = self.drawn.as_ref().map_or(0, |drawn| {
             drawn.object.weight() + drawn.declared.as_ref().map_or(0, Declared::weight)
         });

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use inkgate_document::{Connector, Drawn, Geometry, Object, Shape};
+use inkgate_document::{Connector, Drawn, Geometry, Object, Shape, TextPart};
 
 /// Takes each field from `$new` where `$now` still has it as it was `$drawn`.
 macro_rules! refresh {
@@ -19,10 +19,11 @@ pub(super) fn merged(mut now: Object, record: &Drawn, new: &Object) -> Object {
     let drawn = &record.object;
     refresh!(now, drawn, new: group_id, style.stroke, style.fill, style.stroke_width, style.dash,
         style.text_color, style.bold, style.italic);
-    if !record.had_text(new.text())
-        && let Some((text, new)) = now.text_mut().zip(new.text())
-    {
-        new.clone_into(text);
+    for part in TextPart::ALL {
+        let new = new.text_part(part);
+        if let Some(text) = now.text_part_mut(part).filter(|_| !record.had_text(part, new)) {
+            new.unwrap_or_default().clone_into(text);
+        }
     }
     (now.transform.x, now.transform.y) = (0.0, 0.0);
     let has_its_type = discriminant(&now.geometry) == discriminant(&drawn.geometry);

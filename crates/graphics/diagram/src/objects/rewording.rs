@@ -3,6 +3,7 @@
 //! Messages, notes and parallel edges have no ids, and are told apart by counting. If a diagram comes
 //! back with the person's new words in it, the count can point to a neighbour.
 
+use inkgate_document::TextPart;
 use rustc_hash::FxHashMap;
 
 use super::Member;
@@ -12,7 +13,8 @@ use crate::{Key, Plan};
 /// Moves each such member, given for the blocks and then the wires, to the part with its words.
 /// Returns the members that lose their places by that.
 pub(super) fn follow_words<'a>(plan: &Plan, members: &mut [Option<Member<'a>>]) -> Vec<Member<'a>> {
-    let is_reworded = |member: &Member<'_>| !member.drawn.had_text(member.object.text());
+    let is_reworded =
+        |member: &Member<'_>| !member.drawn.had_text(TextPart::Main, member.object.text());
     if !members.iter().flatten().any(is_reworded) {
         return Vec::new();
     }

@@ -3,7 +3,7 @@ use inkgate_cells::{CellPoint, GridBuilder};
 use inkgate_diagram::{Diagram, Pixels, Site};
 use inkgate_document::{
     Connector, Draft, End, Geometry, Id, Image, Keep, Marker, Object, PageId, PageSettings,
-    Project, Reply, Route, Shape,
+    Project, Reply, Route, Shape, TextPart,
 };
 use inkgate_interchange::{
     BoardFormat, CannotHold, Export, ExportFormat, WhyImported, import_picture, read_picture,
@@ -191,7 +191,16 @@ fn no_file_has_words_that_were_replaced() {
     for (name, format) in FORMATS {
         let opened = open(name, write(format, &project)).project;
         assert!(!format!("{opened:?}").contains("Gateway"));
-        assert!(opened.get(&id).unwrap().object.drawn.as_ref().unwrap().had_text(Some("Gateway")));
+        assert!(
+            opened
+                .get(&id)
+                .unwrap()
+                .object
+                .drawn
+                .as_ref()
+                .unwrap()
+                .had_text(TextPart::Main, Some("Gateway"))
+        );
     }
 }
 
@@ -350,7 +359,7 @@ fn the_first_pictures_with_a_source_open_whole() {
     for (now, drawn) in [("Mine", "Zone"), ("Store", "Store")] {
         let object = &project.get(&id_of(&project, now)).unwrap().object;
         let record = object.drawn.as_ref().unwrap();
-        assert!(record.had_text(Some(drawn)));
+        assert!(record.had_text(TextPart::Main, Some(drawn)));
         assert_eq!(record.object.style == object.style, now == drawn);
     }
     for (name, picture) in [

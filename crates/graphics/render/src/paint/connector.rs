@@ -1,56 +1,70 @@
 //! The look of a connector: its line, the gap for its text, and its heads.
 
-use std::f64::consts::FRAC_PI_4;
-
-use inkgate_document::{Arrowheads, Connector, Head, Object};
-use kurbo::{Affine, BezPath, Circle, Line, ParamCurve, PathEl, Rect, Shape as _, Vec2};
+use inkgate_document::{Connector, Head, Object};
+use kurbo::{Affine, BezPath, Line, ParamCurve, ParamCurveArclen, Rect};
 
 use super::Painter;
+use super::head::HeadOutline;
 use crate::{Figure, Mark, Stroke};
 
-/// Between the line and each barb of an arrowhead, in radians.
-const BARB_ANGLE: f64 = 0.45;
 /// Between the line and either side of its text.
 const TEXT_GAP: f64 = 4.0;
+/// How exactly a length along a curve is found, in pixels.
+const ACCURACY: f64 = 0.05;
 
 impl Painter<'_, '_> {
     pub(super) fn connector(&mut self, transform: Affine, object: &Object, connector: &Connector) {
         let course = &connector.course.0;
         let Some(stroke) = self.stroke(transform, object, Figure::path(course)) else { return };
-        let line = match object.caption(self.fonts) {
-            Some(caption) => outside(course, caption.frame.inflate(TEXT_GAP, 1.0)),
-            None => course.clone(),
-        };
-        let mut paint = |path: &BezPath, fill, stroke| {
-            let mark = Mark::Shape { figure: Figure::path(path), fill, stroke: Some(stroke) };
-            self.surface.draw(transform, &mark);
-        };
-        let fill = matches!(connector.head, Head::Triangle | Head::Dot).then_some(stroke.color);
+        let extent = course.control_box().size().max_side();
+        let (mut line, mut open, mut filled) = (course.clone(), BezPath::new(), BezPath::new());
+        for (end, head) in connector.heads().into_iter().enumerate() {
+            let Some(head) = head else { continue };
+            // The longest heads are nearly twice the length of a barb.
+            let share = if head.is_notation() { 0.27 } else { 0.5 };
+            let length = Head::length(stroke.width).min(share * extent);
+            let Some((tip, along)) = connector.heading(end, length) else { continue };
+            let outline = HeadOutline::new(head);
+            let place = Affine::translate(tip.to_vec2())
+                * Affine::rotate(along.angle())
+                * Affine::scale(length);
+            if outline.is_filled { &mut filled } else { &mut open }.extend(place * outline.path);
+            if outline.covers > 0.0 {
+                line = shortened(&line, end, outline.covers * length);
+            }
+        }
+        if let Some(caption) = object.caption(self.fonts) {
+            line = outside(&line, caption.frame.inflate(TEXT_GAP, 1.0));
+        }
         // One path where it can be, so that a translucent line and its heads do not darken.
-        let is_one_path = stroke.dash.is_none() && fill.is_none();
-        let mut path = if is_one_path {
-            line
-        } else {
-            paint(&line, None, stroke);
-            BezPath::new()
-        };
-        let length = barb_length(stroke.width).min(course.control_box().size().max_side() / 2.0);
-        let mut head = |course: &BezPath| arrowhead(&mut path, course, connector.head, length);
-        if matches!(connector.arrowheads, Arrowheads::Start | Arrowheads::Both) {
-            head(course);
+        if stroke.dash.is_none() {
+            line.extend(std::mem::take(&mut open));
         }
-        if matches!(connector.arrowheads, Arrowheads::End | Arrowheads::Both) {
-            head(&course.reverse_subpaths());
-        }
-        if !path.is_empty() {
-            paint(&path, fill, Stroke { dash: None, ..stroke });
+        let solid = Stroke { dash: None, ..stroke };
+        for (path, fill, stroke) in
+            [(line, None, stroke), (open, None, solid), (filled, Some(stroke.color), solid)]
+        {
+            if !path.is_empty() {
+                let mark = Mark::Shape { figure: Figure::path(&path), fill, stroke: Some(stroke) };
+                self.surface.draw(transform, &mark);
+            }
         }
     }
 }
 
-/// How far a head can stand out from the line.
-pub(super) fn head_reach(stroke_width: f64) -> f64 {
-    0.75 * barb_length(stroke_width)
+/// A line without this much of its start (0) or its end (1).
+fn shortened(line: &BezPath, end: usize, mut length: f64) -> BezPath {
+    if end == 1 {
+        return shortened(&line.reverse_subpaths(), 0, length).reverse_subpaths();
+    }
+    BezPath::from_path_segments(line.segments().filter_map(|segment| {
+        if length <= 0.0 {
+            return Some(segment);
+        }
+        let cut = length;
+        length -= segment.arclen(ACCURACY);
+        (length < 0.0).then(|| segment.subsegment(segment.inv_arclen(cut, ACCURACY)..1.0))
+    }))
 }
 
 /// The parts of a line that lie outside `gap`. Paper over it would hide what else is there.
@@ -67,36 +81,4 @@ fn outside(course: &BezPath, gap: Rect) -> BezPath {
         (1..cuts.len()).map(move |end| segment.subsegment(cuts[end - 1]..cuts[end]))
     });
     BezPath::from_path_segments(parts.filter(|part| !gap.contains(part.eval(0.5))))
-}
-
-fn barb_length(stroke_width: f64) -> f64 {
-    8.0 + 2.5 * stroke_width
-}
-
-/// Adds a head at the start of `course`.
-fn arrowhead(path: &mut BezPath, course: &BezPath, head: Head, length: f64) {
-    let Some(tip) = course.segments().next().map(|first| first.start()) else { return };
-    // Aim along the part of a curve that the head covers; its tangent at the tip can look askew.
-    let mut along = course
-        .segments()
-        .flat_map(|segment| (1..=16).map(move |step| segment.eval(f64::from(step) / 16.0)));
-    let Some(back) = along.find(|point| point.distance(tip) > 0.7 * length) else { return };
-    let towards = |turn: f64| length * Vec2::from_angle((back - tip).angle() + turn);
-    let middle = tip + 0.35 * towards(0.0);
-    match head {
-        Head::Open | Head::Triangle => {
-            let reach = if head == Head::Open { 1.0 } else { 0.75 };
-            path.move_to(tip + reach * towards(BARB_ANGLE));
-            path.line_to(tip);
-            path.line_to(tip + reach * towards(-BARB_ANGLE));
-            path.extend((head == Head::Triangle).then_some(PathEl::ClosePath));
-        }
-        Head::Dot => path.extend(Circle::new(middle, 0.3 * length).path_elements(0.05)),
-        Head::Cross => {
-            for arm in [FRAC_PI_4, -FRAC_PI_4].map(|turn| 0.5 * towards(turn)) {
-                path.move_to(middle + arm);
-                path.line_to(middle - arm);
-            }
-        }
-    }
 }

@@ -3,9 +3,11 @@
 mod boxes;
 mod cells;
 mod connector;
+mod head;
 mod marker;
 mod object;
 mod ribbon;
+mod table;
 
 use inkgate_color::Color;
 use inkgate_document::{Asset, AssetId, Image, Reference};

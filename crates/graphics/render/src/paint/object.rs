@@ -1,10 +1,11 @@
 //! The look of each type of object.
 
 use inkgate_color::Color;
-use inkgate_document::{Caption, Dash, Geometry, Highlight, LINE_HEIGHT, Object, Path};
+use inkgate_document::{
+    Caption, Dash, Geometry, Head, Highlight, LINE_HEIGHT, Object, Path, TextPart,
+};
 use kurbo::{Affine, Rect, Shape as _};
 
-use super::connector::head_reach;
 use super::marker::ink_frame;
 use super::ribbon::ribbon;
 use super::{LEGIBLE_SIZE, Painter};
@@ -29,15 +30,18 @@ fn own_ink_bounds(object: &Object, fonts: &Fonts) -> Rect {
         Geometry::Marker(marker) => {
             return object.placement(fonts).transform_rect_bbox(ink_frame(object, marker, fonts));
         }
-        Geometry::Connector(_) => width / 2.0 + head_reach(width),
+        Geometry::Connector(_) => width / 2.0 + 0.75 * Head::length(width),
         Geometry::Path(path) if !path.pressure.is_empty() => width,
         _ => width / 2.0,
     } * object.transform.scale;
     let body = object.bounds(fonts).inflate(reach, reach);
-    let Some(Caption { frame, block, .. }) = object.caption(fonts) else { return body };
-    // Italics, accents and emoji reach past the box of their line.
-    let overhang = block.size / 4.0;
-    body.union(object.placement(fonts).transform_rect_bbox(frame.inflate(overhang, overhang)))
+    // Rows lie inside their shape.
+    let captions = object.captions(fonts).filter(|(part, _)| *part != TextPart::Rows);
+    captions.fold(body, |all, (_, Caption { frame, block, .. })| {
+        // Italics, accents and emoji reach past the box of their line.
+        let overhang = block.size / 4.0;
+        all.union(object.placement(fonts).transform_rect_bbox(frame.inflate(overhang, overhang)))
+    })
 }
 
 impl Painter<'_, '_> {
@@ -57,6 +61,7 @@ impl Painter<'_, '_> {
             Geometry::Rect(shape) if shape.form.is_none() => {
                 let radius = shape.radius.min(shape.frame().size().min_side() / 2.0);
                 self.shape(transform, object, Figure::Rect(shape.frame(), radius));
+                self.table(transform, object, radius);
             }
             Geometry::Ellipse(shape) => {
                 self.shape(transform, object, Figure::Ellipse(shape.frame()));
@@ -71,7 +76,7 @@ impl Painter<'_, '_> {
             Geometry::Marker(marker) => return self.marker(transform, object, marker),
             Geometry::Text(_) => {}
         }
-        if let Some(caption) = object.caption(self.fonts) {
+        for (_, caption) in object.captions(self.fonts).filter(|it| it.0 != TextPart::Rows) {
             self.caption(transform, object, &caption, &object.text_color());
         }
     }

@@ -57,6 +57,49 @@ proptest! {
 }
 
 #[test]
+fn every_head_looks_different_and_keeps_within_the_ink_bounds() {
+    let heads = "open triangle dot cross hollowTriangle diamond hollowDiamond hollowDot one many \
+        exactlyOne zeroOrOne oneOrMany zeroOrMany";
+    let (fonts, mut seen) = (fonts(), Vec::new());
+    for head in heads.split(' ') {
+        let (from, to) = (json!({ "x": 0, "y": 50 }), json!({ "x": 100, "y": 50 }));
+        let geometry = json!({ "from": from, "to": to, "fromHead": head, "toText": "0..*" });
+        let objects = [object("connector", &geometry, &json!({}))];
+        let png = pixels(&scene(&fonts, &objects), FRAME, 1.0);
+        let ink = inked(&png, 1).unwrap() + FRAME.origin().to_vec2();
+        assert!(ink.y0 < 35.0, "the label is drawn");
+        assert!(ink_bounds(&objects[0], &fonts).inflate(1.0, 1.0).expand().contains_rect(ink));
+        assert!(seen.iter().all(|other| differences(other, &png) > 5), "{head}");
+        seen.push(png);
+    }
+}
+
+#[test]
+fn the_line_does_not_show_inside_a_hollow_head() {
+    for (head, x) in
+        [("hollowTriangle", 10.0), ("hollowDiamond", 9.0), ("hollowDot", 6.0), ("zeroOrMany", 17.0)]
+    {
+        let (from, to) = (json!({ "x": 0, "y": 0 }), json!({ "x": 100, "y": 0 }));
+        let objects =
+            [object("connector", &json!({ "from": from, "to": to, "fromHead": head }), &json!({}))];
+        let inside = pixels(&scene(&fonts(), &objects), Rect::new(x, -1.0, x + 1.0, 1.0), 1.0);
+        assert_eq!(inked(&inside, 30), None, "{head}");
+    }
+}
+
+#[test]
+fn rows_are_drawn_as_text_without_their_marks() {
+    let rows = ["int\tid", "---", "{abstract} grow<T>()"];
+    let geometry =
+        json!({ "x": 0, "y": 0, "width": 9, "height": 9, "text": "Plant", "rows": rows });
+    let (fonts, objects) = (fonts(), [object("rect", &geometry, &json!({}))]);
+    let scene = scene(&fonts, &objects);
+    let svg = scene.svg(FRAME.into(), false);
+    assert!([">Plant<", ">int<", ">id<", ">grow&lt;T"].iter().all(|it| svg.contains(it)), "{svg}");
+    assert!(!svg.contains("abstract") && !svg.contains(">---"));
+}
+
+#[test]
 fn a_hidden_object_is_neither_drawn_nor_framed() {
     let geometry = json!({ "x": 0, "y": 0, "width": 50, "height": 50, "text": "secret" });
     let (fonts, hidden) = (fonts(), [object("rect", &geometry, &json!({ "visible": false }))]);

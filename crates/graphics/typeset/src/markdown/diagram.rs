@@ -190,9 +190,9 @@ impl CellCanvas {
                 && let Some((short, arrow)) = Wiring::head(*before, *last)
             {
                 let head = match wire.tips.head {
-                    Head::Open | Head::Triangle => arrow,
                     Head::Dot => '○',
                     Head::Cross => '×',
+                    _ => arrow,
                 };
                 *last = short;
                 self.texts.push((short, head.into(), pen.style.clone()));

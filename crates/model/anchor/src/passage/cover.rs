@@ -43,7 +43,9 @@ impl Cover {
         let gap = ends().next()?.distance(ends().next_back()?);
         let gesture = match &mark.geometry {
             Geometry::Highlight(_) => Gesture::Bands(outline),
-            Geometry::Rect(shape) | Geometry::Ellipse(shape) if shape.text.is_empty() => {
+            Geometry::Rect(shape) | Geometry::Ellipse(shape)
+                if shape.text.is_empty() && shape.rows.is_empty() =>
+            {
                 Gesture::Outline(outline)
             }
             _ if mark.is_highlighter_stroke() => {

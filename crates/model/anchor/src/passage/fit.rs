@@ -23,7 +23,7 @@ pub(super) fn grip_of(fit: Fit, lines: &[Area]) -> Option<Area> {
 /// An outline that is close around words, or a line under them, is stretched with them.
 pub(super) fn choose_fit(mark: &Object, lines: &[Area], fonts: &dyn Measure) -> Fit {
     let can_stretch = matches!(mark.geometry, Geometry::Path(_))
-        || mark.geometry.as_shape().is_some_and(|shape| shape.text.is_empty());
+        || (mark.geometry.as_shape().is_some() && mark.texts().next().is_none());
     let spot = Target::of(mark, fonts).spot;
     let distance = |line: &Area| line.rect().center().distance(spot);
     match lines {

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::{ASCENT, Align, Caption, LINE_HEIGHT, Marker, Measure, Object, Reply, TextBlock};
+use super::{Align, Caption, LINE_HEIGHT, Marker, Measure, Object, Reply, TextBlock};
 
 /// Between the disc and the card.
 const GAP: f64 = 7.0;
@@ -127,8 +127,7 @@ impl Reply {
 }
 
 fn caption(block: TextBlock<'_>, frame: Rect) -> Caption<'_> {
-    let anchor = frame.origin() + (0.0, ASCENT * block.size);
-    Caption { block, align: Align::Left, anchor, frame }
+    Caption::new(block, Align::Left, frame)
 }
 
 /// One paragraph of at most so many characters, with an ellipsis if there were more.

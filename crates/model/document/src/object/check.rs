@@ -47,7 +47,12 @@ impl Geometry {
     fn check(&self, faults: &mut Faults) {
         match self {
             Self::Path(path) => path.check(faults),
-            Self::Rect(shape) => shape.check(faults),
+            Self::Rect(shape) => {
+                shape.check(faults);
+                if shape.form.is_some() && !shape.rows.is_empty() {
+                    faults.add(Invalid, "/rows", "a rect has rows or a form, not both");
+                }
+            }
             Self::Ellipse(shape) | Self::Diamond(shape) => {
                 shape.check(faults);
                 if shape.radius != 0.0 {
@@ -55,6 +60,9 @@ impl Geometry {
                 }
                 if shape.form.is_some() {
                     faults.add(Invalid, "/form", "only a rect has a form");
+                }
+                if !shape.rows.is_empty() {
+                    faults.add(Invalid, "/rows", "only a rect has rows");
                 }
             }
             Self::Text(text) => {
@@ -76,6 +84,7 @@ impl Shape {
     fn check(&self, faults: &mut Faults) {
         faults.frame(self.x, self.y, self.width, self.height);
         faults.number("/radius", self.radius, LENGTHS);
+        faults.text("/rows", &self.rows.0, limits::TEXT_LENGTH);
         faults.font_size(self.font_size);
     }
 }
@@ -129,6 +138,8 @@ impl Connector {
         if first_stray(&self.course.0, 4.0 * COORDINATE * limits::SCALE).is_some() {
             faults.add(Invalid, "/course", "the line runs too far from the origin");
         }
+        faults.text("/fromText", &self.from_text, limits::NAME_LENGTH);
+        faults.text("/toText", &self.to_text, limits::NAME_LENGTH);
         faults.fraction("/textAt", self.text_at.unwrap_or_default());
         faults.font_size(self.font_size);
     }

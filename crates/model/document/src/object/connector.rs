@@ -4,7 +4,7 @@ use kurbo::Point;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Commands, is_default};
+use super::{Arrowheads, Commands, Head, is_default};
 use crate::Id;
 
 /// A line or arrow whose ends can follow other objects.
@@ -31,6 +31,18 @@ pub struct Connector {
     /// What its arrowheads look like.
     #[serde(default, skip_serializing_if = "is_default")]
     pub head: Head,
+    /// The head at `from`, whatever `arrowheads` and `head` say.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from_head: Option<Head>,
+    /// The head at `to`, whatever `arrowheads` and `head` say.
+    #[serde(skip_serializing_if = "is_default")]
+    pub to_head: Option<Head>,
+    /// Shown beside its start.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from_text: String,
+    /// Shown beside its end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to_text: String,
     /// Shown along it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: String,
@@ -59,6 +71,10 @@ impl Connector {
             route: Route::default(),
             arrowheads: Arrowheads::default(),
             head: Head::default(),
+            from_head: None,
+            to_head: None,
+            from_text: String::new(),
+            to_text: String::new(),
             text: String::new(),
             font_size: None,
             text_at: None,
@@ -130,34 +146,4 @@ pub enum Route {
     Elbow,
     /// A smooth curve.
     Curved,
-}
-
-/// Which ends of a connector have an arrowhead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Arrowheads {
-    /// Neither.
-    None,
-    /// At `from`.
-    Start,
-    /// At `to`.
-    #[default]
-    End,
-    /// Both.
-    Both,
-}
-
-/// The look of a connector's arrowheads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Head {
-    /// Two barbs.
-    #[default]
-    Open,
-    /// A filled triangle.
-    Triangle,
-    /// A filled circle.
-    Dot,
-    /// An X.
-    Cross,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::terse::Written;
-use super::{Commands, Declared, Geometry, Object};
+use super::{Commands, Declared, Geometry, Object, TextPart};
 
 /// An object as its diagram last drew it. What differs by now is the person's own work, which
 /// drawing the diagram again keeps. It travels with the object, so undo and reload keep it true.
@@ -18,11 +18,12 @@ pub struct Drawn {
     pub key: String,
     /// The top left corner of the whole diagram.
     pub origin: (f64, f64),
-    /// The object, without its text and its course.
+    /// The object, without its texts and its course.
     pub object: Object,
     /// What the diagram says of it, from which its Mermaid is written again.
     pub declared: Option<Declared>,
-    text_hash: Option<u32>,
+    /// Of each of [`TextPart::ALL`].
+    hashes: [Option<u32>; 4],
 }
 
 /// A record as files and the journal hold it.
@@ -36,6 +37,12 @@ pub(super) struct StoredDrawn<Text, Said, Earlier> {
     #[serde(skip_serializing_if = "Option::is_none")]
     text_hash: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    rows_hash: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from_text_hash: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_text_hash: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     declared: Option<Said>,
     /// May be left out while the record's owner is still as it was drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,13 +52,13 @@ pub(super) struct StoredDrawn<Text, Said, Earlier> {
 impl Drawn {
     /// The record of drawing `object`.
     pub fn new(seal: u32, key: String, origin: (f64, f64), object: Object) -> Self {
-        let text_hash = hash(object.text(), seal);
-        Self { seal, key, origin, object: recorded(object), declared: None, text_hash }
+        let hashes = TextPart::ALL.map(|part| hash(object.text_part(part), seal));
+        Self { seal, key, origin, object: recorded(object), declared: None, hashes }
     }
 
-    /// Whether the object was drawn with this text.
-    pub fn had_text(&self, text: Option<&str>) -> bool {
-        hash(text, self.seal) == self.text_hash
+    /// Whether this part of the object was drawn with this text.
+    pub fn had_text(&self, part: TextPart, text: Option<&str>) -> bool {
+        hash(text, self.seal) == self.hashes[part as usize]
     }
 
     /// `is_whole` is for a project file. Someone who moves an object there in a text editor must not
@@ -61,14 +68,18 @@ impl Drawn {
         owner: &Object,
         is_whole: bool,
     ) -> StoredDrawn<&str, &Declared, Box<Written<'_>>> {
-        let Self { seal, key, origin, object, declared, text_hash } = self;
+        let Self { seal, key, origin, object, declared, hashes } = self;
+        let [text_hash, rows_hash, from_text_hash, to_text_hash] = *hashes;
         let object =
             (is_whole || *object != recorded(owner.clone())).then(|| object.tersely().into());
         StoredDrawn {
             seal: *seal,
             key,
             origin: *origin,
-            text_hash: *text_hash,
+            text_hash,
+            rows_hash,
+            from_text_hash,
+            to_text_hash,
             declared: declared.as_ref(),
             object,
         }
@@ -77,10 +88,12 @@ impl Drawn {
 
 impl StoredDrawn<String, Declared, Box<Object>> {
     pub(super) fn into_record(self, owner: &Object) -> Drawn {
-        let Self { seal, key, origin, text_hash, declared, object } = self;
+        let Self { seal, key, origin, declared, object, .. } = self;
         let object = object.map_or_else(|| recorded(owner.clone()), |object| *object);
         let drawn = Drawn::new(seal, key, origin, object);
-        Drawn { text_hash: text_hash.or(drawn.text_hash), declared, ..drawn }
+        let text_hash = self.text_hash.or(drawn.hashes[TextPart::Main as usize]);
+        let hashes = [text_hash, self.rows_hash, self.from_text_hash, self.to_text_hash];
+        Drawn { hashes, declared, ..drawn }
     }
 }
 
@@ -91,7 +104,7 @@ fn hash(text: Option<&str>, seal: u32) -> Option<u32> {
 
 /// The part of an object that a record keeps.
 fn recorded(mut object: Object) -> Object {
-    object.text_mut().map(std::mem::take);
+    object.clear_texts();
     if let Geometry::Connector(connector) = &mut object.geometry {
         connector.course = Commands::default();
     }

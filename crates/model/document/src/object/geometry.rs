@@ -4,7 +4,7 @@ use kurbo::Rect;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Commands, Connector, Form, Highlight, Marker, VerticalAlign, is_default};
+use super::{Align, Commands, Connector, Form, Highlight, Marker, Rows, VerticalAlign, is_default};
 use crate::AssetId;
 
 /// An object's type and form, in pixels, with y pointing down.
@@ -147,6 +147,9 @@ pub struct Shape {
     /// A flowchart's symbol, which takes the place of a rectangle's outline.
     #[serde(skip_serializing_if = "is_default")]
     pub form: Option<Form>,
+    /// Under the text, which is then a header. Only for a rectangle with no `form`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rows: Rows,
 }
 
 impl Shape {
@@ -165,6 +168,7 @@ impl Shape {
             align: None,
             vertical_align: VerticalAlign::default(),
             form: None,
+            rows: Rows::default(),
         }
     }
 

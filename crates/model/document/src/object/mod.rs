@@ -11,6 +11,7 @@ mod drawn;
 mod elbow;
 mod form;
 mod geometry;
+mod head;
 mod marker;
 mod outline;
 mod page_words;
@@ -22,8 +23,10 @@ mod stamp;
 mod state;
 mod steer;
 mod style;
+mod table;
 mod terse;
 mod text;
+mod text_part;
 
 use std::sync::Arc;
 
@@ -34,11 +37,12 @@ use serde::{Deserialize, Serialize};
 pub use anchor::{Anchor, Area, Fingerprint, Hold, Presence};
 pub use card::{Card, Excerpt, Room};
 pub use commands::Commands;
-pub use connector::{Arrowheads, Connector, End, Head, Route};
+pub use connector::{Connector, End, Route};
 pub use declared::Declared;
 pub use drawn::Drawn;
 pub use form::Form;
 pub use geometry::{Geometry, Image, Path, Shape, Text};
+pub use head::{Arrowheads, Head};
 pub use marker::{ElementPicture, Evidence, Marker, Reply, Side, SourceLocation};
 pub use passage::{Fit, Highlight, Passage, Reflow};
 pub use signals::{Phrase, RowDigest, RowSignals, Signals};
@@ -46,7 +50,9 @@ pub use stamp::PageStamp;
 pub use state::NoteState;
 pub use steer::Obstacles;
 pub use style::{Dash, FontFamily, Paint, Style};
+pub use table::{Row, Rows, Table};
 pub use text::{ASCENT, Align, Caption, LINE_HEIGHT, Measure, TextBlock, VerticalAlign};
+pub use text_part::TextPart;
 
 use crate::Id;
 

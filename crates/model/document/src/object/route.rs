@@ -8,6 +8,8 @@ use crate::{Id, Placed};
 
 /// Between a bound end and its object's outline.
 const GAP: f64 = 4.0;
+/// The same under a head that touches its object.
+const TOUCHING_GAP: f64 = 1.0;
 /// How far two centres can be out of line, in widths of the smaller box, and count as in line.
 const NEARLY_IN_LINE: f64 = 0.15;
 /// Of the corners of an elbow.
@@ -57,12 +59,15 @@ impl Connector {
             Route::Elbow => elbow::squared(frames, &via),
             Route::Straight | Route::Curved => via,
         };
-        let exit = |end: &Terminal, turn: Option<&Point>, other: &Terminal| {
+        let gaps =
+            self.heads().map(|it| it.filter(|it| it.is_notation()).map_or(GAP, |_| TOUCHING_GAP));
+        let exit = |end: &Terminal, gap: f64, turn: Option<&Point>, other: &Terminal| {
             let target = turn.copied().unwrap_or(other.aim);
             let port = elbow::port(end.frame, target).filter(|_| is_square);
-            end.exit(Line::new(port.unwrap_or(end.aim), target))
+            end.exit(Line::new(port.unwrap_or(end.aim), target), gap)
         };
-        let (start, end) = (exit(&from, turns.first(), &to), exit(&to, turns.last(), &from));
+        let (start, end) =
+            (exit(&from, gaps[0], turns.first(), &to), exit(&to, gaps[1], turns.last(), &from));
         let points = [&[start][..], &turns, &[end]].concat();
         self.course = Commands(match self.route {
             Route::Curved if self.via.is_empty() => curve_inside(&points),
@@ -132,13 +137,13 @@ impl Terminal {
     }
 
     /// Where a line that starts inside has left the outline.
-    fn exit(&self, ray: Line) -> Point {
+    fn exit(&self, ray: Line, gap: f64) -> Point {
         self.outline
             .segments()
             .flat_map(|segment| segment.intersect_line(ray))
             .map(|crossing| crossing.line_t)
             .max_by(f64::total_cmp)
-            .map_or(ray.p0, |along| ray.eval((along + GAP / ray.length()).min(1.0)))
+            .map_or(ray.p0, |along| ray.eval((along + gap / ray.length()).min(1.0)))
     }
 }
 

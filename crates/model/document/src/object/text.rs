@@ -121,6 +121,9 @@ impl Object {
 
     /// Where the object's text goes, even while it is empty.
     pub fn text_slot(&self, fonts: &dyn Measure) -> Option<Caption<'_>> {
+        if let Some(shape) = self.shape_with_rows() {
+            return Some(self.header_slot(shape, fonts));
+        }
         let block = self.text_block()?;
         let size = fonts.measure(&block);
         let ascent = ASCENT * block.size;
@@ -156,6 +159,10 @@ impl Object {
     /// Grows a shape until its text fits: downwards, and sideways only to make room for a word.
     /// A badge grows both ways, and stays round.
     pub fn fit_text(&mut self, fonts: &dyn Measure) {
+        if let Some(table) = self.table(fonts) {
+            let size = table.size.max(self.frame(fonts).size());
+            return self.resize_shape(size.width, size.height);
+        }
         let Some(block) = self.text_block().filter(|block| !block.text.is_empty()) else { return };
         let Some(shape) = self.geometry.as_shape() else { return };
         let unwrapped = fonts.measure(&TextBlock { max_width: None, ..block });

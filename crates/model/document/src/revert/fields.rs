@@ -143,7 +143,7 @@ impl Merge {
             && let Some(shape) = now.as_shape_mut()
         {
             merge_fields!(self, shape, old, left, Shape {
-                radius, text, font_size, align, vertical_align, form; x, y, width, height
+                radius, text, font_size, align, vertical_align, form, rows; x, y, width, height
             });
             let (mut shape, kind) = (shape.clone(), discriminant(after));
             if self.reverts(discriminant(before) != kind, discriminant(now) != kind) {
@@ -163,7 +163,8 @@ impl Merge {
             }
             (Geometry::Connector(now), Geometry::Connector(before), Geometry::Connector(after)) => {
                 merge_fields!(self, &mut **now, before, after, Connector {
-                    route, arrowheads, head, text, font_size, text_beside;
+                    route, arrowheads, head, from_head, to_head, from_text, to_text, text,
+                    font_size, text_beside;
                     from, to, aim, via, text_at, course
                 });
             }

@@ -7,3 +7,4 @@ mod files;
 mod geometry;
 mod merges;
 mod support;
+mod tables;

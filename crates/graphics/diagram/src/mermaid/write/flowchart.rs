@@ -90,9 +90,9 @@ fn link(Edge { label, tips, length, is_hidden, .. }: &Edge) -> (String, Look) {
         return ("~".repeat(length + 2), Look::default());
     }
     let [tail, head] = match tips.head {
-        Head::Dot => ["o", "o"],
+        Head::Dot | Head::HollowDot => ["o", "o"],
         Head::Cross => ["x", "x"],
-        Head::Open | Head::Triangle => ["<", ">"],
+        _ => ["<", ">"],
     };
     let tail = if matches!(tips.at, Arrowheads::Start | Arrowheads::Both) { tail } else { "" };
     let head = if matches!(tips.at, Arrowheads::End | Arrowheads::Both) { head } else { "" };

@@ -211,7 +211,7 @@ impl Writer<'_> {
             (Arrowheads::Start, _) => ["/|", ""],
             (Arrowheads::End, Head::Open) => ["", ")"],
             (Arrowheads::End, Head::Cross) => ["", "x"],
-            (Arrowheads::End, Head::Triangle | Head::Dot) => ["", ">>"],
+            (Arrowheads::End, _) => ["", ">>"],
         };
         let words =
             numbered(&label.text).filter(|_| self.is_numbered).map_or(&*label.text, |it| it.1);
