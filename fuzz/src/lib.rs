@@ -9,7 +9,7 @@ use inkgate_render::{Fonts, Placeholders};
 pub use json::mutate_json;
 
 thread_local! {
-    static FONTS: Fonts = Fonts::bundled(Placeholders).unwrap();
+    pub static FONTS: Fonts = Fonts::bundled(Placeholders).unwrap();
 }
 
 /// Opens a file as a board would. If it is accepted, its project must be [usable](check_usable).

@@ -6,13 +6,15 @@
 
 mod backup;
 mod blob;
+mod charts;
 
 use std::error::Error;
 use std::rc::Rc;
 
 use inkgate_board::{Replayed, journal_of, replay};
 use inkgate_interchange::{
-    BackedUp, ExportJob, FileJob, Fingerprint, Imported, Report, import, import_picture, thumbnail,
+    BackedUp, ExportJob, FileJob, Fingerprint, ImportError, Imported, Report, import,
+    import_picture, import_with_charts, lay_out_chart, thumbnail,
 };
 use inkgate_protocol::to_json;
 use inkgate_render::Fonts;
@@ -62,7 +64,11 @@ impl Jobs {
         let answer = |json| Ok((json, JsValue::UNDEFINED));
         match serde_json::from_str(json)? {
             FileJob::Import { name } => {
-                Ok(imported(import(&name, &bytes_of(&input)?, &*self.fonts().await?)?))
+                Ok(imported(import_any(&name, &bytes_of(&input)?, &*self.fonts().await?).await?))
+            }
+            FileJob::LayOutChart(source) => {
+                let fonts = self.fonts().await?;
+                answer(to_json(&lay_out_chart(source, &fonts, charts::load().await?)))
             }
             FileJob::ImportPicture => {
                 Ok(imported(import_picture(&bytes_of(&input)?, &*self.fonts().await?)?))
@@ -109,6 +115,16 @@ impl Jobs {
         };
         Ok(self.fonts.insert(fonts).clone())
     }
+}
+
+/// Loads the module for charts only if the file is one.
+async fn import_any(name: &str, file: &[u8], fonts: &Fonts) -> Outcome<Imported> {
+    Ok(match import(name, file, fonts) {
+        Err(ImportError::NoChartRenderer) => {
+            import_with_charts(name, file, fonts, Some(charts::load().await?))?
+        }
+        imported => imported?,
+    })
 }
 
 fn imported(Imported { source, project, notes, format }: Imported) -> Done {

@@ -74,7 +74,7 @@ fn definition(tool: Tool, audience: Audience) -> ToolDefinition {
         name: facts.name.to_owned(),
         title: Some(facts.title.to_owned()),
         description,
-        input_schema: schema.into(),
+        input_schema: sorted(schema.into()),
         annotations: Hints {
             read_only_hint: !tool.edits(),
             untrusted_content_hint: facts.untrusted,
@@ -148,8 +148,14 @@ pub fn schemas() -> BTreeMap<&'static str, Value> {
     let mut batch = schema(Tool::ApplyBatch);
     batch.as_object_mut().into_iter().for_each(require_full_form);
     BTreeMap::from([
-        ("tools", Value::Object(tools)),
-        ("batch", batch),
-        ("project", inkgate_document::file_schema().to_value()),
+        ("tools", sorted(Value::Object(tools))),
+        ("batch", sorted(batch)),
+        ("project", sorted(inkgate_document::file_schema().to_value())),
     ])
+}
+
+/// The same in every build, though serde_json keeps fields in their order in one that has merman.
+fn sorted(mut schema: Value) -> Value {
+    schema.sort_all_objects();
+    schema
 }

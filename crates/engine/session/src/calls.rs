@@ -3,11 +3,12 @@
 use inkgate_access::BoardGrant;
 use inkgate_board::{Board, Outcome, Proposal, Reading, RequestKey, Review, Seen};
 use inkgate_catalogue::{Arguments, Tool};
+use inkgate_diagram::ChartSource;
 use inkgate_document::PageId;
 use inkgate_protocol::board::{PageRequest, ToBoard, Verdict};
 use inkgate_protocol::{CallId, ErrorCode, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
-use inkgate_tools::{AfterPageAnswer, Context, Continuation, ToolState};
+use inkgate_tools::{AfterChart, AfterPageAnswer, Context, Continuation, ToolState};
 
 /// A call whose tool exists and whose arguments are within the limits.
 pub(crate) struct Call {
@@ -42,6 +43,8 @@ pub(crate) enum Turn {
     Paused(Continuation),
     /// Waiting for the web page to answer this.
     Asks(PageRequest, AfterPageAnswer),
+    /// Waiting for the host to lay this chart out.
+    LaysOut(ChartSource, AfterChart),
 }
 
 impl Call {
@@ -137,6 +140,7 @@ impl Call {
             }
             Ok(ToolState::Pause(rest)) => Turn::Paused(rest),
             Ok(ToolState::Ask(question, inquiry)) => Turn::Asks(question, inquiry),
+            Ok(ToolState::LayOut(source, then)) => Turn::LaysOut(source, then),
             Err(error) => Turn::Answered(error.envelope()),
         }
     }

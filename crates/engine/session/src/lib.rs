@@ -20,6 +20,7 @@ mod stopping;
 
 pub use export::NotesFile;
 pub use file::{FileProgress, FileStatus};
+pub use inkgate_tools::ChartAnswer;
 pub use other_pages::OtherPage;
 pub use session::{Progress, Session};
 pub use status::Status;

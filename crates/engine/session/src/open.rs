@@ -6,13 +6,14 @@ use std::rc::Rc;
 use inkgate_access::BoardGrant;
 use inkgate_anchor::PageReport;
 use inkgate_board::{Board, Proposal, Review, Staged};
+use inkgate_diagram::ChartSource;
 use inkgate_protocol::activity::Edited;
 use inkgate_protocol::board::{
     FromBoard, PageRequest, ProjectKind, SaveFailure, Storage, ToBoard, Verdict,
 };
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
-use inkgate_tools::{AfterPageAnswer, Continuation};
+use inkgate_tools::{AfterChart, AfterPageAnswer, ChartAnswer, Continuation};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, not_applied, stopped};
@@ -59,6 +60,8 @@ enum Running {
     Paused(Continuation),
     /// The question is there until someone takes it to the web page.
     Asking(Option<PageRequest>, AfterPageAnswer),
+    /// The source is there until the host takes it.
+    LayingOut(Option<ChartSource>, AfterChart),
 }
 
 impl Open {
@@ -86,7 +89,7 @@ impl Open {
     }
 
     pub(crate) fn is_paused(&self) -> bool {
-        matches!(self.running, Some((_, Running::Paused(_))))
+        matches!(self.running, Some((_, Running::Paused(_) | Running::LayingOut(..))))
     }
 
     /// Whether the store lacks any of the person's work.
@@ -239,17 +242,34 @@ impl Open {
         };
     }
 
+    pub(crate) fn take_chart(&mut self) -> Option<(CallId, ChartSource)> {
+        let (call, Running::LayingOut(source, _)) = self.running.as_mut()? else { return None };
+        Some((call.id, source.take()?))
+    }
+
+    pub(crate) fn hear_chart(&mut self, id: CallId, answer: ChartAnswer) {
+        self.running = match self.running.take() {
+            Some((call, Running::LayingOut(None, then))) if call.id == id => {
+                Some((call, Running::Paused(then(answer))))
+            }
+            other => other,
+        };
+    }
+
     /// Goes on with a call that paused, if there is one.
     pub(crate) fn resume(&mut self, waiting: &VecDeque<Frame<ToBoard>>) -> Option<Progress> {
-        if matches!(self.running, Some((_, Running::Asking(..)))) {
-            return Some(Progress::Idle);
-        }
-        let paused = self.running.take_if(|(_, running)| matches!(running, Running::Paused(_)));
-        let (call, Running::Paused(rest)) = paused? else { return None };
+        let (call, running) = self.running.take_if(|(_, it)| !matches!(it, Running::Saving(_)))?;
         // Frames keep their order, but long work need not go on once its end is known.
-        Some(match waiting.iter().any(|frame| call.is_ended_by(&frame.message)) {
-            true => self.take_turn(Turn::Answered(stopped().envelope()), call),
-            false => self.advance(call, Some(rest)),
+        let is_ended = waiting.iter().any(|frame| call.is_ended_by(&frame.message));
+        Some(match running {
+            Running::Paused(_) | Running::LayingOut(..) if is_ended => {
+                self.take_turn(Turn::Answered(stopped().envelope()), call)
+            }
+            Running::Paused(rest) => self.advance(call, Some(rest)),
+            running => {
+                self.running = Some((call, running));
+                Progress::Idle
+            }
         })
     }
 
@@ -273,6 +293,9 @@ impl Open {
             Turn::Edits(proposal) => self.stage(call, *proposal),
             Turn::Asks(question, inquiry) => {
                 self.running = Some((call, Running::Asking(Some(question), inquiry)));
+            }
+            Turn::LaysOut(source, then) => {
+                self.running = Some((call, Running::LayingOut(Some(source), then)));
             }
             Turn::Paused(rest) => {
                 self.running = Some((call, Running::Paused(rest)));

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use inkgate_anchor::{PageReport, Tracker};
 use inkgate_board::{Board, Invalidation, Notice, Proposal};
+use inkgate_diagram::ChartSource;
 use inkgate_protocol::board::{FromBoard, PageRequest, Storage, ToBoard};
 use inkgate_protocol::notes::{PageDialog, SiteMail};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
+use inkgate_tools::ChartAnswer;
 use smol_str::SmolStr;
 
 use crate::Status;
@@ -146,6 +148,18 @@ impl Session {
     pub fn hear_page(&mut self, call: CallId, report: ToolResult<PageReport>) {
         if let Some(open) = &mut self.open {
             open.hear_page(call, report);
+        }
+    }
+
+    /// A chart that a call needs laid out, once. Later calls wait for [`Session::hear_chart`].
+    pub fn take_chart(&mut self) -> Option<(CallId, ChartSource)> {
+        self.open.as_mut()?.take_chart()
+    }
+
+    /// Takes that chart.
+    pub fn hear_chart(&mut self, call: CallId, answer: ChartAnswer) {
+        if let Some(open) = &mut self.open {
+            open.hear_chart(call, answer);
         }
     }
 

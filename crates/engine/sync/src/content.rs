@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use inkgate_diagram::ChartRenderer;
 use inkgate_document::{Keep, Project};
 use inkgate_interchange::{BoardFormat, Imported, WhyImported, name_of_file};
 use inkgate_protocol::file::MAX_BODY_BYTES;
@@ -30,8 +31,13 @@ impl Content {
 
 /// Imports the bytes of the file at `path`, unless git has left a conflict in them. An error fits
 /// after a colon.
-pub fn import(path: &Path, bytes: &[u8], fonts: &Fonts) -> Result<Imported, String> {
-    let imported = inkgate_interchange::import(&file_name(path), bytes, fonts);
+pub fn import(
+    path: &Path,
+    bytes: &[u8],
+    fonts: &Fonts,
+    charts: Option<ChartRenderer>,
+) -> Result<Imported, String> {
+    let imported = inkgate_interchange::import_with_charts(&file_name(path), bytes, fonts, charts);
     let is_board = imported.as_ref().is_ok_and(|it| it.format.is_ok());
     if !is_board && bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"<<<<<<< ")) {
         return Err("it has conflict markers; resolve them, or check out one side".to_owned());
@@ -40,8 +46,13 @@ pub fn import(path: &Path, bytes: &[u8], fonts: &Fonts) -> Result<Imported, Stri
 }
 
 /// The same, for a board in the browser.
-pub fn read(path: &Path, bytes: &[u8], fonts: &Fonts) -> Result<Content, String> {
-    let Imported { project, notes, format, .. } = import(path, bytes, fonts)?;
+pub fn read(
+    path: &Path,
+    bytes: &[u8],
+    fonts: &Fonts,
+    charts: Option<ChartRenderer>,
+) -> Result<Content, String> {
+    let Imported { project, notes, format, .. } = import(path, bytes, fonts, charts)?;
     let text = project.to_file(Keep::ALL);
     if text.len() > MAX_BODY_BYTES {
         return Err(format!("a file that is open can hold {} MiB", MAX_BODY_BYTES >> 20));

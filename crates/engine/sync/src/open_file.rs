@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use inkgate_diagram::ChartRenderer;
 use inkgate_document::Project;
 use inkgate_interchange::BoardFormat;
 use inkgate_protocol::Frame;
@@ -21,6 +22,7 @@ const LOOKS_BEFORE_TELLING: u32 = 3;
 pub struct OpenFile<D> {
     disk: D,
     fonts: Rc<Fonts>,
+    charts: Option<ChartRenderer>,
     random_id: fn() -> SmolStr,
     /// `None` while no board has the file.
     record: Option<Record>,
@@ -46,11 +48,17 @@ struct Known {
 
 impl<D: Disk> OpenFile<D> {
     /// A file that no board has opened yet.
-    pub fn new(disk: D, fonts: Rc<Fonts>, random_id: fn() -> SmolStr) -> Self {
+    pub fn new(
+        disk: D,
+        fonts: Rc<Fonts>,
+        charts: Option<ChartRenderer>,
+        random_id: fn() -> SmolStr,
+    ) -> Self {
         let (record, is_claimed, known, refused, failed_looks, told, outbox) = Default::default();
         Self {
             disk,
             fonts,
+            charts,
             random_id,
             record,
             is_claimed,
@@ -165,7 +173,8 @@ impl<D: Disk> OpenFile<D> {
     fn start(&mut self, path: &Path, start: &Start) -> Result<Content, Problem> {
         let Start::Import(source) = start else { return Ok(Content::blank(path)) };
         let bytes = self.disk.read(source).map_err(unreadable)?.ok_or(Problem::Missing)?;
-        let imported = content::read(source, &bytes, &self.fonts).map_err(Problem::Unreadable)?;
+        let imported =
+            content::read(source, &bytes, &self.fonts, self.charts).map_err(Problem::Unreadable)?;
         Ok(Content { format: Ok(BoardFormat::Project), ..imported })
     }
 
@@ -173,7 +182,7 @@ impl<D: Disk> OpenFile<D> {
         if let Some((_, problem)) = self.refused.as_ref().filter(|(refused, _)| refused == bytes) {
             return Err(problem.clone());
         }
-        let content = content::read(path, bytes, &self.fonts);
+        let content = content::read(path, bytes, &self.fonts, self.charts);
         let board = content.and_then(|it| it.format.map_err(|why| why.to_string()).map(|_| it));
         board.map_err(|why| {
             self.refused.insert((bytes.to_vec(), Problem::Unreadable(why))).1.clone()

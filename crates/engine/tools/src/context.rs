@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use inkgate_anchor::PageReport;
 use inkgate_board::{GrantedBoard, Outcome, Request};
 use inkgate_catalogue::Paging;
+use inkgate_diagram::{Chart, ChartSource, DiagramError};
 use inkgate_protocol::board::PageRequest;
 use inkgate_protocol::{ToolError, ToolResult, success};
 use inkgate_render::Fonts;
@@ -78,7 +79,15 @@ pub enum ToolState {
     Pause(Continuation),
     /// To a question for the web page, whose answer lets it go on.
     Ask(PageRequest, AfterPageAnswer),
+    /// To a chart, which the board's host has to lay out.
+    LayOut(ChartSource, AfterChart),
 }
+
+/// A chart or the fault in its Mermaid, unless the host could not tell.
+pub type ChartAnswer = ToolResult<Result<Chart, DiagramError>>;
+
+/// Turns a chart into the rest of the tool that waited for it.
+pub type AfterChart = Box<dyn FnOnce(ChartAnswer) -> Continuation>;
 
 /// Turns the web page's answer into the rest of the tool that asked.
 pub type AfterPageAnswer = Box<dyn FnOnce(ToolResult<PageReport>) -> Continuation>;

@@ -9,5 +9,5 @@ mod run;
 mod source;
 mod target;
 
-pub use context::{AfterPageAnswer, Context, Continuation, ToolState};
+pub use context::{AfterChart, AfterPageAnswer, ChartAnswer, Context, Continuation, ToolState};
 pub use run::run;

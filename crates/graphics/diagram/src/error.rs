@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display};
 
+use serde::{Deserialize, Serialize};
+
 /// Why a diagram is not drawn.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{place}{cause}")]
 pub struct DiagramError {
     /// Where the fault is.
@@ -15,7 +17,7 @@ pub struct DiagramError {
 }
 
 /// The place of a fault.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorLocation {
     /// The diagram as a whole.
     Whole,
@@ -28,7 +30,8 @@ pub enum ErrorLocation {
 pub(crate) type Result<T> = std::result::Result<T, DiagramError>;
 
 impl DiagramError {
-    pub(crate) fn invalid(cause: impl Display) -> Self {
+    /// A fault that has no place yet.
+    pub fn invalid(cause: impl Display) -> Self {
         Self { place: ErrorLocation::Whole, cause: cause.to_string(), is_too_large: false }
     }
 

@@ -6,6 +6,7 @@
 
 pub mod limits;
 
+mod chart;
 mod declaration;
 mod earlier;
 mod error;
@@ -21,6 +22,7 @@ mod present;
 mod sequence;
 mod timeline;
 
+pub use chart::{Chart, ChartRenderer, ChartRequest, ChartSource};
 pub use error::{DiagramError, ErrorLocation};
 pub use graph::Direction;
 pub use look::{Label, Look, Symbol, Tips};

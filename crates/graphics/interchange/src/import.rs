@@ -1,7 +1,7 @@
 //! Telling what a file is, and reading it.
 
 use inkgate_cells::CellPoint;
-use inkgate_diagram::{Diagram, DiagramError, Pixels, is_mermaid};
+use inkgate_diagram::{ChartRenderer, ChartSource, Diagram, DiagramError, Pixels, is_mermaid};
 use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project, limits};
 use inkgate_render::{Fonts, ImageError};
 use inkgate_typeset::{Format, TypesetError};
@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::board_file::{self, read_source};
 use crate::sketch::Sketch;
-use crate::{BACKUP_EXTENSION, BoardFormat, WhyImported, excalidraw, read_picture, svg};
+use crate::{
+    BACKUP_EXTENSION, BoardFormat, WhyImported, excalidraw, lay_out_chart, read_picture, svg,
+};
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 500_000_000;
@@ -88,6 +90,9 @@ pub enum ImportError {
     /// It is no Mermaid that is drawn.
     #[error(transparent)]
     Mermaid(#[from] DiagramError),
+    /// It is a chart, and [`import`] was called in place of [`import_with_charts`].
+    #[error("it is a chart, and no renderer for charts is loaded")]
+    NoChartRenderer,
     /// It is no valid picture.
     #[error(transparent)]
     Picture(#[from] ImageError),
@@ -148,8 +153,18 @@ fn starts_like_a_backup(text: &str) -> bool {
         || (fields.starts_with("\"address\"") && fields.contains("\"formatVersion\""))
 }
 
-/// Reads a file. Pasted text has the empty name.
+/// Reads any file but a chart. Pasted text has the empty name.
 pub fn import(name: &str, file: &[u8], fonts: &Fonts) -> Result<Imported, ImportError> {
+    import_with_charts(name, file, fonts, None)
+}
+
+/// Reads a file, and a chart too if there is a renderer for `charts`.
+pub fn import_with_charts(
+    name: &str,
+    file: &[u8],
+    fonts: &Fonts,
+    charts: Option<ChartRenderer>,
+) -> Result<Imported, ImportError> {
     use image::ImageFormat::{Jpeg, Png, WebP};
     if Source::of_head(name, file) == Source::Backup {
         return Err(ImportError::Backup);
@@ -188,7 +203,12 @@ pub fn import(name: &str, file: &[u8], fonts: &Fonts) -> Result<Imported, Import
             };
             svg::read(&text, &mut sketch)?;
         }
-        Source::Mermaid => add_diagram(&mut sketch, &text)?,
+        Source::Mermaid => match ChartSource::of(&text)? {
+            Some(chart) => {
+                return read_chart(sketch, chart, charts.ok_or(ImportError::NoChartRenderer)?);
+            }
+            None => add_diagram(&mut sketch, &text)?,
+        },
         Source::Text | Source::Picture => add_text(&mut sketch, name, &text)?,
     }
     sketch.finish(source, why)
@@ -223,15 +243,33 @@ fn add_picture(sketch: &mut Sketch<'_>, file: &[u8]) -> Result<(), ImportError> 
 
 fn add_diagram(sketch: &mut Sketch<'_>, mermaid: &str) -> Result<(), ImportError> {
     let plan = Diagram::from_mermaid(mermaid)?.lay_out(&Pixels(sketch.fonts)).finish()?;
-    // Its id is the name of its file.
+    let id = name_diagram(sketch, plan.title());
+    plan.recorded_objects(&id, sketch.fonts).into_iter().for_each(|object| sketch.add(object));
+    Ok(())
+}
+
+fn read_chart(
+    mut sketch: Sketch<'_>,
+    source: ChartSource,
+    render: ChartRenderer,
+) -> Result<Imported, ImportError> {
+    let chart = lay_out_chart(source, sketch.fonts, render)?;
+    let id = name_diagram(&mut sketch, chart.title.clone());
+    chart.recorded_objects(&id, sketch.fonts).into_iter().for_each(|object| sketch.add(object));
+    let mut imported = sketch.finish(Source::Mermaid, WhyImported::OtherFormat)?;
+    imported.notes.extend(chart.notes);
+    Ok(imported)
+}
+
+/// Gives a diagram's id, which is the name of its file. Pasted text takes its name from its `title`.
+fn name_diagram(sketch: &mut Sketch<'_>, title: Option<String>) -> String {
     let name = sketch.name.to_lowercase();
     let stem = &name[..name.floor_char_boundary(limits::ID_LENGTH)];
     let id = if stem.is_empty() { "diagram" } else { stem }.to_owned();
     if sketch.name.is_empty() {
-        sketch.name = plan.title().unwrap_or_default();
+        sketch.name = title.unwrap_or_default();
     }
-    plan.recorded_objects(&id, sketch.fonts).into_iter().for_each(|object| sketch.add(object));
-    Ok(())
+    id
 }
 
 fn add_text(sketch: &mut Sketch<'_>, name: &str, text: &str) -> Result<(), ImportError> {

@@ -1,6 +1,7 @@
 //! What a board asks of the worker that reads and writes its files, and what it hears back.
 
 use inkgate_cells::CellRect;
+use inkgate_diagram::ChartSource;
 use inkgate_document::{Id, PageId, Project};
 use inkgate_render::Fonts;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub enum FileJob {
     },
     /// The same, for a picture that is wanted as one image even if it has a board inside.
     ImportPicture,
+    /// Gives a [`Chart`](inkgate_diagram::Chart), or the error that its Mermaid is refused with.
+    LayOutChart(ChartSource),
     /// Takes a project's journal, and gives a [`Report`] and a file.
     Export(ExportJob),
     /// Takes a project's journal, and gives the file of the whole board.

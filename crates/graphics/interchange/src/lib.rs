@@ -5,6 +5,7 @@
 
 mod backup;
 mod board_file;
+mod chart;
 mod excalidraw;
 mod export;
 mod import;
@@ -20,9 +21,11 @@ pub use backup::{
     Fingerprint, RestorePlan,
 };
 pub use board_file::{BoardFormat, CannotHold, WhyImported};
+pub use chart::lay_out_chart;
 pub use export::{Export, ExportError, ExportFormat, Exported};
 pub use import::{
-    ImportError, Imported, MAX_FILE_BYTES, Source, import, import_picture, name_of_file,
+    ImportError, Imported, MAX_FILE_BYTES, Source, import, import_picture, import_with_charts,
+    name_of_file,
 };
 pub use job::{ExportJob, FileJob, NextInBackup, Report};
 pub use picture::read_picture;

@@ -71,6 +71,11 @@ impl<'a> Sketch<'a> {
         self.count(sentence, Some(line));
     }
 
+    /// What could not be kept so far, a sentence each.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        self.notes.iter().map(Note::to_sentence).collect()
+    }
+
     /// The box around the objects so far.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let boxes = self.objects.iter().map(|object| object.bounds(self.fonts));
@@ -78,8 +83,7 @@ impl<'a> Sketch<'a> {
     }
 
     pub(crate) fn finish(self, source: Source, why: WhyImported) -> Result<Imported, ImportError> {
-        let notes =
-            why.note().into_iter().chain(self.notes.iter().map(Note::to_sentence)).collect();
+        let notes = why.note().into_iter().chain(self.notes()).collect();
         if self.objects.is_empty() && self.cells.is_empty() {
             return Err(ImportError::Empty(notes));
         }

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use inkgate_document::Project;
 use inkgate_interchange::{
-    BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, import, name_of_file,
+    BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, import_with_charts, name_of_file,
 };
 use inkgate_render::Fonts;
 
+use crate::charts;
 use crate::disk::{self, Expected};
 use crate::system_fonts::SystemFonts;
 
@@ -88,7 +89,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let system = SystemFonts::default();
     let fonts = Fonts::bundled(system.clone())?;
     let imported = read(input)
-        .and_then(|file| import(&name(input, from.as_deref()), &file, &fonts).map_err(in_one_line))
+        .and_then(|file| {
+            let name = name(input, from.as_deref());
+            import_with_charts(&name, &file, &fonts, Some(charts::render)).map_err(in_one_line)
+        })
         .with_context(|| format!("{} could not be opened", describe(input, "input")))?;
     let exported = export(&imported.project, format, options, &fonts)
         .and_then(|exported| write(output, &exported.file).map(|()| exported))

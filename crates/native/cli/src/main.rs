@@ -7,6 +7,7 @@
 //! Nothing here decides what a client may do in a browser. The extension's background does.
 
 mod browsers;
+mod charts;
 mod convert;
 mod copies;
 mod disk;

@@ -45,6 +45,12 @@ impl Extension {
         Ok(Self { files, manifests: root.join("manifest") })
     }
 
+    /// Adds the module for charts.
+    pub(crate) fn with_charts(mut self, workspace: &Workspace, profile: Profile) -> Result<Self> {
+        wasm::build_charts(workspace, profile, &mut self.files)?;
+        Ok(self)
+    }
+
     /// Writes a folder per browser, ready to be loaded unpacked.
     pub(crate) fn write_folders(&self, dist: &Path) -> Result<()> {
         Browser::ALL.into_iter().try_for_each(|browser| {

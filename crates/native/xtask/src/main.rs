@@ -24,7 +24,7 @@ const USAGE: &str = "\
 Usage: scripts/build [--tests | --dev | --wasm]
 
   (nothing)  The release: dist/chrome, dist/firefox, a zip of each, and dist/inkgate
-  --tests    The same with an unoptimised binary, which saves minutes of linking
+  --tests    The same with an unoptimised binary and no wasm for charts, which saves minutes
   --dev      The same folders and binary, unoptimised and without the zips
   --wasm     Like --dev, but keeps the binary and the tool definitions of the last build";
 
@@ -42,8 +42,8 @@ fn run() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let workspace = Workspace::read()?;
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => release(&workspace, Profile::Release),
-        ["--tests"] => release(&workspace, Profile::Dev),
+        [] => release(&workspace, &complete(&workspace)?, Profile::Release),
+        ["--tests"] => release(&workspace, &optimised(&workspace)?, Profile::Dev),
         ["--dev"] => {
             tools::generate(&workspace, &[binary::PACKAGE])?;
             binary::publish(&workspace, Profile::Dev)?;
@@ -51,7 +51,7 @@ fn run() -> Result<()> {
         }
         ["--wasm"] => refresh(&workspace),
         // What the binary's build script asks for when `cargo install` builds it.
-        ["--bundle", path] => optimised(&workspace)?.write_bundle(Path::new(path)),
+        ["--bundle", path] => complete(&workspace)?.write_bundle(Path::new(path)),
         // What `scripts/bench` asks for.
         ["--engine"] => wasm::build_engine(&workspace),
         _ => bail!(USAGE),
@@ -59,7 +59,8 @@ fn run() -> Result<()> {
 }
 
 fn refresh(workspace: &Workspace) -> Result<()> {
-    Extension::build(workspace, Profile::Dev)?.write_folders(&workspace.dist())
+    let extension = Extension::build(workspace, Profile::Dev)?;
+    extension.with_charts(workspace, Profile::Dev)?.write_folders(&workspace.dist())
 }
 
 fn optimised(workspace: &Workspace) -> Result<Extension> {
@@ -67,9 +68,12 @@ fn optimised(workspace: &Workspace) -> Result<Extension> {
     Extension::build(workspace, Profile::Release)
 }
 
-fn release(workspace: &Workspace, binary_profile: Profile) -> Result<()> {
+fn complete(workspace: &Workspace) -> Result<Extension> {
+    optimised(workspace)?.with_charts(workspace, Profile::Release)
+}
+
+fn release(workspace: &Workspace, extension: &Extension, binary_profile: Profile) -> Result<()> {
     let dist = workspace.dist();
-    let extension = optimised(workspace)?;
     extension.write_folders(&dist)?;
     for browser in Browser::ALL {
         let path = dist.join(format!("inkgate-{}.zip", browser.name()));

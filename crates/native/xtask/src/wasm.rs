@@ -11,15 +11,35 @@ use crate::{
 };
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const CHARTS: &str = "inkgate-chart-module";
 
-/// Compiles every module and adds it, with its bindings, to `files`.
+/// Compiles every module but that for charts, and adds it, with its bindings, to `files`.
 pub(crate) fn build(workspace: &Workspace, profile: Profile, files: &mut Files) -> Result<()> {
-    let packages = workspace.wasm_packages().flat_map(|package| ["--package", package]);
-    cargo::run(workspace.build(profile).args(["--target", TARGET]).args(packages))?;
+    let packages: Vec<_> = workspace.wasm_packages().filter(|it| *it != CHARTS).collect();
+    add(workspace, profile, &packages, files)
+}
+
+/// In a run of its own, or the features that merman asks of serde_json would reach every module.
+pub(crate) fn build_charts(
+    workspace: &Workspace,
+    profile: Profile,
+    files: &mut Files,
+) -> Result<()> {
+    add(workspace, profile, &[CHARTS], files)
+}
+
+fn add(
+    workspace: &Workspace,
+    profile: Profile,
+    packages: &[&str],
+    files: &mut Files,
+) -> Result<()> {
+    let options = packages.iter().flat_map(|package| ["--package", package]);
+    cargo::run(workspace.build(profile).args(["--target", TARGET]).args(options))?;
 
     let artifacts = workspace.target.join(TARGET).join(profile.folder());
     let bindings = artifacts.join("bindings");
-    for package in workspace.wasm_packages() {
+    for package in packages {
         let name = package.trim_start_matches("inkgate-");
         let input = artifacts.join(package.replace('-', "_")).with_extension("wasm");
         let binary = format!("{name}_bg.wasm");

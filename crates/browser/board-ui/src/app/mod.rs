@@ -1,5 +1,6 @@
 //! The handle through which the controls reach the board, and the loop that drives its session.
 
+mod charts;
 mod connection;
 mod notes;
 mod page;

@@ -1,6 +1,7 @@
 //! Files in and out: open, insert, drop and paste; save and export; backups; the reference image.
 
 mod backup;
+mod charts;
 mod export;
 mod incoming;
 mod reference;
@@ -11,6 +12,7 @@ mod worker;
 use sycamore::prelude::*;
 
 pub(crate) use backup::{choose_to_restore, export_all, restore_copies};
+pub(crate) use charts::serve_charts;
 pub(crate) use incoming::{listen_for_drops, paste_files, paste_text};
 pub(crate) use transfer::download;
 

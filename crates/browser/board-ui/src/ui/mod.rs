@@ -57,6 +57,7 @@ pub(crate) fn board(cx: Context) -> View {
     keyboard::listen(cx);
     clipboard::listen(cx);
     crate::files::listen_for_drops(cx);
+    crate::files::serve_charts(cx);
     let menus = div().class("panel bar").children((
         main_menu::opener(cx),
         style::toggle(cx),

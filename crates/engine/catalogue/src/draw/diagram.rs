@@ -11,7 +11,7 @@ use crate::{Definition, Effect};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct DrawDiagram {
-    /// flowchart, sequenceDiagram or stateDiagram-v2
+    /// Any kind: flowchart, sequenceDiagram, gantt, pie…
     pub mermaid: Option<String>,
     /// A Mermaid file's path, instead of mermaid
     pub source_ref: Option<String>,

@@ -5,6 +5,7 @@ mod anchors;
 mod authors;
 mod batches;
 mod cells;
+mod charts;
 mod diagrams;
 mod elements;
 mod evidence;

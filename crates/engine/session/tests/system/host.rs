@@ -51,7 +51,7 @@ impl Host {
         let (project, frame) = self.incoming.pop_front()?;
         let disk =
             MemoryDisk { computer: self.computer.clone(), project: project.clone(), claim: None };
-        let start = || OpenFile::new(disk, FONTS.with(Rc::clone), unique_id);
+        let start = || OpenFile::new(disk, FONTS.with(Rc::clone), None, unique_id);
         self.open.entry(project).or_insert_with(start).receive(frame);
         self.collect();
         None

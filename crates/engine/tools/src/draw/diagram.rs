@@ -6,7 +6,8 @@ use inkgate_board::{GrantedEdit, GrantedPage, GrantedStamp, Rejection, Request, 
 use inkgate_catalogue::draw::{Corner, DrawDiagram};
 use inkgate_cells::{CellPoint, CellRect};
 use inkgate_diagram::{
-    Addition, Diagram, DiagramError, Drawing, ErrorLocation, Member, Pixels, Plan, Site, Work,
+    Addition, Chart, ChartSource, Diagram, DiagramError, Drawing, EdgeOutline, ErrorLocation,
+    GroupOutline, Member, NodeOutline, Pixels, Plan, Site, Work,
 };
 use inkgate_document::{Id, Object, Order, PageId, limits};
 use inkgate_inspect::{Warning, WarningKind, is_far_off};
@@ -18,7 +19,7 @@ use serde::Serialize;
 use crate::run::BoardTool;
 use crate::source::inline_text;
 use crate::target::Target;
-use crate::{Context, ToolState};
+use crate::{ChartAnswer, Context, Continuation, ToolState};
 
 /// Cells further from the origin than this many columns or rows are in no diagram's way.
 const CELL_REACH: i64 = 100_000;
@@ -35,6 +36,11 @@ struct DiagramRequest {
     page: PageId,
     request: Option<Request>,
     additions: Vec<Addition>,
+}
+
+enum LaidOut {
+    Plan(Plan),
+    Chart(Chart),
 }
 
 #[derive(Serialize)]
@@ -94,6 +100,15 @@ fn start(
     if at.is_some_and(|at| at.x.abs().max(at.y.abs()) > limits::COORDINATE) {
         return Err(ToolError::invalid("at", format!("must be within ±{}", limits::COORDINATE)));
     }
+    if input.source_ref.is_some() {
+        inline_text("mermaid", input.mermaid.clone(), true)?;
+    }
+    if let Some(source) = read_chart(&input)? {
+        let (page, additions) = (page.id().clone(), Vec::new());
+        return Ok(
+            DiagramRequest { id: input.id, at, page, request, additions }.await_chart(source)
+        );
+    }
     let mut diagram = read_diagram(&input)?;
     let mut additions = Vec::new();
     if let Some(stamp) = earlier {
@@ -105,14 +120,21 @@ fn start(
         .carry_on(layout, context)
 }
 
-fn read_diagram(input: &DrawDiagram) -> ToolResult<Diagram> {
-    if input.source_ref.is_some() {
-        inline_text("mermaid", input.mermaid.clone(), true)?;
-    }
+fn lists(input: &DrawDiagram) -> (&[NodeOutline], &[EdgeOutline], &[GroupOutline]) {
     let (nodes, edges, groups) =
         (input.nodes.as_deref(), input.edges.as_deref(), input.groups.as_deref());
-    let (nodes, edges, groups) =
-        (nodes.unwrap_or_default(), edges.unwrap_or_default(), groups.unwrap_or_default());
+    (nodes.unwrap_or_default(), edges.unwrap_or_default(), groups.unwrap_or_default())
+}
+
+fn read_chart(input: &DrawDiagram) -> ToolResult<Option<ChartSource>> {
+    match (&input.mermaid, lists(input)) {
+        (Some(mermaid), ([], [], [])) => ChartSource::of(mermaid).map_err(refused),
+        _ => Ok(None),
+    }
+}
+
+fn read_diagram(input: &DrawDiagram) -> ToolResult<Diagram> {
+    let (nodes, edges, groups) = lists(input);
     let mut diagram = match (input.mermaid.as_deref(), nodes.len() + edges.len() + groups.len()) {
         (Some(mermaid), 0) => Diagram::from_mermaid(mermaid),
         (None | Some(""), 1..) => Diagram::from_outline(nodes, edges, groups),
@@ -136,14 +158,21 @@ impl DiagramRequest {
         context: Context<'_>,
     ) -> ToolResult<ToolState> {
         match layout.advance() {
-            Ok(plan) => self.draw(&plan.map_err(refused)?, context),
+            Ok(plan) => self.draw(&LaidOut::Plan(plan.map_err(refused)?), context),
             Err(rest) => Ok(ToolState::Pause(Box::new(|context| self.carry_on(rest, context)))),
         }
     }
 
+    fn await_chart(self, source: ChartSource) -> ToolState {
+        let then = |answer: ChartAnswer| -> Continuation {
+            Box::new(|context| self.draw(&LaidOut::Chart(answer?.map_err(refused)?), context))
+        };
+        ToolState::LayOut(source, Box::new(then))
+    }
+
     fn draw(
         self,
-        plan: &Plan,
+        laid_out: &LaidOut,
         Context { board, fonts, accepted, .. }: Context<'_>,
     ) -> ToolResult<ToolState> {
         let page = board.page(Some(&self.page))?;
@@ -157,20 +186,27 @@ impl DiagramRequest {
         if !accepted {
             site.taken.extend(page.proposed_bounds(fonts));
         }
-        let mut drawing = plan.draw(site, fonts);
+        let (mut drawing, title, losses) = match laid_out {
+            LaidOut::Plan(plan) => (plan.draw(site, fonts), plan.title(), &[][..]),
+            LaidOut::Chart(it) => (it.draw(site, fonts), it.title.clone(), &it.notes[..]),
+        };
         let (bounds, mut nodes) = (drawing.bounds, std::mem::take(&mut drawing.nodes));
         nodes.extend(self.additions.iter().filter_map(|it| Some((it.key.clone()?, it.id.clone()))));
         let edit = edit(page, drawing, &self.additions)?;
-        let edit = board.suggest_name(edit, plan.title().filter(|_| !updated).as_deref());
+        let edit = board.suggest_name(edit, title.filter(|_| !updated).as_deref());
         let mut warnings = board.warnings(&edit, fonts);
         // A large diagram may well reach far, and a free place may well be far away.
         let is_misplaced = self.at.is_some() && is_far_off(bounds, page.canvas());
         warnings.retain(|warning| warning.kind != WarningKind::OffCanvas || is_misplaced);
+        // The parts of a chart overlap by design, and its author can move none of them.
+        if matches!(laid_out, LaidOut::Chart(_)) {
+            warnings.retain(|warning| warning.kind == WarningKind::OffCanvas);
+        }
         let is_off_slide =
             self.at.is_none() && page.is_slide() && !page.canvas().frame().contains_rect(bounds);
         let notes = [(is_named && !updated, NEW), (is_off_slide, OFF_SLIDE)];
         let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
-        let message = notes.collect::<Vec<_>>().join(" ");
+        let message = notes.chain(losses.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
         let bounds =
             Bounds { x: bounds.x0, y: bounds.y0, width: bounds.width(), height: bounds.height() };
         let (context_revision, touched) = (board.context_revision(), board.touched(&edit));

@@ -3,6 +3,7 @@
 //! Where Mermaid refuses text whose meaning is plain, such as brackets in a label that has no
 //! quotes, it is read as it was meant.
 
+pub(crate) mod chart;
 mod flowchart;
 mod label;
 mod link;
@@ -22,9 +23,7 @@ pub(crate) use styles::{css, look};
 pub(crate) use write::{write, write_graph};
 
 /// The kinds of diagram that Mermaid has beside those that are drawn.
-const OTHER_KINDS: &str = "architecture block c4component c4container c4context c4deployment \
-    c4dynamic classdiagram erdiagram gantt gitgraph journey kanban mindmap packet pie quadrantchart \
-    radar requirementdiagram sankey timeline treemap xychart zenuml";
+const OTHER_KINDS: &str = "c4 classdiagram erdiagram info json mindmap yaml";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +43,8 @@ pub fn is_mermaid(text: &str) -> bool {
     let is_header = match (kind_of(kind), first_line.trim()) {
         (Some(Kind::Flowchart), "") => body.contains("--"),
         (Some(Kind::Flowchart), word) => direction(word).is_ok(),
-        (kind, word) => kind.is_some() && word.is_empty(),
+        (None, _) => chart::is_meant(kind, first_line, body),
+        (_, word) => word.is_empty(),
     };
     is_header && !body.trim().is_empty()
 }
@@ -85,6 +85,11 @@ fn unknown_kind(word: &str) -> DiagramError {
     let stem = word.split(['-', ':']).next().unwrap_or_default();
     DiagramError::invalid(match word {
         "" => format!("there is no diagram; start with {KINDS}"),
+        _ if chart::spelling(word).is_some() => {
+            format!(
+                "{word} is not drawn as cells; give it to draw_diagram, or open it as a .mmd file"
+            )
+        }
         _ if OTHER_KINDS.split(' ').any(|kind| kind.eq_ignore_ascii_case(stem)) => {
             format!("{word:.40} is not drawn; write it as a {KINDS}")
         }
@@ -94,7 +99,8 @@ fn unknown_kind(word: &str) -> DiagramError {
 
 fn direction(word: &str) -> Result<Direction> {
     match word.trim().to_ascii_uppercase().as_str() {
-        "TB" | "TD" | "V" => Ok(Direction::Down),
+        // Mermaid takes BR too, and draws it downwards.
+        "TB" | "TD" | "BR" | "V" => Ok(Direction::Down),
         "LR" | ">" => Ok(Direction::Right),
         "BT" | "^" => Ok(Direction::Up),
         "RL" | "<" => Ok(Direction::Left),

@@ -18,7 +18,7 @@ enum Aside {
 
 impl Source {
     pub(super) fn new(given: &str) -> Self {
-        let given = given.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let given = with_plain_line_ends(given);
         let mut source = Self { text: String::with_capacity(given.len()), title: None };
         let (mut aside, mut is_fenced, mut has_started) = (None, false, false);
         for line in given.lines() {
@@ -71,7 +71,12 @@ impl Source {
     }
 }
 
-fn is_fence(line: &str) -> bool {
+/// Also without a byte-order mark.
+pub(super) fn with_plain_line_ends(given: &str) -> String {
+    given.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
     let language = line.trim_start_matches(['`', '~']);
     line.len() - language.len() >= 3
         && matches!(&*language.trim().to_ascii_lowercase(), "" | "mermaid" | "mmd")

@@ -17,8 +17,17 @@ const ZONE_MARGIN: f64 = 32.0;
 
 /// Where the diagram's corner is by now. If most of it was moved together, that has moved too.
 pub(super) fn origin(members: &[Member<'_>], fonts: &dyn Measure) -> Option<Point> {
+    agreed_origin(members, |member| member.object.geometry.is_bindable(), fonts)
+}
+
+/// The same, by the moves of just those members that have a vote.
+pub(super) fn agreed_origin(
+    members: &[Member<'_>],
+    has_vote: impl Fn(&Member<'_>) -> bool,
+    fonts: &dyn Measure,
+) -> Option<Point> {
     let mut votes: BTreeMap<_, (usize, Point)> = BTreeMap::new();
-    let blocks = members.iter().filter(|it| it.object.geometry.is_bindable());
+    let blocks = members.iter().filter(|it| has_vote(it));
     for corner in blocks.clone().map(|member| corner_by(member, fonts)) {
         votes.entry((corner.x.round() as i64, corner.y.round() as i64)).or_insert((0, corner)).0 +=
             1;

@@ -1,6 +1,7 @@
 //! A plan as ordinary objects: new ones, or those that the same diagram drew before.
 
 mod blocks;
+mod chart;
 mod declarations;
 mod free_place;
 mod merge;
@@ -84,6 +85,20 @@ struct Piece<'a> {
     member: Option<Member<'a>>,
 }
 
+impl<'a> Site<'a> {
+    /// An empty page, for the diagram `id`.
+    fn blank(id: &'a str) -> Self {
+        Self { id, stamp: DiagramId::new(id, std::iter::empty()).stamp(0), ..Self::default() }
+    }
+}
+
+impl Drawing {
+    fn into_recorded_objects(self) -> Vec<Object> {
+        let created = self.created.into_iter();
+        created.map(|(object, record)| Object { drawn: Some(record.into()), ..object }).collect()
+    }
+}
+
 impl Plan {
     /// The objects of a diagram that nobody will draw again, as they would be on an empty page.
     pub fn objects(&self, fonts: &dyn Measure) -> Vec<Object> {
@@ -92,9 +107,7 @@ impl Plan {
 
     /// The same with their records, so that the diagram `id` can be updated.
     pub fn recorded_objects(&self, id: &str, fonts: &dyn Measure) -> Vec<Object> {
-        let stamp = DiagramId::new(id, std::iter::empty()).stamp(0);
-        let created = self.draw(Site { id, stamp, ..Site::default() }, fonts).created.into_iter();
-        created.map(|(object, record)| Object { drawn: Some(record.into()), ..object }).collect()
+        self.draw(Site::blank(id), fonts).into_recorded_objects()
     }
 
     /// Draws a plan that was measured in [`Pixels`] with the same fonts.

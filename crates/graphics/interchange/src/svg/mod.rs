@@ -37,6 +37,16 @@ pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportEr
     Ok(())
 }
 
+/// As [`read`], with flat colours in place of pictures, and with what lies outside the edges.
+pub(crate) fn read_flat(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
+    let tree = parse::parse(source, sketch)?;
+    let page = Rect::ZERO.inset(f64::INFINITY);
+    let place = Inherited { transform: Affine::IDENTITY, opacity: 1.0, clip: None };
+    let pictures = FxHashMap::default();
+    Reader { sketch, page, pixels_left: 0.0, pictures }.children(tree.root(), place);
+    Ok(())
+}
+
 /// A whole file as one picture, for showing at about `size`.
 pub(crate) fn read_as_picture(source: &str, size: Size, sketch: &mut Sketch<'_>) -> Option<Asset> {
     snapshot::of_tree(&parse::parse(source, sketch).ok()?, size, &mut sketch.effort)

@@ -29,7 +29,10 @@ impl Declared {
 /// Through a value, so that a file's spaces, line ends and order of fields make no difference.
 impl<'de> Deserialize<'de> for Declared {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        to_raw_value(&Value::deserialize(from)?).map(Self).map_err(Error::custom)
+        let mut value = Value::deserialize(from)?;
+        // The binary's serde_json keeps the order that it reads, since merman asks for that.
+        value.sort_all_objects();
+        to_raw_value(&value).map(Self).map_err(Error::custom)
     }
 }
 

@@ -93,7 +93,8 @@ fn inspect(file: &Path) -> Result<(Option<Start>, Vec<String>)> {
         return Ok((Some(Start::Blank), Vec::new()));
     };
     let fonts = Fonts::bundled(SystemFonts::default())?;
-    let content = inkgate_sync::read(file, &bytes, &fonts).map_err(Error::msg)?;
+    let content = inkgate_sync::read(file, &bytes, &fonts, Some(crate::charts::render))
+        .map_err(Error::msg)?;
     let note = match content.format {
         Ok(_) => return Ok((None, content.notes)),
         Err(WhyImported::OtherFormat) => format!("{name} opens as an import and stays as it is."),

@@ -65,7 +65,8 @@ impl Drop for WatchedFiles {
 fn watch(disk: RealDisk, frames: &Receiver<Frame<ToFile>>, to_browser: &ToBrowser) {
     let project = disk.project.clone();
     let Ok(fonts) = Fonts::bundled(SystemFonts::default()) else { return };
-    let mut file = OpenFile::new(disk, fonts.into(), || Uuid::new_v4().simple().to_string().into());
+    let random_id = || Uuid::new_v4().simple().to_string().into();
+    let mut file = OpenFile::new(disk, fonts.into(), Some(crate::charts::render), random_id);
     let (mut seen, mut looks) = (None, 0_u32);
     loop {
         match frames.recv_timeout(if file.path().is_some() { LOOK_EVERY } else { Duration::MAX }) {

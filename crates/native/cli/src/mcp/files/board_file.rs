@@ -103,7 +103,8 @@ impl Tools {
     }
 
     pub(super) fn import(&self, path: &Path, bytes: &[u8]) -> ToolResult<Imported> {
-        inkgate_sync::import(path, bytes, &self.fonts).map_err(|cause| unreadable(path, cause))
+        inkgate_sync::import(path, bytes, &self.fonts, Some(crate::charts::render))
+            .map_err(|cause| unreadable(path, cause))
     }
 }
 

@@ -7,11 +7,14 @@ use inkgate_access::{
 };
 use inkgate_board::{Board, journal_of};
 use inkgate_document::{Edit, Project};
+use inkgate_interchange::lay_out_chart;
 use inkgate_protocol::board::{Content, FromBoard, SaveFailure, Storage, ToBoard};
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult};
 use inkgate_render::Fonts;
 use inkgate_session::{Progress, Session};
 use uuid::Uuid;
+
+use crate::charts;
 
 /// The same in every process, so that a group keeps the name that a client gave it.
 const CLIENT: &str = "inkgate-mcp";
@@ -19,11 +22,12 @@ const CLIENT: &str = "inkgate-mcp";
 pub(super) struct LocalBoard {
     session: Session,
     grant: BoardGrant,
+    fonts: Rc<Fonts>,
 }
 
 impl LocalBoard {
     pub(super) fn new(id: &str, project: &Project, fonts: Rc<Fonts>) -> Self {
-        let mut session = Session::new(None, fonts, || random_id().into());
+        let mut session = Session::new(None, fonts.clone(), || random_id().into());
         let load = ToBoard::Load {
             id: CallId(0),
             project: ProjectId(id.into()),
@@ -33,7 +37,7 @@ impl LocalBoard {
             storage: Storage::Stored,
         };
         session.receive(Frame { message: load, body: journal_of(project) });
-        Self { session, grant: new_grant() }
+        Self { session, grant: new_grant(), fonts }
     }
 
     pub(super) fn project(&self) -> ToolResult<&Project> {
@@ -65,6 +69,11 @@ impl LocalBoard {
         let mut refusal = None;
         loop {
             let progress = self.session.step();
+            if let Some((call, source)) = self.session.take_chart() {
+                let chart = lay_out_chart(source, &self.fonts, charts::render);
+                self.session.hear_chart(call, Ok(chart));
+                continue;
+            }
             let frames = self.session.take_outbox();
             if frames.is_empty() && progress == Progress::Idle {
                 return Ok(unavailable(&self.session).envelope());

@@ -1,5 +1,6 @@
 //! `inkgate mcp` on files, with no browser unless a test starts one.
 
+mod charts;
 mod exports;
 mod faults;
 mod opening;

@@ -53,7 +53,7 @@ impl Inputs {
     fn of(&mut self, tool: Tool) -> Value {
         let (at, size) = ([self.below(9), self.below(5)], [1 + self.below(9), 2]);
         let mermaid =
-            ["graph LR\na --> b", "graph TD\na --> c & b", "sequenceDiagram\nA->>B: hi", "pie"];
+            ["graph LR\na --> b", "graph TD\na --> c & b", "sequenceDiagram\nA->>B: hi", "info"];
         let mut input = match tool {
             Tool::GetState => json!({ "offset": self.below(2) }),
             Tool::ValidateBatch | Tool::ApplyBatch => json!({ "operations": [self.operation()] }),

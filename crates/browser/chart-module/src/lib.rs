@@ -1,0 +1,10 @@
+//! The wasm that lays charts out, which the file worker loads on demand.
+
+use wasm_bindgen::prelude::*;
+
+/// Takes the JSON of a `ChartRequest`, and gives that of what [`inkgate_charts::to_svg`] returns.
+#[wasm_bindgen]
+pub fn to_svg(request: &str, now: f64) -> Result<String, JsError> {
+    let svg = inkgate_charts::to_svg(&serde_json::from_str(request)?, now as i64);
+    Ok(serde_json::to_string(&svg)?)
+}

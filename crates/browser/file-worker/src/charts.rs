@@ -1,0 +1,27 @@
+//! Laying charts out with the wasm module that is loaded for them.
+
+use inkgate_diagram::{ChartRenderer, ChartRequest, DiagramError};
+use inkgate_protocol::to_json;
+use wasm_bindgen::prelude::*;
+
+use crate::Outcome;
+
+#[wasm_bindgen(raw_module = "../charts.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = loadCharts)]
+    async fn load_charts() -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch, js_name = chartToSvg)]
+    fn chart_to_svg(request: &str) -> Result<String, JsValue>;
+}
+
+pub(crate) async fn load() -> Outcome<ChartRenderer> {
+    load_charts().await.or(Err("Inkgate's module for charts did not load"))?;
+    Ok(render)
+}
+
+fn render(request: &ChartRequest) -> Result<String, DiagramError> {
+    let answer = chart_to_svg(&to_json(request))
+        .map_err(|_| DiagramError::invalid("the chart stopped the module that lays it out"))?;
+    serde_json::from_str(&answer).map_err(DiagramError::invalid)?
+}

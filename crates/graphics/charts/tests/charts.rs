@@ -1,0 +1,148 @@
+//! Charts, from their Mermaid to their objects.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+use std::fs;
+
+use inkgate_diagram::{ChartRequest, DiagramError, ErrorLocation, is_mermaid};
+use inkgate_document::{Geometry, Keep, Object, Project};
+use inkgate_interchange::{ImportError, Imported, import_with_charts};
+use inkgate_render::{Fonts, Placeholders};
+use proptest::prelude::*;
+
+/// 4 March 2025, while the fixture's gantt is under way.
+const NOW: i64 = 1_741_046_400_000;
+const PIE: &str = include_str!("fixtures/pie.mmd");
+
+thread_local! {
+    static FONTS: Fonts = Fonts::bundled(Placeholders).unwrap();
+}
+
+fn open_at<const TIME: i64>(mermaid: &str) -> Result<Imported, ImportError> {
+    let render = |request: &ChartRequest| inkgate_charts::to_svg(request, TIME);
+    FONTS.with(|fonts| import_with_charts("chart.mmd", mermaid.as_bytes(), fonts, Some(render)))
+}
+
+fn open(mermaid: &str) -> Project {
+    let imported = open_at::<NOW>(mermaid).unwrap_or_else(|error| panic!("{error}\n{mermaid}"));
+    assert_eq!(imported.notes, [""; 0], "{mermaid}");
+    imported.project
+}
+
+fn refusal(mermaid: &str) -> DiagramError {
+    match open_at::<NOW>(mermaid) {
+        Err(ImportError::Mermaid(error)) => error,
+        other => panic!("{:?}", other.map(|imported| imported.notes)),
+    }
+}
+
+fn objects(project: &Project) -> Vec<&Object> {
+    project.first_page().objects().map(AsRef::as_ref).collect()
+}
+
+fn words(project: &Project) -> String {
+    Vec::from_iter(
+        objects(project).into_iter().filter_map(Object::text).filter(|it| !it.is_empty()),
+    )
+    .join(" ")
+}
+
+fn fixtures() -> Vec<String> {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
+    let mut texts: Vec<_> =
+        folder.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+    texts.sort();
+    texts
+}
+
+#[test]
+fn every_kind_is_one_group_whose_words_are_text() {
+    // In the fixtures, a word that starts with a capital and is none of these is one to show.
+    let keywords = ["Person", "System", "Ext", "Rel", "YYYY", "MM", "DD", "LR", "TB"];
+    for mermaid in fixtures() {
+        assert!(is_mermaid(&mermaid), "{mermaid}");
+        let project = open(&mermaid);
+        let (shown, objects) = (words(&project), objects(&project));
+        let written = mermaid.split_once('\n').unwrap().1.split(|it: char| !it.is_alphabetic());
+        for word in written.filter(|it| it.len() > 1 && it.starts_with(char::is_uppercase)) {
+            assert!(keywords.contains(&word) || shown.contains(word), "{word} in\n{mermaid}");
+        }
+        assert!(
+            objects.iter().all(|it| it.group_id.is_some() && it.group_id == objects[0].group_id)
+        );
+        assert!(!objects.iter().any(|it| matches!(it.geometry, Geometry::Image(_))));
+    }
+}
+
+#[test]
+fn text_as_people_save_it_gives_the_same_chart() {
+    let clean = format!("---\nconfig:\n  pie:\n    textPosition: 0.5\n---\n{PIE}");
+    let file = |mermaid: &str| open(mermaid).to_file(Keep::ALL);
+    let expected = file(&clean);
+    assert_ne!(expected, file(PIE));
+    for saved in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        format!("\n\n```mermaid\n{clean}```\nwords after it"),
+        format!("  {}", clean.replace('\n', "\n  ")),
+        clean.replace("pie title", "%% why\n\nPIE title"),
+        clean.replace("config:", "config:\n  theme: dark"),
+    ] {
+        assert_eq!(file(&saved), expected, "{saved}");
+    }
+}
+
+#[test]
+fn a_gantt_with_dates_is_the_same_on_any_day() {
+    let gantt = include_str!("fixtures/gantt.mmd");
+    let long_ago = open_at::<0>(gantt).unwrap().project;
+    assert_eq!(open(gantt).to_file(Keep::ALL), long_ago.to_file(Keep::ALL));
+    assert!(words(&open("gantt\ndateFormat MM-DD\nDig : 03-10, 9d")).contains("2025-03-"));
+}
+
+#[test]
+fn markup_in_a_label_stays_words() {
+    let shown = words(&open("pie\n\"a </text> & b\" : 1\n\"豆 ωμέγα\" : 2"));
+    assert!(shown.contains("& b") && shown.contains("豆 ωμέγα"), "{shown}");
+}
+
+#[test]
+fn words_that_the_library_would_drop_are_kept() {
+    assert_eq!(words(&open("block\na[\"List<Item>\"]")), "List<Item>");
+    let journey = words(&open("journey\nPick: 3: Me\nsection Later\nSell: 5: Me"));
+    assert!(["Pick", "Later", "Sell"].iter().all(|word| journey.contains(word)), "{journey}");
+}
+
+#[test]
+fn a_fault_has_its_line() {
+    for (mermaid, line) in [
+        ("\n```mermaid\npie\n\"a\" : 1\n\"b\" : many\n```", 5),
+        ("---\ntitle: T\n---\n%% c\ngitGraph\ncommit\ncheckout nowhere", 7),
+    ] {
+        assert_eq!(refusal(mermaid).place, ErrorLocation::Line(line), "{mermaid}");
+    }
+}
+
+#[test]
+fn sizes_are_bounded() {
+    let long = format!("pie\n{}", "\"a\" : 1\n".repeat(7_000));
+    assert!(refusal(&long).is_too_large && refusal(&long).cause.contains("50000 bytes"));
+    assert!(refusal("packet\n0-900000000: \"all\"").cause.len() < 200);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(150))]
+
+    #[test]
+    fn a_damaged_chart_is_drawn_or_refused_with_a_cause(
+        mermaid in prop::sample::select(fixtures()),
+        place in any::<prop::sample::Index>(),
+        cut in 0..6_usize,
+        insert in prop::sample::select(&["", "\n", "\"", "-1", "1e99", "種", "<b>", "[", "0", ":"][..]),
+    ) {
+        let start = place.index(mermaid.len());
+        let end = (start + cut).min(mermaid.len());
+        match open_at::<NOW>(&[&mermaid[..start], insert, &mermaid[end..]].concat()) {
+            Ok(imported) => prop_assert!(!objects(&imported.project).is_empty()),
+            Err(error) => prop_assert!((1..400).contains(&error.to_string().len()), "{error}"),
+        }
+    }
+}
