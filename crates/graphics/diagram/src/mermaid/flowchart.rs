@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::properties::Properties;
 use super::source::{Source, without_comment};
 use super::styles::{self, Styles};
 use super::{direction, first_word, label, link, shape};
@@ -242,7 +243,7 @@ impl<'a> Reader<'a> {
         self.class(id);
         let bracketed = shape::bracketed(&mut self.rest)?;
         self.class(id);
-        let properties = shape::properties(&mut self.rest)?;
+        let properties = Properties::read(&mut self.rest)?;
         self.class(id);
         if self.link_ids.contains(id) {
             return Ok(None);
@@ -250,11 +251,10 @@ impl<'a> Reader<'a> {
         let index = self.graph.node(id, Symbol::Box)?;
         self.mention(index);
         let node = &mut self.graph.nodes[index];
-        let property = |wanted| properties.iter().find(|(name, _)| *name == wanted).map(|it| it.1);
         if node.symbol != Symbol::Zone {
-            let symbol = property("shape").map(shape::named).or(bracketed.map(|it| it.0));
+            let symbol = properties.get("shape").map(shape::named).or(bracketed.map(|it| it.0));
             node.symbol = symbol.unwrap_or(node.symbol);
-            if let Some(text) = property("label").or(bracketed.map(|it| it.1)) {
+            if let Some(text) = properties.get("label").or(bracketed.map(|it| it.1)) {
                 node.label = label::read(text)?;
             }
         }

@@ -2,19 +2,35 @@
 
 use pulldown_cmark::{Event, Parser};
 
+use super::formula::without_formulas;
+use super::html::{Markup, without_tags};
 use crate::error::Result;
 use crate::{DiagramError, Label, limits};
 
-/// Any other `<word>` is text, as in `Vec<T>`.
-const TAGS: &str = "a b big br center code del div em font h1 h2 h3 h4 h5 h6 hr i img li ol p pre \
-    s small span strong sub sup tt u ul";
-const LINE_ENDS: [&str; 4] = ["br", "hr", "li", "div"];
-
+/// A label that may be in quotes, and is HTML to Mermaid.
 pub(super) fn read(written: &str) -> Result<Label> {
+    read_as(&unquoted(written), Markup::Html)
+}
+
+/// Without the quotes around the whole of it, inside which a quote may be written `\"`.
+pub(super) fn unquoted(written: &str) -> String {
+    let written = written.trim();
+    // In `"one" or "two"` they are part of the text. In `"<a href="x">"` they are not.
+    let is_whole = |inner: &&str| {
+        let after_first =
+            inner.split_once('"').filter(|(before, _)| !before.ends_with(['\\', '=', ' ']));
+        after_first.is_none_or(|(_, after)| !after.starts_with([' ', ',']))
+    };
+    let inner = between(written, "\"", "\"").filter(is_whole);
+    inner.map_or_else(|| written.to_owned(), |inner| inner.replace("\\\"", "\""))
+}
+
+/// A label whose quotes are part of it.
+pub(super) fn read_as(written: &str, markup: Markup) -> Result<Label> {
     // Markup may well be longer than the words in it, but not without end.
     DiagramError::check(written.len() / 8, limits::TEXT, "characters in a label or an id")?;
-    let written = written.trim();
-    let written = between(written, "\"", "\"").unwrap_or(written).trim();
+    let written = without_formulas(written.trim());
+    let written = &*written;
     let markdown = between(written, "`", "`").filter(|inner| !inner.contains('`'));
     let is_all = |marks: &[(&str, &str)]| {
         let whole = markdown.unwrap_or(written).trim();
@@ -32,7 +48,7 @@ pub(super) fn read(written: &str) -> Result<Label> {
     };
     // "\n" breaks a line, except in a Windows path.
     let text = if text.contains(":\\") { text } else { text.replace("\\n", "\n") };
-    let text = decode_entities(&without_tags(&text));
+    let text = decode_entities(&without_tags(&text, markup));
     let lines: Vec<_> = text.lines().map(without_icons).collect();
     let mut label = Label::plain(lines.join("\n").trim())?;
     (label.look.bold, label.look.italic) = (bold, italic);
@@ -60,27 +76,6 @@ fn inline_text(line: &str) -> String {
         _ => None,
     });
     words.collect::<String>().get(2..).unwrap_or_default().to_owned()
-}
-
-fn without_tags(html: &str) -> String {
-    let mut parts = html.split('<');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (tag, after) = part.split_once('>').unwrap_or_default();
-        let name = tag.trim_start_matches('/').split([' ', '/']).next().unwrap_or_default();
-        let name = name.to_ascii_lowercase();
-        // `Map<A>` and `Box<S>` are generics; the tags of one letter are written small.
-        let is_generic = tag.len() == 1 && tag != name && !html.contains(&format!("</{tag}>"));
-        if is_generic || !TAGS.split(' ').any(|known| known == name) {
-            text.extend(["<", part]);
-            continue;
-        }
-        if name == "br" || (LINE_ENDS.contains(&&*name) && !text.ends_with('\n')) {
-            text.push('\n');
-        }
-        text.push_str(if name == "br" { after.trim_start_matches('\n') } else { after });
-    }
-    text
 }
 
 /// Mermaid writes `#quot;` and `#9829;` for HTML's `&quot;` and `&#9829;`, and takes those too.

@@ -3,10 +3,14 @@
 //! Where Mermaid refuses text whose meaning is plain, such as brackets in a label that has no
 //! quotes, it is read as it was meant.
 
+mod activations;
 pub(crate) mod chart;
 mod flowchart;
+mod formula;
+mod html;
 mod label;
 mod link;
+mod properties;
 mod sequence;
 mod shape;
 mod source;

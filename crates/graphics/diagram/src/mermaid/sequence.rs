@@ -4,8 +4,11 @@ use inkgate_color::Color;
 use inkgate_document::{Arrowheads, Dash, Form, Head, Paint};
 use rustc_hash::FxHashMap;
 
+use super::activations::resume_in_branches;
+use super::html::Markup;
+use super::properties::Properties;
 use super::source::{Source, ends_with_entity, without_semicolon};
-use super::{first_word, label, shape};
+use super::{first_word, label};
 use crate::error::Result;
 use crate::sequence::{Event, Message, Participant, Sequence, Side};
 use crate::{DiagramError, Label, Symbol, Tips, limits};
@@ -30,6 +33,11 @@ const ARROWS: &[(&str, Tips)] = &[
 
 const BACKWARDS: Tips = Tips { at: Arrowheads::Start, head: Head::Open };
 
+/// The words that start a block, and those that start its next branch.
+const OPENERS: [&str; 9] =
+    ["box", "rect", "loop", "alt", "opt", "par", "par_over", "critical", "break"];
+const DIVIDERS: [&str; 3] = ["else", "and", "option"];
+
 #[derive(Default)]
 struct Reader<'a> {
     sequence: Sequence,
@@ -37,42 +45,92 @@ struct Reader<'a> {
     /// The first word of each block that has no `end` yet.
     open: Vec<&'a str>,
     team: Option<usize>,
-    /// The next message's number, and the step to the one after it.
-    numbering: Option<(u64, u64)>,
+    numbering: Numbering,
     /// Who appears, and who disappears, with the next message.
     created: Option<usize>,
     destroyed: Vec<usize>,
     title: Option<&'a str>,
 }
 
+/// The numbers of messages. As in Mermaid, those that show none are counted too.
+struct Numbering {
+    next: f64,
+    step: f64,
+    is_shown: bool,
+}
+
+impl Default for Numbering {
+    fn default() -> Self {
+        Self { next: 1.0, step: 1.0, is_shown: false }
+    }
+}
+
+impl Numbering {
+    /// Takes what follows `autonumber`.
+    fn set(&mut self, rest: &str) -> Result<()> {
+        self.is_shown = !rest.eq_ignore_ascii_case("off");
+        let number = |word: &str| word.parse().ok().filter(|it| (0.0..1e12).contains(it));
+        let numbers: Option<Vec<f64>> = rest.split_whitespace().map(number).collect();
+        match numbers.as_deref() {
+            Some(&[first]) => (self.next, self.step) = (first, 1.0),
+            Some(&[first, step]) => (self.next, self.step) = (first, step),
+            Some([]) => {}
+            None if !self.is_shown || rest.eq_ignore_ascii_case("on") => {}
+            _ => {
+                return Err(DiagramError::invalid(
+                    "autonumber takes a first number and a step, or off",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self) -> Option<f64> {
+        let next = ((self.next + self.step) * 100.0).round() / 100.0;
+        Some(std::mem::replace(&mut self.next, next)).filter(|_| self.is_shown)
+    }
+}
+
 /// Reads all that follows the word `sequenceDiagram`.
 pub(super) fn read(source: &Source, rest: &str, title: &mut Option<String>) -> Result<Sequence> {
+    // To Mermaid every semicolon ends a statement. If that makes no sense, some are part of a text.
+    let mut reader =
+        read_with(source, rest, |_| true).or_else(|_| read_with(source, rest, is_statement))?;
+    if reader.sequence.participants.is_empty() {
+        return Err(DiagramError::invalid("the diagram has no participants"));
+    }
+    keep_lifelines_whole(&mut reader.sequence);
+    resume_in_branches(&mut reader.sequence);
+    *title = reader.title.map(str::to_owned).or(title.take());
+    Ok(reader.sequence)
+}
+
+/// A semicolon ends a statement where what follows it `starts` another.
+fn read_with<'a>(source: &Source, rest: &'a str, starts: fn(&str) -> bool) -> Result<Reader<'a>> {
     let mut reader = Reader::default();
-    for statement in rest.lines().flat_map(statements) {
+    for statement in rest.lines().flat_map(|line| statements(line, starts)) {
         reader.statement(statement).map_err(|error| source.locate(error, statement))?;
     }
     if let Some(block) = reader.open.last() {
         return Err(source.locate(DiagramError::invalid(format_args!("{block} has no end")), block));
     }
-    if reader.sequence.participants.is_empty() {
-        return Err(DiagramError::invalid("the diagram has no participants"));
-    }
-    keep_lifelines_whole(&mut reader.sequence);
-    *title = reader.title.map(str::to_owned).or(title.take());
-    Ok(reader.sequence)
+    Ok(reader)
 }
 
-/// A semicolon ends a statement only where another follows; elsewhere it is part of the text.
-fn statements(line: &str) -> Vec<&str> {
-    let is_statement = |part: &str| {
-        let word = first_word(part).0.to_ascii_lowercase();
-        ["participant", "actor", "activate", "deactivate", "loop", "alt", "opt"].contains(&&*word)
-            || ["end", "else"].contains(&part.trim())
-            || part.split_once(':').is_some_and(|(start, _)| word == "note" || start.contains("->"))
-    };
+/// Whether text after a semicolon can hardly be anything but a statement.
+fn is_statement(part: &str) -> bool {
+    let word = keyword(part).0.to_ascii_lowercase();
+    let is_route = |start: &str| ARROWS.iter().any(|(arrow, _)| start.contains(arrow));
+    ["participant", "actor", "activate", "deactivate", "autonumber", "loop", "alt", "opt"]
+        .contains(&&*word)
+        || ["end", "else"].contains(&part.trim())
+        || part.split_once(':').is_some_and(|(start, _)| word == "note" || is_route(start))
+}
+
+fn statements(line: &str, starts: fn(&str) -> bool) -> Vec<&str> {
     let (mut statements, mut start, mut end) = (Vec::new(), 0, 0);
     for part in line.split_inclusive(';') {
-        if is_statement(part.trim_end_matches(';')) && !ends_with_entity(&line[..end]) {
+        if starts(part.trim_end_matches(';')) && !ends_with_entity(&line[..end]) {
             statements.push(&line[start..end]);
             start = end;
         }
@@ -82,15 +140,31 @@ fn statements(line: &str) -> Vec<&str> {
     statements.into_iter().map(|it| without_semicolon(it.trim().trim_start_matches(';'))).collect()
 }
 
+/// A statement's first word and its rest. The word of a block needs no space after it: `opt(x)`.
+fn keyword(statement: &str) -> (&str, &str) {
+    let statement = statement.trim();
+    let end = statement.find(|it: char| !it.is_alphanumeric() && !"_-.".contains(it));
+    let (word, rest) = statement.split_at(end.unwrap_or(statement.len()));
+    let is_block = OPENERS.iter().chain(&DIVIDERS).any(|it| it.eq_ignore_ascii_case(word));
+    if is_block {
+        (word, rest.trim_start().trim_start_matches(':').trim_start())
+    } else {
+        first_word(statement)
+    }
+}
+
 impl<'a> Reader<'a> {
     fn statement(&mut self, line: &'a str) -> Result<()> {
-        let (word, rest) = first_word(line);
+        let (word, rest) = keyword(line);
         match &*word.to_ascii_lowercase() {
             // A participant may be called Link or Actor.
-            _ if ["->", "-->", "<<"].iter().any(|arrow| rest.starts_with(arrow)) => {
+            _ if ["->", "-->", "<<"].iter().any(|arrow| rest.starts_with(arrow))
+                && rest.contains(':') =>
+            {
                 self.message(line)?;
             }
-            "" | "link" | "links" | "properties" | "details" => {}
+            "" => {}
+            "link" | "links" | "properties" | "details" if rest.contains(':') => {}
             _ if word.starts_with(['#', '%']) => {}
             "title" | "title:" => self.title = Some(rest.trim_start_matches(':')),
             "participant" | "actor" => _ = self.declare(word, rest)?,
@@ -103,21 +177,14 @@ impl<'a> Reader<'a> {
             "deactivate" => {
                 self.participant(rest).and_then(|it| self.push(Event::Deactivate(it)))?;
             }
-            "autonumber" => {
-                let mut numbers =
-                    rest.split_whitespace().map(|number| number.parse::<u32>().unwrap_or(1));
-                let [first, step] = [(); 2].map(|()| numbers.next().unwrap_or(1).into());
-                self.numbering = (rest != "off").then_some((first, step));
-            }
+            "autonumber" => self.numbering.set(rest)?,
             "note" => self.note(rest)?,
-            "box" | "rect" | "loop" | "alt" | "opt" | "par" | "par_over" | "critical" | "break" => {
-                self.open(word, rest)?;
-            }
-            "else" | "and" | "option" if self.open.is_empty() || self.team.is_some() => {
+            known if OPENERS.contains(&known) => self.open(word, rest)?,
+            known if DIVIDERS.contains(&known) && (self.open.is_empty() || self.team.is_some()) => {
                 let cause = format_args!("{word} belongs inside an alt, a par or a critical");
                 return Err(DiagramError::invalid(cause));
             }
-            "else" | "and" | "option" => self.push(Event::Divide(heading(word, rest)?))?,
+            known if DIVIDERS.contains(&known) => self.push(Event::Divide(heading(word, rest)?))?,
             "end" => match self.open.pop() {
                 None => return Err(DiagramError::invalid("this end closes no block")),
                 Some(block) if block.eq_ignore_ascii_case("box") => self.team = None,
@@ -143,7 +210,7 @@ impl<'a> Reader<'a> {
         }
         let index = self.sequence.participants.len();
         DiagramError::check(index + 1, limits::PARTICIPANTS, "participants")?;
-        let (label, team) = (label::read(key)?, self.team);
+        let (label, team) = (name_of(key)?, self.team);
         self.sequence.participants.push(Participant {
             key: key.to_owned(),
             label,
@@ -156,16 +223,24 @@ impl<'a> Reader<'a> {
 
     /// `participant A as text`, with `@{ "type": "database" }` after the name if need be.
     fn declare(&mut self, kind: &str, line: &'a str) -> Result<usize> {
+        // PlantUML's `participant "Web App" as W` names its participant the other way round.
+        if let Some((text, key)) = line.strip_prefix('"').and_then(|it| it.split_once("\" as "))
+            && !key.contains([' ', '"'])
+        {
+            let index = self.declare(kind, key)?;
+            self.sequence.participants[index].label = name_of(text)?;
+            self.by_key.insert(&line[..text.len() + 2], index);
+            return Ok(index);
+        }
         let alias = line.find(" as ").or(line.find(" AS ")).unwrap_or(line.len());
         let (name, mut rest) = line.split_at(line.find("@{").unwrap_or(alias).min(alias));
-        let properties = shape::properties(&mut rest)?;
-        let property = |wanted| properties.iter().find(|(name, _)| *name == wanted).map(|it| it.1);
+        let properties = Properties::read(&mut rest)?;
         let index = self.participant(name)?;
         let participant = &mut self.sequence.participants[index];
-        if let Some(text) = rest.trim_start().get(3..).or(property("alias")) {
-            participant.label = label::read(without_wrap(text))?;
+        if let Some(text) = rest.trim_start().get(3..).or(properties.get("alias")) {
+            participant.label = name_of(without_wrap(text))?;
         }
-        participant.symbol = match &*property("type").unwrap_or(kind).to_ascii_lowercase() {
+        participant.symbol = match &*properties.get("type").unwrap_or(kind).to_ascii_lowercase() {
             "actor" => Symbol::Form(Form::Person),
             "database" => Symbol::Form(Form::Cylinder),
             "queue" | "boundary" | "control" | "entity" => Symbol::Stadium,
@@ -181,7 +256,7 @@ impl<'a> Reader<'a> {
             rest.find(')').filter(|_| rest.starts_with("rgb") || rest.starts_with("hsl"));
         let (color, text) = function.map_or(first_word(rest), |end| rest.split_at(end + 1));
         let color = color.parse::<Color>().ok();
-        let mut tinted = label::read(if color.is_some() { text } else { rest })?;
+        let mut tinted = name_of(if color.is_some() { text } else { rest })?;
         tinted.look.fill = color.map(|color| Paint(Some(color)));
         match &*word.to_ascii_lowercase() {
             "box" => {
@@ -213,7 +288,7 @@ impl<'a> Reader<'a> {
             let participant = self.participant(name)?;
             span = [span[0].min(participant), span[1].max(participant)];
         }
-        self.push(Event::Note(side, span, label::read(without_wrap(text))?))
+        self.push(Event::Note(side, span, words(text)?))
     }
 
     fn message(&mut self, line: &'a str) -> Result<()> {
@@ -226,15 +301,14 @@ impl<'a> Reader<'a> {
         let found = ARROWS.iter().find_map(|(arrow, tips)| Some((route.split_once(arrow)?, *tips)));
         let ((from, to), mut tips) =
             found.filter(|((_, to), _)| !to.contains('>')).ok_or_else(misread)?;
-        let mut label = label::read(without_wrap(text))?;
+        let mut label = words(text)?;
         let longer = to.strip_prefix('-').filter(|_| tips == BACKWARDS);
         label.look.dash = (from.ends_with('-') || longer.is_some()).then_some(Dash::Dashed);
         if from.trim_end_matches('-').ends_with("<<") {
             tips.at = Arrowheads::Both;
         }
-        if let Some((number, step)) = &mut self.numbering {
+        if let Some(number) = self.numbering.take() {
             label.text = format!("{number}. {}", label.text).trim_end().to_owned();
-            *number += *step;
         }
         let to = longer.unwrap_or(to).trim_start().trim_start_matches("()");
         let (activates, deactivates) = (to.starts_with('+'), to.starts_with('-'));
@@ -275,11 +349,24 @@ fn keep_lifelines_whole(Sequence { participants, events, .. }: &mut Sequence) {
 }
 
 fn heading(word: &str, condition: &str) -> Result<Label> {
-    let (word, condition) = (word.to_ascii_lowercase(), label::read(without_wrap(condition))?.text);
+    let (word, condition) = (word.to_ascii_lowercase(), words(condition)?.text);
     Label::plain(&if condition.is_empty() { word } else { format!("{word}: {condition}") })
+}
+
+/// The label of a participant or a box.
+fn name_of(written: &str) -> Result<Label> {
+    label::read_as(&label::unquoted(written), Markup::Plain)
+}
+
+/// The label of a message, a note or a branch.
+fn words(written: &str) -> Result<Label> {
+    label::read_as(without_wrap(written), Markup::Plain)
 }
 
 /// Text always wraps, so the marks that ask for it or against it say nothing.
 fn without_wrap(text: &str) -> &str {
-    ["wrap:", "nowrap:"].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(text)
+    ["wrap:", "nowrap:"]
+        .iter()
+        .find_map(|mark| text.trim_start().strip_prefix(mark))
+        .unwrap_or(text)
 }

@@ -76,25 +76,6 @@ pub(super) fn bracketed<'a>(rest: &mut &'a str) -> Result<Option<(Symbol, &'a st
     }))
 }
 
-/// Takes `@{ name: value, … }` from `rest`, if it starts with that.
-pub(super) fn properties<'a>(rest: &mut &'a str) -> Result<Vec<(&'a str, &'a str)>> {
-    if !rest.starts_with("@{") {
-        return Ok(Vec::new());
-    }
-    *rest = &rest[1..];
-    let whole = enclosed(rest, true)?;
-    let mut is_quoted = false;
-    let parts = whole[1..whole.len() - 1].split(|character| {
-        is_quoted ^= character == '"';
-        matches!(character, ',' | '\n') && !is_quoted
-    });
-    let bare = |text: &'a str| text.trim().trim_matches(['"', '\'']);
-    Ok(parts
-        .filter_map(|part| part.split_once(':'))
-        .map(|(name, value)| (bare(name), bare(value)))
-        .collect())
-}
-
 pub(super) fn named(name: &str) -> Symbol {
     let known = NAMES.iter().find(|(names, _)| names.split(' ').any(|known| known == name));
     known.map_or(Symbol::Box, |(_, symbol)| *symbol)

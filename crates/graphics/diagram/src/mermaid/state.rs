@@ -3,7 +3,7 @@
 use inkgate_document::{Dash, Form, Paint};
 use rustc_hash::FxHashSet;
 
-use super::source::{Source, without_comment, without_semicolon};
+use super::source::{Source, ends_with_entity};
 use super::styles::Styles;
 use super::{direction, first_word, label};
 use crate::error::Result;
@@ -36,8 +36,9 @@ pub(super) fn read(source: &Source, rest: &str) -> Result<Graph> {
     let mut reader = Reader::default();
     let mut lines = rest.lines();
     while let Some(line) = lines.next() {
-        let statement = without_semicolon(without_comment(line).trim_start_matches(';'));
-        reader.statement(statement, &mut lines).map_err(|error| source.locate(error, line))?;
+        for statement in statements(line) {
+            reader.statement(statement, &mut lines).map_err(|error| source.locate(error, line))?;
+        }
     }
     if let Some(Composite { heading, .. }) = reader.open.last() {
         let error = DiagramError::invalid(format_args!("{heading:.40} has no closing }}"));
@@ -45,6 +46,65 @@ pub(super) fn read(source: &Source, rest: &str) -> Result<Graph> {
     }
     reader.styles.apply(&mut reader.graph);
     reader.graph.checked()
+}
+
+/// A line without its comment, cut at semicolons and braces. Those in a text stay, unless another statement follows.
+fn statements(line: &str) -> Vec<&str> {
+    let (mut statements, mut start) = (Vec::new(), 0);
+    // The composite states that this line opens, and the braces that are open in a text.
+    let (mut states, mut braces) = (0_usize, 0_usize);
+    let (mut is_quoted, mut is_text) = (false, false);
+    for (at, mark) in line.match_indices(['"', ':', ';', '{', '}', '%']) {
+        let after = &line[at + 1..];
+        let end = match mark {
+            "\"" if !is_text => {
+                is_quoted = !is_quoted;
+                continue;
+            }
+            _ if is_quoted => continue,
+            "%" if after.starts_with('%') && (!is_text || line[..at].ends_with(' ')) => {
+                statements.push(line[start..at].trim());
+                return statements;
+            }
+            ":" => {
+                is_text |= is_lone_colon(line, at);
+                continue;
+            }
+            "{" if is_text => {
+                braces += 1;
+                continue;
+            }
+            "}" if braces > 0 => {
+                braces -= 1;
+                continue;
+            }
+            "{" => {
+                states += 1;
+                at + 1
+            }
+            "}" if !is_text || states > 0 => {
+                states = states.saturating_sub(1);
+                at
+            }
+            ";" if !is_text || (starts_statement(after) && !ends_with_entity(&line[..=at])) => at,
+            _ => continue,
+        };
+        statements.push(line[start..end].trim());
+        statements.extend((mark == "}").then_some(mark));
+        (start, is_text, braces) = (at + 1, false, 0);
+    }
+    statements.push(line[start..].trim());
+    statements
+}
+
+/// Whether what follows a semicolon in a text is more than the rest of that text.
+fn starts_statement(after: &str) -> bool {
+    let next = after.split(';').next().unwrap_or_default().trim();
+    let (states, text) = split_text(next);
+    let word = first_word(next).0;
+    ["", "}", "--", "state", "note", "class", "classDef", "style", "direction"].contains(&word)
+        || states.contains("-->")
+        || (text.is_some() && states.ends_with(' ') && states.trim() == word)
 }
 
 impl<'a> Reader<'a> {
@@ -72,10 +132,7 @@ impl<'a> Reader<'a> {
             "{" => self.open(line),
             "}" => self.close(),
             "--" if rest.is_empty() => self.end_region(),
-            _ => match line.strip_suffix('}').filter(|_| !line.contains(':')) {
-                Some(last) => self.transition(last).and_then(|()| self.close()),
-                None => self.transition(line),
-            },
+            _ => self.transition(line),
         }
     }
 
@@ -132,8 +189,7 @@ impl<'a> Reader<'a> {
             }
             None => (None, rest),
         };
-        let (rest, body) =
-            rest.split_once('{').map_or((rest, None), |(rest, body)| (rest, Some(body)));
+        let (rest, opens) = rest.strip_suffix('{').map_or((rest, false), |rest| (rest, true));
         let (rest, more) = split_text(rest);
         let (id, kind) = rest.split_at(rest.find("<<").or(rest.find("[[")).unwrap_or(rest.len()));
         let state = self.state(id, Symbol::Start)?;
@@ -146,9 +202,7 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         self.declared = Some(state);
-        let Some(body) = body else { return Ok(()) };
-        self.open(line)?;
-        self.statement(body.trim(), &mut std::iter::empty())
+        if opens { self.open(line) } else { Ok(()) }
     }
 
     fn open(&mut self, heading: &'a str) -> Result<()> {
@@ -232,11 +286,13 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn is_lone_colon(line: &str, at: usize) -> bool {
+    !line[..at].ends_with(':') && !line[at..].starts_with(":::")
+}
+
 /// Splits at the first colon that is no part of `:::`.
 fn split_text(line: &str) -> (&str, Option<&str>) {
-    let is_single =
-        |(at, _): &(usize, &str)| !line[..*at].ends_with(':') && !line[*at..].starts_with(":::");
     line.match_indices(':')
-        .find(is_single)
+        .find(|(at, _)| is_lone_colon(line, *at))
         .map_or((line, None), |(at, _)| (&line[..at], Some(&line[at + 1..])))
 }

@@ -129,6 +129,13 @@ pub(super) fn wire(label: &Label, text_beside: bool) -> Object {
     Object { style, ..Object::new("", Geometry::Connector(connector.into())) }
 }
 
+/// What a connector needs to be read on `backdrop`: nothing, unless that is dark.
+pub(crate) fn wire_on(backdrop: &Color) -> Look {
+    let usual = Color::from_rgb(SLATE.0[0]);
+    let legible = Some(usual.clone().legible_on(backdrop)).filter(|it| *it != usual);
+    Look { stroke: legible.clone().map(|it| Paint(Some(it))), text: legible, ..Look::default() }
+}
+
 fn restyle(style: &mut Style, look: &Look) {
     let chosen = look.fill.clone().and_then(|fill| fill.0);
     // The palette's outline and text suit the palette's fill, and may clash with the author's.

@@ -2,10 +2,12 @@
 
 mod lanes;
 
+use inkgate_color::Color;
 use inkgate_document::Form;
 use kurbo::{Point, Rect, Size};
 
 use crate::declaration::{Declaration, Reference, Role};
+use crate::objects::palette;
 use crate::plan::{centred, half};
 use crate::sequence::{Event, Message, Sequence, Side};
 use crate::{Block, Key, Label, Medium, Plan, Spacing, Symbol, Wire};
@@ -188,6 +190,13 @@ impl Timeline<'_> {
         }
     }
 
+    /// What the tints of the open fragments come to.
+    fn backdrop(&self) -> Color {
+        let headings = self.open.iter().filter_map(|fragment| fragment.branches.last());
+        let tints = headings.filter_map(|(_, heading, _)| heading.look.fill.as_ref()?.0.as_ref());
+        tints.fold(Color::PAPER, |under, tint| tint.over(&under, 1.0))
+    }
+
     fn add_wire(
         &mut self,
         message: &Message,
@@ -195,7 +204,8 @@ impl Timeline<'_> {
         points: Vec<Point>,
         text_at: Point,
     ) {
-        let (label, tips) = (message.label.clone(), message.tips);
+        let (mut label, tips) = (message.label.clone(), message.tips);
+        label.look = label.look.over(&palette::wire_on(&self.backdrop()));
         let role = if message.creates { Role::Creation } else { Role::Plain };
         let declaration = self.declare_between(role, [message.from, message.to]);
         self.plan.wires.push(Wire {

@@ -4,5 +4,6 @@
 mod geometry;
 mod layout;
 mod reading;
+mod statements;
 mod support;
 mod updates;
