@@ -17,7 +17,10 @@ export function convert(source) {
   if (run.status !== 0) return { refusal: run.stderr.trim() };
   const { objects } = JSON.parse(run.stdout).pages[0];
   const byId = new Map(objects.map((object) => [object.id, object]));
-  const given = (object) => object?.drawn?.declared?.id;
+  const declared = (object) => object?.drawn?.declared?.id;
+  // Several lollipops can have one name, so theirs is no id.
+  const given = (object) =>
+    /^interface \d+$/.test(declared(object)) ? object.geometry.text : declared(object);
   // A message ends on a lifeline or an activation, which is in its participant's group.
   const owner = ({ id }) =>
     id ? (given(byId.get(id)) ?? given(byId.get(byId.get(id).groupId)) ?? "") : FREE;
@@ -49,7 +52,7 @@ const words = (texts) => texts.flatMap((text) => text.match(/[\p{L}\p{M}]+|\p{N}
 export function losses(source, theirs, ours) {
   // Ticks, dates and generated ids are the layout's own, and the two may break a word at other places.
   // With no plug-in, Mermaid shows the names of icons. Some kinds show entities as they are written.
-  const written = new Set(words([source.replace(/fa\w?:fa-[\w-]+|#\w+;/g, " ")]));
+  const written = new Set(words([source.replace(/fa\w?:fa-[\w-]+|::icon\(.*?\)|#\w+;/g, " ")]));
   const shown = words(ours.texts).join("");
   const lostWords = [...new Set(words(theirs.texts))].filter((it) => written.has(it) && !shown.includes(it));
   const left = [...ours.edges];

@@ -35,7 +35,7 @@ export async function read(source) {
     return { texts, nodes: [], edges: values(/data-id="edge:(.*?)"/).map(() => ["", ""]) };
   }
   // Starts and ends have no ids, and repeats of an edge are numbered.
-  const id = (name) => (name.includes("[*]") ? "" : name.replace(/[#~]\d+$/, ""));
+  const id = (name) => (name.includes("[*]") ? "" : name.replace(/[#~]\d+$/, "").replaceAll("%3E", ">"));
   return {
     texts,
     nodes: values(/data-ast="[np]:([^"#]*)"/)

@@ -15,6 +15,8 @@ pub enum Command {
     ToggleSnapping,
     /// Ends a line, edits the selection's text, or uses the tool in the middle of the view.
     Confirm,
+    /// Edits the rows of the selected rectangle.
+    EditRows,
     /// Ends the typing, else drops the gesture, else the tool, else the selection.
     Cancel,
     /// Takes back the last edit.
@@ -83,6 +85,7 @@ impl Command {
             Self::ToggleKeepTool => "Keep the tool after drawing",
             Self::ToggleSnapping => "Snap to objects",
             Self::Confirm => "Edit text",
+            Self::EditRows => "Edit rows",
             Self::Cancel => "Cancel",
             Self::Undo => "Undo",
             Self::Redo => "Redo",

@@ -102,8 +102,8 @@ fn own_contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> O
     let on_line = nearest_point(&outline, at)
         .is_some_and(|point| point.distance(at) <= reach + object.style.stroke_width / 2.0);
     let card = object.card(fonts).map(|card| card.frame);
-    let words = card.or_else(|| object.caption(fonts).map(|caption| caption.frame));
-    if on_line || words.is_some_and(|words| words.contains(at)) {
+    let mut words = card.into_iter().chain(object.captions(fonts).map(|(_, it)| it.frame));
+    if on_line || words.any(|words| words.contains(at)) {
         return Some(Contact::Line);
     }
     let is_filled = object.style.fill != Paint::NONE;

@@ -31,8 +31,10 @@ impl Palette {
 
     /// Keeps a choice for later objects, unless it would make them invisible or headless.
     pub(crate) fn remember(&mut self, tool: Tool, property: Property) {
-        use Property::{Arrowheads as Heads, Opacity, Stroke};
-        if !matches!(property, Stroke(Paint(None)) | Opacity(0) | Heads(Arrowheads::None)) {
+        use Property::{Arrowheads as Heads, EndHead, Opacity, Stroke};
+        if property == EndHead(None) {
+            self.ink.forget(&property);
+        } else if !matches!(property, Stroke(Paint(None)) | Opacity(0) | Heads(Arrowheads::None)) {
             if tool == Tool::Highlighter { &mut self.highlighter } else { &mut self.ink }
                 .set(property);
         }

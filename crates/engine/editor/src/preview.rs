@@ -2,7 +2,7 @@
 
 use inkgate_board::Board;
 use inkgate_cells::Patch;
-use inkgate_document::{Change, Id, Object, Placed};
+use inkgate_document::{Change, Id, Object, Placed, TextPart};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::EditorContext;
@@ -63,7 +63,12 @@ impl Editor {
         let typed_in = self.typed_in().and_then(|id| board.view().get(id));
         preview.live.extend(typed_in.map(|placed| {
             altered(placed, |object| {
-                object.text_mut().into_iter().for_each(String::clear);
+                let (part, has_rows) = (self.typed_part(), object.table(board.fonts()).is_some());
+                if let Some(text) = object.text_part_mut(part) {
+                    // A header keeps its height, and its place over the rows.
+                    text.retain(|it| it == '\n' && has_rows);
+                    text.extend((part == TextPart::Rows).then_some(' '));
+                }
                 object.geometry.as_marker_mut().into_iter().for_each(|it| it.thread.clear());
             })
         }));

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use inkgate_document::{
-    Align, Arrowheads, Dash, FontFamily, Geometry, Measure, Object, Paint, Route, Text,
+    Align, Arrowheads, Dash, FontFamily, Geometry, Head, Measure, Object, Paint, Route, Text,
 };
 use kurbo::PathEl;
 
@@ -26,6 +26,10 @@ pub enum Property {
     Route(Route),
     /// A connector's heads.
     Arrowheads(Arrowheads),
+    /// The head at a connector's start.
+    StartHead(Option<Head>),
+    /// The head at a connector's end.
+    EndHead(Option<Head>),
     /// In pixels.
     FontSize(f64),
     /// Its typeface.
@@ -80,7 +84,17 @@ impl Property {
                 shape.radius = if *rounded { CORNER_RADIUS } else { 0.0 };
             }
             (Self::Route(route), Geometry::Connector(line)) => line.route = *route,
-            (Self::Arrowheads(heads), Geometry::Connector(line)) => line.arrowheads = *heads,
+            (Self::Arrowheads(heads), Geometry::Connector(line)) => {
+                let (had, has) = (line.heads(), heads.ends());
+                let usual = had[0].or(had[1]).unwrap_or(line.head);
+                line.set_heads([0, 1].map(|end| has[end].then(|| had[end].unwrap_or(usual))));
+            }
+            (Self::StartHead(head), Geometry::Connector(line)) => {
+                line.set_heads([*head, line.heads()[1]]);
+            }
+            (Self::EndHead(head), Geometry::Connector(line)) => {
+                line.set_heads([line.heads()[0], *head]);
+            }
             _ => {}
         }
     }
@@ -113,7 +127,7 @@ impl Properties {
 
     /// Takes in an object's properties. Those of its text count if it has some, or `is_typed_in`.
     pub(crate) fn add(&mut self, object: &Object, is_typed_in: bool) {
-        let has_text = is_typed_in || object.text().is_some_and(|text| !text.is_empty());
+        let has_text = is_typed_in || object.texts().next().is_some();
         for value in line_of(object).chain(text_of(object).filter(|_| has_text)) {
             // Two values already say that the objects differ.
             let known = self.0.iter().filter(|other| other.is_like(&value)).count();
@@ -150,6 +164,7 @@ fn line_of(object: &Object) -> impl Iterator<Item = Property> {
         Geometry::Image(_) | Geometry::Text(_) | Geometry::Highlight(_) | Geometry::Marker(_)
     );
     let rect = geometry.as_shape().filter(|_| matches!(geometry, Geometry::Rect(_)));
+    let heads = geometry.as_connector().map(|connector| connector.heads());
     let values = [
         stroke.map(Property::Stroke),
         is_fillable(object).then(|| Property::Fill(style.fill.clone())),
@@ -157,7 +172,9 @@ fn line_of(object: &Object) -> impl Iterator<Item = Property> {
         is_line.then_some(Property::Dash(style.dash)),
         rect.map(|shape| Property::Rounded(shape.radius > 0.0)),
         geometry.as_connector().map(|connector| Property::Route(connector.route)),
-        geometry.as_connector().map(|connector| Property::Arrowheads(connector.arrowheads)),
+        heads.map(|heads| Property::Arrowheads(Arrowheads::at(heads.map(|it| it.is_some())))),
+        heads.map(|[start, _]| Property::StartHead(start)),
+        heads.map(|[_, end]| Property::EndHead(end)),
         Some(Property::Opacity((object.opacity * 100.0).round() as u8)),
     ];
     values.into_iter().flatten()

@@ -1,8 +1,6 @@
 //! The tools, and the object that each one makes.
 
-use inkgate_document::{
-    Align, Arrowheads, Connector, Geometry, Id, Marker, Object, Path, Shape, Text,
-};
+use inkgate_document::{Align, Connector, Geometry, Id, Marker, Object, Path, Shape, Text};
 use kurbo::{Point, Rect};
 
 use crate::context::EditorContext;
@@ -102,7 +100,7 @@ impl EditorContext<'_> {
         let mut object = Object::new(id, tool.geometry(from, to)?);
         self.editor.palette.of(tool).apply(&mut object, self.fonts());
         if let (Tool::Line, Geometry::Connector(line)) = (tool, &mut object.geometry) {
-            line.arrowheads = Arrowheads::None;
+            line.set_heads([None; 2]);
         }
         Some(object)
     }

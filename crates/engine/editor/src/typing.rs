@@ -6,20 +6,24 @@
 use inkgate_board::Board;
 use inkgate_color::Color;
 use inkgate_document::{
-    ASCENT, Align, FontFamily, Geometry, Id, LINE_HEIGHT, Object, Text, limits,
+    ASCENT, Align, FontFamily, Geometry, Id, LINE_HEIGHT, Object, Rows, Text, TextPart, limits,
 };
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 
+use crate::context::EditorContext;
 use crate::hit::Contact;
 use crate::{Editor, Key, Tool};
 
 /// How near to a hollow shape's centre, as a part of its size, a click means "in this shape".
 const HEART: f64 = 0.3;
+/// How near to a connector's end, in pixels of the screen, a click means the label there.
+const NEAR_END: f64 = 24.0;
 
 pub(crate) struct Typing {
     /// The object as last seen. New text is not on the board until it has a letter, and if a client
     /// deletes the object, the next letter brings it back.
     object: Object,
+    part: TextPart,
     /// A shape's size before the text grew it, and its size when last seen.
     sizes: Option<(Size, Size)>,
     run: u64,
@@ -30,6 +34,12 @@ pub(crate) struct Typing {
 pub struct TextField {
     /// The object. Another id is another field.
     pub id: Id,
+    /// Which of its texts. Another one is another field too.
+    pub part: TextPart,
+    /// Whether Tab goes on to another of them.
+    pub has_next: bool,
+    /// From one baseline to the next, in font sizes.
+    pub line_height: f64,
     /// The words so far.
     pub text: String,
     /// The box around the lines, before `transform`.
@@ -71,11 +81,14 @@ impl TextField {
 impl Editor {
     /// The text field, while there is one.
     pub fn text_field(&self, board: &Board) -> Option<TextField> {
-        let object = self.typing_object(board)?;
-        let slot = object.text_slot(board.fonts())?;
+        let (object, part) = (self.typing_object(board)?, self.typed_part());
+        let slot = object.part_slot(part, board.fonts())?;
         let is_note = matches!(object.geometry, Geometry::Marker(_));
         Some(TextField {
             id: object.id.clone(),
+            part,
+            has_next: next_part(object, part).is_some(),
+            line_height: if part == TextPart::Rows { Rows::LINE_HEIGHT } else { LINE_HEIGHT },
             text: slot.block.text.to_owned(),
             frame: slot.frame,
             transform: Affine::from(self.camera.transform()) * object.placement(board.fonts()),
@@ -93,12 +106,24 @@ impl Editor {
 
     /// The text field now holds `text`.
     pub fn type_text(&mut self, board: &mut Board, text: &str) {
-        let text: String = text.chars().take(limits::TEXT_LENGTH).collect();
+        let part = self.typed_part();
+        let is_at_end = TextPart::ENDS.contains(&part);
+        let limit = if is_at_end { limits::NAME_LENGTH } else { limits::TEXT_LENGTH };
+        let text: String = text.chars().take(limit).collect();
         self.change_typed(board, |object| {
-            if let Some(words) = object.text_mut() {
+            if let Some(words) = object.text_part_mut(part) {
                 *words = text;
             }
         });
+    }
+
+    /// Goes on to the object's next text, in the same undo step.
+    pub fn type_in_next(&mut self, board: &Board) {
+        let next = self.typing_object(board).and_then(|it| next_part(it, self.typed_part()));
+        if let Some((typing, next)) = self.typing.as_mut().zip(next) {
+            typing.part = next;
+            self.revision += 1;
+        }
     }
 
     /// Closes the text field. Text with no words in it is deleted.
@@ -120,6 +145,10 @@ impl Editor {
     /// The object whose text is being typed.
     pub fn typed_in(&self) -> Option<&Id> {
         self.typing.as_ref().map(|typing| &typing.object.id)
+    }
+
+    pub(crate) fn typed_part(&self) -> TextPart {
+        self.typing.as_ref().map_or(TextPart::Main, |typing| typing.part)
     }
 
     pub(crate) fn typing_object<'a>(&'a self, board: &'a Board) -> Option<&'a Object> {
@@ -154,9 +183,10 @@ impl Editor {
         self.commit_run(board, run, edit);
     }
 
-    pub(crate) fn write_in_selection(&mut self, board: &mut Board) {
-        if let Some(object) = self.context(board).only().filter(|it| it.text().is_some()).cloned() {
-            self.start_typing(board, object);
+    pub(crate) fn write_in_selection(&mut self, board: &mut Board, part: TextPart) {
+        let only = self.context(board).only().filter(|it| it.text_part(part).is_some());
+        if let Some(object) = only.cloned() {
+            self.start_typing(board, object, part);
         }
     }
 
@@ -178,7 +208,8 @@ impl Editor {
             Some(text)
         });
         if let Some(object) = object.filter(|_| !board.is_read_only()) {
-            self.start_typing(board, object);
+            let part = part_at(context, &object, at);
+            self.start_typing(board, object, part);
         }
     }
 
@@ -194,16 +225,43 @@ impl Editor {
                 marker.into_iter().next()
             });
         if let Some(marker) = marker {
-            self.start_typing(board, marker);
+            self.start_typing(board, marker, TextPart::Main);
             self.change_typed(board, |_| {});
         }
     }
 
-    fn start_typing(&mut self, board: &mut Board, object: Object) {
+    fn start_typing(&mut self, board: &mut Board, object: Object, part: TextPart) {
         self.select(board, [object.id.clone()]);
         let size = object.geometry.as_shape().map(|shape| shape.frame().size());
-        self.typing = Some(Typing { object, sizes: size.zip(size), run: self.new_run() });
+        self.typing = Some(Typing { object, part, sizes: size.zip(size), run: self.new_run() });
     }
+}
+
+/// A header leads to its rows, where Tab starts a column. A connector's three texts make a round.
+fn next_part(object: &Object, part: TextPart) -> Option<TextPart> {
+    let order: &[_] = match part {
+        TextPart::Main => &[TextPart::Rows, TextPart::From],
+        TextPart::Rows => &[],
+        TextPart::From => &[TextPart::To],
+        TextPart::To => &[TextPart::Main],
+    };
+    order.iter().copied().find(|next| object.text_part(*next).is_some())
+}
+
+/// The text that a click at a point of the page means.
+fn part_at(context: EditorContext<'_>, object: &Object, at: Point) -> TextPart {
+    let (fonts, at) = (context.fonts(), object.placement(context.fonts()).inverse() * at);
+    if let Some(table) = object.table(fonts) {
+        return if at.y > table.header.y1 { TextPart::Rows } else { TextPart::Main };
+    }
+    let on_words = object.captions(fonts).find(|(_, caption)| caption.frame.contains(at));
+    let near_end = || {
+        let course = &object.geometry.as_connector()?.course;
+        let [from, middle, to] = [0.0, 0.5, 1.0].map(|share| course.at(share).0.distance(at));
+        let reach = (NEAR_END * context.pixel()).min(middle / 2.0);
+        TextPart::ENDS.into_iter().zip([from, to]).find(|(_, it)| *it < reach).map(|it| it.0)
+    };
+    on_words.map(|(part, _)| part).or_else(near_end).unwrap_or_default()
 }
 
 fn is_blank_text(object: &Object) -> bool {

@@ -62,6 +62,8 @@ pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
     pub(crate) earlier: Earlier,
+    /// Whether it came as lists, which can say more than Mermaid.
+    pub(crate) is_from_lists: bool,
     by_key: FxHashMap<String, usize>,
     /// One label of Mermaid can be on thousands of edges.
     edge_label_bytes: usize,
@@ -113,6 +115,14 @@ impl Graph {
     /// Whether `node` is `zone` or anywhere inside it.
     pub(crate) fn lies_in(&self, node: usize, zone: usize) -> bool {
         self.lineage(node).any(|around| around == zone)
+    }
+
+    /// Whether it has anything of class and ER diagrams: rows, their heads, or labels at an end.
+    pub(crate) fn has_notation(&self) -> bool {
+        self.nodes.iter().any(|node| node.symbol == Symbol::Table)
+            || self.edges.iter().any(|Edge { label, tips, .. }| {
+                tips.start.is_some() || tips.head.is_notation() || label.ends != [""; 2]
+            })
     }
 
     /// The ids at an edge's two ends.

@@ -21,6 +21,7 @@ mod plan;
 mod present;
 mod sequence;
 mod timeline;
+mod tree;
 
 pub use chart::{Chart, ChartRenderer, ChartRequest, ChartSource};
 pub use error::{DiagramError, ErrorLocation};
@@ -30,13 +31,14 @@ pub use mermaid::is_mermaid;
 pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
 pub use outline::{EdgeOutline, GroupOutline, NodeOutline};
 pub use pace::Work;
-pub use plan::{Block, Key, Medium, Plan, Spacing, Wire};
+pub use plan::{Block, EndRoom, Key, Medium, Plan, Spacing, Wire};
 pub use present::{Addition, Present};
 
 use graph::Graph;
 use kurbo::Size;
 use mermaid::Kind;
 use sequence::Sequence;
+use tree::Forest;
 
 /// A valid diagram that has no places yet.
 #[derive(Clone, Debug)]
@@ -53,7 +55,7 @@ enum Body {
 }
 
 impl Diagram {
-    /// Reads a flowchart, a sequence diagram or a state diagram.
+    /// Reads a flowchart, a mindmap, or a sequence, state, class or ER diagram.
     pub fn from_mermaid(text: &str) -> Result<Self, DiagramError> {
         mermaid::read(text)
     }
@@ -100,6 +102,13 @@ impl Diagram {
         };
         match self.body {
             Body::Graph(graph) => {
+                if let Some(forest) =
+                    (self.kind == Kind::Mindmap).then(|| Forest::of(&graph)).flatten()
+                {
+                    return Work::new(std::future::ready(Ok(headed(
+                        forest.lay_out(graph, medium),
+                    ))));
+                }
                 let layout = layered::lay_out(graph, head, medium);
                 Work::new(async { layout.await.map(headed) })
             }

@@ -16,5 +16,9 @@ pub const PARTICIPANTS: usize = 500;
 pub const DEPTH: usize = 32;
 /// Characters in a label or an id.
 pub const TEXT: usize = 2_000;
+/// Characters in a label at one end of a line.
+pub const END_TEXT: usize = inkgate_document::limits::NAME_LENGTH;
+/// Bytes in the rows of one entity or class.
+pub const ROW_BYTES: usize = inkgate_document::limits::TEXT_LENGTH;
 /// How many rows all edges together may pass on their way.
 pub const PASSAGES: usize = 400_000;

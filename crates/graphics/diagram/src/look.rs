@@ -1,7 +1,7 @@
 //! What an author says about how a part of a diagram looks.
 
 use inkgate_color::Color;
-use inkgate_document::{Arrowheads, Dash, Form, Head, Paint};
+use inkgate_document::{Arrowheads, Dash, Form, Head, Paint, Rows};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -24,6 +24,8 @@ pub enum Symbol {
     Diamond,
     /// One of the other symbols of flowcharts.
     Form(Form),
+    /// An entity or a class: a header, and any rows under it.
+    Table,
     /// Text with no outline.
     Text,
     /// Where a state machine starts.
@@ -106,6 +108,10 @@ impl Look {
 pub struct Label {
     /// Plain text. A newline starts a line.
     pub text: String,
+    /// The rows under a table's text.
+    pub rows: Rows,
+    /// The words at a line's start and at its end.
+    pub ends: [String; 2],
     /// The look of the text and of the part.
     pub look: Look,
 }
@@ -113,7 +119,18 @@ pub struct Label {
 impl Label {
     pub(crate) fn plain(text: &str) -> Result<Self> {
         DiagramError::check(text.chars().count(), limits::TEXT, "characters in a label or an id")?;
-        Ok(Self { text: text.to_owned(), look: Look::default() })
+        Ok(Self { text: text.to_owned(), ..Self::default() })
+    }
+
+    pub(crate) fn add_row(&mut self, row: &str) -> Result<()> {
+        let separator = if self.rows.is_empty() { "" } else { "\n" };
+        self.rows.0.extend([separator, row]);
+        DiagramError::check(self.rows.0.len(), limits::ROW_BYTES, "bytes in the rows of one box")
+    }
+
+    pub(crate) fn set_end(&mut self, end: usize, text: &str) -> Result<()> {
+        text.clone_into(&mut self.ends[end]);
+        DiagramError::check(text.chars().count(), limits::END_TEXT, "characters at a line's end")
     }
 }
 
@@ -124,9 +141,22 @@ pub struct Tips {
     pub at: Arrowheads,
     /// What kind.
     pub head: Head,
+    /// The kind at the start, if the two differ.
+    pub start: Option<Head>,
 }
 
 impl Tips {
-    pub(crate) const ARROW: Self = Self { at: Arrowheads::End, head: Head::Triangle };
-    pub(crate) const NONE: Self = Self { at: Arrowheads::None, head: Head::Triangle };
+    pub(crate) const ARROW: Self = Self { at: Arrowheads::End, ..Self::NONE };
+    pub(crate) const NONE: Self = Self { at: Arrowheads::None, head: Head::Triangle, start: None };
+
+    pub(crate) fn new(heads @ [from, to]: [Option<Head>; 2]) -> Self {
+        let (at, head) = (Arrowheads::at(heads.map(|it| it.is_some())), to.or(from));
+        Self { at, head: head.unwrap_or(Self::NONE.head), start: from.filter(|_| from != head) }
+    }
+
+    /// The head at the start, and at the end.
+    pub fn heads(self) -> [Option<Head>; 2] {
+        let [from, to] = self.at.ends();
+        [from.then_some(self.start.unwrap_or(self.head)), to.then_some(self.head)]
+    }
 }

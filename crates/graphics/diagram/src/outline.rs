@@ -1,7 +1,7 @@
 //! A graph as lists of nodes, edges and groups.
 
 use inkgate_color::Color;
-use inkgate_document::{Arrowheads, Dash, Form, Paint};
+use inkgate_document::{Arrowheads, Dash, Form, Head, Paint};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -18,6 +18,9 @@ pub struct NodeOutline {
     #[serde(alias = "text")]
     label: Option<String>,
     shape: Option<NodeShape>,
+    /// Under the label, as a rect has them.
+    #[serde(default)]
+    rows: Vec<String>,
     /// The id of the group that it lies in.
     group: Option<String>,
     /// Its fill.
@@ -41,7 +44,7 @@ enum NodeShape {
 
 /// An arrow between nodes or groups.
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct EdgeOutline {
     from: String,
     to: String,
@@ -49,6 +52,12 @@ pub struct EdgeOutline {
     label: Option<String>,
     dash: Option<Dash>,
     arrowheads: Option<Arrowheads>,
+    #[schemars(with = "Option<String>")]
+    from_head: Option<Head>,
+    #[schemars(with = "Option<String>")]
+    to_head: Option<Head>,
+    from_text: Option<String>,
+    to_text: Option<String>,
 }
 
 /// A titled zone around nodes.
@@ -86,11 +95,21 @@ pub(crate) fn graph(
     groups: &[GroupOutline],
 ) -> Result<Graph> {
     let mut graph = Graph::default();
+    graph.is_from_lists = true;
+    let has_rows = nodes.iter().any(|node| !node.rows.is_empty());
     let at = |path: String| move |error: DiagramError| error.at(ErrorLocation::Field(path));
-    for (index, NodeOutline { id, label, shape, color, .. }) in nodes.iter().enumerate() {
-        let symbol = shape.map_or(Symbol::Box, NodeShape::symbol);
+    for (index, NodeOutline { id, label, shape, rows, color, .. }) in nodes.iter().enumerate() {
+        let symbol = match shape.map_or(Symbol::Box, NodeShape::symbol) {
+            Symbol::Box if has_rows => Symbol::Table,
+            other => other,
+        };
         declare(&mut graph, id, symbol, label.as_deref(), color.clone())
             .map_err(at(format!("/nodes/{index}")))?;
+        let add = |row: &String| match symbol {
+            Symbol::Table => graph.nodes[index].label.add_row(row),
+            _ => Err(DiagramError::invalid("only a rect has rows")),
+        };
+        rows.iter().try_for_each(add).map_err(at(format!("/nodes/{index}/rows")))?;
     }
     for (index, GroupOutline { id, label, color, .. }) in groups.iter().enumerate() {
         declare(&mut graph, id, Symbol::Zone, label.as_deref(), color.clone())
@@ -110,10 +129,15 @@ pub(crate) fn graph(
     for (index, edge) in edges.iter().enumerate() {
         let from = find(&graph, &edge.from).map_err(at(format!("/edges/{index}/from")))?;
         let to = find(&graph, &edge.to).map_err(at(format!("/edges/{index}/to")))?;
-        let tips = Tips { at: edge.arrowheads.unwrap_or_default(), ..Tips::ARROW };
+        // An edge that names one head has no arrow at its other end, unless it asks for one.
+        let usual = edge.from_head.map_or(Arrowheads::End, |_| Arrowheads::None);
+        let [start, end] = Tips { at: edge.arrowheads.unwrap_or(usual), ..Tips::ARROW }.heads();
+        let tips = Tips::new([edge.from_head.or(start), edge.to_head.or(end)]);
         let connected =
             Label::plain(edge.label.as_deref().unwrap_or_default()).and_then(|mut label| {
                 label.look.dash = edge.dash;
+                label.set_end(0, edge.from_text.as_deref().unwrap_or_default())?;
+                label.set_end(1, edge.to_text.as_deref().unwrap_or_default())?;
                 graph.connect(Edge::new(from, to, label, tips))
             });
         connected.map_err(at(format!("/edges/{index}")))?;

@@ -1,6 +1,6 @@
 //! A diagram with everything in its place, in the units of the medium that it was measured for.
 
-use inkgate_document::Align;
+use inkgate_document::{Align, Head};
 use kurbo::{Point, Rect, Size, Vec2};
 
 use crate::declaration::{Declaration, Role};
@@ -19,6 +19,17 @@ pub trait Medium {
     fn block(&self, symbol: Symbol, label: &Label) -> Size;
     /// The size of the text on a line, or beside it.
     fn caption(&self, label: &Label, is_beside: bool) -> Size;
+    /// The room for the start (0) or the end (1) of a line with this label and `head`.
+    fn end(&self, label: &Label, end: usize, head: Option<Head>) -> EndRoom;
+}
+
+/// The room that a line's end takes, each across and down. It is zero if [`Spacing`] has enough.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EndRoom {
+    /// Between it and the next line on the same side of its block.
+    pub beside: Size,
+    /// Between its block and the line's first turn.
+    pub along: Size,
 }
 
 /// Distances, each across and down.

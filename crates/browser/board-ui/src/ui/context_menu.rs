@@ -66,6 +66,7 @@ fn for_selection(cx: Context) -> Vec<View> {
         command(Command::Duplicate).into(),
         separator(),
         command(Command::Confirm).if_enabled(),
+        command(Command::EditRows).if_enabled(),
         command(Command::CopyStyle).into(),
         command(Command::PasteStyle).if_enabled(),
         command(Command::Group).if_enabled(),

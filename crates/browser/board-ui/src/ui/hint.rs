@@ -1,6 +1,7 @@
 //! One line that says what can be done next.
 
 use inkgate_board::Board;
+use inkgate_document::TextPart;
 use inkgate_editor::{Editor, Tool};
 use sycamore::prelude::*;
 use sycamore::web::tags::p;
@@ -21,10 +22,12 @@ pub(super) fn hint(cx: Context) -> View {
 
 fn words(editor: &Editor, board: &Board, is_on_page: bool) -> &'static str {
     if let Some(field) = editor.text_field(board) {
-        return if field.is_note {
-            "Enter to finish, Shift+Enter for a new line"
-        } else {
-            "Escape to finish"
+        return match field.part {
+            _ if field.is_note => "Enter to finish, Shift+Enter for a new line",
+            TextPart::Rows => "Tab for the next column, --- for a divider, Escape to finish",
+            _ if field.has_card => "Escape to finish, Tab for the text at an end",
+            _ if field.has_next => "Escape to finish, Tab for rows",
+            _ => "Escape to finish",
         };
     }
     match editor.tool() {

@@ -1,6 +1,6 @@
 //! The field in which an object's text is typed, laid exactly over the place of that text.
 
-use inkgate_document::{Align, FontFamily};
+use inkgate_document::{Align, FontFamily, TextPart};
 use inkgate_editor::Command::{ResetZoom, ZoomIn, ZoomOut};
 use inkgate_editor::{Editor, TextField};
 use inkgate_render::Face;
@@ -24,40 +24,61 @@ pub(super) fn text_field(cx: Context) -> View {
     // It cannot wait for a frame: the next key must find it there.
     let field = cx.editor.watch(Each::Change, Editor::text_field);
     keyed(
-        move || field.with(|field| field.as_ref().map(|field| field.id.clone())),
+        move || field.with(|field| field.as_ref().map(|field| (field.id.clone(), field.part))),
         move |_| field.get_clone().map(|first| open(cx, field, &first)),
     )
 }
 
 fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) -> View {
-    let node = create_node_ref();
+    let (node, part, has_next) = (create_node_ref(), first.part, first.has_next);
     let area = move || node.get().unchecked_into::<HtmlTextAreaElement>();
     on_mount(move || {
         let area = area();
         cx.surface.after_pinning(move || {
             area.focus().ok();
-            area.select();
+            // The first key must not replace all of the rows.
+            if part != TextPart::Rows {
+                area.select();
+            }
         });
     });
     let stop = move || cx.editor.update(Editor::stop_typing);
+    let typed = move || {
+        let text = area().value();
+        cx.editor.update(move |editor, board| editor.type_text(board, &text));
+    };
+    let name = match part {
+        TextPart::Main if first.is_note => "Note",
+        TextPart::Main => "Text",
+        TextPart::Rows => "Rows",
+        TextPart::From => "Text at the start",
+        TextPart::To => "Text at the end",
+    };
+    // The field that Tab has left loses the focus, and that must not end the typing.
+    let is_current =
+        move || field.with_untracked(|it| it.as_ref().is_none_or(|it| it.part == part));
     let style = move |css: fn(&TextField) -> String| move || field.with(|it| it.as_ref().map(css));
     let input = textarea()
         .r#ref(node)
-        .attr("aria-label", if first.is_note { "Note" } else { "Text" })
+        .attr("aria-label", name)
         .attr("placeholder", if first.is_note { "Add a note" } else { "" })
         .attr("dir", "auto")
         .attr("spellcheck", "false")
         .attr("style", style(font_css))
         .prop("value", wasm_bindgen::JsValue::from(&first.text))
-        .on(events::input, move |_| {
-            let text = area().value();
-            cx.editor.update(move |editor, board| editor.type_text(board, &text));
-        })
+        .on(events::input, move |_| typed())
         .on(events::keydown, move |event: KeyboardEvent| {
             let key = key_of(&event);
             if field.with(|field| field.as_ref().is_some_and(|field| field.ends_on(&key))) {
                 event.prevent_default();
                 cx.stage.focus();
+            } else if key.chord() == "Tab" && has_next {
+                event.prevent_default();
+                cx.editor.update(|editor, board| editor.type_in_next(board));
+            } else if key.chord() == "Tab" && part == TextPart::Rows {
+                event.prevent_default();
+                insert_tab(&area());
+                typed();
             } else if let Some(zoom @ (ZoomIn | ZoomOut | ResetZoom)) = command_of(cx, &key) {
                 event.prevent_default();
                 cx.editor.run(zoom);
@@ -65,7 +86,9 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
         })
         // Looking something up in another window does not end the typing.
         .on(events::blur, move |_| {
-            if document().active_element().is_none_or(|it| !it.is_same_node(Some(&area()))) {
+            if is_current()
+                && document().active_element().is_none_or(|it| !it.is_same_node(Some(&area())))
+            {
                 stop();
             }
         })
@@ -73,7 +96,11 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
     // Closing by a command takes the focus away with the field.
     on_cleanup(move || {
         if document().active_element().is_some_and(|it| it.matches(".text-field *") == Ok(true)) {
-            sycamore::web::queue_microtask(move || cx.stage.focus());
+            sycamore::web::queue_microtask(move || {
+                if is_current() {
+                    cx.stage.focus();
+                }
+            });
         }
     });
     let class = match (first.is_note, first.has_card) {
@@ -82,6 +109,13 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
         _ => "text-field",
     };
     div().class(class).attr("style", style(box_css)).children(input).into()
+}
+
+/// Puts a tab in the place of the selection, and the caret after it.
+fn insert_tab(area: &HtmlTextAreaElement) {
+    let start = area.selection_start().ok().flatten().unwrap_or(0);
+    area.set_range_text("\t").ok();
+    area.set_selection_range(start + 1, start + 1).ok();
 }
 
 /// The box around the lines.
@@ -107,9 +141,10 @@ fn font_css(field: &TextField) -> String {
     let families = Face::new(field.family == FontFamily::Mono, field.bold).css_families();
     let slant = if field.italic { "italic" } else { "normal" };
     let (weight, size) = (if field.bold { 700 } else { 400 }, field.font_size);
+    let line_height = field.line_height;
     let [red, green, blue, _] = field.color.rgba();
     format!(
         "left:{left}px;width:{width}px;white-space:{wrap};text-align:{align};\
-         font:{slant} {weight} {size}px/1.2 {families};color:rgb({red} {green} {blue})"
+         font:{slant} {weight} {size}px/{line_height} {families};color:rgb({red} {green} {blue})"
     )
 }

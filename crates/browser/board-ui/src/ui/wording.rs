@@ -1,7 +1,7 @@
 //! What objects are called.
 
 use inkgate_board::Board;
-use inkgate_document::{Arrowheads, Geometry, Object};
+use inkgate_document::{Geometry, Object};
 
 use crate::widgets::icons;
 
@@ -18,7 +18,7 @@ pub(super) fn kind(object: &Object) -> (&'static str, &'static str) {
         Geometry::Ellipse(_) => ("Ellipse", icons::ELLIPSE),
         Geometry::Diamond(_) => ("Diamond", icons::DIAMOND),
         Geometry::Text(_) => ("Text", icons::TEXT),
-        Geometry::Connector(line) if line.arrowheads == Arrowheads::None => ("Line", icons::LINE),
+        Geometry::Connector(line) if line.heads() == [None; 2] => ("Line", icons::LINE),
         Geometry::Connector(_) => ("Arrow", icons::ARROW),
         Geometry::Image(_) => ("Image", icons::IMAGE),
         Geometry::Marker(_) => ("Marker", icons::MARKER),

@@ -11,11 +11,12 @@ use crate::{Definition, Effect};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct DrawDiagram {
-    /// Any kind: flowchart, sequenceDiagram, gantt, pie…
+    /// Any kind: flowchart, sequenceDiagram, erDiagram, gantt, pie…
     pub mermaid: Option<String>,
     /// A Mermaid file's path, instead of mermaid
     pub source_ref: Option<String>,
     pub nodes: Option<Vec<NodeOutline>>,
+    /// fromHead and toHead as in draw_apply_batch
     pub edges: Option<Vec<EdgeOutline>>,
     pub groups: Option<Vec<GroupOutline>>,
     pub direction: Option<Direction>,

@@ -23,7 +23,7 @@ impl Editor {
             let id = context.board.new_id();
             let mut next =
                 Object { id: id.clone(), label: String::new(), group_id: None, ..source.clone() };
-            next.text_mut().into_iter().for_each(String::clear);
+            next.clear_texts();
             next.translate(by);
             let mut arrow =
                 context.make(Tool::Arrow, context.board.new_id(), Point::ZERO, Point::ZERO)?;

@@ -9,6 +9,7 @@ mod style;
 mod view;
 
 use inkgate_board::{Board, Refusal};
+use inkgate_document::TextPart;
 use kurbo::Vec2;
 
 use crate::gestures::{DEFAULT_SIZE, Drag};
@@ -70,7 +71,8 @@ impl Editor {
             Command::ToggleKeepTool => self.keeps_tool = !self.keeps_tool,
             Command::ToggleSnapping => self.snaps = !self.snaps,
             Command::Confirm if self.tool.edits() => self.draw_by_key(board),
-            Command::Confirm => self.write_in_selection(board),
+            Command::Confirm => self.write_in_selection(board, TextPart::Main),
+            Command::EditRows => self.write_in_selection(board, TextPart::Rows),
             Command::Cancel if self.tool == Tool::Select => self.select(board, []),
             Command::Cancel => self.use_tool(board, Tool::Select),
             Command::Undo => self.travel(board, Board::undo, "Undo"),
@@ -99,6 +101,9 @@ impl Editor {
             Command::Undo => board.can_undo(),
             Command::Redo => board.can_redo(),
             Command::Confirm => context.only().is_some_and(|object| object.text().is_some()),
+            Command::EditRows => {
+                is_open && context.only().is_some_and(|it| it.text_part(TextPart::Rows).is_some())
+            }
             Command::Group => has_editable && context.has_units(2),
             Command::Ungroup => {
                 is_open && context.editable().any(|object| object.group_id.is_some())

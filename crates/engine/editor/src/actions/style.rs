@@ -21,6 +21,8 @@ impl Editor {
             properties.add(&next, self.tool == Tool::Text);
             if self.tool == Tool::Line {
                 properties.forget(&Property::Arrowheads(Arrowheads::None));
+                properties.forget(&Property::StartHead(None));
+                properties.forget(&Property::EndHead(None));
             }
         } else if !board.is_read_only() {
             context.editable().take(SAMPLE).for_each(|object| properties.add(object, false));

@@ -1,7 +1,7 @@
 //! Dragging a connector's end, one of its bends, or a stretch of an elbow.
 
 use inkgate_board::Board;
-use inkgate_document::{Arrowheads, Connector, End, Geometry, Route};
+use inkgate_document::{Connector, End, Geometry, Route, TextPart};
 use kurbo::{Axis, Line, ParamCurveNearest, Point, Rect};
 
 use super::{Drag, FREE, Gesture, Plan, steadied};
@@ -39,7 +39,12 @@ impl Gesture for Bend {
 
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {
         if drag.is_double && !drag.has_moved && !matches!(self.0, Joint::Bend(_)) {
-            editor.write_in_selection(board);
+            let part = match self.0 {
+                Joint::Start => TextPart::From,
+                Joint::End => TextPart::To,
+                _ => TextPart::Main,
+            };
+            editor.write_in_selection(board, part);
         }
     }
 
@@ -57,7 +62,7 @@ impl Bend {
         decorations: &mut Decorations,
     ) {
         let is_attached = line.from.bound().or(line.to.bound()).is_some();
-        let binds = (line.arrowheads != Arrowheads::None || is_attached) && !drag.modifiers.control;
+        let binds = (line.heads() != [None; 2] || is_attached) && !drag.modifiers.control;
         // The corners were made for the old place.
         line.via.retain(|_| line.route != Route::Elbow);
         let mut points = waypoints(line);

@@ -137,7 +137,7 @@ impl<'a> EditorContext<'a> {
     /// the marquee, unless the shape has text or is selected.
     pub(crate) fn is_graspable(self, at: Point) -> bool {
         let on_object = self.pick(at).is_some_and(|(object, contact)| {
-            contact != Contact::Hollow || object.text().is_some_and(|text| !text.is_empty())
+            contact != Contact::Hollow || object.texts().next().is_some()
         });
         !self.board.is_read_only() && (on_object || self.is_in_selection(at))
     }

@@ -97,7 +97,7 @@ fn with_room_for_text(
     let mut trial = shape.clone();
     stretch.apply(&mut trial, context.fonts());
     let (before, after) = (stretch.frame.rect, Frame::of(&trial, context.fonts()).rect);
-    if before.size().min_side() > 0.0 && shape.text().is_some_and(|text| !text.is_empty()) {
+    if before.size().min_side() > 0.0 && shape.texts().next().is_some() {
         stretch.factor.x = (after.width() / before.width()).copysign(stretch.factor.x);
         stretch.factor.y = (after.height() / before.height()).copysign(stretch.factor.y);
         if side.y == 0.0 && !drag.modifiers.alt && !drag.modifiers.shift {

@@ -15,5 +15,6 @@ mod reshaping;
 mod selecting;
 mod slides;
 mod styles;
+mod tables;
 mod typing;
 mod view;

@@ -1,7 +1,7 @@
 //! The `diagrams` of a state: each one's present Mermaid, and drawing that again.
 
 use inkgate_board::journal_of;
-use inkgate_document::{Id, Project};
+use inkgate_document::{Geometry, Head, Id, Project, TextPart};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -49,6 +49,11 @@ fn each_kind_reads_back_as_it_would_be_written() {
          S-->>-U: token\n  else\n    Note over U,S: refused\n  end\n  create participant M\n  S-)M: mail",
         "stateDiagram-v2\n  state \"At work\" as Busy {\n    Reading\n    [*] --> Reading\n  }\n  \
          note right of Idle : waits\n  [*] --> Idle\n  Idle --> Busy : go\n  Busy --> [*]",
+        "erDiagram\n  direction LR\n  A[\"Bed\"]:::look1 {\n    int id PK, FK \"own\"\n    List~T~ `a b`\n  }\n  \
+         \"B c\"\n  A ||..o{ \"B c\" : holds\n  classDef look1 fill:red",
+        "classDiagram\n  namespace N {\n    class A~T~ {\n      <<interface>>\n      +int n$\n      \
+         +run(x) List~T~*\n    }\n  }\n  class B\n  note for B \"why\"\n  A \"1\" <|..o \"*\" B : has\n  B --() Api",
+        "mindmap\n  root((Plan))\n    One\n      [Two]\n      (\"a (b)\")\n    One",
     ];
     for text in texts {
         let mut rig = board();
@@ -192,6 +197,83 @@ fn a_long_diagram_waits_for_a_call_with_a_limit() {
     assert!(state["hint"].as_str().unwrap().contains("limit") && present(&mut rig).is_some());
 }
 
+#[test]
+fn an_update_keeps_the_rows_and_heads_that_only_the_person_changed() {
+    let mut rig = board();
+    let text = "classDiagram\nA : one\nB : one\nA \"1\" *--> \"2\" B";
+    let drawn = draw(&mut rig, text);
+    let line: Id = drawn["created"][2].as_str().unwrap().into();
+    let [a, b] = ["A", "B"].map(|id| node(&drawn, id));
+    for (id, part) in [(&a, TextPart::Rows), (&b, TextPart::Rows), (&line, TextPart::From)] {
+        rig.change(id.as_str(), |it| *it.text_part_mut(part).unwrap() = "mine".into());
+    }
+    rig.change(line.as_str(), |it| {
+        if let Geometry::Connector(connector) = &mut it.geometry {
+            connector.set_heads([Some(Head::HollowDiamond), Some(Head::Open)]);
+        }
+    });
+    assert!(present(&mut rig).unwrap().ends_with("A \"mine\" o--> \"2\" B"));
+    let again = draw(&mut rig, &text.replace("B : one", "B : two").replace("> \"2\"", "|> \"3\""));
+    assert_eq!(again["created"], json!([]));
+    let expected = "classDiagram\n  class A {\n    mine\n  }\n  class B {\n    two\n  }\n  A \"mine\" o--|> \"3\" B";
+    assert_eq!(present(&mut rig).unwrap(), expected);
+}
+
+#[test]
+fn lists_with_rows_read_back_as_the_kind_that_can_say_them() {
+    for (shape, head, start) in [
+        ("rect", "zeroOrMany", "erDiagram"),
+        ("rect", "diamond", "classDiagram"),
+        ("cylinder", "zeroOrMany", "flowchart"),
+    ] {
+        let mut rig = board();
+        let nodes = json!([{ "id": "a", "rows": ["id: int", "---", "name"] }, { "id": "b", "shape": shape }]);
+        let edges = json!([{ "from": "a", "to": "b", "fromHead": head, "toHead": head }]);
+        let drawn =
+            rig.call("draw_diagram", json!({ "id": "one", "nodes": nodes, "edges": edges }));
+        let ids = || drawn["created"].as_array().unwrap().iter().map(|id| id.as_str().unwrap());
+        let before: Vec<_> = ids().map(|id| rig.object(id).geometry.clone()).collect();
+        let text = present(&mut rig).unwrap();
+        assert!(text.starts_with(start) && text.contains("name"), "{text}");
+        draw(&mut rig, &text);
+        assert_eq!(
+            Vec::from_iter(ids().map(|id| rig.object(id).geometry.clone())),
+            before,
+            "{text}"
+        );
+    }
+    let nodes = json!([{ "id": "a", "shape": "ellipse", "rows": ["id"] }]);
+    let refused = board().call("draw_diagram", json!({ "nodes": nodes }));
+    assert!(code(&refused) == "invalid_input" && refused.to_string().contains("/nodes/0/rows"));
+}
+
+#[test]
+fn replaced_or_hidden_rows_labels_and_topics_leave_no_trace() {
+    for (text, part) in [
+        ("erDiagram\nA { SECRET SECRET }", TextPart::Rows),
+        ("classDiagram\nA \"SECRET\" --> B", TextPart::From),
+        ("classDiagram\nA --> \"SECRET\" B", TextPart::To),
+        ("mindmap\nRoot\n SECRET", TextPart::Main),
+    ] {
+        for hides in [true, false] {
+            let mut rig = board();
+            draw(&mut rig, text);
+            let mut objects = rig.project().first_page().objects();
+            let id =
+                objects.find(|it| it.texts().any(|it| it.contains("SECRET"))).unwrap().id.clone();
+            drop(objects);
+            rig.allow("reader", &["canvasRead"]);
+            rig.change(id.as_str(), |it| match hides {
+                true => it.visible = false,
+                false => *it.text_part_mut(part).unwrap() = "other".into(),
+            });
+            let copy = rig.call_as("reader", "file_export", json!({ "file": "a.svg" }));
+            let seen = format!("{copy}{}", rig.call_as("reader", "draw_get_state", "{}"));
+            assert!(!seen.contains("SECRET") && seen.contains("other") != hides, "{seen}");
+        }
+    }
+}
+
 /// Text that Mermaid could take for markup.
 fn words() -> impl Strategy<Value = String> {
     let pieces = [
@@ -272,7 +354,29 @@ fn any_diagram() -> impl Strategy<Value = String> {
         "--",
         "direction LR",
     ];
+    let er = &[
+        "A ||--o{ B : text",
+        "A }|..o| B : \"two words\"",
+        "A { int id PK \"own\" }",
+        "A[Name]",
+        "style A fill:red",
+        "direction LR",
+    ];
+    let class = &[
+        "A <|-- B",
+        "A \"1\" *..> \"many\" B : text",
+        "A --() Z",
+        "A : +run(x) List~T~",
+        "A : int count$",
+        "class A~T~ <<service>>",
+        "note for A \"note\"",
+        "style A fill:red",
+    ];
+    let mindmap = &[" A", "  A", "   A[Box]", " ((A))", "  Z{{two words}}"];
     prop_oneof![
+        diagram("erDiagram\nn0", er, &["subgraph Z"], "end"),
+        diagram("classDiagram\nclass n0", class, &["namespace Z {", "namespace outer.Z {"], "}"),
+        diagram("mindmap\nroot", mindmap, &[], "%%"),
         diagram(
             "---\ntitle: Title\n---\ngraph RL\nn0",
             flowchart,
@@ -290,7 +394,7 @@ fn any_diagram() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(24))]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn drawing_the_present_mermaid_changes_nothing(given in any_diagram()) {
@@ -324,7 +428,8 @@ proptest! {
     #[test]
     fn any_label_comes_back_as_the_same_text(text in words()) {
         let plain: Vec<_> = text.trim().lines().map(|it| Vec::from_iter(it.split_whitespace()).join(" ")).collect();
-        for given in ["graph TD\na[x] -->|x| b@{ shape: doc, label: x }", "stateDiagram\na : x\na --> a : x", "sequenceDiagram\nactor a as x\na->>a: x"] {
+        for given in ["graph TD\na[x] -->|x| b@{ shape: doc, label: x }", "stateDiagram\na : x\na --> a : x", "sequenceDiagram\nactor a as x\na->>a: x",
+            "erDiagram\na[x] ||--|| b : x", "classDiagram\nclass a[x]\na --> a : x", "mindmap\nx\n x"] {
             let (mut rig, mut fresh) = (board(), board());
             draw(&mut rig, given);
             let texts = |rig: &Rig| Vec::from_iter(rig.stack().iter().map(|id| rig.object(id).text().map(str::to_owned)));

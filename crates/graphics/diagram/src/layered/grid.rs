@@ -115,14 +115,34 @@ impl<'a> Grid<'a> {
         }
     }
 
+    /// Between two lines on the top or the bottom of an item, and between one and its corner.
+    pub(super) fn port_gaps(&self, item: &Item) -> [f64; 2] {
+        let Spacing { line, corner, .. } = self.spacing;
+        let gap = match item.role {
+            Role::Block(part) => {
+                self.problem.direction.upright(self.problem.parts[part].ports).width
+            }
+            _ => 0.0,
+        };
+        [line.width.max(gap), corner.width.max(gap - line.width)]
+    }
+
+    /// Whether an item is a block at which a line has a label.
+    pub(super) fn has_end_labels(&self, item: &Item) -> bool {
+        matches!(item.role, Role::Block(part) if self.problem.parts[part].has_end_labels)
+    }
+
     /// A loop's room beside its block: how far it and its text reach out, and how far along.
     pub(super) fn loop_room(&self, link: usize) -> Size {
         let Spacing { line, clearance, .. } = self.spacing;
         let caption = self.problem.links[link].caption.map(|it| self.problem.direction.upright(it));
         let caption = caption.map_or(Size::ZERO, |caption| caption + line);
+        let part = &self.problem.parts[self.problem.links[link].ends[0]];
+        let labels = self.problem.direction.upright(part.ports);
+        let labels = if part.has_end_labels { labels } else { Size::ZERO };
         Size::new(
-            clearance.width + half(line.width) + caption.width,
-            caption.height.max(3.0 * line.height),
+            (clearance.width + half(line.width) + caption.width).max(labels.width),
+            caption.height.max(3.0 * line.height).max(2.0 * (line.height + labels.height)),
         )
     }
 
@@ -213,10 +233,11 @@ impl<'a> Grid<'a> {
     /// Grows a block until its sides have room for its lines, and sets an item's reach.
     fn make_room(&mut self, index: usize) {
         let (item, Spacing { line, corner, .. }) = (&self.items[index], self.spacing);
-        let ports = (item.hops[0].len().max(item.hops[1].len()).max(1) - 1) as f64 * line.width;
+        let [gap, margin] = self.port_gaps(item);
+        let ports = (item.hops[0].len().max(item.hops[1].len()).max(1) - 1) as f64 * gap;
         let mut size = item.size;
         size.width = size.width.max(match self.kind(item) {
-            Some(Kind::Flat | Kind::Packed) if ports > 0.0 => ports + 2.0 * corner.width,
+            Some(Kind::Flat | Kind::Packed) if ports > 0.0 => ports + 2.0 * margin,
             Some(Kind::Pointed) => 2.0 * (0.75 * ports).ceil(),
             _ => 0.0,
         });

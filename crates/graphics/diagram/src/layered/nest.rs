@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::graph::{Edge, Graph, Node};
 use crate::pace::Pace;
 use crate::plan::{centred, half};
-use crate::{Block, Direction, Key, Medium, Plan, Spacing, Symbol, Wire};
+use crate::{Block, Direction, Key, Label, Medium, Plan, Spacing, Symbol, Wire};
 
 /// The nodes and edges of one layout: the whole graph's, or a packed zone's.
 #[derive(Clone, Default)]
@@ -27,6 +27,7 @@ pub(super) struct Nest {
     /// Of each node.
     sizes: Vec<Size>,
     kinds: Vec<Kind>,
+    ports: Vec<(Size, bool)>,
     /// Of each edge.
     captions: Vec<Option<Size>>,
 }
@@ -71,7 +72,25 @@ impl Nest {
             .iter()
             .map(|edge| (!edge.label.text.is_empty()).then(|| caption(edge)))
             .collect();
-        Self { kinds: kinds(&graph), graph, spacing: medium.spacing(), sizes, captions }
+        let (mut spacing, mut ports) =
+            (medium.spacing(), vec![(Size::ZERO, false); graph.nodes.len()]);
+        let has_turned_zone = graph.nodes.iter().any(|node| node.direction.is_some());
+        for Edge { from, to, label, tips, .. } in &graph.edges {
+            for (end, node) in [*from, *to].into_iter().enumerate() {
+                let room = medium.end(label, end, tips.heads()[end]);
+                let (gap, has_labels) = &mut ports[node];
+                (*gap, *has_labels) =
+                    (gap.max(room.beside), *has_labels || !label.ends[end].is_empty());
+                // Only lines that run with the flow have room for a label, and need it.
+                let (along, whole) = (graph.direction.axis(), room.along);
+                let across = medium.end(&Label::default(), end, tips.heads()[end]).along;
+                let room = across.max(along.pack_size(whole.get_coord(along), 0.0));
+                let room = if has_turned_zone { room.max(whole) } else { room };
+                spacing.clearance = spacing.clearance.max(room);
+                spacing.row = spacing.row.max(2.0 * room);
+            }
+        }
+        Self { kinds: kinds(&graph), graph, spacing, sizes, ports, captions }
     }
 
     pub(super) async fn plan(mut self, keeping: Option<Keeping>, pace: &mut Pace) -> Result<Plan> {
@@ -129,6 +148,8 @@ impl Nest {
         let part = |&node: &usize| Part {
             kind: self.kinds[node],
             size: self.size(node, direction),
+            ports: self.ports[node].0,
+            has_end_labels: self.ports[node].1,
             earlier: earlier.frame(node).map(|it| upright.transform_rect_bbox(it)),
             zone: self.graph.nodes[node].parent.and_then(|parent| places.get(&parent).copied()),
         };

@@ -74,6 +74,7 @@ impl Grid<'_> {
             (item.hops[1 - end].len() > 1, &self.hops[hop]);
         let is_long = link.is_some_and(|link| self.chains[link].len() > 2);
         !is_taken
+            && !self.has_end_labels(item)
             && match self.kind(item) {
                 Some(Kind::Pointed | Kind::Dot) => is_branch || *is_reversed,
                 Some(Kind::Flat) => {
@@ -94,7 +95,7 @@ impl Grid<'_> {
 
     /// From where to where ports may lie on a side that has `count` of them.
     fn span(&self, item: &Item, count: usize) -> [f64; 2] {
-        let (width, corner) = (item.size.width, self.spacing.corner.width);
+        let (width, corner) = (item.size.width, self.port_gaps(item)[1]);
         let [left, right] = match self.kind(item) {
             Some(Kind::Flat | Kind::Packed) => {
                 [half(width), width - half(width)].map(|it| (it - corner).max(0.0))
@@ -107,7 +108,7 @@ impl Grid<'_> {
 
     fn share_side(&self, item: &Item, end: usize, is_first: bool, ports: &mut [Ports]) {
         let hops = self.on_side(item, end, ports);
-        let ([low, high], gap) = (self.span(item, hops.len()), self.spacing.line.width);
+        let ([low, high], gap) = (self.span(item, hops.len()), self.port_gaps(item)[0]);
         if low == high {
             return;
         }

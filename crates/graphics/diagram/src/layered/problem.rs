@@ -30,6 +30,10 @@ pub(super) struct Part {
     pub(super) kind: Kind,
     /// For an open zone, the size of its title.
     pub(super) size: Size,
+    /// Between the lines on one of its sides, if their ends need more than lines do.
+    pub(super) ports: Size,
+    /// Whether any of those ends has a label.
+    pub(super) has_end_labels: bool,
     pub(super) zone: Option<usize>,
     /// Where it was last drawn, turned to flow down.
     pub(super) earlier: Option<Rect>,

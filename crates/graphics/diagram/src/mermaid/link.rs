@@ -1,6 +1,6 @@
 //! The links of a flowchart: `-->`, `-. text .->`, `<==>|text|` and the rest.
 
-use inkgate_document::{Arrowheads, Dash, Head};
+use inkgate_document::{Dash, Head};
 
 use super::label;
 use crate::error::Result;
@@ -64,16 +64,10 @@ pub(super) fn read(rest: &mut &str) -> Result<Option<Edge>> {
         let end = end.ok_or_else(|| DiagramError::invalid("a link's |text has no closing |"))?;
         (text, *rest) = (&piped[..piped.len() - after.len() + end], &after[end + 1..]);
     }
-    let at = match (tail, shaft.head) {
-        (Some(_), Some(_)) => Arrowheads::Both,
-        (Some(_), None) => Arrowheads::Start,
-        (None, Some(_)) => Arrowheads::End,
-        (None, None) => Arrowheads::None,
-    };
     let mut label = label::read(text)?;
     label.look.dash = (line == b'.').then_some(Dash::Dashed);
     label.look.width = (line == b'=').then_some(Look::THICK);
-    let tips = Tips { at, head: shaft.head.or(tail).unwrap_or(Head::Triangle) };
+    let tips = Tips::new([tail.map(|it| shaft.head.unwrap_or(it)), shaft.head]);
     let (length, is_hidden) = (shaft.length.min(MAX_LENGTH), line == b'~');
     Ok(Some(Edge { length, is_hidden, ..Edge::new(0, 0, label, tips) }))
 }

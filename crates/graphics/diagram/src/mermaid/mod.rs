@@ -1,16 +1,20 @@
-//! Reading and writing Mermaid: flowcharts, sequence diagrams and state diagrams.
+//! Reading and writing Mermaid: flowcharts, mindmaps, and sequence, state, class and ER diagrams.
 //!
 //! Where Mermaid refuses text whose meaning is plain, such as brackets in a label that has no
 //! quotes, it is read as it was meant.
 
 mod activations;
 pub(crate) mod chart;
+mod class;
+mod er;
 mod flowchart;
 mod formula;
 mod html;
 mod label;
 mod link;
+mod mindmap;
 mod properties;
+mod scan;
 mod sequence;
 mod shape;
 mod source;
@@ -27,7 +31,7 @@ pub(crate) use styles::{css, look};
 pub(crate) use write::{write, write_graph};
 
 /// The kinds of diagram that Mermaid has beside those that are drawn.
-const OTHER_KINDS: &str = "c4 classdiagram erdiagram info json mindmap yaml";
+const OTHER_KINDS: &str = "c4 info json yaml";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,6 +40,9 @@ pub(crate) enum Kind {
     Flowchart,
     Sequence,
     State,
+    Class,
+    Er,
+    Mindmap,
 }
 
 /// Whether pasted text is meant as a diagram of a kind that is drawn. It may still have faults.
@@ -61,6 +68,9 @@ pub(crate) fn read(text: &str) -> Result<Diagram> {
     let body = match kind_of(word) {
         Some(Kind::Flowchart) => flowchart::read(&source, rest).map(Body::Graph),
         Some(Kind::State) => state::read(&source, rest).map(Body::Graph),
+        Some(Kind::Class) => class::read(&source, rest).map(Body::Graph),
+        Some(Kind::Er) => er::read(&source, rest).map(Body::Graph),
+        Some(Kind::Mindmap) => mindmap::read(&source, rest).map(Body::Graph),
         Some(Kind::Sequence) => sequence::read(&source, rest, &mut title).map(Body::Sequence),
         None => Err(unknown_kind(word)),
     };
@@ -80,12 +90,16 @@ fn kind_of(word: &str) -> Option<Kind> {
         "flowchart" | "flowchart-elk" | "flowchart-v2" | "graph" => Some(Kind::Flowchart),
         "sequencediagram" => Some(Kind::Sequence),
         "statediagram" | "statediagram-v2" => Some(Kind::State),
+        "classdiagram" | "classdiagram-v2" => Some(Kind::Class),
+        "erdiagram" => Some(Kind::Er),
+        "mindmap" => Some(Kind::Mindmap),
         _ => None,
     }
 }
 
 fn unknown_kind(word: &str) -> DiagramError {
-    const KINDS: &str = "flowchart, sequenceDiagram or stateDiagram-v2";
+    const KINDS: &str =
+        "flowchart, sequenceDiagram, stateDiagram-v2, classDiagram, erDiagram or mindmap";
     let stem = word.split(['-', ':']).next().unwrap_or_default();
     DiagramError::invalid(match word {
         "" => format!("there is no diagram; start with {KINDS}"),

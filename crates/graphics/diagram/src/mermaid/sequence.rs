@@ -18,20 +18,20 @@ use crate::{DiagramError, Label, Symbol, Tips, limits};
 const ARROWS: &[(&str, Tips)] = &[
     ("->>", Tips::ARROW),
     ("->", Tips::NONE),
-    ("-)", Tips { at: Arrowheads::End, head: Head::Open }),
+    ("-)", Tips { at: Arrowheads::End, head: Head::Open, start: None }),
     ("-|\\", Tips::ARROW),
     ("-|/", Tips::ARROW),
-    ("-\\\\", Tips { at: Arrowheads::End, head: Head::Open }),
-    ("-//", Tips { at: Arrowheads::End, head: Head::Open }),
+    ("-\\\\", Tips { at: Arrowheads::End, head: Head::Open, start: None }),
+    ("-//", Tips { at: Arrowheads::End, head: Head::Open, start: None }),
     ("/|-", BACKWARDS),
     ("\\|-", BACKWARDS),
     ("//-", BACKWARDS),
     ("\\\\-", BACKWARDS),
-    ("-x", Tips { at: Arrowheads::End, head: Head::Cross }),
-    ("-X", Tips { at: Arrowheads::End, head: Head::Cross }),
+    ("-x", Tips { at: Arrowheads::End, head: Head::Cross, start: None }),
+    ("-X", Tips { at: Arrowheads::End, head: Head::Cross, start: None }),
 ];
 
-const BACKWARDS: Tips = Tips { at: Arrowheads::Start, head: Head::Open };
+const BACKWARDS: Tips = Tips { at: Arrowheads::Start, head: Head::Open, start: None };
 
 /// The words that start a block, and those that start its next branch.
 const OPENERS: [&str; 9] =

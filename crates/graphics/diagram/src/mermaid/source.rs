@@ -6,6 +6,8 @@ use crate::{DiagramError, ErrorLocation};
 pub(super) struct Source {
     pub(super) text: String,
     pub(super) title: Option<String>,
+    /// How many spaces each line started with.
+    pub(super) indents: Vec<usize>,
 }
 
 /// Something that takes several lines, and is no statement.
@@ -19,7 +21,8 @@ enum Aside {
 impl Source {
     pub(super) fn new(given: &str) -> Self {
         let given = with_plain_line_ends(given);
-        let mut source = Self { text: String::with_capacity(given.len()), title: None };
+        let mut source =
+            Self { text: String::with_capacity(given.len()), title: None, indents: Vec::new() };
         let (mut aside, mut is_fenced, mut has_started) = (None, false, false);
         for line in given.lines() {
             let mut kept = line.trim();
@@ -53,6 +56,7 @@ impl Source {
                 (aside, kept) = (aside.filter(|_| after.is_none()), after.unwrap_or_default());
             }
             has_started |= !kept.is_empty();
+            source.indents.push(line.chars().take_while(|it| it.is_whitespace()).count());
             source.text.extend([kept, "\n"]);
         }
         source

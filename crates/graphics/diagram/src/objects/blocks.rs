@@ -8,6 +8,7 @@ use kurbo::{Point, Rect, Vec2};
 use super::merge::merged;
 use super::palette::{self, Hue};
 use super::{Member, Piece, room};
+use crate::mermaid::Kind;
 use crate::{Block, Plan, Symbol};
 
 /// How many blocks at most make way for those that the person moved.
@@ -148,6 +149,9 @@ fn stretch_zones(
 
 /// Each zone has a hue of its own, and passes it on to what it holds.
 fn hues(plan: &Plan) -> Vec<Option<Hue>> {
+    if plan.kind == Kind::Mindmap {
+        return branch_hues(plan);
+    }
     let mut count = 0..;
     let own = plan
         .blocks
@@ -160,4 +164,13 @@ fn hues(plan: &Plan) -> Vec<Option<Hue>> {
         own[index].or(block.zone.map_or(outside, |zone| own[zone]))
     };
     (0..own.len()).map(hue).collect()
+}
+
+/// Each branch of a mindmap's root has a hue of its own.
+fn branch_hues(plan: &Plan) -> Vec<Option<Hue>> {
+    let (mut hues, mut count) = (vec![None; plan.blocks.len()], 0..);
+    for &[parent, child] in plan.wires.iter().map(|wire| &wire.ends) {
+        hues[child] = hues[parent].or_else(|| count.next().map(Hue::of_zone));
+    }
+    hues.into_iter().map(|hue| hue.or(Some(Hue::OUTSIDE))).collect()
 }

@@ -66,6 +66,13 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
     }
     match symbol {
         Symbol::Box => shape.radius = BOX_RADIUS,
+        Symbol::Table => {
+            (shape.radius, shape.rows, style.bold) = (BOX_RADIUS, label.rows.clone(), true);
+            // The header is tinted by itself.
+            if !label.rows.is_empty() {
+                style.fill = paint(wash);
+            }
+        }
         Symbol::Rounded => shape.radius = ROUNDED_RADIUS,
         Symbol::Stadium => shape.radius = (frame.height() / 2.0).min(28.0),
         Symbol::Form(form) => shape.form = Some(form),
@@ -105,6 +112,7 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
 pub(crate) fn symbol(object: &Object) -> Symbol {
     match &object.geometry {
         Geometry::Rect(Shape { form: Some(form), .. }) => Symbol::Form(*form),
+        Geometry::Rect(shape) if !shape.rows.is_empty() => Symbol::Table,
         Geometry::Rect(shape) if shape.radius <= BOX_RADIUS => Symbol::Box,
         Geometry::Rect(shape) if shape.radius <= ROUNDED_RADIUS => Symbol::Rounded,
         Geometry::Rect(_) => Symbol::Stadium,
@@ -120,6 +128,8 @@ pub(super) fn wire(label: &Label, text_beside: bool) -> Object {
         route: Route::Elbow,
         text_beside,
         text: label.text.clone(),
+        from_text: label.ends[0].clone(),
+        to_text: label.ends[1].clone(),
         font_size: label.look.font_size.or(Some(SMALL_TEXT)),
         ..Connector::new(Point::ZERO.into(), Point::ZERO.into())
     };

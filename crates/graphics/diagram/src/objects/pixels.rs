@@ -1,10 +1,10 @@
 //! The size of each block in pixels: just enough for its text, wrapped evenly.
 
-use inkgate_document::{Measure, TextBlock};
+use inkgate_document::{Head, Measure, TextBlock, TextPart};
 use kurbo::{Rect, Size};
 
 use super::palette;
-use crate::{Label, Medium, Spacing, Symbol};
+use crate::{EndRoom, Label, Medium, Spacing, Symbol};
 
 /// What a shape has around its text beyond the least that objects keep.
 const AIR: Size = Size::new(20.0, 12.0);
@@ -12,6 +12,12 @@ const AIR: Size = Size::new(20.0, 12.0);
 const LINE_LENGTH: f64 = 13.0;
 /// A word up to this many font sizes wide is never broken.
 const WORD_LENGTH: f64 = 30.0;
+/// The least width of a box with rows.
+const TABLE_WIDTH: f64 = 96.0;
+/// The room for a crow's foot or a diamond: beside its line, and along it with a rounded corner.
+const NOTATION: [f64; 2] = [24.0, 30.0];
+/// What an end label takes beyond its text: beside its line, and along it.
+const AROUND_END_LABEL: [f64; 2] = [24.0, 10.0];
 
 /// Measures a diagram for objects, with these fonts.
 #[derive(Clone, Copy)]
@@ -32,6 +38,9 @@ impl Medium for Pixels<'_> {
     fn block(&self, symbol: Symbol, label: &Label) -> Size {
         // Wide enough that nothing wraps yet.
         let object = palette::block(symbol, label, Rect::new(0.0, 0.0, 1e7, 0.0), None);
+        if let Some(table) = object.table(self.0) {
+            return even(table.size.max(Size::new(TABLE_WIDTH, 0.0)));
+        }
         let size = match (symbol, object.caption(self.0)) {
             (Symbol::Start | Symbol::End, _) => Size::new(20.0, 20.0),
             (Symbol::Choice, _) => Size::new(28.0, 28.0),
@@ -60,6 +69,20 @@ impl Medium for Pixels<'_> {
     fn caption(&self, label: &Label, is_beside: bool) -> Size {
         let object = palette::wire(label, is_beside);
         even(object.caption(self.0).map_or(Size::ZERO, |it| it.frame.size()) + Size::new(10.0, 2.0))
+    }
+
+    fn end(&self, label: &Label, end: usize, head: Option<Head>) -> EndRoom {
+        let mut room = [Size::ZERO; 2];
+        if !label.ends[end].is_empty() {
+            let object = palette::wire(label, false);
+            let text = object
+                .part_slot(TextPart::ENDS[end], self.0)
+                .map_or(Size::ZERO, |it| it.frame.size());
+            room = AROUND_END_LABEL.map(|more| even(text + Size::new(more, more)));
+        }
+        let least = if head.is_some_and(Head::is_notation) { NOTATION } else { [0.0; 2] };
+        let [beside, along] = [0, 1].map(|way| room[way].max(Size::new(least[way], least[way])));
+        EndRoom { beside, along }
     }
 }
 

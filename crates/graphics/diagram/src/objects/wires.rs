@@ -64,6 +64,9 @@ impl<'p> Wiring<'p> {
     fn piece<'a>(&mut self, wire: &Wire, id: &Id, member: Option<Member<'a>>) -> Piece<'a> {
         let mut drawn = Object { id: id.clone(), ..palette::wire(&wire.label, wire.text_beside) };
         self.bind(wire, &mut drawn);
+        if self.plan.kind == Kind::Mindmap {
+            drawn.style.stroke.clone_from(&self.blocks[wire.ends[1]].drawn.style.stroke);
+        }
         if !wire.label.text.is_empty() {
             self.place_text(wire, &mut drawn);
         }
@@ -97,7 +100,8 @@ impl<'p> Wiring<'p> {
         edit(object, |connector| {
             (connector.from, connector.to) = (from, to);
             connector.pass_through(&points);
-            (connector.arrowheads, connector.head) = (wire.tips.at, wire.tips.head);
+            connector.head = wire.tips.head;
+            connector.set_heads(wire.tips.heads());
         });
     }
 

@@ -1,4 +1,4 @@
-//! A flowchart or a state diagram, from its objects and those that have been joined to them.
+//! A graph, from its objects and those that have been joined to them.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use inkgate_document::{Dash, Id, Object};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Part, Present, tips, words};
+use super::{Part, Present, tips, wording};
 use crate::declaration::{Reference, Role};
 use crate::graph::{Edge, Graph};
 use crate::objects::palette;
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         }
         for shape in shapes.into_values() {
             let index = self.graph.node(&key_of(shape), palette::symbol(shape)).ok()?;
-            self.graph.nodes[index].label.text = words(shape);
+            self.graph.nodes[index].label = wording(shape);
             self.by_object.insert(&shape.id, index);
         }
         Some(connectors.into_values().collect())
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         let connector = object.geometry.as_connector()?;
         let [from, to] = [&connector.from, &connector.to].map(|it| self.by_object.get(it.bound()?));
         let dash = Some(object.style.dash).filter(|dash| *dash != Dash::Solid);
-        let label = Label { text: words(object), look: Look { dash, ..Look::default() } };
+        let label = Label { look: Look { dash, ..Look::default() }, ..wording(object) };
         Some(Edge::new(*from?, *to?, label, tips(connector)))
     }
 }

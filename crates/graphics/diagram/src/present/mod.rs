@@ -7,7 +7,7 @@ mod update;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use inkgate_document::{Connector, Drawn, Geometry, Id, Object};
+use inkgate_document::{Connector, Drawn, Geometry, Id, Object, Rows, TextPart};
 use rustc_hash::FxHashMap;
 
 use crate::declaration::{Declaration, Role};
@@ -107,7 +107,7 @@ impl<'a> Part<'a> {
         if self.connector().is_some() && dash != self.record.object.style.dash {
             look.dash = Some(dash);
         }
-        Label { text: words(self.object), look }
+        Label { look, ..wording(self.object) }
     }
 
     fn symbol(&self) -> Symbol {
@@ -143,6 +143,13 @@ pub(crate) fn words(object: &Object) -> String {
     lines.join("\n").chars().take(limits::TEXT).collect::<String>().trim().to_owned()
 }
 
+/// All of an object's texts, with no look.
+fn wording(object: &Object) -> Label {
+    let part = |part| object.text_part(part).unwrap_or_default().to_owned();
+    let (rows, ends) = (Rows(part(TextPart::Rows)), TextPart::ENDS.map(part));
+    Label { text: words(object), rows, ends, ..Label::default() }
+}
+
 fn tips(connector: &Connector) -> Tips {
-    Tips { at: connector.arrowheads, head: connector.head }
+    Tips::new(connector.heads())
 }

@@ -39,6 +39,9 @@ impl Diagram {
         let written = mermaid::write_graph(&old.graph, kind);
         graph.rename(&written.aliases);
         if let Some(written) = written.read() {
+            if !graph.is_from_lists && (kind == Kind::Mindmap || old.graph.has_notation()) {
+                restore_unsaid(graph, &written, &old.graph);
+            }
             restore_order(graph, &written, &old.graph);
         }
         let mut additions = take_connectors(graph, &old);
@@ -109,16 +112,59 @@ fn take_shapes(graph: &mut Graph, present: &Present<'_>) -> Vec<Addition> {
     found.into_iter().map(|(_, addition)| addition).collect()
 }
 
+/// Mermaid cannot say all that rows and the ends of lines can. What is still as it was `written`
+/// gets its `old` value back.
+fn restore_unsaid(graph: &mut Graph, written: &Graph, old: &Graph) {
+    macro_rules! restore {
+        ($new:ident, $written:ident, $old:ident: $($($field:ident).+),+) => {$(
+            if $new.$($field).+ == $written.$($field).+ {
+                $new.$($field).+.clone_from(&$old.$($field).+);
+            }
+        )+};
+    }
+    for new in &mut graph.nodes {
+        if let [Some(written), Some(old)] =
+            [written, old].map(|it| Some(&it.nodes[it.find(&new.key)?]))
+        {
+            // Rows that a flowchart has as lines of the text are rows only while that is unchanged.
+            if written.label.rows.is_empty()
+                && !old.label.rows.is_empty()
+                && new.label.text != written.label.text
+            {
+                continue;
+            }
+            restore!(new, written, old: symbol, label.text, label.rows, label.look);
+        }
+    }
+    let [written, old] =
+        [written, old].map(|it| FxHashMap::from_iter(edge_names(it).into_iter().zip(&it.edges)));
+    let pairs =
+        edge_names(graph).into_iter().map(|name| Some((*written.get(&name)?, *old.get(&name)?)));
+    for (pair, new) in Vec::from_iter(pairs).into_iter().zip(&mut graph.edges) {
+        let Some((written, old)) = pair else { continue };
+        if written.label.ends == old.label.ends || new.label.text == written.label.text {
+            restore!(new, written, old: label.text, label.ends);
+        }
+        restore!(new, written, old: tips, label.look);
+    }
+}
+
+/// Each edge's ends, and how many edges before it have the same.
+fn edge_names(graph: &Graph) -> Vec<([String; 2], usize)> {
+    let mut counts = FxHashMap::default();
+    let name = |edge| {
+        let ends = graph.ends(edge);
+        (ends.map(str::to_owned), *counts.entry(ends).and_modify(|it| *it += 1).or_insert(0))
+    };
+    graph.edges.iter().map(name).collect()
+}
+
 /// The layout goes by the order of nodes and edges. What is in the order that it was `written` in
 /// gets the `old` one back.
 fn restore_order(graph: &mut Graph, written: &Graph, old: &Graph) {
     let graphs = [&*graph, written, old];
     let nodes = restored(graphs.map(|it| it.nodes.iter().map(|node| &node.key).collect()));
-    let edges = restored(graphs.map(|graph| {
-        let mut counts = FxHashMap::default();
-        let numbered = |ends| (ends, *counts.entry(ends).and_modify(|it| *it += 1).or_insert(0));
-        graph.edges.iter().map(|edge| graph.ends(edge)).map(numbered).collect()
-    }));
+    let edges = restored(graphs.map(edge_names));
     graph.edges = edges.into_iter().map(|index| graph.edges[index].clone()).collect();
     graph.keep_nodes(&nodes);
 }

@@ -320,7 +320,7 @@ impl Timeline<'_> {
             branches.iter().skip(1).map(|(top, ..)| *top).chain([self.y]).collect();
         let first = self.plan.blocks.len();
         for ((top, heading, rank), bottom) in branches.into_iter().zip(bottoms) {
-            let look = Label { text: String::new(), look: heading.look.clone() };
+            let look = Label { look: heading.look.clone(), ..Label::default() };
             let branch = Declaration {
                 until: Some(self.rank),
                 ..Declaration::new(Role::Branch, Some(rank))

@@ -3,6 +3,7 @@
 
 mod geometry;
 mod layout;
+mod notation;
 mod reading;
 mod statements;
 mod support;

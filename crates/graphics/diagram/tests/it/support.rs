@@ -1,7 +1,7 @@
 //! Laying a diagram out, and what must hold of every layout.
 
 use inkgate_diagram::{Block, Diagram, Key, Pixels, Plan, Symbol, Wire};
-use inkgate_document::{Canvas, Draft, Object, Project};
+use inkgate_document::{Canvas, Draft, Object, Project, TextPart};
 use inkgate_inspect::{Part, Sighted, inspect};
 use inkgate_render::{Fonts, Placeholders, ink_bounds};
 use kurbo::{Rect, Shape as _};
@@ -79,6 +79,36 @@ pub(crate) fn faults(plan: &Plan) -> Vec<String> {
     faults
 }
 
+/// Each label at the end of a line that meets a box, a line or another text.
+pub(crate) fn end_label_faults(plan: &Plan) -> Vec<String> {
+    FONTS.with(|fonts| {
+        let (mut labels, mut others) = (Vec::new(), Vec::new());
+        let objects = on_a_board(plan, fonts);
+        let solid = plan
+            .stacking()
+            .into_iter()
+            .zip(&objects)
+            .filter(|it| !plan.blocks[it.0].symbol.is_backdrop());
+        others.extend(solid.map(|(_, object)| object.bounds(fonts)));
+        for object in &objects[plan.blocks.len()..] {
+            others.extend(object.geometry.as_connector().unwrap().pieces());
+            for (part, caption) in object.captions(fonts) {
+                others.push(caption.frame);
+                labels.extend((part != TextPart::Main).then_some((
+                    &object.id,
+                    part,
+                    caption.frame,
+                )));
+            }
+        }
+        labels.retain(|(.., frame)| others.iter().filter(|it| it.overlaps(*frame)).count() > 1);
+        labels
+            .into_iter()
+            .map(|(id, part, _)| format!("{part:?} of {id} meets something"))
+            .collect()
+    })
+}
+
 fn zone_faults(plan: &Plan) -> Vec<String> {
     let mut faults = Vec::new();
     let around = |index: usize| std::iter::successors(Some(index), |it| plan.blocks[*it].zone);
@@ -108,11 +138,13 @@ fn line_faults(plan: &Plan) -> Vec<String> {
             faults.push(format!("line {index} is not square: {:?}", wire.points));
         }
         for (other_index, other) in plan.wires[..index].iter().enumerate() {
-            // Lines merge at a dot, which has room for only one.
-            let merges = wire
-                .ends
-                .iter()
-                .any(|end| other.ends.contains(end) && plan.blocks[*end].symbol.is_dot());
+            // Lines merge at a dot, which has room for only one, and on the way to a mindmap's parent.
+            let is_trunk = wire.points[0] == other.points[0] && wire.tips.heads() == [None; 2];
+            let merges = is_trunk
+                || wire
+                    .ends
+                    .iter()
+                    .any(|end| other.ends.contains(end) && plan.blocks[*end].symbol.is_dot());
             let runs_along = |one: Rect, two: Rect| {
                 one.overlaps(two) && one.intersect(two).size().max_side() > 0.0
             };

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use inkgate_cells::{Attributes, CellPoint, CellRect, LineKind, Pen, Style, Wiring, text_width};
 use inkgate_diagram::{
-    Block, Diagram, DiagramError, Label, Look, Medium, Plan, Spacing, Symbol, Wire,
+    Block, Diagram, DiagramError, EndRoom, Label, Look, Medium, Plan, Spacing, Symbol, Wire,
 };
-use inkgate_document::{Arrowheads, Dash, Form, Head};
+use inkgate_document::{Dash, Form, Head};
 use kurbo::{Point, Rect, Size};
 
 use super::column::Column;
+use super::notation::{RowLine, end_text, head_character, row_lines};
 use super::prose::Prose;
 use super::theme::{MUTED, RULE, colored};
 use crate::TypesetError;
@@ -51,6 +52,10 @@ impl Cells {
         lines.iter().map(|line| prose.text_of(line).to_owned()).collect()
     }
 
+    fn rows(self, label: &Label) -> Vec<RowLine> {
+        row_lines(&label.rows, 2 * self.0, |text, width| Self(width).lines(text))
+    }
+
     /// From the middle of a text's first cell to that of its last.
     fn extent(self, text: &str) -> Size {
         let lines = self.lines(text);
@@ -79,12 +84,26 @@ impl Medium for Cells {
             // A title lies in the border.
             Symbol::Zone | Symbol::Tag => Size::new(text_width(&title(label)) as f64 + 3.0, 0.0),
             Symbol::Text => self.extent(&label.text),
+            Symbol::Table if !label.rows.is_empty() => {
+                let (header, rows) = (self.extent(&label.text), self.rows(label));
+                let width = rows.iter().map(RowLine::width).max().unwrap_or(0) as f64 - 1.0;
+                Size::new(header.width.max(width) + 4.0, header.height + rows.len() as f64 + 3.0)
+            }
             _ => self.extent(&label.text) + Size::new(4.0, 2.0),
         }
     }
 
     fn caption(&self, label: &Label, _: bool) -> Size {
         self.extent(&label.text) + Size::new(2.0, 0.0)
+    }
+
+    fn end(&self, label: &Label, end: usize, head: Option<Head>) -> EndRoom {
+        match text_width(&end_text(label, end, head)) as f64 {
+            0.0 => EndRoom::default(),
+            width => {
+                EndRoom { beside: Size::new(width + 3.0, 2.0), along: Size::new(width + 3.0, 2.0) }
+            }
+        }
     }
 }
 
@@ -184,22 +203,55 @@ impl CellCanvas {
     fn wire(&mut self, wire: &Wire) {
         let (mut corners, pen) =
             (Vec::from_iter(wire.points.iter().copied().map(cell)), pen(&wire.label.look));
-        for end in [Arrowheads::End, Arrowheads::Start] {
+        for (end, head) in wire.tips.heads().into_iter().enumerate().rev() {
             if let [.., before, last] = &mut corners[..]
-                && [end, Arrowheads::Both].contains(&wire.tips.at)
                 && let Some((short, arrow)) = Wiring::head(*before, *last)
             {
-                let head = match wire.tips.head {
-                    Head::Dot => '○',
-                    Head::Cross => '×',
-                    _ => arrow,
-                };
-                *last = short;
-                self.texts.push((short, head.into(), pen.style.clone()));
+                // The labels of a loop stand outside it.
+                let other = cell(wire.points[(wire.points.len() - 1) * (1 - end)]);
+                let flips = wire.ends[0] == wire.ends[1] && (other.x > last.x || other.y < last.y);
+                self.end_label(end_text(&wire.label, end, head), [*last, short], flips);
+                if let Some(head) = head.and_then(|head| head_character(head, arrow)) {
+                    *last = short;
+                    self.texts.push((short, head.into(), pen.style.clone()));
+                }
             }
             corners.reverse();
         }
         self.wiring.line(&corners, &pen);
+    }
+
+    /// Writes beside the end of a line at `tip`, which has come from the cell `next` to that: above
+    /// the line or right of it, unless it `flips`.
+    fn end_label(&mut self, text: String, [tip, next]: [CellPoint; 2], flips: bool) {
+        let (width, down) = (text_width(&text) as i64, if flips { 1 } else { -1 });
+        let at = match next.x - tip.x {
+            0 => next.offset(if flips { -1 - width } else { 2 }, 0),
+            1.. => next.offset(1, down),
+            _ => next.offset(-width, down),
+        };
+        self.texts.extend((!text.is_empty()).then(|| (at, text, colored(MUTED))));
+    }
+
+    /// A header, and the rows under it.
+    fn table(&mut self, label: &Label, frame: Rect, medium: Cells) {
+        let (header, look) = (medium.lines(&label.text), &label.look);
+        let y1 = frame.y0 + header.len().max(1) as f64 + 1.0;
+        let rows = medium.rows(label);
+        let bold = Look { bold: look.bold.or(Some(true)), ..look.clone() };
+        self.write(&header, if rows.is_empty() { frame } else { Rect { y1, ..frame } }, &bold);
+        let first = (!rows.is_empty()).then_some(RowLine::Divider);
+        for (row, line) in (0..).zip(first.into_iter().chain(rows)) {
+            let ends = [frame.x0, frame.x1].map(|x| cell(Point::new(x, y1)).offset(0, row));
+            match line {
+                RowLine::Divider => self.wiring.line(&ends, &pen(&Look::default())),
+                RowLine::Text { text, is_italic: italic, is_underlined: underline } => {
+                    let attributes = Attributes { italic, underline, ..Attributes::default() };
+                    let style = Arc::new(Style { attributes, ..Style::default() });
+                    self.texts.push((ends[0].offset(2, 0), text, style));
+                }
+            }
+        }
     }
 
     fn inscribe(&mut self, Block { symbol, label, frame, align, .. }: &Block, medium: Cells) {
@@ -214,6 +266,7 @@ impl CellCanvas {
             Symbol::End => mark("○"),
             Symbol::Choice => mark("◇"),
             Symbol::Junction => mark("•"),
+            Symbol::Table => self.table(label, *frame, medium),
             _ if label.text.is_empty() || *symbol == Symbol::Bar => {}
             Symbol::Zone | Symbol::Tag => {
                 let room = medium.block(*symbol, label).width;

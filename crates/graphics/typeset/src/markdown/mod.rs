@@ -4,6 +4,7 @@ mod code;
 mod column;
 mod diagram;
 mod highlight;
+mod notation;
 mod prose;
 mod table;
 mod theme;

@@ -42,6 +42,58 @@ fn a_flowchart_is_boxes_whose_borders_line_up_around_wide_text() {
 }
 
 #[test]
+fn an_entity_has_rows_and_its_lines_have_numbers() {
+    let expected = "     ┌────────┐
+     │ GARDEN │
+     └───┬────┘
+         │ 1
+       holds
+         │ 0..*
+┌────────┴─────────┐
+│       BED        │
+├──────────────────┤
+│ int     id    PK │
+│ string  crop     │
+└──────────────────┘";
+    let mermaid = "erDiagram\nGARDEN ||--o{ BED : holds\nBED {\nint id PK\nstring crop\n}";
+    assert_eq!(text(&fence(mermaid, 80).cells), expected);
+}
+
+#[test]
+fn classes_and_mindmaps_keep_every_word() {
+    let classes =
+        "classDiagram\nPlant <|-- Tulip\nBed \"one\" o-- \"many\" Plant\nPlant : +water()";
+    let mindmap = "mindmap\nGarden\n Beds\n  Tulip\n Pond\n Shed";
+    for (mermaid, words) in
+        [(classes, "△ ◇ one many +water() Tulip"), (mindmap, "Garden Tulip Shed")]
+    {
+        let cells = fence(mermaid, 80).cells;
+        assert!(words.split(' ').all(|word| text(&cells).contains(word)), "{}", text(&cells));
+        assert_eq!(loose_ends(&cells), []);
+    }
+}
+
+#[test]
+fn no_label_at_the_end_of_a_line_is_covered() {
+    for seed in 0..120_usize {
+        let node = |edge: usize, end: usize| {
+            (seed * (7 + 2 * edge + 5 * end) / (3 + edge) + end * edge) % 5
+        };
+        let edge =
+            |n| format!("n{} \"from{n}\" *--> \"to{n}\" n{} : text{n}\n", node(n, 0), node(n, 1));
+        let (count, direction) = (1 + seed % 7, ["TB", "LR", "BT", "RL"][seed % 4]);
+        let mermaid = format!(
+            "classDiagram\ndirection {direction}\n{}",
+            String::from_iter((0..count).map(edge))
+        );
+        let shown = text(&fence(&mermaid, 400).cells);
+        for word in (0..count).flat_map(|n| ["from", "to", "text"].map(|it| format!("{it}{n}"))) {
+            assert!(shown.contains(&word), "{word}\n{mermaid}\n{shown}");
+        }
+    }
+}
+
+#[test]
 fn a_sequence_has_lifelines_and_messages() {
     let expected = "\
 ┌───┐       ┌───┐

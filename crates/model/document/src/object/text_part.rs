@@ -105,7 +105,8 @@ impl Object {
         TextBlock { text, size, family, bold, italic, max_width: None }
     }
 
-    /// An end label stands above the line or right of it, unless the line turns that way.
+    /// An end label stands above the line or right of it, unless the line turns that way. Those of
+    /// a loop stand outside it.
     fn end_slot<'a>(&self, line: &'a Connector, end: usize, fonts: &dyn Measure) -> Caption<'a> {
         let size = END_SCALE * line.font_size.unwrap_or(Text::default_size());
         let block = self.block([&line.from_text, &line.to_text][end], size);
@@ -121,7 +122,12 @@ impl Object {
         let [usual, other] = [aside, -aside].map(|it| Rect::from_center_size(middle + it, size));
         let is_crossed =
             |frame: Rect| line.route == Route::Elbow && line.pieces().any(|it| it.overlaps(frame));
-        let frame = if is_crossed(usual) && !is_crossed(other) { other } else { usual };
+        let inside = line.course.0.control_box().center();
+        let flips = match line.from.bound().is_some() && line.from == line.to {
+            true => usual.center().distance(inside) < other.center().distance(inside),
+            false => is_crossed(usual) && !is_crossed(other),
+        };
+        let frame = if flips { other } else { usual };
         Caption::new(block, Align::Center, frame)
     }
 }

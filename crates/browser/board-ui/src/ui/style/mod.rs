@@ -3,6 +3,7 @@
 mod actions;
 mod choices;
 mod colors;
+mod heads;
 mod rows;
 
 use inkgate_document::Paint;

@@ -1,9 +1,9 @@
 use inkgate_board::Reverted;
-use inkgate_document::{Dash, Geometry, Order};
+use inkgate_document::{Dash, Geometry, Order, TextPart};
 use serde_json::json;
 
 use super::{BOTH, By, EVERYTHING, shape_mut};
-use crate::rig::{Rig, create, rect};
+use crate::rig::{Rig, arrow, create, rect};
 
 const LONG: &str = "A text that is far too long for a box of this size, and makes it grow a lot";
 
@@ -24,6 +24,25 @@ fn a_text_goes_back_after_its_box_was_moved_and_the_box_shrinks() {
         assert!(rig.take_back(by, &edit));
         let shape = rig.shape("a");
         assert_eq!((&*shape.text, shape.x, shape.y, shape.height), ("Mine", 40.0, 50.0, 60.0));
+    }
+}
+
+#[test]
+fn rows_and_an_end_label_go_back_beside_the_persons_other_texts() {
+    for by in BOTH {
+        let mut rig = boxed();
+        let edit = rig.update("a", json!({ "geometry": { "rows": [LONG, "b", "c"] } }));
+        rig.change("a", |it| shape_mut(it).text = "New".into());
+        assert!(rig.take_back(by, &edit));
+        let shape = rig.shape("a");
+        assert_eq!((&*shape.text, &*shape.rows.0, shape.width), ("New", "", 100.0));
+
+        rig.draw([arrow("link", "a", "b")]);
+        let edit = rig.update("link", json!({ "geometry": { "toText": "*", "toHead": "many" } }));
+        rig.change("link", |it| *it.text_part_mut(TextPart::From).unwrap() = "1".into());
+        assert!(rig.take_back(by, &edit));
+        let link = rig.object("link").geometry.as_connector().unwrap();
+        assert_eq!((&*link.from_text, &*link.to_text, link.to_head), ("1", "", None));
     }
 }
 

@@ -67,7 +67,7 @@ impl Rig {
     }
 
     /// The person changes an object.
-    fn change(&mut self, id: &str, change: impl FnOnce(&mut Object)) {
+    pub(crate) fn change(&mut self, id: &str, change: impl FnOnce(&mut Object)) {
         self.edit(|draft, _| draft.update(&id.into(), change));
     }
 

@@ -1,20 +1,21 @@
 //! A graph as a flowchart: its nodes in their subgraphs, then its links, then their looks.
 
-use inkgate_document::{Arrowheads, Dash, Head};
-use rustc_hash::FxHashSet;
+use inkgate_document::{Arrowheads, Dash, Head, Row};
 
-use super::{Written, by_look, children, direction, line, style_nodes, text};
+use super::{Written, by_look, children, direction, ids, line, style_nodes, text};
 use crate::graph::{Edge, Graph, Node};
 use crate::mermaid::flowchart::KEYWORDS;
 use crate::mermaid::link::MAX_LENGTH;
+use crate::mermaid::scan::is_letter;
 use crate::mermaid::shape::{brackets_of, name_of};
-use crate::{Look, Symbol};
+use crate::{Look, Symbol, limits};
 
 /// Beside the words that start a statement, Mermaid takes these for no id.
 const RESERVED: [&str; 7] = ["end", "graph", "flowchart", "default", "call", "href", "interpolate"];
 
 pub(super) fn write(graph: &Graph) -> Written {
-    let (ids, mut text) = (ids(graph), format!("flowchart {}\n", direction(graph.direction)));
+    let (ids, mut text) =
+        (ids(graph, is_readable), format!("flowchart {}\n", direction(graph.direction)));
     nodes(&mut text, graph, &ids, &children(graph), graph.nodes.len());
     let links: Vec<_> = graph.edges.iter().map(link).collect();
     for (edge, (link, _)) in graph.edges.iter().zip(&links) {
@@ -24,31 +25,13 @@ pub(super) fn write(graph: &Graph) -> Written {
     for (css, numbers) in by_look(links.into_iter().map(|(_, look)| look).enumerate()) {
         line(&mut text, 1, format_args!("linkStyle {numbers} {css}"));
     }
-    let aliases = ids.into_iter().zip(&graph.nodes).filter(|(id, node)| *id != node.key);
-    Written { text, aliases: aliases.map(|(id, node)| (id, node.key.clone())).collect() }
+    Written::new(text, ids, graph)
 }
 
-/// Each node's own id, or the nearest to it that Mermaid can read.
-fn ids(graph: &Graph) -> Vec<String> {
-    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
-    let is_readable = |id: &str| {
-        id.split(['-', '.']).all(|word| !word.is_empty() && word.chars().all(is_letter))
-            && !KEYWORDS.contains(&id)
-            && !RESERVED.contains(&id)
-    };
-    let mut taken = FxHashSet::default();
-    let id = |(index, node): (usize, &Node)| {
-        if is_readable(&node.key) {
-            return node.key.clone();
-        }
-        let mut id: String =
-            node.key.chars().take(40).map(|it| if is_letter(it) { it } else { '_' }).collect();
-        while !is_readable(&id) || graph.find(&id).is_some() || !taken.insert(id.clone()) {
-            id = format!("{id}_{index}");
-        }
-        id
-    };
-    graph.nodes.iter().enumerate().map(id).collect()
+fn is_readable(id: &str) -> bool {
+    id.split(['-', '.']).all(|word| !word.is_empty() && word.chars().all(is_letter))
+        && !KEYWORDS.contains(&id)
+        && !RESERVED.contains(&id)
 }
 
 /// Writes what lies in `zone`.
@@ -71,15 +54,25 @@ fn nodes(text: &mut String, graph: &Graph, ids: &[String], children: &[Vec<usize
 /// What follows a node's id.
 fn shape(Node { symbol, label, .. }: &Node, id: &str) -> String {
     let symbol = match symbol {
-        Symbol::Zone => Symbol::Box,
+        Symbol::Zone | Symbol::Table => Symbol::Box,
         Symbol::Choice => Symbol::Diamond,
         other => *other,
     };
+    let rows = label.rows.iter().filter_map(|row| match row {
+        Row::Text { text, .. } => Some(text.replace('\t', " ")),
+        Row::Divider => None,
+    });
+    let words = Vec::from_iter([label.text.clone()].into_iter().chain(rows)).join("\n");
+    let words = &words[..words.floor_char_boundary(if label.rows.is_empty() {
+        usize::MAX
+    } else {
+        limits::TEXT
+    })];
     match (brackets_of(symbol), name_of(symbol)) {
-        _ if symbol == Symbol::Box && label.text == id => String::new(),
-        (Some([open, close]), _) => format!("{open}{}{close}", text::quoted(&label.text)),
+        _ if symbol == Symbol::Box && words == id => String::new(),
+        (Some([open, close]), _) => format!("{open}{}{close}", text::quoted(words)),
         (None, name) if symbol.is_dot() || symbol == Symbol::Bar => format!("@{{ shape: {name} }}"),
-        (None, name) => format!("@{{ shape: {name}, label: {} }}", text::in_quotes(&label.text)),
+        (None, name) => format!("@{{ shape: {name}, label: {} }}", text::in_quotes(words)),
     }
 }
 
@@ -102,6 +95,9 @@ fn link(Edge { label, tips, length, is_hidden, .. }: &Edge) -> (String, Look) {
         let is_thick = look.width.take_if(|width| *width == Look::THICK).is_some();
         (if is_thick { "=" } else { "-" }).repeat(length + 2 - head.len())
     };
-    let words = (!label.text.is_empty()).then(|| format!("|{}|", text::quoted(&label.text)));
+    let words =
+        [&*label.ends[0], &label.text, &label.ends[1]].into_iter().filter(|it| !it.is_empty());
+    let words = Some(Vec::from_iter(words).join(" ")).filter(|it| !it.is_empty());
+    let words = words.map(|words| format!("|{}|", text::quoted(&words)));
     (format!("{tail}{shaft}{head}{}", words.unwrap_or_default()), look)
 }

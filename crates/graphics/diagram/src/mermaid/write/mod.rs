@@ -1,15 +1,22 @@
 //! Writing Mermaid that reads back as the same diagram.
 
+mod class;
+mod er;
 mod flowchart;
+mod mindmap;
 mod sequence;
 mod state;
 mod text;
 
 use std::fmt::{Display, Write};
 
+use inkgate_document::Dash;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scan::is_letter;
 use super::{Kind, css};
-use crate::graph::Graph;
-use crate::{Body, Diagram, Direction, Look};
+use crate::graph::{Edge, Graph, Node};
+use crate::{Body, Diagram, Direction, Look, Symbol};
 
 /// The Mermaid of a graph.
 #[derive(Default)]
@@ -32,15 +39,34 @@ pub(crate) fn write(diagram: &Diagram) -> String {
     title.chain([body.trim_end().to_owned()]).collect()
 }
 
-/// A state diagram that the person has changed into what only a flowchart can say becomes one.
+/// A state diagram or a mindmap that the person has changed into what only a flowchart can say
+/// becomes one. A flowchart with rows or crow's feet becomes the kind that has those, if it can.
 pub(crate) fn write_graph(graph: &Graph, kind: Kind) -> Written {
-    (kind == Kind::State)
-        .then(|| state::write(graph))
-        .flatten()
-        .unwrap_or_else(|| flowchart::write(graph))
+    let has_only_boxes = graph.has_notation()
+        && graph
+            .nodes
+            .iter()
+            .all(|it| matches!(it.symbol, Symbol::Table | Symbol::Box | Symbol::Zone));
+    let fits = |can_say| has_only_boxes && graph.edges.iter().all(can_say);
+    let own = match kind {
+        Kind::State if !graph.has_notation() => state::write(graph),
+        Kind::Mindmap => mindmap::write(graph),
+        Kind::Er => Some(er::write(graph)),
+        Kind::Class => Some(class::write(graph)),
+        _ if fits(class::can_say as fn(&Edge) -> bool) => Some(class::write(graph)),
+        _ if fits(er::can_say) => Some(er::write(graph)),
+        _ => None,
+    };
+    own.unwrap_or_else(|| flowchart::write(graph))
 }
 
 impl Written {
+    /// `ids` are those that the nodes of `graph` have in the text.
+    fn new(text: String, ids: Vec<String>, graph: &Graph) -> Self {
+        let aliases = ids.into_iter().zip(&graph.nodes).filter(|(id, node)| *id != node.key);
+        Self { text, aliases: aliases.map(|(id, node)| (id, node.key.clone())).collect() }
+    }
+
     /// The graph that the text gives, with the nodes' own ids.
     pub(crate) fn read(&self) -> Option<Graph> {
         let Body::Graph(mut graph) = super::read(&self.text).ok()?.body else { return None };
@@ -74,8 +100,7 @@ fn children(graph: &Graph) -> Vec<Vec<usize>> {
 
 /// The CSS of each look that is not the default, and the names that have it, joined by commas.
 fn by_look(named: impl Iterator<Item = (impl Display, Look)>) -> Vec<(String, String)> {
-    let (mut groups, mut places) =
-        (Vec::<(String, String)>::new(), rustc_hash::FxHashMap::default());
+    let (mut groups, mut places) = (Vec::<(String, String)>::new(), FxHashMap::default());
     for (name, css) in named.map(|(name, look)| (name, css(&look))).filter(|it| !it.1.is_empty()) {
         let place = *places.entry(css.clone()).or_insert(groups.len());
         match groups.get_mut(place) {
@@ -95,4 +120,57 @@ fn style_nodes(text: &mut String, named: impl Iterator<Item = (impl Display, Loo
             line(text, 1, format_args!("style {ids} {css}"));
         }
     }
+}
+
+/// Each node's own id, or the nearest to it that Mermaid can read.
+fn ids(graph: &Graph, is_readable: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let id = |(index, node): (usize, &Node)| {
+        if is_readable(&node.key) {
+            return node.key.clone();
+        }
+        let mut id: String =
+            node.key.chars().take(40).map(|it| if is_letter(it) { it } else { '_' }).collect();
+        while !is_readable(&id) || graph.find(&id).is_some() || !taken.insert(id.clone()) {
+            id = format!("{id}_{index}");
+        }
+        id
+    };
+    graph.nodes.iter().enumerate().map(id).collect()
+}
+
+/// The classes of the kinds whose `style` statement cannot name every node.
+#[derive(Default)]
+struct Looks(FxHashMap<String, usize>);
+
+impl Looks {
+    /// What gives a node this look, after its name.
+    fn class(&mut self, look: &Look) -> String {
+        let (css, next) = (css(look), self.0.len() + 1);
+        if css.is_empty() { css } else { format!(":::look{}", self.0.entry(css).or_insert(next)) }
+    }
+
+    fn define(self, text: &mut String) {
+        let mut classes = Vec::from_iter(self.0);
+        classes.sort_by_key(|(_, number)| *number);
+        for (css, number) in classes {
+            line(text, 1, format_args!("classDef look{number} {css}"));
+        }
+    }
+}
+
+fn is_dashed(edge: &Edge) -> bool {
+    edge.label.look.dash.is_some_and(|dash| dash != Dash::Solid)
+}
+
+/// A comment with what stands at the ends of an edge, for a kind that cannot say it.
+fn unsaid(edge: &Edge) -> String {
+    let [from, to] = [0, 1].map(|end| {
+        let head = edge.tips.heads()[end].map_or("no head".to_owned(), |it| format!("{it:?}"));
+        match &*edge.label.ends[end] {
+            "" => head,
+            words => format!("{head} with {}", text::in_quotes(words)),
+        }
+    });
+    format!("%% On the board, the next line goes from {from} to {to}")
 }
