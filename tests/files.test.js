@@ -192,6 +192,24 @@ inBrowsers.long(
       assert.ok((await downloaded(session, ".ansi")).content.includes("38;2;1;2;3mok"));
     });
 
+    test("a draw.io file is dropped on the page, and leaves for each editor", async () => {
+      const { board, holds } = await start(READ);
+      const sheet = (name) =>
+        `<diagram><mxGraphModel><root><mxCell value="${name}" vertex="1"><mxGeometry width="120" height="60"/></mxCell></root></mxGraphModel></diagram>`;
+      await drop(board, "farm.drawio", `<mxfile>${sheet("Orchard")}${sheet("Market")}</mxfile>`);
+      await holds(1);
+      await findText(board, "Only the first of its 2 pages was added");
+      for (const [format, extension] of [
+        ["draw.io", ".drawio"],
+        ["Excalidraw", ".excalidraw"],
+        ["Mermaid", ".mmd"],
+      ]) {
+        await choose(board, "Export…");
+        await click(board, "button", format);
+        assert.ok((await downloaded(session, extension)).content.includes("Orchard"), format);
+      }
+    });
+
     test("the reference image is on screen and under its own permission, and leaves only by choice", async () => {
       const { page, board, agent } = await start(["Create objects", ...READ]);
       await agent.apply([createRect("shown"), createRect("secret", { visible: false })]);

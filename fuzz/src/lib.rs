@@ -3,7 +3,7 @@
 mod json;
 
 use inkgate_document::{Keep, Project};
-use inkgate_interchange::{Export, ExportFormat, import};
+use inkgate_interchange::{Export, ExportFormat, ImportError, import};
 use inkgate_render::{Fonts, Placeholders};
 
 pub use json::mutate_json;
@@ -28,6 +28,13 @@ pub fn check_usable(project: &Project) {
             let export = Export::of(project, page);
             export.preview(200, fonts).unwrap();
             export.write(ExportFormat::Svg, fonts).unwrap();
+            for format in [ExportFormat::Drawio, ExportFormat::Excalidraw, ExportFormat::Mermaid] {
+                let Ok(exported) = export.write(format, fonts) else { continue };
+                let again = import(&format!("again.{}", format.extension()), &exported.file, fonts);
+                let is_malformed =
+                    matches!(again, Err(ImportError::Drawio(_) | ImportError::Excalidraw(_)));
+                assert!(!is_malformed, "{again:?}");
+            }
         }
     });
 }

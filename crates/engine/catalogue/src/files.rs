@@ -46,7 +46,7 @@ impl Definition for FileExport {
     const TITLE: &str = "Export a board to a file";
     const EFFECT: Effect = Effect::Overwrites;
     const DESCRIPTION: &str = "Writes what you can see of a board, in the browser or in a file, \
-        to a .svg, .png, .inkgate, .txt or .ansi file.";
+        to a .svg, .png, .inkgate, .drawio, .excalidraw, .mmd, .txt or .ansi file.";
 }
 
 /// A board's answer to [`FileExport`], from which `inkgate mcp` makes the file.

@@ -32,7 +32,7 @@ pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
 pub use outline::{EdgeOutline, GroupOutline, NodeOutline};
 pub use pace::Work;
 pub use plan::{Block, EndRoom, Key, Medium, Plan, Spacing, Wire};
-pub use present::{Addition, Present};
+pub use present::{Addition, MermaidExport, Present};
 
 use graph::Graph;
 use kurbo::Size;

@@ -1,6 +1,7 @@
-//! A page as a picture or as text. Hidden objects and the reference image are never in one.
+//! A page as a picture, as text or as another editor's file. Hidden objects and the reference image are never in one.
 
 use inkgate_cells::{CellRect, Grid, TextFormat, TooSparse};
+use inkgate_diagram::{DiagramError, MermaidExport};
 use inkgate_document::{AssetId, Id, Object, Page, Project};
 use inkgate_render::{Fonts, Frame, ImageError, Picture, PictureOptions, Scene};
 use rustc_hash::FxHashSet;
@@ -8,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::board_file::{png, svg, write_source};
 use crate::import::extension;
+use crate::notes::Notes;
+use crate::portable::Portable;
 use crate::unshown::{self, Unshown};
-use crate::{BoardFormat, CannotHold};
+use crate::{BoardFormat, CannotHold, drawio, excalidraw};
 
 /// Around the artwork of a freeform page, in its pixels.
 const MARGIN: f64 = 16.0;
@@ -27,9 +30,18 @@ pub enum ExportFormat {
     Text,
     /// The cells' characters, with escapes for their styles.
     Ansi,
+    /// A draw.io diagram.
+    Drawio,
+    /// An Excalidraw scene.
+    Excalidraw,
+    /// The Mermaid of one diagram.
+    Mermaid,
 }
 
 impl ExportFormat {
+    /// The extensions of the files that can be written, a project's among them, for a message.
+    pub const EXTENSIONS: &str = ".inkgate, .png, .svg, .drawio, .excalidraw, .mmd, .txt or .ansi";
+
     /// The format that a file's name asks for.
     pub fn of_file(name: &str) -> Option<Self> {
         match extension(name).as_str() {
@@ -37,6 +49,9 @@ impl ExportFormat {
             "svg" => Some(Self::Svg),
             "txt" => Some(Self::Text),
             "ans" | "ansi" => Some(Self::Ansi),
+            "drawio" => Some(Self::Drawio),
+            "excalidraw" => Some(Self::Excalidraw),
+            "mmd" | "mermaid" => Some(Self::Mermaid),
             _ => None,
         }
     }
@@ -48,6 +63,9 @@ impl ExportFormat {
             Self::Svg => "svg",
             Self::Text => "txt",
             Self::Ansi => "ansi",
+            Self::Drawio => "drawio",
+            Self::Excalidraw => "excalidraw",
+            Self::Mermaid => "mmd",
         }
     }
 
@@ -57,7 +75,9 @@ impl ExportFormat {
             Self::Png => "image/png",
             Self::Svg => "image/svg+xml",
             Self::Text => "text/plain",
-            Self::Ansi => "application/octet-stream",
+            Self::Ansi | Self::Drawio | Self::Excalidraw | Self::Mermaid => {
+                "application/octet-stream"
+            }
         }
     }
 }
@@ -95,6 +115,9 @@ pub enum ExportError {
     /// Text was asked for, and there is none.
     #[error("there are no cells to write as text; export PNG or SVG for shapes and their words")]
     NoCells,
+    /// Mermaid was asked for, and the objects make no diagram.
+    #[error(transparent)]
+    Mermaid(#[from] DiagramError),
     /// The cells lie too far apart to be written as lines.
     #[error(transparent)]
     TooSparse(#[from] TooSparse),
@@ -148,7 +171,54 @@ impl<'a> Export<'a> {
             ExportFormat::Svg => Ok(self.write_svg(fonts)),
             ExportFormat::Text => self.text(TextFormat::Unicode),
             ExportFormat::Ansi => self.text(TextFormat::Ansi),
+            ExportFormat::Drawio => self.write_portable(fonts, |page, _| {
+                drawio::write(page, &self.page.settings().name, self.project)
+            }),
+            ExportFormat::Excalidraw => self
+                .write_portable(fonts, |page, notes| excalidraw::write(page, self.project, notes)),
+            ExportFormat::Mermaid => self.write_mermaid(fonts),
         }
+    }
+
+    fn write_portable(
+        &self,
+        fonts: &Fonts,
+        write: impl FnOnce(&Portable<'_>, &mut Notes) -> String,
+    ) -> Result<Exported, ExportError> {
+        let mut notes = Notes::default();
+        let objects = self.shown_objects(fonts, &mut notes);
+        let page = Portable::new(&objects, &self.grid(), fonts, &mut notes)?;
+        let file = write(&page, &mut notes).into_bytes();
+        Ok(Exported { file, notes: notes.sentences().collect() })
+    }
+
+    fn write_mermaid(&self, fonts: &Fonts) -> Result<Exported, ExportError> {
+        let mut notes = Notes::default();
+        let objects = self.shown_objects(fonts, &mut notes);
+        let MermaidExport { text, left_out, other_heads } = MermaidExport::of(&objects, fonts)?;
+        for _ in 0..left_out + usize::from(self.has_cells()) {
+            notes.add("Mermaid holds one diagram, so what is no part of it was left out");
+        }
+        for _ in 0..other_heads {
+            notes.add("The heads of class and ER diagrams became those of a flowchart");
+        }
+        Ok(Exported { file: (text + "\n").into_bytes(), notes: notes.sentences().collect() })
+    }
+
+    /// The objects of which a picture would show something.
+    fn shown_objects(&self, fonts: &Fonts, notes: &mut Notes) -> Vec<&'a Object> {
+        let slide = self.slide().map(|slide| slide.rect());
+        let resolved =
+            self.page.markers().filter_map(|it| it.geometry.as_marker()).filter(|it| it.resolved);
+        let put_away: FxHashSet<_> = resolved.flat_map(|marker| &marker.drawing).collect();
+        let is_shown = |object: &&Object| {
+            let is_outside = slide.is_some_and(|slide| !slide.overlaps(object.bounds(fonts)));
+            if is_outside {
+                notes.add("Objects outside the slide were left out");
+            }
+            !is_outside && !put_away.contains(&object.id)
+        };
+        self.objects().filter(is_shown).collect()
     }
 
     fn write_png(&self, fonts: &Fonts) -> Result<Exported, ExportError> {

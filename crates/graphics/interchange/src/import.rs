@@ -9,20 +9,27 @@ use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
 use crate::board_file::{self, read_source};
+use crate::embedded::Embedded;
+use crate::inflate::MAX_INFLATED_BYTES;
 use crate::sketch::Sketch;
+use crate::unsupported::{self, root_element};
 use crate::{
-    BACKUP_EXTENSION, BoardFormat, WhyImported, excalidraw, lay_out_chart, read_picture, svg,
+    BACKUP_EXTENSION, BoardFormat, WhyImported, drawio, excalidraw, lay_out_chart, read_picture,
+    svg,
 };
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 500_000_000;
+
+/// A file with one of these is meant as text, whatever it holds.
+const TEXT_EXTENSIONS: [&str; 6] = ["txt", "md", "markdown", "ans", "ansi", "log"];
 
 /// A file, as a project.
 #[derive(Debug)]
 pub struct Imported {
     /// What the file was.
     pub source: Source,
-    /// What it holds. An import makes one freeform page.
+    /// What it holds. An import makes one freeform page, or a slide for each of several pages.
     pub project: Project,
     /// What could not be kept as it was, a sentence each.
     pub notes: Vec<String>,
@@ -37,7 +44,9 @@ pub enum Source {
     Project,
     /// What Export all writes. It is restored, and never imported.
     Backup,
-    /// An Excalidraw scene, or shapes copied there.
+    /// A draw.io diagram, or shapes copied there.
+    Drawio,
+    /// An Excalidraw scene or library, or shapes copied there.
     Excalidraw,
     /// SVG.
     Svg,
@@ -53,8 +62,30 @@ pub enum Source {
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     /// It is none of the kinds that are read.
-    #[error("it is not a project, or an SVG, Excalidraw, Mermaid, PNG, JPEG, WebP or text file")]
+    #[error(
+        "it is not a project, or an SVG, draw.io, Excalidraw, Mermaid, PNG, JPEG, WebP or text file"
+    )]
     UnknownKind,
+    /// It has a structure that is not read.
+    #[error(
+        "it is {format}, which Inkgate does not read; export it as SVG or PNG{}",
+        if *is_text { ", or name it .txt to see its source" } else { "" }
+    )]
+    Unsupported {
+        /// What it is.
+        format: String,
+        /// Whether it could be shown as cells.
+        is_text: bool,
+    },
+    /// Its compressed parts hold too much.
+    #[error("its compressed parts hold more than the limit of {} MB", MAX_INFLATED_BYTES / 1_000_000)]
+    InflatesTooFar,
+    /// It is no valid draw.io file.
+    #[error("it is not a valid draw.io file: {0}")]
+    Drawio(String),
+    /// It should have an Excalidraw scene inside.
+    #[error("the Excalidraw scene inside it is missing or damaged")]
+    DamagedScene,
     /// It holds many projects.
     #[error(
         "it is a backup, which holds many projects; restore it in the browser with Menu → Projects… → Restore…, and then save the project that you want to a file"
@@ -106,7 +137,7 @@ pub enum ImportError {
 
 impl Source {
     /// The extensions that a file picker should offer.
-    pub const EXTENSIONS: &str = ".inkgate,.inkgate-backup,.excalidraw,.svg,.mmd,.mermaid,.png,.jpg,.jpeg,.webp,.txt,.log,.ans,.ansi,.md,.markdown,.json";
+    pub const EXTENSIONS: &str = ".inkgate,.inkgate-backup,.drawio,.dio,.xml,.excalidraw,.excalidrawlib,.svg,.mmd,.mermaid,.png,.jpg,.jpeg,.webp,.txt,.log,.ans,.ansi,.md,.markdown,.json";
 
     /// How much of a file [`Source::of_head`] looks at.
     pub const HEAD_BYTES: usize = 1 << 16;
@@ -122,23 +153,25 @@ impl Source {
         let start = text.trim_start();
         let head = &start[..start.floor_char_boundary(1024)];
         let is_project = head.starts_with('{') && head.contains("\"formatVersion\"");
+        let root = root_element(&start[..start.floor_char_boundary(Self::HEAD_BYTES)]);
         match extension(name).as_str() {
             _ if starts_like_a_backup(start) => Self::Backup,
             "inkgate" => Self::Project,
             // A backup whose first bytes are damaged still has its projects under a key.
             BACKUP_EXTENSION if is_project && !head.contains("\"project\":") => Self::Project,
             BACKUP_EXTENSION => Self::Backup,
-            "excalidraw" => Self::Excalidraw,
+            "excalidraw" | "excalidrawlib" => Self::Excalidraw,
+            "md" | "" if excalidraw::is_obsidian_note(text) => Self::Excalidraw,
             "svg" => Self::Svg,
             "mmd" | "mermaid" => Self::Mermaid,
-            "txt" | "md" | "markdown" | "ans" | "ansi" | "log" => Self::Text,
+            text if TEXT_EXTENSIONS.contains(&text) => Self::Text,
             _ if head.starts_with('{') && head.contains("\"excalidraw") => Self::Excalidraw,
             _ if is_project => Self::Project,
-            _ if head.starts_with("<svg")
-                || (head.starts_with("<?xml") && head.contains("<svg")) =>
-            {
-                Self::Svg
-            }
+            _ if root == Some("svg") => Self::Svg,
+            "drawio" | "dio" => Self::Drawio,
+            _ if matches!(root, Some("mxfile" | "mxGraphModel")) => Self::Drawio,
+            // draw.io copies shapes to the clipboard in this form.
+            _ if head.starts_with("%3CmxGraphModel") => Self::Drawio,
             _ if is_mermaid(text) => Self::Mermaid,
             _ => Self::Text,
         }
@@ -181,11 +214,23 @@ pub fn import_with_charts(
             Err(why) if extension(name) == "png" => why,
             Err(_) => WhyImported::OtherFormat,
         };
+        if let Some(source) = Embedded::in_png(file).and_then(|it| it.read(name, &mut sketch)) {
+            return sketch.finish(source, why);
+        }
         add_picture(&mut sketch, file)?;
         return sketch.finish(Source::Picture, why);
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
     let (source, mut why) = (Source::of_text(name, &text), WhyImported::OtherFormat);
+    let is_guessed =
+        !TEXT_EXTENSIONS.into_iter().chain(["mmd", "mermaid"]).any(|it| it == extension(name));
+    if is_guessed
+        && matches!(source, Source::Text | Source::Mermaid)
+        && let Some(format) = unsupported::format_of(name, &text)
+    {
+        let is_text = !is_malformed && !text.contains('\0');
+        return Err(ImportError::Unsupported { format, is_text });
+    }
     match source {
         Source::Text if is_malformed && text.contains('\0') => {
             return Err(ImportError::UnknownKind);
@@ -195,12 +240,17 @@ pub fn import_with_charts(
             return Ok(board(name, source, (BoardFormat::Project, Project::from_file(&text)?)));
         }
         Source::Backup => return Err(ImportError::Backup),
+        Source::Drawio => drawio::read(&text, &mut sketch)?,
         Source::Excalidraw => excalidraw::read(&text, &mut sketch)?,
         Source::Svg => {
             why = match board_file::svg::extract(&text) {
                 Ok(inside) => return Ok(board(name, source, read_source(&inside)?)),
                 Err(why) => why,
             };
+            if let Some(source) = Embedded::in_svg(&text).and_then(|it| it.read(name, &mut sketch))
+            {
+                return sketch.finish(source, why);
+            }
             svg::read(&text, &mut sketch)?;
         }
         Source::Mermaid => match ChartSource::of(&text)? {

@@ -6,15 +6,21 @@
 mod backup;
 mod board_file;
 mod chart;
+mod drawio;
+mod embedded;
 mod excalidraw;
 mod export;
 mod import;
+mod inflate;
 mod job;
+mod notes;
 mod picture;
+mod portable;
 mod sketch;
 mod svg;
 mod thumbnail;
 mod unshown;
+mod unsupported;
 
 pub use backup::{
     BACKUP_EXTENSION, BackedUp, BackupError, BackupHead, BackupReader, Candidate, Destination,

@@ -2,15 +2,19 @@
 
 use std::io::Cursor;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
 use inkgate_document::{Asset, ImageFormat, limits};
 use inkgate_render::{ImageError, decode_image};
+use kurbo::Size;
+use percent_encoding::percent_decode_str;
 
-use crate::ImportError;
 use crate::board_file::png;
+use crate::sketch::Sketch;
+use crate::{ImportError, svg};
 
 const JPEG_QUALITY: u8 = 92;
 
@@ -40,6 +44,19 @@ pub fn read_picture(file: &[u8]) -> Result<Asset, ImportError> {
     }
     image.apply_orientation(orientation);
     Ok(encode(&image, format)?)
+}
+
+/// Reads a `data:` URL, and paints an SVG in it for showing at about `size`. draw.io leaves out the
+/// word "base64".
+pub(crate) fn read_data_url(url: &str, size: Size, sketch: &mut Sketch<'_>) -> Option<Asset> {
+    let (header, data) = url.strip_prefix("data:")?.split_once(',')?;
+    let data: Vec<u8> = percent_decode_str(data).collect();
+    let file = BASE64_STANDARD.decode(&data).unwrap_or(data);
+    if header.starts_with("image/svg") {
+        svg::read_as_picture(&encoding_rs::UTF_8.decode(&file).0, size, sketch)
+    } else {
+        read_picture(&file).ok()
+    }
 }
 
 /// Whether a picture's file says more than its pixels, such as where a photo was taken.

@@ -1,16 +1,25 @@
 //! A drawing that is being read from a file.
 
-use inkgate_cells::Grid;
+use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Grid};
+use inkgate_color::Color;
 use inkgate_document::{
-    Asset, AssetId, Canvas, Draft, EditError, Faults, Geometry, Object, PageSettings, Project,
-    limits,
+    Asset, AssetId, Canvas, Draft, EditError, Faults, Geometry, Object, PageId, PageSettings,
+    Paint, Project, Shape, Style, limits,
 };
 use inkgate_render::Fonts;
-use kurbo::Rect;
+use kurbo::{Point, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
+use crate::notes::Notes;
 use crate::svg::Effort;
 use crate::{ImportError, Imported, Source, WhyImported};
+
+/// Words are made at most this much smaller to fit where another program's narrower fonts did.
+pub(crate) const SHRINKS: [f64; 5] = [1.0, 0.95, 0.9, 0.85, 0.8];
+pub(crate) const NEAREST_HEAD: &str =
+    "Arrowheads that a board does not have became the nearest that it does";
+/// Around the artwork, on a page and on the rectangle that stands for coloured paper.
+const MARGIN: f64 = 24.0;
 
 pub(crate) struct Sketch<'a> {
     pub(crate) fonts: &'a Fonts,
@@ -22,21 +31,19 @@ pub(crate) struct Sketch<'a> {
     pub(crate) effort: Effort,
     /// Empty until something gives it one.
     pub(crate) name: String,
+    /// Those that are complete, by name, if the file has pages.
+    pages: Vec<(String, Vec<Object>)>,
+    /// How many objects those have.
+    earlier_objects: usize,
     assets: FxHashMap<AssetId, Asset>,
-    notes: Vec<Note>,
-}
-
-struct Note {
-    sentence: &'static str,
-    count: usize,
-    first_line: Option<usize>,
+    notes: Notes,
 }
 
 impl<'a> Sketch<'a> {
     pub(crate) fn new(name: &str, fonts: &'a Fonts) -> Self {
         let name = name.to_owned();
-        let (objects, cells, effort, assets, notes) = Default::default();
-        Self { fonts, objects, cells, effort, name, assets, notes }
+        let (objects, cells, effort, pages, assets, notes) = Default::default();
+        Self { fonts, objects, cells, effort, name, pages, earlier_objects: 0, assets, notes }
     }
 
     /// An object with every default, and an id that nothing added so far has.
@@ -64,80 +71,154 @@ impl<'a> Sketch<'a> {
 
     /// Counts one more thing that could not be kept. `sentence` has no full stop.
     pub(crate) fn note(&mut self, sentence: &'static str) {
-        self.count(sentence, None);
+        self.notes.add(sentence);
     }
 
     pub(crate) fn note_at_line(&mut self, sentence: &'static str, line: usize) {
-        self.count(sentence, Some(line));
+        self.notes.add_at(sentence, Some(line));
     }
 
     /// What could not be kept so far, a sentence each.
     pub(crate) fn notes(&self) -> Vec<String> {
-        self.notes.iter().map(Note::to_sentence).collect()
+        self.notes.sentences().collect()
     }
 
-    /// The box around the objects so far.
+    pub(crate) fn has_note(&self, sentence: &str) -> bool {
+        self.notes.has(sentence)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.object_count() == 0 && self.cells.is_empty()
+    }
+
+    /// Refuses `more` objects if no project could hold them too.
+    pub(crate) fn check_room(&self, more: usize) -> Result<(), ImportError> {
+        (self.object_count() + more <= limits::OBJECTS).then_some(()).ok_or_else(too_many_objects)
+    }
+
+    /// The box around the visible objects so far.
     pub(crate) fn bounds(&self) -> Option<Rect> {
-        let boxes = self.objects.iter().map(|object| object.bounds(self.fonts));
-        boxes.reduce(|all, next| all.union(next))
+        bounds(&self.objects, self.fonts)
     }
 
-    pub(crate) fn finish(self, source: Source, why: WhyImported) -> Result<Imported, ImportError> {
+    /// A board's paper is always white, so another colour becomes a locked rectangle.
+    pub(crate) fn add_background(&mut self, paper: Option<Color>) {
+        if let Some(paper) = paper.filter(|paper| paper.rgba() != Color::PAPER.rgba())
+            && let Some(bounds) = self.bounds()
+        {
+            let shape = Shape::new(bounds.inflate(MARGIN, MARGIN).expand());
+            let style = Style { fill: Paint(Some(paper)), stroke: Paint::NONE, ..Style::default() };
+            let plain = self.object(Geometry::Rect(shape));
+            self.objects
+                .insert(0, Object { style, label: "Background".into(), locked: true, ..plain });
+        }
+    }
+
+    /// Makes the objects so far a page, in whose corner they then lie. Several pages become slides.
+    pub(crate) fn end_page(&mut self, name: &str) -> Result<(), ImportError> {
+        if self.pages.len() == limits::PAGES {
+            return Err(EditError::TooMany { limit: limits::PAGES as u64, what: "pages" }.into());
+        }
+        let by = self
+            .bounds()
+            .map_or(Vec2::ZERO, |it| (Point::new(MARGIN, MARGIN) - it.origin()).round());
+        self.objects.iter_mut().for_each(|object| object.translate(by));
+        let name = name.chars().take(limits::NAME_LENGTH).collect();
+        self.earlier_objects += self.objects.len();
+        self.pages.push((name, std::mem::take(&mut self.objects)));
+        Ok(())
+    }
+
+    pub(crate) fn finish(
+        mut self,
+        source: Source,
+        why: WhyImported,
+    ) -> Result<Imported, ImportError> {
         let notes = why.note().into_iter().chain(self.notes()).collect();
-        if self.objects.is_empty() && self.cells.is_empty() {
+        if self.is_empty() {
             return Err(ImportError::Empty(notes));
         }
-        if self.objects.len() > limits::OBJECTS {
-            return Err(
-                EditError::TooMany { limit: limits::OBJECTS as u64, what: "objects" }.into()
-            );
-        }
-        let extent = self.bounds().unwrap_or_default();
+        self.check_room(0)?;
+        let name = if self.name.is_empty() { Project::UNTITLED } else { &self.name };
         let mut project =
-            Project::freeform(if self.name.is_empty() { Project::UNTITLED } else { &self.name });
-        let page = project.first_page().id().clone();
-        let mut draft = Draft::new(&project, self.fonts);
-        for asset in self.assets.into_values() {
-            draft.add_asset(asset);
+            if self.pages.len() > 1 { Project::slides(name) } else { Project::freeform(name) };
+        if self.pages.is_empty() {
+            self.pages.push((String::new(), self.objects));
         }
         let mut numbers = 1_u64..;
-        if source == Source::Mermaid {
-            self.objects.into_iter().for_each(|object| draft.insert(&page, object));
-        } else {
-            draft.insert_copies(&page, self.objects, || {
-                format!("imported-{}", numbers.next().unwrap_or_default()).into()
-            });
+        for (index, (name, objects)) in self.pages.into_iter().enumerate() {
+            let mut draft = Draft::new(&project, self.fonts);
+            for (_, asset) in self.assets.drain() {
+                draft.add_asset(asset);
+            }
+            let extent = bounds(&objects, self.fonts).unwrap_or_default();
+            let page = set_up_page(&mut draft, &project, index, name, extent);
+            if source == Source::Mermaid {
+                objects.into_iter().for_each(|object| draft.insert(&page, object));
+            } else {
+                draft.insert_copies(&page, objects, || {
+                    format!("imported-{}", numbers.next().unwrap_or_default()).into()
+                });
+            }
+            draft.cells(&page, std::mem::take(&mut self.cells).into());
+            let edit = draft.finish();
+            project.check_room(&edit)?;
+            project.apply(edit)?;
         }
-        // The canvas is what a board shows first.
-        draft.update_page(project.first_page(), |PageSettings { canvas, .. }| {
-            let grown = |side: f64, edge: f64| edge.ceil().clamp(side, limits::COORDINATE);
-            *canvas = Canvas {
-                width: grown(canvas.width, extent.x1),
-                height: grown(canvas.height, extent.y1),
-            };
-        });
-        draft.cells(&page, self.cells.into());
-        let edit = draft.finish();
-        project.check_room(&edit)?;
-        project.apply(edit)?;
         Ok(Imported { source, project, notes, format: Err(why) })
     }
 
-    fn count(&mut self, sentence: &'static str, line: Option<usize>) {
-        match self.notes.iter_mut().find(|note| note.sentence == sentence) {
-            Some(note) => note.count += 1,
-            None => self.notes.push(Note { sentence, count: 1, first_line: line }),
-        }
+    fn object_count(&self) -> usize {
+        self.objects.len() + self.earlier_objects
     }
 }
 
-impl Note {
-    fn to_sentence(&self) -> String {
-        let sentence = self.sentence.trim_end_matches('.');
-        match (self.first_line, self.count) {
-            (Some(line), 1) => format!("Line {line}: {sentence}."),
-            (Some(line), count) => format!("Line {line} and {} more: {sentence}.", count - 1),
-            (None, count) => format!("{sentence} ({count})."),
-        }
+/// Names the page at `index`, and makes it large enough for `extent`.
+fn set_up_page(
+    draft: &mut Draft<'_>,
+    project: &Project,
+    index: usize,
+    name: String,
+    extent: Rect,
+) -> PageId {
+    let first = project.first_page();
+    let name = if name.trim().is_empty() { format!("Page {}", index + 1) } else { name };
+    let settings = if project.is_slides() {
+        let size = [(extent.x1, CELL_WIDTH), (extent.y1, CELL_HEIGHT)].map(|(edge, cell)| {
+            (((edge + MARGIN) / cell).ceil() as u16).clamp(1, limits::SLIDE_SIDE)
+        });
+        PageSettings::slide(
+            name,
+            if extent == Rect::ZERO { PageSettings::DEFAULT_SLIDE } else { size },
+        )
+    } else {
+        // The canvas is what a board shows first.
+        let Canvas { width, height } = Canvas::default();
+        let grown = |side: f64, edge: f64| edge.ceil().clamp(side, limits::COORDINATE);
+        let canvas = Canvas { width: grown(width, extent.x1), height: grown(height, extent.y1) };
+        PageSettings { canvas, ..PageSettings::freeform(name) }
+    };
+    if index > 0 {
+        return draft.add_slide(Some(&settings.name), settings.slide, index);
     }
+    draft.update_page(first, |page| *page = settings);
+    first.id().clone()
+}
+
+fn bounds(objects: &[Object], fonts: &Fonts) -> Option<Rect> {
+    let boxes = objects.iter().filter(|object| object.visible).map(|object| object.bounds(fonts));
+    boxes.reduce(|all, next| all.union(next))
+}
+
+pub(crate) fn too_many_objects() -> ImportError {
+    EditError::TooMany { limit: limits::OBJECTS as u64, what: "objects" }.into()
+}
+
+/// A connector's `aim` at `point` of an object with these bounds.
+pub(crate) fn aim_at(point: Point, bounds: Rect) -> (f64, f64) {
+    let Vec2 { x, y } = point - bounds.center();
+    let share = |offset: f64, side: f64| {
+        Some(offset / side).filter(|it| it.is_finite()).map_or(0.0, |it| it.clamp(-0.5, 0.5))
+    };
+    (share(x, bounds.width()), share(y, bounds.height()))
 }

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Write};
 use base64::display::Base64Display;
 use base64::prelude::BASE64_STANDARD;
 use inkgate_color::Color;
-use inkgate_document::{Align, Asset, ImageFormat};
+use inkgate_document::{Align, Asset};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 use rustc_hash::FxHashMap;
 
@@ -192,16 +192,12 @@ text {{ white-space: pre; }}
         if number != next {
             return write!(self.body, r##"<use xlink:href="#image-{number}"/>"##);
         }
-        let format = match asset.format {
-            ImageFormat::Png => "png",
-            ImageFormat::Jpeg => "jpeg",
-            ImageFormat::WebP => "webp",
-        };
+        let format = asset.format.mime_type();
         let file = Base64Display::new(&asset.data, &BASE64_STANDARD);
         self.end_line();
         writeln!(
             self.body,
-            r#"<image id="image-{number}" width="1" height="1" preserveAspectRatio="none" xlink:href="data:image/{format};base64,{file}"/>"#
+            r#"<image id="image-{number}" width="1" height="1" preserveAspectRatio="none" xlink:href="data:{format};base64,{file}"/>"#
         )
     }
 }

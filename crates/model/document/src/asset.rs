@@ -50,6 +50,17 @@ pub enum ImageFormat {
     WebP,
 }
 
+impl ImageFormat {
+    /// The media type.
+    pub fn mime_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::WebP => "image/webp",
+        }
+    }
+}
+
 impl Asset {
     /// Whether it has the note of [`stamp_as_capture`].
     pub fn shows_a_web_page(&self) -> bool {

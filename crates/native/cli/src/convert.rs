@@ -18,9 +18,11 @@ use crate::system_fonts::SystemFonts;
 
 /// In place of a file: standard input or output.
 const STREAM: &str = "-";
-const INPUT_FORMATS: [&str; 15] = [
+const INPUT_FORMATS: [&str; 17] = [
     "inkgate",
+    "drawio",
     "excalidraw",
+    "excalidrawlib",
     "svg",
     "mmd",
     "mermaid",
@@ -35,14 +37,15 @@ const INPUT_FORMATS: [&str; 15] = [
     "md",
     "markdown",
 ];
-const OUTPUT_FORMATS: [&str; 5] = ["inkgate", "png", "svg", "txt", "ansi"];
+const OUTPUT_FORMATS: [&str; 9] =
+    ["inkgate", "png", "svg", "drawio", "excalidraw", "mmd", "mermaid", "txt", "ansi"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A project, or an SVG, Excalidraw, Mermaid, PNG, JPEG, WebP, text, ANSI or Markdown file; - for standard input
+    /// A project, or an SVG, draw.io, Excalidraw, Mermaid, PNG, JPEG, WebP, text, ANSI or Markdown file; - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write: .inkgate, .png, .svg, .txt or .ansi; - for standard output
+    /// The file to write: .inkgate, .png, .svg, .drawio, .excalidraw, .mmd, .txt or .ansi; - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// What IN is [default: what its extension or its first bytes say]
@@ -74,10 +77,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let format = ExportFormat::of_file(&output_name);
     if format.is_none() && BoardFormat::of_file(&output_name).is_none() {
         ensure!(output != STREAM, "standard output has no extension; add --to, such as --to svg");
-        return Err(anyhow!(
-            "{} must end in .inkgate, .png, .svg, .txt or .ansi",
-            output.display()
-        ));
+        return Err(anyhow!("{} must end in {}", output.display(), ExportFormat::EXTENSIONS));
     }
     ensure!(options.scale > 0.0 && options.scale.is_finite(), "--scale must be a number above 0");
     ensure!(

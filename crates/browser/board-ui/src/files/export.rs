@@ -1,4 +1,4 @@
-//! The dialog that exports a page as a picture or as text.
+//! The dialog that exports a page as a picture, as text or as another editor's file.
 
 use futures::future::abortable;
 use futures::{FutureExt, TryFutureExt};
@@ -63,7 +63,12 @@ fn form(cx: Context) -> View {
                 label().children(("PNG size", select().children(Vec::<View>::from(scales)).bind(bind::value, form.scale))),
             )),
             p().class("muted").children(move || form.explanation()),
-            p().class("muted").children("Hidden objects and the reference image are left out. Text and ANSI hold only cells."),
+            p().class("muted").children("Hidden objects and the reference image are left out. Text and ANSI hold only cells. Files for draw.io, Excalidraw and Mermaid have what is covered too."),
+            div().class("actions").children((
+                saves("draw.io", ExportFormat::Drawio),
+                saves("Excalidraw", ExportFormat::Excalidraw),
+                saves("Mermaid", ExportFormat::Mermaid),
+            )),
             div().class("actions").children((
                 saves("Text", ExportFormat::Text).disabled(move || !has_cells()),
                 saves("ANSI", ExportFormat::Ansi).disabled(move || !has_cells()),

@@ -147,9 +147,12 @@ async fn import_file(
                 if paste_target(cx) != *target {
                     return Err("another page is open now".to_owned());
                 }
-                let file = read.project()?;
+                let (file, mut notes) = (read.project()?, read.report.notes);
+                if let count @ 2.. = file.pages().len() {
+                    notes.push(format!("Only the first of its {count} pages was added; Menu → Open… opens them all."));
+                }
                 cx.editor.update(move |editor, board| editor.insert_page(board, &file, at));
-                Ok((read.report.notes, None))
+                Ok((notes, None))
             }
             _ => Ok((read.report.notes, Some(read.journal))),
         }

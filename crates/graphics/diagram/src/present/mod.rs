@@ -1,5 +1,6 @@
 //! A diagram read back from its objects, with all that has been done to them since it was drawn.
 
+mod export;
 mod graph;
 mod sequence;
 mod update;
@@ -14,6 +15,7 @@ use crate::declaration::{Declaration, Role};
 use crate::mermaid::{self, Kind};
 use crate::objects::palette;
 use crate::{Body, Diagram, DiagramId, Direction, Label, Stamp, Symbol, Tips, limits};
+pub use export::MermaidExport;
 pub use update::Addition;
 
 /// What a page has of one diagram.

@@ -13,6 +13,7 @@ use crate::MAX_FILE_BYTES;
 /// The letters' cases make it optional, private, and one that an editor must not copy.
 const KIND: &[u8] = b"inKG";
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+const LENGTH_BYTES: usize = 4;
 /// A chunk's length and kind.
 const HEAD_BYTES: usize = 8;
 const CRC_BYTES: usize = 4;
@@ -52,15 +53,22 @@ pub(crate) fn has_metadata(file: &[u8]) -> bool {
     [b"tEXt", b"zTXt", b"iTXt", b"eXIf"].iter().any(|kind| find(file, *kind).is_some())
 }
 
+/// The kind and the data of each chunk. Any other file has none.
+pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    places(file)
+        .map(|chunk| file[chunk.start + LENGTH_BYTES..chunk.end - CRC_BYTES].split_at(KIND.len()))
+}
+
 fn find(file: &[u8], kind: &[u8]) -> Option<Range<usize>> {
-    let mut rest = file.strip_prefix(SIGNATURE)?;
-    loop {
-        let (length, body) = rest.split_first_chunk()?;
-        let size = (u32::from_be_bytes(*length) as usize).checked_add(HEAD_BYTES + CRC_BYTES)?;
-        let start = file.len() - rest.len();
+    places(file).find(|chunk| file[chunk.start + LENGTH_BYTES..].starts_with(kind))
+}
+
+fn places(file: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut rest = file.strip_prefix(SIGNATURE).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let length = u32::from_be_bytes(*rest.first_chunk()?) as usize;
+        let (start, size) = (file.len() - rest.len(), length.checked_add(HEAD_BYTES + CRC_BYTES)?);
         rest = rest.get(size..)?;
-        if body.starts_with(kind) {
-            return Some(start..start + size);
-        }
-    }
+        Some(start..start + size)
+    })
 }

@@ -8,9 +8,19 @@ use serde_json::value::RawValue;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct File {
-    pub(super) elements: Vec<Element>,
+    pub(super) elements: Option<Vec<Element>>,
+    pub(super) library_items: Option<Vec<LibraryItem>>,
+    /// The items of a library of version 1.
+    pub(super) library: Option<Vec<Vec<Element>>>,
     pub(super) app_state: Option<AppState>,
-    pub(super) files: Option<FxHashMap<String, Picture>>,
+    pub(super) files: Option<Files>,
+}
+
+pub(super) type Files = FxHashMap<String, Picture>;
+
+#[derive(Deserialize)]
+pub(super) struct LibraryItem {
+    pub(super) elements: Vec<Element>,
 }
 
 #[derive(Deserialize)]

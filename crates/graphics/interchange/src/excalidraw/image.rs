@@ -1,6 +1,5 @@
 //! The pictures that a scene carries as `data:` URLs.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use inkgate_document::{Asset, AssetId, Image};
 use inkgate_render::decode_image;
 use kurbo::Size;
@@ -8,9 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::file::Element;
-use crate::picture::encode;
-use crate::sketch::Sketch;
-use crate::{read_picture, svg};
+use crate::picture::{encode, read_data_url};
 
 /// The pixels of all the pictures that are cropped or mirrored, each of which is made anew.
 const MAX_REMADE_PIXELS: u64 = 200_000_000;
@@ -42,10 +39,10 @@ impl<'a> Pictures<'a> {
 impl<'a> Reader<'a, '_> {
     /// The error is the note for a picture that is left out.
     pub(super) fn image(&mut self, element: &'a Element) -> Result<Image, &'static str> {
-        let Self { sketch, file, pictures, .. } = self;
+        let Self { sketch, files, pictures, .. } = self;
         let id = element.file_id.as_deref().ok_or(UNREADABLE)?;
         let read =
-            || read(&file.files.as_ref()?.get(id)?.data_url, *pictures.sizes.get(id)?, sketch);
+            || read_data_url(&files.as_ref()?.get(id)?.data_url, *pictures.sizes.get(id)?, sketch);
         let whole = pictures.read.entry(id).or_insert_with(read).as_ref().ok_or(UNREADABLE)?;
         let [across, down] = element.scale.unwrap_or([1.0; 2]).map(|scale| scale < 0.0);
         let asset = if element.crop.is_some() || across || down {
@@ -59,16 +56,6 @@ impl<'a> Reader<'a, '_> {
         };
         let frame = element.frame();
         Ok(Image { x: frame.x0, y: frame.y0, width: frame.width(), height: frame.height(), asset })
-    }
-}
-
-fn read(url: &str, size: Size, sketch: &mut Sketch<'_>) -> Option<Asset> {
-    let (header, data) = url.split_once(";base64,")?;
-    let file = BASE64_STANDARD.decode(data).ok()?;
-    if header.starts_with("data:image/svg") {
-        svg::read_as_picture(&encoding_rs::UTF_8.decode(&file).0, size, sketch)
-    } else {
-        read_picture(&file).ok()
     }
 }
 

@@ -1,12 +1,13 @@
 //! Lines, arrows and pen strokes.
 
 use inkgate_document::{
-    Arrowheads, Commands, Connector, End, Geometry, Head, Id, Measure, Object, Path, Route, limits,
+    Commands, Connector, End, Geometry, Id, Measure, Object, Path, Route, limits,
 };
-use kurbo::{BezPath, Line, ParamCurve, Point, Vec2};
+use kurbo::{BezPath, Line, ParamCurve, Point};
 
 use super::Reader;
 use super::file::Element;
+use crate::sketch::aim_at;
 
 /// How many times wider than its `strokeWidth` Excalidraw draws a pen stroke.
 pub(super) const PEN_WIDTH: f64 = 3.0;
@@ -18,28 +19,10 @@ const MAX_SHIFT: f64 = 24.0;
 impl Reader<'_, '_> {
     pub(super) fn arrow(&mut self, element: &Element) -> Geometry {
         let heads = [&element.start_arrowhead, &element.end_arrowhead];
-        let name = element.end_arrowhead.as_deref().or(element.start_arrowhead.as_deref());
-        let head = match name.unwrap_or_default() {
-            name if name.starts_with("triangle") || name.starts_with("diamond") => Head::Triangle,
-            name if name.starts_with("circle") || name == "dot" => Head::Dot,
-            _ => Head::Open,
-        };
-        let is_kept = |own: &String| {
-            Some(&**own) == name && matches!(&**own, "arrow" | "triangle" | "dot" | "circle")
-        };
-        if !heads.into_iter().flatten().all(is_kept) {
-            self.sketch
-                .note("Arrowheads that a board does not have became the nearest that it does");
-        }
-        let arrowheads = match heads.map(Option::is_some) {
-            [false, false] => Arrowheads::None,
-            [true, false] => Arrowheads::Start,
-            [false, true] => Arrowheads::End,
-            [true, true] => Arrowheads::Both,
-        };
-        Geometry::Connector(
-            Connector { arrowheads, head, ..connector(element, self.sketch.fonts) }.into(),
-        )
+        let mut connector = connector(element, self.sketch.fonts);
+        connector
+            .set_heads(heads.map(|name| Some(super::heads::read(name.as_ref()?, self.sketch))));
+        Geometry::Connector(connector.into())
     }
 
     pub(super) fn line(&self, element: &Element) -> Geometry {
@@ -141,9 +124,5 @@ fn aim(target: &Object, behind: Point, tip: Point, fonts: &dyn Measure) -> (f64,
     let crossings = outline.segments().flat_map(|segment| segment.intersect_line(flight));
     let (enters, leaves) = crossings
         .fold((1.0_f64, 0.0_f64), |(low, high), it| (low.min(it.line_t), high.max(it.line_t)));
-    let Vec2 { x, y } = flight.eval(enters.midpoint(leaves)) - bounds.center();
-    let share = |offset: f64, side: f64| {
-        Some(offset / side).filter(|it| it.is_finite()).map_or(0.0, |it| it.clamp(-0.5, 0.5))
-    };
-    (share(x, bounds.width()), share(y, bounds.height()))
+    aim_at(flight.eval(enters.midpoint(leaves)), bounds)
 }

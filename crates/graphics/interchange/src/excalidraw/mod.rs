@@ -1,9 +1,14 @@
 //! Excalidraw scenes. Labels stay in their shapes and arrows stay bound, wherever that keeps the look.
 
+mod container;
 mod file;
+mod heads;
 mod image;
+mod library;
 mod line;
+mod lz_string;
 mod text;
+mod write;
 
 use inkgate_color::Color;
 use inkgate_document::{
@@ -11,23 +16,42 @@ use inkgate_document::{
 };
 use kurbo::Point;
 use rustc_hash::FxHashMap;
+use serde::de::Error as _;
 
-use self::file::{Element, File};
+pub(crate) use self::container::{is_obsidian_note, scene_in_png, scene_in_svg};
+use self::file::{Element, File, Files};
 use self::image::Pictures;
+pub(crate) use self::write::write;
 use crate::ImportError;
 use crate::sketch::Sketch;
 
-/// Around the artwork, on the rectangle that stands for a coloured canvas.
-const BACKGROUND_MARGIN: f64 = 24.0;
+/// The paper of a sticky note that names none.
+const STICKY_YELLOW: u32 = 0xffdf6b;
 /// Where a scene that lies off the canvas is put.
 const CORNER: Point = Point::new(80.0, 80.0);
 
+/// Reads a scene, a library, or a note of Obsidian's that holds a scene.
 pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
-    let file: File = serde_json::from_str(source)?;
-    let elements: Vec<_> = file.elements.iter().filter(|element| !element.is_deleted).collect();
+    let is_note = source.trim_start().starts_with("---");
+    let json = if is_note { container::scene_in_note(source, sketch)? } else { source.into() };
+    let file: File = serde_json::from_str(&json)?;
+    match (&file.elements, &file.library_items, &file.library) {
+        (Some(elements), ..) => add_elements(elements, file.files.as_ref(), sketch),
+        (_, Some(items), _) => library::add(items.iter().map(|it| &*it.elements), sketch),
+        (.., Some(items)) => library::add(items.iter().map(Vec::as_slice), sketch),
+        _ => return Err(serde_json::Error::missing_field("elements").into()),
+    }
+    let canvas = file.app_state.and_then(|state| color(state.view_background_color.as_deref()));
+    sketch.add_background(canvas);
+    move_onto_canvas(sketch);
+    Ok(())
+}
+
+fn add_elements(elements: &[Element], files: Option<&Files>, sketch: &mut Sketch<'_>) {
+    let elements: Vec<_> = elements.iter().filter(|element| !element.is_deleted).collect();
     let mut reader = Reader {
         sketch,
-        file: &file,
+        files,
         places: FxHashMap::default(),
         groups: FxHashMap::default(),
         pictures: Pictures::of(&elements),
@@ -57,9 +81,6 @@ pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportEr
     for (place, arrow) in arrows {
         reader.bind(place, arrow);
     }
-    reader.background();
-    move_onto_canvas(sketch);
-    Ok(())
 }
 
 /// A scene has no edges, so it can lie anywhere.
@@ -73,7 +94,7 @@ fn move_onto_canvas(sketch: &mut Sketch<'_>) {
 
 struct Reader<'a, 'fonts> {
     sketch: &'a mut Sketch<'fonts>,
-    file: &'a File,
+    files: Option<&'a Files>,
     /// Where each element's object is among the sketch's.
     places: FxHashMap<&'a str, usize>,
     groups: FxHashMap<&'a str, Id>,
@@ -90,6 +111,7 @@ impl<'a> Reader<'a, '_> {
         let shape = Shape::new(element.frame());
         let geometry = match element.kind.as_str() {
             "rectangle" => Geometry::Rect(Shape { radius: element.corner_radius(), ..shape }),
+            "stickynote" => Geometry::Rect(Shape { radius: 2.0, ..shape }),
             "ellipse" => Geometry::Ellipse(shape),
             "diamond" => Geometry::Diamond(shape),
             "arrow" => self.arrow(element),
@@ -105,6 +127,10 @@ impl<'a> Reader<'a, '_> {
                 self.sketch.note("Embedded pages became boxes with their addresses");
                 Geometry::Rect(Shape { text: element.link.clone().unwrap_or_default(), ..shape })
             }
+            _ if label.is_some() || !element.text.is_empty() => {
+                self.sketch.note("Elements of an unknown type became boxes with their words");
+                Geometry::Rect(shape)
+            }
             _ => return self.sketch.note("Elements of an unknown type were left out"),
         };
         let object = self.object(element, geometry);
@@ -116,6 +142,9 @@ impl<'a> Reader<'a, '_> {
             (None, Some(Err(_))) => {
                 self.sketch.note("Labels that could not be read were left out");
                 self.sketch.add(object);
+            }
+            (None, None) if !element.text.is_empty() => {
+                self.sketch.add(text::with_words(object, element, &element.text, 1.0));
             }
             (None, None) => self.sketch.add(object),
         }
@@ -141,6 +170,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn style(&mut self, element: &Element, geometry: &Geometry) -> Style {
+        if element.kind == "stickynote" {
+            let paper = color(element.background_color.as_deref());
+            let fill = Paint(paper.or(Some(Color::from_rgb(STICKY_YELLOW))));
+            return Style { fill, stroke: Paint::NONE, ..Style::default() };
+        }
         let has_outline = !matches!(geometry, Geometry::Text(_) | Geometry::Image(_));
         if has_outline && element.roughness > 0.0 && element.kind != "freedraw" {
             self.sketch.note("Sketchy outlines became clean ones");
@@ -187,26 +221,6 @@ impl<'a> Reader<'a, '_> {
                 label: name.clone(),
                 ..self.sketch.object(geometry)
             });
-        }
-    }
-
-    /// A board's paper is always white, so a coloured canvas becomes a locked rectangle.
-    fn background(&mut self) {
-        let canvas = self
-            .file
-            .app_state
-            .as_ref()
-            .and_then(|state| color(state.view_background_color.as_deref()));
-        if let Some(canvas) = canvas.filter(|canvas| canvas.rgba() != Color::PAPER.rgba())
-            && let Some(bounds) = self.sketch.bounds()
-        {
-            let shape = Shape::new(bounds.inflate(BACKGROUND_MARGIN, BACKGROUND_MARGIN).expand());
-            let style =
-                Style { fill: Paint(Some(canvas)), stroke: Paint::NONE, ..Style::default() };
-            let plain = self.sketch.object(Geometry::Rect(shape));
-            self.sketch
-                .objects
-                .insert(0, Object { style, label: "Background".into(), locked: true, ..plain });
         }
     }
 }

@@ -8,9 +8,8 @@ use kurbo::Point;
 
 use super::file::Element;
 use super::{Reader, ink};
+use crate::sketch::SHRINKS;
 
-/// Words are made at most this much smaller to fit where Excalidraw's narrower fonts did.
-const SHRINKS: [f64; 5] = [1.0, 0.95, 0.9, 0.85, 0.8];
 /// The numbers of Cascadia and Comic Shanns.
 const MONO_FAMILIES: [f64; 2] = [3.0, 8.0];
 

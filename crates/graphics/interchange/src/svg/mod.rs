@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::effort::Effort;
 pub(crate) use self::parse::MAX_DEPTH;
+pub(crate) use self::parse::is_mono;
 use crate::sketch::Sketch;
 use crate::{ImportError, read_picture};
 

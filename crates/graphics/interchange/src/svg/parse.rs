@@ -74,7 +74,7 @@ pub(super) fn nearest_face(font: &Font) -> Face {
     Face::new(is_mono, font.weight() >= 600)
 }
 
-pub(super) fn is_mono(family: &str) -> bool {
+pub(crate) fn is_mono(family: &str) -> bool {
     let family = family.to_ascii_lowercase();
     ["mono", "courier", "consol", "menlo", "code"].iter().any(|sign| family.contains(sign))
 }

@@ -40,6 +40,23 @@ fn a_label_stays_in_its_shape_which_keeps_its_size_and_style() {
 }
 
 #[test]
+fn a_sticky_note_is_coloured_paper_with_its_words() {
+    let imported = scene(&json!([
+        { "id": "note", "type": "stickynote", "width": 250, "height": 250, "backgroundColor": "#b2f2bb", "roughness": 1 },
+        { "type": "text", "containerId": "note", "text": "Water daily", "fontSize": 28 },
+        { "id": "new", "type": "hologram", "x": 300, "width": 200, "height": 80 },
+        { "type": "text", "containerId": "new", "text": "Kept" },
+    ]));
+    let note = objects(&imported)[0];
+    assert_eq!(
+        (note.style.fill.0.as_ref().unwrap().as_str(), &note.style.stroke.0),
+        ("#b2f2bb", &None)
+    );
+    assert_eq!(words(&imported), ["Water daily", "Kept"]);
+    assert_eq!(imported.notes, ["Elements of an unknown type became boxes with their words (1)."]);
+}
+
+#[test]
 fn a_whole_number_may_be_written_with_a_point() {
     let drawn = |three: Value| {
         scene(&json!([

@@ -14,6 +14,7 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
     for (name, clean) in [
         ("a.svg", SVG),
         ("a.excalidraw", SCENE),
+        ("a.drawio", crate::drawio::TWO_BOXES),
         ("a.inkgate", &project),
         ("a.md", "# Größe\n\n- b\n"),
         ("a.mmd", "graph LR\nA[Größe] --> B\n"),
@@ -56,7 +57,7 @@ fn a_refusal_names_its_cause() {
         ("a.excalidraw", b"{\n\"elements\": 3}", "at line 2"),
         ("a.mmd", b"graph TD\r\na -->", "line 2: a link needs a node"),
         ("a.txt", b"caf\xe9", "not UTF-8"),
-        ("a.pdf", b"%PDF\0\xff\xfe", "it is not a project, or"),
+        ("a.bin", b"\0\xff\xfe", "it is not a project, or"),
         ("a.png", b"GIF89a", "not a PNG, JPEG or WebP"),
         ("a.png", &png[..png.len() / 2], "could not be read"),
     ];
@@ -64,6 +65,41 @@ fn a_refusal_names_its_cause() {
         let message = refusal(name, file);
         assert!(message.contains(cause), "{name}: {message}");
     }
+}
+
+#[test]
+fn a_structure_that_is_not_read_is_refused_by_name() {
+    let cases = [
+        ("a.puml", "Alice -> Bob", "a PlantUML diagram"),
+        ("", "\n@startuml\nAlice -> Bob\n@enduml", "a PlantUML diagram"),
+        ("", "// Made by a tool\nstrict digraph G {\na -> b\n}\n", "a Graphviz graph"),
+        ("", "graph {\na -- b\n}", "a Graphviz graph"),
+        ("A.TLDR", "{}", "a tldraw file"),
+        ("a.xml", "<!-- b -->\n<!DOCTYPE map [<!ENTITY a 'b'>]>\n<map/>", "root element <map>"),
+        ("a.model", "<bpmn:definitions></bpmn:definitions>", "root element <bpmn:definitions>"),
+        ("a.xml", "<mxlibrary>[]</mxlibrary>", "a draw.io shape library"),
+        ("a", "<!doctype HTML><p>a", "a web page"),
+        ("a.json", "{\"nodes\": [", "JSON that is neither"),
+        ("", "[{\"id\": 1}]", "JSON that is neither"),
+        ("scan", "%PDF-1.4\n1 0 obj", "a PDF document"),
+    ];
+    for (name, file, format) in cases {
+        let message = refusal(name, file);
+        assert!(message.contains(format) && message.contains("name it .txt"), "{name}: {message}");
+        assert_eq!(open("a.txt", file).source, Source::Text);
+    }
+    assert!(
+        refusal("a.vsdx", b"PK\x03\x04\0\xff")
+            .ends_with("Visio drawing, which Inkgate does not read; export it as SVG or PNG")
+    );
+}
+
+#[test]
+fn text_that_only_starts_like_a_structure_is_text() {
+    for text in ["[main] ok", "<anna> hello\n<ben> hi", "{ a }", "graphs {\n}", "fn main() {\n}"] {
+        assert_eq!(open("out", text).source, Source::Text, "{text}");
+    }
+    assert_eq!(open("", "graph TD;a{Ripe?}").source, Source::Mermaid);
 }
 
 #[test]

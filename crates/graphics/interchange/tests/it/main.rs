@@ -3,6 +3,9 @@
 
 mod backups;
 mod board_files;
+mod containers;
+mod drawio;
+mod editor_exports;
 mod excalidraw;
 mod exports;
 mod files;

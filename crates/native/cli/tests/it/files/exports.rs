@@ -26,6 +26,21 @@ fn an_export_opens_as_the_same_objects_and_diagrams() {
 }
 
 #[test]
+fn an_export_for_another_editor_opens_again_with_its_words() {
+    let repository = Repository::new();
+    let mut client = repository.editing("a.inkgate");
+    assert_ok(
+        &client.result("draw_diagram", &json!({ "mermaid": "graph TD\nOrchard --> Market" })),
+    );
+    for file in ["b.drawio", "c.excalidraw", "d.mmd"] {
+        assert_ok(&client.export(file, false));
+        let objects = repository.editing(file).state()["objects"].clone();
+        assert_eq!(objects.as_array().unwrap().len(), 3, "{file}");
+        assert!(objects.to_string().contains("Orchard"), "{file}");
+    }
+}
+
+#[test]
 fn an_export_replaces_a_file_only_when_asked_and_never_its_own() {
     let repository = Repository::new();
     let mut client = repository.editing("a.svg");

@@ -1,0 +1,275 @@
+//! A page as an uncompressed draw.io file.
+
+use std::fmt::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use inkgate_color::Color;
+use inkgate_document::{
+    Align, Caption, Connector, Dash, FontFamily, Form, Geometry, Object, Project, Route, Shape,
+    TextPart, VerticalAlign,
+};
+use inkgate_render::escape_xml;
+use kurbo::{Point, Rect, Vec2};
+
+use super::edge::PINS;
+use super::{FONT, heads, shapes, stencil};
+use crate::portable::{Portable, corners};
+
+/// The id of the one layer.
+const LAYER: &str = "1";
+
+struct Writer<'a> {
+    page: &'a Portable<'a>,
+    project: &'a Project,
+    xml: String,
+}
+
+pub(crate) fn write(page: &Portable<'_>, name: &str, project: &Project) -> String {
+    let mut writer = Writer { page, project, xml: String::new() };
+    // Nothing can lie between the members of a group there, so each unbroken run is one.
+    for run in
+        page.objects.chunk_by(|one, next| one.group_id.is_some() && one.group_id == next.group_id)
+    {
+        let (mut parent, mut origin) = (LAYER.to_owned(), Vec2::ZERO);
+        if let [first, rest @ ..] = run
+            && !rest.is_empty()
+        {
+            let frame = rest
+                .iter()
+                .fold(first.bounds(page.fonts), |all, it| all.union(it.bounds(page.fonts)));
+            (parent, origin) = (format!("{}-group", first.id), frame.origin().to_vec2());
+            let attributes = format!(r#"vertex="1" connectable="0" parent="{LAYER}""#);
+            writer.cell(&parent, "", "group", &attributes, &rect(frame));
+        }
+        for object in run {
+            match &object.geometry {
+                Geometry::Connector(connector) => writer.edge(object, connector, &parent, origin),
+                _ => writer.vertex(object, &parent, origin),
+            }
+        }
+    }
+    format!(
+        "<mxfile host=\"Inkgate\">\n<diagram id=\"page\" name=\"{}\">\n<mxGraphModel page=\"0\">\n<root>\n\
+         <mxCell id=\"0\"/>\n<mxCell id=\"{LAYER}\" parent=\"0\"/>\n{}</root>\n</mxGraphModel>\n</diagram>\n</mxfile>\n",
+        attribute(name),
+        writer.xml
+    )
+}
+
+impl Writer<'_> {
+    /// Labels are plain text, which draw.io never reads as HTML.
+    fn cell(&mut self, id: &str, label: &str, style: &str, attributes: &str, geometry: &str) {
+        let label = attribute(label);
+        let _ = writeln!(
+            self.xml,
+            r#"<mxCell id="{id}" value="{label}" style="{style}" {attributes}>{geometry}</mxCell>"#
+        );
+    }
+
+    fn vertex(&mut self, object: &Object, parent: &str, origin: Vec2) {
+        let fonts = self.page.fonts;
+        let mut frame = object.frame(fonts);
+        // A shape of no size cannot be scaled.
+        frame = Rect::from_center_size(frame.center(), frame.size().max((1.0, 1.0).into()));
+        let outline = || format!("shape={};", stencil::write(&object.outline(fonts), frame));
+        let mut style = match &object.geometry {
+            Geometry::Text(text) => {
+                let wrap = if text.max_width.is_some() { "whiteSpace=wrap;" } else { "" };
+                // Another face may need a little more room for the same lines.
+                let spare = 0.05 * frame.width();
+                frame.x0 -= text.align.fraction() * spare;
+                frame.x1 += (1.0 - text.align.fraction()) * spare;
+                format!("text;verticalAlign=middle;spacing=0;{wrap}")
+            }
+            Geometry::Image(image) => {
+                self.project.asset(&image.asset).map_or_else(String::new, |asset| {
+                    let (kind, data) =
+                        (asset.format.mime_type(), BASE64_STANDARD.encode(&asset.data));
+                    format!("shape=image;imageAspect=0;image=data:{kind},{data};")
+                })
+            }
+            Geometry::Rect(Shape { form: Some(form), .. }) => {
+                shapes::style_of(*form).map_or_else(outline, |it| format!("{it};"))
+            }
+            Geometry::Rect(Shape { radius, .. }) if *radius > 0.0 => {
+                format!("rounded=1;absoluteArcSize=1;arcSize={};", round(2.0 * radius))
+            }
+            Geometry::Rect(_) => String::new(),
+            Geometry::Ellipse(_) => "ellipse;".to_owned(),
+            Geometry::Diamond(_) => "rhombus;".to_owned(),
+            _ => outline(),
+        };
+        if !matches!(object.geometry, Geometry::Text(_) | Geometry::Image(_)) {
+            style += &paint(object);
+        }
+        if let Some(shape) = object.geometry.as_shape() {
+            style += match shape.vertical_align {
+                VerticalAlign::Top => "whiteSpace=wrap;spacing=6;verticalAlign=top;spacingTop=-5;",
+                VerticalAlign::Middle if shape.form == Some(Form::Person) => {
+                    "whiteSpace=wrap;spacingTop=21;"
+                }
+                VerticalAlign::Middle if shape.align.is_some() => "whiteSpace=wrap;spacing=6;",
+                VerticalAlign::Middle => "whiteSpace=wrap;",
+                VerticalAlign::Bottom => "whiteSpace=wrap;spacing=6;verticalAlign=bottom;",
+            };
+        }
+        style += &common(object, object.caption(fonts));
+        let attributes = format!(r#"vertex="1" parent="{parent}""#);
+        self.cell(object.id.as_str(), &label(object), &style, &attributes, &rect(frame - origin));
+    }
+
+    fn edge(&mut self, object: &Object, connector: &Connector, parent: &str, origin: Vec2) {
+        let (fonts, mut points) = (self.page.fonts, corners(connector));
+        if let (Route::Elbow, &[from, to]) = (connector.route, &points[..]) {
+            // With no waypoint, draw.io would choose the sides and the way itself.
+            points.insert(1, from.midpoint(to));
+        }
+        let mut style = match connector.route {
+            Route::Straight => "edgeStyle=none;rounded=0;",
+            Route::Elbow => "edgeStyle=orthogonalEdgeStyle;rounded=1;",
+            Route::Curved => "edgeStyle=none;curved=1;",
+        }
+        .to_owned();
+        let (mut attributes, mut inside) =
+            (format!(r#"edge="1" parent="{parent}""#), String::new());
+        let ends = [
+            ("source", &connector.from, points[0]),
+            ("target", &connector.to, points[points.len() - 1]),
+        ];
+        for (index, (name, end, tip)) in ends.into_iter().enumerate() {
+            let ([key, fill], (head, is_filled)) =
+                (heads::KEYS[index], heads::name_of(connector.heads()[index]));
+            let _ = write!(style, "{key}={head};{fill}={};", u8::from(is_filled));
+            inside += &point(tip - origin, &format!("{name}Point"));
+            let Some(target) = self.page.target(end) else { continue };
+            let _ = write!(attributes, r#" {name}="{}""#, target.id);
+            if connector.route != Route::Straight || connector.aim[index] != (0.0, 0.0) {
+                let ([x, y], [x_key, y_key, .., on_outline]) = (self.pin(target, tip), PINS[index]);
+                let _ = write!(style, "{x_key}={x:.4};{y_key}={y:.4};{on_outline}=0;");
+            }
+        }
+        let waypoints: String =
+            points[1..points.len() - 1].iter().map(|it| point(*it - origin, "")).collect();
+        if !waypoints.is_empty() {
+            let _ = write!(inside, r#"<Array as="points">{waypoints}</Array>"#);
+        }
+        let along = |fraction: f64, caption: Option<Caption<'_>>, inside: &str| {
+            let offset = caption.map(|it| it.frame.center() - connector.course.at(fraction).0);
+            let offset = offset.map(|it| point(it.to_point(), "offset")).unwrap_or_default();
+            format!(
+                r#"<mxGeometry x="{:.4}" relative="1" as="geometry">{inside}{offset}</mxGeometry>"#,
+                2.0 * fraction - 1.0
+            )
+        };
+        let (id, caption) = (object.id.as_str(), object.caption(fonts));
+        let mut lines = Vec::new();
+        caption.iter().for_each(|it| fonts.lines(&it.block, |line| lines.push(line.to_owned())));
+        let geometry = along(connector.text_at.unwrap_or(0.5), caption, &inside);
+        self.cell(
+            id,
+            &lines.join("\n"),
+            &(style + &paint(object) + &common(object, caption)),
+            &attributes,
+            &geometry,
+        );
+        for (part, caption) in object.captions(fonts).filter(|(part, _)| *part != TextPart::Main) {
+            let fraction = f64::from(u8::from(part == TextPart::To));
+            let style = format!(
+                "edgeLabel;verticalAlign=middle;labelBackgroundColor=none;{}",
+                common(object, Some(caption))
+            );
+            let attributes = format!(r#"vertex="1" connectable="0" parent="{id}""#);
+            self.cell(
+                &format!("{id}-end-{fraction}"),
+                caption.block.text,
+                &style,
+                &attributes,
+                &along(fraction, Some(caption), ""),
+            );
+        }
+    }
+
+    /// A pin is flipped with its shape.
+    fn pin(&self, target: &Object, tip: Point) -> [f64; 2] {
+        let [x, y] = self.page.share(target, tip);
+        match target.geometry.as_shape().and_then(|shape| shape.form) {
+            Some(Form::LeanLeft) => [1.0 - x, y],
+            Some(Form::Funnel) => [x, 1.0 - y],
+            _ => [x, y],
+        }
+    }
+}
+
+/// draw.io would close up the spaces that align fixed-width text.
+fn label(object: &Object) -> String {
+    let text = object.text().unwrap_or_default();
+    let is_aligned = object.style.font == FontFamily::Mono && object.geometry.as_shape().is_none();
+    if is_aligned { text.replace(' ', "\u{a0}") } else { text.to_owned() }
+}
+
+fn paint(object: &Object) -> String {
+    let style = &object.style;
+    let mut keys = format!("strokeWidth={};", round(style.stroke_width));
+    for (part, paint) in [("stroke", &style.stroke), ("fill", &style.fill)] {
+        let _ = write!(keys, "{part}Color={};", paint.0.as_ref().map_or("none".to_owned(), opaque));
+        if let Some(alpha) = paint.0.as_ref().map(|it| it.rgba()[3]).filter(|it| *it < u8::MAX) {
+            let _ = write!(keys, "{part}Opacity={};", round(f64::from(alpha) / 2.55));
+        }
+    }
+    keys + match style.dash {
+        Dash::Solid => "",
+        Dash::Dashed => "dashed=1;",
+        Dash::Dotted => "dashed=1;dashPattern=1 2;",
+    }
+}
+
+/// The keys that any cell can have.
+fn common(object: &Object, caption: Option<Caption<'_>>) -> String {
+    let mut keys = caption.map_or_else(String::new, |Caption { block, align, .. }| {
+        let family = match block.family {
+            FontFamily::Sans => &format!("{FONT},Helvetica,sans-serif"),
+            FontFamily::Mono => "DejaVu Sans Mono,monospace",
+        };
+        let align = match align {
+            Align::Left => "left",
+            Align::Center => "center",
+            Align::Right => "right",
+        };
+        let (size, color) = (round(block.size), opaque(&object.text_color()));
+        let bits = u8::from(block.bold) + 2 * u8::from(block.italic);
+        format!(
+            "align={align};fontFamily={family};fontSize={size};fontColor={color};fontStyle={bits};"
+        )
+    });
+    if object.opacity < 1.0 {
+        let _ = write!(keys, "opacity={0};textOpacity={0};", round(100.0 * object.opacity));
+    }
+    if object.transform.rotation != 0.0 {
+        let _ = write!(keys, "rotation={};", round(object.transform.rotation));
+    }
+    keys + if object.locked { "locked=1;" } else { "" }
+}
+
+fn opaque(color: &Color) -> String {
+    let [red, green, blue, _] = color.rgba();
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+fn rect(frame: Rect) -> String {
+    let [x, y, width, height] = [frame.x0, frame.y0, frame.width(), frame.height()].map(round);
+    format!(r#"<mxGeometry x="{x}" y="{y}" width="{width}" height="{height}" as="geometry"/>"#)
+}
+
+fn point(point: Point, role: &str) -> String {
+    let role = if role.is_empty() { String::new() } else { format!(r#" as="{role}""#) };
+    format!(r#"<mxPoint x="{}" y="{}"{role}/>"#, round(point.x), round(point.y))
+}
+
+fn round(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0 + 0.0
+}
+
+/// XML has no way to write most control characters, and reads a bare newline in a value as a space.
+fn attribute(text: &str) -> String {
+    escape_xml(text).replace('\n', "&#10;").replace('\t', " ").replace(char::is_control, "")
+}
