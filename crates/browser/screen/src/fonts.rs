@@ -6,7 +6,8 @@ use std::sync::Arc;
 use futures::future::try_join4;
 use inkgate_document::Align;
 use inkgate_render::{Face, Fallback, FontBytes, Fonts, Lettering, Rgba, Snippet, Sprite};
-use js_sys::{ArrayBuffer, Promise, Uint8Array};
+use js_sys::Intl::{SegmentData, SegmenterGranularity, SegmenterOptions};
+use js_sys::{Array, ArrayBuffer, Promise, Uint8Array};
 use kurbo::{Affine, Point};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -18,6 +19,16 @@ use crate::canvas::Canvas;
 extern "C" {
     /// The global one, which windows and workers both have.
     fn fetch(url: &str) -> Promise;
+
+    /// Unlike that of `js_sys`, its constructor may fail, as it does where a browser has none.
+    #[wasm_bindgen(js_namespace = Intl)]
+    type Segmenter;
+
+    #[wasm_bindgen(constructor, js_namespace = Intl, catch)]
+    fn new(locale: &str, options: &SegmenterOptions) -> Result<Segmenter, JsValue>;
+
+    #[wasm_bindgen(method)]
+    fn segment(this: &Segmenter, text: &str) -> JsValue;
 }
 
 /// Fetches the bundled fonts, and adds each to `faces` as its [`Face::family`].
@@ -65,5 +76,17 @@ impl Fallback for BrowserFonts {
         if let Ok(pixels) = drawn.and_then(|()| canvas.pixels()) {
             sprite.set_straight_pixels(&pixels);
         }
+    }
+
+    fn word_boundaries(&self, paragraph: &str) -> Vec<usize> {
+        let options = SegmenterOptions::new();
+        options.set_granularity(SegmenterGranularity::Word);
+        let Ok(segmenter) = Segmenter::new("th", &options) else { return Vec::new() };
+        let mut end = 0;
+        let ends = Array::from(&segmenter.segment(paragraph)).into_iter().map(|word| {
+            end += String::from(word.unchecked_into::<SegmentData>().segment()).len();
+            end
+        });
+        ends.collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Whether text can be read.
 
 use inkgate_color::Color;
-use inkgate_document::{Geometry, TextBlock};
+use inkgate_document::Geometry;
 use kurbo::Shape as _;
 
 use crate::figure::Figure;
@@ -9,26 +9,8 @@ use crate::{Warning, WarningKind};
 
 /// Well under what WCAG asks for: this reports text that cannot be read, not text that is quiet.
 const MIN_CONTRAST: f32 = 2.0;
-/// A longer run of letters is a hash or a token, which may as well be broken.
-const MAX_WORD: usize = 24;
 /// What a path with more commands covers is not worked out for each text, any more than a picture's colours.
 const MAX_COMMANDS: usize = 1_000;
-
-/// A shape grows downwards for its text, but a word that is too wide for it is cut in two.
-pub(crate) fn broken_word(figure: &Figure<'_>) -> Option<Warning> {
-    figure.object.geometry.as_shape()?;
-    let block = figure.object.caption(figure.fonts)?.block;
-    let words = block.text.split(|it: char| !it.is_alphanumeric() || it >= '\u{0e00}');
-    let word = words.filter(|word| word.len() <= MAX_WORD).max_by_key(|word| word.len())?;
-    let width = figure.fonts.measure(&TextBlock { text: word, max_width: None, ..block });
-    (width.width > block.max_width? + 0.1).then(|| {
-        let needed = figure.object.size_around(width).width;
-        let message = format!(
-            "{figure} is so narrow that a word is cut in two. Make it {needed} wide or more."
-        );
-        WarningKind::TextOverflow.about(&[figure], message)
-    })
-}
 
 /// Text against its own fill and all that is `behind` it, from the back to the front.
 pub(crate) fn faint_text<'a>(

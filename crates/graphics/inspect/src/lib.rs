@@ -79,7 +79,6 @@ pub fn inspect(objects: &[Sighted<'_>], canvas: Canvas, fonts: &dyn Measure) -> 
     for (index, figure) in edited() {
         let near = around(index, most);
         let behind = near.iter().take_while(|other| **other < index).map(|other| &figures[*other]);
-        warnings.extend(legibility::broken_word(figure));
         warnings.extend(legibility::faint_text(figure, behind));
         for other in near.into_iter().filter(|it| *it > index || !figures[*it].is_edited()) {
             let (back, front) = (index.min(other), index.max(other));

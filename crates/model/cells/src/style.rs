@@ -41,7 +41,11 @@ impl Style {
 
     /// The colours to paint with, `inverse` applied: the character's, and the one behind it.
     pub fn paint(&self) -> (Color, Option<Color>) {
-        let ink = self.color.clone().unwrap_or(Color::INK);
+        let ink = match (&self.color, &self.background) {
+            (Some(color), _) => color.clone(),
+            (None, Some(background)) => Color::INK.legible_on(background),
+            (None, None) => Color::INK,
+        };
         if self.attributes.inverse {
             (self.background.clone().unwrap_or(Color::PAPER), Some(ink))
         } else {

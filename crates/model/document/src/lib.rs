@@ -33,10 +33,10 @@ pub use merge::{Conflicts, Versions};
 pub use object::{
     ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Declared,
     Drawn, ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry,
-    Head, Highlight, Hold, Image, LINE_HEIGHT, Marker, Measure, NoteState, Object, Obstacles,
-    PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, Row, RowDigest,
-    RowSignals, Rows, Shape, Side, Signals, SourceLocation, Style, Table, Text, TextBlock,
-    TextPart, Transform, VerticalAlign,
+    Head, Highlight, Hold, Image, LINE_HEIGHT, MAX_WORD_WIDTH, Marker, Measure, NoteState, Object,
+    Obstacles, PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, Row,
+    RowDigest, RowSignals, Rows, Shape, Side, Signals, SourceLocation, Style, Table, Text,
+    TextBlock, TextPart, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

@@ -4,7 +4,7 @@
 //! the milliseconds that it took.
 
 #[expect(dead_code, reason = "only the fonts are needed, and not the note on what they lack")]
-#[path = "../src/system_fonts.rs"]
+#[path = "../src/system_fonts/mod.rs"]
 mod system_fonts;
 
 use std::hint::black_box;

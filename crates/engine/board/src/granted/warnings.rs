@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_document::{Change, Invalidation, Page, PageId, Project};
+use inkgate_document::{Change, Invalidation, Page, PageId, Placed, Project};
 use inkgate_inspect::{MAX_WARNINGS, Part, Sighted, Warning, inspect};
 use inkgate_render::{Fonts, Index, ink_bounds};
 use kurbo::Rect;
@@ -42,7 +42,7 @@ impl WarningIndex {
     }
 }
 
-impl GrantedBoard<'_> {
+impl<'a> GrantedBoard<'a> {
     /// What a look at the picture after `edit` would show to be wrong with the objects it touches.
     pub fn warnings(self, edit: &GrantedEdit, fonts: &Fonts) -> Vec<Warning> {
         let edit = self.as_read(&edit.edit);
@@ -62,23 +62,14 @@ impl GrantedBoard<'_> {
         let mut warnings = Vec::new();
         for (page, edited) in pages {
             let Some(page) = self.board.project.page(page) else { continue };
-            let index = warning_index.of(&self.board.project, page, fonts);
             let mut looks: Vec<Rect> = edited.iter().map(|(_, bounds, _)| *bounds).collect();
             if looks.len() > MAX_LOOKS {
                 looks = Vec::from_iter(looks.into_iter().reduce(|all, next| all.union(next)));
             }
-            let mut found = FxHashSet::default();
-            let stored = (looks.iter().flat_map(|area| index.touching(*area)))
-                .filter(|it| self.project.replacement(&it.placed.object.id).is_none())
-                .map(|it| (&it.placed, it.bounds));
-            let displaced = (self.project.replacements())
-                .filter(|it| it.page == *page.id() && it.object.visible && it.object.is_present())
-                .map(|it| (it, ink_bounds(&it.object, fonts)))
-                .filter(|(_, bounds)| looks.iter().any(|area| area.overlaps(*bounds)));
-            let bystanders = (stored.chain(displaced))
-                .filter(|(it, _)| found.insert(it.serial) && self.lists(it))
-                .filter(|(it, _)| !touched.contains(&it.object.id))
-                .map(|(placed, bounds)| (placed, bounds, Part::Bystander));
+            let bystanders =
+                (self.listed_near(&mut warning_index, page, &looks, fonts).into_iter())
+                    .filter(|(it, _)| !touched.contains(&it.object.id))
+                    .map(|(placed, bounds)| (placed, bounds, Part::Bystander));
             let mut seen: Vec<_> = bystanders.chain(edited).collect();
             // The index's own order depends on objects that the grant does not show.
             seen.sort_by_key(|(placed, ..)| (&placed.rank, &placed.object.id));
@@ -90,5 +81,32 @@ impl GrantedBoard<'_> {
         }
         warnings.truncate(MAX_WARNINGS);
         warnings
+    }
+
+    /// The objects that the grant lists in these parts of a page, each with its ink's bounds. Their
+    /// order depends on objects that the grant does not show.
+    pub(super) fn listed_near<'i>(
+        self,
+        index: &'i mut WarningIndex,
+        page: &Page,
+        areas: &[Rect],
+        fonts: &Fonts,
+    ) -> Vec<(&'i Placed, Rect)>
+    where
+        'a: 'i,
+    {
+        let index = index.of(&self.board.project, page, fonts);
+        let stored = (areas.iter().flat_map(|area| index.touching(*area)))
+            .filter(|it| self.project.replacement(&it.placed.object.id).is_none())
+            .map(|it| (&it.placed, it.bounds));
+        let displaced = (self.project.replacements())
+            .filter(|it| it.page == *page.id() && it.object.visible && it.object.is_present())
+            .map(|it| (it, ink_bounds(&it.object, fonts)))
+            .filter(|(_, bounds)| areas.iter().any(|area| area.overlaps(*bounds)));
+        let mut found = FxHashSet::default();
+        stored
+            .chain(displaced)
+            .filter(|(it, _)| found.insert(it.serial) && self.lists(it))
+            .collect()
     }
 }

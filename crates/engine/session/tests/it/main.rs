@@ -12,6 +12,7 @@ mod evidence;
 mod free_places;
 mod grants;
 mod isolation;
+mod legibility;
 mod mermaid;
 mod overlay;
 mod oversight;

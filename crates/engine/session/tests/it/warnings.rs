@@ -38,8 +38,6 @@ const QUIET: [&str; 0] = [];
 fn text_that_sticks_out_of_a_shape_overflows() {
     let long = text("t", 10, 35, "Authentication service");
     assert_eq!(warnings([rect("a", 0, 0), long]), ["text_overflow t a"]);
-    let narrow = set(set(rect("a", 0, 0), "width", 70), "text", "Authentication");
-    assert_eq!(warnings([narrow]), ["text_overflow a"]);
 }
 
 #[test]
@@ -111,7 +109,7 @@ fn text_in_the_colour_of_its_fill_is_unreadable() {
         ["low_contrast a"]
     );
     assert_eq!(
-        warnings([filled(rect("a", 0, 0), "navy"), text("t", 9, 35, "Hi")]),
+        warnings([filled(rect("a", 0, 0), "navy"), filled(text("t", 9, 35, "Hi"), "black")]),
         ["low_contrast t a"]
     );
 

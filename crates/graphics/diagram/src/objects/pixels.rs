@@ -10,8 +10,6 @@ use crate::{EndRoom, Label, Medium, Spacing, Symbol};
 const AIR: Size = Size::new(20.0, 12.0);
 /// Text wraps at about this many font sizes, unless it is long or has lines of its own.
 const LINE_LENGTH: f64 = 13.0;
-/// A word up to this many font sizes wide is never broken.
-const WORD_LENGTH: f64 = 30.0;
 /// The least width of a box with rows.
 const TABLE_WIDTH: f64 = 96.0;
 /// The room for a crow's foot or a diamond: beside its line, and along it with a rounded corner.
@@ -97,10 +95,7 @@ impl Pixels<'_> {
         if whole.width <= length {
             return whole;
         }
-        // Scripts from Thai on break between any two letters.
-        let words = text.text.split(|it: char| it.is_whitespace() || it >= '\u{0e00}');
-        let words = words.map(|word| self.0.measure(&TextBlock { text: word, ..*text }).width);
-        let mut narrow = words.fold(text.size, f64::max).min(WORD_LENGTH * text.size).ceil();
+        let mut narrow = self.0.widest_word(text).max(text.size).ceil();
         let mut wide = length.max(narrow).max((3.0 * whole.width * text.size).sqrt());
         let height = self.within(text, wide).height;
         while wide - narrow > text.size {

@@ -1,10 +1,11 @@
 //! The look of cells.
 
-use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Cell, CellPoint, CellRect, Grid, Run};
+use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Cell, CellPoint, CellRect, Grid, Run, Style};
 use inkgate_color::Color;
 use inkgate_document::Align;
 use kurbo::{Affine, Point, Rect};
 
+use super::bidi::{MAX_PHRASE, reorder};
 use super::object::at_least_a_pixel;
 use super::{LEGIBLE_SIZE, Painter, boxes};
 use crate::mark::fade;
@@ -20,14 +21,17 @@ const BRIDGED_GAP: i64 = 3;
 impl Painter<'_, '_> {
     /// Paints the cells that lie wholly in `within`.
     pub fn cells(&mut self, grid: &Grid, within: CellRect) {
-        let Some(area) = Self::cells_near(&self.view).intersection(within) else { return };
+        let is_legible = !self.is_under(FONT_SIZE * self.view.transform.scale, LEGIBLE_SIZE);
+        let Some(area) = cells_shown(&self.view).intersection(within) else { return };
+        let around = Self::cells_near(&self.view).intersection(within).filter(|_| is_legible);
+        let reordered = around.and_then(|around| reorder(grid, around));
+        let grid = reordered.as_ref().map_or(grid, |it| &it.cells);
         // All backgrounds first: an italic or a descender reaches into its neighbours.
         for run in grid.runs_within(area) {
             if let (_, Some(background)) = run.style.paint() {
                 self.block(self.cell_box(run.rect()), background.rgba());
             }
         }
-        let is_legible = !self.is_under(FONT_SIZE * self.view.transform.scale, LEGIBLE_SIZE);
         for run in grid.runs_within(area) {
             let color = run.style.paint().0.rgba();
             if is_legible {
@@ -38,13 +42,16 @@ impl Painter<'_, '_> {
                 self.block(bar, fade(color, 0.35));
             }
         }
+        let words = reordered.iter().flat_map(|it| &it.words);
+        for word in words.filter(|word| word.columns.intersection(area).is_some()) {
+            self.centred(&word.text, word.columns, &word.style, word.style.paint().0.rgba());
+        }
     }
 
     /// Lays paper under cells, for a board that has none: their colours were chosen for it, and the
     /// page behind may be dark.
     pub fn cell_backing(&mut self, grid: &Grid) {
-        let mut runs =
-            grid.runs_within(Self::cells_near(&self.view)).map(|run| run.rect()).peekable();
+        let mut runs = grid.runs_within(cells_shown(&self.view)).map(|run| run.rect()).peekable();
         while let Some(mut strip) = runs.next() {
             while let Some(next) =
                 runs.next_if(|next| next.y == strip.y && next.x - strip.right() <= BRIDGED_GAP)
@@ -55,10 +62,9 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// The cells that can show in a view.
+    /// The cells that the look of a view depends on.
     pub fn cells_near(view: &View) -> CellRect {
-        // Two columns more, since a wide cell counts only if it lies wholly inside.
-        widen(reach(view.cells()), 2, 0)
+        widen(cells_shown(view), MAX_PHRASE, 0)
     }
 
     /// The box of some cells, in whole pixels so that neighbours meet with no seam.
@@ -81,38 +87,24 @@ impl Painter<'_, '_> {
             Ok(character) => fonts.face(face).has(character) && fonts.width(cell.text, face) > 0.5,
             Err(_) => false,
         };
-        let line = |text, size, anchor, align| {
-            Mark::Text(Lettering {
-                text,
-                face,
-                italic: attributes.italic,
-                size,
-                anchor,
-                align,
-                color,
-            })
-        };
         let (mut cells, mut rest) = (run.cells().peekable(), run.text);
         while let Some(cell) = cells.next() {
-            let (mut length, transform) = (cell.text.len(), self.cell_transform(&cell));
+            let mut length = cell.text.len();
             if is_regular(&cell) {
                 while let Some(next) = cells.next_if(is_regular) {
                     length += next.text.len();
                 }
                 let text = rest[..length].trim_end();
                 if !text.is_empty() {
-                    let anchor = Point::new(0.0, BASELINE);
-                    self.surface.draw(transform, &line(text, FONT_SIZE, anchor, Align::Left));
+                    let line = lettering(text, run.style, color);
+                    self.surface.draw(self.cell_transform(cell.rect()), &Mark::Text(line));
                 }
             } else if let Some(character) =
                 cell.text.parse().ok().filter(|&c| boxes::is_geometric(c))
             {
                 boxes::paint(self, character, self.cell_box(cell.rect()), color);
             } else {
-                let room = f64::from(cell.width) * CELL_WIDTH;
-                let size = FONT_SIZE.min(room / fonts.width(cell.text, face));
-                let anchor = Point::new(room / 2.0, BASELINE - 0.3 * (FONT_SIZE - size));
-                self.surface.draw(transform, &line(cell.text, size, anchor, Align::Center));
+                self.centred(cell.text, cell.rect(), run.style, color);
             }
             rest = &rest[length..];
         }
@@ -127,16 +119,38 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// From pixels measured from a cell's corner to the surface's.
-    fn cell_transform(&self, cell: &Cell<'_>) -> Affine {
-        let corner = self.view.cells_to_surface(cell.rect()).origin();
+    /// Paints text in the middle of its columns, made smaller if it is too wide for them.
+    fn centred(&mut self, text: &str, columns: CellRect, style: &Style, color: Rgba) {
+        let (line, room) = (lettering(text, style, color), columns.width as f64 * CELL_WIDTH);
+        let size = FONT_SIZE.min(room / self.fonts.width(text, line.face));
+        let anchor = Point::new(room / 2.0, BASELINE - 0.3 * (FONT_SIZE - size));
+        let line = Lettering { size, anchor, align: Align::Center, ..line };
+        self.surface.draw(self.cell_transform(columns), &Mark::Text(line));
+    }
+
+    /// From pixels measured from the corner of some cells to the surface's.
+    fn cell_transform(&self, cells: CellRect) -> Affine {
+        let corner = self.view.cells_to_surface(cells).origin();
         Affine::scale(self.view.transform.scale).then_translate(corner.to_vec2())
     }
 }
 
-/// The cells whose look can depend on these, and the other way round.
+/// Text that starts at the left edge of a cell.
+fn lettering<'a>(text: &'a str, style: &Style, color: Rgba) -> Lettering<'a> {
+    let (face, italic) = (Face::new(true, style.attributes.bold), style.attributes.italic);
+    let anchor = Point::new(0.0, BASELINE);
+    Lettering { text, face, italic, size: FONT_SIZE, anchor, align: Align::Left, color }
+}
+
+/// The cells that can show in a view.
+fn cells_shown(view: &View) -> CellRect {
+    // Two columns more, since a wide cell counts only if it lies wholly inside.
+    widen(view.cells(), BRIDGED_GAP + 3, 1)
+}
+
+/// The cells whose look can depend on these.
 pub(crate) fn reach(cells: CellRect) -> CellRect {
-    widen(cells, BRIDGED_GAP + 1, 1)
+    widen(cells, MAX_PHRASE + BRIDGED_GAP + 1, 1)
 }
 
 fn widen(cells: CellRect, columns: i64, rows: i64) -> CellRect {

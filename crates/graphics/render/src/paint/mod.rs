@@ -1,5 +1,6 @@
 //! Objects and cells to marks.
 
+mod bidi;
 mod boxes;
 mod cells;
 mod connector;

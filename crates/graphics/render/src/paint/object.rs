@@ -167,7 +167,7 @@ impl Painter<'_, '_> {
         let shown =
             transform.inverse().transform_rect_bbox(self.view.clip).inflate(0.0, 2.0 * size);
         let fonts = self.fonts;
-        fonts.lines(&block, |text| {
+        fonts.directed_lines(&block, |text| {
             if !text.is_empty() && (shown.y0..shown.y1).contains(&anchor.y) {
                 if is_legible {
                     let line = Lettering { text, face, italic, size, anchor, align, color };

@@ -88,26 +88,34 @@ pub(crate) struct Glyph {
 pub(crate) struct LoadedFace {
     pub(crate) bytes: FontBytes,
     font: Font,
-    /// Made on first use, so that a board with no text never pays for it.
-    plan: OnceCell<ShapePlan>,
+    /// For left to right, and for right to left. Made on first use, so that a board with no text
+    /// never pays for them.
+    plans: [OnceCell<ShapePlan>; 2],
 }
 
 impl LoadedFace {
     pub(crate) fn new(face: Face, bytes: FontBytes) -> Result<Self, DamagedFont> {
         let font = Font::new(Arc::clone(&bytes), 0).filter(|font| font.units_per_em() > 0);
-        Ok(Self { font: font.ok_or(DamagedFont(face))?, bytes, plan: OnceCell::new() })
+        Ok(Self { font: font.ok_or(DamagedFont(face))?, bytes, plans: Default::default() })
     }
 
     pub(crate) fn has(&self, character: char) -> bool {
         self.font.charmap().map_unicode(character).is_some_and(|glyph| glyph != GlyphId::NOTDEF)
     }
 
-    /// Appends the glyphs of `text`, starting at `pen`, and returns where the pen ends.
-    pub(crate) fn shape(&self, text: &str, mut pen: f32, glyphs: &mut Vec<Glyph>) -> f32 {
+    /// Appends the glyphs of `text`, from `pen` to the right, and returns where the pen ends.
+    pub(crate) fn shape(
+        &self,
+        text: &str,
+        right_to_left: bool,
+        mut pen: f32,
+        glyphs: &mut Vec<Glyph>,
+    ) -> f32 {
         // Latin, Greek and Cyrillic have the same features in these files, so one plan serves.
-        let (direction, script) = (Direction::LeftToRight, Some(Script::LATIN));
-        let plan =
-            self.plan.get_or_init(|| ShapePlan::new(&self.font, direction, script, None, &[]));
+        let script = Some(Script::LATIN);
+        let direction = if right_to_left { Direction::RightToLeft } else { Direction::LeftToRight };
+        let plan = self.plans[usize::from(right_to_left)]
+            .get_or_init(|| ShapePlan::new(&self.font, direction, script, None, &[]));
         let mut buffer = Buffer::new();
         buffer.push_str(text);
         buffer.set_direction(direction);

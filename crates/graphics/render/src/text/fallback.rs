@@ -44,13 +44,19 @@ impl Sprite {
     }
 }
 
-/// The fonts of the browser or the system. Answers are cached, so neither call need be quick.
+/// The fonts of the browser or the system. Answers are cached, so no call need be quick.
 pub trait Fallback {
     /// The width of the snippet, in ems.
     fn advance(&self, snippet: &Snippet) -> f32;
 
     /// Draws the snippet into the sprite, at `size` pixels to the em.
     fn draw(&self, snippet: &Snippet, size: f32, color: Rgba, sprite: &mut Sprite);
+
+    /// The byte offsets between the words of a paragraph that has Thai, Lao, Khmer or Burmese in
+    /// it, in rising order. With none, those scripts break only where a line is full.
+    fn word_boundaries(&self, _paragraph: &str) -> Vec<usize> {
+        Vec::new()
+    }
 }
 
 /// Gives each character its usual room and draws a frame in it. For tests, whose results must

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
-use inkgate_document::{LINE_HEIGHT, Measure, TextBlock};
+use inkgate_document::{LINE_HEIGHT, MAX_WORD_WIDTH, Measure, TextBlock};
 use kurbo::Size;
 
 use super::face::LoadedFace;
-use super::line::Line;
-use super::wrap::wrap;
+use super::line::{Line, is_right_to_left};
+use super::wrap::{needs_dictionary, words, wrap};
 use crate::cache::Cache;
 use crate::raster::Stamps;
 use crate::{DamagedFont, Face, Fallback, FontBytes, Snippet};
@@ -21,6 +21,7 @@ pub struct Fonts {
     faces: [LoadedFace; 4],
     lines: [Cache<String, Rc<Line>>; 4],
     advances: Cache<Snippet, f32>,
+    boundaries: Cache<String, Rc<[usize]>>,
     pub(crate) fallback: Box<dyn Fallback>,
     pub(crate) stamps: Stamps,
 }
@@ -37,6 +38,7 @@ impl Fonts {
             faces: [sans?, sans_bold?, mono?, mono_bold?],
             lines: Face::ALL.map(|_| Cache::new(CACHE_BYTES)),
             advances: Cache::new(CACHE_BYTES),
+            boundaries: Cache::new(CACHE_BYTES),
             fallback: Box::new(fallback),
             stamps: Stamps::new(),
         })
@@ -66,20 +68,45 @@ impl Fonts {
 
     /// Passes each line of a text to `emit`, from the top.
     pub fn lines(&self, block: &TextBlock<'_>, mut emit: impl FnMut(&str)) {
-        let face = Face::of(block);
         for paragraph in printable(block.text).split('\n') {
-            match block.max_width {
-                Some(max_width) => {
-                    wrap(
-                        paragraph,
-                        max_width / block.size,
-                        |text| self.width(text, face),
-                        &mut emit,
-                    );
-                }
-                None => emit(paragraph),
-            }
+            self.wrap(paragraph, block, &mut emit);
         }
+    }
+
+    /// As [`Self::lines`], with a direction mark before each line whose first letter would give it
+    /// another direction than its paragraph has.
+    pub(crate) fn directed_lines(&self, block: &TextBlock<'_>, mut emit: impl FnMut(&str)) {
+        for paragraph in printable(block.text).split('\n') {
+            let right_to_left = is_right_to_left(paragraph);
+            let mark = if right_to_left { '\u{200f}' } else { '\u{200e}' };
+            self.wrap(paragraph, block, |line| match is_right_to_left(line) == right_to_left {
+                true => emit(line),
+                false => emit(&format!("{mark}{line}")),
+            });
+        }
+    }
+
+    fn wrap(&self, paragraph: &str, block: &TextBlock<'_>, mut emit: impl FnMut(&str)) {
+        let Some(max_width) = block.max_width else { return emit(paragraph) };
+        let boundaries = self.word_boundaries(paragraph);
+        let width = |text: &str| self.width(text, Face::of(block));
+        wrap(
+            paragraph,
+            boundaries.as_deref().unwrap_or_default(),
+            max_width / block.size,
+            width,
+            emit,
+        );
+    }
+
+    fn word_boundaries(&self, paragraph: &str) -> Option<Rc<[usize]>> {
+        (!paragraph.is_ascii() && paragraph.contains(needs_dictionary)).then(|| {
+            self.boundaries.get_or_make(paragraph, || {
+                let boundaries = self.fallback.word_boundaries(paragraph);
+                let bytes = paragraph.len() + size_of_val(&*boundaries);
+                (boundaries.into(), bytes)
+            })
+        })
     }
 
     pub(crate) fn face(&self, face: Face) -> &LoadedFace {
@@ -108,6 +135,18 @@ impl Measure for Fonts {
             ems.height += LINE_HEIGHT;
         });
         ems * block.size
+    }
+
+    fn widest_word(&self, block: &TextBlock<'_>) -> f64 {
+        let mut widest = 0.0;
+        for paragraph in printable(block.text).split('\n') {
+            let boundaries = self.word_boundaries(paragraph);
+            widest = words(paragraph, boundaries.as_deref().unwrap_or_default())
+                .map(|word| self.width(word.trim_end(), Face::of(block)))
+                .filter(|width| *width <= MAX_WORD_WIDTH)
+                .fold(widest, f64::max);
+        }
+        widest * block.size
     }
 }
 

@@ -40,24 +40,21 @@ impl Line {
     ) -> Self {
         let mut line = Self::default();
         if text.is_ascii() {
-            line.width = loaded.shape(text, 0.0, &mut line.glyphs);
+            line.width = loaded.shape(text, false, 0.0, &mut line.glyphs);
             return line;
         }
         let bidi = ParagraphBidiInfo::new(text, None);
         let (levels, runs) = bidi.visual_runs(0..text.len());
         for run in runs {
             let right_to_left = levels[run.start].is_rtl();
-            let mut pieces = divide(&text[run.clone()], |grapheme| match right_to_left {
-                true => Source::Joined,
-                false => source(grapheme, loaded),
-            });
+            let mut pieces = divide(&text[run.clone()], |grapheme| source(grapheme, loaded));
             if right_to_left {
                 pieces.reverse();
             }
             for (source, range) in pieces {
                 let text = &text[run.clone()][range];
                 if source == Source::Bundled {
-                    line.width = loaded.shape(text, line.width, &mut line.glyphs);
+                    line.width = loaded.shape(text, right_to_left, line.width, &mut line.glyphs);
                 } else {
                     let snippet = Snippet { text: text.into(), face, right_to_left };
                     let start = line.width;
@@ -82,11 +79,18 @@ pub fn is_right_to_left(text: &str) -> bool {
 fn source(grapheme: &str, face: &LoadedFace) -> Source {
     if grapheme.width() > 1 && !grapheme.chars().any(needs_neighbours) {
         Source::Alone
-    } else if grapheme.chars().all(|character| face.has(character)) {
+    } else if grapheme.chars().all(|character| face.has(character) || is_invisible(character)) {
         Source::Bundled
     } else {
         Source::Joined
     }
+}
+
+/// Direction marks and the like, for which shaping needs no glyph.
+fn is_invisible(character: char) -> bool {
+    matches!(character,
+        '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
+    )
 }
 
 /// The alphabets from Hebrew to Myanmar, and Khmer, whose clusters can also count as wide.

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use image::RgbaImage;
-use inkgate_cells::{CellPoint, CellRect, Grid, GridBuilder, MAX_COORDINATE, Style};
+use inkgate_cells::{CellPoint, CellRect, Grid, GridBuilder, MAX_COORDINATE, Style, text_width};
 use kurbo::Rect;
 
 use crate::support::{differences, fonts, inked, pixels, scene, svg_pixels};
@@ -115,4 +115,56 @@ fn named_colours_and_attributes_are_the_same_in_png_and_svg() {
     let (png, svg) = (picture(&cells, 1.0), svg_pixels(&scene, scene.bounds().unwrap()));
     assert_eq!(differences(&png, &svg), 0);
     assert_eq!([svg[(0, 0)].0, svg[(13, 26)].0], [[255, 215, 0, 255], [255, 0, 0, 255]]);
+}
+
+/// The words of the SVG from left to right, each with the column at which it starts.
+fn words_seen(text: &str, frame: CellRect) -> Vec<(i64, String)> {
+    let (fonts, cells) = (fonts(), grid(CellPoint::default(), text, Style::default()));
+    let scene = scene(&fonts, &[]).with_cells(&cells, CellRect::EVERYTHING);
+    let svg = scene.svg(frame.into(), false);
+    let document = resvg::usvg::roxmltree::Document::parse(&svg).unwrap();
+    let texts = document.descendants().filter(|it| it.has_tag_name("text")).map(|it| {
+        let (word, x) = (it.text().unwrap(), it.attribute("x").unwrap().parse::<f64>().unwrap());
+        let half =
+            if it.has_attribute("text-anchor") { text_width(word) as f64 / 2.0 } else { 0.0 };
+        ((x / 9.0 - half).round() as i64, word.to_owned())
+    });
+    let mut words = Vec::from_iter(texts);
+    words.sort();
+    words
+}
+
+#[test]
+fn right_to_left_phrases_are_painted_as_whole_words_in_reading_order() {
+    let rows: [(&str, &[(i64, &str)]); 6] = [
+        ("שלום עולם", &[(0, "עולם"), (5, "שלום")]),
+        ("مرحبا بالعالم!", &[(0, "!"), (1, "بالعالم"), (9, "مرحبا")]),
+        ("שרת (API) חדש", &[(0, "חדש"), (4, "(API)"), (10, "שרת")]),
+        ("say אב גד now", &[(0, "say"), (4, "גד"), (7, "אב"), (10, "now")]),
+        ("1. אב גד", &[(0, "1."), (3, "גד"), (6, "אב")]),
+        ("אב │ גד  הו", &[(0, "אב"), (5, "גד"), (9, "הו")]),
+    ];
+    for (row, expected) in rows {
+        let seen = words_seen(row, CellRect::new(0, 0, 20, 1));
+        assert_eq!(Vec::from_iter(seen.iter().map(|(x, word)| (*x, &**word))), expected, "{row}");
+    }
+}
+
+#[test]
+fn a_part_of_a_right_to_left_row_looks_as_it_does_in_the_whole() {
+    for count in [30, 200] {
+        let row: String = (0..count).map(|number| format!("אב {number} ")).collect();
+        let whole = words_seen(&row, CellRect::new(0, 0, 1_400, 1));
+        for left in (0..text_width(&row) as i64).step_by(37) {
+            let is_inside = |(x, _): &&(i64, String)| (left..left + 20).contains(x);
+            let part = words_seen(&row, CellRect::new(left, 0, 20, 1));
+            assert!(part.iter().filter(is_inside).eq(whole.iter().filter(is_inside)), "at {left}");
+        }
+    }
+}
+
+#[test]
+fn cells_with_no_colour_are_light_on_a_dark_background() {
+    let style = serde_json::from_str(r#"{ "bgColor": "navy" }"#).unwrap();
+    assert_eq!(picture(&grid(CellPoint::default(), "█", style), 1.0)[(4, 9)].0, [255; 4]);
 }

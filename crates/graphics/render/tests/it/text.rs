@@ -1,12 +1,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use inkgate_document::Measure;
+use inkgate_document::{Measure, Object};
 use inkgate_render::{Face, Fallback, Fonts, Placeholders, Rgba, Snippet, Sprite};
 use kurbo::Rect;
 use serde_json::json;
 
-use crate::support::{fonts, inked, object, pixels, scene};
+use crate::support::{differences, fonts, inked, object, pixels, scene};
 
 #[test]
 fn y_is_the_first_baseline_and_each_next_is_lower_by_six_fifths_of_the_size() {
@@ -52,7 +52,7 @@ fn a_long_label_stays_inside_its_shape_in_any_script() {
         let (fonts, shape) =
             (fonts(), [object(kind, &geometry, &json!({ "style": { "stroke": "none" } }))]);
         let ink =
-            inked(&pixels(&scene(&fonts, &shape), Rect::new(0.0, 0.0, 250.0, 600.0), 1.0), 32)
+            inked(&pixels(&scene(&fonts, &shape), Rect::new(0.0, 0.0, 700.0, 600.0), 1.0), 32)
                 .unwrap();
         assert!(shape[0].bounds(&fonts).contains_rect(ink), "{text} in a {kind}: {ink:?}");
         assert!(ink.height() > 20.0, "{text} in a {kind} did not wrap");
@@ -97,6 +97,10 @@ impl Fallback for Asked {
     }
 
     fn draw(&self, _: &Snippet, _: f32, _: Rgba, _: &mut Sprite) {}
+
+    fn word_boundaries(&self, paragraph: &str) -> Vec<usize> {
+        paragraph.match_indices("ระบบ").map(|(start, _)| start).collect()
+    }
 }
 
 #[test]
@@ -109,7 +113,8 @@ fn the_fallback_gets_just_what_the_bundled_faces_lack_in_pieces_that_shape_whole
         ("👩‍👩‍👧", false),
         ("⚡", false),
         ("नमस्ते", false),
-        ("مرحبا بك", true),
+        ("بك", true),
+        ("مرحبا", true),
     ];
     assert_eq!(
         *asked.0.borrow(),
@@ -131,4 +136,56 @@ fn svg_has_the_words_as_escaped_text_and_only_the_faces_that_they_use() {
         document.descendants().filter(|it| it.has_tag_name("text")).map(|it| it.text()).collect();
     assert_eq!(texts, [Some(words)]);
     assert_eq!(svg.matches("@font-face").count(), 1);
+}
+
+fn lines_of(object: &Object, fonts: &Fonts) -> Vec<String> {
+    let mut lines = Vec::new();
+    fonts.lines(&object.caption(fonts).unwrap().block, |line| lines.push(line.to_owned()));
+    lines
+}
+
+#[test]
+fn a_shape_widens_before_it_cuts_a_word() {
+    for kind in ["rect", "ellipse", "diamond"] {
+        for word in ["Decision", "Approved?", "Authentication", "watering_schedule"] {
+            let text = format!("Planner\n{word}");
+            let geometry = json!({ "x": 0, "y": 0, "width": 100, "height": 70, "text": text });
+            assert_eq!(lines_of(&object(kind, &geometry, &json!({})), &fonts()), ["Planner", word]);
+        }
+    }
+}
+
+#[test]
+fn a_shape_keeps_its_width_for_words_that_fit_and_for_a_token() {
+    for text in ["one two three four five six".to_owned(), "0123456789abcdef".repeat(4)] {
+        let geometry = json!({ "x": 0, "y": 0, "width": 100, "height": 70, "text": text });
+        assert_eq!(object("rect", &geometry, &json!({})).bounds(&fonts()).width(), 100.0);
+    }
+}
+
+#[test]
+fn thai_breaks_where_the_fallback_says_that_words_end() {
+    let fonts = Fonts::bundled(Asked::default()).unwrap();
+    let geometry = json!({ "x": 0, "y": 0, "text": "ระบบระบบระบบ", "maxWidth": 50 });
+    assert_eq!(lines_of(&object("text", &geometry, &json!({})), &fonts), ["ระบบ"; 3]);
+}
+
+#[test]
+fn spaces_and_signs_in_right_to_left_text_are_the_bundled_faces_own_in_reading_order() {
+    let picture = |text: &str| {
+        let text = [object("text", &json!({ "x": 5, "y": 20, "text": text }), &json!({}))];
+        pixels(&scene(&fonts(), &text), Rect::new(0.0, 0.0, 200.0, 30.0), 1.0)
+    };
+    // The override sets each character to the right of the one before.
+    for (logical, visual) in [("א API ב", "ב API א"), ("א (v2) ב 123!", "!123 ב (v2) א")] {
+        assert_eq!(differences(&picture(logical), &picture(&format!("\u{202d}{visual}"))), 0);
+    }
+}
+
+#[test]
+fn a_wrapped_line_has_the_direction_of_its_paragraph() {
+    let geometry = json!({ "x": 0, "y": 20, "text": "אבגדהוז API חד", "maxWidth": 60 });
+    let text = [object("text", &geometry, &json!({}))];
+    let svg = scene(&fonts(), &text).svg(Rect::new(0.0, 0.0, 99.0, 50.0).into(), false);
+    assert_eq!([svg.matches("<text").count(), svg.matches(r#"direction="rtl""#).count()], [2, 2]);
 }

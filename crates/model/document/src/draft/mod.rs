@@ -71,6 +71,11 @@ impl<'a> Draft<'a> {
         self.objects.get(id).map_or_else(|| self.view.get(id), Option::as_ref)
     }
 
+    /// The objects that the draft has set, as it has them.
+    pub fn changed(&self) -> impl Iterator<Item = &Placed> {
+        self.touched.iter().filter_map(|id| self.get(id))
+    }
+
     /// Puts an object in front of everything on `page`.
     pub fn insert(&mut self, page: &PageId, mut object: Object) {
         self.lay_out(page, &mut object);

@@ -1,15 +1,14 @@
-//! Keeping laid-out connectors clear of other shapes while the person moves their ends.
+//! Keeping elbows clear of other shapes.
+
+use std::collections::BTreeMap;
 
 use kurbo::Rect;
 
 use super::Draft;
-use crate::{Connector, Geometry, Id, Object, Obstacles, Route, VerticalAlign};
+use crate::{Connector, Id, Object, Obstacles, Route};
 
 /// The most connectors that are steered for one edit, which has to fit in a frame.
 const MAX_STEERED: usize = 24;
-/// How far around a connector its new way may lead, and how much there is looked at.
-const REACH: f64 = 240.0;
-const MAX_NEAR: usize = 400;
 
 impl Draft<'_> {
     /// Takes each elbow with points on its way, of which the draft moves one end, around the shapes
@@ -39,29 +38,44 @@ impl Draft<'_> {
         }
     }
 
+    /// Renews the courses of connectors, and names the elbows that have a new one although the draft
+    /// has given them no points on the way.
+    pub fn rerouted_elbows(&mut self) -> Vec<Id> {
+        let stored = |id: &Id| self.view.get(id).and_then(|it| it.object.geometry.as_connector());
+        let followers = self.touched.iter().flat_map(|id| self.project.connectors_of(id));
+        let is_free = |id: &&Id| {
+            self.connector(id).is_some_and(|it| match &it.via[..] {
+                [] => it.route == Route::Elbow,
+                via => is_laid_out(it) && stored(id).is_some_and(|old| old.via == via),
+            })
+        };
+        let elbows: BTreeMap<_, _> = (followers.chain(&self.touched).filter(is_free))
+            .map(|id| (id.clone(), stored(id).map(|old| old.course.clone())))
+            .collect();
+        if !elbows.is_empty() {
+            self.reroute_connectors();
+        }
+        let elbows = elbows.into_iter();
+        let rerouted =
+            elbows.filter(|(id, old)| self.connector(id).map(|it| &it.course) != old.as_ref());
+        rerouted.map(|(id, _)| id).collect()
+    }
+
+    fn connector(&self, id: &Id) -> Option<&Connector> {
+        self.get(id)?.object.geometry.as_connector()
+    }
+
     fn steered(&self, id: &Id, near: &impl Fn(Rect) -> Vec<Id>) -> Option<Object> {
         let mut object = Object::clone(&self.get(id)?.object);
         let Connector { from, to, .. } = object.geometry.as_connector()?;
         let ends = [&*self.get(from.bound()?)?.object, &*self.get(to.bound()?)?.object];
-        let frames = ends.map(|end| end.bounds(self.fonts));
-        let mut others = near(object.bounds(self.fonts).inset(REACH));
+        let mut others = near(object.bounds(self.fonts).inset(Obstacles::REACH));
         others.extend(ends.iter().flat_map(|end| self.project.connectors_of(&end.id)).cloned());
-        if others.len() > MAX_NEAR {
+        if others.len() > Obstacles::MAX_NEAR {
             return None;
         }
-        let mut obstacles = Obstacles::default();
-        for other in others.iter().filter(|other| *other != id).filter_map(|other| self.get(other))
-        {
-            let frame = other.object.bounds(self.fonts);
-            match &other.object.geometry {
-                Geometry::Connector(connector) => obstacles.lines.extend(connector.pieces()),
-                // A zone is there to be crossed, and what an end lies on cannot be avoided.
-                Geometry::Rect(shape) if shape.vertical_align == VerticalAlign::Top => {}
-                _ if frames.iter().any(|end| end.overlaps(frame)) => {}
-                Geometry::Path(_) | Geometry::Highlight(_) | Geometry::Marker(_) => {}
-                _ => obstacles.boxes.push(frame),
-            }
-        }
+        let others = others.iter().filter(|other| *other != id).filter_map(|other| self.get(other));
+        let obstacles = Obstacles::among(others.map(|other| &*other.object), ends, self.fonts);
         object.steer(ends, &obstacles, self.fonts);
         Some(object)
     }

@@ -51,7 +51,9 @@ pub use state::NoteState;
 pub use steer::Obstacles;
 pub use style::{Dash, FontFamily, Paint, Style};
 pub use table::{Row, Rows, Table};
-pub use text::{ASCENT, Align, Caption, LINE_HEIGHT, Measure, TextBlock, VerticalAlign};
+pub use text::{
+    ASCENT, Align, Caption, LINE_HEIGHT, MAX_WORD_WIDTH, Measure, TextBlock, VerticalAlign,
+};
 pub use text_part::TextPart;
 
 use crate::Id;

@@ -3,7 +3,7 @@
 use kurbo::{ParamCurve, PathSeg, Point, Rect, Shape as _};
 
 use super::detour::detour;
-use super::{Connector, Geometry, Measure, Object};
+use super::{Connector, Geometry, Measure, Object, VerticalAlign};
 
 /// How near a line or its text may come to a box.
 const MARGIN: f64 = 4.0;
@@ -15,6 +15,41 @@ pub struct Obstacles {
     pub boxes: Vec<Rect>,
     /// The straight pieces of other lines, which it had better not run along.
     pub lines: Vec<Rect>,
+}
+
+impl Obstacles {
+    /// How far around a connector its new way may lead.
+    pub const REACH: f64 = 240.0;
+    /// Among more objects than this, a connector is left as it is.
+    pub const MAX_NEAR: usize = 400;
+
+    /// Those of `others` that a connector between `ends` should keep clear of.
+    pub fn among<'a>(
+        others: impl IntoIterator<Item = &'a Object>,
+        ends: [&Object; 2],
+        fonts: &dyn Measure,
+    ) -> Self {
+        let frames = ends.map(|end| end.bounds(fonts));
+        let (mut obstacles, mut labelled) = (Self::default(), Vec::new());
+        for other in others {
+            let frame = other.bounds(fonts);
+            let has_text = other.geometry.as_shape().is_some_and(|shape| !shape.text.is_empty());
+            labelled.extend(has_text.then_some(frame));
+            match &other.geometry {
+                Geometry::Connector(connector) => obstacles.lines.extend(connector.pieces()),
+                // A zone is there to be crossed, and what an end lies on cannot be avoided.
+                Geometry::Rect(shape) if shape.vertical_align == VerticalAlign::Top => {}
+                _ if frames.iter().any(|end| end.overlaps(frame)) => {}
+                Geometry::Path(_) | Geometry::Highlight(_) | Geometry::Marker(_) => {}
+                _ => obstacles.boxes.push(frame),
+            }
+        }
+        // What holds other boxes is a zone too.
+        obstacles
+            .boxes
+            .retain(|zone| !labelled.iter().any(|it| it != zone && zone.contains_rect(*it)));
+        obstacles
+    }
 }
 
 impl Connector {

@@ -12,6 +12,8 @@ use super::{Card, FontFamily, Form, Geometry, Object, Shape, Text};
 pub const LINE_HEIGHT: f64 = 1.2;
 /// From the top of a line to its baseline, in font sizes.
 pub const ASCENT: f64 = 0.96;
+/// A word that is wider, in font sizes, is a hash or a token, which may as well be cut.
+pub const MAX_WORD_WIDTH: f64 = 30.0;
 
 /// Between a shape's outline and its text.
 const PADDING: f64 = 6.0;
@@ -23,6 +25,10 @@ const NOTE_SIZE: f64 = 14.0;
 pub trait Measure {
     /// The width of the widest line, and the height of all lines. Empty text is one line high.
     fn measure(&self, block: &TextBlock<'_>) -> Size;
+
+    /// The width of the widest piece of text inside which no line should break. Pieces over
+    /// [`MAX_WORD_WIDTH`] do not count.
+    fn widest_word(&self, block: &TextBlock<'_>) -> f64;
 }
 
 /// Text, with all that decides its line breaks.
@@ -170,8 +176,10 @@ impl Object {
             let side = shape.width.max(self.size_around(unwrapped).max_side());
             return self.resize_shape(side, side);
         }
-        // A narrow shape would otherwise turn its text into a column of single letters.
-        let narrowest = Size::new(unwrapped.width.min(3.0 * block.size), 0.0);
+        let wraps = block.max_width.is_some_and(|room| unwrapped.width > room);
+        let word = if wraps { fonts.widest_word(&block) } else { 0.0 };
+        // Text that may break anywhere would otherwise turn into a column of single letters.
+        let narrowest = Size::new(unwrapped.width.min(3.0 * block.size).max(word), 0.0);
         let width = shape.width.max(self.size_around(narrowest).width);
         let max_width = Some(width / self.spread() - self.margins().x_value());
         let height = self.size_around(fonts.measure(&TextBlock { max_width, ..block })).height;

@@ -13,6 +13,11 @@ use proptest::sample::{Index, select};
 pub(crate) struct HalfEm;
 
 impl Measure for HalfEm {
+    fn widest_word(&self, block: &TextBlock<'_>) -> f64 {
+        let letters = block.text.split_whitespace().map(|word| word.chars().count()).max();
+        letters.unwrap_or(0) as f64 * block.size / 2.0
+    }
+
     fn measure(&self, block: &TextBlock<'_>) -> Size {
         let limit = block.max_width.unwrap_or(f64::MAX);
         let widths =

@@ -3,38 +3,33 @@
 //! Each snippet is set as a small SVG, since resvg already finds fonts, shapes every script and
 //! draws every kind of colour glyph.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
-use std::sync::Mutex;
+mod resolver;
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use icu_segmenter::LineSegmenter;
 use inkgate_render::{Fallback, Rgba, Snippet, Sprite, escape_xml};
 use resvg::tiny_skia::Transform;
-use resvg::usvg::{
-    Font, FontData, FontKey, FontResolver, FontdbResolver, GlyphId, Node, Options, Resolvers, Text,
-    Tree,
-};
+use resvg::usvg::{GlyphId, Node, Options, Resolvers, Text, Tree};
+
+use self::resolver::Resolver;
 
 const SIZE: f32 = 100.0;
 const EMOJI_FAMILIES: &str = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', Twemoji";
 /// Asked for by name, or the first font with an ideograph would do, serifs and all.
 const IDEOGRAPH_FAMILIES: &str = "'Hiragino Sans', 'Yu Gothic', 'Noto Sans CJK JP', 'Noto Sans JP'";
+const MONO_FAMILIES: &str = "'DejaVu Sans Mono', Menlo, Consolas, 'Courier New'";
 const OTHER_FAMILIES: &str = "'Segoe UI', Arial, 'DejaVu Sans', 'Noto Sans', sans-serif";
 /// A note lists at most this many of the characters that no font has.
 const MAX_LISTED: usize = 20;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct SystemFonts {
     /// Reads the system's fonts when it is first asked for one.
     resolver: Rc<Resolver>,
     missing: Rc<RefCell<BTreeSet<char>>>,
-}
-
-impl Default for SystemFonts {
-    fn default() -> Self {
-        let resolver = Resolver { system: FontdbResolver::system(), files: Mutex::default() };
-        Self { resolver: Rc::new(resolver), missing: Rc::default() }
-    }
 }
 
 impl SystemFonts {
@@ -52,13 +47,13 @@ impl SystemFonts {
         let families = match &snippet.text {
             text if text.contains(is_emoji) => EMOJI_FAMILIES,
             text if text.contains(|character| character >= '\u{2e80}') => IDEOGRAPH_FAMILIES,
+            _ if snippet.face.is_mono() => MONO_FAMILIES,
             _ => OTHER_FAMILIES,
         };
         let weight = if snippet.face.is_bold() { "bold" } else { "normal" };
-        let (direction, text) =
-            (if snippet.right_to_left { "\u{202b}" } else { "" }, escape_xml(&snippet.text));
+        let text = escape_xml(&snippet.text);
         let svg = format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><text xml:space="preserve" font-size="{SIZE}" font-family="{families}, {OTHER_FAMILIES}" font-weight="{weight}" fill="#{red:02x}{green:02x}{blue:02x}{alpha:02x}">{direction}{text}</text></svg>"##
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"><text xml:space="preserve" font-size="{SIZE}" font-family="{families}, {OTHER_FAMILIES}" font-weight="{weight}" fill="#{red:02x}{green:02x}{blue:02x}{alpha:02x}">{text}</text></svg>"##
         );
         let resolvers = Resolvers { font: &*self.resolver, ..Resolvers::default() };
         Tree::from_str(&svg, &Options::default(), &resolvers).ok()
@@ -89,25 +84,9 @@ impl Fallback for SystemFonts {
         let transform = Transform::from_scale(size / SIZE, size / SIZE).post_translate(x, y);
         resvg::render(tree, transform, &mut sprite.pixmap.as_mut());
     }
-}
 
-/// The system's fonts, each read once. On its own, resvg copies the whole file for every snippet.
-struct Resolver {
-    system: FontdbResolver,
-    files: Mutex<HashMap<FontKey, Option<FontData>>>,
-}
-
-impl FontResolver for Resolver {
-    fn select_font(&self, font: &Font) -> Option<FontKey> {
-        self.system.select_font(font)
-    }
-
-    fn select_fallback(&self, character: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
-        self.system.select_fallback(character, font, used)
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        self.files.lock().ok()?.entry(key).or_insert_with(|| self.system.load(key)).clone()
+    fn word_boundaries(&self, paragraph: &str) -> Vec<usize> {
+        LineSegmenter::new_dictionary(Default::default()).segment_str(paragraph).collect()
     }
 }
 
@@ -128,5 +107,18 @@ fn text(tree: &Tree) -> Option<&Text> {
     match tree.root().children() {
         [Node::Text(text)] => Some(text),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thai_is_divided_into_words_with_no_font() {
+        let words = ["ระบบ", "ตรวจ", "สอบ", "สิทธิ์"];
+        let text = words.concat();
+        let boundaries = SystemFonts::default().word_boundaries(&text);
+        assert!(boundaries.array_windows().map(|&[start, end]| &text[start..end]).eq(words));
     }
 }

@@ -1,5 +1,7 @@
 //! Editing objects under a grant.
 
+mod legible;
+
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
