@@ -26,6 +26,16 @@ pub enum Direction {
     Left,
 }
 
+/// How a graph that flows down or up is kept narrow, at the cost of longer lines with more bends.
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
+    /// Lines bend, and blocks stand out of line, before the whole gets wider than this.
+    pub width: f64,
+    /// The blocks of one row that take more than this wrap to further rows. If it is less than
+    /// `width`, zones and unconnected pieces also go one under the other.
+    pub row_width: f64,
+}
+
 /// A node, or a zone if that is its symbol.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -64,6 +74,7 @@ pub(crate) struct Graph {
     pub(crate) earlier: Earlier,
     /// Whether it came as lists, which can say more than Mermaid.
     pub(crate) is_from_lists: bool,
+    pub(crate) packing: Option<Packing>,
     by_key: FxHashMap<String, usize>,
     /// One label of Mermaid can be on thousands of edges.
     edge_label_bytes: usize,

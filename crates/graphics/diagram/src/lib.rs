@@ -25,7 +25,7 @@ mod tree;
 
 pub use chart::{Chart, ChartRenderer, ChartRequest, ChartSource};
 pub use error::{DiagramError, ErrorLocation};
-pub use graph::Direction;
+pub use graph::{Direction, Packing};
 pub use look::{Label, Look, Symbol, Tips};
 pub use mermaid::is_mermaid;
 pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
@@ -77,6 +77,27 @@ impl Diagram {
         }
     }
 
+    /// Makes a graph, and each of its zones, flow down if it flows sideways. Says whether any did.
+    pub fn turn_upright(&mut self) -> bool {
+        let Body::Graph(graph) = &mut self.body else { return false };
+        let zones = graph.nodes.iter_mut().filter_map(|node| node.direction.as_mut());
+        let mut has_turned = false;
+        for direction in zones.chain([&mut graph.direction]) {
+            if matches!(direction, Direction::Left | Direction::Right) {
+                (*direction, has_turned) = (Direction::Down, true);
+            }
+        }
+        has_turned
+    }
+
+    /// Turns a graph upright and keeps it narrow. A sequence stays as it is.
+    pub fn pack(&mut self, packing: Packing) {
+        self.turn_upright();
+        if let Body::Graph(graph) = &mut self.body {
+            graph.packing = Some(packing);
+        }
+    }
+
     /// How many nodes, edges, participants and messages it has.
     pub fn parts(&self) -> usize {
         match &self.body {
@@ -102,8 +123,9 @@ impl Diagram {
         };
         match self.body {
             Body::Graph(graph) => {
-                if let Some(forest) =
-                    (self.kind == Kind::Mindmap).then(|| Forest::of(&graph)).flatten()
+                if let Some(forest) = (self.kind == Kind::Mindmap && graph.packing.is_none())
+                    .then(|| Forest::of(&graph))
+                    .flatten()
                 {
                     return Work::new(std::future::ready(Ok(headed(
                         forest.lay_out(graph, medium),

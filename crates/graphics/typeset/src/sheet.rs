@@ -27,6 +27,10 @@ impl Sheet {
         self.cursor.x - self.origin.x
     }
 
+    pub(crate) fn has_rows(&self) -> bool {
+        self.cursor.y > self.origin.y
+    }
+
     pub(crate) fn text(&mut self, text: &str, style: &Arc<Style>) {
         self.cursor.x = self.cells.text(self.cursor, text, style);
     }

@@ -11,6 +11,8 @@ use crate::plan::half;
 const WIDTH: i64 = 1;
 const ZONE_WIDTH: i64 = 12;
 const BEND: i64 = 16;
+/// What each unit costs by which a packed layout is too wide.
+const OVERFLOW: i64 = 1_000 * BEND;
 
 /// What each unit costs by which an item leaves the place that it had.
 fn inertia(role: Role) -> i64 {
@@ -27,6 +29,9 @@ impl Grid<'_> {
         let mut program = Program::new();
         let [left, right] = [(); 2].map(|()| program.variable());
         program.apart(left, right, 0, WIDTH);
+        if let Some(packing) = self.problem.packing {
+            program.rather_apart(right, left, -packing.width as i64, OVERFLOW);
+        }
         let variables = self.variables(&mut program);
         for row in &self.rows {
             for &[one, other] in row.array_windows() {
@@ -54,7 +59,8 @@ impl Grid<'_> {
         for (item, variable) in self.items.iter_mut().zip(variables) {
             item.x = (values[variable] - values[left]) as f64;
         }
-        if self.problem.keeping.is_some() {
+        // A fork that moves could also stick out of a packed layout.
+        if self.problem.keeping.is_some() || self.problem.packing.is_some() {
             return;
         }
         for item in self.rows.concat().into_iter().rev() {

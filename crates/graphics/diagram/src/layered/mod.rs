@@ -14,6 +14,7 @@ mod grid;
 mod keep;
 mod nest;
 mod order;
+mod pack;
 mod ports;
 mod problem;
 mod ranks;

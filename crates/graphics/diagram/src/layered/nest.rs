@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::graph::{Edge, Graph, Node};
 use crate::pace::Pace;
 use crate::plan::{centred, half};
-use crate::{Block, Direction, Key, Label, Medium, Plan, Spacing, Symbol, Wire};
+use crate::{Block, Direction, Key, Label, Medium, Packing, Plan, Spacing, Symbol, Wire};
 
 /// The nodes and edges of one layout: the whole graph's, or a packed zone's.
 #[derive(Clone, Default)]
@@ -139,6 +139,7 @@ impl Nest {
         let zones =
             (zone < self.kinds.len()).then(|| self.graph.lineage(zone)).into_iter().flatten();
         let own = zones
+            .clone()
             .filter(|zone| self.kinds[*zone] == Kind::Packed)
             .find_map(|zone| self.graph.nodes[zone].direction);
         let direction = own.unwrap_or(self.graph.direction);
@@ -164,7 +165,10 @@ impl Nest {
         };
         let (parts, links) =
             (stage.nodes.iter().map(part).collect(), stage.edges.iter().map(link).collect());
-        Problem { direction, spacing: self.spacing, parts, links, keeping }
+        let borders = 2.0 * self.spacing.padding.width * zones.count() as f64;
+        let packing = (self.graph.packing)
+            .map(|it| Packing { width: it.width - borders, row_width: it.row_width - borders });
+        Problem { direction, spacing: self.spacing, parts, links, keeping, packing }
     }
 
     /// A bar lies across the flow.

@@ -4,7 +4,7 @@ use inkgate_document::Align;
 use kurbo::{Affine, Axis, Insets, Point, Rect, Size};
 
 use crate::earlier::Line;
-use crate::{Direction, Spacing};
+use crate::{Direction, Packing, Spacing};
 
 /// Parts and links, with the sizes that they have on the page.
 pub(super) struct Problem {
@@ -15,6 +15,7 @@ pub(super) struct Problem {
     pub(super) links: Vec<Link>,
     /// Absent for a fresh layout.
     pub(super) keeping: Option<Keeping>,
+    pub(super) packing: Option<Packing>,
 }
 
 /// Where new things go in a layout that keeps the old ones in place.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::keep::keep_rows;
+use super::pack::pack_rows;
 use super::problem::{Link, Problem};
 use super::simplex::Program;
 use crate::pace::Pace;
@@ -19,8 +20,8 @@ pub(super) struct Ranks {
 }
 
 /// The ranks to be found, and which of them must not lie above which.
-struct Order {
-    program: Program,
+pub(super) struct Order {
+    pub(super) program: Program,
     below: Vec<Vec<usize>>,
 }
 
@@ -69,6 +70,9 @@ pub(super) async fn ranks(problem: &Problem, pace: &mut Pace) -> Ranks {
         *ends = if is_forward { [upper, lower] } else { [lower, upper] };
     }
     wrap_loners(problem, &spans, &mut order);
+    if let Some(packing) = problem.packing {
+        pack_rows(problem, packing, &spans, &mut order, pace).await;
+    }
     if problem.keeping.is_some() {
         keep_rows(problem, &spans, &mut order.program);
     }
@@ -82,17 +86,17 @@ pub(super) async fn ranks(problem: &Problem, pace: &mut Pace) -> Ranks {
 }
 
 impl Order {
-    fn variable(&mut self) -> usize {
+    pub(super) fn variable(&mut self) -> usize {
         self.below.push(Vec::new());
         self.program.variable()
     }
 
-    fn keep(&mut self, upper: usize, lower: usize, gap: usize, weight: i64) {
+    pub(super) fn keep(&mut self, upper: usize, lower: usize, gap: usize, weight: i64) {
         self.below[upper].push(lower);
         self.program.apart(upper, lower, gap as i64, weight);
     }
 
-    fn is_above(&self, upper: usize, lower: usize) -> bool {
+    pub(super) fn is_above(&self, upper: usize, lower: usize) -> bool {
         let (mut seen, mut next) = (vec![false; self.below.len()], vec![upper]);
         while let Some(variable) = next.pop() {
             if !std::mem::replace(&mut seen[variable], true) {

@@ -20,6 +20,7 @@ struct Rule {
 }
 
 /// Variables, the gaps between them, and what their distances cost. The gaps must form no cycle.
+#[derive(Clone)]
 pub(super) struct Program {
     /// What one more unit of each variable costs.
     costs: Vec<i64>,

@@ -10,6 +10,7 @@ use inkgate_document::{Dash, Form, Head};
 use kurbo::{Point, Rect, Size};
 
 use super::column::Column;
+use super::fit::fit;
 use super::notation::{RowLine, end_text, head_character, row_lines};
 use super::prose::Prose;
 use super::theme::{MUTED, RULE, colored};
@@ -21,14 +22,17 @@ pub(super) const MAX_PARTS: usize = 2_000;
 const REFUSED_PARTS: usize = 10;
 /// The cells in the lines and boxes of one diagram.
 const MAX_CELLS: usize = 500_000;
-/// Where labels wrap: at the first of these with which the diagram fits its column.
-const LABEL_WIDTHS: [usize; 3] = [32, 22, 16];
 /// A word up to this long is never broken.
 const MAX_WORD: usize = 48;
 
-/// Measures a diagram in cells, with labels that wrap at this many columns.
+/// Measures a diagram in cells.
 #[derive(Clone, Copy)]
-struct Cells(usize);
+pub(super) struct Cells {
+    /// Labels wrap at this many columns.
+    pub(super) label_width: usize,
+    /// Whether things stand only one column apart.
+    pub(super) is_tight: bool,
+}
 
 /// A diagram that is laid out.
 pub(super) struct Picture {
@@ -47,13 +51,15 @@ impl Cells {
         let mut prose = Prose::default();
         prose.push(text, &Arc::default());
         // An author who breaks lines has said where they should end.
-        let width = if text.contains('\n') { self.0 * 3 / 2 } else { self.0 };
+        let width = if text.contains('\n') { self.label_width * 3 / 2 } else { self.label_width };
         let lines = prose.wrap(width.max(prose.width_range().0.min(MAX_WORD)));
         lines.iter().map(|line| prose.text_of(line).to_owned()).collect()
     }
 
     fn rows(self, label: &Label) -> Vec<RowLine> {
-        row_lines(&label.rows, 2 * self.0, |text, width| Self(width).lines(text))
+        row_lines(&label.rows, 2 * self.label_width, |text, label_width| {
+            Self { label_width, ..self }.lines(text)
+        })
     }
 
     /// From the middle of a text's first cell to that of its last.
@@ -66,12 +72,13 @@ impl Cells {
 
 impl Medium for Cells {
     fn spacing(&self) -> Spacing {
+        let apart = Size::new(if self.is_tight { 2.0 } else { 3.0 }, 2.0);
         Spacing {
-            beside: Size::new(3.0, 2.0),
+            beside: apart,
             row: Size::new(5.0, 3.0),
-            clearance: Size::new(3.0, 2.0),
+            clearance: apart,
             line: Size::new(2.0, 1.0),
-            padding: Size::new(3.0, 2.0),
+            padding: apart,
             corner: Size::new(2.0, 1.0),
         }
     }
@@ -123,24 +130,18 @@ impl Picture {
         let diagram = Diagram::from_mermaid(mermaid)?;
         fits(diagram.parts())?;
         *allowance = left - diagram.parts();
-        let attempt =
-            |medium| Ok(Self { plan: diagram.clone().lay_out(&medium).finish()?, medium });
-        let [widest, narrower @ ..] = LABEL_WIDTHS.map(Cells);
-        let mut best = attempt(widest)?;
-        for medium in narrower {
-            // Narrow labels are harder to read, and worth it only if the whole then fits.
-            if best.plan.size.width >= width as f64 && best.plan.size.width < 3.0 * width as f64 {
-                best = Some(attempt(medium)?)
-                    .filter(|it| it.plan.size.width < width as f64)
-                    .unwrap_or(best);
-            }
-        }
-        let pieces = best.plan.wires.iter().flat_map(|wire| wire.points.array_windows());
+        let (plan, medium) = fit(&diagram, width)?;
+        let pieces = plan.wires.iter().flat_map(|wire| wire.points.array_windows());
         let frames =
-            best.plan.blocks.iter().map(|block| 2.0 * (block.frame.width() + block.frame.height()));
+            plan.blocks.iter().map(|block| 2.0 * (block.frame.width() + block.frame.height()));
         let cells: f64 = pieces.map(|[from, to]| from.distance(*to)).chain(frames).sum();
         DiagramError::check(cells as usize, MAX_CELLS, "cells of lines")?;
-        Ok(best)
+        Ok(Self { plan, medium })
+    }
+
+    /// How many columns it takes.
+    pub(super) fn width(&self) -> usize {
+        self.plan.size.width as usize + 1
     }
 
     pub(super) fn typeset(&self, column: &mut Column) -> Result<(), TypesetError> {

@@ -3,7 +3,9 @@
 mod code;
 mod column;
 mod diagram;
+mod fit;
 mod highlight;
+mod html;
 mod notation;
 mod prose;
 mod table;
@@ -20,6 +22,7 @@ use pulldown_cmark::{
 
 use self::column::{Column, Margin};
 use self::diagram::Picture;
+use self::html::Translator;
 use self::prose::Prose;
 use self::table::Table;
 use self::theme::{BLUE, CODE_BACKGROUND, GREEN, MUTED, ORANGE, PURPLE, RED, RULE, color, colored};
@@ -59,9 +62,10 @@ pub(crate) fn typeset(source: &str, at: CellPoint, width: usize) -> Result<Types
     // Elsewhere the parser would take any two rules with text between them for front matter.
     let mut options = EXTENSIONS;
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.starts_with("---\n"));
+    let mut html = Translator::default();
     for (event, bytes) in Parser::new_ext(&source, options).into_offset_iter() {
         writer.offset = bytes.start;
-        writer.event(event)?;
+        html.translate(event).try_for_each(|event| writer.event(event))?;
     }
     writer.column.sheet.finish(writer.diagnostics)
 }
@@ -215,6 +219,7 @@ impl Writer<'_> {
     fn end_block(&mut self, tag: TagEnd) -> Result<(), TypesetError> {
         let width = self.flush()?;
         match tag {
+            TagEnd::Heading(_) if width == 0 => {}
             TagEnd::Heading(HeadingLevel::H1) => self.rule("═", width)?,
             TagEnd::Heading(HeadingLevel::H2) => self.rule("─", width)?,
             TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition => self.close()?,
@@ -225,9 +230,6 @@ impl Writer<'_> {
         }
         if let Some((language, code)) = self.verbatim.take() {
             if tag == TagEnd::HtmlBlock {
-                if is_comment(&code) {
-                    return Ok(());
-                }
                 self.report("html_not_drawn", "HTML is shown as its source.");
             }
             match language.eq_ignore_ascii_case("mermaid").then(|| self.diagram(&code)).flatten() {
@@ -235,13 +237,24 @@ impl Writer<'_> {
                 None => code::typeset(&language, &code, &mut self.column)?,
             }
         }
-        self.column.leave_gap();
+        if self.column.sheet.has_rows() {
+            self.column.leave_gap();
+        }
         Ok(())
     }
 
     fn diagram(&mut self, mermaid: &str) -> Option<Picture> {
         let error = match Picture::new(mermaid, self.column.width(), &mut self.diagram_parts) {
-            Ok(picture) => return Some(picture),
+            Ok(picture) => {
+                let (needed, width) = (picture.width(), self.column.width());
+                let message = "A Mermaid diagram is wider than the text around it.";
+                if needed > width
+                    && let Some(diagnostic) = self.report("mermaid_too_wide", message)
+                {
+                    diagnostic.cause = Some(format!("it takes {needed} columns, and has {width}"));
+                }
+                return Some(picture);
+            }
             Err(error) => error,
         };
         if let Some(diagnostic) =
@@ -254,12 +267,8 @@ impl Writer<'_> {
     }
 
     fn inline_html(&mut self, html: &str) {
-        if html.trim_matches(['<', '/', ' ', '>']).eq_ignore_ascii_case("br") {
-            self.prose.push("\n", &self.style);
-        } else if !is_comment(html) {
-            self.report("html_not_drawn", "HTML is shown as its source.");
-            self.styled(html, |style| style.color = color(MUTED));
-        }
+        self.report("html_not_drawn", "HTML is shown as its source.");
+        self.styled(html, |style| style.color = color(MUTED));
     }
 
     fn alert(&mut self, kind: BlockQuoteKind) -> Result<(), TypesetError> {
@@ -317,12 +326,4 @@ impl Writer<'_> {
     fn line(&self) -> usize {
         self.source[..self.offset].matches('\n').count() + 1
     }
-}
-
-/// Whether `html` is one comment and nothing else.
-fn is_comment(html: &str) -> bool {
-    html.trim()
-        .strip_prefix("<!--")
-        .and_then(|rest| rest.split_once("-->"))
-        .is_some_and(|(_, after)| after.is_empty())
 }

@@ -1,5 +1,6 @@
 use inkgate_cells::{CellPoint, Grid};
 use inkgate_typeset::{Format, Typeset};
+use proptest::prelude::*;
 
 use crate::{set, text};
 
@@ -119,7 +120,7 @@ fn every_line_of_each_fixture_leads_somewhere() {
         include_str!("../../../diagram/tests/fixtures/player.mmd"),
         include_str!("../../../diagram/tests/fixtures/login.mmd"),
     ] {
-        let Typeset { cells, diagnostics, .. } = fence(mermaid, 80);
+        let Typeset { cells, diagnostics, .. } = fence(mermaid, 120);
         assert_eq!((loose_ends(&cells), diagnostics), (vec![], vec![]), "{}", text(&cells));
     }
 }
@@ -148,4 +149,73 @@ fn diagrams_past_a_documents_allowance_stay_as_source() {
     let source = "```mermaid\ngraph LR\na --> b --> c\n```\n".repeat(401);
     let diagnostics = set(&source, Format::Markdown, 80).unwrap().diagnostics;
     assert_eq!(Vec::from_iter(diagnostics.iter().map(|it| it.line)), [1_601]);
+}
+
+fn fitted(mermaid: &str) -> String {
+    let Typeset { cells, diagnostics, .. } = fence(mermaid, 80);
+    let (width, text) = (cells.bounds().unwrap().width, text(&cells));
+    assert!(width <= 80 && diagnostics.is_empty() && loose_ends(&cells).is_empty(), "{text}");
+    text
+}
+
+#[test]
+fn a_long_chain_turns_to_flow_down() {
+    let chain = "A[Sow the seeds] --> B[Water daily] --> C[Thin the rows] --> D[Pull the weeds] --> \
+        E[Harvest] --> F[Wash and pack] --> G[Sell at market] --> H[Count the takings]";
+    assert_eq!(
+        fitted(&format!("flowchart LR\n{chain}")),
+        fitted(&format!("flowchart TD\n{chain}"))
+    );
+}
+
+#[test]
+fn a_wide_fork_wraps_to_further_rows() {
+    let branches: String = (0..14).map(|it| format!("gateway --> service_{it}\n")).collect();
+    let text = fitted(&format!("graph TD\n{branches}"));
+    assert_eq!([text.matches("service_").count(), text.matches('▼').count()], [14, 14], "{text}");
+}
+
+#[test]
+fn zones_and_unconnected_pieces_go_one_under_the_other() {
+    let piece = |it| format!("top_{it} --> left_worker_{it} & right_worker_{it}\n");
+    let zone = |it| format!("subgraph Zone{it}\n{}end\nhub --> top_{it}\n", piece(it));
+    for body in [(0..5).map(piece).collect::<String>(), (0..5).map(zone).collect()] {
+        assert_eq!(fitted(&format!("graph TD\n{body}")).matches("_worker_").count(), 10);
+    }
+}
+
+#[test]
+fn a_diagram_that_cannot_fit_is_drawn_and_says_how_wide_it_is() {
+    let messages: String = (0..12).map(|it| format!("service{it}->>service0: go\n")).collect();
+    let Typeset { cells, diagnostics, .. } = fence(&format!("sequenceDiagram\n{messages}"), 80);
+    let [only] = &diagnostics[..] else { panic!("{diagnostics:?}") };
+    let cause = format!("it takes {} columns, and has 80", cells.bounds().unwrap().width);
+    assert_eq!((only.code, &only.cause), ("mermaid_too_wide", &Some(cause)));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(40))]
+
+    #[test]
+    fn a_flowchart_keeps_its_boxes_and_heads_and_fits_or_says_that_it_does_not(
+        edges in prop::collection::vec((0..14, 0..14, any::<bool>()), 1..16),
+        zones in prop::collection::vec(0..6, 14),
+        direction in "LR|TD|BT|RL",
+        width in 20..80_usize,
+    ) {
+        let mut mermaid = format!("graph {direction}\n");
+        for zone in 0..6 {
+            let members = (0..14).filter(|node| zones[*node] == zone);
+            let nodes: String = members.map(|node| format!("n{node}[Step number{node}]\n")).collect();
+            mermaid += &if zone < 3 { format!("subgraph z{zone}\n{nodes}end\n") } else { nodes };
+        }
+        for (from, to, has_text) in &edges {
+            mermaid += &format!("n{from} -->{} n{to}\n", if *has_text { "|yes|" } else { "" });
+        }
+        let Typeset { cells, diagnostics, .. } = fence(&mermaid, width);
+        let text = text(&cells);
+        let counts = [text.matches("number").count(), text.matches(['▲', '▼', '◄', '►']).count()];
+        prop_assert_eq!(counts, [14, edges.len()], "{}", text);
+        prop_assert_eq!(cells.bounds().unwrap().width > width as i64, !diagnostics.is_empty(), "{}", text);
+    }
 }

@@ -3,6 +3,7 @@
 
 mod ansi;
 mod diagrams;
+mod html;
 mod literal;
 mod markdown;
 mod stream;

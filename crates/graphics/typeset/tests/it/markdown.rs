@@ -108,8 +108,8 @@ fn the_star_that_opens_a_comment_does_not_close_it() {
 
 #[test]
 fn what_cannot_be_drawn_stays_with_a_diagnostic() {
-    let typeset = markdown("<!-- hidden -->\n\n<div>a</div>\n\n![logo](a.png)", 80);
-    assert_eq!(text(&typeset.cells), " <div>a</div>\n\n[image: logo]");
+    let typeset = markdown("<!-- hidden -->\n\n<form>a</form>\n\n![logo](a.png)", 80);
+    assert_eq!(text(&typeset.cells), " <form>a</form>\n\n[image: logo]");
     let reported: Vec<_> = typeset.diagnostics.iter().map(|it| (it.code, it.line)).collect();
     assert_eq!(reported, [("html_not_drawn", 3), ("image_not_drawn", 5)]);
 }
