@@ -10,8 +10,8 @@ use super::MAX_DEPTH;
 use crate::ImportError;
 
 /// Any file may grow this many times, and by [`SPARE`] more.
-const FACTOR: f64 = 16.0;
-const SPARE: u64 = 16 << 20;
+pub(super) const FACTOR: f64 = 16.0;
+pub(super) const SPARE: u64 = 16 << 20;
 const SPARE_FOR_ENTITIES: f64 = 1e6;
 /// What an element and a letter take once they are read, beside a byte of path data.
 const ELEMENT: f64 = 128.0;

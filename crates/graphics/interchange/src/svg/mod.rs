@@ -1,6 +1,8 @@
 //! SVG files. Shapes and words become objects that can be edited; a part whose look no object can
 //! have, such as a gradient or a blur, becomes a picture of itself.
 
+mod css;
+mod dash;
 mod effort;
 mod growth;
 mod html;

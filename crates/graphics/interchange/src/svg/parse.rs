@@ -1,5 +1,6 @@
 //! From the text of a file to usvg's tree, after rewriting what usvg would drop.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -7,8 +8,9 @@ use inkgate_render::{Face, FontBytes};
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{self, Font, FontData, FontFamily, FontKey, FontResolver, Tree};
 
+use super::css;
 use super::growth::{Spare, check_entities};
-use super::html;
+use super::html::Labels;
 use crate::ImportError;
 use crate::sketch::Sketch;
 
@@ -16,7 +18,10 @@ use crate::sketch::Sketch;
 pub(crate) const MAX_DEPTH: u32 = 200;
 
 pub(super) fn parse(source: &str, sketch: &mut Sketch<'_>) -> Result<Tree, ImportError> {
-    let source = without_dark_colors(source.trim_start());
+    let mut source = Cow::from(source.trim_start());
+    if css::is_needed(&source) {
+        source = css::inline(&parse_xml(&source)?, sketch)?.into();
+    }
     let source = with_labels_as_text(&source, sketch)?;
     let (document, spare) = (parse_xml(&source)?, Spare::new());
     spare.take(&document)?;
@@ -95,34 +100,13 @@ impl FontResolver for BundledFonts {
     }
 }
 
-/// Replaces each CSS `light-dark(light, dark)`, in which draw.io writes every colour, by `light`.
-fn without_dark_colors(source: &str) -> String {
-    let mut parts = source.split("light-dark(");
-    let mut rewritten = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let mut depth = 0;
-        let mut separators = part.char_indices().filter(|&(_, character)| {
-            depth += i32::from(character == '(') - i32::from(character == ')');
-            (character == ',' && depth == 0) || depth < 0 || character == '<'
-        });
-        let is_in_value = rewritten.trim_end().ends_with([':', '"', '\'']);
-        match (separators.next(), separators.next()) {
-            (Some((comma, ',')), Some((end, ')'))) if is_in_value => {
-                rewritten.extend([&part[..comma], &part[end + 1..]]);
-            }
-            _ => rewritten.extend(["light-dark(", part]),
-        }
-    }
-    rewritten
-}
-
 /// Turns the HTML labels of draw.io and Mermaid into SVG text.
 fn with_labels_as_text(source: &str, sketch: &mut Sketch<'_>) -> Result<String, ImportError> {
     let document = parse_xml(source)?;
-    let (mut rewritten, mut done) = (String::new(), 0);
+    let (mut rewritten, mut done, mut labels) = (String::new(), 0, Labels::default());
     for node in document.descendants() {
         if node.range().start >= done
-            && let Some((range, replacement)) = rewrite(node, sketch)
+            && let Some((range, replacement)) = rewrite(node, &mut labels, sketch)
         {
             rewritten.extend([&source[done..range.start], &replacement]);
             done = range.end;
@@ -131,7 +115,11 @@ fn with_labels_as_text(source: &str, sketch: &mut Sketch<'_>) -> Result<String, 
     Ok(rewritten + &source[done..])
 }
 
-fn rewrite(node: Node<'_, '_>, sketch: &mut Sketch<'_>) -> Option<(Range<usize>, String)> {
+fn rewrite(
+    node: Node<'_, '_>,
+    labels: &mut Labels,
+    sketch: &mut Sketch<'_>,
+) -> Option<(Range<usize>, String)> {
     // In a switch, what follows the first choice is for viewers that cannot show HTML: a label cut
     // short, a picture of it, or an apology.
     let with_alternatives = || {
@@ -140,7 +128,7 @@ fn rewrite(node: Node<'_, '_>, sketch: &mut Sketch<'_>) -> Option<(Range<usize>,
         node.range().start..last.range().end.max(node.range().end)
     };
     match node.tag_name().name() {
-        "foreignObject" => Some((with_alternatives(), html::to_svg(node, sketch))),
+        "foreignObject" => Some((with_alternatives(), labels.rewrite(node, sketch))),
         "g" if !node.has_children() && node.has_attribute("requiredFeatures") => {
             Some((with_alternatives(), String::new()))
         }

@@ -1,19 +1,18 @@
 //! Filled and stroked outlines.
 
 use inkgate_color::Color;
-use inkgate_document::{Commands, Dash, Geometry, Object, Paint, Path, Shape, Style};
+use inkgate_document::{Commands, Geometry, Object, Paint, Path, Shape, Style};
 use inkgate_render::magnification;
 use kurbo::{Affine, BezPath, PathEl, Point, Shape as _};
 use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, FillRule, LineCap, LineJoin, PaintOrder};
 
+use super::dash::{self, MAX_DASHES};
 use super::{Inherited, Reader, flat_color, tidy};
 
 /// Our lines have round ends and corners, and two dash patterns. Up to this many pixels wide
 /// nobody sees the difference; a wider line that is otherwise becomes a filled outline.
 const THIN: f64 = 3.0;
-/// An outline is not made of more dashes than this.
-const MAX_DASHES: f64 = 2_000.0;
 
 impl Reader<'_, '_> {
     pub(super) fn path(&mut self, path: &usvg::Path, place: Inherited) {
@@ -36,6 +35,9 @@ impl Reader<'_, '_> {
                 match stroke_outline(path, stroke, place.transform) {
                     Some(outline) => {
                         vec![body(filled(fill)), (outline, false, filled(line.stroke.0))]
+                    }
+                    None if let Some(pieces) = dash::pieces(path.data(), stroke) => {
+                        vec![body(filled(fill)), (pieces, false, line)]
                     }
                     None if path.paint_order() == PaintOrder::StrokeAndFill => {
                         vec![body(filled(fill)), body(line)]
@@ -116,11 +118,7 @@ fn geometry(outline: &BezPath, even_odd: bool) -> Geometry {
 
 fn line_style(stroke: &usvg::Stroke, transform: Affine) -> Style {
     let width = stroke.width().get();
-    let dash = match stroke.dasharray() {
-        None => Dash::Solid,
-        Some([first, ..]) if *first <= 1.5 * width => Dash::Dotted,
-        Some(_) => Dash::Dashed,
-    };
+    let dash = dash::pattern(stroke);
     let stroke_width = tidy(f64::from(width) * magnification(transform));
     let stroke = Paint(Some(flat_color(stroke.paint(), stroke.opacity())));
     Style { stroke, stroke_width, dash, ..Style::default() }

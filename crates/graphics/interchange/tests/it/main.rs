@@ -12,3 +12,4 @@ mod files;
 mod restoring;
 mod support;
 mod svg;
+mod svg_styles;

@@ -3,14 +3,11 @@
 use std::ops::Range;
 
 use inkgate_color::Color;
-use inkgate_document::{Align, FontFamily, TextBlock};
+use inkgate_document::{Align, FontFamily, LINE_HEIGHT, TextBlock};
 use inkgate_render::escape_xml;
 
 use super::style::Style;
 use crate::sketch::Sketch;
-
-/// Lines may run this much longer than their box, so that they break where they did.
-const SLACK: f64 = 1.03;
 
 /// Text with no line break, and the style of each stretch of it.
 #[derive(Default)]
@@ -35,23 +32,38 @@ impl Line {
         }
     }
 
-    pub(super) fn wrap(&self, width: f64, sketch: &Sketch<'_>) -> Vec<Self> {
+    /// Its lines, with letters at `scale` times their size.
+    pub(super) fn wrap(&self, width: f64, scale: f64, sketch: &Sketch<'_>) -> Vec<Self> {
         let Some((_, style)) = self.runs.first() else { return Vec::new() };
-        let Style { size, bold, italic, .. } = *style;
+        let (size, Style { bold, italic, .. }) = (scale * style.size, style);
         let family = if style.mono { FontFamily::Mono } else { FontFamily::Sans };
         // A browser lets a long word stick out, and never breaks it.
         let words = self.text.split(' ').filter(|word| word.is_ascii());
         let longest =
             words.map(|word| sketch.fonts.width(word, style.face()) * size).fold(0.0, f64::max);
-        let max_width = (style.wraps && width > 1.0).then_some((width * SLACK).max(longest));
-        let block = TextBlock { text: self.text.trim_end(), size, family, bold, italic, max_width };
-        let (mut lines, mut done) = (Vec::new(), 0);
+        let max_width = (style.wraps && width > 1.0).then_some(width.max(longest));
+        let block = TextBlock {
+            text: self.text.trim_end(),
+            size,
+            family,
+            bold: *bold,
+            italic: *italic,
+            max_width,
+        };
+        let (mut lines, mut done) = (Vec::<Self>::new(), 0);
         sketch.fonts.lines(&block, |text| {
             if let Some(offset) = self.text[done..].find(text) {
                 lines.push(self.slice(done + offset..done + offset + text.len()));
                 done += offset + text.len();
             }
         });
+        for (_, style) in lines.iter_mut().flat_map(|line| &mut line.runs) {
+            style.size *= scale;
+            // At our own spacing, lines become one text, which is worth more than their exact places.
+            if style.line_height != LINE_HEIGHT {
+                style.line_height /= scale;
+            }
+        }
         lines
     }
 

@@ -8,23 +8,52 @@ use std::fmt::Write;
 use inkgate_color::Color;
 use inkgate_render::escape_xml;
 use kurbo::Rect;
-use resvg::usvg::roxmltree::Node;
+use resvg::usvg::roxmltree::{Node, NodeId};
+use rustc_hash::FxHashMap;
 
 use self::line::Line;
 use self::style::{Style, pixels, property};
 use super::parse::MAX_DEPTH;
 use crate::sketch::Sketch;
 
-/// SVG elements that look as the label does.
-pub(super) fn to_svg(label: Node<'_, '_>, sketch: &mut Sketch<'_>) -> String {
+/// Labels were fitted to their shapes in a face such as Helvetica, which takes the room of ours at
+/// the first of these sizes. The others are for a label that then overflows its box.
+const SCALES: [f64; 4] = [0.94, 0.9, 0.85, 0.8];
+/// Lines may run this much longer than their box, so that they break where they did.
+const SLACK: f64 = 1.03;
+
+/// The styles that labels inherit from the SVG elements around them, each worked out once.
+#[derive(Default)]
+pub(super) struct Labels(FxHashMap<NodeId, Style>);
+
+impl Labels {
+    /// SVG elements that look as the label does.
+    pub(super) fn rewrite(&mut self, label: Node<'_, '_>, sketch: &mut Sketch<'_>) -> String {
+        let around: Vec<_> = label.ancestors().take(MAX_DEPTH as usize).collect();
+        let style = around.into_iter().rev().fold(Style::default(), |outer, element| {
+            self.0.entry(element.id()).or_insert_with(|| outer.inside_svg(element)).clone()
+        });
+        to_svg(label, &style, sketch)
+    }
+}
+
+fn to_svg(label: Node<'_, '_>, style: &Style, sketch: &mut Sketch<'_>) -> String {
     let mut paragraphs = vec![Line::default()];
-    collect(label, &Style::default(), 0, &mut paragraphs, sketch);
+    collect(label, style, 0, &mut paragraphs, sketch);
     if paragraphs.last().is_some_and(|last| last.text.is_empty()) {
         paragraphs.pop();
     }
     let (frame, across, down) = frame(label);
-    let lines: Vec<Line> =
-        paragraphs.iter().flat_map(|it| it.wrap(frame.width(), sketch)).collect();
+    let room = frame.width() * if across.is_some() { SLACK } else { 1.0 };
+    let wrapped =
+        |scale| Vec::from_iter(paragraphs.iter().flat_map(|it| it.wrap(room, scale, sketch)));
+    let fits = |lines: &Vec<Line>| {
+        lines.iter().map(Line::height).sum::<f64>() <= frame.height() + 2.0
+            && lines.iter().all(|line| line.width(sketch) <= SLACK * frame.width() + 1.0)
+    };
+    // The frame of a flex box is only a place to stand at.
+    let fitting = across.is_none().then(|| SCALES.into_iter().map(wrapped).find(fits)).flatten();
+    let lines = fitting.unwrap_or_else(|| wrapped(SCALES[0]));
     let widths: Vec<f64> = lines.iter().map(|line| line.width(sketch)).collect();
     // A flex box shrinks around its text; any other is as wide as its frame.
     let width = across.map_or(frame.width(), |_| widths.iter().copied().fold(0.0, f64::max));
@@ -61,7 +90,7 @@ fn frame(label: Node<'_, '_>) -> (Rect, Option<f64>, f64) {
     let Some(flex) =
         label.first_element_child().filter(|&it| property(it, "display") == Some("flex"))
     else {
-        return (own, None, 0.0);
+        return (own, None, if is_centred_cell(label) { 0.5 } else { 0.0 });
     };
     let length = |name, otherwise| property(flex, name).and_then(pixels).unwrap_or(otherwise);
     let share = |name| match property(flex, name).unwrap_or_default() {
@@ -72,6 +101,13 @@ fn frame(label: Node<'_, '_>) -> (Rect, Option<f64>, f64) {
     let corner = (own.x0 + length("margin-left", 0.0), own.y0 + length("padding-top", 0.0));
     let size = (length("width", own.width()), length("height", own.height()));
     (Rect::from_origin_size(corner, size), Some(share("justify-content")), share("align-items"))
+}
+
+/// Whether the label is a table of the frame's height, with its text in the middle.
+fn is_centred_cell(label: Node<'_, '_>) -> bool {
+    let table = label.first_element_child().filter(|&it| property(it, "display") == Some("table"));
+    let cell = table.and_then(|table| table.first_element_child());
+    cell.is_some_and(|cell| property(cell, "vertical-align") == Some("middle"))
 }
 
 fn collect(
@@ -94,6 +130,7 @@ fn collect(
                 lines.push(Line::default());
             }
             ("style" | "script", _) => {}
+            _ if property(node, "display") == Some("none") => {}
             (name, _)
                 if depth > MAX_DEPTH
                     || matches!(name, "img" | "svg" | "canvas" | "video" | "hr") =>
