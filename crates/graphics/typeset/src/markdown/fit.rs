@@ -6,10 +6,12 @@ use super::diagram::Cells;
 
 /// A diagram with more nodes and edges is not packed, which takes many layouts.
 const MAX_PACKED: usize = 200;
+/// Narrower labels or rows do not help a layout that is this many times too wide.
+const HOPELESS: f64 = 3.0;
 /// If no layout fits, an earlier one that is at most this much wider than the narrowest is taken.
 const TOLERANCE: f64 = 1.15;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Arrangement {
     AsWritten,
     /// Flowing down in place of sideways.
@@ -41,7 +43,7 @@ const ATTEMPTS: [(Arrangement, usize); 12] = {
 pub(super) fn fit(diagram: &Diagram, columns: usize) -> Result<(Plan, Cells), DiagramError> {
     // A plan is measured from the middle of its first column to that of its last.
     let width = columns as f64 - 1.0;
-    let attempt = |(arrangement, label_width)| {
+    let attempt = |arrangement, label_width| {
         let mut diagram = diagram.clone();
         match arrangement {
             Arrangement::AsWritten => {}
@@ -52,15 +54,20 @@ pub(super) fn fit(diagram: &Diagram, columns: usize) -> Result<(Plan, Cells), Di
         let medium = Cells { label_width, is_tight: matches!(arrangement, Arrangement::Packed(_)) };
         Some(diagram.lay_out(&medium).finish().map(|plan| (plan, medium)))
     };
-    let is_large = diagram.parts() > MAX_PACKED;
-    let attempts = ATTEMPTS.into_iter().filter(|(_, label_width)| !is_large || *label_width != 22);
-    let mut layouts: Vec<(Plan, Cells)> = Vec::new();
-    for layout in attempts.filter_map(attempt) {
-        let layout = layout?;
-        if layout.0.size.width <= width {
-            return Ok(layout);
+    let (mut layouts, mut hopeless) = (Vec::<(Plan, Cells)>::new(), None);
+    for (arrangement, label_width) in ATTEMPTS {
+        if hopeless == Some(arrangement) {
+            continue;
         }
-        layouts.push(layout);
+        let Some((plan, medium)) = attempt(arrangement, label_width).transpose()? else { continue };
+        if plan.size.width <= width {
+            return Ok((plan, medium));
+        }
+        hopeless = (plan.size.width > HOPELESS * width).then_some(arrangement);
+        layouts.push((plan, medium));
+        if matches!(hopeless, Some(Arrangement::Packed(..1.0))) {
+            break;
+        }
     }
     let widths = || layouts.iter().map(|(plan, _)| plan.size.width);
     let narrowest = widths().fold(f64::INFINITY, f64::min);

@@ -68,22 +68,26 @@ impl<'a, 'board> Surroundings<'a, 'board> {
         let [from, to] = [&connector.from, &connector.to]
             .map(|end| self.draft.known(end.bound()?).map(|it| &*it.object));
         let ends = [from?, to?];
-        let near = self.near(elbow, elbow.object.bounds(self.fonts).inset(Obstacles::REACH));
-        if near.len() > Obstacles::MAX_NEAR {
-            return None;
-        }
+        // Most elbows cross nothing, which a narrow look shows.
+        self.obstacles(elbow, ends, THIN).filter(|it| connector.crosses(&it.boxes))?;
+        let obstacles = self.obstacles(elbow, ends, Obstacles::REACH)?;
+        connector.crosses(&obstacles.boxes).then(|| {
+            let mut steered = Object::clone(&elbow.object);
+            steered.steer(ends, &obstacles, self.fonts);
+            steered
+        })
+    }
+
+    /// Those within `reach` of an elbow's box, unless there are too many.
+    fn obstacles(&self, elbow: &Placed, ends: [&Object; 2], reach: f64) -> Option<Obstacles> {
+        let near = self.near(elbow, elbow.object.bounds(self.fonts).inset(reach));
         // A text on the line is most often its label.
         let others = near.iter().map(|it| &*it.object).filter(|it| match it.geometry {
             Geometry::Text(_) => false,
             Geometry::Connector(_) => true,
             _ => it.bounds(self.fonts).size().min_side() > THIN,
         });
-        let obstacles = Obstacles::among(others, ends, self.fonts);
-        connector.crosses(&obstacles.boxes).then(|| {
-            let mut steered = Object::clone(&elbow.object);
-            steered.steer(ends, &obstacles, self.fonts);
-            steered
-        })
+        (near.len() <= Obstacles::MAX_NEAR).then(|| Obstacles::among(others, ends, self.fonts))
     }
 
     fn recolored(&self, text: &Placed) -> Option<Object> {
