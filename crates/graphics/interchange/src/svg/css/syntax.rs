@@ -84,7 +84,7 @@ pub(super) fn rules<'a>(mut sheet: &'a str, depth: u32, emit: &mut impl FnMut(&'
         (inside, sheet) = if sign == '{' { bracketed(body) } else { ("", &body[1..]) };
         match head.strip_prefix('@') {
             Some(condition) if depth < MAX_NESTING && holds(condition) => {
-                rules(inside, depth + 1, emit)
+                rules(inside, depth + 1, emit);
             }
             None if !inside.trim().is_empty() => emit(head, inside),
             _ => {}

@@ -92,7 +92,7 @@ impl Style {
             match name {
                 "font-size" => {
                     self.size =
-                        length(value, outer.size).filter(|it| *it > 0.0).unwrap_or(self.size)
+                        length(value, outer.size).filter(|it| *it > 0.0).unwrap_or(self.size);
                 }
                 "line-height" => line_height = Some(value),
                 "color" => self.color = value.parse().unwrap_or(self.color),
