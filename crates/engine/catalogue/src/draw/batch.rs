@@ -29,7 +29,7 @@ pub struct Batch {
     /// reorder {id, to}; arrange {ids, how}. A shape's text is centred unless it has align or
     /// verticalAlign (top|middle|bottom). Only a rect has radius or form: cylinder, hexagon,
     /// leanRight, leanLeft, trapezoid, funnel, subroutine, flag, document, note, person.
-    /// A rect's rows go under its text: a tab starts a column, "---" is a divider. A connector has
+    /// A rect's rows (strings) go under its text: a tab starts a column, "---" is a divider. A connector has
     /// fromText, toText, fromHead and toHead: open, triangle, hollowTriangle, diamond, hollowDiamond,
     /// dot, exactlyOne, zeroOrOne, oneOrMany, zeroOrMany.
     /// To mark page text: anchor {quote, selector?}; a highlight (type), rect or ellipse then needs
@@ -105,7 +105,7 @@ impl Definition for ApplyBatch {
         (degrees)}, opacity? (0-1), groupId?, label? (not drawn), \
         anchor?: {selector}}. Geometry by type, in px, y down:\n\
         rect, ellipse, diamond: {x, y, width, height, text? (wraps, grows the shape), \
-        fontSize?, align?, verticalAlign?, radius?, form?, rows?: [string]}\n\
+        fontSize?, align?, verticalAlign?, radius?, form?}\n\
         text: {x, y (first baseline), text, fontSize, align?: left|center|right, maxWidth?}\n\
         connector: {from, to (each {id} to follow a shape, or {x, y}), route?: \
         straight|elbow|curved, arrowheads?: none|start|end|both, text?}\n\
