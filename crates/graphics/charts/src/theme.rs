@@ -44,6 +44,7 @@ pub(crate) fn config(header: &str) -> MermaidConfig {
         "htmlLabels": header == "usecase-beta",
         "themeVariables": variables(),
         "gantt": { "barHeight": 26, "barGap": 6, "fontSize": 13, "sectionFontSize": 13, "leftPadding": 130 },
+        "packet": { "blockFillColor": "#dbeafe", "blockStrokeColor": "#1e40af", "labelColor": INK },
         "sankey": { "linkColor": "source", "width": 900, "height": 540 },
     }))
 }
@@ -71,7 +72,6 @@ fn variables() -> Value {
         "pieOpacity": "1",
         "pieStrokeColor": PAPER,
         "pieOuterStrokeWidth": "0px",
-        "packet": { "blockFillColor": "#dbeafe", "blockStrokeColor": "#1e40af", "labelColor": INK },
         "radar": { "graticuleOpacity": 0.15, "curveOpacity": 0.6 },
     });
     let gantt = [
