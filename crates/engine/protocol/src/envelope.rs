@@ -1,11 +1,12 @@
 //! What every tool resolves to: `{ok: true, …}` or `{ok: false, error: {code, message, …}}`.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io;
 
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{CompactFormatter, Formatter};
-use serde_json::{Map, Serializer, Value};
+use serde_json::{Serializer, Value};
 
 /// The outcome of a step in a tool.
 pub type ToolResult<T> = Result<T, ToolError>;
@@ -62,13 +63,13 @@ pub struct ToolError {
     pub message: String,
     /// Further fields that help a retry.
     #[serde(flatten)]
-    pub details: Map<String, Value>,
+    pub details: BTreeMap<String, Value>,
 }
 
 impl ToolError {
     /// An error whose `message` names the cause and the next step.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), details: Map::new() }
+        Self { code, message: message.into(), details: BTreeMap::new() }
     }
 
     /// The error for one top-level field of the arguments.
