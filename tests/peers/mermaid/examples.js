@@ -41,10 +41,12 @@ export function variants({ name, source }) {
   const [, frontMatter, header, body] = source.match(/^(\s*---[^]*?\n---\s*\n|)(\s*.*\n?)([^]*)$/);
   const lines = body.trimEnd().split("\n");
   const label = () => LABELS[below(LABELS.length)];
+  // Without quotes, Mermaid takes each further word of a relationship's label for an entity.
+  const afterColon = /erDiagram/.test(header) ? () => `"${label()}"` : label;
   const bodies = {
     "quoted labels": body.replace(/"[^"\n]+"/g, () => `"${label()}"`),
     "bracketed labels": body.replace(/(?<=\w\[)[\w ]+(?=\])/g, () => `"${label()}"`),
-    "labels after colons": body.replace(/(?<=-[^:\n]*: ?)[\w ?!,.]+$/gm, label),
+    "labels after colons": body.replace(/(?<=-[^:\n]*: ?)[\w ?!,.]+$/gm, afterColon),
     // In other kinds, Mermaid takes a semicolon for part of a name.
     "pairs of lines": /flowchart|graph |sequence/.test(header)
       ? lines.map((line, index) => line + (index % 2 ? "\n" : "; ")).join("")
