@@ -176,10 +176,13 @@ impl Label {
                 (connector.font_size, connector.text_at, connector.text_beside) =
                     (Some(text.font_size), Some(at), is_beside);
             }
-            let shift = own.part_slot(slot, fonts)?.frame.center().distance(place.center());
+            let frame = own.part_slot(slot, fonts)?.frame;
+            // A connector wraps a long line, which draw.io does not.
+            let keeps_lines = frame.height() < place.height() + text.font_size / 2.0;
+            let shift = frame.center().distance(place.center());
             // A label that stood clear of a short line would hide most of it.
             let most = if is_short && !is_beside { place.height() / 2.0 } else { CONNECTOR_SHIFT };
-            (shift <= most).then_some((shift, own))
+            (keeps_lines && shift <= most).then_some((shift, own))
         };
         let is_at_end = self.is_of_an_end && text.text.len() <= limits::NAME_LENGTH;
         let end = is_at_end.then(|| own((TextPart::ENDS[usize::from(at > 0.5)], true))).flatten();

@@ -276,6 +276,17 @@ fn an_edge_keeps_the_head_and_the_label_of_each_end() {
 }
 
 #[test]
+fn a_long_label_of_an_edge_stays_on_one_line() {
+    let long = "OpenStream(request = ProvideRequest(first_actuator, second_actuator))";
+    let imported = page(&[
+        vertex("a", "1", "", [0, 0, 100, 60]),
+        vertex("b", "1", "", [900, 0, 100, 60]),
+        edge("a", "b", "", &[]).replace("edge=", &format!(r#"value="{long}" edge="#)),
+    ]);
+    assert!(labelled(&imported, long).caption(&fonts()).unwrap().frame.height() < 20.0);
+}
+
+#[test]
 fn what_draw_io_does_not_show_is_hidden_and_an_edge_ends_at_a_collapsed_container() {
     let imported = page(&[
         vertex("box", "1", "", [0, 0, 100, 60]).replace("vertex=", r#"collapsed="1" vertex="#),
