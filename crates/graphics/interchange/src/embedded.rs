@@ -62,6 +62,9 @@ impl<'a> Embedded<'a> {
             Ok(_) if drawio::lacks_shapes(&diagram) && !is_asked_for => sketch.note(
                 "The draw.io diagram inside has shapes that a board lacks, so the picture was read instead; name the file .drawio.svg or .drawio.png for the diagram, with its bound edges",
             ),
+            Ok(_) if diagram.has_several_pages() && !is_asked_for => sketch.note(
+                "The draw.io diagram inside has several pages, so the picture was read instead; name the file .drawio.svg or .drawio.png for the diagram",
+            ),
             Ok(source) => {
                 *sketch = diagram;
                 return Some(source);

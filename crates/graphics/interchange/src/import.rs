@@ -224,7 +224,9 @@ pub fn import_with_charts(
     let (source, mut why) = (Source::of_text(name, &text), WhyImported::OtherFormat);
     let is_guessed =
         !TEXT_EXTENSIONS.into_iter().chain(["mmd", "mermaid"]).any(|it| it == extension(name));
+    let is_terminal_output = !is_malformed && text.contains("\x1b[");
     if is_guessed
+        && !is_terminal_output
         && matches!(source, Source::Text | Source::Mermaid)
         && let Some(format) = unsupported::format_of(name, &text)
     {

@@ -87,6 +87,10 @@ impl<'a> Sketch<'a> {
         self.notes.has(sentence)
     }
 
+    pub(crate) fn has_several_pages(&self) -> bool {
+        self.pages.len() > 1
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.object_count() == 0 && self.cells.is_empty()
     }
@@ -141,7 +145,7 @@ impl<'a> Sketch<'a> {
         self.check_room(0)?;
         let name = if self.name.is_empty() { Project::UNTITLED } else { &self.name };
         let mut project =
-            if self.pages.len() > 1 { Project::slides(name) } else { Project::freeform(name) };
+            if self.has_several_pages() { Project::slides(name) } else { Project::freeform(name) };
         if self.pages.is_empty() {
             self.pages.push((String::new(), self.objects));
         }

@@ -46,7 +46,7 @@ pub(super) fn is_meant(word: &str, first_line: &str, body: &str) -> bool {
     let is_heading = word.starts_with(char::is_uppercase) || word.ends_with(':');
     let is_prose = match signs {
         Some((_, signs)) => is_heading || !signs.iter().any(|sign| body.contains(sign)),
-        None => word.ends_with(':') && !word.starts_with("gitGraph"),
+        None => is_heading && !word.starts_with("gitGraph") && spelling(word) != Some(word),
     };
     spelling(word).is_some() && is_option && !is_prose
 }

@@ -48,8 +48,8 @@ pub(super) fn read_as(written: &str, markup: Markup) -> Result<Label> {
     };
     // "\n" breaks a line, except in a Windows path.
     let text = if text.contains(":\\") { text } else { text.replace("\\n", "\n") };
-    let text = decode_entities(&without_tags(&text, markup));
-    let lines: Vec<_> = text.lines().map(without_icons).collect();
+    let text = without_tags(&text, markup);
+    let lines: Vec<_> = text.lines().map(|line| decode_entities(&without_icons(line))).collect();
     let mut label = Label::plain(lines.join("\n").trim())?;
     (label.look.bold, label.look.italic) = (bold, italic);
     Ok(label)

@@ -1,6 +1,6 @@
 //! The Mermaid of any objects, for a file that is passed on.
 
-use inkgate_document::{Dash, Geometry, Head, Id, Measure, Object, TextPart};
+use inkgate_document::{Dash, Geometry, Head, Id, Measure, Object};
 use kurbo::{Rect, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,36 +51,32 @@ impl MermaidExport {
             }
         }
         Ok(Self {
-            text: without_replaced_ids(diagram, text)?,
+            text: without_unshown_ids(&text)?,
             left_out: objects.len() - written.len(),
             other_heads: 0,
         })
     }
 }
 
-/// A node's id is often the words that it was drawn with, so one that was retyped gets another.
-fn without_replaced_ids(present: &Present<'_>, text: String) -> Result<String> {
-    let retyped = present.parts.iter().filter(|part| {
-        part.connector().is_none() && !part.record.had_text(TextPart::Main, part.object.text())
-    });
-    let labels: FxHashSet<_> = retyped.map(|part| words(part.object)).collect();
-    if labels.is_empty() {
-        return Ok(text);
-    }
-    let mut diagram = mermaid::read(&text)?;
-    let is_retyped =
-        |label: &Label, symbol: Symbol| labels.contains(&label.text) && !symbol.is_dot();
+/// A node's id is often the words that it was first drawn with, so one that says more than its label
+/// gets another.
+fn without_unshown_ids(text: &str) -> Result<String> {
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    let says_more = |key: &str, label: &Label| {
+        let is_numbered = key.trim_end_matches(|it: char| it.is_ascii_digit()).len() <= 1;
+        !is_numbered && text.contains(key) && !letters(&label.text).contains(&letters(key))
+    };
+    let mut diagram = mermaid::read(text)?;
     let mut ids = (1..).map(|number| format!("n{number}")).filter(|id| !text.contains(id));
     match &mut diagram.body {
         Body::Graph(graph) => {
-            let nodes = graph.nodes.iter().filter(|it| is_retyped(&it.label, it.symbol));
-            graph.rename(&nodes.map(|node| node.key.clone()).zip(ids).collect::<Vec<_>>());
+            let nodes = graph.nodes.iter().filter(|it| !it.symbol.is_dot());
+            let keys = nodes.filter(|it| says_more(&it.key, &it.label)).map(|it| it.key.clone());
+            graph.rename(&keys.zip(ids).collect::<Vec<_>>());
         }
         Body::Sequence(sequence) => {
-            for participant in
-                sequence.participants.iter_mut().filter(|it| is_retyped(&it.label, it.symbol))
-            {
-                participant.key = ids.next().unwrap_or_default();
+            for it in sequence.participants.iter_mut().filter(|it| says_more(&it.key, &it.label)) {
+                it.key = ids.next().unwrap_or_default();
             }
         }
     }
@@ -88,10 +84,13 @@ fn without_replaced_ids(present: &Present<'_>, text: String) -> Result<String> {
 }
 
 fn flowchart(objects: &[&Object], fonts: &dyn Measure) -> Result<MermaidExport> {
-    let (lines, things): (Vec<&Object>, Vec<&Object>) =
-        objects.iter().partition(|it| it.geometry.as_connector().is_some());
-    let is_of_a_chart = |it: &&Object| it.drawn.as_ref().is_some_and(|it| it.declared.is_none());
-    if lines.is_empty() && things.iter().any(is_of_a_chart) {
+    // The first release's diagrams have such records too, but have bound connectors.
+    let is_undeclared = |it: &Object| it.drawn.as_ref().is_some_and(|it| it.declared.is_none());
+    let has_graph = objects.iter().any(|it| is_undeclared(it) && it.bindings().next().is_some());
+    let (lines, things): (Vec<&Object>, Vec<&Object>) = (objects.iter().copied())
+        .filter(|it| has_graph || !is_undeclared(it))
+        .partition(|it| it.geometry.as_connector().is_some());
+    if things.is_empty() && lines.len() < objects.len() {
         return Err(DiagramError::invalid("a board does not keep the Mermaid of a chart"));
     }
     let bound: FxHashSet<_> = lines.iter().flat_map(|line| line.bindings()).collect();

@@ -15,6 +15,8 @@ use crate::ImportError;
 const MAX_DEPTH: usize = 100;
 /// How many times its own size a page may gain from filling in placeholders.
 const MAX_GROWTH: usize = 4;
+/// In one label, where each may become an object.
+const MAX_TAGS: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -35,6 +37,8 @@ pub(super) struct Cell<'a> {
     pub(super) terminals: [Option<usize>; 2],
     pub(super) has_children: bool,
     pub(super) has_link: bool,
+    /// A tooltip, or fields of the author's own.
+    pub(super) has_data: bool,
     pub(super) is_visible: bool,
     /// The outermost collapsed container that it is in.
     pub(super) folded_into: Option<usize>,
@@ -111,6 +115,9 @@ pub(super) fn read<'a>(model: Node<'a, 'a>) -> Result<Vec<Cell<'a>>, ImportError
             let value = |name: &str| lineage().find_map(|it| values.get(&(it, name)).copied());
             cells[place].label = fill_in(&cells[place].label, value, &mut spare)?.into();
         }
+        if cells[place].label.matches('<').count() > MAX_TAGS {
+            return Err(invalid(format_args!("a label has more than {MAX_TAGS} tags")));
+        }
         cells[place].terminals = ["source", "target"].map(|end| Some(places[find(element, end)?]));
     }
     Ok(cells)
@@ -148,6 +155,9 @@ impl<'a> Element<'a> {
             terminals: [None; 2],
             has_children: false,
             has_link: self.owner.has_attribute("link"),
+            has_data: self.owner != self.cell
+                && (self.owner.attributes())
+                    .any(|it| !matches!(it.name(), "id" | "label" | "link" | "placeholders")),
             is_visible: self.cell.attribute("visible") != Some("0")
                 && parent.is_none_or(|(_, parent)| parent.is_visible && !parent.is_collapsed),
             folded_into,

@@ -136,6 +136,7 @@ impl<'a> Reader<'a, '_> {
         let style = &cell.style;
         let effects = [
             (cell.has_link, "Links were dropped"),
+            (cell.has_data, "Tooltips and custom data were dropped"),
             (style.is_on("sketch") || style.is_on("comic"), "Sketchy outlines became clean ones"),
             (
                 cell.kind == Kind::Vertex && style.given_color("gradientColor").is_some(),

@@ -168,3 +168,12 @@ fn a_library_opens_as_its_items_side_by_side() {
         assert!(items[..index].iter().all(is_apart));
     }
 }
+
+#[test]
+fn a_picture_of_one_of_several_pages_stays_a_picture_unless_its_name_asks() {
+    let page =
+        |name| format!("<diagram>{}</diagram>", model(&vertex(name, "1", "", [0, 0, 90, 30])));
+    let file = svg_with(&format!("<mxfile>{}{}</mxfile>", page("One"), page("Two")));
+    assert_eq!(words(&open("a.svg", &file)), ["Picture"]);
+    assert_eq!(open("a.drawio.svg", &file).project.pages().len(), 2);
+}

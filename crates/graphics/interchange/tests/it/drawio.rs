@@ -393,3 +393,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_label_with_endless_tags_is_refused_and_a_tooltip_is_counted() {
+    let rules = model(&vertex(&"<hr>".repeat(20_001), "1", "html=1", [0, 0, 90, 30]));
+    assert!(refusal("a.drawio", rules).contains("more than 20000 tags"));
+    let cell = r#"<UserObject id="a" label="A" tooltip="More"><mxCell vertex="1" parent="1"><mxGeometry width="90" height="30" as="geometry"/></mxCell></UserObject>"#;
+    assert_eq!(page(&[cell.into()]).notes, ["Tooltips and custom data were dropped (1)."]);
+}

@@ -198,3 +198,18 @@ fn loose_shapes_are_exported_as_a_flowchart_with_their_containers() {
         "flowchart TB\n  subgraph n1[Lane]\n    n2[Task]\n  end\n"
     );
 }
+
+#[test]
+fn mermaid_keeps_only_the_ids_that_say_no_more_than_the_picture() {
+    let project = open("a.mmd", "flowchart LR\nAcme[Client] --> api[The API] --> B[Store]").project;
+    let file = text(&project, ExportFormat::Mermaid);
+    let kept = ["n1[Client]", "api[The API]", "B[Store]"];
+    assert!(kept.iter().all(|it| file.contains(it)) && !file.contains("Acme"), "{file}");
+}
+
+#[test]
+fn mermaid_takes_no_words_for_an_icon_or_a_formula() {
+    let typed = "fa:fa-user costs $$5$$";
+    let project = board(json!([shape("a", typed, 0)]));
+    assert_eq!(words(&reopened(&project, ExportFormat::Mermaid)), [typed]);
+}

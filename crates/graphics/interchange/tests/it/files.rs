@@ -131,3 +131,10 @@ fn terminal_output_keeps_its_colours_and_brackets_through_export() {
     assert_eq!(export(&log, ExportFormat::Text), "[main] ok 認証\n".as_bytes());
     assert_eq!(open("build.ansi", export(&log, ExportFormat::Ansi)).project, log);
 }
+
+#[test]
+fn terminal_output_and_prose_are_text_whatever_they_start_with() {
+    for text in ["<html lang=\"\x1b[31men\x1b[m\">", "Gantt\nask Bob for dates"] {
+        assert_eq!(open("", text).source, inkgate_interchange::Source::Text, "{text}");
+    }
+}

@@ -62,7 +62,7 @@ pub(crate) fn typeset(source: &str, at: CellPoint, width: usize) -> Result<Types
     // Elsewhere the parser would take any two rules with text between them for front matter.
     let mut options = EXTENSIONS;
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.starts_with("---\n"));
-    let mut html = Translator::default();
+    let mut html = Translator::new(&source);
     for (event, bytes) in Parser::new_ext(&source, options).into_offset_iter() {
         writer.offset = bytes.start;
         html.translate(event).try_for_each(|event| writer.event(event))?;

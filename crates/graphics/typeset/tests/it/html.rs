@@ -19,7 +19,7 @@ fn html_looks_like_the_markdown_that_means_the_same() {
             "[one](https://a.example/?x&y) < ![Logo](l.png)",
         ),
         (
-            "Press <kbd>Ctrl C</kbd>, <i>x<sup>2</sup> *and*<br>so",
+            "Press <kbd>Ctrl C</kbd>, <i>x<sup>2</sup> *and*<br>so</i>",
             "Press `Ctrl C`, *x^2 and\\\nso*",
         ),
         ("<ol start=3><li>a<ul><li>b<li>c</ul><li>d</ol>", "3. a\n   - b\n   - c\n4. d"),
@@ -45,6 +45,22 @@ fn what_only_looks_like_a_tag_stays_with_a_diagnostic() {
     let Typeset { cells, diagnostics, .. } = markdown("A Vec<String> of <b>names</b>");
     assert_eq!(text(&cells), "A Vec<String> of names");
     assert_eq!(Vec::from_iter(diagnostics.iter().map(|it| it.code)), ["html_not_drawn"]);
+}
+
+#[test]
+fn a_placeholder_with_the_name_of_a_tag_stays() {
+    for line in ["Usage: cp <source> <dest>", "A Vec<U> in a Router<S> here", "<source>"] {
+        assert_eq!(text(&markdown(line).cells).trim(), line);
+    }
+}
+
+#[test]
+fn a_table_with_spanned_rows_or_too_many_cells_stays_source() {
+    for rows in ["<tr><td rowspan=2>Linux<td>x64<tr><td>arm".to_owned(), "<td>\n".repeat(10_001)] {
+        let Typeset { cells, diagnostics, .. } = markdown(&format!("<table>{rows}</table>"));
+        assert!(text(&cells).contains("<table>"));
+        assert_eq!(diagnostics[0].code, "html_not_drawn");
+    }
 }
 
 proptest! {

@@ -58,9 +58,9 @@ pub(super) fn escaped(text: &str, is_bare: bool) -> String {
             '#' => is_bare,
             '&' => is_before_entity,
             '<' => after.starts_with(|next: char| next.is_alphabetic() || next == '/'),
-            '*' | '%' => after.starts_with(character),
+            '*' | '%' | '$' => after.starts_with(character),
             '\'' => before.is_empty() || after.is_empty(),
-            ':' => matches!(before, "wrap" | "nowrap"),
+            ':' => matches!(before, "wrap" | "nowrap") || after.starts_with("fa-"),
             _ => false,
         };
         is_before_entity = is_markup;

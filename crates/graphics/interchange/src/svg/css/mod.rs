@@ -207,6 +207,9 @@ impl Cascade<'_, '_> {
         attributes.extend(ignored.map(|it| (it.name(), "inherit".to_owned())));
         let mut style = String::new();
         for Declaration { name, value, .. } in strongest(declared) {
+            if !self.budget.write(name.len()) {
+                break;
+            }
             let (name, value) = (name.to_ascii_lowercase(), evaluate(value));
             match GEOMETRY.into_iter().find(|it| *it == name) {
                 Some(name) => drop(attributes.insert(name, value)),

@@ -3,6 +3,8 @@
 
 mod token;
 
+use std::collections::HashSet;
+
 use html_escape::decode_html_entities;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
 
@@ -12,6 +14,8 @@ use self::token::{Element, Token, tokens};
 const MAX_OPEN: usize = 40;
 /// Cells past this many start a new row.
 const MAX_COLUMNS: usize = 32;
+/// A block with more cells than this stays HTML.
+const MAX_CELLS: usize = 10_000;
 
 /// What an element stands for.
 enum Meaning {
@@ -39,6 +43,8 @@ struct Open {
 
 #[derive(Default)]
 pub(super) struct Translator<'a> {
+    /// The names in the document's closing tags.
+    closed: HashSet<&'a str>,
     open: Vec<Open>,
     /// The block of HTML that is being collected.
     block: Option<String>,
@@ -52,6 +58,18 @@ pub(super) struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
+    pub(super) fn new(source: &'a str) -> Self {
+        let name = |rest: &'a str| rest.split(|it: char| !it.is_ascii_alphanumeric()).next();
+        Self { closed: source.split("</").skip(1).filter_map(name).collect(), ..Self::default() }
+    }
+
+    /// Whether it is a word in angle brackets, as in `Vec<U>` or `cp <source> <dest>`.
+    fn is_placeholder(&self, html: &str) -> bool {
+        let name = html.trim().trim_matches(['<', '>']);
+        let needs_no_end = ["br", "hr", "li", "p"].iter().any(|it| it.eq_ignore_ascii_case(name));
+        name.chars().all(char::is_alphanumeric) && !needs_no_end && !self.closed.contains(name)
+    }
+
     /// The events that stand for `event`. Each that starts something is matched by a later one.
     pub(super) fn translate(&mut self, event: Event<'a>) -> impl Iterator<Item = Event<'a>> {
         match (event, &mut self.block) {
@@ -62,8 +80,8 @@ impl<'a> Translator<'a> {
                 self.html_block(html);
             }
             (Event::InlineHtml(html), _) => match known_tokens(&html) {
-                Some(tokens) => self.inline(&tokens),
-                None => self.words(Event::InlineHtml(html.clone())),
+                Some(tokens) if !self.is_placeholder(&html) => self.inline(&tokens),
+                _ => self.words(Event::InlineHtml(html.clone())),
             },
             (Event::Start(tag), _) => {
                 self.open.push(Open { name: None, end: None, is_code: false });
@@ -83,7 +101,7 @@ impl<'a> Translator<'a> {
     }
 
     fn html_block(&mut self, html: String) {
-        let Some(tokens) = known_tokens(&html) else {
+        let Some(tokens) = known_tokens(&html).filter(|_| !self.is_placeholder(&html)) else {
             let (start, end) = (Event::Start(Tag::HtmlBlock), Event::End(TagEnd::HtmlBlock));
             return [start, Event::Html(html.into()), end].into_iter().for_each(|it| self.emit(it));
         };
@@ -276,9 +294,14 @@ impl<'a> Translator<'a> {
 fn known_tokens(html: &str) -> Option<Vec<Token<'_>>> {
     let is_known = |token: &Token<'_>| match token {
         Token::Text(_) => true,
+        // The cells beside it in later rows would stand under the wrong heading.
+        Token::Open(cell) if cell.attribute("rowspan").is_some_and(|it| it != "1") => false,
         Token::Open(Element { name, .. }) | Token::Close(name) => meaning(name, None).is_some(),
     };
-    tokens(html).filter(|tokens| tokens.iter().all(is_known))
+    let is_cell =
+        |token: &&Token<'_>| matches!(token, Token::Open(it) if matches!(&*it.name, "td" | "th"));
+    tokens(html)
+        .filter(|it| it.iter().all(is_known) && it.iter().filter(is_cell).count() <= MAX_CELLS)
 }
 
 /// Takes what lies before the closing tag of this name, and that tag.
