@@ -44,7 +44,8 @@ const EXPORTERS = {
 async function compare(name, svg) {
   const command = ["convert", "-", "--from", "svg", "--to", "svg", "--flat", "-o", "-"];
   const { status, stdout, stderr } = spawnSync(INKGATE, command, {
-    input: svg,
+    // With a draw.io diagram inside, that would be imported in place of the picture.
+    input: svg.replace(/(<svg\b[^>]*?) content="[^"]*"/, "$1"),
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
