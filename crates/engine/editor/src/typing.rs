@@ -104,9 +104,8 @@ impl Editor {
         })
     }
 
-    /// The text field now holds `text`.
-    pub fn type_text(&mut self, board: &mut Board, text: &str) {
-        let part = self.typed_part();
+    /// The text field of `part` now holds `text`. A field can outlast the Tab that leaves it.
+    pub fn type_text(&mut self, board: &mut Board, part: TextPart, text: &str) {
         let is_at_end = TextPart::ENDS.contains(&part);
         let limit = if is_at_end { limits::NAME_LENGTH } else { limits::TEXT_LENGTH };
         let text: String = text.chars().take(limit).collect();
@@ -126,8 +125,12 @@ impl Editor {
         }
     }
 
-    /// Closes the text field. Text with no words in it is deleted.
+    /// Closes the text field. Text or rows with no words in them are deleted.
     pub fn stop_typing(&mut self, board: &mut Board) {
+        let stored = self.typed_in().and_then(|id| board.view().get(id));
+        if stored.is_some_and(|placed| has_blank_rows(&placed.object)) {
+            self.type_text(board, TextPart::Rows, "");
+        }
         let Some(Typing { object, run, .. }) = self.typing.take() else { return };
         self.revision += 1;
         let stored = board.view().get(&object.id);
@@ -266,4 +269,8 @@ fn part_at(context: EditorContext<'_>, object: &Object, at: Point) -> TextPart {
 
 fn is_blank_text(object: &Object) -> bool {
     matches!(&object.geometry, Geometry::Text(text) if text.text.trim().is_empty())
+}
+
+fn has_blank_rows(object: &Object) -> bool {
+    object.text_part(TextPart::Rows).is_some_and(|rows| !rows.is_empty() && rows.trim().is_empty())
 }

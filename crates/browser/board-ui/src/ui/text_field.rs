@@ -45,7 +45,7 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
     let stop = move || cx.editor.update(Editor::stop_typing);
     let typed = move || {
         let text = area().value();
-        cx.editor.update(move |editor, board| editor.type_text(board, &text));
+        cx.editor.update(move |editor, board| editor.type_text(board, part, &text));
     };
     let name = match part {
         TextPart::Main if first.is_note => "Note",

@@ -35,7 +35,7 @@ impl WarningIndex {
         }
     }
 
-    fn of(&mut self, project: &Project, page: &Page, fonts: &Fonts) -> &Index {
+    pub(super) fn of(&mut self, project: &Project, page: &Page, fonts: &Fonts) -> &Index {
         let index = self.index.get_or_insert_default();
         index.sync(project, page, &std::mem::take(&mut self.missed), fonts);
         index
@@ -85,7 +85,7 @@ impl<'a> GrantedBoard<'a> {
 
     /// The objects that the grant lists in these parts of a page, each with its ink's bounds. Their
     /// order depends on objects that the grant does not show.
-    pub(super) fn listed_near<'i>(
+    fn listed_near<'i>(
         self,
         index: &'i mut WarningIndex,
         page: &Page,

@@ -117,8 +117,9 @@ impl Person {
 
     /// Types into the open text field, letter by letter.
     pub(crate) fn write(&mut self, text: &str) -> &mut Self {
+        let part = self.editor.text_field(&self.board).map(|it| it.part).unwrap_or_default();
         for (at, letter) in text.char_indices() {
-            self.editor.type_text(&mut self.board, &text[..at + letter.len_utf8()]);
+            self.editor.type_text(&mut self.board, part, &text[..at + letter.len_utf8()]);
         }
         self
     }

@@ -72,3 +72,21 @@ fn each_end_has_a_choice_of_head() {
     let line = person.draw("L", (100, 300), (500, 300));
     assert_eq!(person.connector(&line).heads(), [None, None]);
 }
+
+#[test]
+fn a_late_letter_in_the_header_leaves_the_rows_alone() {
+    let mut person = Person::new();
+    let id = person.rect(100, 100);
+    person.keys("Enter").write("User").tab().write("id").keys("Escape Enter").tab();
+    person.editor.type_text(&mut person.board, TextPart::Main, "Users");
+    assert_eq!(person.get(&id).texts().collect::<Vec<_>>(), ["Users", "id"]);
+}
+
+#[test]
+fn rows_with_no_words_make_no_table() {
+    let mut person = Person::new();
+    let id = person.rect(100, 100);
+    let before = person.keys("Enter").write("User").keys("Escape").get(&id).clone();
+    person.keys("Enter").tab().write("\t\n\n\n\n\n ").keys("Escape");
+    assert_eq!(person.get(&id), &before);
+}

@@ -1,3 +1,4 @@
+use inkgate_document::{Commands, Geometry, Object, Obstacles, Path};
 use kurbo::Rect;
 use serde_json::{Value, json};
 
@@ -98,4 +99,22 @@ fn a_text_with_no_colour_is_light_on_a_dark_shape_that_the_grant_shows() {
     assert_eq!(color(&reading, words(200, &json!({}))), "#1e1e1e");
     assert_eq!(color(&reading, words(10, &json!({ "fill": "black" }))), "black");
     assert_eq!(color(&["create"], words(10, &json!({}))), "#1e1e1e");
+}
+
+#[test]
+fn a_crowd_of_shapes_leaves_an_elbow_as_it_is_and_a_crowd_of_paths_does_not() {
+    let path = |id: &str| {
+        let mut commands = kurbo::BezPath::new();
+        commands.move_to((200.0, 0.0));
+        commands.line_to((300.0, 60.0));
+        let path = Path { commands: Commands(commands), ..Path::default() };
+        json!(Object::new(id, Geometry::Path(path)))
+    };
+    for is_shapes in [true, false] {
+        let mut rig = Rig::granting(&["create", "canvasRead"]);
+        let ids = (0..=Obstacles::MAX_NEAR).map(|number| format!("o{number}"));
+        rig.draw(ids.map(|id| if is_shapes { rect(&id, 200, 0) } else { path(&id) }));
+        rig.apply(create([rect("a", 0, 0), rect("b", 400, 0), rect("c", 200, 0), elbow("a", "b")]));
+        assert_eq!(crosses(&rig, "c"), is_shapes);
+    }
 }

@@ -78,7 +78,7 @@ impl<'a> Draft<'a> {
 
     /// Puts an object in front of everything on `page`.
     pub fn insert(&mut self, page: &PageId, mut object: Object) {
-        self.lay_out(page, &mut object);
+        self.lay_out(page, &mut object, None);
         self.put_in_front(page, object);
     }
 
@@ -86,7 +86,7 @@ impl<'a> Draft<'a> {
     pub fn replace(&mut self, mut object: Object) {
         // Other fonts may measure the same text differently, which alone must change nothing.
         if let Some(old) = self.get(&object.id).filter(|old| *old.object != object) {
-            self.lay_out(&old.page, &mut object);
+            self.lay_out(&old.page, &mut object, Some(&old.object));
             self.put(Placed { object: object.into(), ..old.clone() });
         }
     }
@@ -177,7 +177,7 @@ impl<'a> Draft<'a> {
             .map(|placed| {
                 let mut connector = Object::clone(&placed.object);
                 self.take_via_along(&mut connector);
-                self.lay_out(&placed.page, &mut connector);
+                self.lay_out(&placed.page, &mut connector, None);
                 Placed { object: connector.into(), ..placed.clone() }
             })
             .collect();
@@ -197,8 +197,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(crate) fn lay_out(&self, page: &PageId, object: &mut Object) {
-        object.fit_text(self.fonts);
+    pub(crate) fn lay_out(&self, page: &PageId, object: &mut Object, earlier: Option<&Object>) {
+        object.fit_text_since(earlier, self.fonts);
         let live = |id: &Id| self.get(id).filter(|it| it.page == *page).map(|it| &*it.object);
         if object.bindings().any(|id| live(id).is_none()) {
             object

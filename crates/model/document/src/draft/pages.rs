@@ -87,7 +87,7 @@ impl Draft<'_> {
             }
             // A connector may come before its shapes, so it waits for `finish` to be laid out.
             if object.bindings().next().is_none() {
-                self.lay_out(page, &mut object);
+                self.lay_out(page, &mut object, None);
             }
             self.put_in_front(page, object);
         }

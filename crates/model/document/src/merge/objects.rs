@@ -145,7 +145,7 @@ impl<'a> Merger<'a> {
                 (now.via, side) = (new.via.clone(), projects.theirs);
             }
         }
-        object.fit_text(self.fonts);
+        object.fit_text_since(Some(&base.object), self.fonts);
         let mut faults = Faults::default();
         object.check(&mut faults);
         faults.into_vec().is_empty().then_some(((merged, side), merge.has_conflict))

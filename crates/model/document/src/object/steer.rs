@@ -7,6 +7,8 @@ use super::{Connector, Geometry, Measure, Object, VerticalAlign};
 
 /// How near a line or its text may come to a box.
 const MARGIN: f64 = 4.0;
+/// A connector with more points on its way counts as a path.
+const MAX_VIA: usize = 64;
 
 /// What a connector should keep clear of.
 #[derive(Debug, Default)]
@@ -23,6 +25,15 @@ impl Obstacles {
     /// Among more objects than this, a connector is left as it is.
     pub const MAX_NEAR: usize = 400;
 
+    /// Whether an object can be in the way at all. That takes no measuring, which is slow for a path.
+    pub fn heeds(object: &Object) -> bool {
+        match &object.geometry {
+            Geometry::Path(_) | Geometry::Highlight(_) | Geometry::Marker(_) => false,
+            Geometry::Connector(connector) => connector.via.len() <= MAX_VIA,
+            _ => true,
+        }
+    }
+
     /// Those of `others` that a connector between `ends` should keep clear of.
     pub fn among<'a>(
         others: impl IntoIterator<Item = &'a Object>,
@@ -31,16 +42,18 @@ impl Obstacles {
     ) -> Self {
         let frames = ends.map(|end| end.bounds(fonts));
         let (mut obstacles, mut labelled) = (Self::default(), Vec::new());
-        for other in others {
+        for other in others.into_iter().filter(|other| Self::heeds(other)) {
+            if let Geometry::Connector(connector) = &other.geometry {
+                obstacles.lines.extend(connector.pieces());
+                continue;
+            }
             let frame = other.bounds(fonts);
             let has_text = other.geometry.as_shape().is_some_and(|shape| !shape.text.is_empty());
             labelled.extend(has_text.then_some(frame));
             match &other.geometry {
-                Geometry::Connector(connector) => obstacles.lines.extend(connector.pieces()),
                 // A zone is there to be crossed, and what an end lies on cannot be avoided.
                 Geometry::Rect(shape) if shape.vertical_align == VerticalAlign::Top => {}
                 _ if frames.iter().any(|end| end.overlaps(frame)) => {}
-                Geometry::Path(_) | Geometry::Highlight(_) | Geometry::Marker(_) => {}
                 _ => obstacles.boxes.push(frame),
             }
         }

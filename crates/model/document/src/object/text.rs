@@ -48,6 +48,14 @@ pub struct TextBlock<'a> {
     pub max_width: Option<f64>,
 }
 
+impl TextBlock<'_> {
+    /// Whether the two are the same, but for the rounding that moving a shape brings to its width.
+    fn breaks_like(&self, other: &TextBlock<'_>) -> bool {
+        *self == TextBlock { max_width: self.max_width, ..*other }
+            && self.max_width.zip(other.max_width).is_some_and(|(a, b)| (a - b).abs() < 0.001)
+    }
+}
+
 /// How lines of text stand to their anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -165,6 +173,12 @@ impl Object {
     /// Grows a shape until its text fits: downwards, and sideways only to make room for a word.
     /// A badge grows both ways, and stays round.
     pub fn fit_text(&mut self, fonts: &dyn Measure) {
+        self.fit_text_since(None, fonts);
+    }
+
+    /// The same, but a word that was cut in an `earlier` state stays cut while the text, its font and
+    /// its room are as they were. Older projects have such shapes.
+    pub(crate) fn fit_text_since(&mut self, earlier: Option<&Self>, fonts: &dyn Measure) {
         if let Some(table) = self.table(fonts) {
             let size = table.size.max(self.frame(fonts).size());
             return self.resize_shape(size.width, size.height);
@@ -177,7 +191,8 @@ impl Object {
             return self.resize_shape(side, side);
         }
         let wraps = block.max_width.is_some_and(|room| unwrapped.width > room);
-        let word = if wraps { fonts.widest_word(&block) } else { 0.0 };
+        let is_new = earlier.and_then(Self::text_block).is_none_or(|old| !block.breaks_like(&old));
+        let word = if wraps && is_new { fonts.widest_word(&block) } else { 0.0 };
         // Text that may break anywhere would otherwise turn into a column of single letters.
         let narrowest = Size::new(unwrapped.width.min(3.0 * block.size).max(word), 0.0);
         let width = shape.width.max(self.size_around(narrowest).width);

@@ -138,6 +138,23 @@ impl Merge {
         set_shape_size(now, size);
     }
 
+    /// Four fields spell the two heads in more than one way, so it is the heads that are merged.
+    fn heads(&mut self, now: &mut Connector, before: &Connector, after: &Connector) {
+        let fields = |it: &Connector| (it.arrowheads, it.head, it.from_head, it.to_head);
+        if fields(now) == fields(after) {
+            self.is_edited |= fields(before) != fields(after);
+            (now.arrowheads, now.head, now.from_head, now.to_head) = fields(before);
+            return;
+        }
+        let mut heads = now.heads();
+        for (end, head) in heads.iter_mut().enumerate() {
+            self.field(head, &before.heads()[end], &after.heads()[end]);
+        }
+        if heads != now.heads() {
+            now.set_heads(heads);
+        }
+    }
+
     fn geometry(&mut self, now: &mut Geometry, before: &Geometry, after: &Geometry) {
         if let Some((old, left)) = before.as_shape().zip(after.as_shape())
             && let Some(shape) = now.as_shape_mut()
@@ -163,10 +180,10 @@ impl Merge {
             }
             (Geometry::Connector(now), Geometry::Connector(before), Geometry::Connector(after)) => {
                 merge_fields!(self, &mut **now, before, after, Connector {
-                    route, arrowheads, head, from_head, to_head, from_text, to_text, text,
-                    font_size, text_beside;
-                    from, to, aim, via, text_at, course
+                    route, from_text, to_text, text, font_size, text_beside;
+                    arrowheads, head, from_head, to_head, from, to, aim, via, text_at, course
                 });
+                self.heads(now, before, after);
             }
             (Geometry::Image(now), Geometry::Image(before), Geometry::Image(after)) => {
                 merge_fields!(self, now, before, after, Image { asset; x, y, width, height });

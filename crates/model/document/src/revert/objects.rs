@@ -109,7 +109,7 @@ impl<'a> Attempt<'a> {
         }
         // A bound connector waits for the draft to finish: a shape that is removed may yet stay.
         if merged.object.bindings().next().is_none() {
-            self.draft.lay_out(&now.page, Arc::make_mut(&mut merged.object));
+            self.draft.lay_out(&now.page, Arc::make_mut(&mut merged.object), Some(&before.object));
         }
         // Fields that are each valid may not be valid together.
         let mut faults = Faults::default();
@@ -129,7 +129,7 @@ impl<'a> Attempt<'a> {
         if deleted.object.bindings().next().is_some() {
             let connector = connector_mut(&mut restored)?;
             self.path(deleted).restore(connector, &self.draft, self.reverter).then_some(())?;
-            self.draft.lay_out(&deleted.page, Arc::make_mut(&mut restored.object));
+            self.draft.lay_out(&deleted.page, Arc::make_mut(&mut restored.object), None);
         }
         Some(restored)
     }

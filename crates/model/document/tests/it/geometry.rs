@@ -1,6 +1,6 @@
 use inkgate_color::Color;
-use inkgate_document::{Geometry, Object, Paint, Project, Route, Shape, Transform};
-use kurbo::{Rect, Shape as _};
+use inkgate_document::{Geometry, Keep, Object, Paint, Project, Route, Shape, Transform};
+use kurbo::{Rect, Shape as _, Vec2};
 
 use crate::support::{HalfEm, arrow, edit, rect};
 
@@ -131,4 +131,23 @@ fn text_stays_inside_each_form() {
             "{form:?}"
         );
     }
+}
+
+#[test]
+fn a_stored_shape_that_cuts_a_word_widens_only_when_its_text_or_size_changes() {
+    let mut project = Project::freeform("Test");
+    let shape = Shape { text: "Short".into(), ..Shape::new(Rect::new(0.0, 0.0, 80.0, 90.0)) };
+    edit(&mut project, |draft, page| draft.insert(page, Object::new("a", Geometry::Rect(shape))));
+    let file = project.to_file(Keep::ALL).replace("Short", "Authentication");
+    let widens = |change: fn(&mut Object)| {
+        let mut project = Project::from_file(&file).unwrap();
+        edit(&mut project, |draft, _| draft.update(&"a".into(), change));
+        project.get(&"a".into()).unwrap().object.frame(&HalfEm).width() > 90.0
+    };
+    assert!(!widens(|it| it.locked = true));
+    assert!(!widens(|it| it.style.fill = Paint(Some(Color::INK))));
+    assert!(!widens(|it| it.translate(Vec2::new(1234.567, 0.3))));
+    assert!(widens(|it| it.text_mut().unwrap().push('s')));
+    assert!(widens(|it| it.style.bold = true));
+    assert!(widens(|it| it.geometry.as_shape_mut().unwrap().width = 70.0));
 }

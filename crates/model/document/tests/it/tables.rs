@@ -1,7 +1,7 @@
 //! Rows, and what stands at the ends of a connector.
 
 use inkgate_document::{
-    Drawn, Faults, Geometry, Head, Keep, Object, Project, Route, TextPart, Versions,
+    Connector, Drawn, Faults, Geometry, Head, Keep, Object, Project, Route, TextPart, Versions,
 };
 use kurbo::Vec2;
 use serde_json::{Value, json};
@@ -133,4 +133,24 @@ fn what_the_first_release_cannot_read_is_saved_as_format_2() {
     assert_eq!(format(with(with_heads([None; 2]), TextPart::To, "1")), 2);
     assert_eq!(format(with(rect("c", 0.0, 0.0), TextPart::Rows, "id")), 2);
     assert_eq!(json(&Project::from_file(FILE).unwrap().to_file(Keep::ALL)), json(FILE));
+}
+
+#[test]
+fn changes_to_different_heads_of_one_connector_merge() {
+    let mut diamond = arrow("c", "a", "b", Route::Elbow);
+    let base = &linked(diamond.clone());
+    if let Geometry::Connector(connector) = &mut diamond.geometry {
+        connector.from_head = Some(Head::Diamond);
+    }
+    let changed = |link: Object| {
+        let mut project = base.clone();
+        edit(&mut project, |draft, _| draft.replace(link));
+        project
+    };
+    let both = changed(with_heads([Some(Head::Diamond), Some(Head::Triangle)]));
+    // From the diamond, one side takes it back while the other chooses a head for the end.
+    let versions = Versions { base: &changed(diamond), ours: &both, theirs: base };
+    let (merged, _) = versions.merge(&HalfEm, &|| "second".into());
+    let links = merged.first_page().objects().filter_map(|it| it.geometry.as_connector());
+    assert_eq!(links.map(Connector::heads).collect::<Vec<_>>(), [[None, Some(Head::Triangle)]]);
 }

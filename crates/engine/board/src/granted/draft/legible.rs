@@ -5,11 +5,11 @@ use std::cell::LazyCell;
 
 use inkgate_color::Color;
 use inkgate_document::{Geometry, Object, Obstacles, Paint, Placed, Style};
-use inkgate_render::Fonts;
+use inkgate_render::{Fonts, ink_bounds};
 use kurbo::{Rect, Shape as _};
 use rustc_hash::FxHashSet;
 
-use super::{GrantedDraft, is_new, knows};
+use super::{GrantedDraft, is_new};
 
 /// The most elbows, and the most texts, that are looked around for one batch.
 const MAX_LOOKS: usize = 500;
@@ -20,8 +20,8 @@ const THIN: f64 = 12.0;
 struct Surroundings<'a, 'board> {
     draft: &'a GrantedDraft<'board>,
     fonts: &'a Fonts,
-    /// The draft's own objects, which no index has yet, each with its bounds.
-    changed: Vec<(&'a Placed, Rect)>,
+    /// The draft's own objects and those that anchors have displaced, each with its ink's bounds.
+    unindexed: Vec<(&'a Placed, Rect)>,
 }
 
 impl GrantedDraft<'_> {
@@ -43,24 +43,33 @@ impl GrantedDraft<'_> {
 
 impl<'a, 'board> Surroundings<'a, 'board> {
     fn new(draft: &'a GrantedDraft<'board>, fonts: &'a Fonts) -> Self {
-        let shown = draft.draft.changed().filter(|it| it.object.visible && knows(draft.view(), it));
-        Self { draft, fonts, changed: shown.map(|it| (it, it.object.bounds(fonts))).collect() }
+        let displaced = draft.view().project.replacements().filter(|it| it.object.is_present());
+        let unindexed = (draft.draft.changed().chain(displaced))
+            .filter(|it| Obstacles::heeds(&it.object))
+            .filter_map(|it| draft.known(&it.object.id))
+            .map(|it| (it, ink_bounds(&it.object, fonts)));
+        Self { draft, fonts, unindexed: unindexed.collect() }
     }
 
-    /// The other objects that touch `area` on the page of `placed`, from the back to the front.
-    fn near(&self, placed: &Placed, area: Rect) -> Vec<&'a Placed> {
+    /// The other objects that matter and touch `area` on the page of `placed`, from the back to the
+    /// front, unless there are too many.
+    fn near(&self, placed: &Placed, area: Rect) -> Option<Vec<&'a Placed>> {
         let view = self.draft.view();
-        let changed = self.changed.iter().filter(|(_, bounds)| bounds.overlaps(area));
-        let mut near: Vec<_> = changed.map(|(it, _)| *it).collect();
-        if let Some(page) = view.board.project.page(&placed.page) {
-            let index = &mut view.board.warning_index.borrow_mut();
-            let stored = view.listed_near(index, page, &[area], self.fonts);
-            near.extend(stored.iter().filter_map(|(it, _)| self.draft.known(&it.object.id)));
-        }
+        let (project, mut index) = (&view.board.project, view.board.warning_index.borrow_mut());
+        let stored = (index.of(project, project.page(&placed.page)?, self.fonts).touching(area))
+            .map(|it| &it.placed.object)
+            .filter(|it| Obstacles::heeds(it) && view.project.replacement(&it.id).is_none())
+            .filter_map(|it| self.draft.known(&it.id));
+        let unindexed = self.unindexed.iter().filter(|(_, bounds)| bounds.overlaps(area));
         let mut found = FxHashSet::from_iter([placed.serial]);
-        near.retain(|it| it.page == placed.page && it.object.visible && found.insert(it.serial));
-        near.sort_by_key(|it| (&it.rank, &it.object.id));
-        near
+        let mut near: Vec<_> = (unindexed.map(|(it, _)| *it).chain(stored))
+            .filter(|it| it.page == placed.page && it.object.visible && found.insert(it.serial))
+            .take(Obstacles::MAX_NEAR + 1)
+            .collect();
+        (near.len() <= Obstacles::MAX_NEAR).then(|| {
+            near.sort_by_key(|it| (&it.rank, &it.object.id));
+            near
+        })
     }
 
     fn steered(&self, elbow: &Placed) -> Option<Object> {
@@ -80,19 +89,19 @@ impl<'a, 'board> Surroundings<'a, 'board> {
 
     /// Those within `reach` of an elbow's box, unless there are too many.
     fn obstacles(&self, elbow: &Placed, ends: [&Object; 2], reach: f64) -> Option<Obstacles> {
-        let near = self.near(elbow, elbow.object.bounds(self.fonts).inset(reach));
+        let near = self.near(elbow, elbow.object.bounds(self.fonts).inset(reach))?;
         // A text on the line is most often its label.
         let others = near.iter().map(|it| &*it.object).filter(|it| match it.geometry {
             Geometry::Text(_) => false,
             Geometry::Connector(_) => true,
-            _ => it.bounds(self.fonts).size().min_side() > THIN,
+            _ => Obstacles::heeds(it) && it.bounds(self.fonts).size().min_side() > THIN,
         });
-        (near.len() <= Obstacles::MAX_NEAR).then(|| Obstacles::among(others, ends, self.fonts))
+        Some(Obstacles::among(others, ends, self.fonts))
     }
 
     fn recolored(&self, text: &Placed) -> Option<Object> {
         let words = text.object.bounds(self.fonts);
-        let behind = self.near(text, words).into_iter().filter(|it| it.rank < text.rank);
+        let behind = self.near(text, words)?.into_iter().filter(|it| it.rank < text.rank);
         let mut backdrop = Color::PAPER;
         for Placed { object, .. } in behind {
             match (&object.geometry, &object.style.fill.0) {
