@@ -247,6 +247,10 @@ impl Open {
         Some((call.id, source.take()?))
     }
 
+    pub(crate) fn awaits_chart(&self, id: CallId) -> bool {
+        matches!(&self.running, Some((call, Running::LayingOut(..))) if call.id == id)
+    }
+
     pub(crate) fn hear_chart(&mut self, id: CallId, answer: ChartAnswer) {
         self.running = match self.running.take() {
             Some((call, Running::LayingOut(None, then))) if call.id == id => {

@@ -156,6 +156,11 @@ impl Session {
         self.open.as_mut()?.take_chart()
     }
 
+    /// Whether `call` still needs its chart. After Stop, it does not.
+    pub fn awaits_chart(&self, call: CallId) -> bool {
+        self.open.as_ref().is_some_and(|open| open.awaits_chart(call))
+    }
+
     /// Takes that chart.
     pub fn hear_chart(&mut self, call: CallId, answer: ChartAnswer) {
         if let Some(open) = &mut self.open {

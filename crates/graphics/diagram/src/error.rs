@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits;
+
 /// Why a diagram is not drawn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{place}{cause}")]
@@ -42,6 +44,20 @@ impl DiagramError {
         }
         let cause = format_args!("a diagram has at most {limit} {what}; split it into several");
         Err(Self { is_too_large: true, ..Self::invalid(cause) })
+    }
+
+    /// Refuses a chart whose layout has passed `limit`.
+    pub fn costly_chart(limit: impl Display) -> Self {
+        let cause = format_args!(
+            "the layout of a chart may take at most {limit}; look for a very large number or \
+            span of time in it, or split it into several"
+        );
+        Self { is_too_large: true, ..Self::invalid(cause) }
+    }
+
+    /// Refuses a chart whose layout has passed [`limits::CHART_TIME`].
+    pub fn slow_chart() -> Self {
+        Self::costly_chart(format_args!("{} seconds", limits::CHART_TIME.as_secs()))
     }
 
     /// The same fault at `place`, unless it has a place already.

@@ -1,11 +1,15 @@
 //! How large a diagram may be.
 
+use std::time::Duration;
+
 /// Bytes of Mermaid, and of the labels of all edges together.
 pub const SOURCE_BYTES: usize = 1 << 20;
 /// Bytes of the Mermaid of a chart, as in Mermaid itself.
 pub const CHART_BYTES: usize = 50_000;
 /// The objects that a chart becomes.
 pub const CHART_OBJECTS: usize = 20_000;
+/// How long the layout of a chart may take.
+pub const CHART_TIME: Duration = Duration::from_secs(20);
 /// Nodes and groups together.
 pub const NODES: usize = 5_000;
 /// Edges, or the messages, notes and blocks of a sequence.

@@ -75,6 +75,10 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
+    // The host starts such children too, and they have its name.
+    if std::env::args_os().nth(1).is_some_and(|it| it == charts::SUBCOMMAND) {
+        return charts::serve();
+    }
     if let Some(home) = Home::of_running_host() {
         return block_on(host::run(&home));
     }

@@ -12,6 +12,11 @@ impl App {
         self.shared.session.borrow_mut().take_chart()
     }
 
+    /// Resolves once `call` no longer needs its chart.
+    pub(crate) async fn chart_abandoned(&self, call: CallId) {
+        self.until(|session| !session.awaits_chart(call)).await;
+    }
+
     /// Lets its call go on.
     pub(crate) fn hear_chart(&self, call: CallId, answer: ChartAnswer) {
         self.shared.session.borrow_mut().hear_chart(call, answer);

@@ -1,6 +1,10 @@
 //! Laying out the charts that clients draw, in a worker.
 
-use inkgate_diagram::ChartSource;
+use std::pin::pin;
+
+use futures::future::{Either, select};
+use gloo_timers::future::sleep;
+use inkgate_diagram::{ChartSource, DiagramError, limits};
 use inkgate_interchange::FileJob;
 use inkgate_protocol::{ErrorCode, ToolError};
 use inkgate_session::ChartAnswer;
@@ -13,14 +17,23 @@ use crate::context::Context;
 pub(crate) fn serve_charts(cx: Context) {
     create_effect(on(cx.app.changed, move || {
         if let Some((call, source)) = cx.app.take_chart() {
-            spawn_local(async move { cx.app.hear_chart(call, lay_out(source).await) });
+            spawn_local(async move {
+                let (work, abandoned) = (pin!(lay_out(source)), pin!(cx.app.chart_abandoned(call)));
+                if let Either::Left((answer, _)) = select(work, abandoned).await {
+                    cx.app.hear_chart(call, answer);
+                }
+            });
         }
     }));
 }
 
+/// The worker ends when this does, or is dropped.
 async fn lay_out(source: ChartSource) -> ChartAnswer {
     let work = async { FileWorker::start()?.run(&FileJob::LayOutChart(source), Input::None).await };
-    work.await.map(|(chart, _)| chart).map_err(|why| {
+    let Either::Left((done, _)) = select(pin!(work), sleep(limits::CHART_TIME)).await else {
+        return Ok(Err(DiagramError::slow_chart()));
+    };
+    done.map(|(chart, _)| chart).map_err(|why| {
         ToolError::new(ErrorCode::RuntimeUnavailable, format!("Nothing was drawn: {why}."))
     })
 }

@@ -93,7 +93,9 @@ fn stop_does_not_wait_for_a_chart() {
     let call = rig.send("ai", "draw_diagram", json!({ "mermaid": "pie\nbeans" }));
     rig.run();
     let (_, source) = rig.session.take_chart().unwrap();
+    assert!(rig.session.awaits_chart(call));
     rig.stop("ai");
+    assert!(!rig.session.awaits_chart(call));
     assert_eq!(code(&rig.reply(call).unwrap()), "access_not_granted");
     rig.session.hear_chart(call, Ok(lay_out_chart(source, &fonts(), bars)));
     rig.run();
