@@ -223,7 +223,10 @@ struct Number(f64);
 
 impl Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        ((self.0 * 100.0).round() / 100.0 + 0.0).fmt(formatter)
+        let number = (self.0 * 100.0).round() / 100.0;
+        // Most are whole, and an integer is written several times as fast.
+        let whole = number as i32;
+        if f64::from(whole) == number { whole.fmt(formatter) } else { number.fmt(formatter) }
     }
 }
 

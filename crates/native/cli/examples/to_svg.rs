@@ -16,11 +16,12 @@ use inkgate_render::Fonts;
 
 fn main() -> anyhow::Result<()> {
     let system = system_fonts::SystemFonts::default();
+    let faces = Fonts::bundled(system.clone())?;
     for line in stdin().lines() {
         let mermaid: String = serde_json::from_str(&line?)?;
         let start = Instant::now();
-        // Made anew, so that a diagram finds none of its words shaped by an earlier round.
-        let fonts = Fonts::bundled(system.clone())?;
+        // The faces stay, as in `inkgate mcp`, but no word is found shaped by an earlier round.
+        let fonts = faces.with_fallback(system.clone());
         let project = import("diagram.mmd", mermaid.as_bytes(), &fonts)?.project;
         black_box(Export::of(&project, project.first_page()).write(ExportFormat::Svg, &fonts)?);
         println!("{}", start.elapsed().as_secs_f64() * 1e3);

@@ -18,7 +18,7 @@ const CACHE_BYTES: usize = 1 << 20;
 
 /// The bundled faces and a fallback for what they lack, with caches of what was shaped and drawn.
 pub struct Fonts {
-    faces: [LoadedFace; 4],
+    faces: Rc<[LoadedFace; 4]>,
     lines: [Cache<String, Rc<Line>>; 4],
     advances: Cache<Snippet, f32>,
     boundaries: Cache<String, Rc<[usize]>>,
@@ -34,14 +34,23 @@ impl Fonts {
     ) -> Result<Self, DamagedFont> {
         let [sans, sans_bold, mono, mono_bold] =
             Face::ALL.map(|face| LoadedFace::new(face, files[face as usize].clone()));
-        Ok(Self {
-            faces: [sans?, sans_bold?, mono?, mono_bold?],
+        Ok(Self::of_faces(Rc::new([sans?, sans_bold?, mono?, mono_bold?]), fallback))
+    }
+
+    /// The same faces, not read again, with another fallback and with nothing shaped or drawn yet.
+    pub fn with_fallback(&self, fallback: impl Fallback + 'static) -> Self {
+        Self::of_faces(Rc::clone(&self.faces), fallback)
+    }
+
+    fn of_faces(faces: Rc<[LoadedFace; 4]>, fallback: impl Fallback + 'static) -> Self {
+        Self {
+            faces,
             lines: Face::ALL.map(|_| Cache::new(CACHE_BYTES)),
             advances: Cache::new(CACHE_BYTES),
             boundaries: Cache::new(CACHE_BYTES),
             fallback: Box::new(fallback),
             stamps: Stamps::new(),
-        })
+        }
     }
 
     /// The faces that are compiled into the program.
