@@ -37,7 +37,9 @@ export function commands(folder) {
 /** Its `render` gives the milliseconds that a diagram took. */
 export function startInkgate() {
   const build = ["build", "--quiet", "--release", "--package", "inkgate", "--example", "to_svg"];
-  execFileSync("cargo", build, { cwd: ROOT, stdio: "inherit" });
+  // Without the extension that `scripts/build` has made, the package's build script would make another.
+  const env = { ...process.env, INKGATE_BUNDLE: join(ROOT, "target/extension.zip") };
+  execFileSync("cargo", build, { cwd: ROOT, env, stdio: "inherit" });
   return renderer(join(ROOT, "target/release/examples/to_svg"));
 }
 
