@@ -47,7 +47,7 @@ fn list_within(near: usize, rows: &[impl AsRef<str>], column: Option<usize>) -> 
                 &rows[at + 1..rows.len().min(at + 1 + near)],
             ]
             .concat(),
-            labels: rows.iter().map(|row| row[0].clone()).collect(),
+            labels: rows.iter().filter(|_| rows.len() <= 50).map(|row| row[0].clone()).collect(),
         };
         let context = Context { rows: vec![row], ..Context::default() };
         match column {
@@ -159,6 +159,26 @@ fn a_like_name_that_sorting_brings_in_from_another_page_is_another_row() {
         let with_id = "Lu, Kim, Ivy, Hal, #u507 Jan Berg, Gus, Flo, Ed, Di, Cy";
         assert_eq!(found(near, "#u507 Jon Berg", with_id), [Some(4); 2]);
     }
+}
+
+#[test]
+fn a_like_name_elsewhere_in_a_list_too_long_to_compare_is_another_row() {
+    let rows = |name: &str| {
+        let words = (0..60_u8).map(|at| String::from_utf8(vec![b'A' + at / 8, b'a' + at % 8]));
+        let mut rows = Vec::from_iter(words.flatten().map(|it| format!("{it}|Open|$5")));
+        rows[20] = format!("{name}|Open|$5");
+        rows
+    };
+    let before = list_within(3, &rows("Jon Berg"), None);
+    let found = |name, by| {
+        let mut after = rows(name);
+        after.rotate_right(by);
+        find(&before[20], true, &list_within(3, &after, None)).map(|(row, _)| row)
+    };
+    assert_eq!(found("Jan Berg", 9), None);
+    assert_eq!(found("Jon Berg", 9), Some(29));
+    assert_eq!(found("Jon Breg", 9), Some(29));
+    assert_eq!(found("Jan Berg", 0), Some(20));
 }
 
 #[test]

@@ -222,7 +222,12 @@ impl<'a> Pair<'a> {
 
     /// As [`Pair::neighbors`], or the support of the other rows if the list has only been sorted.
     fn company(&self) -> f64 {
-        if matches!(self.list, ListChange::Sorted | ListChange::Other) && self.may_be_namesake() {
+        let may_be_sorted = match self.list {
+            ListChange::Sorted | ListChange::Other => true,
+            ListChange::Unknown => !self.has_not_moved(),
+            ListChange::InOrder | ListChange::OtherRow => false,
+        };
+        if may_be_sorted && self.may_be_namesake() {
             return 0.0;
         }
         let sorted = match self.list {
