@@ -73,9 +73,13 @@ async function wholeCommand(report, work, texts, folder) {
     const samples = await interleave({ ours: () => time(() => inkgate(input, output)) }, { runs: 5 });
     ours.push(median(samples.ours));
     if (index % Math.ceil(texts.length / PEER_COMMANDS) === 0) {
-      peer.push(await time(() => mermaidCli(input, output)));
+      await time(() => mermaidCli(input, output)).then(
+        (ms) => peer.push(ms),
+        () => console.error(`mermaid-cli refuses diagram ${index + 1}, so it has no time for that.`),
+      );
     }
   }
+  assert.ok(peer.length > 0);
   addRows(report, { work, peerName: "mermaid-cli", ratio: 100 }, ours, peer);
 }
 
