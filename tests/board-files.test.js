@@ -42,7 +42,7 @@ inBrowsers.long((session) => {
   });
 });
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("the fonts in an SVG load, and set its letters as the whole fonts do", async () => {
     const faces = ["sans-regular", "sans-bold", "mono-regular", "mono-bold"];
     const objects = faces.map((face, row) => ({

@@ -25,7 +25,7 @@ async function rows(client, input) {
     .join("");
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a diagram written by tool calls lines up, is found, and copies", async () => {
     const { client, board } = await boardWithClient(session, "freeform");
     const box = (inner) => `┌${"─".repeat(inner)}┐\n│${" ".repeat(inner)}│\n└${"─".repeat(inner)}┘`;

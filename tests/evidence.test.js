@@ -21,7 +21,7 @@ const PAGE = `<!doctype html><html lang=en><title>Account</title>
   root.innerHTML = "<input autocomplete=cc-number style='all: unset; height: 20px; background: rgb(${RED})'>";
 </script>`;
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a marker records its page, with a picture that has no marks and no secret fields", async () => {
     const page = await openForEvidence(session, PAGE);
     await page.evaluate(() => scrollTo(0, 1000));

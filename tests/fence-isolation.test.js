@@ -35,7 +35,7 @@ function addWords(twin) {
     document.querySelector("#side").append(` outer${twin} ${"before ".repeat(twin)}`);
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   /** What a twin's client learns from a board on which the person has marked a control and the hidden part. */
   async function useBoard({ page, client }, twin) {
     // Pages with one address would share one board.

@@ -42,7 +42,7 @@ async function showsAsText(scope, ...places) {
   );
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   before(() => shareSite(session));
 
   test("a page that replaces built-ins, forges messages and embeds our pages gains nothing", async () => {

@@ -81,7 +81,7 @@ function explain({ selector, text, box: { x, y } }, number, color) {
   ];
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("an architecture comes out clean from one call, follows a drag, and exports as it shows", async () => {
     const page = await session.open();
     await page.setViewport({ width: 1280, height: 1450 });

@@ -67,7 +67,7 @@ test("the commands that convert files make them, and the file format's cells ope
   assert.equal(readFileSync(join(home.path, "talk.txt"), "utf8"), "ok 世界\n");
 });
 
-inBrowsers(
+inBrowsers.long(
   (session) => {
     test("the Draw API's script draws two boxes and an arrow", async () => {
       const page = await session.open();

@@ -27,7 +27,7 @@ const hasFocus = (board, name) =>
     `the focus on ${name}`,
   );
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("the list finds, ties again, resolves and answers notes while the person browses", async () => {
     const page = await session.open(PAGE);
     const board = await session.drawOn(page);

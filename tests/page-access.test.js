@@ -11,7 +11,7 @@ const ACT = { permissions: ["pageAct"] };
 const clicks = (page) => page.evaluate(() => Number(sessionStorage.clicks ?? 0));
 const unasked = (prompt) => check(prompt, "Ask before each action", false);
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("Allow opens a request's url under the grant, and one question covers a call's steps", async () => {
     const [client, url] = [await session.mcp(), session.site.serve(COUNTER)];
     const isThere = async () => (await session.browser.pages()).find((page) => page.url() === url);

@@ -27,7 +27,7 @@ async function open(session) {
   return { page, board, client, state: () => client.call("draw_get_state") };
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a client's highlights keep to their words through reflow and an edit", async () => {
     const { page, client, state } = await open(session);
     const highlight = (anchor) =>

@@ -22,7 +22,7 @@ const SHOP = `<!doctype html><html lang=en><title>Shop</title><body style="margi
 const STAFF = `<!doctype html><html lang=en><title>Staff</title><body style="margin: 200px 300px">
 <div><button id=edit>Edit</button> <b id=pay style="padding: 20px; background: rgb(250 1 2)">Salary 91,000</b></div>`;
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a part that is hidden after the marking is in no note's words or picture", async (t) => {
     const [page, client] = [await session.open((await Site.of(t)).serve(STAFF)), await session.mcp()];
     const board = await session.drawOn(page);

@@ -34,7 +34,7 @@ async function choose(board, item) {
   await click(board, "menuitem", item);
 }
 
-inBrowsers((session) => {
+inBrowsers.long((session) => {
   test("a mark shows on its own item, whatever else the address gains", async () => {
     const page = await session.open(MAIL);
     await go(page, "?id=1#inbox/1");
