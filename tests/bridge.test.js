@@ -483,7 +483,7 @@ function declare(session, { native }) {
   });
 }
 
-inBrowsers((session) => declare(session, { native: false }), { keepTabs: true });
+inBrowsers.long((session) => declare(session, { native: false }), { keepTabs: true });
 inBrowsers((session) => declare(session, { native: true }), {
   keepTabs: true,
   only: "chromium",
