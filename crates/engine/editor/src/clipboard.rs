@@ -2,12 +2,13 @@
 
 use inkgate_board::Board;
 use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Grid};
-use inkgate_document::{Asset, Draft, Geometry, Id, Marker, Object, Project};
+use inkgate_document::{Align, Asset, Draft, FontFamily, Geometry, Id, Marker, Object, Project};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::context::EditorContext;
+use crate::text_diagram::is_text_diagram;
 use crate::{Editor, Tool};
 
 /// How copied objects begin, which tells them from any other text on the clipboard.
@@ -53,14 +54,22 @@ impl Editor {
         }
     }
 
-    /// Inserts words as a text object under the pointer. Long lines wrap.
+    /// Inserts words as a text object under the pointer. Long lines wrap. A diagram made of
+    /// characters becomes cells, or where those have no place, text of a fixed width.
     pub fn insert_text(&mut self, board: &mut Board, words: &str) {
         let words = words.trim_start_matches('\u{feff}');
+        let is_diagram = is_text_diagram(words);
+        if is_diagram && self.insert_text_diagram(board, words) {
+            return;
+        }
         let blank = self.context(board).make(Tool::Text, Id::default(), Point::ZERO, Point::ZERO);
         let Some(mut object) = blank.filter(|_| !words.trim().is_empty()) else { return };
         if let Geometry::Text(text) = &mut object.geometry {
             text.text = words.trim_end().replace("\r\n", "\n").replace('\r', "\n");
-            text.max_width = Some(text.font_size * PASTED_LINE);
+            text.max_width = (!is_diagram).then_some(text.font_size * PASTED_LINE);
+            if is_diagram {
+                (text.align, object.style.font) = (Align::Left, FontFamily::Mono);
+            }
         }
         self.insert(board, vec![object], Vec::new(), None);
     }

@@ -10,6 +10,7 @@ use kurbo::Size;
 use rustc_hash::FxHashMap;
 
 use crate::context::EditorContext;
+use crate::fitting::Fitting;
 use crate::frame::Frame;
 use crate::palette::Palette;
 use crate::pointing::Pointing;
@@ -39,6 +40,7 @@ pub struct Editor {
     pub(crate) snaps: bool,
     pub(crate) palette: Palette,
     pub(crate) copied_style: Option<Properties>,
+    pub(crate) fitting: Fitting,
     pub(crate) pointing: Pointing,
     pub(crate) typing: Option<Typing>,
     /// The mark that the marker tool's next click ties again.
@@ -80,6 +82,7 @@ impl Editor {
             snaps: true,
             palette: Palette::new(setting),
             copied_style: None,
+            fitting: Fitting::default(),
             pointing: Pointing::default(),
             typing: None,
             tying: None,

@@ -1,5 +1,7 @@
 //! What is under the pointer.
 
+use std::cmp::Reverse;
+
 use inkgate_document::{Geometry, Measure, Object, Paint, Placed};
 use kurbo::{BezPath, ParamCurve, ParamCurveNearest, Point, Rect, Shape};
 
@@ -21,25 +23,57 @@ pub(crate) enum Contact {
     Hollow,
 }
 
+/// A contact, and how near it is.
+#[derive(Clone, Copy)]
+struct Hit {
+    contact: Contact,
+    /// From the point to the object's line or text.
+    distance: f64,
+    /// Where the point is if not for the line: on the fill, in the hollow, or outside.
+    inside: Option<Contact>,
+}
+
+impl Hit {
+    /// Whether the object is painted at the very point, and so hides what is behind it.
+    fn covers(self) -> bool {
+        self.distance == 0.0 || self.inside == Some(Contact::Fill)
+    }
+
+    /// Lowest for the nearest line. Of two shapes that share one, the point means the one it is in.
+    fn remoteness(self) -> (i64, bool) {
+        ((self.distance * 8.0).round() as i64, self.inside.is_none())
+    }
+}
+
 impl<'a> EditorContext<'a> {
     /// The objects that a point meets, in no order.
     pub(crate) fn contacts(self, at: Point) -> impl Iterator<Item = (&'a Placed, Contact)> {
-        let reach = self.tolerance();
-        self.near(Rect::from_center_size(at, (2.0 * reach, 2.0 * reach)))
-            .filter_map(move |it| Some((it, contact(&it.object, at, reach, self.fonts())?)))
+        self.hits(at).map(|(placed, hit)| (placed, hit.contact))
     }
 
-    /// The frontmost object painted at a point, or else the smallest hollow shape around it.
+    fn hits(self, at: Point) -> impl Iterator<Item = (&'a Placed, Hit)> {
+        let reach = self.tolerance();
+        self.near(Rect::from_center_size(at, (2.0 * reach, 2.0 * reach)))
+            .filter_map(move |it| Some((it, hit(&it.object, at, reach, self.fonts())?)))
+    }
+
+    /// Of the objects that show at a point, the one whose line is nearest. With none, the smallest
+    /// hollow shape around it.
     pub(crate) fn pick_among(
         self,
         at: Point,
         counts: impl Fn(&Object) -> bool,
     ) -> Option<(&'a Object, Contact)> {
-        let met = self.contacts(at).filter(|(placed, _)| counts(&placed.object));
-        let (hollow, painted): (Vec<_>, Vec<_>) = met.partition(|it| it.1 == Contact::Hollow);
-        let front = painted.into_iter().max_by_key(|(placed, _)| (&placed.rank, &placed.object.id));
-        let (placed, contact) = front.or_else(|| self.smallest(hollow))?;
-        Some((&placed.object, contact))
+        let met = self.hits(at).filter(|(placed, _)| counts(&placed.object));
+        let (hollow, mut painted): (Vec<_>, Vec<_>) =
+            met.partition(|(_, hit)| hit.contact == Contact::Hollow);
+        painted.sort_unstable_by_key(|&(placed, _)| Reverse((&placed.rank, &placed.object.id)));
+        if let Some(cover) = painted.iter().position(|(_, hit)| hit.covers()) {
+            painted.truncate(cover + 1);
+        }
+        let nearest = painted.into_iter().min_by_key(|(_, hit)| hit.remoteness());
+        let (placed, hit) = nearest.or_else(|| self.smallest(hollow))?;
+        Some((&placed.object, hit.contact))
     }
 
     pub(crate) fn pick(self, at: Point) -> Option<(&'a Object, Contact)> {
@@ -66,7 +100,7 @@ impl<'a> EditorContext<'a> {
     pub(crate) fn target_at(self, at: Point, other: Option<Point>) -> Option<&'a Object> {
         let takes_an_end = |(placed, met): &(&Placed, Contact)| {
             let object = &*placed.object;
-            let holds = |point| contact(object, point, 0.0, self.fonts()).is_some();
+            let holds = |point| hit(object, point, 0.0, self.fonts()).is_some();
             let is_roomy = object.bounds(self.fonts()).area() > LARGEST_TO_AIM_INTO;
             let inside_counts = match object.geometry {
                 Geometry::Connector(_) | Geometry::Marker(_) => return false,
@@ -78,10 +112,10 @@ impl<'a> EditorContext<'a> {
         Some(&self.smallest(self.contacts(at).filter(takes_an_end))?.0.object)
     }
 
-    fn smallest(
+    fn smallest<T>(
         self,
-        met: impl IntoIterator<Item = (&'a Placed, Contact)>,
-    ) -> Option<(&'a Placed, Contact)> {
+        met: impl IntoIterator<Item = (&'a Placed, T)>,
+    ) -> Option<(&'a Placed, T)> {
         let area = |placed: &Placed| placed.object.bounds(self.fonts()).area();
         met.into_iter().min_by(|(one, _), (other, _)| {
             area(one).total_cmp(&area(other)).then_with(|| other.rank.cmp(&one.rank))
@@ -89,23 +123,30 @@ impl<'a> EditorContext<'a> {
     }
 }
 
-fn contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Contact> {
+fn hit(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Hit> {
     // A marker's highlight only shows its words, which stay free for other marks.
     let repeats = object.extras().filter(|_| object.geometry.as_marker().is_none());
-    let mut on_repeats = repeats.filter_map(|extra| own_contact(&extra, at, reach, fonts));
-    own_contact(object, at, reach, fonts).or_else(|| on_repeats.next())
+    let mut on_repeats = repeats.filter_map(|extra| own_hit(&extra, at, reach, fonts));
+    own_hit(object, at, reach, fonts).or_else(|| on_repeats.next())
 }
 
-fn own_contact(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Contact> {
-    let (at, reach) = (object.placement(fonts).inverse() * at, reach / object.transform.scale);
-    let outline = object.outline(fonts);
-    let on_line = nearest_point(&outline, at)
-        .is_some_and(|point| point.distance(at) <= reach + object.style.stroke_width / 2.0);
+fn own_hit(object: &Object, at: Point, reach: f64, fonts: &dyn Measure) -> Option<Hit> {
+    let (at, outline) = (object.placement(fonts).inverse() * at, object.outline(fonts));
     let card = object.card(fonts).map(|card| card.frame);
     let mut words = card.into_iter().chain(object.captions(fonts).map(|(_, it)| it.frame));
-    if on_line || words.any(|words| words.contains(at)) {
-        return Some(Contact::Line);
-    }
+    let distance = if words.any(|words| words.contains(at)) {
+        0.0
+    } else {
+        let to_middle = nearest_point(&outline, at).map_or(f64::INFINITY, |it| it.distance(at));
+        (to_middle - object.style.stroke_width / 2.0).max(0.0) * object.transform.scale
+    };
+    let inside = inside(object, outline, at);
+    let contact = if distance <= reach { Contact::Line } else { inside? };
+    Some(Hit { contact, distance, inside })
+}
+
+/// How a point inside an object's outline meets it. Both are before the object's transform.
+fn inside(object: &Object, outline: BezPath, at: Point) -> Option<Contact> {
     let is_filled = object.style.fill != Paint::NONE;
     let (inside, winding) = match &object.geometry {
         Geometry::Connector(_) => return None,

@@ -13,6 +13,7 @@ mod command;
 mod context;
 mod decorations;
 mod editor;
+mod fitting;
 mod frame;
 mod gestures;
 mod hit;
@@ -30,6 +31,7 @@ mod reshape;
 mod shortcuts;
 mod slides;
 mod snap;
+mod text_diagram;
 mod tool;
 mod typing;
 

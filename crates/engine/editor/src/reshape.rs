@@ -1,6 +1,6 @@
 //! Moving, stretching and turning objects.
 
-use inkgate_document::{Draft, Geometry, Measure, Object, limits};
+use inkgate_document::{Draft, End, Geometry, Id, Measure, Object, Route, limits};
 use kurbo::{Affine, Point, Vec2};
 
 use crate::Property;
@@ -8,10 +8,14 @@ use crate::context::EditorContext;
 use crate::frame::Frame;
 use crate::property::font_size;
 
-impl EditorContext<'_> {
-    /// Moves the selection. Connectors that are moved on their own come off their shapes.
+/// How far, in pixels, a connector must be pulled to come off its shapes. No key moves that far.
+const PULL_OFF: f64 = 12.0;
+
+impl<'a> EditorContext<'a> {
+    /// Moves the selection. Connectors that are pulled away on their own come off their shapes.
     pub(crate) fn carry(self, draft: &mut Draft<'_>, by: Vec2) {
-        let is_loose = self.editable().all(|object| object.geometry.as_connector().is_some());
+        let is_loose = by.length() > PULL_OFF * self.pixel().max(1.0)
+            && self.editable().all(|object| object.geometry.as_connector().is_some());
         // A connector with both ends bound has nothing of its own to move.
         let moves = |object: &&Object| is_loose || object.bindings().count() < 2;
         for object in self.editable().filter(moves).filter(|_| by != Vec2::ZERO) {
@@ -25,7 +29,7 @@ impl EditorContext<'_> {
     }
 
     pub(crate) fn stretch(self, draft: &mut Draft<'_>, stretch: Stretch) {
-        for object in self.editable() {
+        for object in self.editable().chain(self.links()) {
             draft.update(&object.id, |object| stretch.apply(object, self.fonts()));
         }
     }
@@ -44,16 +48,68 @@ impl EditorContext<'_> {
     pub(crate) fn turn(self, draft: &mut Draft<'_>, degrees: f64) {
         let Some(centre) = self.frame().map(|frame| frame.rect.center()) else { return };
         let on_page = Affine::rotate_about(degrees.to_radians(), centre);
-        let turn = |object: &mut Object| {
-            if object.geometry.is_bindable() {
-                object.transform.rotation = whole_turns_off(object.transform.rotation + degrees);
+        let turn = |object: &mut Object| match &mut object.geometry {
+            // An elbow stays upright, so its corners are of no use at a slant.
+            Geometry::Connector(line) if line.route == Route::Elbow && degrees % 90.0 != 0.0 => {
+                (line.via, line.text_at) = (Vec::new(), None);
             }
+            Geometry::Connector(_) | Geometry::Marker(_) => {}
+            _ => object.transform.rotation = whole_turns_off(object.transform.rotation + degrees),
         };
-        for object in self.editable() {
+        let turned: Vec<_> = self.editable().chain(self.links()).collect();
+        for object in &turned {
             draft.update(&object.id, |object| {
                 reshape_about_centre(object, on_page, self.fonts(), turn);
             });
         }
+        for object in turned {
+            self.turn_aims(draft, object, degrees);
+        }
+    }
+
+    /// Keeps a connector aimed at the same spots of the shapes that `draft` has turned.
+    fn turn_aims(self, draft: &mut Draft<'_>, connector: &Object, degrees: f64) {
+        let Some(line) = connector.geometry.as_connector() else { return };
+        let turned = |end: &End, (x, y): (f64, f64)| {
+            let (old, new) = (self.get(end.bound()?)?, &*draft.get(end.bound()?)?.object);
+            let [before, after] = [old, new].map(|it| it.bounds(self.fonts()).size());
+            let spot = Point::new(x * before.width, y * before.height);
+            let spot = Affine::rotate(degrees.to_radians()) * spot;
+            let share = |offset: f64, side: f64| (offset / side * 1e6).round() / 1e6 + 0.0;
+            (old != new && after.min_side() > 0.0).then(|| {
+                let [x, y] = [share(spot.x, after.width), share(spot.y, after.height)];
+                (x.clamp(-0.5, 0.5), y.clamp(-0.5, 0.5))
+            })
+        };
+        let aim = [(&line.from, line.aim[0]), (&line.to, line.aim[1])]
+            .map(|(end, aim)| turned(end, aim).unwrap_or(aim));
+        draft.update(&connector.id, |object| {
+            if let Geometry::Connector(line) = &mut object.geometry {
+                line.aim = aim;
+            }
+        });
+    }
+
+    /// The connectors that join two selected objects. They are reshaped with them, although they
+    /// are not selected.
+    fn links(self) -> impl Iterator<Item = &'a Object> {
+        let is_selected = move |id: &Id| self.selection().contains(id);
+        self.editable().flat_map(move |from| {
+            let others =
+                self.board.project().connectors_of(&from.id).filter(move |id| !is_selected(id));
+            others.filter_map(move |id| self.get(id)).filter(move |link| {
+                let mut ends = link.bindings();
+                let to = (ends.next() == Some(&from.id)).then(|| ends.next()).flatten();
+                let to =
+                    to.filter(|to| **to != from.id && is_selected(to)).and_then(|to| self.get(to));
+                !link.locked && to.is_some_and(|to| !to.locked)
+            })
+        })
+    }
+
+    /// Takes the elbows that `draft` has rerouted around the shapes in their way.
+    pub(crate) fn steer(self, draft: &mut Draft<'_>) {
+        draft.steer_elbows(|area| self.near(area).map(|it| it.object.id.clone()).collect());
     }
 }
 
@@ -74,7 +130,21 @@ impl Stretch {
         turn * scale_about(self.factor, self.anchor) * turn.inverse()
     }
 
-    pub(crate) fn apply(self, object: &mut Object, fonts: &dyn Measure) {
+    /// Stops short of making a shape too small for its text.
+    pub(crate) fn with_room_for_text(mut self, shape: &Object, fonts: &dyn Measure) -> Self {
+        let before = self.frame.rect.size();
+        let has_text = shape.geometry.as_shape().is_some() && shape.texts().next().is_some();
+        if has_text && before.min_side() > 0.0 {
+            let mut trial = shape.clone();
+            self.apply(&mut trial, fonts);
+            let after = Frame::of(&trial, fonts).rect.size();
+            self.factor.x = (after.width / before.width).copysign(self.factor.x);
+            self.factor.y = (after.height / before.height).copysign(self.factor.y);
+        }
+        self
+    }
+
+    fn apply(self, object: &mut Object, fonts: &dyn Measure) {
         let Vec2 { x, y } = self.factor;
         let is_text = matches!(object.geometry, Geometry::Text(_));
         let size = font_size(object).filter(|_| y.abs() != 1.0 && (is_text || self.scales_text));

@@ -8,7 +8,7 @@ use inkgate_color::Color;
 use inkgate_document::{
     ASCENT, Align, FontFamily, Geometry, Id, LINE_HEIGHT, Object, Rows, Text, TextPart, limits,
 };
-use kurbo::{Affine, Point, Rect, Size, Vec2};
+use kurbo::{Affine, Point, Rect, Vec2};
 
 use crate::context::EditorContext;
 use crate::hit::Contact;
@@ -24,8 +24,6 @@ pub(crate) struct Typing {
     /// deletes the object, the next letter brings it back.
     object: Object,
     part: TextPart,
-    /// A shape's size before the text grew it, and its size when last seen.
-    sizes: Option<(Size, Size)>,
     run: u64,
 }
 
@@ -163,18 +161,7 @@ impl Editor {
     pub(crate) fn change_typed(&mut self, board: &mut Board, change: impl FnOnce(&mut Object)) {
         let Some(mut object) = self.typing_object(board).cloned() else { return };
         let Some(typing) = &mut self.typing else { return };
-        change(&mut object);
-        // A shape shrinks back as letters go, unless someone else has resized it meanwhile.
-        if let Some(((ungrown, last_seen), shape)) =
-            typing.sizes.as_mut().zip(object.geometry.as_shape_mut())
-        {
-            if shape.frame().size() != *last_seen {
-                *ungrown = shape.frame().size();
-            }
-            (shape.width, shape.height) = (*ungrown).into();
-            object.fit_text(board.fonts());
-            *last_seen = object.frame(board.fonts()).size();
-        }
+        self.fitting.change(&mut object, board.fonts(), change);
         typing.object = object.clone();
         let (run, mut draft) = (typing.run, board.draft());
         if draft.get(&object.id).is_some() {
@@ -235,8 +222,7 @@ impl Editor {
 
     fn start_typing(&mut self, board: &mut Board, object: Object, part: TextPart) {
         self.select(board, [object.id.clone()]);
-        let size = object.geometry.as_shape().map(|shape| shape.frame().size());
-        self.typing = Some(Typing { object, part, sizes: size.zip(size), run: self.new_run() });
+        self.typing = Some(Typing { object, part, run: self.new_run() });
     }
 }
 

@@ -1,5 +1,7 @@
 //! A page as a picture, as text or as another editor's file. Hidden objects and the reference image are never in one.
 
+use std::borrow::Cow;
+
 use inkgate_cells::{CellRect, Grid, TextFormat, TooSparse};
 use inkgate_diagram::{DiagramError, MermaidExport};
 use inkgate_document::{AssetId, Id, Object, Page, Project};
@@ -149,7 +151,7 @@ impl<'a> Export<'a> {
 
     /// Whether there is anything to write as text.
     pub fn has_cells(&self) -> bool {
-        self.cells().is_some_and(|within| self.page.cells().runs_within(within).next().is_some())
+        !self.grid().is_empty()
     }
 
     /// How a picture will look, at most `max_side` pixels long.
@@ -283,11 +285,8 @@ impl<'a> Export<'a> {
 
     fn with_scene<T>(&self, fonts: &Fonts, draw: impl FnOnce(&Scene<'_>) -> T) -> T {
         let assets = |id: &AssetId| self.project.asset(id);
-        let scene = Scene::new(fonts, &assets, self.objects());
-        draw(&match self.cells() {
-            Some(within) => scene.with_cells(self.page.cells(), within),
-            None => scene,
-        })
+        let grid = self.grid();
+        draw(&Scene::new(fonts, &assets, self.objects()).with_cells(&grid, CellRect::EVERYTHING))
     }
 
     fn is_chosen(&self) -> impl Fn(&Object) -> bool {
@@ -300,12 +299,12 @@ impl<'a> Export<'a> {
         self.page.objects().map(AsRef::as_ref).filter(move |it| it.visible && is_chosen(it))
     }
 
-    fn grid(&self) -> Grid {
-        self.cells().map(|within| self.page.cells().crop(within)).unwrap_or_default()
-    }
-
-    fn cells(&self) -> Option<CellRect> {
-        self.selection.map_or(Some(CellRect::EVERYTHING), |(_, cells)| cells)
+    /// A wide cell on the edge of a selection belongs to it, as it does when that is copied.
+    fn grid(&self) -> Cow<'a, Grid> {
+        let all = self.page.cells();
+        self.selection.map_or(Cow::Borrowed(all), |(_, cells)| {
+            Cow::Owned(cells.into_iter().flat_map(|rect| all.runs_touching(rect)).collect())
+        })
     }
 
     /// The edges of the slide, if all of one is exported.

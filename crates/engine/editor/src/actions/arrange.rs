@@ -35,6 +35,7 @@ impl Editor {
             Command::Ungroup => context.regroup(&mut draft, None),
             _ => {}
         }
+        context.steer(&mut draft);
         let edit = draft.finish();
         self.commit_run(board, run, edit);
     }
@@ -108,6 +109,10 @@ impl EditorContext<'_> {
         if scales_text {
             factor = Vec2::splat(factor.x * factor.y);
         }
-        self.stretch(draft, Stretch { frame, anchor: frame.rect.origin(), factor, scales_text });
+        let mut stretch = Stretch { frame, anchor: frame.rect.origin(), factor, scales_text };
+        if let Some(shape) = self.only() {
+            stretch = stretch.with_room_for_text(shape, self.fonts());
+        }
+        self.stretch(draft, stretch);
     }
 }

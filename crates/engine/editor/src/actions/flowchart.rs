@@ -36,6 +36,7 @@ impl Editor {
             }
             draft.insert(context.page(), next);
             draft.insert(context.page(), arrow);
+            context.steer(draft);
             Some((id, bounds + by))
         });
         if let Some((id, bounds)) = added.flatten() {

@@ -29,6 +29,9 @@ impl Editor {
         if self.tool == Tool::Select && !shown.is_empty() {
             self.select(board, shown);
         }
+        if let Some(applied) = &applied {
+            self.follow_history(board, &applied.edit);
+        }
         let has_turned = page != *board.focus().page();
         let screen = Screen { board, visible: self.camera.visible(), has_turned };
         let unseen = applied.and_then(|applied| screen.unseen_change(&applied));

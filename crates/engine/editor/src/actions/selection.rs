@@ -5,7 +5,7 @@ use inkgate_document::{Id, Object, limits};
 use kurbo::Point;
 
 use crate::context::is_pickable;
-use crate::{Direction, Editor, Tool};
+use crate::{CellCommand, Direction, Editor, Tool};
 
 impl Editor {
     /// Selects exactly these objects, as a list of them does.
@@ -64,10 +64,19 @@ impl Editor {
         });
     }
 
+    /// Selects the objects, or on a page that has only cells, those.
     pub(super) fn select_all(&mut self, board: &mut Board) {
         let objects = board.objects().filter(|object| is_pickable(object));
         let ids: Vec<Id> = objects.map(|object| object.id.clone()).collect();
+        let has_cells = !board.page().cells().is_empty();
+        if has_cells && ids.is_empty() {
+            self.use_tool(board, Tool::Cells);
+            return self.run_on_cells(board, CellCommand::SelectAll);
+        }
         self.choose(board, ids);
+        if has_cells {
+            self.point_to_cell_mode();
+        }
     }
 
     /// Goes to the nearest object that way, or with nothing selected to the one nearest the middle.

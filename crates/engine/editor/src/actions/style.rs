@@ -1,7 +1,7 @@
 //! Changing how the selection, and what is drawn next, looks.
 
 use inkgate_board::Board;
-use inkgate_document::{Arrowheads, Id, Object, limits};
+use inkgate_document::{Arrowheads, Id, Measure, Object, limits};
 use kurbo::Point;
 
 use crate::property::font_size;
@@ -55,9 +55,23 @@ impl Editor {
             property.apply(&mut object, board.fonts());
             return self.change_typed(board, |typed_in| *typed_in = object);
         }
-        let mut draft = board.draft();
-        for object in self.context(board).editable() {
-            draft.update(&object.id, |object| property.apply(object, board.fonts()));
+        self.restyle(board, run, |object, fonts| property.apply(object, fonts));
+    }
+
+    /// Changes each selected object, as a part of the undo step `run`.
+    fn restyle(&mut self, board: &mut Board, run: u64, change: impl Fn(&mut Object, &dyn Measure)) {
+        let objects: Vec<Object> = self.context(board).editable().cloned().collect();
+        let (fonts, mut draft, mut reroutes) = (board.fonts(), board.draft(), false);
+        let route = |object: &Object| object.geometry.as_connector().map(|line| line.route);
+        for mut object in objects {
+            let old_route = route(&object);
+            self.fitting.change(&mut object, fonts, |object| change(object, fonts));
+            reroutes |= route(&object) != old_route;
+            draft.replace(object);
+        }
+        // A larger font is often tried and taken back, which a new way would outlast.
+        if reroutes {
+            self.context(board).steer(&mut draft);
         }
         let edit = draft.finish();
         self.commit_run(board, run, edit);
@@ -72,23 +86,17 @@ impl Editor {
     }
 
     pub(super) fn paste_style(&mut self, board: &mut Board) {
-        self.edit(board, |context, draft| {
-            let Some(style) = &context.editor.copied_style else { return };
-            for object in context.editable() {
-                draft.update(&object.id, |object| style.apply(object, context.fonts()));
-            }
-        });
+        let Some(style) = self.copied_style.clone() else { return };
+        let run = self.new_run();
+        self.restyle(board, run, |object, fonts| style.apply(object, fonts));
     }
 
     pub(super) fn scale_text(&mut self, board: &mut Board, factor: f64) {
-        self.edit(board, |context, draft| {
-            let scale = |object: &mut Object| {
-                let Some(size) = font_size(object) else { return };
-                let step = (size * factor - size).round().abs().max(1.0).copysign(factor - 1.0);
-                Property::FontSize((size + step).clamp(1.0, limits::PEN_SIZE))
-                    .apply(object, context.fonts());
-            };
-            context.editable().for_each(|object| draft.update(&object.id, scale));
+        let run = self.new_run();
+        self.restyle(board, run, |object, fonts| {
+            let Some(size) = font_size(object) else { return };
+            let step = (size * factor - size).round().abs().max(1.0).copysign(factor - 1.0);
+            Property::FontSize((size + step).clamp(1.0, limits::PEN_SIZE)).apply(object, fonts);
         });
     }
 }

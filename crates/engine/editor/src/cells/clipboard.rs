@@ -5,6 +5,7 @@ use inkgate_cells::{CellPoint, CellRect, Grid, Style, TextFormat, TooSparse};
 use inkgate_typeset::{Format, TypesetError};
 use kurbo::Point;
 
+use super::overwriting::overwriting;
 use crate::Editor;
 
 impl Editor {
@@ -24,24 +25,31 @@ impl Editor {
         Ok(text)
     }
 
-    /// Writes text or terminal output at the cursor, and selects it if it has several rows.
+    /// Writes text or terminal output at the cursor or in place of the selection, spaces included,
+    /// and selects it if it has several rows.
     pub fn paste_cells(&mut self, board: &mut Board, text: &str) {
         self.sync(board);
-        let at = board.focus().cells().map_or(self.cells.cursor, CellRect::origin);
-        self.place_cursor(board, at);
-        let cells = match self.pasted(text) {
-            Ok(cells) => cells,
+        let selection = board.focus().cells();
+        let at = selection.map_or(self.cells.cursor, CellRect::origin);
+        let (cells, footprint) = match self.pasted(text, at) {
+            Ok((cells, Some(footprint))) => (cells, footprint),
+            Ok((_, None)) => return,
             Err(why) => return self.complaint = Some(format!("Nothing was pasted: {why}.")),
         };
-        let Some(bounds) = cells.bounds() else { return };
-        if !self.commit_cells(board, None, cells.into()) {
+        let block = cells.bounds().filter(|bounds| bounds.height > 1);
+        let lines = if footprint.height > 1 { lines_from(at.x, &cells) } else { vec![footprint] };
+        let patch = overwriting(board.page().cells(), selection.into_iter().chain(lines), cells);
+        if !self.commit_cells(board, None, patch) {
             return;
         }
-        if bounds.height > 1 {
-            self.select_rect(board, bounds);
-        } else {
-            self.cells.cursor = bounds.origin().offset(bounds.width, 0);
+        if let Some(block) = block {
+            return self.select_rect(board, block);
         }
+        if selection.is_some() {
+            self.place_cursor(board, at);
+        }
+        self.cells.cursor = CellPoint::new(footprint.right(), footprint.bottom() - 1);
+        self.reveal_cursor();
     }
 
     /// Writes the cells of a file, with their corner at `at` in the viewport or else under the
@@ -57,19 +65,30 @@ impl Editor {
         self.commit_cells(board, None, moved.into());
     }
 
-    fn pasted(&self, text: &str) -> Result<Grid, TypesetError> {
-        let at = self.cells.cursor;
+    /// The cells of `text`, and the rectangle from `at` to its end.
+    fn pasted(&self, text: &str, at: CellPoint) -> Result<(Grid, Option<CellRect>), TypesetError> {
         // On Windows the clipboard hands line feeds back as CRLF.
         if let Some((_, cells)) =
             self.cells.copied.as_ref().filter(|it| it.0.lines().eq(text.lines()))
             && let Some(bounds) = cells.bounds()
         {
-            return Ok(cells.translate(at.x - bounds.x, at.y - bounds.y));
+            let footprint = CellRect { x: at.x, y: at.y, ..bounds };
+            return Ok((cells.translate(at.x - bounds.x, at.y - bounds.y), Some(footprint)));
         }
         let typeset = match Format::of_file("", text) {
             Format::Raw => inkgate_typeset::write(text, at, Style::clone(&self.cells.brush)),
             format => inkgate_typeset::render(text, format, at, None),
         };
-        Ok(typeset?.cells)
+        typeset.map(|typeset| (typeset.cells, typeset.footprint))
     }
+}
+
+/// Each row of `cells`, from the column `left` to the end of its last cell.
+fn lines_from(left: i64, cells: &Grid) -> Vec<CellRect> {
+    let mut lines = Vec::<CellRect>::new();
+    for run in cells.runs() {
+        lines.pop_if(|line| line.y == run.y);
+        lines.push(CellRect::new(left, run.y, run.right() - left, 1));
+    }
+    lines
 }

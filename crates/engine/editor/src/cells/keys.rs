@@ -104,9 +104,7 @@ impl Editor {
             (CellCommand::Enter, Some(_)) if self.cells.figure.is_some() => {
                 self.draw_figure(board, [self.cells.anchor, cursor]);
             }
-            (CellCommand::Enter, _) => {
-                self.place_cursor(board, CellPoint::new(self.cells.margin, cursor.y).offset(0, 1));
-            }
+            (CellCommand::Enter, _) => self.start_next_row(board),
             (CellCommand::Backspace, None) => self.erase_backward(board),
             (CellCommand::Backspace | CellCommand::Delete, _) => {
                 let rect = selection.unwrap_or(cursor.rect());

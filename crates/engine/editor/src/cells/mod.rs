@@ -4,13 +4,14 @@ mod clipboard;
 mod dragging;
 mod keys;
 mod moving;
+mod overwriting;
 mod typing;
 
 use std::sync::Arc;
 
 use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, Figure, Grid, LineKind, Patch, Style, StyleChange};
-use kurbo::Point;
+use kurbo::{Point, Rect};
 
 pub use keys::{CellCommand, Motion};
 
@@ -115,6 +116,12 @@ impl Editor {
         }
     }
 
+    /// Tells the person how to reach the cells, which the tool in hand has just passed over.
+    pub(crate) fn point_to_cell_mode(&mut self) {
+        let words = "Text cells are not objects. Press C to select, move or erase them.";
+        self.unseen_change = Some(words.to_owned());
+    }
+
     /// Puts the cursor somewhere new, with nothing selected.
     fn place_cursor(&mut self, board: &mut Board, at: CellPoint) {
         self.restart_at(board, at);
@@ -152,7 +159,7 @@ impl Editor {
     }
 
     /// Commits a patch, in the undo step of its `kind` or in one of its own.
-    fn commit_cells(
+    pub(crate) fn commit_cells(
         &mut self,
         board: &mut Board,
         kind: Option<&'static str>,
@@ -172,6 +179,11 @@ impl Editor {
 impl<'a> EditorContext<'a> {
     fn grid(self) -> &'a Grid {
         self.board.page().cells()
+    }
+
+    /// Whether any cell lies in an area of the page.
+    pub(crate) fn has_cells_in(self, area: Rect) -> bool {
+        self.grid().runs_touching(CellRect::covering_pixels(area)).next().is_some()
     }
 
     /// Where cells can be.

@@ -72,6 +72,7 @@ impl Editor {
         for corner in [&mut mode.anchor, &mut mode.cursor] {
             *corner = corner.offset(to.x - from.x, to.y - from.y);
         }
+        mode.margin += to.x - from.x;
         mode.floating = Some(Floating { cells, beneath });
         board.select_cells(Some(to));
     }

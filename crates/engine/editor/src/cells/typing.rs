@@ -2,7 +2,9 @@
 
 use inkgate_board::Board;
 use inkgate_cells::{CellPoint, CellRect, GridBuilder, Patch, Style, clusters};
+use inkgate_document::{Change, Edit};
 
+use super::overwriting::overwriting;
 use crate::Editor;
 use crate::context::EditorContext;
 
@@ -17,12 +19,13 @@ impl Editor {
             return;
         }
         let joined = self.context(board).joined_with_previous(text);
-        if let Some(selection) = board.focus().cells() {
-            self.place_cursor(board, selection.origin());
-            self.commit_cells(board, TYPING, board.page().cells().erasing(selection));
-        }
-        let (at, text) = joined.unwrap_or((self.cells.cursor, text.to_owned()));
+        let selection = board.focus().cells();
+        let start = selection.map_or(self.cells.cursor, CellRect::origin);
+        let (at, text) = joined.unwrap_or((start, text.to_owned()));
         let (patch, after) = self.context(board).typed(at, &text, Style::clone(&self.cells.brush));
+        if selection.is_some() {
+            self.place_cursor(board, at);
+        }
         if self.commit_cells(board, TYPING, patch) {
             self.cells.cursor = after;
             self.reveal_cursor();
@@ -35,6 +38,35 @@ impl Editor {
     /// Shows what an input method is composing. The board does not change until it is typed.
     pub fn compose_cells(&mut self, text: &str) {
         text.clone_into(&mut self.cells.composing);
+    }
+
+    /// Goes to the next row, under where the typing began. On a slide's last row the cursor stays,
+    /// since at the start of that row the next word would overwrite it.
+    pub(super) fn start_next_row(&mut self, board: &mut Board) {
+        let margin = self.cells.margin;
+        let next = CellPoint::new(margin, self.cells.cursor.y).offset(0, 1);
+        if next.y >= self.context(board).cell_room().bottom() {
+            return self.complaint = Some("This is the slide's last row.".to_owned());
+        }
+        self.place_cursor(board, next);
+        // A wide cell there moves the cursor in this row alone.
+        self.cells.margin = margin;
+    }
+
+    /// Takes the cursor across the typing that an undo or a redo has just changed beside it, so that
+    /// the next letter leaves no gap and overwrites nothing.
+    pub(crate) fn follow_history(&mut self, board: &Board, edit: &Edit) {
+        let changed = edit.changes().iter().filter_map(|change| match change {
+            Change::Cells(page, patch) if page == board.focus().page() => patch.bounds(),
+            _ => None,
+        });
+        let Some(word) = changed.reduce(CellRect::union) else { return };
+        let cursor = &mut self.cells.cursor;
+        // The cursor may be past the space that ended the word.
+        let is_beside = CellRect { width: word.width + 2, ..word }.contains(*cursor);
+        if is_beside && word.height == 1 && board.focus().cells().is_none() {
+            cursor.x = if cursor.x == word.x { word.right() } else { word.x };
+        }
     }
 
     /// Erases the cell before the cursor, and steps back onto it.
@@ -58,15 +90,13 @@ impl EditorContext<'_> {
         self.typed(at, &mode.composing, style)
     }
 
-    /// Unlike a client's text, it keeps the background under it, and a space clears its cell.
-    fn typed(self, at: CellPoint, text: &str, mut style: Style) -> (Patch, CellPoint) {
-        let under = self.grid().cell(at).and_then(|cell| cell.style.background.clone());
-        style.background = style.background.or(under);
+    /// The patch that writes one line at `at` and clears the selection, and the column after it.
+    fn typed(self, at: CellPoint, text: &str, style: Style) -> (Patch, CellPoint) {
         let mut cells = GridBuilder::default();
         let end = cells.text(at, text, &style.into());
-        let covered = self.grid().erasing(CellRect::new(at.x, at.y, end - at.x, 1));
-        let patch = if end > at.x { covered.and_write(cells.finish()) } else { Patch::default() };
-        (patch, CellPoint::new(end, at.y))
+        let line = CellRect::new(at.x, at.y, end - at.x, 1);
+        let areas = self.board.focus().cells().into_iter().chain([line]).filter(|_| end > at.x);
+        (overwriting(self.grid(), areas, cells.finish()), CellPoint::new(end, at.y))
     }
 
     /// Keyboards for Thai, Hindi and others send a mark after its letter, as a key of its own.

@@ -2,19 +2,21 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use inkgate_board::Board;
 use inkgate_document::Id;
-use kurbo::{BezPath, PathEl, Point};
+use kurbo::{BezPath, PathEl, Point, Rect};
 
 use super::{Drag, Gesture, Plan};
 use crate::context::{EditorContext, is_pickable};
 use crate::hit::Contact;
-use crate::{Cursor, Ink};
+use crate::{Cursor, Editor, Ink};
 
 const TRAIL_LENGTH: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Erase {
     erased: BTreeSet<Id>,
+    has_met_cells: bool,
     trail: VecDeque<Point>,
 }
 
@@ -25,6 +27,7 @@ impl Gesture for Erase {
         let steps = (last.distance(drag.to) / context.tolerance()).ceil().clamp(1.0, 1000.0) as u32;
         for step in 1..=steps {
             let at = last.lerp(drag.to, f64::from(step) / f64::from(steps));
+            self.has_met_cells |= context.has_cells_in(Rect::from_points(at, at));
             let met = context.contacts(at).filter(|(_, contact)| *contact != Contact::Hollow);
             for object in met.map(|(placed, _)| &placed.object) {
                 if drag.modifiers.alt {
@@ -45,6 +48,12 @@ impl Gesture for Erase {
         let start = self.trail.front().copied().map(PathEl::MoveTo);
         let trail = start.into_iter().chain(self.trail.iter().copied().map(PathEl::LineTo));
         plan.decorations.draw(Ink::Trail, &trail.collect::<BezPath>());
+    }
+
+    fn finish(&self, editor: &mut Editor, _: &mut Board, _: &Drag) {
+        if self.has_met_cells && self.erased.is_empty() {
+            editor.point_to_cell_mode();
+        }
     }
 
     fn cursor(&self, _: &Drag) -> Cursor {

@@ -36,6 +36,10 @@ impl Gesture for Marquee {
 
     fn finish(&self, editor: &mut Editor, board: &mut Board, drag: &Drag) {
         self.0.finish(editor, board, drag);
+        let (context, area) = (editor.context(board), Rect::from_points(drag.from, drag.to));
+        if drag.has_moved && context.selection().is_empty() && context.has_cells_in(area) {
+            editor.point_to_cell_mode();
+        }
     }
 
     fn cursor(&self, _: &Drag) -> Cursor {

@@ -102,7 +102,7 @@ impl<'a> EditorContext<'a> {
             cells: Patch::default(),
         };
         gesture.plan(self, drag, &mut plan);
-        plan.draft.steer_followers(|area| self.near(area).map(|it| it.object.id.clone()).collect());
+        self.steer(&mut plan.draft);
         plan
     }
 

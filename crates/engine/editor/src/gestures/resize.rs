@@ -2,7 +2,7 @@
 
 use inkgate_board::Board;
 use inkgate_document::{Geometry, Object};
-use kurbo::{Affine, Point, Vec2};
+use kurbo::{Affine, Vec2};
 
 use super::click::Click;
 use super::{Drag, Gesture, Plan};
@@ -42,8 +42,12 @@ impl Gesture for Resize {
         }
         let scales_text = keeps_ratio && context.selection().len() > 1;
         let mut stretch = Stretch { frame, anchor, factor, scales_text };
-        if let Some(shape) = context.only().filter(|object| object.geometry.as_shape().is_some()) {
-            stretch = with_room_for_text(context, stretch, shape, self.side, drag);
+        if let Some(shape) = context.only() {
+            stretch = stretch.with_room_for_text(shape, context.fonts());
+            // Text that rewraps as a side is dragged makes the shape grow downwards.
+            if self.side.y == 0.0 && !drag.modifiers.alt && !keeps_ratio {
+                stretch.anchor.y = frame.rect.y0;
+            }
         }
         if !context.shows_frame_alone(stretch.on_page(), &mut plan.decorations) {
             context.stretch(&mut plan.draft, stretch);
@@ -60,11 +64,11 @@ impl Gesture for Resize {
 }
 
 impl Resize {
-    /// By a corner, a picture or a set of objects keeps its proportions. Shift says otherwise.
+    /// By a corner, a picture or a set of objects keeps its proportions. With Shift anything does.
     fn keeps_ratio(&self, context: EditorContext<'_>, drag: &Drag) -> bool {
         let is_corner = self.side.x != 0.0 && self.side.y != 0.0;
         let prefers = context.only().is_none_or(|object| object.geometry.asset().is_some());
-        context.is_rigid() || (prefers && is_corner) != drag.modifiers.shift
+        drag.modifiers.shift || (prefers && is_corner) || context.is_rigid()
     }
 
     /// The text with a new wrapping width, and its top and its other side where they were.
@@ -84,27 +88,6 @@ impl Resize {
         wrapped.translate(corner(frame) - corner(Frame::of(&wrapped, context.fonts())));
         wrapped
     }
-}
-
-/// Stops a shape from shrinking past its text, and lets it grow downwards when the text rewraps.
-fn with_room_for_text(
-    context: EditorContext<'_>,
-    mut stretch: Stretch,
-    shape: &Object,
-    side: Vec2,
-    drag: &Drag,
-) -> Stretch {
-    let mut trial = shape.clone();
-    stretch.apply(&mut trial, context.fonts());
-    let (before, after) = (stretch.frame.rect, Frame::of(&trial, context.fonts()).rect);
-    if before.size().min_side() > 0.0 && shape.texts().next().is_some() {
-        stretch.factor.x = (after.width() / before.width()).copysign(stretch.factor.x);
-        stretch.factor.y = (after.height() / before.height()).copysign(stretch.factor.y);
-        if side.y == 0.0 && !drag.modifiers.alt && !drag.modifiers.shift {
-            stretch.anchor = Point::new(stretch.anchor.x, before.y0);
-        }
-    }
-    stretch
 }
 
 /// How many times further from `anchor` the handle now is. Nothing is squashed flat, since it could

@@ -5,7 +5,7 @@ use inkgate_editor::{CellCommand, Key, Setting};
 use crate::person::{Person, board, key};
 
 /// The middle of a cell.
-fn cell(column: i32, row: i32) -> (i32, i32) {
+pub(crate) fn cell(column: i32, row: i32) -> (i32, i32) {
     (column * 9 + 4, row * 18 + 9)
 }
 
@@ -17,12 +17,12 @@ fn typist() -> Person {
 }
 
 impl Person {
-    fn order(&mut self, command: CellCommand) -> &mut Self {
+    pub(crate) fn order(&mut self, command: CellCommand) -> &mut Self {
         self.editor.run_on_cells(&mut self.board, command);
         self
     }
 
-    fn cell_keys(&mut self, chords: &str) -> &mut Self {
+    pub(crate) fn cell_keys(&mut self, chords: &str) -> &mut Self {
         for chord in chords.split(' ') {
             self.order(CellCommand::of(&key(chord)).expect(chord));
         }
@@ -30,15 +30,20 @@ impl Person {
     }
 
     /// Types each code point as a key of its own.
-    fn types(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn types(&mut self, text: &str) -> &mut Self {
         for letter in text.chars() {
             self.editor.type_cells(&mut self.board, &letter.to_string());
         }
         self
     }
 
-    fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         self.board.page().cells().to_text(TextFormat::Unicode, "").unwrap().trim_end().to_owned()
+    }
+
+    pub(crate) fn pastes(&mut self, text: &str) -> &mut Self {
+        self.editor.paste_cells(&mut self.board, text);
+        self
     }
 
     fn style_at(&self, x: i64, y: i64) -> Style {
@@ -205,4 +210,86 @@ fn a_files_view_can_be_selected_and_copied_but_not_typed_in() {
         person.editor.copy_cells(&person.board, TextFormat::Ascii, "# ").unwrap(),
         "# kept\n"
     );
+}
+
+#[test]
+fn a_paste_replaces_the_selection_in_one_step() {
+    let mut person = typist();
+    person.types("Authentication server |").drag(cell(10, 10), cell(30, 10)).pastes("Web app");
+    assert_eq!(person.text(), "Web app               |");
+    assert_eq!(person.keys("Ctrl+Z").text(), "Authentication server |");
+}
+
+#[test]
+fn pasted_spaces_hide_what_is_under_them_up_to_the_end_of_each_line() {
+    let mut person = typist();
+    person.pastes("#######\n#######\n#######").click(cell(11, 10)).pastes("a b\r\n\r\n  世\r\n");
+    assert_eq!(person.text(), "#a b###\n#######\n#  世##");
+    assert_eq!(
+        person.click(cell(11, 11)).pastes(" c ").types("d").text().lines().nth(1),
+        Some("# c d##")
+    );
+}
+
+#[test]
+fn what_replaces_a_selection_keeps_its_background() {
+    let gold = "gold".parse().ok();
+    for replace in [Person::pastes, Person::types] {
+        let mut person = typist();
+        person.types("abcde").cell_keys("Ctrl+A");
+        let panel = StyleChange { background: Some(gold.clone()), ..StyleChange::default() };
+        person.editor.restyle_cells(&mut person.board, &panel);
+        assert_eq!(replace(&mut person, "x y").text(), "x y");
+        assert!((10..15).all(|x| person.style_at(x, 10).background == gold));
+    }
+}
+
+#[test]
+fn what_does_not_fit_a_slide_leaves_the_selection_as_it_was() {
+    let mut person = Person::at(board(Project::slides("Talk")), Setting::OwnTab);
+    person.keys("C").click((1279, 799)).types("a").cell_keys("Ctrl+A");
+    assert_eq!(person.pastes("too long").types("世").text(), "a");
+}
+
+#[test]
+fn enter_on_a_slides_last_row_says_so_and_overwrites_nothing() {
+    let mut person = Person::at(board(Project::slides("Talk")), Setting::OwnTab);
+    person.keys("C").click((600, 799)).types("first ").cell_keys("Enter");
+    assert!(person.editor.take_complaint().unwrap().contains("last row"));
+    assert_eq!(person.types("second").text(), "first second");
+}
+
+#[test]
+fn enter_keeps_its_column_past_a_wide_cell() {
+    let mut person = typist();
+    person.click(cell(9, 11)).types("世").click(cell(10, 10)).cell_keys("Enter Enter");
+    assert_eq!(person.types("a").text(), "世\n a");
+}
+
+#[test]
+fn typing_goes_on_from_where_undo_and_redo_leave_the_text() {
+    let mut person = typist();
+    assert_eq!(person.types("one tow ").keys("Ctrl+Z").types("two").text(), "one two");
+    assert_eq!(person.keys("Ctrl+Z Ctrl+Y").types("!").text(), "one two!");
+}
+
+#[test]
+fn select_all_takes_the_cells_of_a_page_that_has_nothing_else() {
+    let mut person = typist();
+    assert_eq!(person.types("words").keys("V Ctrl+A Delete").text(), "");
+}
+
+#[test]
+fn tools_that_pass_over_cells_say_how_to_reach_them() {
+    let mut person = typist();
+    person.types("words").rect(400, 400);
+    let mut says = |act: fn(&mut Person) -> &mut Person| {
+        act(&mut person).editor.take_unseen_change().is_some_and(|it| it.contains("Press C"))
+    };
+    assert!(says(|it| it.keys("Ctrl+A")));
+    assert!(says(|it| it.drag(cell(5, 5), cell(20, 15))));
+    assert!(says(|it| it.keys("E").drag(cell(12, 5), cell(12, 15))));
+    assert!(!says(|it| it.drag(cell(30, 5), cell(30, 15))));
+    assert!(!says(|it| it.drag(cell(10, 10), (450, 430))), "it was aimed at the rectangle");
+    assert_eq!(person.text(), "words");
 }

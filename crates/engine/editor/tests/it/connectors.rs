@@ -1,6 +1,6 @@
 use inkgate_document::{Arrowheads, Geometry, Id, Route};
 use inkgate_editor::{Ink, Property, Tool};
-use kurbo::Shape;
+use kurbo::{ParamCurve, Shape};
 
 use crate::person::Person;
 
@@ -170,4 +170,109 @@ fn a_laid_out_elbow_goes_around_a_box_that_a_drag_puts_in_its_way() {
     assert_eq!(person.place(&to)[1], 500);
     assert_eq!(ends(&person, &arrow), [Some(&from), Some(&to)]);
     assert!(!person.connector(&arrow).crosses(&[person.bounds(&between)]));
+}
+
+#[test]
+fn a_press_just_inside_a_box_takes_the_box_and_not_the_arrow_that_points_at_it() {
+    for zoom in ["Ctrl+0", "Ctrl+- Ctrl+-", "Ctrl+- Ctrl+- Ctrl+-"] {
+        let (mut person, [from, to, arrow]) = linked();
+        let (x, y) = person.keys("Escape").keys(zoom).sees((500.0, 130.0));
+        person.drag((x + 1, y), (x + 1, y + 50));
+        assert_eq!(ends(&person, &arrow), [Some(&from), Some(&to)], "{zoom}");
+        assert!(person.place(&to)[1] > 140);
+    }
+}
+
+#[test]
+fn a_key_or_a_slip_of_the_hand_takes_no_arrow_off_its_shapes() {
+    let (mut person, [from, to, arrow]) = linked();
+    person.keys("ArrowDown Shift+ArrowDown").drag((280, 130), (280, 137));
+    assert_eq!(ends(&person, &arrow), [Some(&from), Some(&to)]);
+}
+
+#[test]
+fn an_elbow_goes_around_a_box_however_its_end_is_moved() {
+    let moves: [fn(&mut Person, &Id); 3] = [
+        |person, _| _ = person.drag((550, 110), (550, 510)),
+        |person, _| (0..40).for_each(|_| _ = person.keys("Shift+ArrowDown")),
+        |person, to| {
+            let low = person.rect(900, 500);
+            person.editor.choose(&mut person.board, [low, to.clone()]);
+            person.keys("Ctrl+Shift+ArrowDown");
+        },
+    ];
+    for (way, move_end) in moves.into_iter().enumerate() {
+        let (mut person, [_, to, arrow]) = linked();
+        let between = person.set(&Property::Route(Route::Elbow)).rect(300, 300);
+        move_end(person.click((550, 110)), &to);
+        assert_eq!(person.place(&to)[1], 500);
+        assert!(!person.connector(&arrow).crosses(&[person.bounds(&between)]), "{way}");
+    }
+}
+
+#[test]
+fn a_new_elbow_goes_around_a_box_and_keeps_its_way_when_it_is_carried_over_one() {
+    let (mut person, [from, to, arrow]) = linked();
+    let between = person.rect(300, 100);
+    person.click((250, 130)).set(&Property::Route(Route::Elbow));
+    assert!(!person.connector(&arrow).crosses(&[person.bounds(&between)]));
+    person.rect(300, 400);
+    let before = person.bounds(&arrow).size();
+    person.editor.choose(&mut person.board, [from, to]);
+    for _ in 0..40 {
+        assert_eq!(person.keys("Shift+ArrowDown").bounds(&arrow).size(), before);
+    }
+}
+
+/// Whether a connector passes through a shape.
+fn cuts(person: &Person, connector: &Id, shape: &Id) -> bool {
+    let (shape, fonts) = (person.get(shape), person.board.fonts());
+    let outline = shape.placement(fonts) * shape.outline(fonts);
+    let mut pieces = person.connector(connector).course.0.segments();
+    pieces.any(|piece| (0..=40).any(|step| outline.contains(piece.eval(f64::from(step) / 40.0))))
+}
+
+#[test]
+fn no_connector_cuts_its_boxes_at_any_angle() {
+    let places = [(440, 300), (300, 400), (440, 390)];
+    for (route, (x, y)) in
+        [Route::Curved, Route::Elbow].into_iter().flat_map(|it| places.map(|at| (it, at)))
+    {
+        for turns_both in [true, false] {
+            let mut person = Person::new();
+            let boxes = [person.rect(300, 300), person.rect(x, y)];
+            let arrow = person.draw("A", (350, 330), (x + 50, y + 30));
+            person.set(&Property::Route(route));
+            person.editor.choose(&mut person.board, boxes[..=usize::from(turns_both)].to_vec());
+            for step in 1..=24 {
+                person.keys(">");
+                let is_cut = boxes.iter().any(|shape| cuts(&person, &arrow, shape));
+                assert!(!is_cut, "{route:?} to {x},{y} at {}°, both: {turns_both}", 15 * step);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_curve_turns_with_its_boxes_whether_it_is_selected_or_not() {
+    for (is_bent, is_selected) in [(false, true), (true, true), (true, false)] {
+        let (mut person, [from, to, arrow]) = linked();
+        person.set(&Property::Route(Route::Curved));
+        if is_bent {
+            person.drag((350, 130), (350, 300));
+        }
+        let length = |person: &Person| person.connector(&arrow).course.0.perimeter(0.01);
+        let before = length(&person);
+        let chosen = [from, to].into_iter().chain(is_selected.then(|| arrow.clone()));
+        person.editor.choose(&mut person.board, chosen);
+        assert!((length(person.keys("> > >")) - before).abs() < 0.1, "{is_bent} {is_selected}");
+    }
+}
+
+#[test]
+fn two_arrows_between_two_boxes_stay_apart_when_those_turn() {
+    let (mut person, [.., there]) = linked();
+    let back = person.draw("A", (550, 130), (150, 130));
+    person.keys("Ctrl+A > > > > > >");
+    assert_eq!((person.place(&back)[0] - person.place(&there)[0]).abs(), 18);
 }

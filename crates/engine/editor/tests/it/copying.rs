@@ -1,8 +1,8 @@
-use inkgate_document::{Asset, Geometry, Image, ImageFormat, Object};
-use inkgate_editor::Editor;
+use inkgate_document::{Asset, FontFamily, Geometry, Image, ImageFormat, Object, Project};
+use inkgate_editor::{Editor, Setting};
 use kurbo::Point;
 
-use crate::person::Person;
+use crate::person::{Person, board};
 
 fn paste(from: &Person, into: &mut Person) {
     let text = from.editor.copy(&from.board).unwrap();
@@ -34,6 +34,8 @@ fn a_picture_is_copied_with_its_file_and_resized_in_proportion() {
     assert_eq!(target.board.project().asset(&asset.id()), Some(&asset));
     target.drag((405, 355), (605, 360));
     assert_eq!(target.place(&target.front().id), [200, 250, 600, 450]);
+    target.hold("Shift").drag((605, 455), (805, 460));
+    assert_eq!(target.place(&target.front().id), [200, 250, 800, 550]);
 }
 
 #[test]
@@ -68,4 +70,45 @@ fn a_duplicated_marker_takes_the_next_number() {
     let mut person = Person::new();
     person.keys("M").click((100, 100)).keys("Ctrl+A Ctrl+D");
     assert!(matches!(&person.front().geometry, Geometry::Marker(marker) if marker.number == 2));
+}
+
+const DIAGRAMS: [&str; 4] = [
+    "┌─────┐\n│ API │\n└─────┘",
+    "+-----+\n| API |\n+-----+",
+    "src\n├── lib.rs\n└── main.rs",
+    "NAME     READY\napi      1/1",
+];
+
+#[test]
+fn a_text_diagram_pastes_as_cells_and_never_over_others() {
+    for diagram in DIAGRAMS {
+        let mut person = Person::new();
+        for text in [diagram.to_owned(), format!("\u{feff}{}\r\n", diagram.replace('\n', "\r\n"))] {
+            person.editor.insert_text(&mut person.board, &text);
+        }
+        assert_eq!(person.text(), format!("{diagram}\n\n{diagram}"));
+        assert!(person.ids().is_empty() && person.editor.take_unseen_change().is_some());
+    }
+}
+
+#[test]
+fn a_text_diagram_keeps_its_columns_where_cells_have_no_place() {
+    let long = DIAGRAMS[0].to_owned() + &"\n   │".repeat(30);
+    let places =
+        [(Project::slides("A"), Setting::OwnTab), (Project::freeform("A"), Setting::OverPage)];
+    for (project, setting) in places {
+        let mut person = Person::at(board(project), setting);
+        person.editor.insert_text(&mut person.board, &long);
+        assert_eq!(person.front().style.font, FontFamily::Mono);
+    }
+}
+
+#[test]
+fn prose_and_lists_paste_as_text() {
+    for words in ["One.  Two.\nThree.  Four.", "- a\n    - b\n    - c", "a | b\nc -- d", "A ──► B"]
+    {
+        let mut person = Person::new();
+        person.editor.insert_text(&mut person.board, words);
+        assert_eq!(person.front().text(), Some(words));
+    }
 }

@@ -6,7 +6,8 @@ use inkgate_access::ProjectId;
 use inkgate_board::{Board, Identity};
 use inkgate_document::{Connector, Draft, Id, Object, Project};
 use inkgate_editor::{
-    Button, Command, Device, Editor, Ink, Input, Key, Modifiers, Pointer, Preview, Setting,
+    Button, Command, Device, Editor, Ink, Input, Key, Modifiers, Pointer, Preview, Property,
+    Setting,
 };
 use inkgate_render::{Fonts, Placeholders};
 use kurbo::{Point, Rect, Size};
@@ -24,7 +25,12 @@ pub(crate) struct Person {
 }
 
 pub(crate) fn board(project: Project) -> Board {
-    let identity = Identity { project: ProjectId("project".into()), session: "session".into() };
+    board_in("session", project)
+}
+
+/// A board's new ids follow from its session, so a project that is opened again needs another.
+pub(crate) fn board_in(session: &str, project: Project) -> Board {
+    let identity = Identity { project: ProjectId("project".into()), session: session.into() };
     Board::new(identity, project, FONTS.with(Rc::clone))
 }
 
@@ -131,6 +137,17 @@ impl Person {
         let edit = draft.finish();
         self.board.commit(edit).unwrap();
         self
+    }
+
+    pub(crate) fn set(&mut self, property: &Property) -> &mut Self {
+        self.editor.set_property(&mut self.board, property);
+        self
+    }
+
+    /// Where a point of the page is in the viewport.
+    pub(crate) fn sees(&self, point: impl Into<Point>) -> (i32, i32) {
+        let Point { x, y } = (self.editor.camera().transform() * point.into()).round();
+        (x as i32, y as i32)
     }
 
     pub(crate) fn preview(&mut self) -> Preview {

@@ -144,3 +144,19 @@ fn a_huge_selection_shows_only_its_frame_until_it_is_let_go() {
     assert!(person.preview().live.is_empty() && person.shows(Ink::Marquee));
     assert_eq!(person.release().place(&id), [200, 100, 300, 160]);
 }
+
+#[test]
+fn shift_keeps_the_proportions_of_several_objects() {
+    let mut person = Person::new();
+    let [_, right] = [100, 300].map(|x| person.rect(x, 100));
+    person.keys("Ctrl+A").hold("Shift").drag((405, 165), (705, 170));
+    assert_eq!(person.place(&right), [500, 100, 700, 220]);
+}
+
+#[test]
+fn a_key_that_cannot_shrink_a_shape_does_not_move_it() {
+    let mut person = Person::new();
+    let id = person.rect(100, 100);
+    let fitted = person.keys("Enter").write("Authentication\nb\nc").keys("Escape").place(&id);
+    assert_eq!(person.keys("Alt+Shift+ArrowLeft Alt+Shift+ArrowUp").place(&id), fitted);
+}

@@ -98,3 +98,13 @@ fn undo_selects_what_it_brings_back() {
     let id = person.rect(100, 100);
     assert_eq!(person.keys("Delete Ctrl+Z").selected(), [&id]);
 }
+
+#[test]
+fn of_two_neighbours_a_click_takes_the_one_that_it_is_in() {
+    for gap in [0, 4] {
+        let mut person = Person::new();
+        let [left, right] = [100, 200 + gap].map(|x| person.hold("Ctrl").rect(x, 100));
+        assert_eq!(person.hold("").keys("Escape").click((197, 130)).selected(), [&left]);
+        assert_eq!(person.keys("Escape").click((203 + gap, 130)).selected(), [&right]);
+    }
+}

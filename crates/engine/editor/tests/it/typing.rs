@@ -90,3 +90,36 @@ fn the_enter_that_confirms_a_word_does_not_end_a_note() {
     }
     assert!(!note.ends_on(&key("Shift+Enter")));
 }
+
+#[test]
+fn a_standard_shape_keeps_a_word_whole_and_stays_in_its_column() {
+    for tool in ["R", "O", "D"] {
+        for word in ["Decision", "Approved?", "Authentication", "Internationalization"] {
+            let mut person = Person::new();
+            let shape =
+                person.keys(tool).click((400, 300)).keys("Enter").write(word).front().clone();
+            let words = shape.caption(person.board.fonts()).unwrap().frame;
+            assert_eq!(
+                (words.height().round(), words.center().x.round()),
+                (24.0, 400.0),
+                "{word} in {tool}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shape_shrinks_back_when_the_words_go_later() {
+    let mut person = Person::new();
+    let id = person.rect(100, 100);
+    person.keys("Enter").write("Authentication\n2\n3\n4").keys("Escape Shift+ArrowDown Enter");
+    assert_eq!(person.write("1").place(&id), [100, 110, 200, 170]);
+}
+
+#[test]
+fn a_turned_shape_grows_from_its_own_top() {
+    let mut person = Person::new();
+    let id = person.rect(300, 300);
+    let [_, top, right, bottom] = person.keys("> > > > > >").place(&id);
+    assert_eq!(person.keys("Enter").write("1\n2\n3\n4\n5").place(&id)[1..], [top, right, bottom]);
+}

@@ -1,8 +1,9 @@
+use inkgate_cells::CellRect;
 use inkgate_document::{Draft, Geometry, Image, Object, Project, Reference, Shape};
 use inkgate_interchange::{Export, ExportError, ExportFormat, read_picture};
 use kurbo::Rect;
 
-use crate::support::{export, flag_file, fonts};
+use crate::support::{export, flag_file, fonts, open};
 
 fn labelled(text: &str, x: f64) -> Object {
     let shape = Shape { text: text.into(), ..Shape::new(Rect::new(x, 0.0, x + 100.0, 50.0)) };
@@ -62,4 +63,15 @@ fn text_of_a_page_with_no_cells_is_refused_and_not_empty() {
     let shapes = with(Project::freeform("A"), &[labelled("words", 0.0)]);
     let outcome = Export::of(&shapes, shapes.first_page()).write(ExportFormat::Text, &fonts());
     assert!(matches!(outcome, Err(ExportError::NoCells)));
+}
+
+#[test]
+fn a_selection_exports_the_wide_cells_on_its_edges() {
+    let project = open("a.txt", "世a界\n世b界").project;
+    let all = project.first_page().cells().bounds().unwrap();
+    let selection = Some((&[][..], Some(CellRect { x: all.x + 1, width: 3, ..all })));
+    let selected = Export { selection, ..Export::of(&project, project.first_page()) };
+    for format in [ExportFormat::Text, ExportFormat::Svg] {
+        assert_eq!(selected.write(format, &fonts()).unwrap().file, export(&project, format));
+    }
 }

@@ -24,7 +24,8 @@ pub(super) fn between(frames @ [from, to]: [Rect; 2], ports: [f64; 2]) -> Vec<Po
     let is_wide = gap(frames, Axis::Horizontal) >= gap(frames, Axis::Vertical);
     let widest = if is_wide { Axis::Horizontal } else { Axis::Vertical };
     let room = gap(frames, widest);
-    let along = if room > 0.0 { widest } else { Axis::Vertical };
+    // With no gap the line goes around: over boxes that are side by side, and beside stacked ones.
+    let along = if room > 0.0 { widest } else { widest.cross() };
     let across = along.cross();
     let [start, end] = [0, 1].map(|end| {
         let (low, high) = frames[end].get_coords(across);

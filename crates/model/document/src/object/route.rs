@@ -1,6 +1,6 @@
 //! The course of a connector between its ends.
 
-use kurbo::{Axis, BezPath, Line, ParamCurve, PathEl, Point, Rect, Shape as _, Vec2};
+use kurbo::{Affine, Axis, BezPath, Line, ParamCurve, PathEl, Point, Rect, Shape as _, Vec2};
 
 use super::elbow::{self, DETOUR};
 use super::{Commands, Connector, End, Geometry, Measure, Object, Route, Transform};
@@ -42,6 +42,14 @@ impl Connector {
                 }
             },
         });
+        let is_free_curve = self.route == Route::Curved && self.via.is_empty();
+        let is_slanted = [&from, &to].iter().any(|end| end.slant.is_some_and(|it| it != 0.0));
+        // Between shapes that are turned alike, a curve is that of upright shapes, turned with them.
+        let turn = shared_slant(&from, &to).filter(|_| is_free_curve && is_slanted);
+        let turn = turn.map(|degrees| Affine::rotate(degrees.to_radians()));
+        if let Some(turn) = turn {
+            (from, to) = (from.moved(turn.inverse()), to.moved(turn.inverse()));
+        }
         for (terminal, (x, y)) in [&mut from, &mut to].into_iter().zip(self.aim) {
             terminal.aim += Vec2::new(x * terminal.frame.width(), y * terminal.frame.height());
         }
@@ -51,8 +59,7 @@ impl Connector {
         }
         let looped = self.from.bound().is_some() && self.from == self.to;
         let frames = [from.frame, to.frame];
-        let is_square =
-            self.route == Route::Elbow || (via.is_empty() && self.route == Route::Curved);
+        let is_square = self.route == Route::Elbow || is_free_curve;
         let turns = match self.route {
             _ if via.is_empty() && looped => loop_turns(from.frame),
             Route::Elbow | Route::Curved if via.is_empty() => elbow::between(frames, [0.0; 2]),
@@ -69,12 +76,20 @@ impl Connector {
         let (start, end) =
             (exit(&from, gaps[0], turns.first(), &to), exit(&to, gaps[1], turns.last(), &from));
         let points = [&[start][..], &turns, &[end]].concat();
-        self.course = Commands(match self.route {
-            Route::Curved if self.via.is_empty() => curve_inside(&points),
+        let mut course = match self.route {
+            Route::Curved if is_free_curve => curve_inside(&points),
             Route::Curved => curve_through(&points),
             Route::Elbow => rounded(&elbow::corners(&points)),
             Route::Straight => polyline(&points),
-        });
+        };
+        if is_free_curve && is_slanted && !looped && (from.is_cut(&course) || to.is_cut(&course)) {
+            let across = Line::new(from.aim, to.aim);
+            course = polyline(&[from.exit(across, gaps[0]), to.exit(across.reversed(), gaps[1])]);
+        }
+        if let Some(turn) = turn {
+            course.apply_affine(turn);
+        }
+        self.course = Commands(course);
     }
 
     /// The boxes of its two ends, unless `find` lacks an object that one is bound to.
@@ -119,11 +134,13 @@ struct Terminal {
     frame: Rect,
     aim: Point,
     outline: BezPath,
+    /// How many degrees an object is turned past a right angle. A point has no slant.
+    slant: Option<f64>,
 }
 
 impl Terminal {
     fn point(at: Point) -> Self {
-        Self { frame: Rect::from_points(at, at), aim: at, outline: BezPath::new() }
+        Self { frame: Rect::from_points(at, at), aim: at, outline: BezPath::new(), slant: None }
     }
 
     fn object(object: &Object, fonts: &dyn Measure) -> Self {
@@ -133,7 +150,26 @@ impl Terminal {
             _ => object.outline(fonts),
         };
         let frame = object.bounds(fonts);
-        Self { frame, aim: frame.center(), outline: object.placement(fonts) * outline }
+        let slant = Some(object.transform.rotation.rem_euclid(90.0));
+        Self { frame, aim: frame.center(), outline: object.placement(fonts) * outline, slant }
+    }
+
+    fn moved(self, affine: Affine) -> Self {
+        if self.outline.is_empty() {
+            return Self::point(affine * self.aim);
+        }
+        let outline = affine * self.outline;
+        let frame = outline.bounding_box();
+        Self { frame, aim: frame.center(), outline, slant: self.slant }
+    }
+
+    /// Whether a course passes through the object.
+    fn is_cut(&self, course: &BezPath) -> bool {
+        const SAMPLES: u8 = 32;
+        course.segments().any(|piece| {
+            let along = (1..SAMPLES).map(|step| f64::from(step) / f64::from(SAMPLES));
+            along.map(|share| piece.eval(share)).any(|point| self.outline.contains(point))
+        })
     }
 
     /// Where a line that starts inside has left the outline.
@@ -144,6 +180,13 @@ impl Terminal {
             .map(|crossing| crossing.line_t)
             .max_by(f64::total_cmp)
             .map_or(ray.p0, |along| ray.eval((along + gap / ray.length()).min(1.0)))
+    }
+}
+
+fn shared_slant(from: &Terminal, to: &Terminal) -> Option<f64> {
+    match (from.slant, to.slant) {
+        (Some(one), Some(other)) => ((one - other).abs() < 0.01).then_some(one),
+        (one, other) => one.or(other),
     }
 }
 

@@ -1,5 +1,8 @@
 //! Whatever the person does, in whatever order.
 
+mod aim;
+mod deeds;
+
 use inkgate_document::Id;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
