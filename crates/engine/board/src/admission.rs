@@ -58,7 +58,7 @@ impl Board {
         let record = self.metadata.authors.get(&Author::of(grant));
         let record = record.filter(|_| grant.permissions.create);
         let drawn: Vec<_> = record.into_iter().flat_map(|it| it.objects(&self.project)).collect();
-        let groups = drawn.iter().filter_map(|placed| placed.object.group_id.as_ref());
+        let groups = drawn.iter().flat_map(|placed| placed.object.groups.iter());
         Captured {
             selected: selected.map(|placed| placed.serial).collect(),
             cells: self.focus.cells().map(|rect| (self.focus.page().clone(), rect)),

@@ -71,7 +71,7 @@ fn reads_the_same(was: &Object, now: &Object) -> bool {
         opacity,
         transform,
         style,
-        group_id,
+        groups,
         anchor: _,
         drawn: _,
     } = was;
@@ -84,7 +84,7 @@ fn reads_the_same(was: &Object, now: &Object) -> bool {
         (was, now) => was == now,
     };
     (label, visible, locked, opacity) == (&now.label, &now.visible, &now.locked, &now.opacity)
-        && (transform, style, group_id) == (&now.transform, &now.style, &now.group_id)
+        && (transform, style, groups) == (&now.transform, &now.style, &now.groups)
         && has_its_geometry()
 }
 

@@ -28,7 +28,7 @@ impl Editor {
     /// The selection with its pictures, as text for the clipboard. It has nothing of the web page:
     /// what is pasted is tied anew.
     pub fn copy(&self, board: &Board) -> Option<String> {
-        let objects: Vec<Object> = self.context(board).stacked().into_iter().cloned().collect();
+        let objects = self.context(board).copies();
         let mut objects = Some(objects).filter(|objects| !objects.is_empty())?;
         for object in &mut objects {
             object.anchor = None;
@@ -150,9 +150,28 @@ impl Editor {
 }
 
 impl EditorContext<'_> {
-    /// Adds a moved copy of the selection, and returns its ids.
+    /// Adds a moved copy of the selection, in the group that it is a part of, and returns its ids.
     pub(crate) fn duplicate(self, draft: &mut Draft<'_>, by: Vec2) -> Vec<Id> {
-        self.insert_moved(draft, self.stacked().into_iter().cloned().collect(), by)
+        let ids = self.insert_moved(draft, self.copies(), by);
+        let entered = self.entered();
+        let front = || self.board.objects().rfind(|it| it.groups.starts_with(entered));
+        if let Some(front) = (!entered.is_empty()).then(front).flatten() {
+            for id in &ids {
+                draft.update(id, |copy| copy.groups = copy.groups.spliced(0..0, entered));
+            }
+            draft.stack_over(&front.id, &ids);
+        }
+        ids
+    }
+
+    /// The selection and what its zones hold, without the groups that it is only a part of.
+    fn copies(self) -> Vec<Object> {
+        let objects = self.stacked_with_contents().into_iter();
+        let copy = |object: &Object| {
+            let groups = object.groups[self.open_depth(object)..].into();
+            Object { groups, ..object.clone() }
+        };
+        objects.map(copy).collect()
     }
 
     fn insert_moved(self, draft: &mut Draft<'_>, mut objects: Vec<Object>, by: Vec2) -> Vec<Id> {

@@ -13,11 +13,13 @@ pub enum Command {
     ToggleKeepTool,
     /// Turns snapping off or on.
     ToggleSnapping,
-    /// Ends a line, edits the selection's text, or uses the tool in the middle of the view.
+    /// Ends a line, goes inside a group, edits the selection's text, or uses the tool in the middle
+    /// of the view.
     Confirm,
     /// Edits the rows of the selected rectangle.
     EditRows,
-    /// Ends the typing, else drops the gesture, else the tool, else the selection.
+    /// Ends the typing, else drops the gesture, else the tool, else leaves a group, else drops the
+    /// selection.
     Cancel,
     /// Takes back the last edit.
     Undo,
@@ -29,6 +31,8 @@ pub enum Command {
     SelectNext(Direction),
     /// Deletes the selection.
     Delete,
+    /// Deletes what a copy has taken: the selection, and what its zones hold.
+    Cut,
     /// Copies the selection beside itself.
     Duplicate,
     /// Adds a shape like the selected one that way, with an arrow to it.
@@ -41,8 +45,12 @@ pub enum Command {
     Turn(i8),
     /// Makes the selection one group.
     Group,
-    /// Takes the selection out of its groups.
+    /// Takes the selected groups apart, by one level, or else the selection out of its group.
     Ungroup,
+    /// Draws a zone around the selection.
+    PutInZone,
+    /// Makes the selected shapes zones, or plain shapes if any of them is a zone.
+    ToggleZone,
     /// Moves the selection in the stack.
     Reorder(Order),
     /// Lines the selection up.
@@ -92,6 +100,7 @@ impl Command {
             Self::SelectAll => "Select all",
             Self::SelectNext(_) => "Select the next object",
             Self::Delete => "Delete",
+            Self::Cut => "Cut",
             Self::Duplicate => "Duplicate",
             Self::Extend(_) => "Add a connected shape",
             Self::Nudge(..) => "Move",
@@ -100,6 +109,8 @@ impl Command {
             Self::Turn(_) => "Rotate left",
             Self::Group => "Group",
             Self::Ungroup => "Ungroup",
+            Self::PutInZone => "Put in a zone",
+            Self::ToggleZone => "Use as a zone",
             Self::Reorder(Order::Front) => "Bring to front",
             Self::Reorder(Order::Forward) => "Bring forward",
             Self::Reorder(Order::Backward) => "Send backward",

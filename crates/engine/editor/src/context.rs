@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use inkgate_board::Board;
 use inkgate_document::{Id, Measure, Object, PageId, Placed};
 use kurbo::{Point, Rect, Vec2};
-use rustc_hash::FxHashSet;
 
 use crate::frame::Frame;
 use crate::{Device, Editor};
@@ -78,34 +77,19 @@ impl<'a> EditorContext<'a> {
     /// The selected objects, from the back to the front.
     pub(crate) fn stacked(self) -> Vec<&'a Object> {
         let project = self.board.view();
-        let mut all: Vec<_> = self.selection().iter().filter_map(|id| project.get(id)).collect();
-        all.sort_unstable_by_key(|placed| (&placed.rank, &placed.object.id));
-        all.into_iter().map(|placed| &*placed.object).collect()
+        in_stack_order(self.selection().iter().filter_map(|id| project.get(id)).collect())
     }
 
     /// The frame around [`EditorContext::editable`].
     pub(crate) fn frame(self) -> Option<Frame> {
         *self.editor.frame.get_or_init(|| Frame::around(self.editable(), self.fonts()))
     }
+}
 
-    /// The ids of `objects`, and of all that can be picked in their groups.
-    pub(crate) fn with_groups(self, objects: impl IntoIterator<Item = &'a Object>) -> Vec<Id> {
-        let (mut ids, mut groups) = (Vec::new(), FxHashSet::default());
-        for object in objects {
-            match &object.group_id {
-                Some(group) if is_pickable(object) => drop(groups.insert(group)),
-                _ => ids.push(object.id.clone()),
-            }
-        }
-        if !groups.is_empty() {
-            let members = self.board.objects().filter(|object| {
-                object.group_id.as_ref().is_some_and(|group| groups.contains(group))
-                    && is_pickable(object)
-            });
-            ids.extend(members.map(|object| object.id.clone()));
-        }
-        ids
-    }
+/// From the back to the front.
+pub(crate) fn in_stack_order(mut objects: Vec<&Placed>) -> Vec<&Object> {
+    objects.sort_unstable_by_key(|&placed| (&placed.rank, &placed.object.id));
+    objects.into_iter().map(|placed| &*placed.object).collect()
 }
 
 /// Whether a click, a marquee or the eraser finds this object.

@@ -12,9 +12,11 @@ use rustc_hash::FxHashMap;
 use crate::context::EditorContext;
 use crate::fitting::Fitting;
 use crate::frame::Frame;
+use crate::groups::OpenGroups;
 use crate::palette::Palette;
 use crate::pointing::Pointing;
 use crate::typing::Typing;
+use crate::zones::Held;
 use crate::{Camera, CellMode, Properties, Tool};
 
 /// Where a board is shown.
@@ -53,6 +55,9 @@ pub struct Editor {
     pub(crate) index: Index,
     /// The selection's frame. Finding it visits all that is selected, which can be a great deal.
     pub(crate) frame: OnceCell<Option<Frame>>,
+    /// Likewise the groups that it is a part of, and what its zones hold.
+    pub(crate) open_groups: OnceCell<OpenGroups>,
+    pub(crate) held: OnceCell<Held>,
     pub(crate) fonts: Rc<Fonts>,
     page: PageId,
     /// The views of the pages that the person has left.
@@ -93,6 +98,8 @@ impl Editor {
             unseen_change: None,
             index: Index::default(),
             frame: OnceCell::new(),
+            open_groups: OnceCell::new(),
+            held: OnceCell::new(),
             fonts,
             page: board.focus().page().clone(),
             cameras: FxHashMap::default(),
@@ -139,6 +146,8 @@ impl Editor {
         }
         if has_turned || selections != self.selections || !invalidations.is_empty() {
             self.frame.take();
+            self.open_groups.take();
+            self.held.take();
             self.revision += 1;
         }
     }

@@ -138,6 +138,10 @@ impl EditorContext<'_> {
 
     fn draw_selection(self, decorations: &mut Decorations) {
         let pixel = self.pixel();
+        if let Some(group) = self.entered_frame() {
+            // Clear of the selection's own frame.
+            decorations.draw(Ink::Enclosure, &group.with_margin(2.5 * pixel).outline());
+        }
         if let Some(connector) = self.only().and_then(|object| object.geometry.as_connector()) {
             let words = self.only().and_then(|it| it.caption(self.fonts())).map(|it| it.frame);
             for (joint, at) in joints(connector, pixel) {

@@ -12,13 +12,16 @@ use crate::property::font_size;
 const PULL_OFF: f64 = 12.0;
 
 impl<'a> EditorContext<'a> {
-    /// Moves the selection. Connectors that are pulled away on their own come off their shapes.
+    /// Moves the selection, with what its zones hold. Connectors that are pulled away on their own
+    /// come off their shapes.
     pub(crate) fn carry(self, draft: &mut Draft<'_>, by: Vec2) {
         let is_loose = by.length() > PULL_OFF * self.pixel().max(1.0)
             && self.editable().all(|object| object.geometry.as_connector().is_some());
         // A connector with both ends bound has nothing of its own to move.
         let moves = |object: &&Object| is_loose || object.bindings().count() < 2;
-        for object in self.editable().filter(moves).filter(|_| by != Vec2::ZERO) {
+        for object in
+            self.editable().chain(self.contents()).filter(moves).filter(|_| by != Vec2::ZERO)
+        {
             draft.update(&object.id, |object| {
                 if let Geometry::Connector(connector) = &mut object.geometry {
                     connector.unbind(|_| is_loose);

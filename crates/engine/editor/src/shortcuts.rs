@@ -55,6 +55,8 @@ const SHORTCUTS: &[(Command, &[&str])] = {
         (Turn(-15), &["<"]),
         (Group, &["Ctrl+G"]),
         (Ungroup, &["Ctrl+Shift+G"]),
+        (PutInZone, &["F"]),
+        (ToggleZone, &["Shift+F"]),
         (Reorder(Order::Front), &["Ctrl+Shift+]", "Ctrl+Alt+]"]),
         (Reorder(Order::Forward), &["Ctrl+]"]),
         (Reorder(Order::Backward), &["Ctrl+["]),

@@ -66,9 +66,7 @@ fn every_kind_is_one_group_whose_words_are_text() {
         for word in written.filter(|it| it.len() > 1 && it.starts_with(char::is_uppercase)) {
             assert!(keywords.contains(&word) || shown.contains(word), "{word} in\n{mermaid}");
         }
-        assert!(
-            objects.iter().all(|it| it.group_id.is_some() && it.group_id == objects[0].group_id)
-        );
+        assert!(objects.iter().all(|it| it.groups.len() == 1 && it.groups == objects[0].groups));
         assert!(!objects.iter().any(|it| matches!(it.geometry, Geometry::Image(_))));
     }
 }

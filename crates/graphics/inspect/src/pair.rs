@@ -23,7 +23,7 @@ pub(crate) fn clash(
 
 fn overlap(back: &Figure<'_>, front: &Figure<'_>) -> Option<Warning> {
     // A group is one picture, whose parts may overlap as they like.
-    let is_one = back.object.group_id.is_some() && back.object.group_id == front.object.group_id;
+    let is_one = back.object.groups.shared_depth(&front.object.groups) > 0;
     (!is_one && back.body()?.partly_overlaps(front.body()?)).then(|| {
         let message = format!(
             "{back} and {front} partly overlap. Move them apart, or give them one groupId if they \

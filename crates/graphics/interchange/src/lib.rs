@@ -13,6 +13,7 @@ mod export;
 mod import;
 mod inflate;
 mod job;
+mod nesting;
 mod notes;
 mod picture;
 mod portable;

@@ -6,13 +6,14 @@
 use inkgate_cells::{CELL_HEIGHT, Grid, TextFormat, TooSparse};
 use inkgate_color::Color;
 use inkgate_document::{
-    ASCENT, Align, Caption, Commands, Connector, End, FontFamily, Geometry, Highlight, Id, Image,
-    LINE_HEIGHT, Object, Paint, Path, Route, Shape, Style, Text, Transform, VerticalAlign,
+    ASCENT, Align, Caption, Commands, Connector, End, FontFamily, Geometry, Groups, Highlight, Id,
+    Image, LINE_HEIGHT, Object, Paint, Path, Route, Shape, Style, Text, Transform, VerticalAlign,
 };
 use inkgate_render::Fonts;
 use kurbo::{Affine, BezPath, Line, PathEl, Point, Rect};
 use rustc_hash::FxHashMap;
 
+use crate::nesting::parent_zones;
 use crate::notes::Notes;
 
 /// The paper of a marker's note.
@@ -23,6 +24,8 @@ pub(crate) struct Portable<'a> {
     pub(crate) fonts: &'a Fonts,
     /// From the back to the front.
     pub(crate) objects: Vec<Object>,
+    /// For each of those, the index of the zone that is its parent.
+    pub(crate) parents: Vec<Option<usize>>,
     places: FxHashMap<Id, usize>,
 }
 
@@ -40,18 +43,17 @@ impl<'a> Portable<'a> {
             (Vec::from_iter(cells_as_text(cells, notes)?), FxHashMap::default());
         for &original in originals {
             let (id, parts) = (&ids[&original.id], parts(original, fonts, notes));
-            let next = Id::from(format!("group-{}", groups.len() + 1));
-            let group = original
-                .group_id
-                .as_ref()
-                .map(|id| (id, true))
-                .or((parts.len() > 1).then_some((&original.id, false)));
-            let group_id = group.map(|group| groups.entry(group).or_insert(next).clone());
+            let rename = |path| {
+                let next = groups.len() + 1;
+                Id::clone(groups.entry(path).or_insert_with(|| format!("group-{next}").into()))
+            };
+            let own = (parts.len() > 1).then(|| format!("{id}-parts").into());
+            let path: Groups = original.groups.paths().map(rename).chain(own).collect();
             let placement = original.placement(fonts);
             for (index, part) in parts.into_iter().enumerate() {
                 let mut part = placed(part, placement, original.transform, fonts);
                 part.id = if index == 0 { id.clone() } else { format!("{id}-{index}").into() };
-                (part.group_id, part.locked) = (group_id.clone(), original.locked);
+                (part.groups, part.locked) = (path.clone(), original.locked);
                 part.opacity *= original.opacity;
                 if let Geometry::Connector(connector) = &mut part.geometry {
                     for (end, place) in connector.ends_mut() {
@@ -63,7 +65,8 @@ impl<'a> Portable<'a> {
             }
         }
         let places = objects.iter().map(|object| object.id.clone()).zip(0..).collect();
-        Ok(Self { fonts, objects, places })
+        let parents = parent_zones(&objects, &places, fonts);
+        Ok(Self { fonts, objects, parents, places })
     }
 
     /// The object that an end of a connector is bound to.

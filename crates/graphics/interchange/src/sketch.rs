@@ -10,6 +10,7 @@ use inkgate_render::Fonts;
 use kurbo::{Point, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
+use crate::nesting::drop_needless_groups;
 use crate::notes::Notes;
 use crate::svg::Effort;
 use crate::{ImportError, Imported, Source, WhyImported};
@@ -150,7 +151,7 @@ impl<'a> Sketch<'a> {
             self.pages.push((String::new(), self.objects));
         }
         let mut numbers = 1_u64..;
-        for (index, (name, objects)) in self.pages.into_iter().enumerate() {
+        for (index, (name, mut objects)) in self.pages.into_iter().enumerate() {
             let mut draft = Draft::new(&project, self.fonts);
             for (_, asset) in self.assets.drain() {
                 draft.add_asset(asset);
@@ -160,6 +161,7 @@ impl<'a> Sketch<'a> {
             if source == Source::Mermaid {
                 objects.into_iter().for_each(|object| draft.insert(&page, object));
             } else {
+                drop_needless_groups(&mut objects);
                 draft.insert_copies(&page, objects, || {
                     format!("imported-{}", numbers.next().unwrap_or_default()).into()
                 });

@@ -250,14 +250,14 @@ fn fits_format_1(object: &Object) -> bool {
                 || !line.to_text.is_empty();
             !has_own_ends && !line.head.is_notation()
         }
-        other => other.as_shape().is_none_or(|shape| shape.rows.is_empty()),
+        other => other.as_shape().is_none_or(|shape| shape.rows.is_empty() && !shape.zone),
     };
     let hold = object.hold().is_none_or(|Hold { fingerprint, position, page, passage, .. }| {
         let is_plain = fingerprint.signals.is_none() && !fingerprint.transient;
         is_plain && position.is_empty() && page.is_none() && passage.is_none()
     });
     let anchor = object.anchor.as_ref().is_none_or(|anchor| anchor.quote.is_none());
-    geometry && hold && anchor && object.drawn.is_none()
+    geometry && hold && anchor && object.groups.len() < 2 && object.drawn.is_none()
 }
 
 fn unique<'a>(mut ids: impl Iterator<Item = &'a str>) -> Result<(), FileError> {

@@ -22,6 +22,7 @@ mod replay;
 mod revert;
 mod view;
 mod weight;
+mod zones;
 
 pub use asset::{Asset, ImageFormat, stamp_as_capture};
 pub use draft::{Arrangement, Draft, Order};
@@ -33,13 +34,14 @@ pub use merge::{Conflicts, Versions};
 pub use object::{
     ASCENT, Align, Anchor, Area, Arrowheads, Caption, Card, Commands, Connector, Dash, Declared,
     Drawn, ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry,
-    Head, Highlight, Hold, Image, LINE_HEIGHT, MAX_WORD_WIDTH, Marker, Measure, NoteState, Object,
-    Obstacles, PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room, Route, Row,
-    RowDigest, RowSignals, Rows, Shape, Side, Signals, SourceLocation, Style, Table, Text,
-    TextBlock, TextPart, Transform, VerticalAlign,
+    Groups, Head, Highlight, Hold, Image, LINE_HEIGHT, MAX_WORD_WIDTH, Marker, Measure, NoteState,
+    Object, Obstacles, PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room,
+    Route, Row, RowDigest, RowSignals, Rows, Shape, Side, Signals, SourceLocation, Style, Table,
+    Text, TextBlock, TextPart, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;
 pub use rank::Rank;
 pub use revert::{LaterEdit, ObjectStates, Reversal, Reverter, Timeline};
 pub use view::ProjectView;
+pub use zones::Holders;

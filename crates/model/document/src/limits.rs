@@ -18,6 +18,10 @@ pub const PEN_SIZE: f64 = 10_000.0;
 pub const SCALE: f64 = 10_000.0;
 /// Characters in an id.
 pub const ID_LENGTH: usize = 128;
+/// Groups inside one another.
+pub const GROUP_DEPTH: usize = 32;
+/// Zones that are looked at together. The smaller ones beyond that hold nothing.
+pub const ZONES: usize = 2_000;
 /// Characters in a label or a name.
 pub const NAME_LENGTH: usize = 1_000;
 /// Characters in an object's text.

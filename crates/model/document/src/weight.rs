@@ -82,7 +82,7 @@ impl Object {
                 })
         });
         let words = [self.id.as_str(), &self.label].into_iter().chain(self.texts());
-        let words: usize = words.map(str::len).sum();
+        let words = words.map(str::len).sum::<usize>() + size_of_val(&*self.groups);
         let drawn = self.drawn.as_ref().map_or(0, |drawn| {
             drawn.object.weight() + drawn.declared.as_ref().map_or(0, Declared::weight)
         });

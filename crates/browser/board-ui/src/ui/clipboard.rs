@@ -31,7 +31,7 @@ pub(super) fn listen(cx: Context) {
     });
     on("cut", |cx, data| {
         if copy_into(cx, data) {
-            cx.editor.run(Command::Delete);
+            cx.editor.run(Command::Cut);
         }
     });
     on("paste", |cx, data| {

@@ -58,7 +58,7 @@ fn for_selection(cx: Context) -> Vec<View> {
         found == Some(true)
     };
     let can_delete = cx.editor.read(|editor, board| editor.can_run(board, Command::Delete));
-    let cut = Item::new("Cut", move || clipboard::copy(cx, Some(Command::Delete)));
+    let cut = Item::new("Cut", move || clipboard::copy(cx, Some(Command::Cut)));
     vec![
         cut.shortcut("Ctrl+X").enabled(can_delete == Some(true)).into(),
         Item::new("Copy", move || clipboard::copy(cx, None)).shortcut("Ctrl+C").into(),
@@ -71,6 +71,14 @@ fn for_selection(cx: Context) -> Vec<View> {
         command(Command::PasteStyle).if_enabled(),
         command(Command::Group).if_enabled(),
         command(Command::Ungroup).if_enabled(),
+        command(Command::PutInZone).if_enabled(),
+        command(Command::ToggleZone)
+            .named(if any(inkgate_document::Object::is_zone) {
+                "Use as a plain shape"
+            } else {
+                "Use as a zone"
+            })
+            .if_enabled(),
         separator(),
         command(Command::Reorder(Order::Front)).into(),
         command(Command::Reorder(Order::Forward)).into(),

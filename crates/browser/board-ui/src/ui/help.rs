@@ -84,6 +84,8 @@ const EDITING: &[Row] = &[
 const ARRANGING: &[Row] = &[
     Keys(Command::Group),
     Keys(Command::Ungroup),
+    Keys(Command::PutInZone),
+    Keys(Command::ToggleZone),
     Keys(Command::Reorder(Order::Front)),
     Keys(Command::Reorder(Order::Forward)),
     Keys(Command::Reorder(Order::Backward)),

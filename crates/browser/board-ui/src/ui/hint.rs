@@ -47,6 +47,10 @@ fn words(editor: &Editor, board: &Board, is_on_page: bool) -> &'static str {
         }
         Tool::Marker => "Click to place the next number and add a note",
         Tool::Cells => super::cells::hint(editor, board),
+        Tool::Select if editor.is_group_selected(board) => {
+            "Double click or Enter to go inside the group"
+        }
+        Tool::Select if editor.is_inside_group(board) => "Escape to leave the group",
         Tool::Select => for_selection(board),
         _ => "",
     }
@@ -58,6 +62,9 @@ fn for_selection(board: &Board) -> &'static str {
     match only.and_then(|id| board.project().get(id)).map(|placed| &placed.object) {
         Some(object) if object.locked => "Locked for you and for AI tools. Ctrl+Shift+L unlocks it",
         Some(object) if !object.visible => "Hidden. The object list shows it again",
+        Some(object) if object.is_zone() => {
+            "A zone carries what it holds. Enter to give it a title"
+        }
         Some(object) if object.geometry.as_shape().is_some() => {
             "Enter to add text, Ctrl+arrow key for a connected shape"
         }

@@ -14,6 +14,7 @@ pub(super) fn kind(object: &Object) -> (&'static str, &'static str) {
         Geometry::Path(_) if object.is_highlighter_stroke() => ("Highlight", icons::HIGHLIGHTER),
         Geometry::Highlight(_) => ("Highlight", icons::HIGHLIGHTER),
         Geometry::Path(_) => ("Drawing", icons::PATH),
+        _ if object.is_zone() => ("Zone", icons::ZONE),
         Geometry::Rect(_) => ("Rectangle", icons::RECTANGLE),
         Geometry::Ellipse(_) => ("Ellipse", icons::ELLIPSE),
         Geometry::Diamond(_) => ("Diamond", icons::DIAMOND),

@@ -18,6 +18,7 @@ pub(crate) const CAMERA: &str = "M5 8h2.5L9 5.5h6L16.5 8H19a1 1 0 011 1v9a1 1 0 
 pub(crate) const CELLS: &str =
     "M6 4h12a2 2 0 012 2v12a2 2 0 01-2 2H6a2 2 0 01-2-2V6a2 2 0 012-2zM8 9l3 3-3 3M13 15h3.5";
 pub(crate) const CHECK: &str = "M5 12.5l4.5 4.5L19 7.5";
+pub(crate) const CHEVRON: &str = "M9.5 7l5 5-5 5";
 pub(crate) const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 pub(crate) const CURVED: &str = "M4 18c10 0 6-12 16-12";
 pub(crate) const DASHED: &str = "M3.5 12h3.5M10.25 12h3.5M17 12h3.5";
@@ -91,3 +92,4 @@ pub(crate) const UNFOLD: &str = "M8 7l-5 5 5 5M16 7l5 5-5 5";
 pub(crate) const UNGROUP: &str = "M4 4h8v8H4zM15 11h5v9h-9v-5";
 pub(crate) const UNLOCK: &str =
     "M6 11h12a1 1 0 011 1v7a1 1 0 01-1 1H6a1 1 0 01-1-1v-7a1 1 0 011-1zM8 11V7a4 4 0 017.7-1.5";
+pub(crate) const ZONE: &str = "M4 7h16M4 17h16M7 4v16M17 4v16";

@@ -63,9 +63,9 @@ impl GrantedPage<'_> {
         copy.anchor = None;
         copy.drawn = object.drawn.as_ref().filter(|_| is_recorded).map(Arc::clone);
         if let Some(record) = copy.drawn.as_mut().map(Arc::make_mut)
-            && record.object.group_id == object.group_id
+            && record.object.groups == object.groups
         {
-            record.object.group_id.clone_from(&copy.group_id);
+            record.object.groups.clone_from(&copy.groups);
         }
         if let (Geometry::Connector(copy), Some(whole)) =
             (&mut copy.geometry, object.geometry.as_connector())

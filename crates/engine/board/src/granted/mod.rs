@@ -10,6 +10,7 @@ mod diagram;
 mod draft;
 mod fenced;
 mod file;
+mod nearby;
 mod object;
 mod outline;
 mod page;

@@ -61,9 +61,10 @@ impl<'a> GrantedBoard<'a> {
         if object.drawn.is_some() {
             read.to_mut().drawn = None;
         }
-        let group = object.group_id.as_ref();
-        if let Some(name) = group.and_then(|id| self.scope.groups.name(&self.grant.client, id)) {
-            read.to_mut().group_id = Some(name.into());
+        let name = |id| self.scope.groups.name(&self.grant.client, id);
+        if object.groups.iter().any(|id| name(id).is_some()) {
+            let names = object.groups.iter().map(|id| name(id).map_or(id.clone(), Id::from));
+            read.to_mut().groups = names.collect();
         }
         read
     }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_document::{Change, Invalidation, Page, PageId, Placed, Project};
+use inkgate_document::{Change, Invalidation, Page, PageId, Project};
 use inkgate_inspect::{MAX_WARNINGS, Part, Sighted, Warning, inspect};
 use inkgate_render::{Fonts, Index, ink_bounds};
 use kurbo::Rect;
 use rustc_hash::FxHashSet;
 
 use super::draft::knows;
+use super::nearby::Nearby;
 use super::{GrantedBoard, GrantedEdit};
 
 /// Up to this many edited objects, each is looked around. Past it, one look takes in them all.
@@ -42,7 +43,7 @@ impl WarningIndex {
     }
 }
 
-impl<'a> GrantedBoard<'a> {
+impl GrantedBoard<'_> {
     /// What a look at the picture after `edit` would show to be wrong with the objects it touches.
     pub fn warnings(self, edit: &GrantedEdit, fonts: &Fonts) -> Vec<Warning> {
         let edit = self.as_read(&edit.edit);
@@ -59,17 +60,18 @@ impl<'a> GrantedBoard<'a> {
             }
         }
         let mut warning_index = self.board.warning_index.borrow_mut();
-        let mut warnings = Vec::new();
+        let (nearby, mut warnings) = (Nearby::new(self, fonts), Vec::new());
         for (page, edited) in pages {
             let Some(page) = self.board.project.page(page) else { continue };
             let mut looks: Vec<Rect> = edited.iter().map(|(_, bounds, _)| *bounds).collect();
             if looks.len() > MAX_LOOKS {
                 looks = Vec::from_iter(looks.into_iter().reduce(|all, next| all.union(next)));
             }
-            let bystanders =
-                (self.listed_near(&mut warning_index, page, &looks, fonts).into_iter())
-                    .filter(|(it, _)| !touched.contains(&it.object.id))
-                    .map(|(placed, bounds)| (placed, bounds, Part::Bystander));
+            let mut found = FxHashSet::default();
+            let bystanders = nearby
+                .touching(&mut warning_index, page, &looks)
+                .filter(|(it, _)| !touched.contains(&it.object.id) && found.insert(it.serial))
+                .map(|(placed, bounds)| (placed, bounds, Part::Bystander));
             let mut seen: Vec<_> = bystanders.chain(edited).collect();
             // The index's own order depends on objects that the grant does not show.
             seen.sort_by_key(|(placed, ..)| (&placed.rank, &placed.object.id));
@@ -81,32 +83,5 @@ impl<'a> GrantedBoard<'a> {
         }
         warnings.truncate(MAX_WARNINGS);
         warnings
-    }
-
-    /// The objects that the grant lists in these parts of a page, each with its ink's bounds. Their
-    /// order depends on objects that the grant does not show.
-    fn listed_near<'i>(
-        self,
-        index: &'i mut WarningIndex,
-        page: &Page,
-        areas: &[Rect],
-        fonts: &Fonts,
-    ) -> Vec<(&'i Placed, Rect)>
-    where
-        'a: 'i,
-    {
-        let index = index.of(&self.board.project, page, fonts);
-        let stored = (areas.iter().flat_map(|area| index.touching(*area)))
-            .filter(|it| self.project.replacement(&it.placed.object.id).is_none())
-            .map(|it| (&it.placed, it.bounds));
-        let displaced = (self.project.replacements())
-            .filter(|it| it.page == *page.id() && it.object.visible && it.object.is_present())
-            .map(|it| (it, ink_bounds(&it.object, fonts)))
-            .filter(|(_, bounds)| areas.iter().any(|area| area.overlaps(*bounds)));
-        let mut found = FxHashSet::default();
-        stored
-            .chain(displaced)
-            .filter(|(it, _)| found.insert(it.serial) && self.lists(it))
-            .collect()
     }
 }

@@ -32,6 +32,7 @@ pub struct Batch {
     /// A rect's rows (strings) go under its text: a tab starts a column, "---" is a divider. A connector has
     /// fromText, toText, fromHead and toHead: open, triangle, hollowTriangle, diamond, hollowDiamond,
     /// dot, exactlyOne, zeroOrOne, oneOrMany, zeroOrMany.
+    /// A shape with zone: true carries what lies in it. subgroups nest inside groupId, outermost first.
     /// To mark page text: anchor {quote, selector?}; a highlight (type), rect or ellipse then needs
     /// no geometry
     #[schemars(with = "Vec<Operation>", length(max = MAX_OPERATIONS))]

@@ -1,12 +1,13 @@
-//! Commands that move, resize, stack and group the selection.
+//! Commands that move, resize and stack the selection.
 
 use inkgate_board::Board;
-use inkgate_document::{Arrangement, Draft, Id, Order};
+use inkgate_document::{Arrangement, Draft, Id, Object};
 use kurbo::Vec2;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::context::EditorContext;
 use crate::frame::Frame;
+use crate::groups::{Unit, common_depth};
 use crate::reshape::Stretch;
 use crate::{Command, Editor};
 
@@ -27,28 +28,22 @@ impl Editor {
             Command::Turn(degrees) => context.turn(&mut draft, degrees.into()),
             Command::FlipAcross => context.flip(&mut draft, Vec2::new(-1.0, 1.0)),
             Command::FlipDown => context.flip(&mut draft, Vec2::new(1.0, -1.0)),
-            Command::Reorder(order) => context.reorder(&mut draft, order),
+            Command::Reorder(order) => context.restack(&mut draft, order),
             Command::Arrange(how) => draft.arrange(&context.units(), how),
-            Command::Group if context.has_units(2) => {
-                context.regroup(&mut draft, Some(&board.new_id()));
-            }
-            Command::Ungroup => context.regroup(&mut draft, None),
             _ => {}
         }
         context.steer(&mut draft);
         let edit = draft.finish();
+        // A zone that is nudged over other objects does not sweep them up.
+        let held = std::mem::take(&mut self.held);
         self.commit_run(board, run, edit);
+        if matches!(command, Command::Nudge(..)) {
+            self.held = held;
+        }
     }
 }
 
 impl EditorContext<'_> {
-    /// Whether the selection has so many things that move separately.
-    pub(super) fn has_units(self, count: usize) -> bool {
-        let mut seen = FxHashSet::default();
-        let names = self.editable().map(|object| object.group_id.as_ref().unwrap_or(&object.id));
-        names.filter(|name| seen.insert(*name)).nth(count - 1).is_some()
-    }
-
     pub(super) fn can_arrange(self, how: Arrangement) -> bool {
         let spreads = matches!(how, Arrangement::DistributeX | Arrangement::DistributeY);
         self.editable()
@@ -57,38 +52,21 @@ impl EditorContext<'_> {
             .is_some()
     }
 
-    /// What lines up as one: each group, and each other object. A selection within one group
-    /// lines up its members. Bound connectors just follow.
+    /// What lines up as one: each group, each zone with what it holds, and each other object. A
+    /// selection that is just one of those lines up its parts. Bound connectors just follow.
     fn units(self) -> Vec<Vec<Id>> {
-        let by_group = self.has_units(2);
+        let is_free = |object: &&Object| object.bindings().next().is_none();
+        let depth = common_depth(self.editable().filter(is_free));
+        let unit = |object| Unit::at(depth.max(self.open_depth(object)), object);
+        let zone = |object: &Object| self.get(self.held().get(&object.id)?);
+        let mut outermost = self.editable().filter(is_free).map(|it| unit(zone(it).unwrap_or(it)));
+        let is_one = outermost.next().is_none_or(|first| outermost.all(|other| other == first));
         let mut units: FxHashMap<_, Vec<Id>> = FxHashMap::default();
-        for object in self.editable().filter(|object| object.bindings().next().is_none()) {
-            let name = object.group_id.as_ref().filter(|_| by_group).unwrap_or(&object.id);
-            units.entry(name).or_default().push(object.id.clone());
+        for object in self.editable().chain(self.contents()).filter(is_free) {
+            let zone = zone(object).filter(|_| !is_one || !self.selection().contains(&object.id));
+            units.entry(unit(zone.unwrap_or(object))).or_default().push(object.id.clone());
         }
         units.into_values().collect()
-    }
-
-    fn regroup(self, draft: &mut Draft<'_>, group: Option<&Id>) {
-        for object in self.editable() {
-            draft.update(&object.id, |object| object.group_id = group.cloned());
-        }
-    }
-
-    /// Keeps the selection's own order. A single step passes the next object that it overlaps,
-    /// since passing any other would change nothing that can be seen.
-    fn reorder(self, draft: &mut Draft<'_>, order: Order) {
-        let mut objects = self.stacked();
-        if matches!(order, Order::Forward | Order::Back) {
-            objects.reverse();
-        }
-        let Some(area) = self.frame().map(Frame::bounds) else { return };
-        let others = self.near(area).map(|placed| &placed.object.id);
-        let others: FxHashSet<_> = others.filter(|id| !self.selection().contains(*id)).collect();
-        // Each one stops right beside the object that it passes, so the last to move is nearest.
-        for object in objects.into_iter().filter(|object| !object.locked) {
-            draft.reorder(&object.id, order, |other| others.contains(&other.object.id));
-        }
     }
 
     fn flip(self, draft: &mut Draft<'_>, factor: Vec2) {

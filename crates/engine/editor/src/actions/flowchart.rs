@@ -1,7 +1,7 @@
 //! Growing a diagram from the keyboard.
 
 use inkgate_board::Board;
-use inkgate_document::{End, Geometry, Object, Route};
+use inkgate_document::{End, Geometry, Groups, Object, Route};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::context::EditorContext;
@@ -21,8 +21,12 @@ impl Editor {
             let (bounds, way) = (source.bounds(context.fonts()), direction.unit());
             let by = context.free_place(bounds, way);
             let id = context.board.new_id();
-            let mut next =
-                Object { id: id.clone(), label: String::new(), group_id: None, ..source.clone() };
+            let mut next = Object {
+                id: id.clone(),
+                label: String::new(),
+                groups: Groups::default(),
+                ..source.clone()
+            };
             next.clear_texts();
             next.translate(by);
             let mut arrow =

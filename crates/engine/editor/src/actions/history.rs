@@ -122,7 +122,7 @@ fn undrawn_change(before: &Placed, after: &Placed) -> Option<&'static str> {
         drawn: _,
         label,
         locked,
-        group_id,
+        groups,
         anchor,
     } = new;
     let looks = (&old.geometry, &old.visible, &old.opacity, &old.transform, &old.style);
@@ -131,7 +131,7 @@ fn undrawn_change(before: &Placed, after: &Placed) -> Option<&'static str> {
     }
     let differences = [
         (old.locked != *locked, "an object's lock"),
-        (old.group_id != *group_id, "an object's group"),
+        (old.groups != *groups, "an object's group"),
         (old.label != *label, "an object's label"),
         (old.anchor != *anchor, "what a mark is anchored to"),
     ];

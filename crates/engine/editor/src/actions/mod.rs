@@ -2,11 +2,14 @@
 
 mod arrange;
 mod flowchart;
+mod grouping;
 mod history;
 mod reference;
+mod restack;
 mod selection;
 mod style;
 mod view;
+mod zoning;
 
 use inkgate_board::{Board, Refusal};
 use inkgate_document::TextPart;
@@ -64,23 +67,29 @@ impl Editor {
             Command::SelectAll if self.tool == Tool::Cells => {
                 self.run_on_cells(board, CellCommand::SelectAll);
             }
-            Command::Delete if self.tool == Tool::Cells => {
+            Command::Delete | Command::Cut if self.tool == Tool::Cells => {
                 self.run_on_cells(board, CellCommand::Delete);
             }
             Command::Use(tool) => self.use_tool(board, tool),
             Command::ToggleKeepTool => self.keeps_tool = !self.keeps_tool,
             Command::ToggleSnapping => self.snaps = !self.snaps,
             Command::Confirm if self.tool.edits() => self.draw_by_key(board),
+            Command::Confirm if self.is_group_selected(board) => self.enter_group(board, None),
             Command::Confirm => self.write_in_selection(board, TextPart::Main),
             Command::EditRows => self.write_in_selection(board, TextPart::Rows),
-            Command::Cancel if self.tool == Tool::Select => self.select(board, []),
+            Command::Cancel if self.tool == Tool::Select => self.leave_group(board),
             Command::Cancel => self.use_tool(board, Tool::Select),
             Command::Undo => self.travel(board, Board::undo, "Undo"),
             Command::Redo => self.travel(board, Board::redo, "Redo"),
             Command::SelectAll => self.select_all(board),
             Command::SelectNext(direction) => self.select_next(board, direction),
             Command::Delete => self.delete(board),
+            Command::Cut => self.cut(board),
             Command::Duplicate => self.duplicate(board),
+            Command::Group => self.group(board),
+            Command::Ungroup => self.ungroup(board),
+            Command::PutInZone => self.put_in_zone(board),
+            Command::ToggleZone => self.toggle_zone(board),
             Command::Extend(direction) => self.extend(board, direction),
             Command::ToggleLock => self.toggle_lock(board),
             Command::ToggleHidden => self.toggle_hidden(board),
@@ -106,8 +115,12 @@ impl Editor {
             }
             Command::Group => has_editable && context.has_units(2),
             Command::Ungroup => {
-                is_open && context.editable().any(|object| object.group_id.is_some())
+                is_open && context.editable().any(|object| !object.groups.is_empty())
             }
+            Command::ToggleZone => {
+                is_open && context.editable().any(|object| object.geometry.as_shape().is_some())
+            }
+            Command::Cut | Command::PutInZone => has_editable,
             Command::Arrange(how) => has_editable && context.can_arrange(how),
             Command::PasteStyle => has_editable && self.copied_style.is_some(),
             Command::Delete | Command::Reorder(_) | Command::FlipAcross | Command::FlipDown => {
@@ -143,6 +156,12 @@ impl Editor {
     fn delete(&mut self, board: &mut Board) {
         self.edit(board, |context, draft| {
             context.editable().for_each(|object| draft.remove(&object.id));
+        });
+    }
+
+    fn cut(&mut self, board: &mut Board) {
+        self.edit(board, |context, draft| {
+            context.editable().chain(context.contents()).for_each(|it| draft.remove(&it.id));
         });
     }
 

@@ -5,7 +5,7 @@ use inkgate_document::{Id, Object, limits};
 use kurbo::Point;
 
 use crate::context::is_pickable;
-use crate::{CellCommand, Direction, Editor, Tool};
+use crate::{CellCommand, Direction, Editor, Tool, TreeItem};
 
 impl Editor {
     /// Selects exactly these objects, as a list of them does.
@@ -38,14 +38,20 @@ impl Editor {
         self.edit(board, |_, draft| draft.update(id, |object| object.label = label));
     }
 
-    /// Shows or hides an object.
-    pub fn set_visible(&mut self, board: &mut Board, id: &Id, visible: bool) {
-        self.edit(board, |_, draft| draft.update(id, |object| object.visible = visible));
+    /// Shows or hides an object, or all of a group.
+    pub fn set_visible(&mut self, board: &mut Board, item: impl Into<TreeItem>, visible: bool) {
+        self.change_item(board, &item.into(), |object| object.visible = visible);
     }
 
-    /// Locks or unlocks an object.
-    pub fn set_locked(&mut self, board: &mut Board, id: &Id, locked: bool) {
-        self.edit(board, |_, draft| draft.update(id, |object| object.locked = locked));
+    /// Locks or unlocks an object, or all of a group.
+    pub fn set_locked(&mut self, board: &mut Board, item: impl Into<TreeItem>, locked: bool) {
+        self.change_item(board, &item.into(), |object| object.locked = locked);
+    }
+
+    fn change_item(&mut self, board: &mut Board, item: &TreeItem, change: impl Fn(&mut Object)) {
+        self.edit(board, |context, draft| {
+            item.objects(context.board).iter().for_each(|object| draft.update(&object.id, &change));
+        });
     }
 
     pub(super) fn toggle_lock(&mut self, board: &mut Board) {

@@ -34,8 +34,7 @@ impl Gesture for Carry {
         };
         let way = Vec2::new(way.x * free.x, way.y * free.y);
         let (moved, copies) = (frame.bounds() + way, drag.modifiers.alt);
-        let targets =
-            context.targets(drag, moved, |id| !copies && context.selection().contains(id));
+        let targets = context.targets(drag, moved, |id| !copies && context.is_carried(id));
         let by = way + targets.pull(moved, free, &mut plan.decorations);
         if context.shows_frame_alone(Affine::translate(by), &mut plan.decorations) {
             return;

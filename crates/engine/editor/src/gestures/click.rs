@@ -10,7 +10,7 @@ use crate::context::EditorContext;
 /// What was under a press, and how it stood to the selection then.
 pub(super) struct Click {
     object: Option<Id>,
-    /// That object, with its group unless the person has gone inside it.
+    /// That object, with its outermost group that the person has not gone inside.
     pub(super) unit: Vec<Id>,
     pub(super) was_selected: bool,
 }
@@ -20,12 +20,12 @@ impl Click {
         let Some((object, _)) = context.pick(drag.from) else {
             return Self { object: None, unit: Vec::new(), was_selected: false };
         };
-        let (group, selection) = (context.with_groups([object]), context.selection());
-        let is_inside = (1..group.len()).contains(&selection.len())
-            && context.selected().all(|other| other.group_id == object.group_id);
-        let unit =
-            if is_inside || drag.modifiers.control { vec![object.id.clone()] } else { group };
-        Self { object: Some(object.id.clone()), unit, was_selected: selection.contains(&object.id) }
+        let unit = match drag.modifiers.control {
+            true => vec![object.id.clone()],
+            false => context.with_groups([object]),
+        };
+        let was_selected = context.selection().contains(&object.id);
+        Self { object: Some(object.id.clone()), unit, was_selected }
     }
 
     /// Selects what was clicked. Shift adds it or takes it away.
@@ -50,7 +50,7 @@ impl Click {
             return;
         }
         match &self.object {
-            Some(member) if self.unit.len() > 1 => editor.select(board, [member.clone()]),
+            Some(member) if self.unit.len() > 1 => editor.enter_group(board, Some(member)),
             _ => editor.write_at(board, drag.from),
         }
     }

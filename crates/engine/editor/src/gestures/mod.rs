@@ -128,7 +128,8 @@ impl<'a> EditorContext<'a> {
     /// A selection too large to be reshaped in every frame shows its frame alone until the release.
     /// Returns whether that is so.
     fn shows_frame_alone(self, change: Affine, decorations: &mut Decorations) -> bool {
-        let is_unwieldy = self.is_previewing() && self.selection().len() > MOST_LIVE;
+        let is_unwieldy =
+            self.is_previewing() && self.selection().len().max(self.held().len()) > MOST_LIVE;
         let frame = self.frame().filter(|_| is_unwieldy);
         frame.inspect(|frame| decorations.draw(Ink::Marquee, &(change * frame.outline()))).is_some()
     }

@@ -41,7 +41,7 @@ fn a_group_is_picked_whole_until_the_person_goes_inside() {
     assert_eq!(person.click((150, 130)).selected(), [&one, &two]);
     assert_eq!(person.double_click((150, 130)).selected(), [&one]);
     assert_eq!(person.click((450, 130)).selected(), [&two]);
-    assert_eq!(person.keys("Escape").hold("Ctrl").click((150, 130)).selected(), [&one]);
+    assert_eq!(person.keys("Escape Escape").hold("Ctrl").click((150, 130)).selected(), [&one]);
     person.hold("").keys("Ctrl+A Ctrl+Shift+G Escape");
     assert_eq!(person.click((150, 130)).selected(), [&one]);
 }

@@ -109,7 +109,7 @@ fn a_group_keeps_its_name_across_a_restart_and_one_outside_the_grant_is_not_join
     rig.apply_as("ai@beside", grouped("c"));
     let state = rig.call_as("ai@2", "draw_get_state", "{}");
     assert_eq!([0, 1].map(|at| &state["objects"][at]["groupId"]), ["g"; 2]);
-    let [a, b, c] = ["a", "b", "c"].map(|id| rig.object(id).group_id.clone());
+    let [a, b, c] = ["a", "b", "c"].map(|id| rig.object(id).groups.clone());
     assert!(a == b && a != c);
 
     rig.allow("ai@3", &["create"]);

@@ -181,8 +181,8 @@ fn new_nodes_and_lines_go_around_a_box_that_the_person_moved() {
 fn a_moved_participant_takes_its_new_messages_along() {
     let mut rig = Rig::granting(&["create"]);
     let user = node(&draw(&mut rig, LOGIN), "U");
-    let group = rig.object(user.as_str()).group_id.clone();
-    let pieces: Vec<_> = objects(&rig).into_iter().filter(|it| it.group_id == group).collect();
+    let group = rig.object(user.as_str()).groups.clone();
+    let pieces: Vec<_> = objects(&rig).into_iter().filter(|it| it.groups == group).collect();
     rig.edit(|draft, _| {
         pieces.iter().for_each(|it| draft.update(&it.id, |it| it.translate(Vec2::new(-10.0, 0.0))));
     });
@@ -304,7 +304,8 @@ fn a_participant_stays_one_group_whoever_updates_it() {
         draw(&mut rig, plain);
         rig.restart("ai", next, &["create", "editAll"]);
         let reply = draw_as(&mut rig, next, &format!("{plain}\nA->>+B: Work\nB->>-A: Done"));
-        let groups: BTreeSet<_> = objects(&rig).into_iter().filter_map(|it| it.group_id).collect();
+        let groups: BTreeSet<_> =
+            objects(&rig).into_iter().filter_map(|it| it.groups.first().cloned()).collect();
         assert_eq!((&reply["updated"], groups.len()), (&json!(true), 2), "{next}");
     }
 }

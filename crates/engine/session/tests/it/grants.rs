@@ -157,7 +157,7 @@ fn naming_a_group_outside_the_grant_does_not_join_it() {
     let mut rig = one_of_two(&["create"]);
     rig.apply(create([with(rect("a", 0, 0), "groupId", "plans")]));
     assert_eq!(rig.state()["objects"][0]["groupId"], "plans");
-    assert_ne!(rig.object("a").group_id, rig.object("secret").group_id);
+    assert_ne!(rig.object("a").groups, rig.object("secret").groups);
 }
 
 #[test]

@@ -396,3 +396,14 @@ pub(crate) fn code(reply: &Value) -> &str {
     assert_eq!(reply["ok"], reply["error"].is_null(), "{reply}");
     reply["error"]["code"].as_str().unwrap_or("ok")
 }
+
+/// A zone of 400 by 400.
+pub(crate) fn zone(id: &str, x: i32, y: i32) -> Value {
+    let geometry = json!({ "x": x, "y": y, "width": 400, "height": 400, "zone": true });
+    json!({ "id": id, "type": "rect", "geometry": geometry })
+}
+
+/// `object` in these groups, from the outermost.
+pub(crate) fn grouped(object: Value, groups: &[&str]) -> Value {
+    with(with(object, "groupId", groups[0]), "subgroups", &groups[1..])
+}

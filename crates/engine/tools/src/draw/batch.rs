@@ -128,6 +128,7 @@ fn prepare<'a>(
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
+    draft.carry_zones();
     draft.make_legible(context.fonts);
     Ok(Prepared::Ready(page.id(), draft.finish().map_err(at("/operations"))?, request))
 }

@@ -1,5 +1,7 @@
 //! One operation of a batch.
 
+use std::borrow::Cow;
+
 use inkgate_board::{GrantedDraft, Rejection};
 use inkgate_catalogue::Diagnostic;
 use inkgate_catalogue::draw::{Fields, Operation, Verb};
@@ -58,8 +60,10 @@ fn add_to_draft(
     match operation {
         Operation { op: Verb::Create, object: Some(json), .. } => read("/object", json.get())
             .map_or(Ok(()), |object| draft.create(object).map_err(at("/object"))),
-        Operation { op: Verb::Replace, object: Some(json), .. } => read("/object", json.get())
-            .map_or(Ok(()), |object| draft.replace(object).map_err(at("/object"))),
+        Operation { op: Verb::Replace, object: Some(json), .. } => {
+            read("/object", &without_stray_subgroups(json.get()))
+                .map_or(Ok(()), |object| draft.replace(object).map_err(at("/object")))
+        }
         Operation { op: Verb::Update, id: Some(id), changes: Some(changes), .. } => {
             let old = draft.editable(&id).map_err(at(""))?;
             match read("/changes", &merged(&old, changes)) {
@@ -83,6 +87,18 @@ fn add_to_draft(
     }
 }
 
+/// A client that knows only `groupId` takes an object out of its groups by leaving that out.
+fn without_stray_subgroups(json: &str) -> Cow<'_, str> {
+    let fields = json.contains("subgroups").then(|| serde_json::from_str::<Fields>(json).ok());
+    match fields.flatten() {
+        Some(mut fields) if fields.get("groupId").is_none_or(|group| group.get() == "null") => {
+            fields.remove("subgroups");
+            to_json(&fields).into()
+        }
+        _ => json.into(),
+    }
+}
+
 /// `object` with `changes`. Merging stops at the second level, so that a connector's end is
 /// replaced whole, and an `{id}` never mixes with an `{x, y}`. An anchor is replaced whole too.
 fn merged(object: &Object, changes: Fields) -> String {
@@ -92,6 +108,9 @@ fn merged(object: &Object, changes: Fields) -> String {
         _ => drop(fields.insert(name, value)),
     };
     let mut fields = fields_of(&to_json(object)).unwrap_or_default();
+    if changes.get("groupId").is_some_and(|group| group.get() == "null") {
+        fields.remove("subgroups");
+    }
     for (name, change) in changes {
         let old =
             fields.get(&name).filter(|_| name != "anchor").and_then(|old| fields_of(old.get()));

@@ -1,6 +1,7 @@
 //! The objects of a plan's blocks, each where the layout has it unless the person moved it.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use inkgate_document::{Id, Measure, Object};
 use kurbo::{Point, Rect, Vec2};
@@ -66,15 +67,18 @@ pub(super) fn blocks<'a>(
     fonts: &dyn Measure,
 ) -> Vec<Piece<'a>> {
     let pinned = |index: usize| members[index].as_ref().filter(|it| is_pinned(it, was, fonts));
+    let carried = carried_moves(plan, &members, was, fonts);
     let shift = |(index, block): (usize, &Block)| match block.group {
         // A participant's line and bars change length, so they keep its move and not its place.
         Some(leader) => pinned(leader).map(|it| corner_by(it, fonts) - was),
-        None => pinned(index)
-            .map(|it| it.object.bounds(fonts).center() - (block.frame.center() + origin.to_vec2())),
+        None => carried[index].or_else(|| {
+            let planned = block.frame.center() + origin.to_vec2();
+            pinned(index).map(|it| it.object.bounds(fonts).center() - planned)
+        }),
     };
     let shifts: Vec<_> = plan.blocks.iter().enumerate().map(shift).collect();
     // Another client may have started a participant's group, which then has another name here.
-    let group = |block: &Block| members[block.group?].as_ref()?.object.group_id.clone();
+    let group = |block: &Block| Some(members[block.group?].as_ref()?.object.groups.clone());
     let groups: Vec<_> = plan.blocks.iter().map(group).collect();
     let mut pieces = Vec::new();
     for ((index, member), hue) in members.into_iter().enumerate().zip(hues(plan)) {
@@ -82,7 +86,7 @@ pub(super) fn blocks<'a>(
         let mut drawn =
             palette::block(block.symbol, &block.label, block.frame + origin.to_vec2(), hue);
         drawn.id = ids[index].clone();
-        drawn.group_id = block.group.map(|leader| ids[leader].clone());
+        drawn.groups = block.group.iter().map(|leader| ids[*leader].clone()).collect();
         if let Some(shape) = drawn.geometry.as_shape_mut().filter(|_| block.symbol == Symbol::Zone)
         {
             shape.align = Some(block.align);
@@ -95,13 +99,38 @@ pub(super) fn blocks<'a>(
                 object.fit_text(fonts);
             }
             Some(member) => object = member.object.clone(),
-            None => object.group_id = groups[index].clone().or(object.group_id),
+            None => object.groups = groups[index].clone().unwrap_or(object.groups),
         }
         pieces.push(Piece { drawn, object, member });
     }
     make_way(plan, &mut pieces, &shifts, fonts);
     stretch_zones(plan, &mut pieces, &shifts, fonts);
     pieces
+}
+
+/// The move of each zone that has carried its blocks along, for the zone and for those blocks. They
+/// keep that move and not their places, so the zone can grow, and a new block lands inside it.
+fn carried_moves(
+    plan: &Plan,
+    members: &[Option<Member<'_>>],
+    was: Point,
+    fonts: &dyn Measure,
+) -> Vec<Option<Vec2>> {
+    let own_move = |index: usize| members[index].as_ref().map(|it| corner_by(it, fonts) - was);
+    let mut moves = vec![None; members.len()];
+    let zones = |index: usize| successors(plan.blocks[index].zone, |zone| plan.blocks[*zone].zone);
+    for index in 0..members.len() {
+        if let Some(own) = own_move(index).filter(|by| by.hypot() > 0.5)
+            && let Some(zone) = zones(index).find(|zone| members[*zone].is_some())
+            && let Some(by) = own_move(zone).filter(|by| (*by - own).hypot() <= 0.5)
+        {
+            (moves[index], moves[zone]) = (Some(own), Some(by));
+        }
+    }
+    for index in (0..members.len()).filter(|index| members[*index].is_none()) {
+        moves[index] = zones(index).find(|zone| members[*zone].is_some()).and_then(|it| moves[it]);
+    }
+    moves
 }
 
 /// Moves the blocks that the layout put where the person has put others.
@@ -132,7 +161,7 @@ fn stretch_zones(
 ) {
     for moved in (0..pieces.len()).filter(|index| shifts[*index].is_some()) {
         let mut held = pieces[moved].object.bounds(fonts);
-        for zone in std::iter::successors(plan.blocks[moved].zone, |zone| plan.blocks[*zone].zone) {
+        for zone in successors(plan.blocks[moved].zone, |zone| plan.blocks[*zone].zone) {
             let Piece { drawn, object, .. } = &mut pieces[zone];
             let frame = object.bounds(fonts);
             if shifts[zone].is_some() || frame.contains_rect(held) || !frame.overlaps(held) {

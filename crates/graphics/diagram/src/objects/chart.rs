@@ -1,6 +1,6 @@
 //! A chart on a page. Its parts have no names, so an update that changes it replaces them all.
 
-use inkgate_document::{Drawn, Id, Measure, Object};
+use inkgate_document::{Drawn, Groups, Id, Measure, Object};
 use kurbo::{Point, Rect, Size};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -37,8 +37,8 @@ impl Chart {
         let (mut ids, mut group) = (Ids::new(site.salt), None::<Id>);
         for (object, key) in self.objects.iter().zip(keys) {
             let id = ids.next("chart");
-            let group_id = Some(group.get_or_insert_with(|| id.clone()).clone());
-            let mut object = Object { id, group_id, ..object.clone() };
+            let groups = Groups::from_iter([group.get_or_insert_with(|| id.clone()).clone()]);
+            let mut object = Object { id, groups, ..object.clone() };
             object.translate(origin.to_vec2());
             let (seal, key) = (site.stamp.seal(&object.id), site.stamp.key(&key));
             drawing.created.push((object.clone(), Drawn::new(seal, key, origin.into(), object)));

@@ -17,7 +17,7 @@ macro_rules! refresh {
 /// `new`'s, and so is a text that the diagram itself has changed.
 pub(super) fn merged(mut now: Object, record: &Drawn, new: &Object) -> Object {
     let drawn = &record.object;
-    refresh!(now, drawn, new: group_id, style.stroke, style.fill, style.stroke_width, style.dash,
+    refresh!(now, drawn, new: groups, style.stroke, style.fill, style.stroke_width, style.dash,
         style.text_color, style.bold, style.italic);
     (now.transform.x, now.transform.y) = (0.0, 0.0);
     let has_its_type = discriminant(&now.geometry) == discriminant(&drawn.geometry);
@@ -55,7 +55,7 @@ pub(super) fn merged(mut now: Object, record: &Drawn, new: &Object) -> Object {
 }
 
 fn shape(mut now: Shape, drawn: &Shape, new: &Shape) -> Shape {
-    refresh!(now, drawn, new: width, height, radius, font_size, align, vertical_align, form);
+    refresh!(now, drawn, new: width, height, radius, font_size, align, vertical_align, form, zone);
     (now.x, now.y) = (new.frame().center() - now.frame().size().to_vec2() / 2.0).into();
     now
 }

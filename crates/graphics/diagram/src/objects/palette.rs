@@ -84,6 +84,7 @@ pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>
         Symbol::Zone => {
             (shape.vertical_align, shape.radius, style.fill) =
                 (VerticalAlign::Top, 12.0, paint(wash));
+            shape.zone = true;
         }
         Symbol::Fragment => (shape.vertical_align, style.fill) = (VerticalAlign::Top, Paint::NONE),
         Symbol::Lifeline => {

@@ -170,8 +170,7 @@ fn nodes_and_labels<'a>(
     bound: &FxHashSet<&Id>,
 ) -> (Vec<Node<'a>>, FxHashMap<&'a Id, Vec<&'a Object>>) {
     let has_words = |object: &Object| object.texts().next().is_some();
-    let are_grouped =
-        |one: &Object, other: &Object| one.group_id.is_some() && one.group_id == other.group_id;
+    let are_grouped = |one: &Object, other: &Object| one.groups.shared_depth(&other.groups) > 0;
     let node = |&(object, bounds): &(&'a Object, Rect)| {
         let is_inside = |(other, at): &(&Object, Rect)| {
             holds(bounds, *at)
@@ -188,7 +187,7 @@ fn nodes_and_labels<'a>(
         candidates.iter().map(node).partition(|it| it.is_zone || bound.contains(&it.object.id));
     let (mut labels, mut alone) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
     let lines_by_group: FxHashMap<_, _> =
-        lines.iter().filter_map(|it| Some((it.group_id.as_ref()?, *it))).collect();
+        lines.iter().filter_map(|it| Some((it.groups.first()?, *it))).collect();
     for part in loose.into_iter().filter(|it| has_words(it.object)) {
         let centre = part.bounds.center();
         let distance = |node: &&Node<'_>| {
@@ -201,7 +200,7 @@ fn nodes_and_labels<'a>(
         };
         let nearest =
             nodes.iter().filter(|it| are_grouped(it.object, part.object)).min_by_key(distance);
-        let line = || lines_by_group.get(part.object.group_id.as_ref()?).copied();
+        let line = || lines_by_group.get(part.object.groups.first()?).copied();
         match nearest.map(|node| node.object).or_else(line) {
             Some(owner) => labels.entry(&owner.id).or_default().push(part.object),
             None => alone.push(part),

@@ -1,6 +1,6 @@
 //! A page's cells as objects: their places on the page, their order and their groups.
 
-use inkgate_document::{Connector, Id, Object, limits};
+use inkgate_document::{Connector, Groups, Object, limits};
 use kurbo::{Affine, BezPath, Line, Point, Rect, Vec2};
 
 use super::cell::{Cell, Kind};
@@ -155,22 +155,21 @@ impl<'a> Reader<'a, '_> {
         effects.into_iter().filter(|(has, _)| *has).for_each(|(_, note)| self.sketch.note(note));
     }
 
-    /// Adds the objects from the back to the front. Those that move together in draw.io are a group.
+    /// Adds the objects from the back to the front. Each cell is a group of its objects and its
+    /// parts, and a container is a zone.
     fn add(&mut self, cells: &[Cell<'_>], placed: Vec<Placed>) {
-        let (mut leaders, mut sizes) = (Vec::<usize>::new(), vec![0; cells.len()]);
-        for (index, cell) in cells.iter().enumerate() {
+        let mut paths = Vec::<Groups>::new();
+        for (index, (cell, mut placed)) in cells.iter().zip(placed).enumerate() {
             let parent = cell.parent.filter(|parent| is_part_of(cell, &cells[*parent]));
-            leaders.push(parent.map_or(index, |parent| leaders[parent]));
-            sizes[leaders[index]] += placed[index].objects.len();
-        }
-        for ((cell, placed), leader) in cells.iter().zip(placed).zip(leaders) {
-            let group_id: Option<Id> =
-                (sizes[leader] > 1).then(|| format!("group-{leader}").into());
+            let around = parent.map(|parent| paths[parent].clone()).unwrap_or_default();
+            paths.push(around.with_inner(format!("group-{index}").into()));
+            let body = placed.objects.first_mut().and_then(|it| it.geometry.as_shape_mut());
+            body.into_iter().for_each(|shape| shape.zone = is_container(cell));
             let visible = cell.is_visible
                 && terminals(cell, cells).into_iter().flatten().all(|end| cells[end].is_visible);
             for object in placed.objects {
                 let locked = cell.style.is_on("locked");
-                self.sketch.add(Object { group_id: group_id.clone(), visible, locked, ..object });
+                self.sketch.add(Object { groups: paths[index].clone(), visible, locked, ..object });
             }
         }
     }
@@ -249,15 +248,17 @@ fn table_lines(cell: &Cell<'_>, cells: &[Cell<'_>], frame: Rect) -> Option<Objec
 /// What lies loose in a container can be moved alone. The rows of a list or a table, the lanes of
 /// a pool and the members of a group cannot.
 fn is_part_of(cell: &Cell<'_>, parent: &Cell<'_>) -> bool {
-    let style = &parent.style;
-    let is_container = (style.is_on("container") || style.shape() == "swimlane")
-        && !matches!(style.shape(), "tableRow" | "umlLifeline")
-        && style.get("childLayout").is_none()
-        && style.get("group").is_none();
     match parent.kind {
         Kind::Layer => false,
         Kind::Edge => true,
-        Kind::Vertex if cell.kind == Kind::Edge => style.get("group").is_some(),
-        Kind::Vertex => !is_container || cell.geometry.is_relative,
+        Kind::Vertex if cell.kind == Kind::Edge => parent.style.get("group").is_some(),
+        Kind::Vertex => !is_container(parent) || cell.geometry.is_relative,
     }
+}
+
+fn is_container(Cell { style, .. }: &Cell<'_>) -> bool {
+    (style.is_on("container") || style.shape() == "swimlane")
+        && !matches!(style.shape(), "tableRow" | "umlLifeline")
+        && style.get("childLayout").is_none()
+        && style.get("group").is_none()
 }

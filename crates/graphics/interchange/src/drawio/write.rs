@@ -10,6 +10,7 @@ use inkgate_document::{
 };
 use inkgate_render::escape_xml;
 use kurbo::{Point, Rect, Vec2};
+use rustc_hash::FxHashMap;
 
 use super::edge::PINS;
 use super::{FONT, heads, shapes, stencil};
@@ -17,6 +18,9 @@ use crate::portable::{Portable, corners};
 
 /// The id of the one layer.
 const LAYER: &str = "1";
+
+/// The indices of the objects in each zone, and of those in none.
+type Children = FxHashMap<Option<usize>, Vec<usize>>;
 
 struct Writer<'a> {
     page: &'a Portable<'a>,
@@ -26,28 +30,11 @@ struct Writer<'a> {
 
 pub(crate) fn write(page: &Portable<'_>, name: &str, project: &Project) -> String {
     let mut writer = Writer { page, project, xml: String::new() };
-    // Nothing can lie between the members of a group there, so each unbroken run is one.
-    for run in
-        page.objects.chunk_by(|one, next| one.group_id.is_some() && one.group_id == next.group_id)
-    {
-        let (mut parent, mut origin) = (LAYER.to_owned(), Vec2::ZERO);
-        if let [first, rest @ ..] = run
-            && !rest.is_empty()
-        {
-            let frame = rest
-                .iter()
-                .fold(first.bounds(page.fonts), |all, it| all.union(it.bounds(page.fonts)));
-            (parent, origin) = (format!("{}-group", first.id), frame.origin().to_vec2());
-            let attributes = format!(r#"vertex="1" connectable="0" parent="{LAYER}""#);
-            writer.cell(&parent, "", "group", &attributes, &rect(frame));
-        }
-        for object in run {
-            match &object.geometry {
-                Geometry::Connector(connector) => writer.edge(object, connector, &parent, origin),
-                _ => writer.vertex(object, &parent, origin),
-            }
-        }
+    let mut children = Children::default();
+    for (index, parent) in page.parents.iter().enumerate() {
+        children.entry(*parent).or_default().push(index);
     }
+    writer.objects(&children);
     format!(
         "<mxfile host=\"Inkgate\">\n<diagram id=\"page\" name=\"{}\">\n<mxGraphModel page=\"0\">\n<root>\n\
          <mxCell id=\"0\"/>\n<mxCell id=\"{LAYER}\" parent=\"0\"/>\n{}</root>\n</mxGraphModel>\n</diagram>\n</mxfile>\n",
@@ -57,6 +44,38 @@ pub(crate) fn write(page: &Portable<'_>, name: &str, project: &Project) -> Strin
 }
 
 impl Writer<'_> {
+    /// Writes each object after its groups, and before what it holds.
+    fn objects(&mut self, children: &Children) {
+        let page = self.page;
+        // Each run of objects is inside so many groups of its own, and has a parent with a corner.
+        let loose = children.get(&None).map_or(&[][..], Vec::as_slice);
+        let mut runs = vec![(loose, 0, LAYER.to_owned(), Vec2::ZERO)];
+        while let Some((objects, depth, parent, origin)) = runs.pop() {
+            // Nothing can lie between the members of a group there, so each unbroken run is one.
+            let group = |index: &usize| page.objects[*index].groups.get(depth);
+            let mut chunks =
+                objects.chunk_by(|one, next| group(one).is_some() && group(one) == group(next));
+            let Some(run @ &[index, ..]) = chunks.next() else { continue };
+            runs.push((&objects[run.len()..], depth, parent.clone(), origin));
+            let first = &page.objects[index];
+            if run.len() > 1 {
+                let boxes = run.iter().map(|index| page.objects[*index].bounds(page.fonts));
+                let frame = boxes.fold(first.bounds(page.fonts), |all, it| all.union(it));
+                let id = format!("{}-group-{depth}", first.id);
+                let attributes = format!(r#"vertex="1" connectable="0" parent="{parent}""#);
+                self.cell(&id, "", "group", &attributes, &rect(frame - origin));
+                runs.push((run, depth + 1, id, frame.origin().to_vec2()));
+            } else if let Geometry::Connector(connector) = &first.geometry {
+                self.edge(first, connector, &parent, origin);
+            } else {
+                self.vertex(first, &parent, origin);
+                let corner = first.frame(page.fonts).origin().to_vec2();
+                let held = children.get(&Some(index));
+                runs.extend(held.map(|held| (&held[..], 0, first.id.to_string(), corner)));
+            }
+        }
+    }
+
     /// Labels are plain text, which draw.io never reads as HTML.
     fn cell(&mut self, id: &str, label: &str, style: &str, attributes: &str, geometry: &str) {
         let label = attribute(label);
@@ -112,6 +131,9 @@ impl Writer<'_> {
                 VerticalAlign::Middle => "whiteSpace=wrap;",
                 VerticalAlign::Bottom => "whiteSpace=wrap;spacing=6;verticalAlign=bottom;",
             };
+        }
+        if object.is_zone() {
+            style += "container=1;collapsible=0;recursiveResize=0;";
         }
         style += &common(object, object.caption(fonts));
         let attributes = format!(r#"vertex="1" parent="{parent}""#);

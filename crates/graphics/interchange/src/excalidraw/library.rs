@@ -23,10 +23,10 @@ pub(super) fn add<'a>(items: impl Iterator<Item = &'a [Element]>, sketch: &mut S
         if next.x > CORNER.x && next.x + bounds.width() > right {
             next = Point::new(CORNER.x, bottom + GAP);
         }
-        let group = (objects.len() > 1).then(|| format!("item-{number}").into());
+        let group = [format!("item-{number}").into()];
         for object in objects {
             object.translate(next - bounds.origin());
-            object.group_id.clone_from(&group);
+            object.groups = object.groups.spliced(0..0, &group);
         }
         (next.x, bottom) = (next.x + bounds.width() + GAP, bottom.max(next.y + bounds.height()));
     }

@@ -2,6 +2,7 @@
 
 mod container;
 mod file;
+mod frames;
 mod heads;
 mod image;
 mod library;
@@ -12,7 +13,7 @@ mod write;
 
 use inkgate_color::Color;
 use inkgate_document::{
-    Canvas, Dash, Geometry, Id, Object, Paint, Shape, Style, Transform, limits,
+    Canvas, Dash, Geometry, Groups, Id, Object, Paint, Shape, Style, Transform, limits,
 };
 use kurbo::Point;
 use rustc_hash::FxHashMap;
@@ -159,9 +160,18 @@ impl<'a> Reader<'a, '_> {
             locked: element.locked,
             opacity: (element.opacity.unwrap_or(100.0) / 100.0).clamp(0.0, 1.0),
             transform: Transform { rotation, ..Transform::default() },
-            group_id: element.group_ids.last().map(|group| self.group(group)),
+            groups: self.groups(element),
             ..self.sketch.object(geometry)
         }
+    }
+
+    fn groups(&mut self, element: &'a Element) -> Groups {
+        element.group_ids.iter().rev().map(|group| self.group(group)).collect()
+    }
+
+    /// For the parts of an element that becomes several objects.
+    fn own_group(&mut self, element: &'a Element) -> Groups {
+        self.groups(element).with_inner(self.group(&element.id))
     }
 
     fn group(&mut self, name: &'a str) -> Id {
@@ -205,19 +215,19 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// A frame is a grey outline with its name above it.
+    /// A frame is a zone with a grey outline, and its name above it.
     fn frame(&mut self, element: &'a Element) {
         let grey = Paint(Some(Color::from_rgb(0x999999)));
         let name: String =
             element.name.as_deref().unwrap_or("Frame").chars().take(limits::NAME_LENGTH).collect();
-        let outline = Shape { radius: 8.0, ..Shape::new(element.frame()) };
+        let outline = Shape { radius: 8.0, zone: true, ..Shape::new(element.frame()) };
         let title = text::at(&name, (element.x, element.y - 7.0).into(), 14.0);
         for geometry in [Geometry::Rect(outline), Geometry::Text(title)] {
             let style = Style { stroke: grey.clone(), ..Style::default() };
-            let group_id = Some(self.group(&element.id));
+            let groups = self.own_group(element);
             self.sketch.add(Object {
                 style,
-                group_id,
+                groups,
                 label: name.clone(),
                 ..self.sketch.object(geometry)
             });

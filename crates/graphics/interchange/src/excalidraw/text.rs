@@ -1,7 +1,7 @@
 //! Free text, and the labels of shapes and arrows.
 
 use inkgate_document::{
-    ASCENT, Align, FontFamily, Geometry, Id, LINE_HEIGHT, Object, Paint, Text, VerticalAlign,
+    ASCENT, Align, FontFamily, Geometry, Groups, LINE_HEIGHT, Object, Paint, Text, VerticalAlign,
 };
 use inkgate_render::Face;
 use kurbo::Point;
@@ -14,7 +14,8 @@ use crate::sketch::SHRINKS;
 const MONO_FAMILIES: [f64; 2] = [3.0, 8.0];
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn text(&mut self, element: &'a Element, group: Option<&Id>) {
+    pub(super) fn text(&mut self, element: &'a Element, groups: Option<Groups>) {
+        let groups = groups.unwrap_or_else(|| self.own_group(element));
         let (given_size, align) = (size(element), align(element).unwrap_or_default());
         let face = Face::new(family(element) == FontFamily::Mono, false);
         let lines: Vec<_> = element.text.lines().collect();
@@ -41,7 +42,7 @@ impl<'a> Reader<'a, '_> {
             let mut object = self.object(element, Geometry::Text(text));
             (object.style.fill, object.style.stroke) = (Paint(ink(element)), Paint::NONE);
             object.style.font = family(element);
-            object.group_id = object.group_id.or(group.cloned());
+            object.groups.clone_from(&groups);
             self.sketch.add(object);
         }
     }
@@ -88,9 +89,10 @@ impl<'a> Reader<'a, '_> {
         if let Some(labelled) = fitting {
             return self.sketch.add(labelled);
         }
-        let group = object.group_id.get_or_insert(self.group(&element.id)).clone();
+        let groups = self.own_group(element);
+        object.groups.clone_from(&groups);
         self.sketch.add(object);
-        self.text(label, Some(&group));
+        self.text(label, Some(groups));
     }
 }
 

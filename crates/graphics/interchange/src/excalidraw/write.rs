@@ -12,6 +12,7 @@ use kurbo::{BezPath, ParamCurve, PathEl, Point, Rect};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::frames::Frames;
 use super::heads;
 use super::line::PEN_WIDTH;
 use crate::notes::Notes;
@@ -29,6 +30,8 @@ struct Writer<'a> {
     notes: &'a mut Notes,
     /// The connectors at each object.
     arrows: FxHashMap<&'a Id, Vec<&'a Id>>,
+    /// The frame around the object that is being written.
+    frame: Option<&'a Id>,
     elements: Vec<Value>,
     files: BTreeMap<String, Value>,
 }
@@ -42,9 +45,19 @@ pub(crate) fn write(page: &Portable<'_>, project: &Project, notes: &mut Notes) -
         // A loop is listed once.
         at_target.extend((at_target.last() != Some(&connector)).then_some(connector));
     }
-    let mut writer =
-        Writer { page, project, notes, arrows, elements: Vec::new(), files: BTreeMap::new() };
-    page.objects.iter().for_each(|object| writer.object(object));
+    let (frame, elements, files) = Default::default();
+    let mut writer = Writer { page, project, notes, arrows, frame, elements, files };
+    let frames = Frames::new(page);
+    for (index, object) in page.objects.iter().enumerate().filter(|(_, it)| !frames.is_name(it)) {
+        let object = Object { groups: frames.groups(index), ..object.clone() };
+        writer.frame = frames.around(index);
+        if frames.is_frame(index) {
+            let name = json!({ "name": frames.name(index) });
+            writer.add(&object, "frame", object.frame(page.fonts), name);
+        } else {
+            writer.object(&object);
+        }
+    }
     let elements: Vec<_> = writer.elements.iter().map(Value::to_string).collect();
     format!(
         "{{\"type\":\"excalidraw\",\"version\":2,\"source\":\"Inkgate\",\"elements\":[\n{}\n],\n\
@@ -114,8 +127,8 @@ impl Writer<'_> {
                 Dash::Dotted => "dotted",
             },
             "opacity": (100.0 * object.opacity).round(), "locked": object.locked,
-            "groupIds": Vec::from_iter(&object.group_id), "boundElements": bound,
-            "roundness": null, "frameId": null, "link": null, "isDeleted": false,
+            "groupIds": Vec::from_iter(object.groups.iter().rev()), "boundElements": bound,
+            "roundness": null, "frameId": self.frame, "link": null, "isDeleted": false,
             "seed": self.elements.len() + 1, "version": 1, "versionNonce": 0, "updated": 0,
         });
         if let (Value::Object(element), Value::Object(own)) = (&mut element, own) {
@@ -166,9 +179,8 @@ impl Writer<'_> {
     /// Lines take no label and no arrow, so a box that does not show takes those for them.
     fn in_unseen_box(&mut self, object: &Object) {
         let fonts = self.page.fonts;
-        let group_id =
-            object.group_id.clone().or_else(|| Some(format!("{}-group", object.id).into()));
-        let mut holder = Object { group_id, ..object.clone() };
+        let groups = object.groups.with_inner(format!("{}-group", object.id).into());
+        let mut holder = Object { groups, ..object.clone() };
         let mut lines = Object {
             id: format!("{}-outline", object.id).into(),
             transform: Default::default(),
@@ -206,7 +218,8 @@ impl Writer<'_> {
 
     fn lines(&mut self, object: &Object, lines: impl ExactSizeIterator<Item = Vec<Point>>) {
         let own_group = (lines.len() > 1).then(|| format!("{}-lines", object.id).into());
-        let groups: Vec<Id> = own_group.into_iter().chain(object.group_id.clone()).collect();
+        let groups: Vec<Id> =
+            own_group.into_iter().chain(object.groups.iter().rev().cloned()).collect();
         for (index, points) in lines.enumerate() {
             let own = json!({ "id": format!("{}-line-{index}", object.id), "groupIds": groups });
             self.add_linear(object, "line", &points, own);
@@ -248,7 +261,8 @@ impl Writer<'_> {
         self.add_linear(object, "arrow", &points, own);
         for (part, caption) in object.captions(fonts).filter(|(part, _)| *part != TextPart::Main) {
             let id = format!("{}-end-{}", object.id, u8::from(part == TextPart::To)).into();
-            self.text(&Object { id, ..portable::text(&caption, object.text_color()) }, None);
+            let text = portable::text(&caption, object.text_color());
+            self.text(&Object { id, groups: object.groups.clone(), ..text }, None);
         }
     }
 

@@ -14,7 +14,7 @@ mod text;
 use std::sync::Arc;
 
 use inkgate_color::Color;
-use inkgate_document::{Asset, Geometry, Image, Object, Transform};
+use inkgate_document::{Asset, Geometry, Groups, Image, Object, Transform};
 use kurbo::{Affine, Rect, Shape as _, Size};
 use resvg::usvg::{self, BlendMode, Group, ImageKind, MaskType, Node};
 use rustc_hash::FxHashMap;
@@ -40,13 +40,15 @@ pub(crate) fn read(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportEr
     Ok(())
 }
 
-/// As [`read`], with flat colours in place of pictures, and with what lies outside the edges.
+/// As [`read`], with flat colours in place of pictures, with what lies outside the edges, and with
+/// no groups.
 pub(crate) fn read_flat(source: &str, sketch: &mut Sketch<'_>) -> Result<(), ImportError> {
     let tree = parse::parse(source, sketch)?;
     let page = Rect::ZERO.inset(f64::INFINITY);
     let place = Inherited { transform: Affine::IDENTITY, opacity: 1.0, clip: None };
     let pictures = FxHashMap::default();
     Reader { sketch, page, pixels_left: 0.0, pictures }.children(tree.root(), place);
+    sketch.objects.iter_mut().for_each(|object| object.groups = Groups::default());
     Ok(())
 }
 
@@ -137,7 +139,20 @@ impl Reader<'_, '_> {
         let clip =
             boxes.into_iter().flatten().flatten().chain(outside.clip).reduce(|a, b| a.intersect(b));
         let opacity = outside.opacity * f64::from(group.opacity().get());
+        let first = self.sketch.objects.len();
         self.children(group, Inherited { transform, opacity, clip });
+        self.group_from(first);
+    }
+
+    /// Makes one group of the objects from `first` on, unless they are one object or one group.
+    fn group_from(&mut self, first: usize) {
+        let objects = &mut self.sketch.objects[first..];
+        if let [one, .., last] = &*objects
+            && one.groups.shared_depth(&last.groups) == 0
+        {
+            let group = [format!("group-{first}-{}", objects.len()).into()];
+            objects.iter_mut().for_each(|it| it.groups = it.groups.spliced(0..0, &group));
+        }
     }
 
     /// Adds a picture as it is, unless it is skewed, mirrored or in another format.

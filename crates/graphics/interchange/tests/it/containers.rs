@@ -160,9 +160,9 @@ fn a_library_opens_as_its_items_side_by_side() {
     let items = all.as_chunks::<2>().0;
     assert_eq!(items.len(), 4);
     for (index, [shape, arrow]) in items.iter().enumerate() {
-        assert!(arrow.bindings().eq([&shape.id]) && arrow.group_id == shape.group_id);
+        assert!(arrow.bindings().eq([&shape.id]) && arrow.groups.first() == shape.groups.first());
         let is_apart = |[other, _]: &[&inkgate_document::Object; 2]| {
-            other.group_id != shape.group_id
+            other.groups.first() != shape.groups.first()
                 && !other.bounds(&fonts()).overlaps(shape.bounds(&fonts()))
         };
         assert!(items[..index].iter().all(is_apart));

@@ -9,6 +9,7 @@ mod editor_exports;
 mod excalidraw;
 mod exports;
 mod files;
+mod nesting;
 mod restoring;
 mod support;
 mod svg;

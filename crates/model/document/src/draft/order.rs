@@ -45,6 +45,32 @@ impl Draft<'_> {
         }
     }
 
+    /// Stacks objects right over `base`, the first one lowest.
+    pub fn stack_over<'ids>(&mut self, base: &'ids Id, ids: impl IntoIterator<Item = &'ids Id>) {
+        let mut below = base;
+        for id in ids {
+            self.stack_beside(id, below, Self::rank_over);
+            below = id;
+        }
+    }
+
+    /// Stacks objects right under `cover`, the first one lowest.
+    pub fn stack_under<'ids>(&mut self, cover: &Id, ids: impl IntoIterator<Item = &'ids Id>) {
+        ids.into_iter().for_each(|id| self.stack_beside(id, cover, Self::rank_under));
+    }
+
+    fn stack_beside(
+        &mut self,
+        id: &Id,
+        other: &Id,
+        rank: fn(&Self, &PageId, Option<&StackKey>) -> Rank,
+    ) {
+        if let Some((placed, neighbour)) = self.get(id).zip(self.get(other)) {
+            let rank = rank(self, &placed.page, Some(&(neighbour.rank.clone(), other.clone())));
+            self.put(Placed { rank, ..placed.clone() });
+        }
+    }
+
     /// A rank right under `place`, or at the very front.
     ///
     /// It is nearer than any rank that undo may bring an object back to. Otherwise the order of

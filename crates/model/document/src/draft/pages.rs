@@ -4,7 +4,7 @@ use inkgate_cells::CellRect;
 use rustc_hash::FxHashMap;
 
 use super::Draft;
-use crate::{Change, End, Geometry, Id, Object, Page, PageId, PageSettings, Rank};
+use crate::{Change, End, Geometry, Groups, Id, Object, Page, PageId, PageSettings, Rank};
 
 impl Draft<'_> {
     /// Adds a page at `index` among the project's pages, or last. A draft adds at most one.
@@ -75,8 +75,8 @@ impl Draft<'_> {
             if let Some(marker) = object.geometry.as_marker_mut() {
                 marker.clear_for_copy();
             }
-            object.group_id = (object.group_id)
-                .map(|group| groups.entry(group).or_insert_with(&mut new_id).clone());
+            let rename = |path| Id::clone(groups.entry(path).or_insert_with(&mut new_id));
+            object.groups = object.groups.paths().map(Groups::from).map(rename).collect();
             if let Geometry::Connector(connector) = &mut object.geometry {
                 for (end, place) in connector.ends_mut() {
                     if let Some(bound) = end.bound() {

@@ -5,6 +5,7 @@
 
 mod cells;
 mod difference;
+mod groups;
 mod objects;
 mod order;
 mod pages;
@@ -12,7 +13,9 @@ mod pages;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::revert::Merge;
-use crate::{Change, Edit, Id, Measure, Object, Page, PageId, PageSettings, Placed, Project, Rank};
+use crate::{
+    Change, Edit, Groups, Id, Measure, Object, Page, PageId, PageSettings, Placed, Project, Rank,
+};
 
 /// Something as it was, and as each side has it now.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +88,9 @@ impl Merger<'_> {
         let mut changes = vec![Change::Name(name.unwrap_or(ours.name()).to_owned())];
 
         let mut stacks = FxHashMap::<PageId, Vec<_>>::default();
-        for placed in self.objects() {
+        let mut objects = self.objects();
+        self.projects.reunite_groups(&mut objects);
+        for placed in objects {
             stacks.entry(placed.page).or_default().push(placed.object);
         }
         let ids = order::merge(&self.projects.map(|it| it.pages().iter().map(Page::id).collect()));
@@ -139,6 +144,6 @@ impl Merger<'_> {
     /// The second version of something, which belongs to no group and no diagram.
     fn second(&mut self, object: Object) -> Object {
         self.conflicts.doubled += 1;
-        Object { id: (self.new_id)(), group_id: None, drawn: None, ..object }
+        Object { id: (self.new_id)(), groups: Groups::default(), drawn: None, ..object }
     }
 }

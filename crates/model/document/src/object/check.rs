@@ -18,9 +18,7 @@ impl Object {
     /// Notes every value that is out of range.
     pub fn check(&self, faults: &mut Faults) {
         faults.id("/id", self.id.as_str());
-        if let Some(group) = &self.group_id {
-            faults.id("/groupId", group.as_str());
-        }
+        self.groups.check(faults);
         faults.text("/label", &self.label, limits::NAME_LENGTH);
         faults.fraction("/opacity", self.opacity);
         faults.within("/transform", |faults| {

@@ -150,6 +150,9 @@ pub struct Shape {
     /// Under the text, which is then a header. Only for a rectangle with no `form`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rows: Rows,
+    /// Whether it carries what lies in it when it is moved.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zone: bool,
 }
 
 impl Shape {
@@ -169,6 +172,7 @@ impl Shape {
             vertical_align: VerticalAlign::default(),
             form: None,
             rows: Rows::default(),
+            zone: false,
         }
     }
 

@@ -11,6 +11,7 @@ mod drawn;
 mod elbow;
 mod form;
 mod geometry;
+mod groups;
 mod head;
 mod marker;
 mod outline;
@@ -42,6 +43,7 @@ pub use declared::Declared;
 pub use drawn::Drawn;
 pub use form::Form;
 pub use geometry::{Geometry, Image, Path, Shape, Text};
+pub use groups::Groups;
 pub use head::{Arrowheads, Head};
 pub use marker::{ElementPicture, Evidence, Marker, Reply, Side, SourceLocation};
 pub use passage::{Fit, Highlight, Passage, Reflow};
@@ -85,9 +87,10 @@ pub struct Object {
     /// How it is painted.
     #[serde(default)]
     pub style: Style,
-    /// Objects with the same one are selected and moved together.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub group_id: Option<Id>,
+    /// The groups that it is in.
+    #[serde(flatten)]
+    #[schemars(with = "groups::GroupFields<'static>")]
+    pub groups: Groups,
     /// The element of the web page that it moves with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<Box<Anchor>>,
@@ -109,7 +112,7 @@ impl Object {
             opacity: 1.0,
             transform: Transform::default(),
             style: Style::default(),
-            group_id: None,
+            groups: Groups::default(),
             anchor: None,
             drawn: None,
         }

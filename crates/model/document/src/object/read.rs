@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::declared::Declared;
 use super::drawn::StoredDrawn;
-use super::{Anchor, Geometry, Highlight, Object, Shape, Style, Transform};
+use super::{Anchor, Geometry, Groups, Highlight, Object, Shape, Style, Transform};
 use crate::{FaultKind, Faults, Id};
 
 /// An object whose geometry is still text, since its form depends on the type beside it.
@@ -31,6 +31,8 @@ struct Fields {
     #[serde(default)]
     style: Style,
     group_id: Option<Id>,
+    #[serde(default)]
+    subgroups: Vec<Id>,
     anchor: Option<Box<Anchor>>,
     drawn: Option<StoredDrawn<String, Declared, Box<Object>>>,
 }
@@ -102,7 +104,7 @@ impl Fields {
             opacity,
             transform,
             style,
-            group_id,
+            groups: Groups::read(group_id, self.subgroups, faults),
             anchor: self.anchor,
             drawn: None,
         };

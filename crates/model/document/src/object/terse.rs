@@ -4,6 +4,7 @@
 use serde::{Serialize, Serializer};
 
 use super::drawn::StoredDrawn;
+use super::groups::GroupFields;
 use super::{Anchor, Declared, Geometry, Object, Style, Transform, is_default};
 use crate::Id;
 
@@ -26,8 +27,8 @@ pub(crate) struct Written<'a> {
     transform: Option<&'a Transform>,
     #[serde(skip_serializing_if = "Option::is_none")]
     style: Option<&'a Style>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    group_id: &'a Option<Id>,
+    #[serde(flatten)]
+    groups: GroupFields<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     anchor: &'a Option<Box<Anchor>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,7 +63,7 @@ impl Object {
             opacity,
             transform,
             style,
-            group_id,
+            groups,
             anchor,
             drawn,
         } = self;
@@ -75,7 +76,7 @@ impl Object {
             opacity: (with_defaults || *opacity != 1.0).then_some(*opacity),
             transform: (with_defaults || !is_default(transform)).then_some(transform),
             style: (with_defaults || !is_default(style)).then_some(style),
-            group_id,
+            groups: groups.fields(),
             anchor,
             drawn: drawn.as_ref().map(|drawn| drawn.stored(self, with_defaults)),
         }

@@ -4,8 +4,8 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use crate::{
-    Connector, Geometry, Image, Marker, Measure, Object, PageSettings, Path, Placed, Shape, Style,
-    Text, Transform,
+    Connector, Geometry, Groups, Image, Marker, Measure, Object, PageSettings, Path, Placed, Shape,
+    Style, Text, Transform,
 };
 
 /// Merges the fields before the semicolon, each alone. The caller sees to those after it. The
@@ -80,9 +80,10 @@ impl Merge {
         self.position(now, before, after);
         self.geometry(&mut now.geometry, &before.geometry, &after.geometry);
         merge_fields!(self, now, before, after, Object {
-            label, visible, locked, opacity, group_id;
-            id, geometry, transform, style, anchor, drawn
+            label, visible, locked, opacity;
+            id, geometry, transform, style, groups, anchor, drawn
         });
+        self.groups(&mut now.groups, &before.groups, &after.groups);
         merge_fields!(self, &mut now.transform, before.transform, after.transform, Transform {
             scale, rotation; x, y
         });
@@ -96,6 +97,17 @@ impl Merge {
         // A diagram's record is nobody's work, so a newer one is no conflict.
         if now.drawn == after.drawn {
             now.drawn.clone_from(&before.drawn);
+        }
+    }
+
+    /// Each level is a field: a group can be taken apart although it has been put in another since.
+    fn groups(&mut self, now: &mut Groups, before: &Groups, after: &Groups) {
+        if before != after {
+            let reverted = now.with_change(after, before);
+            self.reverts(true, reverted.is_none());
+            if let Some(reverted) = reverted {
+                *now = reverted;
+            }
         }
     }
 
@@ -160,7 +172,8 @@ impl Merge {
             && let Some(shape) = now.as_shape_mut()
         {
             merge_fields!(self, shape, old, left, Shape {
-                radius, text, font_size, align, vertical_align, form, rows; x, y, width, height
+                radius, text, font_size, align, vertical_align, form, rows, zone;
+                x, y, width, height
             });
             let (mut shape, kind) = (shape.clone(), discriminant(after));
             if self.reverts(discriminant(before) != kind, discriminant(now) != kind) {

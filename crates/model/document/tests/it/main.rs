@@ -5,6 +5,8 @@ mod copies;
 mod edits;
 mod files;
 mod geometry;
+mod groups;
 mod merges;
 mod support;
 mod tables;
+mod zones;

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::support::{HalfEm, actions, arrow, edit, perform, project_after, rect};
 
-fn merge(base: &Project, ours: &Project, theirs: &Project) -> (Project, Conflicts) {
+pub(crate) fn merge(base: &Project, ours: &Project, theirs: &Project) -> (Project, Conflicts) {
     let count = Cell::new(0);
     let new_id = || Id::from(format!("second-{}", count.replace(count.get() + 1)));
     // A file has neither ranks nor serials.

@@ -51,6 +51,7 @@ pub(crate) enum Action {
     Connect(Index, Index, Route),
     Move(Index, f64, f64),
     Hide(Index),
+    Wrap(Index, u8),
     Remove(Index),
     Reorder(Index, Order),
     Arrange(Index, Index),
@@ -68,6 +69,7 @@ pub(crate) fn actions() -> impl Strategy<Value = Vec<Action>> {
         2 => (pick(), pick(), routes).prop_map(|(from, to, route)| Action::Connect(from, to, route)),
         1 => (pick(), place(), place()).prop_map(|(which, x, y)| Action::Move(which, x, y)),
         1 => pick().prop_map(Action::Hide),
+        2 => (pick(), 0..2_u8).prop_map(|(which, group)| Action::Wrap(which, group)),
         1 => pick().prop_map(Action::Remove),
         1 => (pick(), orders).prop_map(|(which, order)| Action::Reorder(which, order)),
         1 => (pick(), pick()).prop_map(|(one, other)| Action::Arrange(one, other)),
@@ -103,6 +105,9 @@ pub(crate) fn perform(project: &mut Project, action: &Action) -> Applied {
             draft.update(&pick(which), |it| it.translate(Vec2::new(*x, *y)));
         }
         Action::Hide(which) => draft.update(&pick(which), |it| it.visible = false),
+        Action::Wrap(which, group) => draft.update(&pick(which), |it| {
+            it.groups = it.groups.spliced(0..0, &[format!("g{group}").into()]);
+        }),
         Action::Remove(which) => draft.remove(&pick(which)),
         Action::Reorder(which, order) => draft.reorder(&pick(which), *order, |_| true),
         Action::Arrange(one, other) => {

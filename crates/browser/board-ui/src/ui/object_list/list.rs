@@ -1,7 +1,9 @@
 //! The state that the panel and its rows share.
 
-use inkgate_board::Board;
-use inkgate_document::Id;
+use std::collections::HashSet;
+
+use inkgate_document::Groups;
+use inkgate_editor::{TreeItem, TreeRow};
 use sycamore::prelude::*;
 
 use crate::context::Context;
@@ -10,21 +12,28 @@ use crate::context::Context;
 pub(super) struct ObjectList {
     pub(super) cx: Context,
     pub(super) scroller: NodeRef,
+    /// Every row, whether it exists or not.
+    pub(super) tree: ReadSignal<Vec<TreeRow>>,
     /// The index of the first row that exists.
     pub(super) first: Signal<usize>,
     /// The rows that exist.
-    pub(super) ids: ReadSignal<Vec<Id>>,
+    pub(super) rows: ReadSignal<Vec<TreeRow>>,
     pub(super) count: ReadSignal<usize>,
+    /// The groups whose members have no rows.
+    pub(super) folded: Signal<HashSet<Groups>>,
     /// Where a range that Shift selects begins.
-    pub(super) anchor: Signal<Option<Id>>,
+    pub(super) anchor: Signal<Option<TreeItem>>,
 }
 
 impl ObjectList {
-    pub(super) fn index_of(self, id: &Id) -> Option<usize> {
-        self.cx.editor.read(|_, board| front_first(board).position(|other| other == id)).flatten()
+    pub(super) fn index_of(self, item: &TreeItem) -> Option<usize> {
+        self.tree.with_untracked(|tree| tree.iter().position(|row| row.item == *item))
     }
-}
 
-pub(super) fn front_first(board: &Board) -> impl Iterator<Item = &Id> {
-    board.page().objects().rev().map(|object| &object.id)
+    pub(super) fn set_folded(self, group: &Groups, is_folded: bool) {
+        self.folded.update(|folded| match is_folded {
+            true => folded.insert(group.clone()),
+            false => folded.remove(group),
+        });
+    }
 }

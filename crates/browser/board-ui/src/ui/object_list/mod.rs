@@ -1,4 +1,4 @@
-//! The list of the page's objects, front first. Only the rows in view exist.
+//! The list of the page's objects in their groups, front first. Only the rows in view exist.
 
 mod list;
 mod panel;

@@ -1,13 +1,16 @@
 //! The panel around the rows: opening it, scrolling it, and its keys.
 
-use inkgate_document::Id;
+use std::collections::HashSet;
+
+use inkgate_document::Groups;
+use inkgate_editor::{TreeItem, TreeRow, object_tree};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h2, p, section, span, ul};
 use sycamore::web::{events, queue_microtask};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
-use super::list::{ObjectList, front_first};
+use super::list::ObjectList;
 use super::row;
 use crate::context::Context;
 use crate::editor::Each;
@@ -44,18 +47,24 @@ pub(in crate::ui) fn panel(cx: Context) -> View {
 
 impl ObjectList {
     fn new(cx: Context) -> Self {
-        let first = create_signal(0);
-        let ids = cx.editor.watch(Each::Revision, move |_, board| {
-            let rows = viewport().height as usize / ROW_HEIGHT + 2 * SPARE_ROWS;
-            front_first(board).skip(first.get()).take(rows).cloned().collect()
+        let (first, folded) = (create_signal(0), create_signal(HashSet::<Groups>::new()));
+        let tree = cx.editor.watch(Each::Revision, move |_, board| {
+            folded.with(|folded| object_tree(board, |group| folded.contains(group)))
         });
-        let count = cx.editor.watch(Each::Revision, |_, board| board.page().objects().len());
-        Self { cx, scroller: create_node_ref(), first, ids, count, anchor: create_signal(None) }
+        let rows = create_selector(move || {
+            cx.editor.trigger(Each::Revision).track();
+            let most = viewport().height as usize / ROW_HEIGHT + 2 * SPARE_ROWS;
+            tree.with(|tree| tree.iter().skip(first.get()).take(most).cloned().collect::<Vec<_>>())
+        });
+        let count = create_selector(move || tree.with(Vec::len));
+        let (scroller, anchor) = (create_node_ref(), create_signal(None));
+        Self { cx, scroller, tree, first, rows, count, folded, anchor }
     }
 
     fn view(self) -> View {
         self.follow_selection();
-        let rows = view! { Keyed(list=self.ids, view=move |id| row::row(self, id), key=Id::clone) };
+        let rows =
+            view! { Keyed(list=self.rows, view=move |it| row::row(self, it), key=TreeRow::clone) };
         let extent = move || {
             let [top, all] = [self.first.get(), self.count.get()].map(|rows| rows * ROW_HEIGHT);
             format!("padding-top:{}px;height:{all}px", top.min(all))
@@ -70,7 +79,8 @@ impl ObjectList {
             move || self.count.get() == 0,
             || p().class("muted").children("What you draw is listed here, to name, hide or lock."),
         );
-        let count = span().class("muted").children(move || self.count.get().to_string());
+        let objects = self.cx.editor.watch(Each::Revision, |_, board| board.page().objects().len());
+        let count = span().class("muted").children(move || objects.get().to_string());
         let header = div().class("objects-header").children((h2().children(NAME), count));
         section()
             .class("panel objects")
@@ -88,7 +98,7 @@ impl ObjectList {
         on_mount(move || {
             create_effect(on(only, move || {
                 only.get_clone()
-                    .and_then(|id| self.index_of(&id))
+                    .and_then(|id| self.index_of(&TreeItem::Object(id)))
                     .into_iter()
                     .for_each(|row| self.reveal(row));
             }));

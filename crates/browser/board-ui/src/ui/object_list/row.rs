@@ -1,19 +1,20 @@
-//! One object in the list.
+//! One object or group in the list.
 
-use inkgate_document::Id;
-use inkgate_editor::Editor;
+use inkgate_board::Board;
+use inkgate_document::{Groups, Id};
+use inkgate_editor::{Editor, TreeItem, TreeRow};
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{bdi, input, li};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, KeyboardEvent, MouseEvent};
 
-use super::list::{ObjectList, front_first};
+use super::list::ObjectList;
 use crate::editor::Each;
 use crate::ui::wording;
 use crate::widgets::{button, focus, icon, icons, key_of, pressed, when};
 
-/// What a row shows of its object.
+/// What a row shows of its object or group.
 #[derive(Clone, Default, PartialEq)]
 struct RowData {
     name: String,
@@ -25,28 +26,40 @@ struct RowData {
     is_locked: bool,
 }
 
-type Switch = fn(&mut Editor, &mut inkgate_board::Board, &Id, bool);
+type Switch = fn(&mut Editor, &mut Board, TreeItem, bool);
 
-pub(super) fn row(list: ObjectList, id: Id) -> View {
-    let (cx, id) = (list.cx, create_signal(id));
-    let data = cx.editor.watch(Each::Revision, move |_, board| {
-        let id = id.get_clone();
-        let data = board.project().get(&id).map(|placed| {
-            let (object, (kind, icon)) = (&placed.object, wording::kind(&placed.object));
-            let (name, label) = (wording::name(board, object), object.label.clone());
-            let is_selected = board.focus().objects().contains(&id);
-            RowData {
-                name,
-                label,
-                kind,
-                icon,
-                is_selected,
-                is_hidden: !object.visible,
-                is_locked: object.locked,
+/// How far each level of groups is indented, in pixels, and how many levels are.
+const INDENT: usize = 14;
+const MOST_INDENTS: usize = 6;
+
+impl RowData {
+    fn of(board: &Board, item: &TreeItem) -> Self {
+        let (objects, selection) = (item.objects(board), board.focus().objects());
+        let (name, label, (kind, icon)) = match (item, &objects[..]) {
+            (_, []) => return Self::default(),
+            (TreeItem::Object(_), [object, ..]) => {
+                (wording::name(board, object), object.label.clone(), wording::kind(object))
             }
-        });
-        data.unwrap_or_default()
-    });
+            (TreeItem::Group(_), _) => {
+                (format!("Group of {}", objects.len()), String::new(), ("Group", icons::GROUP))
+            }
+        };
+        Self {
+            name,
+            label,
+            kind,
+            icon,
+            is_selected: item.selection(board).iter().all(|id| selection.contains(id)),
+            is_hidden: objects.iter().all(|object| !object.visible),
+            is_locked: objects.iter().all(|object| object.locked),
+        }
+    }
+}
+
+pub(super) fn row(list: ObjectList, TreeRow { item, depth }: TreeRow) -> View {
+    let (cx, item) = (list.cx, create_signal(item));
+    let data =
+        cx.editor.watch(Each::Revision, move |_, board| item.with(|it| RowData::of(board, it)));
     let (is_renaming, name_button) = (create_signal(false), create_node_ref());
     let text = move || data.with(|data| data.name.clone());
     let name = sycamore::web::tags::button()
@@ -54,7 +67,7 @@ pub(super) fn row(list: ObjectList, id: Id) -> View {
         .class("quiet name")
         .attr("aria-description", move || data.with(|data| data.kind))
         .children((move || icon(data.with(|data| data.icon)), bdi().children(text)))
-        .on(events::click, move |event: MouseEvent| choose(list, id.get_clone(), &event))
+        .on(events::click, move |event: MouseEvent| choose(list, item.get_clone(), &event))
         .on(events::dblclick, move |_| is_renaming.set(true))
         .on(events::keydown, move |event: KeyboardEvent| {
             if event.key() == "F2" {
@@ -69,57 +82,86 @@ pub(super) fn row(list: ObjectList, id: Id) -> View {
         move |verb, [off, on]: [&'static str; 2], is_on: fn(&RowData) -> bool, set: Switch| {
             let shown = create_selector(move || data.with(is_on));
             let click = move || {
-                let (id, turns_on) = (id.get_clone(), !shown.get());
-                cx.editor.update(move |editor, board| set(editor, board, &id, turns_on));
+                let (item, turns_on) = (item.get_clone(), !shown.get());
+                cx.editor.update(move |editor, board| set(editor, board, item, turns_on));
             };
             let content = View::from(move || icon(if shown.get() { on } else { off }));
             pressed(action(verb, content, Box::new(click)), move || shown.get())
         };
-    let hide: Switch = |editor, board, id, hides| editor.set_visible(board, id, !hides);
-    let place = move || list.ids.with(|ids| ids.iter().position(|other| id.with(|id| id == other)));
+    let hide: Switch = |editor, board, item, hides| editor.set_visible(board, item, !hides);
+    let lock: Switch = |editor, board, item, locks| editor.set_locked(board, item, locks);
+    let place =
+        move || list.rows.with(|rows| rows.iter().position(|row| item.with(|it| *it == row.item)));
+    let (fold, rename) = match item.get_clone() {
+        TreeItem::Group(group) => (fold_button(list, group, text), View::default()),
+        TreeItem::Object(id) => {
+            let field = when(
+                move || is_renaming.get(),
+                move || label_field(list, id.clone(), &data.get_clone(), is_renaming, name_button),
+            );
+            let open =
+                action("Rename", icon(icons::RENAME), Box::new(move || is_renaming.set(true)));
+            (View::default(), View::from((field, open)))
+        }
+    };
     li().attr("aria-setsize", move || list.count.get().to_string())
         .attr("aria-posinset", move || place().map(|at| (list.first.get() + at + 1).to_string()))
+        .attr("aria-level", (depth + 1).to_string())
+        .attr("style", format!("padding-inline-start:{}px", INDENT * depth.min(MOST_INDENTS)))
         .class(move || if data.with(|data| data.is_hidden) { "faded" } else { "" })
         .children((
             pressed(name, move || data.with(|data| data.is_selected)),
-            when(
-                move || is_renaming.get(),
-                move || {
-                    label_field(list, id.get_clone(), &data.get_clone(), is_renaming, name_button)
-                },
-            ),
-            action("Rename", icon(icons::RENAME), Box::new(move || is_renaming.set(true))),
+            rename,
             switch("Hide", [icons::EYE, icons::EYE_SHUT], |data| data.is_hidden, hide),
-            switch("Lock", [icons::UNLOCK, icons::LOCK], |data| data.is_locked, Editor::set_locked),
+            switch("Lock", [icons::UNLOCK, icons::LOCK], |data| data.is_locked, lock),
+            fold,
         ))
         .into()
 }
 
+fn fold_button(list: ObjectList, group: Groups, name: impl Fn() -> String + 'static) -> View {
+    let group = create_signal(group);
+    let is_open = move || list.folded.with(|folded| group.with(|group| !folded.contains(group)));
+    button(icon(icons::CHEVRON), move || list.set_folded(&group.get_clone(), is_open()))
+        .class("icon fold")
+        .attr("aria-label", move || format!("Members of {}", name()))
+        .attr("aria-expanded", move || is_open().to_string())
+        .into()
+}
+
 /// Control adds the row or takes it away, and Shift takes all the rows up to it.
-fn choose(list: ObjectList, id: Id, event: &MouseEvent) {
+fn choose(list: ObjectList, item: TreeItem, event: &MouseEvent) {
     let toggles = event.ctrl_key() || event.meta_key();
-    let ends = list
-        .anchor
-        .get_clone()
-        .filter(|_| event.shift_key())
-        .and_then(|anchor| Some([list.index_of(&anchor)?, list.index_of(&id)?]));
-    if ends.is_none() {
-        list.anchor.set(Some(id.clone()));
+    let anchor = list.anchor.get_clone().filter(|_| event.shift_key());
+    let ends = anchor.and_then(|anchor| Some([list.index_of(&anchor)?, list.index_of(&item)?]));
+    let range =
+        ends.map(|[one, other]| list.tree.with(|it| it[one.min(other)..=one.max(other)].to_vec()));
+    if range.is_none() {
+        list.anchor.set(Some(item.clone()));
     }
     list.cx.editor.update(move |editor, board| {
         let mut chosen = if toggles { board.focus().objects().clone() } else { Default::default() };
-        match ends {
-            Some([one, other]) => {
-                chosen.extend(
-                    front_first(board).take(one.max(other) + 1).skip(one.min(other)).cloned(),
-                );
+        let own = item.selection(board);
+        match range {
+            Some(rows) => chosen.extend(selection_of_rows(board, &rows)),
+            None if own.iter().all(|id| chosen.contains(id)) => {
+                chosen = &chosen - &own.into_iter().collect();
             }
-            None if chosen.remove(&id) => {}
-            None => chosen.extend([id]),
+            None => chosen.extend(own),
         }
         editor.choose(board, chosen);
         editor.reveal_selection(board);
     });
+}
+
+/// A group counts only through its members, as far as those are among the rows.
+fn selection_of_rows(board: &Board, rows: &[TreeRow]) -> Vec<Id> {
+    let has_members =
+        |index: usize| rows.get(index + 1).is_some_and(|it| it.depth > rows[index].depth);
+    (0..rows.len())
+        .filter(|index| !has_members(*index))
+        .flat_map(|it| rows[it].item.selection(board))
+        .collect()
 }
 
 fn label_field(

@@ -10,6 +10,7 @@ use kurbo::{Rect, Shape as _};
 use rustc_hash::FxHashSet;
 
 use super::{GrantedDraft, is_new};
+use crate::granted::nearby::Nearby;
 
 /// The most elbows, and the most texts, that are looked around for one batch.
 const MAX_LOOKS: usize = 500;
@@ -20,8 +21,9 @@ const THIN: f64 = 12.0;
 struct Surroundings<'a, 'board> {
     draft: &'a GrantedDraft<'board>,
     fonts: &'a Fonts,
-    /// The draft's own objects and those that anchors have displaced, each with its ink's bounds.
-    unindexed: Vec<(&'a Placed, Rect)>,
+    nearby: Nearby<'a>,
+    /// The draft's own objects, each with its ink's bounds.
+    drafted: Vec<(&'a Placed, Rect)>,
 }
 
 impl GrantedDraft<'_> {
@@ -43,26 +45,23 @@ impl GrantedDraft<'_> {
 
 impl<'a, 'board> Surroundings<'a, 'board> {
     fn new(draft: &'a GrantedDraft<'board>, fonts: &'a Fonts) -> Self {
-        let displaced = draft.view().project.replacements().filter(|it| it.object.is_present());
-        let unindexed = (draft.draft.changed().chain(displaced))
-            .filter(|it| Obstacles::heeds(&it.object))
+        let drafted = (draft.draft.changed().filter(|it| Obstacles::heeds(&it.object)))
             .filter_map(|it| draft.known(&it.object.id))
             .map(|it| (it, ink_bounds(&it.object, fonts)));
-        Self { draft, fonts, unindexed: unindexed.collect() }
+        Self { draft, fonts, nearby: Nearby::new(draft.view(), fonts), drafted: drafted.collect() }
     }
 
     /// The other objects that matter and touch `area` on the page of `placed`, from the back to the
     /// front, unless there are too many.
     fn near(&self, placed: &Placed, area: Rect) -> Option<Vec<&'a Placed>> {
-        let view = self.draft.view();
-        let (project, mut index) = (&view.board.project, view.board.warning_index.borrow_mut());
-        let stored = (index.of(project, project.page(&placed.page)?, self.fonts).touching(area))
-            .map(|it| &it.placed.object)
-            .filter(|it| Obstacles::heeds(it) && view.project.replacement(&it.id).is_none())
-            .filter_map(|it| self.draft.known(&it.id));
-        let unindexed = self.unindexed.iter().filter(|(_, bounds)| bounds.overlaps(area));
+        let (board, areas) = (self.draft.view().board, [area]);
+        let mut index = board.warning_index.borrow_mut();
+        let stored = (self.nearby.touching(&mut index, board.project.page(&placed.page)?, &areas))
+            .filter(|(it, _)| Obstacles::heeds(&it.object))
+            .filter_map(|(it, _)| self.draft.known(&it.object.id));
+        let drafted = self.drafted.iter().filter(|(_, bounds)| bounds.overlaps(area));
         let mut found = FxHashSet::from_iter([placed.serial]);
-        let mut near: Vec<_> = (unindexed.map(|(it, _)| *it).chain(stored))
+        let mut near: Vec<_> = (drafted.map(|(it, _)| *it).chain(stored))
             .filter(|it| it.page == placed.page && it.object.visible && found.insert(it.serial))
             .take(Obstacles::MAX_NEAR + 1)
             .collect();

@@ -1,6 +1,7 @@
 //! Editing objects under a grant.
 
 mod legible;
+mod zones;
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
@@ -260,10 +261,13 @@ impl<'a> GrantedDraft<'a> {
 
     fn resolve_names(&self, object: &mut Object, old: Option<&Placed>) -> Result<(), Rejection> {
         let as_read = old.map(|old| (&*old.object, self.read(&old.object)));
-        object.group_id = match &as_read {
-            Some((old, read)) if read.group_id == object.group_id => old.group_id.clone(),
-            _ => object.group_id.take().map(|group| self.group(group)),
+        let stored = |name: &Id| {
+            let own = as_read.as_ref().and_then(|(old, read)| {
+                read.groups.iter().zip(old.groups.iter()).find(|(read, _)| *read == name)
+            });
+            own.map_or_else(|| self.group(name), |(_, stored)| stored.clone())
         };
+        object.groups = object.groups.iter().map(stored).collect();
         match &mut object.geometry {
             Geometry::Marker(_) => Err(Rejection::new(
                 "/type",
@@ -317,9 +321,9 @@ impl<'a> GrantedDraft<'a> {
         Err(Rejection::new(field, ErrorCode::InvalidInput, message))
     }
 
-    fn group(&self, name: Id) -> Id {
-        if self.names().groups.contains(&name) {
-            return name;
+    fn group(&self, name: &Id) -> Id {
+        if self.names().groups.contains(name) {
+            return name.clone();
         }
         self.view().scope.groups.id(&self.view().grant.client, name.as_str())
     }
@@ -329,7 +333,7 @@ impl<'a> GrantedDraft<'a> {
             let view = self.view();
             let pages = view.board.project.pages().iter().map(|page| GrantedPage { view, page });
             pages.flat_map(GrantedPage::shown).fold(Names::default(), |mut names, object| {
-                names.groups.extend(&object.group_id);
+                names.groups.extend(object.groups.iter());
                 names.assets.extend(object.geometry.asset());
                 names
             })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkgate_cells::{CellRect, Grid};
-use inkgate_document::{End, Geometry, Id, Measure, Object, Page};
+use inkgate_document::{End, Geometry, Groups, Id, Measure, Object, Page};
 
 /// What the person aimed at.
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub(super) struct Aim {
     pub(super) adds: bool,
     /// Whether they may take other places in the stack.
     pub(super) restacks: bool,
+    /// Whether only their groups may change. That goes for locked ones too.
+    pub(super) regroups: bool,
     /// The cells that may change.
     pub(super) cells: Vec<CellRect>,
 }
@@ -33,6 +35,11 @@ impl Aim {
         for old in before.objects() {
             let (id, new) = (&old.id, find(after, &old.id));
             if new.as_ref() == Some(old) {
+                continue;
+            }
+            if self.regroups && self.objects.contains(id) {
+                let ungrouped = |it: &Object| Object { groups: Groups::default(), ..it.clone() };
+                assert_eq!(new.as_deref().map(ungrouped), Some(ungrouped(old)));
                 continue;
             }
             let is_aimed_at = self.objects.contains(id) && !old.locked;

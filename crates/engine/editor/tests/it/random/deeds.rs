@@ -14,17 +14,8 @@ use crate::person::{Person, board, board_in};
 
 const MOVING_KEYS: &[&str] =
     &["ArrowLeft", "Shift+ArrowDown", "Ctrl+Shift+ArrowUp", "Ctrl+Shift+ArrowLeft", "Alt+H"];
-const CHANGING_KEYS: &[&str] = &[
-    ">",
-    "Shift+H",
-    "Shift+V",
-    "Alt+Shift+ArrowLeft",
-    "Alt+Shift+ArrowDown",
-    "Ctrl+>",
-    "Ctrl+G",
-    "Ctrl+Shift+G",
-    "Delete",
-];
+const CHANGING_KEYS: &[&str] =
+    &[">", "Shift+H", "Shift+V", "Alt+Shift+ArrowLeft", "Alt+Shift+ArrowDown", "Ctrl+>", "Delete"];
 const WORDS: &[&str] = &["Web app", "a 世界 b", "Authentication server"];
 
 #[derive(Clone, Debug)]
@@ -44,6 +35,7 @@ enum Deed {
     Erase(Point, Vec2),
     Move(&'static str),
     Change(&'static str),
+    Regroup(&'static str),
     Restack(&'static str),
     Add(&'static str),
     Style(Property),
@@ -87,6 +79,7 @@ fn deed() -> impl Strategy<Value = Deed> {
         1 => (point(), way()).prop_map(|(at, by)| Deed::Erase(at, by)),
         3 => select(MOVING_KEYS).prop_map(Deed::Move),
         3 => select(CHANGING_KEYS).prop_map(Deed::Change),
+        2 => select(&["Ctrl+G", "Ctrl+G", "Ctrl+Shift+G"][..]).prop_map(Deed::Regroup),
         1 => select(&["Ctrl+]", "Ctrl+Shift+["][..]).prop_map(Deed::Restack),
         1 => select(&["Ctrl+D", "Ctrl+ArrowDown"][..]).prop_map(Deed::Add),
         1 => select(styles).prop_map(Deed::Style),
@@ -210,6 +203,7 @@ fn carry_out(person: &mut Person, deed: &Deed) -> Option<Aim> {
         }
         Deed::Move(key) => (Aim { only_moves: true, ..selection }, person.keys(key)),
         Deed::Change(key) => (selection, person.keys(key)),
+        Deed::Regroup(key) => return Some(regroup(person, key)),
         Deed::Restack(key) => {
             (Aim { restacks: true, only_moves: true, ..selection }, person.keys(key))
         }
@@ -237,6 +231,18 @@ fn carry_out(person: &mut Person, deed: &Deed) -> Option<Aim> {
         }
     };
     Some(aim)
+}
+
+/// A group's hidden and locked members stay with it.
+fn regroup(person: &mut Person, key: &str) -> Aim {
+    let selected = person.selection();
+    let is_aimed_at = |it: &&Object| {
+        let mut selected = selected.iter().map(|id| person.get(id));
+        selected.any(|one| one.id == it.id || one.groups.shared_depth(&it.groups) > 0)
+    };
+    let aim = Aim::at(person.board.objects().filter(is_aimed_at).map(|it| it.id.clone()));
+    person.keys(key);
+    Aim { regroups: true, restacks: true, ..aim }
 }
 
 fn drag_by_port(person: &mut Person, which: Index, by: Vec2) -> Option<Aim> {

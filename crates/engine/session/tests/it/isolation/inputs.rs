@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Dice;
 use super::scope::THIS_PAGE;
-use super::shared::{ASSETS, picture};
+use super::shared::{ASSETS, ZONE, picture};
 use super::twins::Twins;
 
 /// That a taken id cannot be created is a stated exception, so no secret has one of these.
@@ -141,6 +141,7 @@ impl Drawing<'_> {
             "expectedRevision" => revision.into(),
             "viewport" => dice.pick(&[[0, 0, 20, 9], [1, 6, 4, 3], [0, 0, 5_000, 5]]).into(),
             "groupId" => dice.pick(&["shared-group", "secret-group"]).into(),
+            "subgroup" => dice.pick(&["shared-subgroup", "secret-subgroup"]).into(),
             "asset" => json!(picture(dice.pick(&ASSETS)).id()),
             "pageId" => dice.pick(&["page-1", "page-2", "page-2", "page-3"]).into(),
             "operationId" => {
@@ -177,6 +178,10 @@ impl Drawing<'_> {
 
     /// The schema lists every operation's fields side by side, and each takes only its own.
     fn operation(&mut self) -> Value {
+        if !self.is_tied && self.dice.one_in(8) {
+            let transform = json!({ "x": self.dice.below(60), "y": self.dice.below(60) });
+            return json!({ "op": "update", "id": ZONE, "changes": { "transform": transform } });
+        }
         let schema = &self.root["$defs"]["Operation"]["properties"];
         let op = match self.value("op", &schema["op"]) {
             op if self.is_tied && op == "arrange" => "create".into(),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::scope::{THIS_PAGE, placed};
 use super::shared::{ASSETS, change, element, image, marker, object, picture, quoted, write};
 use super::twins::Twins;
-use crate::rig::{Rig, arrow, create, rect, with};
+use crate::rig::{Rig, arrow, create, grouped, rect, with, zone};
 
 pub(super) fn set_reference(rig: &mut Rig, page: &PageId, asset: Asset, x: f64) {
     rig.person(|board| {
@@ -127,7 +127,7 @@ impl Twins {
             if is_free { wanted.to_owned() } else { format!("secret-at-{}", self.story.len()) };
         let here = self.rich.project().page(page).unwrap().objects();
         let shapes: Vec<_> = here.filter(|it| it.geometry.is_bindable()).map(|it| &it.id).collect();
-        let (way, asset) = (self.dice.below(7), picture(ASSETS[1]));
+        let (way, asset) = (self.dice.below(9), picture(ASSETS[1]));
         let new: Value = match way {
             0 => {
                 json!({ "id": id, "type": "text", "geometry": { "x": x, "y": y, "text": "SECRET" } })
@@ -137,10 +137,15 @@ impl Twins {
             3 | 4 if !shapes.is_empty() => {
                 arrow(&id, self.dice.pick(&shapes).as_str(), self.dice.pick(&shapes).as_str())
             }
+            // It is smaller than the shared one, and would take objects from that.
+            7 => with(zone(&id, -60, -60), "transform", json!({ "scale": 0.9 })),
+            // It would keep its group out of the shared zone.
+            8 => rect(&id, 1_500, y),
             _ => rect(&id, x, y),
         };
         let new = with(new, "visible", !self.scope.sees_objects() && !self.dice.one_in(4));
-        let new = with(new, "groupId", self.dice.pick(&["secret-group", "shared-group"]));
+        let groups = [["secret-group", "shared-group"], ["secret-subgroup", "shared-subgroup"]];
+        let new = grouped(new, &groups.map(|names| self.dice.pick(&names))[..=self.dice.below(2)]);
         if way == 6 {
             let client = self.dice.pick(&["other", self.scope.namesake()]);
             let drawn = self.rich.apply_as(client, create([new]));

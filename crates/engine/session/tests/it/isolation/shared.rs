@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use super::scope::{GRANTED_CELLS, THIS_PAGE, placed};
 use super::twins::Twins;
-use crate::rig::{Rig, arrow, fonts, rect, with};
+use crate::rig::{Rig, arrow, fonts, grouped, rect, zone};
 
 /// The shades of a picture that a shared object shows, and of one that only secrets show.
 pub(super) const ASSETS: [u8; 2] = [60, 180];
+
+/// It lies around most of what is drawn, secrets included.
+pub(super) const ZONE: &str = "shared-zone";
 
 pub(super) fn picture(shade: u8) -> Asset {
     let mut file = Vec::new();
@@ -81,7 +84,7 @@ impl Twins {
             if rig.project().is_slides() {
                 rig.edit(|draft, _| _ = draft.add_slide(None, None, 1));
             }
-            rig.draw([with(rect("shared-0", 0, 0), "groupId", "shared-group")]);
+            rig.draw([grouped(rect("shared-0", 0, 0), &["shared-group", "shared-subgroup"])]);
         });
         self.tie_in_secret();
         (0..4).for_each(|_| self.work_in_secret());
@@ -90,6 +93,7 @@ impl Twins {
                 draft.add_asset(asset.clone());
                 draft.insert(page, object(image("shared-1", &asset)));
                 draft.insert(page, object(arrow("shared-2", "shared-0", "shared-1")));
+                draft.insert(page, object(zone(ZONE, -20, -20)));
             });
             write(rig, &"page-1".into(), (3, 3), "shared");
         });

@@ -8,10 +8,11 @@ use serde_json::Value;
 
 use super::Dice;
 use super::scope::Scope;
+use super::shared::ZONE;
 use crate::rig::{Rig, code};
 
 /// What no tool's schema leads to by itself.
-pub(super) const CASES: [&str; 7] = [
+pub(super) const CASES: [&str; 8] = [
     "earlier work is covered",
     "a diagram is updated",
     "a diagram is listed beside a secret one",
@@ -19,6 +20,7 @@ pub(super) const CASES: [&str; 7] = [
     "a batch without a revision applies",
     "a batch without a revision conflicts",
     "the board is renamed without cells",
+    "a zone carries an object",
 ];
 
 pub(super) struct Twins {
@@ -131,6 +133,9 @@ impl Twins {
             is_short && edited,
             is_short && code(reply) == "revision_conflict",
             input["action"] == "rename" && edited && !self.scope.has("cells:all"),
+            [ZONE, "shared-1"].iter().all(|id| {
+                reply["changed"].as_array().is_some_and(|changed| changed.contains(&(*id).into()))
+            }) && !input.to_string().contains("shared-1"),
         ];
         CASES.into_iter().zip(happened).filter_map(|(case, happened)| happened.then_some(case))
     }

@@ -90,8 +90,7 @@ fn no_slide_and_no_copy_gets_an_id_that_was_undone() {
         let copy = manage(&mut rig, "duplicate_page", json!({ "pageId": "page-2" }));
         let page = rig.project().page(&PageId::from(copy["pageId"].as_str().unwrap())).unwrap();
         let object = page.objects().next().unwrap();
-        let ids =
-            [page.id().as_str(), object.id.as_str(), object.group_id.as_ref().unwrap().as_str()];
+        let ids = [page.id().as_str(), object.id.as_str(), object.groups[0].as_str()];
         assert!(ids.into_iter().all(|id| seen.insert(id.to_owned())));
         rig.person(|board| board.undo().unwrap());
         rig.person(Board::clear_history);

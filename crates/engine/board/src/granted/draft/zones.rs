@@ -1,0 +1,66 @@
+//! Zones that a batch moves. What they hold is worked out among the objects that the grant shows, so
+//! the outcome tells of no others.
+
+use std::collections::BTreeMap;
+
+use inkgate_document::{Holders, Id, Measure, Object};
+use kurbo::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::{GrantedDraft, GrantedPage, is_new};
+
+/// Less than this, in pixels, is what rounding leaves.
+const NOISE: f64 = 1e-6;
+
+impl GrantedDraft<'_> {
+    /// Moves what the moved zones held along with them, as far as the client may edit it. What the
+    /// draft has itself moved stays where that put it.
+    pub fn carry_zones(&mut self) {
+        let (view, fonts) = (self.view(), self.view().fonts());
+        let mut pages = BTreeMap::<_, FxHashMap<&Id, Vec2>>::new();
+        for placed in self.draft.changed().filter(|it| it.object.is_zone()) {
+            let old = view.project.get(&placed.object.id).filter(|it| it.serial == placed.serial);
+            if let Some(old) = old.filter(|old| old.object.is_zone())
+                && let Some(by) = plain_move(&old.object, &placed.object, fonts)
+            {
+                pages.entry(&old.page).or_default().insert(&old.object.id, by);
+            }
+        }
+        for (page, moves) in pages {
+            let Some(page) = view.board.project.page(page) else { continue };
+            let objects: Vec<_> = GrantedPage { view, page }.visible().collect();
+            let holders = Holders::among(&objects, fonts);
+            for (index, object) in objects.iter().enumerate() {
+                let by = holders.around(index).find_map(|zone| moves.get(&objects[zone].id));
+                if let Some(by) = by.filter(|_| self.is_carried(object)) {
+                    self.draft.update(&object.id, |object| object.translate(*by));
+                }
+            }
+        }
+    }
+
+    /// A connector between two objects only follows those, which also goes for one whose ends the
+    /// client reads as points.
+    fn is_carried(&self, old: &Object) -> bool {
+        let (view, fonts) = (self.view(), self.view().fonts());
+        self.target(&old.id).is_ok_and(|now| {
+            let is_untouched =
+                match old.geometry.as_connector().zip(now.object.geometry.as_connector()) {
+                    Some((old, now)) => {
+                        (&old.from, &old.to, &old.via) == (&now.from, &now.to, &now.via)
+                    }
+                    None => old.bounds(fonts).origin() == now.object.bounds(fonts).origin(),
+                };
+            is_untouched && !is_new(view, now) && old.bindings().count() < 2
+        })
+    }
+}
+
+/// How far an object has moved, if it has, and is neither resized nor turned.
+fn plain_move(old: &Object, new: &Object, fonts: &dyn Measure) -> Option<Vec2> {
+    let [before, after] = [old, new].map(|object| object.bounds(fonts));
+    let by = after.origin() - before.origin();
+    let has_its_form = (after.size() - before.size()).to_vec2().hypot() < NOISE
+        && old.transform.rotation == new.transform.rotation;
+    (has_its_form && by.hypot() > NOISE).then_some(by)
+}
