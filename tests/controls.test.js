@@ -131,18 +131,18 @@ inBrowsers.long(
     });
 
     test("the object list shows nested groups, and a group's row selects and folds it", async () => {
+      await session.grant(page, ["Create objects"]);
       const agent = await PageAgent.of(page);
       const member = (id, subgroups) => createRect(id, { label: id, groupId: "card", subgroups });
       const card = [member("Body", []), member("Icon", ["header"]), member("Title", ["header"])];
       assert.ok((await agent.apply(card)).ok);
-      await hands.press("Escape");
       await click(page, "button", "Objects");
       await click(page, "button", "Group of 2");
       assert.deepEqual((await agent.call("getState")).selection, ["Icon", "Title"]);
       await assertAccessible(page, "the list with groups");
       await click(page, "button", "Members of Group of 2");
-      const levels = () => page.$$eval(".objects li", (rows) => rows.slice(0, 4).map((row) => row.ariaLevel));
-      await until(async () => (await levels()).join() === "1,2,2,1", "the folded group");
+      const levels = () => page.$$eval(".objects li", (rows) => rows.map((row) => row.ariaLevel));
+      await until(async () => (await levels()).join() === "1,2,2", "the folded group");
       await hands.press("Alt+o");
     });
 
