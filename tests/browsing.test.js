@@ -18,6 +18,21 @@ const FORM_PAGE = `<!doctype html><html lang=en><title>Form</title><body style="
   <div id=panel style="margin: 200px; height: 200px; overflow: auto"><div style="height: 250px"></div></div></div>`;
 
 inBrowsers.long((session) => {
+  test("Ctrl+F is the board's while the person draws, and the browser's while they browse", async () => {
+    const page = await session.open();
+    const board = await session.drawOn(page);
+    await new Hands(page).press("Control+f");
+    await find(board, "textbox", "Find on the board");
+    await switchTo(board, "browsing");
+    // A real key would open the browser's own bar, which a test cannot close.
+    const isLeftAlone = () =>
+      document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key: "f", ctrlKey: true, bubbles: true, cancelable: true }),
+      );
+    assert.equal(await board.evaluate(isLeftAlone), true);
+    assert.equal(await query(board, "textbox", "Find on the board"), null);
+  });
+
   test("the bar uncovers the page's controls, and is moved and folded for the site", async () => {
     const page = await session.open(HEADER_PAGE, { host: "localhost" });
     let board = await session.drawOn(page);

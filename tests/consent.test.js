@@ -1,7 +1,7 @@
 // The permission popup: whose click counts, and what the person is shown.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
+import { accessibilityFaults } from "./support/axe.js";
 import { check, click, find, findText, inBrowsers, query, until } from "./support/index.js";
 import { shareSite, toolPage } from "./support/page-tools.js";
 
@@ -17,11 +17,7 @@ async function handsOff(scope) {
 }
 
 /** The accessibility faults in the popup. */
-async function faultsIn(scope) {
-  await scope.evaluate(axe.source);
-  const { violations } = await scope.evaluate(() => window.axe.run(".consent"));
-  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
+const faultsIn = (scope) => accessibilityFaults(scope, ".consent");
 
 inBrowsers((session) => {
   const ownWindow = () => until(async () => (await session.extensionPages("popup.html"))[0], "the window");

@@ -1,14 +1,31 @@
 // The board's controls: by keyboard, to assistive technology, and on any screen.
 import assert from "node:assert/strict";
 import { before, beforeEach, test } from "node:test";
-import axe from "axe-core";
-import { Hands, PageAgent, click, createRect, find, findText, inBrowsers, until } from "./support/index.js";
+import { accessibilityFaults } from "./support/axe.js";
+import { holds, stopsSaying } from "./support/board.js";
+import { CellHands } from "./support/cells.js";
+import {
+  Hands,
+  PageAgent,
+  Pixels,
+  click,
+  createRect,
+  downloaded,
+  drop,
+  find,
+  findText,
+  inBrowsers,
+  until,
+} from "./support/index.js";
 
 async function assertAccessible(page, state) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
-  const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`);
-  assert.deepEqual(found, [], state);
+  assert.deepEqual(await accessibilityFaults(page), [], state);
+}
+
+/** A PNG of 200 by 100 with nothing on it. */
+async function clearPicture(page) {
+  const make = () => Object.assign(document.createElement("canvas"), { width: 200, height: 100 }).toDataURL();
+  return Buffer.from((await page.evaluate(make)).split(",")[1], "base64");
 }
 
 const focusedName = (page) =>
@@ -38,6 +55,14 @@ inBrowsers.long(
     async function choose(item) {
       await click(page, "button", "Menu");
       await click(page, "menuitem", item);
+    }
+
+    async function reload() {
+      await page.evaluate(() => ((globalThis.isOld = true), setTimeout(() => location.reload())));
+      await until(
+        () => page.evaluate(() => !globalThis.isOld && !!document.querySelector(".stage")),
+        "the reload",
+      );
     }
 
     beforeEach(async () => {
@@ -151,14 +176,123 @@ inBrowsers.long(
       await hands.type("Not finished");
       // This answer comes through the background, behind the saves.
       await (await PageAgent.of(page)).call("getState");
-      await page.evaluate(() => ((globalThis.isOld = true), setTimeout(() => location.reload())));
-      await until(
-        () => page.evaluate(() => !globalThis.isOld && !!document.querySelector(".stage")),
-        "the reload",
-      );
+      await reload();
       await click(page, "button", "Objects");
       await find(page, "button", "Not finished");
       await hands.press("Alt+o");
+    });
+
+    test("a second click goes to the shape, although the first opens the style panel over it", async () => {
+      await hands.press("r", "Enter");
+      const { x, y } = await (await find(page, "button", "Delete")).clickablePoint();
+      await hands.press("Delete", "r");
+      await hands.drag([x + 300, y + 30], [x - 30, y - 30]);
+      await hands.press("Escape");
+      await until(async () => !(await page.$(".style")), "the panel to close");
+      // The time for a second click starts at the release, so a held button cannot be too slow.
+      await hands.hold([x, y]);
+      await page.waitForSelector(".style");
+      const targetAt = (x, y) => document.elementFromPoint(x, y).closest(".stage, button")?.ariaLabel;
+      assert.equal(await page.evaluate(targetAt, x, y), "Drawing area");
+      await page.mouse.up();
+      await until(
+        async () => (await page.evaluate(targetAt, x, y)) === "Delete",
+        "the button, a moment later",
+      );
+    });
+
+    test("Ctrl+F finds words from a label that is being typed, and the view outlasts a reload", async () => {
+      await hands.click([600, 300], { count: 2 });
+      await hands.type("First needle");
+      await hands.press("Escape", "Escape", "PageDown", "PageDown", "PageDown");
+      await hands.click([600, 300], { count: 2 });
+      await hands.type("Second needle");
+      await hands.press("Control+f");
+      await hands.type("NEEDLE");
+      await findText(page, "2 of 2");
+      await hands.press("Enter");
+      await findText(page, "1 of 2");
+      await hands.press("Enter", "Escape", "Control+0", "Control+=", "Enter");
+      const field = await find(page, "textbox", "Text");
+      assert.equal(await field.evaluate((it) => it.value), "Second needle");
+      await hands.press("Control+s");
+      assert.match(String((await downloaded(session, ".inkgate")).content), /Second needle/);
+      await find(page, "button", "Reset zoom from 125%");
+      await reload();
+      await find(page, "button", "Reset zoom from 125%");
+    });
+
+    test("dark paper shows ink light, but not on a picture or in an export", async () => {
+      const isDark = () => page.$eval(".board", (it) => it.dataset.paper === "dark");
+      async function switchPaper() {
+        await click(page, "button", "Menu");
+        await click(page, "menuitemcheckbox", "Dark paper");
+      }
+      if (await isDark()) await switchPaper();
+      await switchPaper();
+      await hands.press("Control+0");
+      await drop(page, "clear.png", await clearPicture(page), { x: 700, y: 400 });
+      await holds(page, ["clear"]);
+      await hands.press("Alt+o", "Escape", "l");
+      await hands.drag([400, 400], [720, 400]);
+      await hands.press("Escape");
+      await until(async () => {
+        const pixels = await Pixels.onScreen(page, { x: 0, y: 390, width: 800, height: 20 });
+        const [paper, ink, picture, inkOnIt] = [
+          [500, 0],
+          [500, 10],
+          [700, 0],
+          [700, 10],
+        ].map((at) => pixels.at(...at)[0]);
+        return paper < 40 && ink > 200 && picture === 255 && inkOnIt < 60;
+      }, "light ink on dark paper, and dark ink on the picture");
+      await choose("Export…");
+      await click(page, "button", "SVG");
+      assert.match(String((await downloaded(session, ".svg")).content), /stroke="#1e1e1e"/);
+      await switchPaper();
+      assert.equal(await isDark(), false);
+    });
+
+    test("the cell mode keeps its keys after a click on a slide, and pastes shapes and pictures", async () => {
+      await choose("New slides");
+      await click(page, "button", "Add a slide");
+      await hands.press("r", "Enter", "Control+x");
+      await CellHands.on(page);
+      await page.click(".slides li button");
+      await hands.type("red");
+      await page.focus("[aria-label=Objects]");
+      await hands.type("o");
+      await hands.press("Control+f");
+      await page.locator(".find input").fill("redo");
+      await findText(page, "1 of 1");
+      await hands.press("Escape", "Control+v");
+      await holds(page, ["Rectangle"]);
+
+      await CellHands.on(page);
+      await hands.press("Control+Shift+e");
+      await click(page, "button", "Copy PNG");
+      await findText(page, "The picture is on the clipboard.");
+      await hands.press("Control+v");
+      await holds(page, ["Rectangle", "image"]);
+      await hands.press("Alt+o");
+    });
+
+    test("a warning goes when another project opens", async () => {
+      await drop(page, "data.json", "{}");
+      await findText(page, "data.json could not be opened");
+      await choose("New project");
+      await stopsSaying(page, "data.json");
+    });
+
+    test("the welcome starts a blank board while another is open", async () => {
+      await hands.press("r", "Enter");
+      const earlier = await session.browser.pages();
+      const welcome = await session.open();
+      await welcome.goto(`${session.driver.base}welcome.html`);
+      await click(welcome, "link", "Start on a blank board");
+      await findText(await session.boardTab(earlier), "A blank board");
+      await welcome.close();
+      await page.bringToFront();
     });
 
     for (const deviceScaleFactor of [1, 2]) {

@@ -24,6 +24,8 @@
       if (MODIFIERS.includes(key)) return;
       // The browser's own shortcuts go on working.
       if (!ctrlKey && !metaKey && !altKey && !/^F\d/.test(key)) event.preventDefault();
+      // But for find, open and save, which the board has in their place.
+      if ((ctrlKey || metaKey) && !altKey && !shiftKey && /^[fos]$/i.test(key)) event.preventDefault();
       // Losing the focus would close some menus, so only a key that cannot do without takes it.
       if (ctrlKey || metaKey || key === "Tab" || key === " ") frame.focus();
       layers.onKey?.({ key, code, shiftKey, altKey, ctrlKey, metaKey });

@@ -5,6 +5,7 @@ use sycamore::prelude::*;
 use crate::app::App;
 use crate::editor::EditorHandle;
 use crate::page::{Recorder, Surface};
+use crate::paper::PaperChoice;
 use crate::widgets::{Dialogs, Menus, Stage, Tasks, Toasts, viewport};
 
 /// A narrower window has no room for a panel beside the drawing.
@@ -22,6 +23,7 @@ pub(crate) struct Context {
     pub(crate) dialogs: Dialogs,
     pub(crate) toasts: Toasts,
     pub(crate) tasks: Tasks,
+    pub(crate) paper: PaperChoice,
     pub(crate) view_options: ViewOptions,
     /// The scope of the whole board, for listeners and for work that outlasts its control.
     pub(crate) root_scope: NodeHandle,
@@ -33,6 +35,9 @@ pub(crate) struct ViewOptions {
     pub(crate) shows_style: Signal<bool>,
     pub(crate) shows_objects: Signal<bool>,
     pub(crate) shows_notes: Signal<bool>,
+    pub(crate) shows_find: Signal<bool>,
+    /// What was last looked for.
+    pub(crate) query: Signal<String>,
     /// What each line of copied cells starts with.
     pub(crate) comment_prefix: Signal<String>,
 }
@@ -56,10 +61,13 @@ impl Context {
             dialogs: Dialogs::new(stage),
             toasts,
             tasks: Tasks::new(),
+            paper: PaperChoice::new(app, editor),
             view_options: ViewOptions {
                 shows_style: create_signal(shows_style),
                 shows_objects: create_signal(false),
                 shows_notes: create_signal(false),
+                shows_find: create_signal(false),
+                query: create_signal(String::new()),
                 comment_prefix: create_signal(String::new()),
             },
             root_scope: use_current_scope(),

@@ -1,7 +1,7 @@
 //! The wasm of a board, in a frame or in a tab.
 //!
 //! Imports run one way, from each of these modules to those after it: `ui`, `files`, `context`,
-//! `page`, `editor`, `widgets`, `app`, `pending`.
+//! `page`, `paper`, `editor`, `widgets`, `app`, `pending`, `web_storage`.
 #![cfg(target_arch = "wasm32")]
 
 mod app;
@@ -9,8 +9,10 @@ mod context;
 mod editor;
 mod files;
 mod page;
+mod paper;
 mod pending;
 mod ui;
+mod web_storage;
 mod widgets;
 
 use sycamore::prelude::*;

@@ -99,10 +99,19 @@ impl Canvas {
         area: Rect,
         draw: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, JsValue> {
+        self.clipped_to(Affine::IDENTITY, area, draw)
+    }
+
+    /// The same, for a box that `transform` takes to the canvas.
+    pub(crate) fn clipped_to<T>(
+        &mut self,
+        transform: Affine,
+        area: Rect,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, JsValue> {
         self.set_transform(Affine::IDENTITY)?;
+        self.trace(transform, Figure::Rect(area, 0.0), false)?;
         self.context.save();
-        self.context.begin_path();
-        self.context.rect(area.x0, area.y0, area.width(), area.height());
         self.context.clip();
         let result = draw(self);
         self.context.restore();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH};
 use inkgate_document::Id;
-use inkgate_render::{Fonts, Index, Indexed, Painter, Stale, View, ink_bounds};
+use inkgate_render::{Fonts, Index, Indexed, Painter, Paper, Stale, View, ink_bounds};
 use kurbo::{Rect, TranslateScale};
 use rustc_hash::FxHashSet;
 use wasm_bindgen::JsValue;
@@ -44,7 +44,8 @@ pub struct Screen {
 struct Shown {
     page_to_surface: kurbo::Affine,
     clip: Rect,
-    over_page: bool,
+    /// Whether a web page shows through, and the paper.
+    ground: (bool, Paper),
     has_live: bool,
     is_complete: bool,
 }
@@ -92,9 +93,9 @@ impl Screen {
         let is_ready = outdated.is_empty()
             && self.refresh(&mut layer, &near, &artwork, MOVING_BUDGET / 2.0)?;
 
-        let (over_page, has_live) =
-            (shot.over_page, !shot.live.is_empty() || !shot.live_cells.is_empty());
-        let shown = Shown { page_to_surface, clip: view.clip, over_page, has_live, is_complete };
+        let ground = (shot.over_page, shot.paper);
+        let has_live = !shot.live.is_empty() || !shot.live_cells.is_empty();
+        let shown = Shown { page_to_surface, clip: view.clip, ground, has_live, is_complete };
         if self.shown.replace(shown) != Some(shown) || has_live {
             self.canvas.clear(view.clip)?;
             self.compose(&layer, &visible, &view)?;
@@ -148,7 +149,8 @@ impl Screen {
             }
             self.lifted.clone_from(shot.lifted);
         }
-        let changed_ground = self.shown.is_some_and(|shown| shown.over_page != shot.over_page);
+        let changed_ground =
+            self.shown.is_some_and(|shown| shown.ground != (shot.over_page, shot.paper));
         if self.bitmaps.take_arrived() || changed_ground { Stale::Everything } else { stale }
     }
 

@@ -6,7 +6,8 @@ use inkgate_cells::{CellRect, Grid, Patch};
 use inkgate_color::Color;
 use inkgate_document::{AssetId, Id, Page, Placed, Project};
 use inkgate_render::{
-    Figure, Fonts, Index, Indexed, Mark, Painter, Surface, View, is_right_to_left,
+    Figure, Fonts, Index, Indexed, Mark, Painter, Paper, Surface, View, is_right_to_left,
+    light_areas,
 };
 use kurbo::{Affine, Size, TranslateScale};
 use rustc_hash::FxHashSet;
@@ -36,6 +37,8 @@ pub struct Shot<'a> {
     pub live_cells: &'a Patch,
     /// Whether a web page shows through, and not paper.
     pub over_page: bool,
+    /// What the colours are shaded for. The paper itself lies behind the canvas.
+    pub paper: Paper,
 }
 
 /// A shot, with all that painting it takes.
@@ -86,10 +89,52 @@ impl<'a> Artwork<'a> {
         with_ground: bool,
         mut objects: Vec<&Indexed>,
     ) -> usize {
+        objects.sort_unstable_by_key(|Indexed { placed, .. }| (&placed.rank, &placed.object.id));
+        let Shot { page, paper, .. } = self.shot;
+        let mut marks = self.paint_on(paper, canvas, view, with_ground, &objects);
+        if paper == Paper::Light {
+            return marks;
+        }
+        let reference = page.settings().reference.as_ref();
+        let painted = objects.iter().map(|it| &*it.placed.object);
+        let new = light_areas(reference.filter(|_| with_ground), painted, self.fonts);
+        let old = if with_ground {
+            Vec::new()
+        } else {
+            light_areas(reference, self.resting(&view).map(|it| &*it.placed.object), self.fonts)
+        };
+        let areas =
+            old.into_iter().map(|it| (it, false)).chain(new.into_iter().map(|it| (it, true)));
+        for ((placement, frame), needs_paper) in areas {
+            let transform = view.page_to_surface() * placement;
+            let clip = transform.transform_rect_bbox(frame).expand().intersect(view.clip);
+            if clip.is_zero_area() {
+                continue;
+            }
+            let repainted = canvas.clipped_to(transform, frame, |canvas| {
+                if needs_paper {
+                    canvas.block(clip, Color::PAPER.rgba()).ok();
+                }
+                self.paint_on(Paper::Light, canvas, View { clip, ..view }, with_ground, &objects)
+            });
+            marks += repainted.unwrap_or(0);
+        }
+        marks
+    }
+
+    /// `objects` are in order, from the back to the front.
+    fn paint_on(
+        &self,
+        paper: Paper,
+        canvas: &mut Canvas,
+        view: View,
+        with_ground: bool,
+        objects: &[&Indexed],
+    ) -> usize {
         let Shot { project, page, over_page, .. } = self.shot;
         let assets = |id: &AssetId| project.asset(id);
         let mut surface = CanvasSurface { canvas, bitmaps: self.bitmaps, marks: 0 };
-        let mut painter = Painter::new(&mut surface, self.fonts, &assets, view);
+        let mut painter = Painter::new(&mut surface, self.fonts, &assets, view).on(paper);
         if with_ground {
             if let Some(reference) = &page.settings().reference {
                 painter.reference(reference);
@@ -99,7 +144,6 @@ impl<'a> Artwork<'a> {
             }
             painter.cells(self.cells, CellRect::EVERYTHING);
         }
-        objects.sort_unstable_by_key(|Indexed { placed, .. }| (&placed.rank, &placed.object.id));
         for Indexed { placed, bounds } in objects {
             painter.object(&placed.object, *bounds);
         }

@@ -76,6 +76,35 @@ pub enum Refusal {
     Edit(#[from] EditError),
 }
 
+impl Refusal {
+    /// The cause in words for the person, who never sees the ids and paths that a client is told.
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Edit(EditError::Invalid { fault, .. }) => {
+                // Some messages go on from the name of their field.
+                let is_partial =
+                    ["is ", "must ", "needs "].iter().any(|it| fault.message.starts_with(it));
+                let field = fault.path.rsplit('/').find(|it| it.starts_with(char::is_alphabetic));
+                match (is_partial, field) {
+                    (true, Some(field)) => format!("the {field} {}", fault.message),
+                    (true, None) => format!("it {}", fault.message),
+                    (false, _) => fault.message.clone(),
+                }
+            }
+            Self::Edit(EditError::NoObject(_)) => "that object is gone".to_owned(),
+            Self::Edit(EditError::NoPage(_)) => "that page is gone".to_owned(),
+            Self::Edit(EditError::NoAsset(_)) => "a picture is missing".to_owned(),
+            Self::Edit(EditError::PageInUse(_)) => "the page is not empty".to_owned(),
+            Self::Edit(EditError::OutsideSlide(_)) => {
+                "the cells do not fit on the slide".to_owned()
+            }
+            Self::ReadOnly | Self::Edit(EditError::LastPage | EditError::TooMany { .. }) => {
+                self.to_string()
+            }
+        }
+    }
+}
+
 impl Board {
     /// Opens `project`, with no history and no client.
     pub fn new(identity: Identity, project: Project, fonts: Rc<dyn Measure>) -> Self {

@@ -63,6 +63,11 @@ impl Camera {
         self.origin = Vec2::new(x.clamp(-limit, limit), y.clamp(-limit, limit));
     }
 
+    /// Pans a point of the page to the middle of the view.
+    pub(crate) fn centre_on(&mut self, point: Point) {
+        self.pan((self.viewport.to_rect().center() - self.transform() * point).round());
+    }
+
     /// Zooms, keeping what is under `fixed` there.
     pub(crate) fn zoom_about(&mut self, fixed: Point, zoom: f64) {
         let held = self.to_page(fixed);

@@ -108,7 +108,7 @@ impl Editor {
         if !name.trim().is_empty()
             && let Err(why) = board.rename(name.trim())
         {
-            self.complaint = Some(format!("The board was not renamed: {why}."));
+            self.complaint = Some(format!("The board was not renamed: {}.", why.reason()));
         }
     }
 

@@ -9,6 +9,10 @@ const TOLERANCE: f64 = 0.1;
 /// A kind of decoration. The interface gives each its look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
+    /// Words that a search has found.
+    Found,
+    /// Those that it is at.
+    Current,
     /// Around what a proposal would add.
     Added,
     /// Around what a proposal would change.
@@ -37,7 +41,9 @@ pub enum Ink {
 
 impl Ink {
     /// All of them, from the back to the front.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
+        Self::Found,
+        Self::Current,
         Self::Added,
         Self::Changed,
         Self::Removed,

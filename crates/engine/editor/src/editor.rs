@@ -10,6 +10,7 @@ use kurbo::Size;
 use rustc_hash::FxHashMap;
 
 use crate::context::EditorContext;
+use crate::find::Search;
 use crate::fitting::Fitting;
 use crate::frame::Frame;
 use crate::groups::OpenGroups;
@@ -49,6 +50,7 @@ pub struct Editor {
     pub(crate) tying: Option<Id>,
     pub(crate) flashed: Option<Id>,
     pub(crate) cells: CellMode,
+    pub(crate) search: Search,
     pub(crate) is_presenting: bool,
     pub(crate) complaint: Option<String>,
     pub(crate) unseen_change: Option<String>,
@@ -93,6 +95,7 @@ impl Editor {
             tying: None,
             flashed: None,
             cells: CellMode::default(),
+            search: Search::default(),
             is_presenting: false,
             complaint: None,
             unseen_change: None,
@@ -134,6 +137,9 @@ impl Editor {
         if invalidations.iter().any(|it| matches!(it, Invalidation::Cells(..))) {
             self.cells.put_down();
             self.follow_log(board);
+        }
+        if !invalidations.is_empty() {
+            self.search.invalidate();
         }
         let has_turned = self.page != *board.focus().page();
         if has_turned {
@@ -252,7 +258,8 @@ impl Editor {
 
     /// Keeps a refusal for the person to read. Returns whether there was none.
     pub(crate) fn note(&mut self, outcome: Result<(), Refusal>) -> bool {
-        outcome.map_err(|why| self.complaint = Some(format!("Nothing changed: {why}."))).is_ok()
+        let words = |why: Refusal| format!("Nothing changed: {}.", why.reason());
+        outcome.map_err(|why| self.complaint = Some(words(why))).is_ok()
     }
 
     pub(crate) fn new_run(&mut self) -> u64 {

@@ -76,6 +76,7 @@ impl Editor {
         let ids = preview.live.iter().map(|placed| &placed.object.id);
         preview.lifted = ids.filter(|id| context.get(id).is_some()).cloned().collect();
         preview.live.extend(self.flash(board));
+        self.draw_matches(board, &mut preview.decorations);
         if !self.pointing.panning.is_empty() {
             preview.cursor = Cursor::Grabbing;
         } else if self.pointing.is_space_down {

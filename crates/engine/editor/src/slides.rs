@@ -9,9 +9,12 @@ use crate::{Editor, Tool};
 
 /// What the toolbar above a slide and the list of slides below it take of the viewport.
 const CONTROLS: Insets = Insets { x0: 24.0, y0: 96.0, x1: 24.0, y1: 120.0 };
-/// A viewport this wide also has room for the style panel beside the slide.
-const WIDE: f64 = 1_100.0;
-const STYLE_PANEL: Insets = Insets { x0: 216.0, y0: 0.0, x1: 0.0, y1: 0.0 };
+/// From this width on, the style panel is open beside the slide.
+const WIDTH_FOR_PANEL: f64 = 760.0;
+const STYLE_PANEL: f64 = 216.0;
+/// Under this width, the toolbar and the zoom buttons each have a row below the list of slides.
+const WIDTH_FOR_TOOLBAR: f64 = 1_000.0;
+const EXTRA_ROWS: f64 = 100.0;
 
 /// One thing that the person can do with a slide.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,8 +57,9 @@ impl Editor {
 
     pub(crate) fn frame_slide(&mut self, slide: Rect) {
         let whole = self.camera.viewport().to_rect();
-        let room =
-            if whole.width() < WIDE { whole - CONTROLS } else { whole - CONTROLS - STYLE_PANEL };
+        let mut room = whole - CONTROLS;
+        room.x0 += if whole.width() >= WIDTH_FOR_PANEL { STYLE_PANEL } else { 0.0 };
+        room.y1 -= if whole.width() < WIDTH_FOR_TOOLBAR { EXTRA_ROWS } else { 0.0 };
         if self.is_presenting || room.size().min_side() <= 0.0 {
             self.camera.fit_into(whole, slide, f64::INFINITY);
         } else {

@@ -325,7 +325,8 @@ impl Session {
             }
             (ToBoard::Rename { name }, Some(open)) => {
                 if let Err(why) = open.board.rename(&name) {
-                    self.messages.notice = Some(format!("The project was not renamed: {why}."));
+                    self.messages.notice =
+                        Some(format!("The project was not renamed: {}.", why.reason()));
                 }
             }
             (ToBoard::File { message }, Some(Open { board, file: Some(file), .. })) => {

@@ -52,12 +52,9 @@ pub(crate) fn listen_for_drops(cx: Context) {
     });
 }
 
-/// Inserts the clipboard's files, and says whether it had any.
-pub(crate) fn paste_files(cx: Context, data: &DataTransfer) -> bool {
-    let files = list(data.files());
-    let has_files = !files.is_empty();
+/// Inserts the clipboard's files.
+pub(crate) fn paste_files(cx: Context, files: Vec<File>) {
     receive(cx, files, Destination::Page(None));
-    has_files
 }
 
 /// Inserts text that is a drawing or terminal output, and says whether it was.

@@ -14,7 +14,7 @@ use sycamore::prelude::*;
 pub(crate) use backup::{choose_to_restore, export_all, restore_copies};
 pub(crate) use charts::serve_charts;
 pub(crate) use incoming::{listen_for_drops, paste_files, paste_text};
-pub(crate) use transfer::download;
+pub(crate) use transfer::{download, list};
 
 use crate::context::Context;
 use crate::editor::Each;

@@ -31,7 +31,7 @@ pub(super) fn choose(accept: &str, multiple: bool, take: impl FnOnce(Vec<File>) 
     input.click();
 }
 
-pub(super) fn list(files: Option<FileList>) -> Vec<File> {
+pub(crate) fn list(files: Option<FileList>) -> Vec<File> {
     files
         .map_or_else(Vec::new, |files| (0..files.length()).filter_map(|at| files.get(at)).collect())
 }

@@ -7,8 +7,8 @@ use inkgate_document::{Id, NoteState};
 use sycamore::prelude::*;
 
 use super::notice::notice;
-use super::tab_storage;
 use crate::editor::{Each, EditorHandle};
+use crate::web_storage::WebStorage;
 
 /// How many lost markers are named by their numbers.
 const MOST_NUMBERS: usize = 6;
@@ -23,7 +23,7 @@ pub(crate) fn lost_marks(
     shows_list: Signal<bool>,
     open_list: impl Fn() + Copy + 'static,
 ) -> View {
-    let dismissed = create_signal(tab_storage::read::<BTreeSet<Id>>(KEY));
+    let dismissed = create_signal(WebStorage::Tab.read::<BTreeSet<Id>>(KEY));
     let lost = editor.watch(Each::Revision, move |_, board| {
         let is_news = |id: &Id| dismissed.with(|dismissed| !dismissed.contains(id));
         let lost = board.lost_marks().filter(|it| NoteState::of(it) == NoteState::Lost);
@@ -40,7 +40,7 @@ pub(crate) fn lost_marks(
     }));
     let dismiss = move || {
         dismissed.update(|all| all.extend(lost.get_clone().into_iter().map(|(id, _)| id)));
-        dismissed.with(|all| tab_storage::write(KEY, all));
+        dismissed.with(|all| WebStorage::Tab.write(KEY, all));
     };
     let words = move || {
         let numbers = lost.with(|lost| lost.iter().map(|(_, number)| *number).collect::<Vec<_>>());

@@ -15,7 +15,6 @@ mod recorder;
 mod sheets;
 mod sightings;
 mod surface;
-mod tab_storage;
 mod words;
 
 pub(crate) use bar::movable_bar;

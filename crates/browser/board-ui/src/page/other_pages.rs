@@ -9,8 +9,8 @@ use sycamore::prelude::*;
 use super::changes::on_each_change;
 use super::notice::notice;
 use super::surface::Surface;
-use super::tab_storage;
 use crate::editor::Each;
+use crate::web_storage::WebStorage;
 
 /// Where the tab keeps the serial of the last reply that the person has been told of.
 const KEY: &str = "last reply";
@@ -43,7 +43,7 @@ pub(crate) fn replies_elsewhere(
     shows_list: Signal<bool>,
     open_list: impl Fn() + Copy + 'static,
 ) -> View {
-    let told = create_signal(tab_storage::read::<u64>(KEY));
+    let told = create_signal(WebStorage::Tab.read::<u64>(KEY));
     let news = create_selector(move || {
         surface.editor.trigger(Each::Revision).track();
         let told = told.get();
@@ -58,7 +58,7 @@ pub(crate) fn replies_elsewhere(
     });
     let dismiss = move || {
         if let Some((serial, _)) = news.get_clone() {
-            tab_storage::write(KEY, &serial);
+            WebStorage::Tab.write(KEY, &serial);
             told.set(serial);
         }
     };

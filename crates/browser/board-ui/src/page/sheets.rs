@@ -109,7 +109,8 @@ impl Sheets {
         if self.place.take().is_some() {
             self.fixed_canvas.set_width(0);
             self.canvas.remove_attribute("style")?;
-            stage.insert_before(&self.canvas, stage.last_child().as_ref())?;
+            let decorations = stage.unchecked_ref::<web_sys::Element>().query_selector("svg")?;
+            stage.insert_before(&self.canvas, decorations.as_deref())?;
         }
         Ok(())
     }

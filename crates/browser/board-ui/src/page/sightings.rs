@@ -6,16 +6,16 @@ use gloo_events::EventListener;
 use inkgate_anchor::Tracker;
 use sycamore::prelude::window;
 
-use super::tab_storage;
+use crate::web_storage::WebStorage;
 
 const KEY: &str = "sightings";
 
 /// A tracker that knows what the last one in this tab had seen.
 pub(super) fn resumed_tracker() -> Tracker {
-    Tracker::resume(tab_storage::read(KEY))
+    Tracker::resume(WebStorage::Tab.read(KEY))
 }
 
 pub(super) fn keep_on_leaving(tracker: &'static RefCell<Tracker>) {
-    let keep = move |_: &_| tab_storage::write(KEY, &tracker.borrow().sightings());
+    let keep = move |_: &_| WebStorage::Tab.write(KEY, &tracker.borrow().sightings());
     EventListener::new(&window(), "pagehide", keep).forget();
 }

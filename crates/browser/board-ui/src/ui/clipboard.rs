@@ -2,16 +2,20 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use inkgate_editor::{Command, Editor};
+use inkgate_interchange::Source;
+use js_sys::Array;
 use sycamore::prelude::*;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ClipboardEvent, DataTransfer, Event};
+use web_sys::{Blob, ClipboardEvent, ClipboardItem, DataTransfer, Event, File};
 
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{is_for_drawing, shortcut_text};
 
 const TEXT: &str = "text/plain";
+/// Browsers hand over every picture as this.
+const PICTURE: &str = "image/png";
 
 /// Answers the keys. Their events need no permission, unlike the clipboard's own methods.
 pub(super) fn listen(cx: Context) {
@@ -34,11 +38,56 @@ pub(super) fn listen(cx: Context) {
             cx.editor.run(Command::Cut);
         }
     });
-    on("paste", |cx, data| {
-        if !files::paste_files(cx, data) {
-            paste_text(cx, data.get_data(TEXT).unwrap_or_default());
+    on("paste", |cx, data| paste_contents(cx, contents_of(data)));
+}
+
+/// What the clipboard holds.
+#[derive(Default)]
+struct Contents {
+    text: String,
+    files: Vec<File>,
+}
+
+impl Contents {
+    /// Whether it is something to type. A spreadsheet copies a picture of its text too.
+    fn is_words(&self) -> bool {
+        match self.text.trim() {
+            "" => self.files.is_empty(),
+            text => {
+                !Editor::can_paste(text)
+                    && !matches!(Source::of_text("", text), Source::Excalidraw | Source::Drawio)
+            }
         }
-    });
+    }
+}
+
+fn contents_of(data: &DataTransfer) -> Contents {
+    Contents { text: data.get_data(TEXT).unwrap_or_default(), files: files::list(data.files()) }
+}
+
+/// Answers a paste in the field of a label or of the cells. Shapes and pictures go on the board, and
+/// only words in a label are left to the browser.
+pub(super) fn paste_in_field(cx: Context, event: &Event) {
+    let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
+    let contents = contents_of(&data);
+    if is_in_cell_mode(cx) || !contents.is_words() {
+        event.prevent_default();
+        cx.root_scope.run_in(|| paste_contents(cx, contents));
+    }
+}
+
+fn paste_contents(cx: Context, contents: Contents) {
+    if is_in_cell_mode(cx) && contents.is_words() {
+        cx.editor.update(move |editor, board| editor.paste_cells(board, &contents.text));
+    } else if contents.files.is_empty() {
+        paste_text(cx, contents.text);
+    } else {
+        files::paste_files(cx, contents.files);
+    }
+}
+
+fn is_in_cell_mode(cx: Context) -> bool {
+    cx.editor.read(|editor, _| editor.cell_mode().is_some()) == Some(true)
 }
 
 fn copy_into(cx: Context, data: &DataTransfer) -> bool {
@@ -51,7 +100,6 @@ fn paste_text(cx: Context, text: String) {
     }
     cx.editor.update(move |editor, board| match Editor::can_paste(&text) {
         true => editor.paste(board, &text),
-        false if editor.cell_mode().is_some() => editor.paste_cells(board, &text),
         false => editor.insert_text(board, &text),
     });
 }
@@ -75,11 +123,27 @@ pub(super) fn write(cx: Context, text: String, done: impl FnOnce() + 'static) {
 /// Pastes from a menu.
 pub(super) fn paste(cx: Context) {
     spawn_local(async move {
-        match JsFuture::from(window().navigator().clipboard().read_text()).await {
-            Ok(text) => paste_text(cx, text.as_string().unwrap_or_default()),
+        match read().await {
+            Ok(contents) => paste_contents(cx, contents),
             Err(_) => refused(cx, "Ctrl+V"),
         }
     });
+}
+
+async fn read() -> Result<Contents, JsValue> {
+    let mut contents = Contents::default();
+    for item in Array::from(&JsFuture::from(window().navigator().clipboard().read()).await?) {
+        let item: ClipboardItem = item.unchecked_into();
+        if item.types().includes(&TEXT.into(), 0) {
+            let text: Blob = JsFuture::from(item.get_type(TEXT)).await?.unchecked_into();
+            contents.text = JsFuture::from(text.text()).await?.as_string().unwrap_or_default();
+        }
+        if item.types().includes(&PICTURE.into(), 0) {
+            let parts = Array::of1(&JsFuture::from(item.get_type(PICTURE)).await?);
+            contents.files.push(File::new_with_blob_sequence(&parts, "image.png")?);
+        }
+    }
+    Ok(contents)
 }
 
 fn refused(cx: Context, chord: &str) {

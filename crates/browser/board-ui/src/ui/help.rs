@@ -5,7 +5,7 @@ use inkgate_editor::{Command, Direction, Tool};
 use sycamore::prelude::*;
 use sycamore::web::tags::{dd, div, dl, dt, h3, kbd, section};
 
-use super::{note_list, object_list};
+use super::{find, note_list, object_list};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{icon_button, icons, keeps_focus, shortcut_text, with_shortcut};
@@ -107,6 +107,7 @@ const STYLE: &[Row] = &[
 ];
 
 const VIEW: &[Row] = &[
+    Other(find::NAME, find::SHORTCUT),
     Other("Pan", "Space+drag"),
     Other("Zoom", "Ctrl+wheel"),
     Keys(Command::ZoomIn),

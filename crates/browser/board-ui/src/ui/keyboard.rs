@@ -7,9 +7,9 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
 use super::commands::{command_of, send};
-use super::{context_menu, help, note_list, object_list, pointers, style};
+use super::{context_menu, find, help, note_list, object_list, pointers, style};
 use crate::context::Context;
-use crate::widgets::{comes_from, is_for_drawing, key_of};
+use crate::widgets::{comes_from, is_for_dialog, is_for_drawing, key_of};
 
 pub(super) fn listen(cx: Context) {
     let options = EventListenerOptions::enable_prevent_default();
@@ -29,12 +29,24 @@ pub(super) fn listen(cx: Context) {
 
 fn key_down(cx: Context, event: &KeyboardEvent) {
     let is_browsing = cx.surface.is_browsing.get();
-    if is_browsing || event.default_prevented() || !is_for_drawing(event) {
+    if is_browsing || event.default_prevented() || is_for_dialog(event) {
         return;
     }
     let key = key_of(event);
-    follow_modifiers(cx, &key);
     let chord = key.chord();
+    // These type nothing, so they also work in a field.
+    if let Some(run) = board_action(cx, &chord).filter(|_| key.modifiers.control) {
+        event.prevent_default();
+        return run(cx);
+    }
+    if !is_for_drawing(event) {
+        return;
+    }
+    follow_modifiers(cx, &key);
+    if is_text_for_cells(cx, &key) {
+        // The browser types the character wherever the focus is after this event.
+        return cx.stage.focus();
+    }
     let operates_control =
         matches!(&*chord, " " | "Enter" | "PageUp" | "PageDown") || chord.starts_with("Arrow");
     let is_on_control = comes_from(event, "button, input, a");
@@ -53,7 +65,7 @@ fn key_down(cx: Context, event: &KeyboardEvent) {
         "S" => style::focus(cx, "Stroke"),
         "G" => style::focus(cx, "Fill"),
         "ContextMenu" | "Shift+F10" => context_menu::open_by_key(cx),
-        _ if let Some(action) = crate::files::action_for(cx, &chord) => (action.run)(cx),
+        _ if let Some(run) = board_action(cx, &chord) => run(cx),
         _ => {
             let Some(command) = command_of(cx, &key) else { return };
             // A key that waited behind a client's edit may have been meant for the text field.
@@ -65,6 +77,23 @@ fn key_down(cx: Context, event: &KeyboardEvent) {
         }
     }
     event.prevent_default();
+}
+
+/// What these keys do with the board as a whole.
+fn board_action(cx: Context, chord: &str) -> Option<fn(Context)> {
+    match chord {
+        find::SHORTCUT => Some(find::open),
+        _ => crate::files::action_for(cx, chord).map(|action| action.run),
+    }
+}
+
+/// In the cell mode a character is text, even while a button has the focus.
+fn is_text_for_cells(cx: Context, key: &Key) -> bool {
+    let is_character = key.name.chars().count() == 1 && key.name != " " || key.name == "Dead";
+    is_character
+        && !key.modifiers.control
+        && !key.modifiers.alt
+        && cx.editor.read(|editor, _| editor.cell_mode().is_some()) == Some(true)
 }
 
 fn follow_modifiers(cx: Context, key: &Key) {

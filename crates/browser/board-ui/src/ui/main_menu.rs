@@ -2,11 +2,12 @@
 
 use inkgate_editor::Command;
 use inkgate_protocol::board::ProjectKind;
+use inkgate_render::Paper;
 use kurbo::Point;
 use sycamore::prelude::*;
 
 use super::commands::command_item;
-use super::{help, history, note_list, object_list, page_menu, projects};
+use super::{find, help, history, note_list, object_list, page_menu, projects};
 use crate::context::Context;
 use crate::files;
 use crate::widgets::{Item, icon_button, icons, separator};
@@ -40,6 +41,10 @@ fn items(cx: Context) -> Vec<View> {
         files::EXPORT.item(cx),
         page_menu::items(cx),
         separator(),
+        Item::new(find::NAME, move || find::open(cx))
+            .icon(icons::FIND)
+            .shortcut(find::SHORTCUT)
+            .into(),
         history::menu_item(cx),
         files::REFERENCE.item(cx),
         Item::new(note_list::NAME, move || note_list::open_or_close(cx))
@@ -51,6 +56,10 @@ fn items(cx: Context) -> Vec<View> {
             .checked(cx.view_options.shows_objects.get())
             .into(),
         command_item(cx, Command::ToggleSnapping).checked(snaps).into(),
+        Item::new("Dark paper", move || cx.paper.toggle())
+            .checked(cx.paper.get() == Paper::Dark)
+            .enabled(cx.paper.applies.get())
+            .if_enabled(),
         separator(),
         Item::new(help::NAME, move || help::open(cx))
             .icon(icons::HELP)

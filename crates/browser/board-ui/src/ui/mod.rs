@@ -10,6 +10,7 @@ mod commands;
 mod context_menu;
 mod copy_cells;
 mod file_status;
+mod find;
 mod help;
 mod hint;
 mod history;
@@ -26,6 +27,8 @@ mod page_exports;
 mod page_menu;
 mod pointers;
 mod projects;
+mod saved_views;
+mod second_click;
 mod sending;
 mod slides;
 mod stage;
@@ -54,6 +57,8 @@ pub(crate) fn board(cx: Context) -> View {
     provide_context::<Rc<dyn NoteSource>>(Rc::new(sending::Sending::start(cx)));
     projects::open_if_asked(cx);
     leaving::ask_when_needed(cx);
+    saved_views::keep(cx);
+    clear_toasts_with_project(cx);
     keyboard::listen(cx);
     clipboard::listen(cx);
     crate::files::listen_for_drops(cx);
@@ -82,13 +87,18 @@ pub(crate) fn board(cx: Context) -> View {
         div().class("top-right").children(corner(cx)),
         div().class("left").children((style::panel(cx), cells::panel(cx))),
         div().class("middle").children((notices, messages)),
-        div().class("right").children((note_list::panel(cx), object_list::panel(cx))),
+        div().class("right").children((
+            find::bar(cx),
+            note_list::panel(cx),
+            object_list::panel(cx),
+        )),
         div().class("bottom").children(slides::list(cx)),
         div().class("bottom-left").children((view_controls::controls(cx), file_status::label(cx))),
         div().class("bottom-right").children(help::opener(cx)),
     ));
     tags::main()
         .class(if cx.app.is_on_page() { "board over-page" } else { "board" })
+        .attr("data-paper", move || crate::paper::css_name(cx.paper.get()))
         .bool_attr("data-browsing", move || surface.is_browsing.get())
         .bool_attr("data-stopped", move || cx.app.is_stopped.get())
         .bool_attr("data-following", move || surface.is_following.get())
@@ -105,6 +115,12 @@ pub(crate) fn board(cx: Context) -> View {
             cx.dialogs.view(),
         ))
         .into()
+}
+
+/// A message is about the project that was open.
+fn clear_toasts_with_project(cx: Context) {
+    let project = cx.editor.watch(Each::Change, |_, board| Some(board.identity().project.clone()));
+    create_effect(on(project, move || cx.toasts.clear()));
 }
 
 fn background_work(cx: Context) -> Option<&'static str> {

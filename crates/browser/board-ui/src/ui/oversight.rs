@@ -72,7 +72,7 @@ impl Oversight for Context {
 }
 
 fn message(Reverted { any, kept, refusal }: Reverted) -> String {
-    match (any, kept, refusal) {
+    match (any, kept, refusal.map(|it| it.reason())) {
         (true, _, Some(why)) => format!("Only a part was undone: {why}."),
         (false, _, Some(why)) => format!("Nothing was undone: {why}."),
         (true, false, None) => "Undone.".into(),

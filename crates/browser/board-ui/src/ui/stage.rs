@@ -11,7 +11,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{self, div};
 use wasm_bindgen::prelude::*;
 
-use super::{pointers, wording};
+use super::{pointers, second_click, wording};
 use crate::context::Context;
 use crate::editor::Each;
 use crate::widgets::{keyed, place, viewport};
@@ -24,6 +24,8 @@ struct Painter {
     /// The project, the editor's revision and the state of saving that the controls last saw. A
     /// client's edit is painted at once, and joins the history only when it is stored.
     seen: Cell<Option<((u64, bool), u64)>>,
+    /// [`Board::changes`], in the last frame.
+    changes: Cell<u64>,
     decorations: Signal<Option<Decorations>>,
     cursor: Signal<Cursor>,
 }
@@ -34,6 +36,7 @@ pub(super) fn stage(cx: Context) -> View {
         screen: RefCell::default(),
         is_frame_requested: Cell::new(false),
         seen: Cell::new(None),
+        changes: Cell::new(0),
         decorations: create_signal(None),
         cursor: create_signal(Cursor::Default),
     });
@@ -70,7 +73,8 @@ pub(super) fn stage(cx: Context) -> View {
         ));
     let selection = cx.editor.watch(Each::Revision, |_, board| wording::selection(board));
     let announcement = div().class("visually-hidden").attr("role", "status");
-    (pointers::attach(cx, element), announcement.children(move || selection.get_clone())).into()
+    let element = second_click::guard(pointers::attach(cx, element));
+    (element, announcement.children(move || selection.get_clone())).into()
 }
 
 /// A slide's sheet, under the canvas.
@@ -108,6 +112,8 @@ impl Painter {
             }
         }));
         create_effect(on(self.cx.surface.moved, request_frame()));
+        let paper = create_selector(move || cx.paper.get());
+        create_effect(on(paper, request_frame()));
         self.follow_pixel_ratio();
     }
 
@@ -143,9 +149,11 @@ impl Painter {
             }
             cx.surface.sync_camera(editor, board);
             let messages = (editor.take_unseen_change(), editor.take_complaint());
-            (self.paint(editor, board), editor.revision(), messages)
+            (self.paint(editor, board), editor.revision(), board.changes(), messages)
         });
-        let Some((painted, revision, (unseen_change, error_message))) = painted else { return };
+        let Some((painted, revision, changes, (unseen_change, error_message))) = painted else {
+            return;
+        };
         let seen = Some((cx.app.status.with_untracked(|it| (it.loads, it.unsaved)), revision));
         batch(|| {
             match painted {
@@ -155,8 +163,11 @@ impl Painter {
                 }
                 Err(error) => self.report(&error),
             }
+            if self.changes.replace(changes) != changes {
+                cx.toasts.clear_refusal();
+            }
             unseen_change.into_iter().for_each(|message| cx.toasts.show(message));
-            error_message.into_iter().for_each(|error_message| cx.toasts.warn(error_message));
+            error_message.into_iter().for_each(|error_message| cx.toasts.refuse(error_message));
             cx.editor.trigger(Each::Frame).set(());
             if self.seen.replace(seen) != seen {
                 cx.editor.trigger(Each::Revision).set(());
@@ -181,6 +192,7 @@ impl Painter {
             live: &preview.live,
             live_cells: &preview.live_cells,
             over_page: self.cx.app.is_on_page(),
+            paper: untrack(|| self.cx.paper.get()),
         };
         if let Some(screen) = self.screen.borrow_mut().as_mut()
             && self.cx.surface.paint(screen, shot, editor.index_mut())?

@@ -3,18 +3,19 @@
 use inkgate_document::{Align, FontFamily, TextPart};
 use inkgate_editor::Command::{ResetZoom, ZoomIn, ZoomOut};
 use inkgate_editor::{Editor, TextField};
-use inkgate_render::Face;
+use inkgate_render::{Face, Paper, Usage};
 use kurbo::Affine;
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{div, textarea};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlTextAreaElement, KeyboardEvent, WheelEvent};
+use web_sys::{Event, HtmlTextAreaElement, KeyboardEvent, WheelEvent};
 
 use super::commands::command_of;
-use super::pointers;
+use super::{clipboard, pointers};
 use crate::context::Context;
 use crate::editor::Each;
+use crate::paper;
 use crate::widgets::{key_of, keyed};
 
 /// Room for the caret, and for a letter that is typed before the editor has measured it.
@@ -57,14 +58,15 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
     // The field that Tab has left loses the focus, and that must not end the typing.
     let is_current =
         move || field.with_untracked(|it| it.as_ref().is_none_or(|it| it.part == part));
-    let style = move |css: fn(&TextField) -> String| move || field.with(|it| it.as_ref().map(css));
+    let is_on_picture = cx.editor.watch(Each::Change, Editor::is_typing_on_picture);
+    let paper = move || if is_on_picture.get() { Paper::Light } else { cx.paper.get() };
     let input = textarea()
         .r#ref(node)
         .attr("aria-label", name)
         .attr("placeholder", if first.is_note { "Add a note" } else { "" })
         .attr("dir", "auto")
         .attr("spellcheck", "false")
-        .attr("style", style(font_css))
+        .attr("style", move || field.with(|it| it.as_ref().map(|it| font_css(it, paper()))))
         .prop("value", wasm_bindgen::JsValue::from(&first.text))
         .on(events::input, move |_| typed())
         .on(events::keydown, move |event: KeyboardEvent| {
@@ -92,6 +94,7 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
                 stop();
             }
         })
+        .on(events::paste, move |event: Event| clipboard::paste_in_field(cx, &event))
         .on(events::wheel, move |event: WheelEvent| pointers::wheel(cx, &event));
     // Closing by a command takes the focus away with the field.
     on_cleanup(move || {
@@ -108,7 +111,12 @@ fn open(cx: Context, field: ReadSignal<Option<TextField>>, first: &TextField) ->
         (_, true) => "text-field card",
         _ => "text-field",
     };
-    div().class(class).attr("style", style(box_css)).children(input).into()
+    div()
+        .class(class)
+        .attr("data-paper", move || paper::css_name(paper()))
+        .attr("style", move || field.with(|it| it.as_ref().map(box_css)))
+        .children(input)
+        .into()
 }
 
 /// Puts a tab in the place of the selection, and the caret after it.
@@ -127,7 +135,7 @@ fn box_css(field: &TextField) -> String {
 }
 
 /// The field is as wide as a line may get, and hangs out of that box as the alignment says.
-fn font_css(field: &TextField) -> String {
+fn font_css(field: &TextField, paper: Paper) -> String {
     let (width, wrap) = match field.max_width {
         Some(width) => (width, "pre-wrap"),
         None => (field.frame.width() + CARET_ROOM * field.font_size, "pre"),
@@ -142,7 +150,7 @@ fn font_css(field: &TextField) -> String {
     let slant = if field.italic { "italic" } else { "normal" };
     let (weight, size) = (if field.bold { 700 } else { 400 }, field.font_size);
     let line_height = field.line_height;
-    let [red, green, blue, _] = field.color.rgba();
+    let [red, green, blue, _] = paper.shade(field.color.rgba(), Usage::Text);
     format!(
         "left:{left}px;width:{width}px;white-space:{wrap};text-align:{align};\
          font:{slant} {weight} {size}px/{line_height} {families};color:rgb({red} {green} {blue})"

@@ -36,6 +36,7 @@ pub(crate) const EYE_SHUT: &str =
     "M3 9.5c2 3.3 5 5 9 5s7-1.7 9-5M12 14.5V18M6.5 13.2L4.5 16M17.5 13.2l2 2.8";
 pub(crate) const FILE: &str =
     "M13.5 3.5H7a2 2 0 00-2 2v13a2 2 0 002 2h10a2 2 0 002-2V9zM13.5 3.5V9H19";
+pub(crate) const FIND: &str = "M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L20 20";
 pub(crate) const FIT: &str =
     "M4 9V5a1 1 0 011-1h4M15 4h4a1 1 0 011 1v4M20 15v4a1 1 0 01-1 1h-4M9 20H5a1 1 0 01-1-1v-4";
 pub(crate) const FOLD: &str = "M3 7l5 5-5 5M21 7l-5 5 5 5";

@@ -7,15 +7,21 @@ use web_sys::{Event, KeyboardEvent};
 use super::focus::comes_from;
 
 /// Where every key is the element's own.
-const TAKES_KEYS: &str = "textarea, select, dialog, [role=dialog], [role=menu], \
+const TAKES_KEYS: &str = "textarea, select, \
     input:not([type=range], [type=color], [type=checkbox], [type=radio])";
 /// The key code of every key that an input method has taken.
 const COMPOSING: u32 = 229;
 
 /// Whether a key or a use of the clipboard is meant for the drawing, and not for a control.
 pub(crate) fn is_for_drawing(event: &Event) -> bool {
+    !comes_from(event, TAKES_KEYS) && !is_for_dialog(event)
+}
+
+/// Whether it is meant for a dialog or a menu.
+pub(crate) fn is_for_dialog(event: &Event) -> bool {
     // When a dialog removes its focused element, the events go to the body.
-    !comes_from(event, TAKES_KEYS) && document().query_selector("dialog:modal") == Ok(None)
+    comes_from(event, "dialog, [role=dialog], [role=menu]")
+        || document().query_selector("dialog:modal") != Ok(None)
 }
 
 pub(crate) fn key_of(event: &KeyboardEvent) -> Key {

@@ -28,6 +28,7 @@ enum Kind {
     Brief,
     Lasting,
     Warning,
+    Refusal,
 }
 
 impl Toasts {
@@ -50,6 +51,18 @@ impl Toasts {
         self.shown.set(Some(Toast { text: text.into(), kind: Kind::Warning }));
     }
 
+    /// Says why an edit was not made. It stays until one is, or the person dismisses it.
+    pub(crate) fn refuse(self, text: impl Into<String>) {
+        self.shown.set(Some(Toast { text: text.into(), kind: Kind::Refusal }));
+    }
+
+    /// Follows an edit that was made.
+    pub(crate) fn clear_refusal(self) {
+        if self.shown.with_untracked(|it| it.as_ref().is_some_and(|it| it.kind == Kind::Refusal)) {
+            self.clear();
+        }
+    }
+
     pub(crate) fn clear(self) {
         self.shown.set(None);
     }
@@ -62,7 +75,10 @@ impl Toasts {
             let button =
                 timer.is_none().then(|| icon_button("Dismiss", icons::CLOSE, dismiss).into());
             on_cleanup(move || drop(timer));
-            let class = if kind == Kind::Warning { "panel toast warning" } else { "panel toast" };
+            let class = match kind {
+                Kind::Warning | Kind::Refusal => "panel toast warning",
+                Kind::Brief | Kind::Lasting => "panel toast",
+            };
             View::from(keeps_focus(div().class(class)).children((p().children(text), button)))
         };
         let toast = keyed(move || self.shown.get_clone(), move |toast| toast.map(show));

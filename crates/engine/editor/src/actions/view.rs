@@ -3,6 +3,7 @@
 use inkgate_board::Board;
 use inkgate_cells::{CELL_HEIGHT, CellRect};
 use inkgate_document::PageId;
+use inkgate_render::light_areas;
 use kurbo::{Point, Rect, Size, Vec2};
 
 use crate::frame::Frame;
@@ -75,6 +76,16 @@ impl Editor {
         }
     }
 
+    /// Whether the text field lies on a picture, which has light paper.
+    pub fn is_typing_on_picture(&self, board: &Board) -> bool {
+        self.text_field(board).is_some_and(|field| {
+            let at = self.camera.to_page(field.transform * field.frame.center());
+            let near = self.context(board).near(Rect::from_points(at, at)).map(|it| &*it.object);
+            let areas = light_areas(board.page().settings().reference.as_ref(), near, &self.fonts);
+            areas.iter().any(|(placement, frame)| frame.contains(placement.inverse() * at))
+        })
+    }
+
     /// Whether the page has artwork, and none of it is in view.
     pub fn is_lost(&self, board: &Board) -> bool {
         let (view, cells) = (self.camera.visible(), board.page().cells());
@@ -90,6 +101,12 @@ impl Editor {
             self.frame_slide(settings.canvas.frame());
         } else if self.setting == Setting::OwnTab {
             self.camera.fit(settings.canvas.frame(), 1.0);
+            // A long text is read from its top, so cells count only if none is in view.
+            let is_cut =
+                self.index.bounds().is_some_and(|it| !self.camera.visible().contains_rect(it));
+            if is_cut || self.is_lost(board) {
+                self.move_view(board, Command::ZoomToFit);
+            }
         }
         self.first_view = self.camera;
     }

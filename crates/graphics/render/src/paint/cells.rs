@@ -9,7 +9,7 @@ use super::bidi::{MAX_PHRASE, reorder};
 use super::object::at_least_a_pixel;
 use super::{LEGIBLE_SIZE, Painter, boxes};
 use crate::mark::fade;
-use crate::{Face, Lettering, Mark, Rgba, View};
+use crate::{Face, Lettering, Mark, Rgba, Usage, View};
 
 /// The size at which the glyphs of the fixed-width face, 1233/2048 em wide, fill a column.
 const FONT_SIZE: f64 = CELL_WIDTH * 2048.0 / 1233.0;
@@ -26,12 +26,15 @@ impl Painter<'_, '_> {
         let around = Self::cells_near(&self.view).intersection(within).filter(|_| is_legible);
         let reordered = around.and_then(|around| reorder(grid, around));
         let grid = reordered.as_ref().map_or(grid, |it| &it.cells);
+        self.surface.fills = Usage::Fill;
         // All backgrounds first: an italic or a descender reaches into its neighbours.
         for run in grid.runs_within(area) {
             if let (_, Some(background)) = run.style.paint() {
                 self.block(self.cell_box(run.rect()), background.rgba());
             }
         }
+        // Box characters and underlines are filled.
+        self.surface.fills = Usage::Text;
         for run in grid.runs_within(area) {
             let color = run.style.paint().0.rgba();
             if is_legible {

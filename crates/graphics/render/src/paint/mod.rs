@@ -18,7 +18,8 @@ pub(crate) use cells::reach;
 pub use object::ink_bounds;
 
 use crate::mark::fade;
-use crate::{Figure, Fonts, Mark, Rgba, Surface, View};
+use crate::paper::ShadedSurface;
+use crate::{Figure, Fonts, Mark, Paper, Rgba, Surface, View};
 
 /// Finds the picture that an image shows.
 pub type Assets<'a> = &'a dyn Fn(&AssetId) -> Option<&'a Asset>;
@@ -28,7 +29,7 @@ const LEGIBLE_SIZE: f64 = 3.0;
 
 /// Turns objects and cells into marks on a surface.
 pub struct Painter<'a, 'assets> {
-    surface: &'a mut dyn Surface,
+    surface: ShadedSurface<'a>,
     fonts: &'a Fonts,
     assets: Assets<'assets>,
     view: View,
@@ -43,7 +44,14 @@ impl<'a, 'assets> Painter<'a, 'assets> {
         assets: Assets<'assets>,
         view: View,
     ) -> Self {
-        Self { surface, fonts, assets, view, simplifies: true }
+        Self { surface: ShadedSurface::new(surface), fonts, assets, view, simplifies: true }
+    }
+
+    /// Shades its colours for this paper.
+    #[must_use]
+    pub fn on(mut self, paper: Paper) -> Self {
+        self.surface.paper = paper;
+        self
     }
 
     /// Keeps every detail, for a picture that can be enlarged later.

@@ -10,7 +10,7 @@ use super::marker::ink_frame;
 use super::ribbon::ribbon;
 use super::{LEGIBLE_SIZE, Painter};
 use crate::mark::{fade, magnification};
-use crate::{Face, Figure, Fonts, Lettering, Mark, Stroke};
+use crate::{Face, Figure, Fonts, Lettering, Mark, Stroke, Usage};
 
 /// An object under this many pixels across is painted as a speck of its colour.
 const SPECK_SIZE: f64 = 3.5;
@@ -52,6 +52,11 @@ impl Painter<'_, '_> {
         if !object.visible || !extent.inflate(1.0, 1.0).overlaps(self.view.clip) {
             return;
         }
+        self.surface.fills = match object.geometry {
+            Geometry::Connector(_) | Geometry::Highlight(_) => Usage::Line,
+            Geometry::Path(_) if object.style.fill.0.is_none() => Usage::Line,
+            _ => Usage::Fill,
+        };
         if self.is_under(extent.size().max_side(), SPECK_SIZE) {
             return self.speck(object, extent);
         }

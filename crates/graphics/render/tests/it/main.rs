@@ -4,5 +4,6 @@
 mod cells;
 mod index;
 mod objects;
+mod paper;
 mod support;
 mod text;

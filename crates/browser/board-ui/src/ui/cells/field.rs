@@ -12,7 +12,7 @@ use web_sys::{ClipboardEvent, Event, HtmlTextAreaElement, InputEvent, KeyboardEv
 use crate::context::Context;
 use crate::editor::Each;
 use crate::ui::commands::command_of;
-use crate::ui::{context_menu, copy_cells};
+use crate::ui::{clipboard, context_menu, copy_cells};
 use crate::widgets::{key_of, place};
 
 const TEXT: &str = "text/plain";
@@ -64,12 +64,7 @@ pub(super) fn field(cx: Context) -> View {
                 cx.editor.run(Command::Delete);
             }
         })
-        .on(events::paste, move |event: Event| {
-            event.prevent_default();
-            let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
-            let text = data.and_then(|data| data.get_data(TEXT).ok()).unwrap_or_default();
-            cx.editor.update(move |editor, board| editor.paste_cells(board, &text));
-        });
+        .on(events::paste, move |event: Event| clipboard::paste_in_field(cx, &event));
     (input, announcement(cx)).into()
 }
 

@@ -3,6 +3,7 @@
 use inkgate_cells::{Attributes, Figure, LineKind, Link, Style, StyleChange};
 use inkgate_color::Color;
 use inkgate_editor::CellCommand;
+use inkgate_render::Usage;
 use sycamore::prelude::*;
 use sycamore::web::tags::{HtmlInput, div, input, label, section, span};
 use sycamore::web::{bind, events};
@@ -12,7 +13,7 @@ use web_sys::{Event, KeyboardEvent};
 use crate::context::Context;
 use crate::editor::Each;
 use crate::ui::copy_cells::{FORMATS, copy_as};
-use crate::ui::style::{FILLS, STROKES, Swatch, row};
+use crate::ui::style::{FILLS, STROKES, Swatch, row, swatch_colors};
 use crate::widgets::{button, icon_button, icons, keeps_focus, opaque, pressed, value_of, when};
 
 const FIGURES: [(Option<Figure>, &str, &str); 4] = [
@@ -105,12 +106,14 @@ impl CellPanel {
         // The first swatch of each row is the default, which is no colour at all.
         let foreground = self.colors(
             STROKES,
+            Usage::Text,
             "Other text colour",
             |it| &it.color,
             |color| StyleChange { color: Some(color), ..StyleChange::default() },
         );
         let background = self.colors(
             FILLS,
+            Usage::Fill,
             "Other background colour",
             |it| &it.background,
             |color| StyleChange { background: Some(color), ..StyleChange::default() },
@@ -127,6 +130,7 @@ impl CellPanel {
     fn colors(
         self,
         swatches: [Swatch; 6],
+        usage: Usage,
         other: &'static str,
         field: fn(&Style) -> &Option<Color>,
         change: fn(Option<Color>) -> StyleChange,
@@ -136,7 +140,7 @@ impl CellPanel {
         let buttons = swatches.map(|(name, css)| {
             let swatch = span()
                 .class("swatch")
-                .attr("style", (css != "none").then(|| format!("--color:{css}")));
+                .attr("style", css.parse().ok().map(|color| swatch_colors(&color, usage)));
             let button = button(swatch, move || self.restyle(change(value(css))));
             pressed(button.class("icon").attr("aria-label", name).attr("title", name), move || {
                 is_chosen(css)

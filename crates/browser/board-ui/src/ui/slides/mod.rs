@@ -91,6 +91,13 @@ impl SlideList {
         let entry = button((thumbnail::thumbnail(self.cx, id.get_clone()), caption), open)
             .attr("aria-current", move || is_active.get().then_some("page"))
             .attr("title", move || place.get_clone().1)
+            // After a click in the cell mode, the next key is text. A key's click has no count.
+            .on(events::click, move |event: MouseEvent| {
+                let is_typing = self.cx.editor.read(|editor, _| editor.cell_mode().is_some());
+                if event.detail() > 0 && is_typing == Some(true) {
+                    self.cx.stage.focus();
+                }
+            })
             .on(events::dblclick, move |_| self.ask_for_name(id.get_clone()))
             .on(events::keydown, move |event| self.key_down(id.get_clone(), &event))
             .on(events::contextmenu, move |event: MouseEvent| {

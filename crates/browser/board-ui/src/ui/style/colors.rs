@@ -1,7 +1,9 @@
 //! The stroke and the fill.
 
+use inkgate_color::Color;
 use inkgate_document::Paint;
 use inkgate_editor::Property;
+use inkgate_render::{Paper, Usage};
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{input, span};
@@ -62,7 +64,7 @@ impl StylePanel {
     ) -> View {
         let swatches = swatches.map(|(name, css)| (name, kind(paint(css))));
         let buttons = swatches.iter().map(|(name, property)| {
-            let style = css(property).map(|color| format!("--color:{color}"));
+            let style = swatch_style(property);
             self.choice(name, span().class("swatch").attr("style", style), property.clone())
         });
         let buttons: Vec<View> = buttons.collect();
@@ -99,9 +101,24 @@ fn paint(css: &str) -> Paint {
 }
 
 /// The colour of a stroke or a fill, as a colour input wants it.
-pub(super) fn css(property: &Property) -> Option<String> {
+fn css(property: &Property) -> Option<String> {
     let (Property::Stroke(Paint(color)) | Property::Fill(Paint(color))) = property else {
         return None;
     };
     color.as_ref().map(opaque)
+}
+
+/// The style of a swatch for a stroke or a fill.
+pub(super) fn swatch_style(property: &Property) -> Option<String> {
+    match property {
+        Property::Stroke(Paint(color)) => Some(swatch_colors(color.as_ref()?, Usage::Line)),
+        Property::Fill(Paint(color)) => Some(swatch_colors(color.as_ref()?, Usage::Fill)),
+        _ => None,
+    }
+}
+
+/// A swatch shows its colour as the paper will.
+pub(in crate::ui) fn swatch_colors(color: &Color, usage: Usage) -> String {
+    let on_dark = Color::from_rgba(Paper::Dark.shade(color.rgba(), usage));
+    format!("--color:{};--color-on-dark:{}", opaque(color), opaque(&on_dark))
 }

@@ -13,7 +13,7 @@ use sycamore::web::tags::{div, section, span};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-pub(super) use colors::{FILLS, STROKES, Swatch};
+pub(super) use colors::{FILLS, STROKES, Swatch, swatch_colors};
 use rows::StylePanel;
 pub(super) use rows::row;
 
@@ -27,11 +27,10 @@ const NAME: &str = "Style";
 pub(super) fn toggle(cx: Context) -> View {
     let properties = cx.editor.watch(Each::Revision, Editor::properties);
     let stroke = create_selector(move || {
-        properties.with(|it| it.shared(&Property::Stroke(Paint::NONE)).and_then(colors::css))
+        properties
+            .with(|it| it.shared(&Property::Stroke(Paint::NONE)).and_then(colors::swatch_style))
     });
-    let dot = span()
-        .class("dot")
-        .attr("style", move || stroke.get_clone().map(|it| format!("--color:{it}")));
+    let dot = span().class("dot").attr("style", move || stroke.get_clone());
     let button =
         button(dot, move || cx.view_options.shows_style.set(!cx.view_options.shows_style.get()));
     let button = button
