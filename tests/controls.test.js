@@ -187,6 +187,7 @@ inBrowsers.long(
       const { x, y } = await (await find(page, "button", "Delete")).clickablePoint();
       await hands.press("Delete", "r");
       await hands.drag([x + 300, y + 30], [x - 30, y - 30]);
+      await click(page, "button", "Red fill");
       await hands.press("Escape");
       await until(async () => !(await page.$(".style")), "the panel to close");
       // The time for a second click starts at the release, so a held button cannot be too slow.
@@ -232,8 +233,8 @@ inBrowsers.long(
       await switchPaper();
       await hands.press("Control+0");
       await drop(page, "clear.png", await clearPicture(page), { x: 700, y: 400 });
-      await holds(page, ["clear"]);
-      await hands.press("Alt+o", "Escape", "l");
+      await find(page, "button", "Delete");
+      await hands.press("Escape", "l");
       await hands.drag([400, 400], [720, 400]);
       await hands.press("Escape");
       await until(async () => {
@@ -273,7 +274,7 @@ inBrowsers.long(
       await click(page, "button", "Copy PNG");
       await findText(page, "The picture is on the clipboard.");
       await hands.press("Control+v");
-      await holds(page, ["Rectangle", "image"]);
+      await until(async () => (await page.$$(".objects li")).length === 2, "the picture");
       await hands.press("Alt+o");
     });
 

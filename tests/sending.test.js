@@ -98,7 +98,7 @@ inBrowsers.long((session) => {
     // Firefox allows pictures again once the toolbar button has been pressed.
     if (session.name === "firefox") await session.inPopup(page, async () => {});
     await writeNote(board, "#pay", "Too small");
-    const count = () => board.evaluate(() => document.querySelector(".consent-count")?.innerText);
+    const count = () => board.evaluate(() => document.querySelector(".consent-count")?.dataset.count);
     await until(async () => (await count()) === "2", "both notes to count");
     const height = await board.$eval(".tools", (it) => it.offsetHeight);
     assert.ok(height < 60, `the tools wrap, to ${height} px`);

@@ -72,7 +72,7 @@
       inset: auto 0 16px; flex-wrap: wrap; max-width: calc(100vw - 24px); margin: auto; padding: 10px 12px 10px 16px;
       &.top { inset: 16px 0 auto }
       &.aside { opacity: 0.15; pointer-events: none }
-      > div { display: grid; gap: 3px; margin-right: 16px }
+      > div { flex: 1 1 300px; display: grid; gap: 3px; margin-right: 16px }
       strong { font-size: 14px }
       small { white-space: pre-wrap; color: var(--muted); font-size: 12px }
       kbd { padding: 0 4px; border: 1px solid var(--border); border-radius: 4px; font: inherit; font-size: 11px }

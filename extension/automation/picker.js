@@ -33,6 +33,7 @@
     const count = Object.assign(create("span", "count"), { role: "status" });
     const [cancel, done] = [create("button", "", "Cancel"), create("button", "primary", "Done")];
     const bar = create("div", "panel bar", create("div", "", title, hint), count, cancel, done);
+    Object.assign(bar, { role: "region", ariaLabel: "Picker controls" });
     const band = Object.assign(create("div", "band"), { hidden: true });
     const spoken = Object.assign(create("div", "spoken"), { ariaLive: "polite" });
     const glass = Object.assign(create("div", "glass"), { tabIndex: 0, role: "application" });
@@ -249,7 +250,8 @@
       const inside = frame.contentDocument;
       // A sandboxed page's frames are closed even to this script.
       if (!inside) return finish(false);
-      inside.documentElement.style.colorScheme = "light dark";
+      Object.assign(inside.documentElement, { lang: "en" }).style.colorScheme = "light dark";
+      inside.title = frame.title;
       automation.styleOverlay(inside, /** @type {Window & typeof globalThis} */ (inside.defaultView));
       inside.body.append(root);
       watchKeys(/** @type {Window} */ (inside.defaultView));

@@ -1,4 +1,4 @@
-// Checks a screen in both themes and at three widths.
+// Checks a screen in both themes and at four widths.
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { tabOf } from "../support/board.js";
 
 const SIZES = [
   { width: 800, height: 700 },
+  { width: 1024, height: 768 },
   { width: 1920, height: 1080 },
   { width: 1280, height: 800 },
 ];

@@ -80,7 +80,13 @@ inBrowsers(
       await findText(board, "1 of ");
       await inspect("find", board);
       await hands.press("Escape", "Alt+o", "Escape", "a", "Enter");
-      await find(board, "combobox", "End head");
+      await click(board, "button", "End head: Arrow");
+      await click(board, "menuitemcheckbox", "Zero or many");
+      await click(board, "button", "Start head: None");
+      await inspect("arrowheads", board, AS_IT_IS);
+      await click(board, "menuitemcheckbox", "Diamond");
+      await find(board, "button", "Start head: Diamond");
+      await find(board, "button", "End head: Zero or many");
       await inspect("arrow", board);
       await hands.press("Enter");
       await hands.type("A label");
@@ -141,7 +147,6 @@ inBrowsers(
       await board.click(".slides li button");
       await click(board, "button", "Rectangle");
       await inspect("slides", board);
-      await inspect("slides", board, { sizes: [{ width: 1024, height: 768 }] });
       await click(board, "button", "Present");
       await find(board, "dialog", "Presentation");
       await inspect("presenting", board, AS_IT_IS);
@@ -163,6 +168,9 @@ inBrowsers(
       await click(board, "button", "Browse the page");
       await inspect("browsing", board);
       await click(board, "button", "Draw on the page");
+      await writeNote(board, "p", "Link to them");
+      await find(board, "button", SEND);
+      await inspect("a full bar", board);
       await session.request(client, { permissions: ["create"] }, (form) =>
         check(form, "Ask before applying"),
       );

@@ -47,6 +47,7 @@ use sycamore::prelude::*;
 use sycamore::web::tags::{self, div, h1};
 
 use crate::context::Context;
+use crate::editor::Each;
 use crate::page;
 use crate::widgets::{icon_button, icons, keeps_focus, when};
 

@@ -104,7 +104,7 @@ fn send_button(
         });
     };
     let hands_off = move || guard.get().judge(true, clock()) == ClickVerdict::HandOff;
-    let number = span().class("consent-count").children(move || going().to_string());
+    let number = span().class("consent-count").attr("data-count", move || going().to_string());
     let button = button(SEND, send)
         .class("primary")
         .attr("aria-label", SEND)

@@ -15,6 +15,9 @@ use crate::{Decorations, Editor, Ink, Setting, Tool};
 /// A line that is lower than this on the screen cannot be read, so the view zooms in on it.
 const LEGIBLE_LINE: f64 = 9.0;
 
+/// Between the words and the outline around them, on the screen.
+const MARGIN: f64 = 2.0;
+
 /// The person's search.
 #[derive(Default)]
 pub(crate) struct Search {
@@ -108,7 +111,10 @@ impl Editor {
             if found.page == *board.focus().page() && found.bounds().overlaps(view) {
                 let ink = if number == current { Ink::Current } else { Ink::Found };
                 for line in &found.boxes {
-                    decorations.draw(ink, &(found.placement * line.to_path(0.1)));
+                    decorations.draw(
+                        ink,
+                        &(found.placement * line.inset(MARGIN / self.camera.zoom()).to_path(0.1)),
+                    );
                 }
             }
         }

@@ -19,9 +19,9 @@ impl Person {
         (progress.current, progress.count)
     }
 
-    /// In the viewport.
+    /// In the viewport, without the margin around it.
     fn current_match(&mut self) -> Rect {
-        self.preview().decorations.path(Ink::Current).bounding_box()
+        self.preview().decorations.path(Ink::Current).bounding_box().inset(-2.0)
     }
 
     fn put_cells(&mut self, x: i64, y: i64, text: &str) {

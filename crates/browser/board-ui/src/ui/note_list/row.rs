@@ -112,7 +112,7 @@ impl Row {
         );
         let text = move || data.with(|it| it.words.clone());
         let words = span().class("words").attr("dir", "auto").attr("data-empty", "No note");
-        button((badge, words.children(text)), move || self.find())
+        button((badge, " ", words.children(text)), move || self.find())
             .class("quiet name")
             .attr("title", move || data.with(|it| (!it.is_missing).then_some("Find")))
             .attr("aria-label", move || format!("Find {}: {}", self.name(), text()))

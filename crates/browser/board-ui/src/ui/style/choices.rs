@@ -72,8 +72,8 @@ impl StylePanel {
             self.icon_row("Corners", CORNERS),
             self.icon_row("Route", ROUTES),
             self.icon_row("Heads", HEADS),
-            self.head_list("Start", Property::StartHead),
-            self.head_list("End", Property::EndHead),
+            self.head_list("Start", "Start head", Property::StartHead),
+            self.head_list("End", "End head", Property::EndHead),
         ))
     }
 
