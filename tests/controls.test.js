@@ -275,6 +275,16 @@ inBrowsers.long(
       await findText(page, "The picture is on the clipboard.");
       await hands.press("Control+v");
       await until(async () => (await page.$$(".objects li")).length === 2, "the picture");
+      // Firefox asks in a menu of its own before a script reads the clipboard.
+      if (session.name === "chromium") {
+        const browser = await session.browser.target().createCDPSession();
+        await browser.send("Browser.grantPermissions", {
+          permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"],
+        });
+        await hands.press("Shift+F10");
+        await click(page, "menuitem", "Paste");
+        await until(async () => (await page.$$(".objects li")).length === 3, "the menu's picture");
+      }
       await hands.press("Alt+o");
     });
 
