@@ -53,7 +53,7 @@ pub struct Editor {
     pub(crate) search: Search,
     pub(crate) is_presenting: bool,
     pub(crate) complaint: Option<String>,
-    pub(crate) unseen_change: Option<String>,
+    pub(crate) notice: Option<String>,
     pub(crate) index: Index,
     /// The selection's frame. Finding it visits all that is selected, which can be a great deal.
     pub(crate) frame: OnceCell<Option<Frame>>,
@@ -98,7 +98,7 @@ impl Editor {
             search: Search::default(),
             is_presenting: false,
             complaint: None,
-            unseen_change: None,
+            notice: None,
             index: Index::default(),
             frame: OnceCell::new(),
             open_groups: OnceCell::new(),
@@ -216,9 +216,9 @@ impl Editor {
         self.complaint.take()
     }
 
-    /// What the last undo or redo did, if the board does not show it, once.
-    pub fn take_unseen_change(&mut self) -> Option<String> {
-        self.unseen_change.take()
+    /// What the person should know and the board does not show, such as what an undo did, once.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
     }
 
     pub(crate) fn context<'a>(&'a self, board: &'a Board) -> EditorContext<'a> {

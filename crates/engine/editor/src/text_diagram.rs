@@ -33,8 +33,7 @@ impl Editor {
         if self.commit_cells(board, None, moved.into()) {
             self.select(board, []);
             self.camera.reveal(place.frame());
-            self.unseen_change =
-                Some("Pasted as text cells. Press C to edit or move them.".to_owned());
+            self.notice = Some("Pasted as text cells. Press C to edit or move them.".to_owned());
         }
         true
     }

@@ -148,10 +148,10 @@ impl Painter {
                 editor.resize(board, viewport());
             }
             cx.surface.sync_camera(editor, board);
-            let messages = (editor.take_unseen_change(), editor.take_complaint());
+            let messages = (editor.take_notice(), editor.take_complaint());
             (self.paint(editor, board), editor.revision(), board.changes(), messages)
         });
-        let Some((painted, revision, changes, (unseen_change, error_message))) = painted else {
+        let Some((painted, revision, changes, (notice, error_message))) = painted else {
             return;
         };
         let seen = Some((cx.app.status.with_untracked(|it| (it.loads, it.unsaved)), revision));
@@ -166,7 +166,7 @@ impl Painter {
             if self.changes.replace(changes) != changes {
                 cx.toasts.clear_refusal();
             }
-            unseen_change.into_iter().for_each(|message| cx.toasts.show(message));
+            notice.into_iter().for_each(|message| cx.toasts.show(message));
             error_message.into_iter().for_each(|error_message| cx.toasts.refuse(error_message));
             cx.editor.trigger(Each::Frame).set(());
             if self.seen.replace(seen) != seen {

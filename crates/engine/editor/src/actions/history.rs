@@ -35,7 +35,7 @@ impl Editor {
         let has_turned = page != *board.focus().page();
         let screen = Screen { board, visible: self.camera.visible(), has_turned };
         let unseen = applied.and_then(|applied| screen.unseen_change(&applied));
-        self.unseen_change = unseen.map(|words| format!("{command} {words}."));
+        self.notice = unseen.map(|words| format!("{command} {words}."));
     }
 }
 

@@ -119,7 +119,7 @@ impl Editor {
     /// Tells the person how to reach the cells, which the tool in hand has just passed over.
     pub(crate) fn point_to_cell_mode(&mut self) {
         let words = "Text cells are not objects. Press C to select, move or erase them.";
-        self.unseen_change = Some(words.to_owned());
+        self.notice = Some(words.to_owned());
     }
 
     /// Puts the cursor somewhere new, with nothing selected.

@@ -284,7 +284,7 @@ fn tools_that_pass_over_cells_say_how_to_reach_them() {
     let mut person = typist();
     person.types("words").rect(400, 400);
     let mut says = |act: fn(&mut Person) -> &mut Person| {
-        act(&mut person).editor.take_unseen_change().is_some_and(|it| it.contains("Press C"))
+        act(&mut person).editor.take_notice().is_some_and(|it| it.contains("Press C"))
     };
     assert!(says(|it| it.keys("Ctrl+A")));
     assert!(says(|it| it.drag(cell(5, 5), cell(20, 15))));

@@ -79,9 +79,9 @@ fn undo_and_redo_tell_of_a_change_that_the_board_does_not_show() {
             draft.update(&hidden, |object| object.visible = false);
         });
         person.meanwhile(|draft| change(draft, [&near, &far, &hidden]));
-        let undone = person.keys("Ctrl+Z").editor.take_unseen_change();
+        let undone = person.keys("Ctrl+Z").editor.take_notice();
         assert_eq!(undone.is_some_and(|it| it.starts_with("Undo ")), words.is_some());
-        let redone = person.keys("Ctrl+Shift+Z").editor.take_unseen_change();
+        let redone = person.keys("Ctrl+Shift+Z").editor.take_notice();
         assert_eq!(redone, words.map(|words| format!("Redo {words}.")));
     }
 }

@@ -87,7 +87,7 @@ fn a_text_diagram_pastes_as_cells_and_never_over_others() {
             person.editor.insert_text(&mut person.board, &text);
         }
         assert_eq!(person.text(), format!("{diagram}\n\n{diagram}"));
-        assert!(person.ids().is_empty() && person.editor.take_unseen_change().is_some());
+        assert!(person.ids().is_empty() && person.editor.take_notice().is_some());
     }
 }
 
