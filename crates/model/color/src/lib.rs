@@ -97,7 +97,10 @@ impl TryFrom<SmolStr> for Color {
     type Error = InvalidColor;
 
     fn try_from(css: SmolStr) -> Result<Self, InvalidColor> {
-        match (css.len() <= MAX_LENGTH).then(|| color::parse_color(&css)) {
+        // The library lacks CSS's second spelling of "gray", "darkgray" and the like.
+        let respelt = || color::parse_color(&css.to_ascii_lowercase().replace("grey", "gray"));
+        let parse = || color::parse_color(&css).or_else(|_| respelt());
+        match (css.len() <= MAX_LENGTH).then(parse) {
             Some(Ok(parsed)) => {
                 let rgba = parsed.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array();
                 Ok(Self { css, rgba })
@@ -144,6 +147,12 @@ impl JsonSchema for Color {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn grey_is_gray() {
+        let rgba = |css: &str| css.parse::<Color>().unwrap().rgba();
+        assert_eq!(["grey", "LightSlateGrey"].map(rgba), ["gray", "lightslategray"].map(rgba));
+    }
 
     #[test]
     fn a_colour_keeps_its_spelling() {
