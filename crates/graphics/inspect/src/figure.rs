@@ -21,7 +21,7 @@ pub(crate) struct Figure<'a> {
     pub(crate) fonts: &'a dyn Measure,
     part: Part,
     body: OnceCell<Option<Convex>>,
-    words: OnceCell<Option<Convex>>,
+    words: OnceCell<Vec<Convex>>,
     line: OnceCell<Vec<Line>>,
 }
 
@@ -62,14 +62,20 @@ impl<'a> Figure<'a> {
         self.body.get_or_init(body).as_ref()
     }
 
-    /// The area of its text.
-    pub(crate) fn words(&self) -> Option<&Convex> {
+    /// The area of each of its texts: its own, its rows, and the labels at its ends.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &Convex> {
         let words = || {
-            let caption = self.object.caption(self.fonts).filter(|it| it.frame.width() > 0.0)?;
-            let letters = caption.frame.inflate(0.0, -LEADING * caption.block.size);
-            Some(Convex::rect(letters, self.object.placement(self.fonts)))
+            let captions = self.object.captions(self.fonts).map(|(_, caption)| caption);
+            let letters = captions.filter(|it| it.frame.width() > 0.0).map(|caption| {
+                // The slot of rows has room for each divider as a line, and may pass the shape's edge.
+                let shape = self.object.geometry.as_shape().filter(|it| !it.rows.is_empty());
+                let frame = shape.map_or(caption.frame, |it| it.frame().intersect(caption.frame));
+                let letters = frame.inflate(0.0, -LEADING * caption.block.size);
+                Convex::rect(letters, self.object.placement(self.fonts))
+            });
+            letters.collect()
         };
-        self.words.get_or_init(words).as_ref()
+        self.words.get_or_init(words).iter()
     }
 
     /// A connector's course, in straight pieces.

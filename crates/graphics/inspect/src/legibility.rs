@@ -17,7 +17,7 @@ pub(crate) fn faint_text<'a>(
     text: &'a Figure<'a>,
     behind: impl Iterator<Item = &'a Figure<'a>>,
 ) -> Option<Warning> {
-    text.object.text().filter(|words| !words.trim().is_empty())?;
+    text.object.texts().find(|words| !words.trim().is_empty())?;
     // A connector's text has a card behind it, in whichever shade suits it.
     if text.object.geometry.as_connector().is_some() {
         return None;
@@ -60,6 +60,6 @@ fn lies_under(figure: &Figure<'_>, text: &Figure<'_>) -> bool {
             let middle = text.object.bounds(fonts).center();
             path.commands.0.contains(object.placement(fonts).inverse() * middle)
         }
-        _ => figure.body().zip(text.words()).is_some_and(|(body, words)| body.holds(words)),
+        _ => figure.body().is_some_and(|body| text.words().any(|words| body.holds(words))),
     }
 }

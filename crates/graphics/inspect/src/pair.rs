@@ -46,7 +46,7 @@ fn through(connector: &Figure<'_>, shape: &Figure<'_>) -> Option<Warning> {
 }
 
 fn text_on_text(back: &Figure<'_>, front: &Figure<'_>) -> Option<Warning> {
-    back.words()?.overlaps(front.words()?).then(|| {
+    back.words().any(|words| front.words().any(|other| words.overlaps(other))).then(|| {
         let message = format!("The texts of {back} and {front} overlap. Move them apart.");
         WarningKind::TextCollision.about(&[back, front], message)
     })
@@ -55,7 +55,8 @@ fn text_on_text(back: &Figure<'_>, front: &Figure<'_>) -> Option<Warning> {
 fn covered(back: &Figure<'_>, front: &Figure<'_>) -> Option<Warning> {
     let fill = front.object.style.fill.0.as_ref().map_or(0, |fill| fill.rgba()[3]);
     let is_opaque = f64::from(fill) * front.object.opacity > 200.0;
-    (is_opaque && front.body()?.overlaps(back.words()?)).then(|| {
+    let body = front.body().filter(|_| is_opaque)?;
+    back.words().any(|words| body.overlaps(words)).then(|| {
         let message = format!("The text of {back} is hidden by {front}. Move or reorder one.");
         WarningKind::TextCollision.about(&[back, front], message)
     })
@@ -63,10 +64,11 @@ fn covered(back: &Figure<'_>, front: &Figure<'_>) -> Option<Warning> {
 
 /// Words against another object's line or outline.
 fn text_meets(text: &Figure<'_>, other: &Figure<'_>) -> Option<Warning> {
-    let words = text.words()?;
-    let sticks_out = || other.body().is_some_and(|body| body.overlaps(words) && !body.holds(words));
+    let sticks_out = || {
+        text.words().any(|it| other.body().is_some_and(|body| body.overlaps(it) && !body.holds(it)))
+    };
     let (kind, message) = match text.object.geometry {
-        _ if other.crosses(words) => (
+        _ if text.words().any(|words| other.crosses(words)) => (
             WarningKind::TextCollision,
             format!("The text of {text} is crossed by {other}. Move one of them."),
         ),

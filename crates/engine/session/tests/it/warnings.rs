@@ -47,6 +47,20 @@ fn text_that_fits_or_wraps_is_quiet() {
 }
 
 #[test]
+fn rows_and_end_labels_are_text_too() {
+    let table = || set(rect("a", 0, 0), "rows", json!(["id", "name", "price"]));
+    assert_eq!(warnings([table(), text("t", 20, 60, "Over")]), ["text_collision a t"]);
+    let pale = with(table(), "style", json!({ "textColor": "#f8f8f8" }));
+    assert_eq!(warnings([pale]), ["low_contrast a"]);
+
+    let line = || set(arrow("c", "a", "b"), "fromText", "one or more");
+    let pair = || [rect("a", 0, 0), rect("b", 400, 0), line()];
+    assert_eq!(warnings(pair()), QUIET);
+    let over = text("t", 115, 18, "Over");
+    assert_eq!(warnings(pair().into_iter().chain([over])), ["text_collision c t"]);
+}
+
+#[test]
 fn text_collides_with_text_lines_and_covers() {
     let words = || text("t", 120, 35, "Words");
     assert_eq!(warnings([words(), text("u", 130, 40, "More")]), ["text_collision t u"]);

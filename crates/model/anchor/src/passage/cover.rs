@@ -43,9 +43,7 @@ impl Cover {
         let gap = ends().next()?.distance(ends().next_back()?);
         let gesture = match &mark.geometry {
             Geometry::Highlight(_) => Gesture::Bands(outline),
-            Geometry::Rect(shape) | Geometry::Ellipse(shape)
-                if shape.text.is_empty() && shape.rows.is_empty() =>
-            {
+            Geometry::Rect(_) | Geometry::Ellipse(_) if mark.texts().next().is_none() => {
                 Gesture::Outline(outline)
             }
             _ if mark.is_highlighter_stroke() => {
