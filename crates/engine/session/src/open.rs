@@ -13,7 +13,7 @@ use inkgate_protocol::board::{
 };
 use inkgate_protocol::{CallId, ErrorCode, Frame, ToolError, ToolResult, failure_code};
 use inkgate_render::Fonts;
-use inkgate_tools::{AfterChart, AfterPageAnswer, ChartAnswer, Continuation};
+use inkgate_tools::{ChartAnswer, Continuation};
 
 use crate::Progress;
 use crate::calls::{Call, Turn, not_applied, stopped};
@@ -58,10 +58,25 @@ enum Retry {
 enum Running {
     Saving(Box<Staged>),
     Paused(Continuation),
-    /// The question is there until someone takes it to the web page.
-    Asking(Option<PageRequest>, AfterPageAnswer),
-    /// The source is there until the host takes it.
-    LayingOut(Option<ChartSource>, AfterChart),
+    Asking(Question<PageRequest, ToolResult<PageReport>>),
+    LayingOut(Question<ChartSource, ChartAnswer>),
+}
+
+/// What a call waits for from outside the session.
+struct Question<Request, Answer> {
+    /// It is there until someone takes it to where the answer is.
+    request: Option<Request>,
+    then: Box<dyn FnOnce(Answer) -> Continuation>,
+}
+
+impl<Request, Answer> Question<Request, Answer> {
+    fn new(request: Request, then: Box<dyn FnOnce(Answer) -> Continuation>) -> Self {
+        Self { request: Some(request), then }
+    }
+
+    fn answered(self, answer: Answer) -> Running {
+        Running::Paused((self.then)(answer))
+    }
 }
 
 impl Open {
@@ -89,7 +104,7 @@ impl Open {
     }
 
     pub(crate) fn is_paused(&self) -> bool {
-        matches!(self.running, Some((_, Running::Paused(_) | Running::LayingOut(..))))
+        matches!(self.running, Some((_, Running::Paused(_) | Running::LayingOut(_))))
     }
 
     /// Whether the store lacks any of the person's work.
@@ -229,35 +244,38 @@ impl Open {
     }
 
     pub(crate) fn take_question(&mut self) -> Option<(CallId, PageRequest)> {
-        let (call, Running::Asking(question, _)) = self.running.as_mut()? else { return None };
-        Some((call.id, question.take()?))
-    }
-
-    pub(crate) fn hear_page(&mut self, id: CallId, report: ToolResult<PageReport>) {
-        self.running = match self.running.take() {
-            Some((call, Running::Asking(_, inquiry))) if call.id == id => {
-                Some((call, Running::Paused(inquiry(report))))
-            }
-            other => other,
-        };
+        let (call, Running::Asking(question)) = self.running.as_mut()? else { return None };
+        Some((call.id, question.request.take()?))
     }
 
     pub(crate) fn take_chart(&mut self) -> Option<(CallId, ChartSource)> {
-        let (call, Running::LayingOut(source, _)) = self.running.as_mut()? else { return None };
-        Some((call.id, source.take()?))
+        let (call, Running::LayingOut(question)) = self.running.as_mut()? else { return None };
+        Some((call.id, question.request.take()?))
     }
 
     pub(crate) fn awaits_chart(&self, id: CallId) -> bool {
-        matches!(&self.running, Some((call, Running::LayingOut(..))) if call.id == id)
+        matches!(&self.running, Some((call, Running::LayingOut(_))) if call.id == id)
+    }
+
+    pub(crate) fn hear_page(&mut self, id: CallId, report: ToolResult<PageReport>) {
+        self.hear(id, |running| match running {
+            Running::Asking(question) => question.answered(report),
+            other => other,
+        });
     }
 
     pub(crate) fn hear_chart(&mut self, id: CallId, answer: ChartAnswer) {
-        self.running = match self.running.take() {
-            Some((call, Running::LayingOut(None, then))) if call.id == id => {
-                Some((call, Running::Paused(then(answer))))
-            }
+        self.hear(id, |running| match running {
+            Running::LayingOut(question) => question.answered(answer),
             other => other,
-        };
+        });
+    }
+
+    /// An answer for a call that has ended is dropped.
+    fn hear(&mut self, id: CallId, answer: impl FnOnce(Running) -> Running) {
+        if let Some((call, running)) = self.running.take_if(|(call, _)| call.id == id) {
+            self.running = Some((call, answer(running)));
+        }
     }
 
     /// Goes on with a call that paused, if there is one.
@@ -266,7 +284,7 @@ impl Open {
         // Frames keep their order, but long work need not go on once its end is known.
         let is_ended = waiting.iter().any(|frame| call.is_ended_by(&frame.message));
         Some(match running {
-            Running::Paused(_) | Running::LayingOut(..) if is_ended => {
+            Running::Paused(_) | Running::LayingOut(_) if is_ended => {
                 self.take_turn(Turn::Answered(stopped().envelope()), call)
             }
             Running::Paused(rest) => self.advance(call, Some(rest)),
@@ -296,10 +314,10 @@ impl Open {
             }
             Turn::Edits(proposal) => self.stage(call, *proposal),
             Turn::Asks(question, inquiry) => {
-                self.running = Some((call, Running::Asking(Some(question), inquiry)));
+                self.running = Some((call, Running::Asking(Question::new(question, inquiry))));
             }
             Turn::LaysOut(source, then) => {
-                self.running = Some((call, Running::LayingOut(Some(source), then)));
+                self.running = Some((call, Running::LayingOut(Question::new(source, then))));
             }
             Turn::Paused(rest) => {
                 self.running = Some((call, Running::Paused(rest)));
