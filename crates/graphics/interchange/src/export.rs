@@ -41,21 +41,40 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
-    /// The extensions of the files that can be written, a project's among them, for a message.
-    pub const EXTENSIONS: &str = ".inkgate, .png, .svg, .drawio, .excalidraw, .mmd, .txt or .ansi";
+    /// Each format by its extensions.
+    const BY_EXTENSION: [(&str, Self); 9] = [
+        ("png", Self::Png),
+        ("svg", Self::Svg),
+        ("drawio", Self::Drawio),
+        ("excalidraw", Self::Excalidraw),
+        ("mmd", Self::Mermaid),
+        ("mermaid", Self::Mermaid),
+        ("txt", Self::Text),
+        ("ansi", Self::Ansi),
+        ("ans", Self::Ansi),
+    ];
+
+    /// The extensions of the files that can be written, a project's among them, with no dots.
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
+        ["inkgate"].into_iter().chain(Self::BY_EXTENSION.map(|(extension, _)| extension))
+    }
+
+    /// The usual ones of those, as a list in a sentence.
+    pub fn extensions_in_words() -> String {
+        let is_usual =
+            |name: &&str| Self::of_extension(name).is_none_or(|it| it.extension() == *name);
+        let mut names = Vec::from_iter(Self::extensions().filter(is_usual));
+        let last = names.pop().unwrap_or_default();
+        format!(".{} or .{last}", names.join(", ."))
+    }
 
     /// The format that a file's name asks for.
     pub fn of_file(name: &str) -> Option<Self> {
-        match extension(name).as_str() {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            "txt" => Some(Self::Text),
-            "ans" | "ansi" => Some(Self::Ansi),
-            "drawio" => Some(Self::Drawio),
-            "excalidraw" => Some(Self::Excalidraw),
-            "mmd" | "mermaid" => Some(Self::Mermaid),
-            _ => None,
-        }
+        Self::of_extension(&extension(name))
+    }
+
+    fn of_extension(extension: &str) -> Option<Self> {
+        Self::BY_EXTENSION.into_iter().find_map(|(it, format)| (it == extension).then_some(format))
     }
 
     /// The usual extension, with no dot.

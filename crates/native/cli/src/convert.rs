@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
+use clap::builder::PossibleValuesParser;
 use inkgate_document::Project;
 use inkgate_interchange::{
     BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, import_with_charts, name_of_file,
@@ -37,22 +38,19 @@ const INPUT_FORMATS: [&str; 17] = [
     "md",
     "markdown",
 ];
-const OUTPUT_FORMATS: [&str; 9] =
-    ["inkgate", "png", "svg", "drawio", "excalidraw", "mmd", "mermaid", "txt", "ansi"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// A project, or an SVG, draw.io, Excalidraw, Mermaid, PNG, JPEG, WebP, text, ANSI or Markdown file; - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write: .inkgate, .png, .svg, .drawio, .excalidraw, .mmd, .txt or .ansi; - for standard output
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = output_help())]
     output: PathBuf,
     /// What IN is [default: what its extension or its first bytes say]
     #[arg(long, value_name = "FORMAT", value_parser = INPUT_FORMATS, ignore_case = true)]
     from: Option<String>,
     /// What to write [default: what the extension of OUT says]
-    #[arg(long, value_name = "FORMAT", value_parser = OUTPUT_FORMATS, ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(ExportFormat::extensions()), ignore_case = true)]
     to: Option<String>,
     /// The page to export, from 1 [default: the first]
     #[arg(long, value_name = "N")]
@@ -71,13 +69,21 @@ pub(crate) struct Options {
     flat: bool,
 }
 
+fn output_help() -> String {
+    format!("The file to write: {}; - for standard output", ExportFormat::extensions_in_words())
+}
+
 pub(crate) fn run(options: &Options) -> Result<()> {
     let Options { input, output, from, to, .. } = options;
     let output_name = name(output, to.as_deref());
     let format = ExportFormat::of_file(&output_name);
     if format.is_none() && BoardFormat::of_file(&output_name).is_none() {
         ensure!(output != STREAM, "standard output has no extension; add --to, such as --to svg");
-        return Err(anyhow!("{} must end in {}", output.display(), ExportFormat::EXTENSIONS));
+        return Err(anyhow!(
+            "{} must end in {}",
+            output.display(),
+            ExportFormat::extensions_in_words()
+        ));
     }
     ensure!(options.scale > 0.0 && options.scale.is_finite(), "--scale must be a number above 0");
     ensure!(

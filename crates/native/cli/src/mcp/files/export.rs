@@ -34,7 +34,7 @@ impl Destination {
         let name = file_name(&path);
         let format = ExportFormat::of_file(&name);
         if format.is_none() && BoardFormat::of_file(&name).is_none() {
-            let cause = format!("{name} must end in {}", ExportFormat::EXTENSIONS);
+            let cause = format!("{name} must end in {}", ExportFormat::extensions_in_words());
             return Err(ToolError::invalid("file", cause));
         }
         let expected = if overwrite { Expected::Anything } else { Expected::Absent };
