@@ -5,7 +5,7 @@ import { Hands, PageAgent, findText, inBrowsers, until } from "../support/index.
 
 inBrowsers(
   (session) => {
-    test("a chart is pasted or drawn as objects, and a bad one gives only its line", async () => {
+    test("a chart is pasted or drawn as objects, a bad one gives its line, and an endless one is ended", async () => {
       const page = await session.open("<!doctype html><title>Garden</title>");
       const board = await session.drawOn(page);
       await session.grant(board, ["Edit all objects", "Create objects"]);
@@ -31,6 +31,12 @@ inBrowsers(
       }
       const shown = await words();
       assert.ok(shown.includes("Reap") && !shown.includes("Sow"));
+
+      // The library looks at each of these days to see whether it is a weekend.
+      await paste("gantt\ndateFormat YYYY-MM-DD\nexcludes weekends\nWait : 2025-03-01, 90000000d");
+      await findText(board, "Nothing was pasted: the layout of a chart may take at most 20 seconds");
+      await paste('pie\n"Beans" : 1\n"Leeks" : 4');
+      await until(async () => (await words()).includes("80%"), "a chart after the one that never ended");
     });
   },
   { host: false },

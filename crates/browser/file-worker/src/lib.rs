@@ -64,7 +64,14 @@ impl Jobs {
         let answer = |json| Ok((json, JsValue::UNDEFINED));
         match serde_json::from_str(json)? {
             FileJob::Import { name } => {
-                Ok(imported(import_any(&name, &bytes_of(&input)?, &*self.fonts().await?).await?))
+                match import(&name, &bytes_of(&input)?, &*self.fonts().await?) {
+                    Err(ImportError::NoChartRenderer) => answer(to_json(&None::<Report>)),
+                    result => Ok(imported(result?)),
+                }
+            }
+            FileJob::ImportWithCharts { name } => {
+                let (fonts, render) = (self.fonts().await?, charts::load().await?);
+                Ok(imported(import_with_charts(&name, &bytes_of(&input)?, &fonts, Some(render))?))
             }
             FileJob::LayOutChart(source) => {
                 let fonts = self.fonts().await?;
@@ -115,16 +122,6 @@ impl Jobs {
         };
         Ok(self.fonts.insert(fonts).clone())
     }
-}
-
-/// Loads the module for charts only if the file is one.
-async fn import_any(name: &str, file: &[u8], fonts: &Fonts) -> Outcome<Imported> {
-    Ok(match import(name, file, fonts) {
-        Err(ImportError::NoChartRenderer) => {
-            import_with_charts(name, file, fonts, Some(charts::load().await?))?
-        }
-        imported => imported?,
-    })
 }
 
 fn imported(Imported { source, project, notes, format }: Imported) -> Done {

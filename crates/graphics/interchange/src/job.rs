@@ -15,8 +15,14 @@ use crate::{
 /// Each takes some input, and gives an answer and some output.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum FileJob {
-    /// Takes a file, and gives a [`Report`] and a project's journal.
+    /// Takes a file, and gives a [`Report`] and a project's journal, or nothing if it needs a chart
+    /// laid out.
     Import {
+        /// The file's name.
+        name: String,
+    },
+    /// The same, with the module for charts. That may never end, so the board has to time it.
+    ImportWithCharts {
         /// The file's name.
         name: String,
     },

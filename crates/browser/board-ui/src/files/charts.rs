@@ -3,15 +3,14 @@
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use gloo_timers::future::sleep;
-use inkgate_diagram::{ChartSource, DiagramError, limits};
+use inkgate_diagram::ChartSource;
 use inkgate_interchange::FileJob;
 use inkgate_protocol::{ErrorCode, ToolError};
 use inkgate_session::ChartAnswer;
 use sycamore::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::worker::{FileWorker, Input};
+use super::worker::{FileWorker, Input, within_chart_time};
 use crate::context::Context;
 
 pub(crate) fn serve_charts(cx: Context) {
@@ -30,8 +29,9 @@ pub(crate) fn serve_charts(cx: Context) {
 /// The worker ends when this does, or is dropped.
 async fn lay_out(source: ChartSource) -> ChartAnswer {
     let work = async { FileWorker::start()?.run(&FileJob::LayOutChart(source), Input::None).await };
-    let Either::Left((done, _)) = select(pin!(work), sleep(limits::CHART_TIME)).await else {
-        return Ok(Err(DiagramError::slow_chart()));
+    let done = match within_chart_time(work).await {
+        Ok(done) => done,
+        Err(refusal) => return Ok(Err(refusal)),
     };
     done.map(|(chart, _)| chart).map_err(|why| {
         ToolError::new(ErrorCode::RuntimeUnavailable, format!("Nothing was drawn: {why}."))

@@ -1,10 +1,14 @@
 //! Sending jobs to a worker, so that the board and Stop go on working meanwhile.
 
+use std::pin::pin;
+
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::{Either, Shared, select};
 use gloo_events::EventListener;
+use gloo_timers::future::sleep;
 use inkgate_board::{journal_of, replay};
+use inkgate_diagram::{DiagramError, limits};
 use inkgate_document::Project;
 use inkgate_interchange::{ExportJob, FileJob, ImportError, MAX_FILE_BYTES, Report};
 use inkgate_protocol::to_json;
@@ -25,6 +29,10 @@ pub(super) struct Imported {
 }
 
 impl Imported {
+    fn new((report, journal): (Report, JsValue)) -> Answer<Self> {
+        Ok(Self { report, journal: text_of(&journal)? })
+    }
+
     pub(super) fn project(&self) -> Answer<Project> {
         replay(&self.journal, "").map(|it| it.project).map_err(|why| why.to_string())
     }
@@ -32,20 +40,37 @@ impl Imported {
 
 /// Reads a file. The error follows "NAME could not be opened: ".
 pub(super) async fn import(name: String, file: &Blob) -> Answer<Imported> {
-    read(FileJob::Import { name }, file).await
+    let worker = reader_of(file)?;
+    let read = match worker.run(&FileJob::Import { name: name.clone() }, Input::File(file)).await? {
+        (Some(report), journal) => (report, journal),
+        (None, _) => {
+            let job = FileJob::ImportWithCharts { name };
+            let read = within_chart_time(worker.run(&job, Input::File(file))).await;
+            read.map_err(|refusal| refusal.to_string())??
+        }
+    };
+    Imported::new(read)
 }
 
 /// Reads a picture as one image, whatever it has inside.
 pub(super) async fn import_picture(file: &Blob) -> Answer<Imported> {
-    read(FileJob::ImportPicture, file).await
+    Imported::new(reader_of(file)?.run(&FileJob::ImportPicture, Input::File(file)).await?)
 }
 
-async fn read(job: FileJob, file: &Blob) -> Answer<Imported> {
+fn reader_of(file: &Blob) -> Answer<FileWorker> {
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(ImportError::TooLarge(MAX_FILE_BYTES).to_string());
     }
-    let (report, journal) = FileWorker::start()?.run(&job, Input::File(file)).await?;
-    Ok(Imported { report, journal: text_of(&journal)? })
+    FileWorker::start()
+}
+
+/// Gives up on a job that lays charts out, which a few lines can keep busy for hours. Its worker
+/// must then be dropped.
+pub(super) async fn within_chart_time<T>(job: impl Future<Output = T>) -> Result<T, DiagramError> {
+    match select(pin!(job), sleep(limits::CHART_TIME)).await {
+        Either::Left((done, _)) => Ok(done),
+        Either::Right(_) => Err(DiagramError::slow_chart()),
+    }
 }
 
 /// Makes a file of `project` as it is now.
