@@ -52,7 +52,7 @@ impl Source {
         if std::mem::replace(&mut self.is_behind, true) {
             stream.start_over();
         }
-        let Update { first_row, cells } = stream.push(text)?;
+        let Update { first_row, cells } = stream.push(text, Some(board.fonts()))?;
         self.is_cut |= stream.is_cut();
         let is_named_log = name.to_ascii_lowercase().ends_with(".log");
         let is_log =

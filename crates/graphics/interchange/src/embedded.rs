@@ -1,7 +1,7 @@
 //! The diagrams that draw.io and Excalidraw put inside the pictures that they export.
 
 use flate2::read::{DeflateDecoder, ZlibDecoder};
-use html5gum::{Token, Tokenizer};
+use inkgate_html::{Token, tokens};
 
 use crate::board_file::png;
 use crate::inflate::Inflater;
@@ -44,11 +44,11 @@ impl<'a> Embedded<'a> {
             return Some(Self::ExcalidrawInSvg { base64: rest.split('<').next()?, is_latin1 });
         }
         // Only the first tag is read, and no entity that the file declares is filled in.
-        let mut root = Tokenizer::new(file).find_map(|token| match token {
-            Ok(Token::StartTag(tag)) => Some(tag),
+        let root = tokens(file).find_map(|(token, _)| match token {
+            Token::Open(element) => Some(element),
             _ => None,
         })?;
-        Some(Self::Drawio(root.attributes.remove(&b"content"[..])?.value.0))
+        Some(Self::Drawio(root.attribute("content")?.into()))
     }
 
     /// Reads it in place of the picture in the file `name`. If the picture is the better import,

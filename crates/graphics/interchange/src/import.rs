@@ -4,7 +4,7 @@ use inkgate_cells::CellPoint;
 use inkgate_diagram::{ChartRenderer, ChartSource, Diagram, DiagramError, Pixels, is_mermaid};
 use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project, limits};
 use inkgate_render::{Fonts, ImageError};
-use inkgate_typeset::{Format, TypesetError};
+use inkgate_typeset::{Format, TypesetError, render_with_dictionary};
 use kurbo::Size;
 use serde::{Deserialize, Serialize};
 
@@ -325,8 +325,8 @@ fn name_diagram(sketch: &mut Sketch<'_>, title: Option<String>) -> String {
 }
 
 fn add_text(sketch: &mut Sketch<'_>, name: &str, text: &str) -> Result<(), ImportError> {
-    let typeset =
-        inkgate_typeset::render(text, Format::of_file(name, text), CellPoint::default(), None)?;
+    let (format, origin) = (Format::of_file(name, text), CellPoint::default());
+    let typeset = render_with_dictionary(text, format, origin, None, Some(sketch.fonts))?;
     for diagnostic in typeset.diagnostics {
         sketch.note_at_line(diagnostic.message, diagnostic.line);
     }

@@ -59,6 +59,11 @@ pub(crate) fn read_data_url(url: &str, size: Size, sketch: &mut Sketch<'_>) -> O
     }
 }
 
+/// The picture with its left and right exchanged.
+pub(crate) fn mirrored(asset: &Asset) -> Result<Asset, ImageError> {
+    encode(&decode_image(&asset.data)?.0.fliph(), asset.format)
+}
+
 /// Whether a picture's file says more than its pixels, such as where a photo was taken.
 pub(crate) fn has_metadata(Asset { data, format, .. }: &Asset) -> bool {
     let has_any = || -> ImageResult<bool> {

@@ -12,6 +12,7 @@ mod stream;
 use std::sync::Arc;
 
 use inkgate_cells::{CellPoint, CellRect, Grid, InvalidRect, MAX_EDIT_CELLS, MAX_EDIT_ROWS, Style};
+use inkgate_document::Measure;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +118,21 @@ pub fn render(
     at: CellPoint,
     width: Option<usize>,
 ) -> Result<Typeset, TypesetError> {
+    render_with_dictionary(source, format, at, width, None)
+}
+
+/// Knows where [words break](Measure::word_breaks) in scripts such as Thai. With none, those
+/// break only where a line is full.
+pub type Dictionary<'a> = Option<&'a dyn Measure>;
+
+/// As [`render`], and Markdown wraps between the words that `dictionary` tells apart.
+pub fn render_with_dictionary(
+    source: &str,
+    format: Format,
+    at: CellPoint,
+    width: Option<usize>,
+    dictionary: Dictionary<'_>,
+) -> Result<Typeset, TypesetError> {
     if width.is_some_and(|width| !(1..=MAX_WIDTH).contains(&width)) {
         return Err(TypesetError::Width);
     }
@@ -124,7 +140,7 @@ pub fn render(
     match format {
         Format::Raw => literal::typeset(source, at, &Arc::default()),
         Format::Ansi => ansi::typeset(source, at, width.unwrap_or(TERMINAL_WIDTH)),
-        Format::Markdown => markdown::typeset(source, at, width.unwrap_or(80)),
+        Format::Markdown => markdown::typeset(source, at, width.unwrap_or(80), dictionary),
     }
 }
 

@@ -6,7 +6,7 @@ use inkgate_cells::{CellPoint, CellRect, Grid, GridBuilder, MAX_EDIT_CELLS};
 
 use crate::ansi::Emulator;
 use crate::sheet::Sheet;
-use crate::{Format, TERMINAL_WIDTH, TypesetError, literal, render};
+use crate::{Dictionary, Format, TERMINAL_WIDTH, TypesetError, literal, render_with_dictionary};
 
 /// What is kept fits one edit, with a terminal's screen below it.
 const MAX_CELLS: u64 = MAX_EDIT_CELLS - 100_000;
@@ -15,7 +15,7 @@ const MAX_ROWS: i64 = 500_000;
 /// So much text is set between two looks at those limits.
 const CHUNK_BYTES: usize = 256 << 10;
 
-/// The cells of a text that grows at its end. They are those that [`render`] gives for all of the
+/// The cells of a text that grows at its end. They are those that [`render`](crate::render) gives for all of the
 /// text, until there are too many. Then the older half goes, and the rest moves up.
 pub struct Stream {
     text: String,
@@ -84,12 +84,12 @@ impl Stream {
     }
 
     /// Adds text. After an error, [start over](Stream::start_over).
-    pub fn push(&mut self, text: &str) -> Result<Update, TypesetError> {
+    pub fn push(&mut self, text: &str, dictionary: Dictionary<'_>) -> Result<Update, TypesetError> {
         self.text += if self.text.is_empty() { crate::without_byte_order_mark(text) } else { text };
         if self.format() == Format::Raw && text.contains(literal::is_forbidden) {
             *self = Self::new(Format::Ansi, std::mem::take(&mut self.text));
         }
-        self.update()
+        self.update(dictionary)
     }
 
     /// Has the next update set all of the text again.
@@ -97,15 +97,18 @@ impl Stream {
         *self = Self::new(self.format(), std::mem::take(&mut self.text));
     }
 
-    fn update(&mut self) -> Result<Update, TypesetError> {
+    fn update(&mut self, dictionary: Dictionary<'_>) -> Result<Update, TypesetError> {
         while let Some(sheet) = self.set_chunk()? {
             self.settle(sheet);
         }
         let (open, hides_settled) = match &mut self.setter {
             Setter::Ansi(emulator) => emulator.screen()?,
             Setter::Raw | Setter::Markdown => {
-                let rest = &self.text[self.done..];
-                (render(rest, self.format(), CellPoint::default(), None)?.cells, false)
+                let (rest, origin) = (&self.text[self.done..], CellPoint::default());
+                (
+                    render_with_dictionary(rest, self.format(), origin, None, dictionary)?.cells,
+                    false,
+                )
             }
         };
         // Printing what waited may have scrolled.

@@ -3,7 +3,7 @@
 use inkgate_catalogue::cells::{CanvasRender, CanvasWrite, WriteMode};
 use inkgate_cells::CellRect;
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
-use inkgate_typeset::{Diagnostic, Typeset, TypesetError};
+use inkgate_typeset::{Diagnostic, Typeset, TypesetError, render_with_dictionary};
 use serde::Serialize;
 
 use crate::run::BoardTool;
@@ -39,7 +39,8 @@ impl BoardTool for CanvasRender {
             Stroke { target: Target::from(&self), mode: self.write_mode, has_diagnostics: true };
         let source = inline_text("source", self.source, self.source_ref.is_some())?;
         stroke.draw(context, || {
-            let typeset = inkgate_typeset::render(&source, self.format, self.at, self.width);
+            let (format, dictionary) = (self.format, Some(context.fonts as _));
+            let typeset = render_with_dictionary(&source, format, self.at, self.width, dictionary);
             typeset.map_err(|error| explain(&error, "source"))
         })
     }

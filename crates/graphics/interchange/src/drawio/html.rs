@@ -1,8 +1,8 @@
 //! The words of an HTML label, as lines that each have one font.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use inkgate_color::Color;
 use inkgate_document::{Align, FontFamily};
+use inkgate_html::{Element, Token, tokens};
 
 use super::style::{color, number};
 use crate::sketch::Sketch;
@@ -70,14 +70,12 @@ struct Reader<'a, 'fonts> {
 pub(super) fn read(html: &str, base: &Font, sketch: &mut Sketch<'_>) -> Vec<Block> {
     let (open, blocks, line, longest, is_mixed) = Default::default();
     let mut reader = Reader { sketch, base, open, blocks, line, longest, is_mixed };
-    let mut emitter = DefaultEmitter::default();
-    emitter.naively_switch_states(true);
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+    for (token, _) in tokens(html) {
         match token {
-            Token::StartTag(tag) => reader.start(&tag),
-            Token::EndTag(tag) => reader.end(&String::from_utf8_lossy(&tag.name)),
-            Token::String(text) => reader.text(&String::from_utf8_lossy(&text)),
-            _ => {}
+            Token::Open(tag) => reader.start(&tag),
+            Token::Close(name) => reader.end(&name),
+            Token::Text(text) => reader.text(&text),
+            Token::Other => {}
         }
     }
     // A newline at the very end leaves an empty line, where a last `br` does not.
@@ -96,8 +94,8 @@ impl Reader<'_, '_> {
         self.open.last().map_or(self.base, |element| &element.font)
     }
 
-    fn start(&mut self, tag: &StartTag<()>) {
-        let name = String::from_utf8_lossy(&tag.name).into_owned();
+    fn start(&mut self, tag: &Element) {
+        let name = tag.name.clone();
         match &*name {
             "br" => return self.end_line(),
             "hr" => {
@@ -183,7 +181,7 @@ impl Reader<'_, '_> {
 }
 
 impl Font {
-    fn inside(&self, name: &str, tag: &StartTag<()>) -> Self {
+    fn inside(&self, name: &str, tag: &Element) -> Self {
         let mut font = self.clone();
         match name {
             "b" | "strong" | "th" | "h4" | "h5" | "h6" => font.bold = true,
@@ -195,7 +193,7 @@ impl Font {
             "center" => font.align = Align::Center,
             _ => {}
         }
-        let attribute = |name: &str| str::from_utf8(tag.attributes.get(name.as_bytes())?).ok();
+        let attribute = |name| tag.attribute(name);
         let size = attribute("size").and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
         font.size = size.and_then(|it| FONT_SIZES.get(it).copied()).unwrap_or(font.size);
         let attributes = [("color", "color"), ("face", "font-family"), ("align", "text-align")];

@@ -48,8 +48,8 @@ pub(crate) fn lacks_shapes(sketch: &Sketch<'_>) -> bool {
 struct Reader<'a, 'fonts> {
     sketch: &'a mut Sketch<'fonts>,
     inflater: &'a mut Inflater,
-    /// Each picture's size in pixels and its asset, by its URL.
-    pictures: FxHashMap<&'a str, Option<(Size, AssetId)>>,
+    /// Each picture's size in pixels and its asset, by its URL and whether it is mirrored.
+    pictures: FxHashMap<(&'a str, bool), Option<(Size, AssetId)>>,
 }
 
 fn path(path: BezPath) -> Geometry {
@@ -69,12 +69,12 @@ fn stroked(lines: BezPath, style: Style) -> Object {
     painted(path(lines), Style { fill: Paint::NONE, ..style })
 }
 
-/// An upright object, turned about `pivot`.
+/// An object, turned further about `pivot`.
 fn turned(mut object: Object, degrees: f64, pivot: Point, fonts: &dyn Measure) -> Object {
     if degrees != 0.0 {
         let centre = object.frame(fonts).center();
         object.translate(Affine::rotate_about(degrees.to_radians(), pivot) * centre - centre);
-        object.transform.rotation = degrees;
+        object.transform.rotation += degrees;
     }
     object
 }

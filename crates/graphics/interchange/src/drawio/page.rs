@@ -146,6 +146,10 @@ impl<'a> Reader<'a, '_> {
                 style.number("fontStyle").is_some_and(|bits| bits >= 4.0) && !cell.label.is_empty(),
                 "Lines under and through words were left out",
             ),
+            (
+                cell.kind == Kind::Edge && style.get("jumpStyle").is_some_and(|it| it != "none"),
+                "Edges that jump over others cross them plainly",
+            ),
             (style.is_on("shadow"), "Shadows were left out"),
             (
                 cell.kind != Kind::Layer && !cell.is_visible,

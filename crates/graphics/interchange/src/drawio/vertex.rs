@@ -10,6 +10,7 @@ use super::shapes::{self, Body, Figure};
 use super::style::Style;
 use super::{LACKING, LINKED, Reader, filled, painted, path, stencil, stroked, turned};
 use crate::ImportError;
+use crate::picture::{mirrored, read_data_url};
 use crate::sketch::SHRINKS;
 
 /// The outline of a box that stands for a shape with no colours of its own.
@@ -191,23 +192,32 @@ impl<'a> Reader<'a, '_> {
 
     fn image(&mut self, style: &Style<'a>, frame: Rect) -> Drawing {
         let url = style.get("image").unwrap_or_default();
+        let (size, placement) = style.orient(frame);
+        let [across, down] =
+            ["imageFlipH", "imageFlipV"].map(|key| if style.is_on(key) { -1.0 } else { 1.0 });
+        let placement = placement * Affine::scale_non_uniform(across, down);
+        // Any mix of flips and a direction is a turn, of the picture or of its mirror image.
+        let is_mirrored = placement.determinant() < 0.0;
+        let [_, _, down_x, down_y, ..] = placement.as_coeffs();
+        let rotation = f64::atan2(-down_x, down_y).to_degrees().round().rem_euclid(360.0) + 0.0;
+
         let Self { pictures, sketch, .. } = self;
-        let picture = pictures.entry(url).or_insert_with(|| {
-            let asset = crate::picture::read_data_url(url, frame.size(), sketch)?;
+        let picture = pictures.entry((url, is_mirrored)).or_insert_with(|| {
+            let asset = read_data_url(url, size, sketch)?;
+            let asset = if is_mirrored { mirrored(&asset).ok()? } else { asset };
             Some((Size::new(asset.width.into(), asset.height.into()), sketch.add_asset(asset)))
         });
         let Some((natural, asset)) = picture.clone() else {
             return self.stand_in(style, frame, LINKED);
         };
-        let fitted = natural * (frame.width() / natural.width).min(frame.height() / natural.height);
-        let shown = if style.is_off("imageAspect") {
-            frame
-        } else {
-            Rect::from_center_size(frame.center(), fitted)
-        };
+        let fitted = natural * (size.width / natural.width).min(size.height / natural.height);
+        let size = if style.is_off("imageAspect") { size } else { fitted };
+        let shown = Rect::from_center_size(frame.center(), size);
         let image =
             Image { x: shown.x0, y: shown.y0, width: shown.width(), height: shown.height(), asset };
-        Drawing::of(vec![Object::new("", Geometry::Image(image))], frame)
+        let mut object = Object::new("", Geometry::Image(image));
+        object.transform.rotation = rotation;
+        Drawing::of(vec![object], frame)
     }
 
     /// A box in the colours of a shape that a board lacks.

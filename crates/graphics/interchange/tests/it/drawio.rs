@@ -11,7 +11,7 @@ use proptest::array::{uniform3, uniform4};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{export, flag_file, fonts, objects, open, refusal, words};
+use crate::support::{export, flag_file, fonts, look, objects, open, refusal, words};
 
 pub(crate) const TWO_BOXES: &str = include_str!("../fixtures/two-boxes.drawio");
 
@@ -227,6 +227,44 @@ fn a_shape_that_a_board_lacks_is_a_labelled_box_and_is_counted() {
     assert!(imported.notes[1].starts_with("Pictures that the file links to"));
     let image = objects(&imported).into_iter().find(|it| matches!(it.geometry, Geometry::Image(_)));
     assert_eq!(image.unwrap().frame(&fonts()).size(), (80.0, 40.0).into());
+}
+
+#[test]
+fn a_picture_keeps_its_flips_and_its_direction() {
+    let url =
+        format!("data:image/png,{}", BASE64_STANDARD.encode(flag_file(image::ImageFormat::Png)));
+    let shown = |style: &str| {
+        let style = format!("image;noLabel=1;{style};image={url}");
+        let imported = page(&[vertex("flag", "1", &style, [0, 0, 80, 80])]);
+        assert_eq!(imported.notes, [""; 0]);
+        image::DynamicImage::from(look(&imported.project))
+    };
+    let quarters = |picture: image::DynamicImage| {
+        let (width, height, pixels) = (picture.width(), picture.height(), picture.into_rgb8());
+        let colors =
+            [(1, 1), (3, 1), (1, 3), (3, 3)].map(|(x, y)| pixels[(x * width / 4, y * height / 4)]);
+        (width > height, colors)
+    };
+    let plain = shown("");
+    for (style, expected) in [
+        ("flipH=1", plain.fliph()),
+        ("imageFlipH=1", plain.fliph()),
+        ("flipV=1", plain.flipv()),
+        ("flipH=1;flipV=1", plain.rotate180()),
+        ("direction=south", plain.rotate90()),
+        ("direction=south;flipV=1", plain.rotate90().flipv()),
+        ("flipV=1;rotation=90", plain.flipv().rotate90()),
+    ] {
+        assert_eq!(quarters(shown(style)), quarters(expected), "{style}");
+    }
+}
+
+#[test]
+fn jumps_at_crossings_are_counted() {
+    let boxes = vertex("a", "1", "", [0, 0, 80, 40]) + &vertex("b", "1", "", [200, 0, 80, 40]);
+    let notes = |style| page(&[boxes.clone(), edge("a", "b", style, &[])]).notes;
+    assert_eq!(notes("jumpStyle=arc"), ["Edges that jump over others cross them plainly (1)."]);
+    assert_eq!(notes("jumpStyle=none"), [""; 0]);
 }
 
 #[test]

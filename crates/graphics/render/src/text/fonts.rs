@@ -9,7 +9,7 @@ use kurbo::Size;
 
 use super::face::LoadedFace;
 use super::line::{Line, is_right_to_left};
-use super::wrap::{needs_dictionary, words, wrap};
+use super::wrap::{is_in_dictionary_script, needs_dictionary, words, wrap};
 use crate::cache::Cache;
 use crate::raster::Stamps;
 use crate::{DamagedFont, Face, Fallback, FontBytes, Snippet};
@@ -136,6 +136,11 @@ impl Fonts {
 }
 
 impl Measure for Fonts {
+    fn word_breaks(&self, text: &str) -> Vec<usize> {
+        let boundaries = self.word_boundaries(text).unwrap_or_default();
+        boundaries.iter().copied().filter(|at| is_in_dictionary_script(text, *at)).collect()
+    }
+
     fn measure(&self, block: &TextBlock<'_>) -> Size {
         let face = Face::of(block);
         let mut ems = Size::ZERO;

@@ -11,14 +11,17 @@ pub(crate) fn needs_dictionary(character: char) -> bool {
     !character.is_ascii() && break_property(character.into()) == BreakClass::ComplexContext
 }
 
+/// Whether the text on both sides of the offset `at` [needs a dictionary](needs_dictionary).
+pub(crate) fn is_in_dictionary_script(paragraph: &str, at: usize) -> bool {
+    paragraph.split_at_checked(at).is_some_and(|(before, after)| {
+        before.ends_with(needs_dictionary) && after.starts_with(needs_dictionary)
+    })
+}
+
 /// The pieces between the places where a line may break, each with its trailing spaces.
 /// `boundaries` are those between the words of scripts that [need a dictionary](needs_dictionary).
 pub(crate) fn words<'a>(paragraph: &'a str, boundaries: &[usize]) -> impl Iterator<Item = &'a str> {
-    let is_between_words = |at: &usize| {
-        paragraph.split_at_checked(*at).is_some_and(|(before, after)| {
-            before.ends_with(needs_dictionary) && after.starts_with(needs_dictionary)
-        })
-    };
+    let is_between_words = |at: &usize| is_in_dictionary_script(paragraph, *at);
     let mut boundaries = boundaries.iter().copied().filter(is_between_words).peekable();
     let mut breaks = linebreaks(paragraph).map(|(end, _)| end).peekable();
     let mut start = 0;

@@ -14,6 +14,7 @@ use super::fit::fit;
 use super::notation::{RowLine, end_text, head_character, row_lines};
 use super::prose::Prose;
 use super::theme::{MUTED, RULE, colored};
+use crate::Dictionary;
 use crate::TypesetError;
 
 /// The nodes and edges that all of a document's diagrams may have, which bounds its time.
@@ -27,17 +28,18 @@ const MAX_WORD: usize = 48;
 
 /// Measures a diagram in cells.
 #[derive(Clone, Copy)]
-pub(super) struct Cells {
+pub(super) struct Cells<'a> {
     /// Labels wrap at this many columns.
     pub(super) label_width: usize,
     /// Whether things stand only one column apart.
     pub(super) is_tight: bool,
+    pub(super) dictionary: Dictionary<'a>,
 }
 
 /// A diagram that is laid out.
-pub(super) struct Picture {
+pub(super) struct Picture<'a> {
     plan: Plan,
-    medium: Cells,
+    medium: Cells<'a>,
 }
 
 #[derive(Default)]
@@ -46,10 +48,11 @@ struct CellCanvas {
     texts: Vec<(CellPoint, String, Arc<Style>)>,
 }
 
-impl Cells {
+impl Cells<'_> {
     fn lines(self, text: &str) -> Vec<String> {
         let mut prose = Prose::default();
         prose.push(text, &Arc::default());
+        let prose = prose.with_word_breaks(self.dictionary);
         // An author who breaks lines has said where they should end.
         let width = if text.contains('\n') { self.label_width * 3 / 2 } else { self.label_width };
         let lines = prose.wrap(width.max(prose.width_range().0.min(MAX_WORD)));
@@ -70,7 +73,7 @@ impl Cells {
     }
 }
 
-impl Medium for Cells {
+impl Medium for Cells<'_> {
     fn spacing(&self) -> Spacing {
         let apart = Size::new(if self.is_tight { 2.0 } else { 3.0 }, 2.0);
         Spacing {
@@ -114,12 +117,13 @@ impl Medium for Cells {
     }
 }
 
-impl Picture {
+impl<'a> Picture<'a> {
     /// Lays `mermaid` out for a column of this `width`, and takes its parts from `allowance`.
     pub(super) fn new(
         mermaid: &str,
         width: usize,
         allowance: &mut usize,
+        dictionary: Dictionary<'a>,
     ) -> Result<Self, DiagramError> {
         let left = std::mem::replace(allowance, allowance.saturating_sub(REFUSED_PARTS));
         let fits = |parts| {
@@ -130,7 +134,7 @@ impl Picture {
         let diagram = Diagram::from_mermaid(mermaid)?;
         fits(diagram.parts())?;
         *allowance = left - diagram.parts();
-        let (plan, medium) = fit(&diagram, width)?;
+        let (plan, medium) = fit(&diagram, width, dictionary)?;
         let pieces = plan.wires.iter().flat_map(|wire| wire.points.array_windows());
         let frames =
             plan.blocks.iter().map(|block| 2.0 * (block.frame.width() + block.frame.height()));
@@ -235,7 +239,7 @@ impl CellCanvas {
     }
 
     /// A header, and the rows under it.
-    fn table(&mut self, label: &Label, frame: Rect, medium: Cells) {
+    fn table(&mut self, label: &Label, frame: Rect, medium: Cells<'_>) {
         let (header, look) = (medium.lines(&label.text), &label.look);
         let y1 = frame.y0 + header.len().max(1) as f64 + 1.0;
         let rows = medium.rows(label);
@@ -255,7 +259,7 @@ impl CellCanvas {
         }
     }
 
-    fn inscribe(&mut self, Block { symbol, label, frame, align, .. }: &Block, medium: Cells) {
+    fn inscribe(&mut self, Block { symbol, label, frame, align, .. }: &Block, medium: Cells<'_>) {
         let middle = Point::new(
             (frame.x0 + frame.width() / 2.0).floor(),
             (frame.y0 + frame.height() / 2.0).floor(),
@@ -282,7 +286,11 @@ impl CellCanvas {
         }
     }
 
-    fn caption(&mut self, Wire { label, text_at, text_beside, points, .. }: &Wire, medium: Cells) {
+    fn caption(
+        &mut self,
+        Wire { label, text_at, text_beside, points, .. }: &Wire,
+        medium: Cells<'_>,
+    ) {
         if label.text.is_empty() {
             return;
         }

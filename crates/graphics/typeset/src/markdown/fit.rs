@@ -3,6 +3,7 @@
 use inkgate_diagram::{Diagram, DiagramError, Packing, Plan};
 
 use super::diagram::Cells;
+use crate::Dictionary;
 
 /// A diagram with more nodes and edges is not packed, which takes many layouts.
 const MAX_PACKED: usize = 200;
@@ -40,7 +41,11 @@ const ATTEMPTS: [(Arrangement, usize); 12] = {
 };
 
 /// The first layout that is at most `columns` wide, or else a narrow one, with what measured it.
-pub(super) fn fit(diagram: &Diagram, columns: usize) -> Result<(Plan, Cells), DiagramError> {
+pub(super) fn fit<'a>(
+    diagram: &Diagram,
+    columns: usize,
+    dictionary: Dictionary<'a>,
+) -> Result<(Plan, Cells<'a>), DiagramError> {
     // A plan is measured from the middle of its first column to that of its last.
     let width = columns as f64 - 1.0;
     let attempt = |arrangement, label_width| {
@@ -51,10 +56,11 @@ pub(super) fn fit(diagram: &Diagram, columns: usize) -> Result<(Plan, Cells), Di
             Arrangement::Packed(_) if diagram.parts() > MAX_PACKED => return None,
             Arrangement::Packed(share) => diagram.pack(Packing { width, row_width: share * width }),
         }
-        let medium = Cells { label_width, is_tight: matches!(arrangement, Arrangement::Packed(_)) };
+        let is_tight = matches!(arrangement, Arrangement::Packed(_));
+        let medium = Cells { label_width, is_tight, dictionary };
         Some(diagram.lay_out(&medium).finish().map(|plan| (plan, medium)))
     };
-    let (mut layouts, mut hopeless) = (Vec::<(Plan, Cells)>::new(), None);
+    let (mut layouts, mut hopeless) = (Vec::<(Plan, Cells<'_>)>::new(), None);
     for (arrangement, label_width) in ATTEMPTS {
         if hopeless == Some(arrangement) {
             continue;

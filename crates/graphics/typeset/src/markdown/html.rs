@@ -1,14 +1,10 @@
 //! The HTML that READMEs use, as the events of the Markdown that means the same. What has a tag that
 //! is not known here stays HTML, so that no word is lost.
 
-mod token;
-
 use std::collections::HashSet;
 
-use html_escape::decode_html_entities;
+use inkgate_html::{Element, Token, tokens};
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
-
-use self::token::{Element, Token, tokens};
 
 /// Elements inside more than this many others give only their text.
 const MAX_OPEN: usize = 40;
@@ -127,18 +123,19 @@ impl<'a> Translator<'a> {
         self.close_from(outside);
     }
 
-    fn inline(&mut self, tokens: &[Token<'_>]) {
+    fn inline(&mut self, tokens: &[Token]) {
         self.is_inline = true;
         tokens.iter().for_each(|token| self.token(token));
         self.is_inline = false;
     }
 
-    fn token(&mut self, token: &Token<'_>) {
+    fn token(&mut self, token: &Token) {
         match token {
             Token::Text(text) => self.text(text),
             Token::Open(element) => self.element(element),
             Token::Close(name) if name == "br" => self.emit(Event::HardBreak),
             Token::Close(name) => self.close(name),
+            Token::Other => {}
         }
     }
 
@@ -153,13 +150,13 @@ impl<'a> Translator<'a> {
                 });
             }
             if !word.is_empty() {
-                let word = decode_html_entities(word).into_owned().into();
+                let word = word.to_owned().into();
                 self.words(if is_code { Event::Code(word) } else { Event::Text(word) });
             }
         }
     }
 
-    fn element(&mut self, element: &Element<'_>) {
+    fn element(&mut self, element: &Element) {
         let name = &element.name;
         let mut open = Open { name: Some(name.clone()), end: None, is_code: false };
         // These need no closing tag before the next of their kind.
@@ -195,7 +192,7 @@ impl<'a> Translator<'a> {
         self.open.push(open);
     }
 
-    fn image(&mut self, element: &Element<'_>) {
+    fn image(&mut self, element: &Element) {
         let [dest_url, description] =
             ["src", "alt"].map(|name| attribute(Some(element), name).into());
         let (title, id) = ("".into(), "".into());
@@ -204,11 +201,11 @@ impl<'a> Translator<'a> {
         self.emit(Event::End(TagEnd::Image));
     }
 
-    fn preformatted(&mut self, content: &[Token<'_>]) {
+    fn preformatted(&mut self, content: &[Token]) {
         let pieces = content.iter().map(|token| match token {
-            Token::Text(text) => decode_html_entities(text),
-            Token::Open(element) if element.name == "br" => "\n".into(),
-            _ => "".into(),
+            Token::Text(text) => text,
+            Token::Open(element) if element.name == "br" => "\n",
+            _ => "",
         });
         let code = String::from_iter(pieces).trim_matches('\n').to_owned();
         self.emit(Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)));
@@ -216,9 +213,9 @@ impl<'a> Translator<'a> {
         self.emit(Event::End(TagEnd::CodeBlock));
     }
 
-    fn table(&mut self, content: &[Token<'_>]) {
-        let starts = |token: &Token<'_>, names: &[&str]| matches!(token, Token::Open(element) if names.contains(&&*element.name));
-        let mut rows: Vec<Vec<&[Token<'_>]>> = Vec::new();
+    fn table(&mut self, content: &[Token]) {
+        let starts = |token: &Token, names: &[&str]| matches!(token, Token::Open(element) if names.contains(&&*element.name));
+        let mut rows: Vec<Vec<&[Token]>> = Vec::new();
         for row in content.split(|token| starts(token, &["tr"])) {
             let mut pieces = row.chunk_by(|_, next| !starts(next, &["td", "th"])).peekable();
             // A caption, or text that has strayed out of the cells, goes above the table.
@@ -291,21 +288,22 @@ impl<'a> Translator<'a> {
     }
 }
 
-fn known_tokens(html: &str) -> Option<Vec<Token<'_>>> {
-    let is_known = |token: &Token<'_>| match token {
+fn known_tokens(html: &str) -> Option<Vec<Token>> {
+    let is_known = |token: &Token| match token {
         Token::Text(_) => true,
+        Token::Other => false,
         // The cells beside it in later rows would stand under the wrong heading.
         Token::Open(cell) if cell.attribute("rowspan").is_some_and(|it| it != "1") => false,
         Token::Open(Element { name, .. }) | Token::Close(name) => meaning(name, None).is_some(),
     };
     let is_cell =
-        |token: &&Token<'_>| matches!(token, Token::Open(it) if matches!(&*it.name, "td" | "th"));
-    tokens(html)
+        |token: &&Token| matches!(token, Token::Open(it) if matches!(&*it.name, "td" | "th"));
+    Some(Vec::from_iter(tokens(html).map(|(token, _)| token)))
         .filter(|it| it.iter().all(is_known) && it.iter().filter(is_cell).count() <= MAX_CELLS)
 }
 
 /// Takes what lies before the closing tag of this name, and that tag.
-fn take_content<'t, 'h>(tokens: &mut &'t [Token<'h>], name: &str) -> &'t [Token<'h>] {
+fn take_content<'t>(tokens: &mut &'t [Token], name: &str) -> &'t [Token] {
     let mut parts = tokens.splitn(2, |token| matches!(token, Token::Close(it) if it == name));
     let content = parts.next().unwrap_or_default();
     *tokens = parts.next().unwrap_or_default();
@@ -313,7 +311,7 @@ fn take_content<'t, 'h>(tokens: &mut &'t [Token<'h>], name: &str) -> &'t [Token<
 }
 
 /// A cell, and an empty one for each further column that it spans.
-fn spanned<'t, 'h>(cell: &'t [Token<'h>]) -> impl Iterator<Item = &'t [Token<'h>]> {
+fn spanned(cell: &[Token]) -> impl Iterator<Item = &[Token]> {
     let span = match cell.first() {
         Some(Token::Open(element)) => attribute(Some(element), "colspan").parse().unwrap_or(1),
         _ => 1,
@@ -321,11 +319,11 @@ fn spanned<'t, 'h>(cell: &'t [Token<'h>]) -> impl Iterator<Item = &'t [Token<'h>
     [cell].into_iter().chain(std::iter::repeat_n(&[][..], span.clamp(1, MAX_COLUMNS) - 1))
 }
 
-fn attribute(element: Option<&Element<'_>>, name: &str) -> String {
-    element.and_then(|it| it.attribute(name)).unwrap_or_default().into_owned()
+fn attribute(element: Option<&Element>, name: &str) -> String {
+    element.and_then(|it| it.attribute(name)).unwrap_or_default().to_owned()
 }
 
-fn meaning(name: &str, element: Option<&Element<'_>>) -> Option<Meaning> {
+fn meaning(name: &str, element: Option<&Element>) -> Option<Meaning> {
     Some(match name {
         "p" | "div" | "center" | "details" | "section" | "figure" | "figcaption" | "caption"
         | "dl" | "dt" | "dd" | "pre" => Meaning::Block(Tag::Paragraph),

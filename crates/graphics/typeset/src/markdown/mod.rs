@@ -28,7 +28,7 @@ use self::table::Table;
 use self::theme::{BLUE, CODE_BACKGROUND, GREEN, MUTED, ORANGE, PURPLE, RED, RULE, color, colored};
 use crate::literal::is_forbidden;
 use crate::sheet::Sheet;
-use crate::{Diagnostic, Typeset, TypesetError};
+use crate::{Diagnostic, Dictionary, Typeset, TypesetError};
 
 pub(crate) const MAX_DEPTH: usize = 100;
 const MAX_DIAGNOSTICS: usize = 20;
@@ -40,10 +40,16 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_GFM);
 
-pub(crate) fn typeset(source: &str, at: CellPoint, width: usize) -> Result<Typeset, TypesetError> {
+pub(crate) fn typeset(
+    source: &str,
+    at: CellPoint,
+    width: usize,
+    dictionary: Dictionary<'_>,
+) -> Result<Typeset, TypesetError> {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let mut writer = Writer {
         source: &source,
+        dictionary,
         offset: 0,
         column: Column::new(Sheet::new(GridBuilder::default(), at), width),
         prose: Prose::default(),
@@ -72,6 +78,7 @@ pub(crate) fn typeset(source: &str, at: CellPoint, width: usize) -> Result<Types
 
 struct Writer<'a> {
     source: &'a str,
+    dictionary: Dictionary<'a>,
     /// Where in the source the current event starts.
     offset: usize,
     column: Column,
@@ -89,7 +96,7 @@ struct Writer<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn event(&mut self, event: Event<'_>) -> Result<(), TypesetError> {
         match event {
             Event::Start(tag) => self.start(tag)?,
@@ -199,7 +206,7 @@ impl Writer<'_> {
             TagEnd::Image => self.prose.push("]", &style),
             TagEnd::TableCell => {
                 if let Some(table) = &mut self.table {
-                    table.cells.push(mem::take(&mut self.prose));
+                    table.cells.push(mem::take(&mut self.prose).with_word_breaks(self.dictionary));
                 }
             }
             TagEnd::Item => self.close()?,
@@ -243,8 +250,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn diagram(&mut self, mermaid: &str) -> Option<Picture> {
-        let error = match Picture::new(mermaid, self.column.width(), &mut self.diagram_parts) {
+    fn diagram(&mut self, mermaid: &str) -> Option<Picture<'a>> {
+        let error = match Picture::new(
+            mermaid,
+            self.column.width(),
+            &mut self.diagram_parts,
+            self.dictionary,
+        ) {
             Ok(picture) => {
                 let (needed, width) = (picture.width(), self.column.width());
                 let message = "A Mermaid diagram is wider than the text around it.";
@@ -296,7 +308,10 @@ impl Writer<'_> {
 
     /// Sets the text that waits, and returns the width that it took.
     fn flush(&mut self) -> Result<usize, TypesetError> {
-        if self.prose.is_empty() { Ok(0) } else { self.column.prose(&mem::take(&mut self.prose)) }
+        if self.prose.is_empty() {
+            return Ok(0);
+        }
+        self.column.prose(&mem::take(&mut self.prose).with_word_breaks(self.dictionary))
     }
 
     fn open(&mut self, margin: Margin) -> Result<(), TypesetError> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use inkgate_cells::{Style, clusters, text_width};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
+use crate::Dictionary;
 use crate::sheet::Sheet;
 
 /// A paragraph, a heading or a table cell.
@@ -14,6 +15,8 @@ pub(super) struct Prose {
     text: String,
     /// Each style, with the offset at which it ends.
     spans: Vec<(usize, Arc<Style>)>,
+    /// The offsets between words that no space or sign separates.
+    word_breaks: Vec<usize>,
 }
 
 /// One wrapped line of some [`Prose`].
@@ -41,6 +44,12 @@ impl Prose {
             *end = start.max(last + joined);
         }
         self.spans.push((self.text.len(), style.clone()));
+    }
+
+    /// Call it once all of the text is there.
+    pub(super) fn with_word_breaks(self, dictionary: Dictionary<'_>) -> Self {
+        let word_breaks = dictionary.map(|it| it.word_breaks(&self.text)).unwrap_or_default();
+        Self { word_breaks, ..self }
     }
 
     pub(super) fn text_of(&self, line: &Line) -> &str {
@@ -107,11 +116,24 @@ impl Prose {
             Some(*end)
         });
         let (mut start, mut boundary) = (0, 0);
-        linebreaks(&self.text).filter_map(move |(end, opportunity)| {
+        self.breaks().filter_map(move |(end, opportunity)| {
             while boundary < end {
                 boundary = ends.next()?;
             }
             (boundary == end).then(|| (std::mem::replace(&mut start, end)..end, opportunity))
+        })
+    }
+
+    /// Unicode's places for a break and the dictionary's, in rising order.
+    fn breaks(&self) -> impl Iterator<Item = (usize, BreakOpportunity)> {
+        let mut by_rule = linebreaks(&self.text).peekable();
+        let mut by_dictionary = self.word_breaks.iter().peekable();
+        std::iter::from_fn(move || {
+            let &(next, _) = by_rule.peek()?;
+            match by_dictionary.next_if(|at| **at <= next) {
+                Some(&at) if at < next => Some((at, BreakOpportunity::Allowed)),
+                _ => by_rule.next(),
+            }
         })
     }
 }

@@ -14,8 +14,8 @@ fn apply(cells: &mut Grid, Update { first_row, cells: new }: Update) {
 fn a_new_line_changes_only_the_last_rows() {
     for line in ["plain\n", "\x1b[32mgreen\x1b[m\r\n"] {
         let mut stream = Stream::of_file("build.log");
-        stream.push(&line.repeat(5_000)).unwrap();
-        let update = stream.push("last\n").unwrap();
+        stream.push(&line.repeat(5_000), None).unwrap();
+        let update = stream.push("last\n", None).unwrap();
         assert!(update.first_row > 4_800);
         assert_eq!(update.cells.bounds().unwrap().bottom(), 5_001);
     }
@@ -25,7 +25,7 @@ fn a_new_line_changes_only_the_last_rows() {
 fn past_the_limit_the_older_half_goes_and_the_rest_moves_up() {
     let (mut stream, mut cells) = (Stream::of_file("build.log"), Grid::default());
     for part in ["first", &"\n".repeat(400_000), "kept", &"\n".repeat(100_001), "last"] {
-        apply(&mut cells, stream.push(part).unwrap());
+        apply(&mut cells, stream.push(part, None).unwrap());
     }
     assert!(stream.is_cut());
     assert_eq!(text(&cells).split_whitespace().collect::<Vec<_>>(), ["kept", "last"]);
@@ -45,7 +45,7 @@ proptest! {
         let (mut stream, mut cells, mut start) = (Stream::of_file(name), Grid::default(), 0);
         for size in sizes.into_iter().chain([source.len()]) {
             let end = source.ceil_char_boundary(start + size);
-            apply(&mut cells, stream.push(&source[start..end]).unwrap());
+            apply(&mut cells, stream.push(&source[start..end], None).unwrap());
             start = end;
         }
         let whole = render(&source, Format::of_file(name, &source), CellPoint::default(), None);

@@ -29,6 +29,12 @@ pub trait Measure {
     /// The width of the widest piece of text inside which no line should break. Pieces over
     /// [`MAX_WORD_WIDTH`] do not count.
     fn widest_word(&self, block: &TextBlock<'_>) -> f64;
+
+    /// The byte offsets between two words that only a dictionary can tell apart, as in Thai, in
+    /// rising order.
+    fn word_breaks(&self, _text: &str) -> Vec<usize> {
+        Vec::new()
+    }
 }
 
 /// Text, with all that decides its line breaks.

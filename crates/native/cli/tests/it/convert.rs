@@ -47,6 +47,19 @@ fn a_board_goes_through_pipes_and_pictures_unchanged() {
     assert_eq!(piped(&home, &["--to", "inkgate"], &svg), project);
     assert_eq!(piped(&home, &["--from", "txt", "--to", "txt"], FLOW.as_bytes()), FLOW.as_bytes());
     assert!(home.run(&["convert", "-", "-o", "-"]).unwrap_err().contains("--to"));
+    let refusal = home.run(&["convert", "-", "-o", "a.pdf"]).unwrap_err();
+    assert!(refusal.contains(".inkgate, .png, .svg, .drawio, .excalidraw, .mmd, .txt or .ansi"));
+}
+
+#[test]
+fn thai_in_cells_wraps_between_words_in_prose_tables_and_diagrams() {
+    const WORD: &str = "ประเทศ";
+    let run = WORD.repeat(30);
+    let markdown = format!("{run}\n\n| {run} | b |\n|-|-|\n\n```mermaid\ngraph TD\na[{run}]\n```");
+    let cells = piped(&Home::new(), &["--from", "md", "--to", "txt"], markdown.as_bytes());
+    let cells = String::from_utf8(cells).unwrap();
+    assert_eq!(cells.matches(WORD).count(), 90, "{cells}");
+    assert!(!cells.contains("mermaid") && cells.lines().count() > 12, "{cells}");
 }
 
 #[test]
