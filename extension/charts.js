@@ -1,6 +1,6 @@
 // The file worker's way to the wasm that lays charts out. That is large, so it loads only for a chart.
 
-/** @type {{ to_svg(request: string, now: number): string }} */
+/** @type {{ render(request: string, now: number): string }} */
 let module;
 
 export async function loadCharts() {
@@ -11,6 +11,6 @@ export async function loadCharts() {
 }
 
 /** @param {string} request */
-export function chartToSvg(request) {
-  return module.to_svg(request, Date.now());
+export function renderChart(request) {
+  return module.render(request, Date.now());
 }

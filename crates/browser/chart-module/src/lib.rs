@@ -2,9 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
-/// Takes the JSON of a `ChartRequest`, and gives that of what [`inkgate_charts::to_svg`] returns.
+/// Takes the JSON of a `ChartRequest`, and gives that of what [`inkgate_charts::render`] returns.
 #[wasm_bindgen]
-pub fn to_svg(request: &str, now: f64) -> Result<String, JsError> {
-    let svg = inkgate_charts::to_svg(&serde_json::from_str(request)?, now as i64);
-    Ok(serde_json::to_string(&svg)?)
+pub fn render(request: &str, now: f64) -> Result<String, JsError> {
+    let chart = inkgate_charts::render(&serde_json::from_str(request)?, now as i64);
+    Ok(serde_json::to_string(&chart)?)
 }

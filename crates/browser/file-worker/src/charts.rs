@@ -1,6 +1,6 @@
 //! Laying charts out with the wasm module that is loaded for them.
 
-use inkgate_diagram::{ChartRenderer, ChartRequest, DiagramError};
+use inkgate_diagram::{ChartRenderer, ChartRequest, DiagramError, RenderedChart};
 use inkgate_protocol::to_json;
 use wasm_bindgen::prelude::*;
 
@@ -11,8 +11,8 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = loadCharts)]
     async fn load_charts() -> Result<(), JsValue>;
 
-    #[wasm_bindgen(catch, js_name = chartToSvg)]
-    fn chart_to_svg(request: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(catch, js_name = renderChart)]
+    fn render_chart(request: &str) -> Result<String, JsValue>;
 }
 
 pub(crate) async fn load() -> Outcome<ChartRenderer> {
@@ -20,8 +20,8 @@ pub(crate) async fn load() -> Outcome<ChartRenderer> {
     Ok(render)
 }
 
-fn render(request: &ChartRequest) -> Result<String, DiagramError> {
-    let answer = chart_to_svg(&to_json(request))
+fn render(request: &ChartRequest) -> Result<RenderedChart, DiagramError> {
+    let answer = render_chart(&to_json(request))
         .map_err(|_| DiagramError::invalid("the chart stopped the module that lays it out"))?;
     serde_json::from_str(&answer).map_err(DiagramError::invalid)?
 }

@@ -1,18 +1,129 @@
 //! Rewriting the Mermaid from which the library would drop words.
 
+use inkgate_diagram::ChartSource;
+
 /// The HTML that a chart's labels may have. Any other `<word>` is text, as in `Vec<T>`.
 const TAGS: [&str; 12] =
     ["a", "b", "br", "code", "em", "i", "small", "span", "strong", "sub", "sup", "u"];
 
-pub(crate) fn repaired(header: &str, mermaid: &str) -> String {
+/// The words that start a statement of a gantt or a journey, other than a task.
+const KEYWORDS: [&str; 13] = [
+    "axisFormat",
+    "dateFormat",
+    "excludes",
+    "gantt",
+    "includes",
+    "inclusiveEndDates",
+    "journey",
+    "section",
+    "tickInterval",
+    "title",
+    "topAxis",
+    "weekday",
+    "weekend",
+];
+
+pub(crate) fn repaired(source: &ChartSource) -> String {
+    let (header, mermaid) = (&*source.header, &*source.text);
+    let in_body = |mermaid: &str, change: fn(&str) -> String| {
+        in_lines_from(source.preamble_lines, mermaid, change)
+    };
     match header {
-        "journey" => with_a_first_section(mermaid),
+        "gantt" => with_escaped_brackets(&in_body(mermaid, one_statement_to_a_line)),
+        "journey" => {
+            let mermaid = in_body(mermaid, one_statement_to_a_line);
+            with_a_first_section(&in_body(&mermaid, with_escaped_signs))
+        }
+        "timeline" => with_escaped_brackets(&in_body(mermaid, with_escaped_signs)),
+        "venn-beta" => with_escaped_brackets(&in_body(mermaid, with_a_bare_title)),
         // These keep angle brackets, or have them in their grammar.
         _ if ["C4", "railroad", "zenuml"].iter().any(|kind| header.starts_with(kind)) => {
             mermaid.to_owned()
         }
         _ => with_escaped_brackets(mermaid),
     }
+}
+
+/// Changes each line from the index `first` on, but for comments and the like.
+fn in_lines_from(first: usize, mermaid: &str, change: fn(&str) -> String) -> String {
+    let lines = mermaid.lines().enumerate().map(|(index, line)| {
+        let start = line.trim_start();
+        let is_kept = ["%%", "#", "accDescr", "accTitle", "click ", "todayMarker "]
+            .iter()
+            .any(|it| start.starts_with(it));
+        if index >= first && !is_kept { change(line) + "\n" } else { format!("{line}\n") }
+    });
+    lines.collect()
+}
+
+/// The library would drop all that follows a semicolon. One in the middle of a name stays.
+fn one_statement_to_a_line(line: &str) -> String {
+    let is_statement = |text: &str| {
+        let is_task = text.split_once(':').is_some_and(|(_, data)| {
+            data.contains(|it: char| it.is_ascii_digit()) || data.contains("until ")
+        });
+        is_task || text.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
+    };
+    let mut text = String::new();
+    for (index, piece) in line.split(';').enumerate() {
+        let last = text.rsplit('\n').next().unwrap_or_default();
+        let is_next = is_statement(last) && !ends_in_entity(last) && {
+            // After a task's data no name can go on, so what follows starts one.
+            is_statement(piece)
+                || (last.contains(':') && !piece.trim().is_empty() && !is_heading(last))
+        };
+        text.extend([
+            if index == 0 {
+                ""
+            } else if is_next {
+                "\n"
+            } else {
+                ";"
+            },
+            piece,
+        ]);
+    }
+    text
+}
+
+/// The library would end a title, a section or a name at the sign in "C#", "#12" or "dig; sow".
+fn with_escaped_signs(line: &str) -> String {
+    let end = line
+        .find(':')
+        .filter(|_| !is_heading(line))
+        .unwrap_or(line.trim_end_matches([';', ' ']).len());
+    let mut text = String::new();
+    for (at, character) in line[..end].char_indices() {
+        let (before, after) = (&line[..at], &line[at + character.len_utf8()..]);
+        let starts_entity = || after.split_once(';').is_some_and(|(name, _)| is_entity_name(name));
+        match character {
+            '#' if before.ends_with(' ') && after.starts_with(' ') => return text + &line[at..],
+            '#' if !starts_entity() => text.push_str("#35;"),
+            ';' if !ends_in_entity(before) => text.push_str("#59;"),
+            other => text.push(other),
+        }
+    }
+    text + &line[end..]
+}
+
+fn is_heading(statement: &str) -> bool {
+    matches!(statement.split_whitespace().next(), Some("title" | "section"))
+}
+
+/// Whether a semicolon after `text` would end something like `#quot;`.
+fn ends_in_entity(text: &str) -> bool {
+    text.rsplit_once(['#', '&']).is_some_and(|(_, name)| is_entity_name(name))
+}
+
+fn is_entity_name(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// The library would show the quotes.
+fn with_a_bare_title(line: &str) -> String {
+    let quoted = line.trim().strip_prefix("title \"").and_then(|it| it.strip_suffix('"'));
+    let bare = quoted.filter(|title| !title.contains(['"', '#', ';']));
+    bare.map_or_else(|| line.to_owned(), |title| format!("title {title}"))
 }
 
 /// Tasks before the first section get one with no name.

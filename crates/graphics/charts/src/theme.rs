@@ -3,6 +3,7 @@
 use merman::MermaidConfig;
 use serde_json::{Value, json};
 
+/// [`Chart::INK`](inkgate_diagram::Chart::INK), which a test holds it to.
 const INK: &str = "#1e293b";
 const LINE: &str = "#64748b";
 const FAINT_LINE: &str = "#cbd5e1";
@@ -30,7 +31,12 @@ pub(crate) const CSS: &str = ".today { display: none; } \
     .grid .tick line { stroke: #cbd5e1; } .grid .tick text { font-size: 11px; } \
     .arrow { stroke-width: 3px; } .eventWrapper { filter: none; } \
     .edgeLabel rect { opacity: 1; } .treemapLeaf { stroke: #ffffff; } .frame-title { font-size: 14px; } \
-    .sections .cluster rect, .node rect.composite { fill: #f1f5f9; stroke: #cbd5e1; }";
+    .sections .cluster rect, .node rect.composite { fill: #f1f5f9; stroke: #cbd5e1; } \
+    .block .flowchart-link { stroke-width: 1.5px; } \
+    .block .node .label-container { stroke-width: 1.5px; } \
+    .participant-box { fill: #dbeafe; stroke: #1e40af; stroke-width: 1.5px; } \
+    .occurrence { fill: #dbeafe; stroke: #1e40af; stroke-width: 1px; } \
+    .message-line { stroke: #475569; stroke-width: 1.5px; }";
 
 /// A chart's own front matter and directives win over this, save for the names in `secure`.
 pub(crate) fn config(header: &str) -> MermaidConfig {
@@ -42,14 +48,15 @@ pub(crate) fn config(header: &str) -> MermaidConfig {
         "fontFamily": "sans-serif",
         // Use cases put plain labels off their centres.
         "htmlLabels": header == "usecase-beta",
-        "themeVariables": variables(),
-        "gantt": { "barHeight": 26, "barGap": 6, "fontSize": 13, "sectionFontSize": 13, "leftPadding": 130 },
+        "themeVariables": variables(header),
+        "gantt": { "barHeight": 26, "barGap": 6, "fontSize": 13, "sectionFontSize": 13, "leftPadding": 130, "rightPadding": 200 },
+        "block": { "padding": 16 },
         "packet": { "blockFillColor": "#dbeafe", "blockStrokeColor": "#1e40af", "labelColor": INK },
         "sankey": { "linkColor": "source", "width": 900, "height": 540 },
     }))
 }
 
-fn variables() -> Value {
+fn variables(header: &str) -> Value {
     let [blue, amber, green, _, rose, _, _, slate, ..] = SERIES;
     let mut variables = json!({
         "fontFamily": "sans-serif",
@@ -63,7 +70,12 @@ fn variables() -> Value {
         "secondaryColor": "#fef3c7",
         "tertiaryColor": WASH,
         "clusterBorder": FAINT_LINE,
-        "archGroupBorderColor": LINE,
+        "archGroupBorderColor": "#94a3b8",
+        "archGroupBorderWidth": "1px",
+        "archEdgeColor": LINE,
+        "archEdgeArrowColor": LINE,
+        "archEdgeWidth": "2",
+        "arrowheadColor": LINE,
         "relationLabelBackground": PAPER,
         "requirementEdgeLabelBackground": PAPER,
         "commitLabelBackground": WASH,
@@ -72,7 +84,7 @@ fn variables() -> Value {
         "pieOpacity": "1",
         "pieStrokeColor": PAPER,
         "pieOuterStrokeWidth": "0px",
-        "radar": { "graticuleOpacity": 0.15, "curveOpacity": 0.6 },
+        "radar": { "graticuleOpacity": 0.15, "curveOpacity": 0.15 },
     });
     let gantt = [
         ("sectionBkgColor", blue.1),
@@ -96,7 +108,8 @@ fn variables() -> Value {
     }
     for (index, (line, fill)) in SERIES.into_iter().enumerate() {
         let from_zero = [
-            ("cScale", fill),
+            // A radar has one colour for a curve and for its faint inside.
+            ("cScale", if header == "radar-beta" { line } else { fill }),
             ("cScaleInv", line),
             ("cScalePeer", line),
             ("cScaleLabel", INK),

@@ -4,7 +4,7 @@
 use std::fs;
 
 use inkgate_diagram::{ChartRequest, DiagramError, ErrorLocation, is_mermaid};
-use inkgate_document::{Geometry, Keep, Object, Project};
+use inkgate_document::{Form, Geometry, Keep, Object, Project};
 use inkgate_interchange::{ImportError, Imported, import_with_charts};
 use inkgate_render::{Fonts, Placeholders};
 use proptest::prelude::*;
@@ -18,7 +18,7 @@ thread_local! {
 }
 
 fn open_at<const TIME: i64>(mermaid: &str) -> Result<Imported, ImportError> {
-    let render = |request: &ChartRequest| inkgate_charts::to_svg(request, TIME);
+    let render = |request: &ChartRequest| inkgate_charts::render(request, TIME);
     FONTS.with(|fonts| import_with_charts("chart.mmd", mermaid.as_bytes(), fonts, Some(render)))
 }
 
@@ -107,6 +107,88 @@ fn words_that_the_library_would_drop_are_kept() {
     assert_eq!(words(&open("block\na[\"List<Item>\"]")), "List<Item>");
     let journey = words(&open("journey\nPick: 3: Me\nsection Later\nSell: 5: Me"));
     assert!(["Pick", "Later", "Sell"].iter().all(|word| journey.contains(word)), "{journey}");
+}
+
+#[test]
+fn statements_that_share_a_line_are_all_drawn() {
+    let file = |mermaid: &str| open(mermaid).to_file(Keep::ALL);
+    for lines in [
+        "gantt\ndateFormat YYYY-MM-DD\nsection Beds\nDig : a, 2025-03-01, 3d\nSow;rake : after a, 2d",
+        "journey\nsection Early\nPick: 3: Me\nSell: 5: You",
+    ] {
+        let (header, body) = lines.split_once('\n').unwrap();
+        assert_eq!(file(&format!("{header}\n{};", body.replace('\n', "; "))), file(lines));
+    }
+}
+
+#[test]
+fn a_hash_or_a_semicolon_does_not_end_a_name() {
+    let journey = words(&open("journey\ntitle C# week\nsection Dig; sow\nFix #12 now: 3: Me"));
+    assert!(
+        ["C# week", "Dig; sow", "Fix #12 now"].iter().all(|it| journey.contains(it)),
+        "{journey}"
+    );
+    assert!(words(&open("timeline\nC# era : Mono")).contains("C# era"));
+}
+
+#[test]
+fn words_that_do_not_reach_the_picture_are_named() {
+    for (mermaid, missing) in [
+        // The parser skips the first, and the layout leaves out the others.
+        ("gantt\n%% why\nDig : 2025-03-01, 3d #urgent", r#""urgent" (line 3)"#),
+        ("\ngantt\nsection Idle\nsection Beds\nDig : 2025-03-01, 3d", r#""Idle" (line 3)"#),
+        ("treemap\n\"Field\": 90000\n\"Pot\": 1", r#""Pot" (line 3)"#),
+    ] {
+        let notes = open_at::<NOW>(mermaid).unwrap().notes;
+        assert_eq!(notes, [format!("The chart does not show these words: {missing}.")]);
+    }
+}
+
+#[test]
+fn c4_has_bound_arrows_that_point_as_they_are_written() {
+    let project = open(
+        "C4Container\nPerson(a, \"Grower\")\nBoundary(z, \"Farm\") {\nContainerDb(b, \"Barn\", \"C#35;\")\n}\n\
+        Rel(a, b, \"Fills\")\nRel_Back(a, b, \"Feeds\")\nRel_U(a, b, \"Minds\")\nBiRel(a, b, \"Talks\")",
+    );
+    assert!(words(&project).contains("[Container: C#]"));
+    let targets = |text: &str| {
+        let line = objects(&project).into_iter().find(|it| it.text() == Some(text)).unwrap();
+        let ends = line.bindings().zip(line.geometry.as_connector().unwrap().heads());
+        let form = |id| project.get(id).unwrap().object.geometry.as_shape().unwrap().form.unwrap();
+        Vec::from_iter(ends.filter(|(_, head)| head.is_some()).map(|(id, _)| form(id)))
+    };
+    let (person, barn) = (Form::Person, Form::Cylinder);
+    assert_eq!(["Fills", "Feeds", "Minds"].map(targets), [[barn], [person], [barn]]);
+    assert_eq!(targets("Talks"), [person, barn]);
+    assert!(refusal("C4Context\nPerson(a, \"A\")\nRel(a, nobody, \"x\")").cause.contains("nobody"));
+}
+
+#[test]
+fn words_on_a_dark_fill_are_light() {
+    let project = open("block\na[\"Night\"] b[\"Day\"]\nstyle a fill:#223");
+    let color = |text| {
+        objects(&project)
+            .into_iter()
+            .find(|it| it.text() == Some(text))
+            .unwrap()
+            .text_color()
+            .rgba()
+    };
+    assert_eq!([color("Night"), color("Day")], [[255; 4], [0x1e, 0x29, 0x3b, 255]]);
+}
+
+#[test]
+fn no_line_of_an_architecture_crosses_a_name() {
+    let project =
+        open("architecture-beta\nservice a(server)[Mill]\nservice b(disk)[Barn]\na:B <--> T:b");
+    FONTS.with(|fonts| {
+        let (names, others): (Vec<_>, Vec<_>) =
+            objects(&project).into_iter().partition(|it| matches!(it.geometry, Geometry::Text(_)));
+        assert_eq!(names.len(), 2);
+        for name in names.into_iter().map(|it| it.frame(fonts).inset(-3.0)) {
+            assert!(!others.iter().any(|it| it.frame(fonts).overlaps(name)));
+        }
+    });
 }
 
 #[test]

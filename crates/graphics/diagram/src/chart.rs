@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use inkgate_document::Object;
 use serde::{Deserialize, Serialize};
 
-use crate::{DiagramError, mermaid};
+use crate::{CardGraph, DiagramError, mermaid};
 
 /// The Mermaid of a chart, without a byte-order mark, CRLF, a code fence or a margin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct ChartSource {
     pub text: String,
     /// How many lines came before that.
     pub skipped_lines: usize,
+    /// How many lines of `text` come before the header, such as those of front matter.
+    pub preamble_lines: usize,
     /// The chart's title.
     pub title: Option<String>,
 }
@@ -39,8 +41,27 @@ pub struct ChartRequest {
     pub advances: BTreeMap<char, [f64; 2]>,
 }
 
-/// Lays a chart out as SVG.
-pub type ChartRenderer = fn(&ChartRequest) -> Result<String, DiagramError>;
+/// Reads a chart with the library.
+pub type ChartRenderer = fn(&ChartRequest) -> Result<RenderedChart, DiagramError>;
+
+/// What the library made of a chart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RenderedChart {
+    /// What there is to draw.
+    pub body: ChartBody,
+    /// The words of the Mermaid that the picture should show, in their order there, each with its
+    /// line. The library drops some in silence.
+    pub words: Vec<(usize, String)>,
+}
+
+/// A chart before it is objects.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ChartBody {
+    /// As the library lays it out.
+    Svg(String),
+    /// For a kind that the layout of flowcharts suits better.
+    Cards(CardGraph),
+}
 
 /// A chart as objects. Its top left corner is the origin.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,4 +72,9 @@ pub struct Chart {
     pub title: Option<String>,
     /// What could not be kept, a sentence each.
     pub notes: Vec<String>,
+}
+
+impl Chart {
+    /// The colour of the words that an author gave none, as `0xRRGGBB`.
+    pub const INK: u32 = 0x1e293b;
 }

@@ -6,6 +6,7 @@
 
 pub mod limits;
 
+mod cards;
 mod chart;
 mod declaration;
 mod earlier;
@@ -23,7 +24,8 @@ mod sequence;
 mod timeline;
 mod tree;
 
-pub use chart::{Chart, ChartRenderer, ChartRequest, ChartSource};
+pub use cards::{Card, CardColors, CardGraph, CardLink};
+pub use chart::{Chart, ChartBody, ChartRenderer, ChartRequest, ChartSource, RenderedChart};
 pub use error::{DiagramError, ErrorLocation};
 pub use graph::{Direction, Packing};
 pub use look::{Label, Look, Symbol, Tips};

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{env, thread};
 
 use anyhow::{Result, bail};
-use inkgate_diagram::{ChartRequest, DiagramError, limits};
+use inkgate_diagram::{ChartRequest, DiagramError, RenderedChart, limits};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The hidden subcommand that the child runs.
@@ -21,10 +21,10 @@ const MEMORY_MIB: u64 = 1024;
 const STACK_BYTES: usize = 8 << 20;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
-type Svg = Result<String, DiagramError>;
+type Answer = Result<RenderedChart, DiagramError>;
 
 /// The binary's [`ChartRenderer`](inkgate_diagram::ChartRenderer).
-pub(crate) fn render(request: &ChartRequest) -> Svg {
+pub(crate) fn render(request: &ChartRequest) -> Answer {
     let output = run_child(request).map_err(|why| {
         DiagramError::invalid(format_args!("the process that lays charts out did not run: {why}"))
     })?;
@@ -55,24 +55,24 @@ fn this_program() -> io::Result<PathBuf> {
 pub(crate) fn serve() -> Result<()> {
     let request: ChartRequest = serde_json::from_reader(io::stdin().lock())?;
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
-    let svg = within_limits(limits::CHART_TIME, MEMORY_MIB, move || {
-        inkgate_charts::to_svg(&request, now)
+    let answer = within_limits(limits::CHART_TIME, MEMORY_MIB, move || {
+        inkgate_charts::render(&request, now)
     })?;
-    Ok(io::stdout().write_all(&serde_json::to_vec(&svg)?)?)
+    Ok(io::stdout().write_all(&serde_json::to_vec(&answer)?)?)
 }
 
 /// Work that passes a limit goes on until the process ends.
 fn within_limits(
     time: Duration,
     memory_mib: u64,
-    work: impl FnOnce() -> Svg + Send + 'static,
-) -> Result<Svg> {
-    let (sender, answer) = mpsc::channel();
+    work: impl FnOnce() -> Answer + Send + 'static,
+) -> Result<Answer> {
+    let (sender, receiver) = mpsc::channel();
     let start = Instant::now();
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()))?;
     loop {
-        match answer.recv_timeout(LOOK_EVERY) {
-            Ok(svg) => return Ok(svg),
+        match receiver.recv_timeout(LOOK_EVERY) {
+            Ok(answer) => return Ok(answer),
             Err(RecvTimeoutError::Disconnected) => bail!("the layout panicked"),
             Err(RecvTimeoutError::Timeout) => {}
         }
@@ -97,9 +97,9 @@ fn resident_bytes() -> u64 {
 mod tests {
     use super::*;
 
-    fn slow() -> Svg {
+    fn slow() -> Answer {
         thread::sleep(Duration::from_secs(60));
-        Ok(String::new())
+        Err(DiagramError::invalid("it was waited for"))
     }
 
     #[test]

@@ -1,5 +1,5 @@
 use inkgate_board::Board;
-use inkgate_diagram::{ChartRequest, DiagramError, ErrorLocation};
+use inkgate_diagram::{ChartBody, ChartRequest, DiagramError, ErrorLocation, RenderedChart};
 use inkgate_document::Object;
 use inkgate_interchange::lay_out_chart;
 use kurbo::Vec2;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::rig::{Rig, code, fonts};
 
 /// Stands in for the renderer: a bar and a text for each line after the first.
-fn bars(request: &ChartRequest) -> Result<String, DiagramError> {
+fn bars(request: &ChartRequest) -> Result<RenderedChart, DiagramError> {
     if request.source.text.contains("fault") {
         return Err(DiagramError {
             place: ErrorLocation::Line(2),
@@ -23,7 +23,9 @@ fn bars(request: &ChartRequest) -> Result<String, DiagramError> {
         )
     };
     let bars: String = request.source.text.lines().skip(1).enumerate().map(bar).collect();
-    Ok(format!("<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'>{bars}</svg>"))
+    let svg =
+        format!("<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'>{bars}</svg>");
+    Ok(RenderedChart { body: ChartBody::Svg(svg), words: Vec::new() })
 }
 
 fn draw(rig: &mut Rig, mermaid: &str) -> Value {

@@ -79,6 +79,7 @@ pub(crate) fn read(given: &str) -> Result<Option<ChartSource>> {
         header: spelling.to_owned(),
         text: without_margin(&lines),
         skipped_lines,
+        preamble_lines: header_line.saturating_sub(skipped_lines + 1),
         title,
     }))
 }

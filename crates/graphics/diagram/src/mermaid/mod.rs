@@ -135,3 +135,8 @@ fn first_word(statement: &str) -> (&str, &str) {
     let (word, rest) = statement.split_once(char::is_whitespace).unwrap_or((statement, ""));
     (word, rest.trim_start())
 }
+
+/// The words of a label that a library has read, without its markup.
+pub(crate) fn plain_text(written: &str) -> Result<String> {
+    Ok(label::read_as(written, html::Markup::Html)?.text)
+}

@@ -1,8 +1,8 @@
 //! A chart on a page. Its parts have no names, so an update that changes it replaces them all.
 
-use inkgate_document::{Drawn, Groups, Id, Measure, Object};
+use inkgate_document::{Drawn, End, Geometry, Id, Measure, Object};
 use kurbo::{Point, Rect, Size};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::names::{Ids, key};
@@ -34,11 +34,23 @@ impl Chart {
         }
         let editable = site.members.into_iter().filter(|member| member.is_editable);
         drawing.removed = editable.map(|member| member.object.id).collect();
-        let (mut ids, mut group) = (Ids::new(site.salt), None::<Id>);
-        for (object, key) in self.objects.iter().zip(keys) {
-            let id = ids.next("chart");
-            let groups = Groups::from_iter([group.get_or_insert_with(|| id.clone()).clone()]);
-            let mut object = Object { id, groups, ..object.clone() };
+        let mut new_ids = Ids::new(site.salt);
+        let ids: Vec<Id> = self.objects.iter().map(|_| new_ids.next("chart")).collect();
+        let renamed: FxHashMap<_, _> = self.objects.iter().map(|it| &it.id).zip(&ids).collect();
+        let mut inner_groups = FxHashMap::default();
+        for ((object, id), key) in self.objects.iter().zip(&ids).zip(keys) {
+            let inner = object.groups.iter().map(|group| {
+                inner_groups.entry(group).or_insert_with(|| new_ids.next("part")).clone()
+            });
+            let groups = ids.first().cloned().into_iter().chain(inner).collect();
+            let mut object = Object { id: id.clone(), groups, ..object.clone() };
+            if let Geometry::Connector(connector) = &mut object.geometry {
+                for (end, _) in connector.ends_mut() {
+                    if let Some(&id) = end.bound().and_then(|id| renamed.get(id)) {
+                        *end = End::Bound { id: id.clone() };
+                    }
+                }
+            }
             object.translate(origin.to_vec2());
             let (seal, key) = (site.stamp.seal(&object.id), site.stamp.key(&key));
             drawing.created.push((object.clone(), Drawn::new(seal, key, origin.into(), object)));

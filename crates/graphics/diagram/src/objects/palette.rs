@@ -11,7 +11,7 @@ use crate::{Label, Look, Symbol};
 
 /// A block's outline and text, a block's fill, a zone's border and a zone's fill.
 #[derive(Clone, Copy)]
-pub(super) struct Hue([u32; 4]);
+pub(crate) struct Hue([u32; 4]);
 
 const BLUE: Hue = Hue([0x1e40af, 0xdbeafe, 0x93b4f0, 0xf5f9ff]);
 const GREEN: Hue = Hue([0x166534, 0xdcfce7, 0x86cfa0, 0xf5fdf7]);
@@ -38,7 +38,7 @@ impl Hue {
 }
 
 /// A block with no id. With no `hue` from its surroundings, its symbol chooses one.
-pub(super) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>) -> Object {
+pub(crate) fn block(symbol: Symbol, label: &Label, frame: Rect, hue: Option<Hue>) -> Object {
     let Hue([ink, fill, border, wash]) = match (symbol, hue) {
         (Symbol::Form(Form::Note), _) | (Symbol::Diamond, None) => AMBER,
         (Symbol::Fragment | Symbol::Tag | Symbol::Lifeline | Symbol::Text | Symbol::Bar, _) => {

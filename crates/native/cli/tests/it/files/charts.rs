@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::process::Command;
 
-use inkgate_diagram::{ChartRequest, ChartSource, DiagramError};
+use inkgate_diagram::{ChartRequest, ChartSource, DiagramError, RenderedChart};
 use serde_json::json;
 
 use super::{Repository, assert_ok};
@@ -39,6 +39,7 @@ fn a_child_of_the_host_lays_a_chart_out_and_is_no_second_host() {
     fs::write(&request, serde_json::to_vec(&ChartRequest { source, advances }).unwrap()).unwrap();
     let mut child = Command::new(home.join(".inkgate/host/inkgate-host"));
     let output = child.arg("lay-out-chart").stdin(File::open(request).unwrap()).output().unwrap();
-    let svg: Result<String, DiagramError> = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(svg.unwrap().contains("Water"));
+    let chart: Result<RenderedChart, DiagramError> =
+        serde_json::from_slice(&output.stdout).unwrap();
+    assert!(chart.unwrap().words.iter().any(|(_, word)| word == "Water"));
 }

@@ -1,0 +1,103 @@
+//! Changes to the library's SVG that no setting or style sheet can make.
+
+use std::ops::Range;
+
+use roxmltree::{Document, Node};
+
+/// The height of a line of a service's name, and the room between the last and a line.
+const LINE_HEIGHT: f64 = 17.6;
+const BELOW_NAME: f64 = 10.0;
+/// Icons are white on a strong blue, and become blue on a light one like any other box. A group's
+/// icon and name move off its border.
+const ARCHITECTURE: [(&str, &str); 5] = [
+    (
+        r#"style="fill:#087ebf;stroke-width:0px""#,
+        r#"rx="10" style="fill:#dbeafe;stroke:#1e40af;stroke-width:1.5px""#,
+    ),
+    ("stroke:#fff;", "stroke:#1e40af;"),
+    ("fill:#fff;", "fill:#1e40af;"),
+    (r#"class="node-bkg"/><g>"#, r#"class="node-bkg"/><g transform="translate(8, 8)">"#),
+    (r#"class="node-bkg""#, r#"class="node-bkg" rx="12""#),
+];
+
+/// The bytes to replace, and their replacement.
+type Change = (Range<usize>, String);
+
+pub(crate) fn retouched(header: &str, svg: String) -> String {
+    match header {
+        "architecture-beta" => {
+            let svg = changed(&svg, lines_below_names);
+            ARCHITECTURE.iter().fold(svg, |svg, (old, new)| svg.replace(old, new))
+        }
+        "block" | "block-beta" => {
+            changed(&svg, paper_behind_labels).replace(r#"rx="0" ry="0""#, r#"rx="4""#)
+        }
+        _ => svg,
+    }
+}
+
+fn changed(svg: &str, changes: fn(&Document<'_>) -> Vec<Change>) -> String {
+    let mut changes = Document::parse(svg).map(|it| changes(&it)).unwrap_or_default();
+    changes.sort_by_key(|(bytes, _)| bytes.start);
+    let mut svg = svg.to_owned();
+    changes.into_iter().rev().for_each(|(bytes, new)| svg.replace_range(bytes, &new));
+    svg
+}
+
+/// A line at the bottom of a service would run through its name, and starts under that instead.
+fn lines_below_names(svg: &Document<'_>) -> Vec<Change> {
+    let name = |service: Node<'_, '_>| {
+        let ([x, y], [across, down]) = (offset(service)?, offset(service.first_element_child()?)?);
+        let rows = of_class(service, "row").count() as f64;
+        Some(([x + across, y + down], rows * LINE_HEIGHT + BELOW_NAME))
+    };
+    let names = Vec::from_iter(of_class(svg.root(), "architecture-service").filter_map(name));
+    let name_at = |[x, y]: [f64; 2], slack: f64| {
+        let is_there = |top: [f64; 2]| (top[0] - x).abs() < slack && (top[1] - y).abs() < slack;
+        names.iter().find(|(top, _)| is_there(*top)).map_or(0.0, |(_, height)| *height)
+    };
+    let lines = of_class(svg.root(), "edge").filter_map(|line| {
+        let path = line.attribute_node("d")?;
+        let [x0, y0, x1, y1, x2, y2] = numbers(path.value())?;
+        let (y0, y2) = (y0 + name_at([x0, y0], 1.0), y2 + name_at([x2, y2], 1.0));
+        Some((path.range_value(), format!("M {x0},{y0} L {x1},{y1} L {x2},{y2}")))
+    });
+    let heads = of_class(svg.root(), "arrow").filter_map(|head| {
+        // That is the corner of its box, a few pixels from its tip.
+        let ([x, y], transform) = (offset(head)?, head.attribute_node("transform")?);
+        let moved = format!("translate(0, {}) {}", name_at([x, y], 12.0), transform.value());
+        Some((transform.range_value(), moved))
+    });
+    lines.chain(heads).collect()
+}
+
+/// A block diagram's lines would strike their labels out.
+fn paper_behind_labels(svg: &Document<'_>) -> Vec<Change> {
+    let paper = |label: Node<'_, '_>| {
+        // The words are moved by half of their size.
+        let words = label.first_element_child()?;
+        let ([x, y], start) = (offset(words).filter(|[x, _]| *x < 0.0)?, words.range().start);
+        let (x, width, height) = (x - 4.0, 8.0 - 2.0 * x, -2.0 * y);
+        let paper = format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="4"/>"#);
+        Some((start..start, paper))
+    };
+    of_class(svg.root(), "edgeLabel").filter_map(paper).collect()
+}
+
+fn of_class<'a, 'input>(
+    around: Node<'a, 'input>,
+    class: &'static str,
+) -> impl Iterator<Item = Node<'a, 'input>> {
+    let has_class = move |names: &str| names.split(' ').any(|name| name == class);
+    around.descendants().filter(move |it| it.attribute("class").is_some_and(has_class))
+}
+
+/// How far an element's transform moves it, if that is the first thing that it does.
+fn offset(element: Node<'_, '_>) -> Option<[f64; 2]> {
+    numbers(element.attribute("transform")?.strip_prefix("translate(")?.split(')').next()?)
+}
+
+fn numbers<const COUNT: usize>(list: &str) -> Option<[f64; COUNT]> {
+    let numbers = list.split([' ', ',', 'M', 'L']).filter_map(|number| number.parse().ok());
+    Vec::from_iter(numbers).try_into().ok()
+}
