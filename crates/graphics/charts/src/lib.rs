@@ -21,7 +21,7 @@ use merman::{
 };
 
 /// The width that a gantt fills.
-const WIDTH: f64 = 1200.0;
+const WIDTH: f64 = 1320.0;
 
 /// Reads a chart, and lays it out unless it is C4. `now` is in milliseconds since 1970, and completes a gantt's dates that lack a year or a day.
 pub fn render(request: &ChartRequest, now: i64) -> Result<RenderedChart, DiagramError> {

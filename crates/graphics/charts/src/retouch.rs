@@ -1,5 +1,6 @@
 //! Changes to the library's SVG that no setting or style sheet can make.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use roxmltree::{Document, Node};
@@ -7,6 +8,8 @@ use roxmltree::{Document, Node};
 /// The height of a line of a service's name, and the room between the last and a line.
 const LINE_HEIGHT: f64 = 17.6;
 const BELOW_NAME: f64 = 10.0;
+/// How far a block arrow's head reaches past its shaft, and how much further its tip goes.
+const ARROW_HEAD: f64 = 10.0;
 /// Icons are white on a strong blue, and become blue on a light one like any other box. A group's
 /// icon and name move off its border.
 const ARCHITECTURE: [(&str, &str); 5] = [
@@ -30,8 +33,10 @@ pub(crate) fn retouched(header: &str, svg: String) -> String {
             ARCHITECTURE.iter().fold(svg, |svg, (old, new)| svg.replace(old, new))
         }
         "block" | "block-beta" => {
-            changed(&svg, paper_behind_labels).replace(r#"rx="0" ry="0""#, r#"rx="4""#)
+            let svg = changed(&changed(&svg, paper_behind_labels), pointed_arrows);
+            svg.replace(r#"rx="0" ry="0""#, r#"rx="4""#)
         }
+        "gantt" => changed(&svg, names_beside_bars),
         _ => svg,
     }
 }
@@ -84,6 +89,44 @@ fn paper_behind_labels(svg: &Document<'_>) -> Vec<Change> {
     of_class(svg.root(), "edgeLabel").filter_map(paper).collect()
 }
 
+/// The head of a block arrow that points up or down is 4 px deep, however wide it is.
+fn pointed_arrows(svg: &Document<'_>) -> Vec<Change> {
+    let pointed = |shape: Node<'_, '_>| {
+        let points = shape.attribute_node("points")?;
+        let numbers = Vec::from_iter(each_number(points.value()));
+        let (corners, _) = numbers.as_chunks::<2>();
+        let mut columns = Vec::from_iter(corners.iter().map(|[x, _]| *x));
+        columns.sort_by(f64::total_cmp);
+        columns.dedup();
+        // With one head or two. Its bottom is at 0.
+        let ([_, left, tip, right, _], 7 | 10) = (&columns[..], corners.len()) else { return None };
+        let moved = corners.iter().map(|&[x, y]| {
+            let further = if (x - tip).abs() < 0.01 { ARROW_HEAD.copysign(y + 1.0) } else { 0.0 };
+            format!("{},{} ", x.max(left - ARROW_HEAD).min(right + ARROW_HEAD), y + further)
+        });
+        Some((points.range_value(), moved.collect()))
+    };
+    of_class(svg.root(), "label-container").filter_map(pointed).collect()
+}
+
+/// Where days are excluded, a name that is placed beside its bar may be aligned as if inside it.
+fn names_beside_bars(svg: &Document<'_>) -> Vec<Change> {
+    let number = |element: Node<'_, '_>, name: &str| element.attribute(name)?.parse::<f64>().ok();
+    let bars = of_class(svg.root(), "task").filter_map(|bar| Some((bar.attribute("id")?, bar)));
+    let bars: HashMap<_, _> = bars.collect();
+    let aligned = |name: Node<'_, '_>| {
+        let id = name.attribute_node("id").filter(|_| !name.has_attribute("style"))?;
+        let bar = *bars.get(id.value().strip_suffix("-text")?)?;
+        let anchor = match number(name, "x")? - number(bar, "x")? {
+            ..0.0 => "end",
+            along if along > number(bar, "width")? => "start",
+            _ => "middle",
+        };
+        Some((id.range().end..id.range().end, format!(r#" style="text-anchor:{anchor}""#)))
+    };
+    svg.descendants().filter_map(aligned).collect()
+}
+
 fn of_class<'a, 'input>(
     around: Node<'a, 'input>,
     class: &'static str,
@@ -98,6 +141,9 @@ fn offset(element: Node<'_, '_>) -> Option<[f64; 2]> {
 }
 
 fn numbers<const COUNT: usize>(list: &str) -> Option<[f64; COUNT]> {
-    let numbers = list.split([' ', ',', 'M', 'L']).filter_map(|number| number.parse().ok());
-    Vec::from_iter(numbers).try_into().ok()
+    Vec::from_iter(each_number(list)).try_into().ok()
+}
+
+fn each_number(list: &str) -> impl Iterator<Item = f64> {
+    list.split([' ', ',', 'M', 'L']).filter_map(|number| number.parse().ok())
 }

@@ -51,13 +51,14 @@ pub(crate) fn config(header: &str) -> MermaidConfig {
         "themeVariables": variables(header),
         "gantt": { "barHeight": 26, "barGap": 6, "fontSize": 13, "sectionFontSize": 13, "leftPadding": 130, "rightPadding": 200 },
         "block": { "padding": 16 },
+        "kanban": { "sectionWidth": 240 },
         "packet": { "blockFillColor": "#dbeafe", "blockStrokeColor": "#1e40af", "labelColor": INK },
         "sankey": { "linkColor": "source", "width": 900, "height": 540 },
     }))
 }
 
 fn variables(header: &str) -> Value {
-    let [blue, amber, green, _, rose, _, _, slate, ..] = SERIES;
+    let [blue, amber, green, violet, rose, _, _, slate, ..] = SERIES;
     let mut variables = json!({
         "fontFamily": "sans-serif",
         "background": PAPER,
@@ -105,6 +106,17 @@ fn variables(header: &str) -> Value {
     ];
     for (name, color) in gantt {
         variables[name] = color.into();
+    }
+    let event_models = [
+        ("Ui", (LINE, PAPER)),
+        ("Processor", violet),
+        ("ReadModel", green),
+        ("Command", blue),
+        ("Event", amber),
+    ];
+    for (part, (line, fill)) in event_models {
+        variables[format!("em{part}Stroke")] = line.into();
+        variables[format!("em{part}Fill")] = fill.into();
     }
     for (index, (line, fill)) in SERIES.into_iter().enumerate() {
         let from_zero = [

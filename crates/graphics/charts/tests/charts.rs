@@ -134,8 +134,12 @@ fn a_hash_or_a_semicolon_does_not_end_a_name() {
 #[test]
 fn words_that_do_not_reach_the_picture_are_named() {
     for (mermaid, missing) in [
-        // The parser skips the first, and the layout leaves out the others.
+        // The parser skips the first two, and the layout leaves out the others.
         ("gantt\n%% why\nDig : 2025-03-01, 3d #urgent", r#""urgent" (line 3)"#),
+        (
+            "C4Context\nSystem(a, A)\nSystem(b, B)\nRel(a, b, Fills)\nRel(a, b, Feeds)",
+            r#""Fills" (line 4)"#,
+        ),
         ("\ngantt\nsection Idle\nsection Beds\nDig : 2025-03-01, 3d", r#""Idle" (line 3)"#),
         ("treemap\n\"Field\": 90000\n\"Pot\": 1", r#""Pot" (line 3)"#),
     ] {
@@ -148,7 +152,8 @@ fn words_that_do_not_reach_the_picture_are_named() {
 fn c4_has_bound_arrows_that_point_as_they_are_written() {
     let project = open(
         "C4Container\nPerson(a, \"Grower\")\nBoundary(z, \"Farm\") {\nContainerDb(b, \"Barn\", \"C#35;\")\n}\n\
-        Rel(a, b, \"Fills\")\nRel_Back(a, b, \"Feeds\")\nRel_U(a, b, \"Minds\")\nBiRel(a, b, \"Talks\")",
+        Person(c, \"C\")\nPerson(d, \"D\")\nPerson(e, \"E\")\n\
+        Rel(a, b, \"Fills\")\nRel_Back(c, b, \"Feeds\")\nRel_U(d, b, \"Minds\")\nBiRel(e, b, \"Talks\")",
     );
     assert!(words(&project).contains("[Container: C#]"));
     let targets = |text: &str| {
@@ -175,6 +180,21 @@ fn words_on_a_dark_fill_are_light() {
             .rgba()
     };
     assert_eq!([color("Night"), color("Day")], [[255; 4], [0x1e, 0x29, 0x3b, 255]]);
+}
+
+#[test]
+fn a_name_that_is_too_long_for_its_bar_stands_clear_of_it() {
+    // The bar ends on Friday, and the task on Monday.
+    let project = open(
+        "gantt\ndateFormat YYYY-MM-DD\nexcludes weekends\nDig the bed : 2025-03-07, 1d\nWait : 2025-03-03, 15d",
+    );
+    FONTS.with(|fonts| {
+        let name = objects(&project).into_iter().find(|it| it.text() == Some("Dig the bed"));
+        let bars = objects(&project).into_iter().map(|it| it.frame(fonts));
+        let mut bars = bars.filter(|it| (it.height() - 26.0).abs() < 0.1).peekable();
+        assert!(bars.peek().is_some());
+        assert!(!bars.any(|bar| bar.overlaps(name.unwrap().frame(fonts))));
+    });
 }
 
 #[test]

@@ -67,8 +67,8 @@ fn lighten_words_on_dark_fills(objects: &mut [Object], fonts: &Fonts) {
             let outline = shape.placement(fonts) * shape.outline(fonts);
             outline.contains(middle).then(|| fill.over(&Color::PAPER, shape.opacity))
         });
-        if let Some(behind) = behind {
-            text.style.fill = Paint(Some(ink.clone().legible_on(&behind)));
+        if behind.is_some_and(|behind| Color::PAPER.contrast(&behind) > ink.contrast(&behind)) {
+            text.style.fill = Paint(Some(Color::PAPER));
         }
     }
 }
