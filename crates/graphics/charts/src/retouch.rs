@@ -61,19 +61,26 @@ fn lines_below_names(svg: &Document<'_>) -> Vec<Change> {
         let is_there = |top: [f64; 2]| (top[0] - x).abs() < slack && (top[1] - y).abs() < slack;
         names.iter().find(|(top, _)| is_there(*top)).map_or(0.0, |(_, height)| *height)
     };
-    let lines = of_class(svg.root(), "edge").filter_map(|line| {
+    let line = |line: Node<'_, '_>| {
         let path = line.attribute_node("d")?;
         let [x0, y0, x1, y1, x2, y2] = numbers(path.value())?;
-        let (y0, y2) = (y0 + name_at([x0, y0], 1.0), y2 + name_at([x2, y2], 1.0));
-        Some((path.range_value(), format!("M {x0},{y0} L {x1},{y1} L {x2},{y2}")))
-    });
-    let heads = of_class(svg.root(), "arrow").filter_map(|head| {
-        // That is the corner of its box, a few pixels from its tip.
-        let ([x, y], transform) = (offset(head)?, head.attribute_node("transform")?);
-        let moved = format!("translate(0, {}) {}", name_at([x, y], 12.0), transform.value());
-        Some((transform.range_value(), moved))
-    });
-    lines.chain(heads).collect()
+        let [first, last] = [[x0, y0], [x2, y2]].map(|end| name_at(end, 1.0));
+        // The middle of a straight line has its label, and that of any other is its corner.
+        let middle = if (x0 - x2).abs() < 1.0 { first.midpoint(last) } else { 0.0 };
+        let course = format!("M {x0},{} L {x1},{} L {x2},{}", y0 + first, y1 + middle, y2 + last);
+        let label =
+            line.parent()?.descendants().find(|it| it.has_tag_name("g") && offset(*it).is_some());
+        Some([Some((path.range_value(), course)), label.and_then(|label| lowered(label, middle))])
+    };
+    let lines = of_class(svg.root(), "edge").filter_map(line).flatten().flatten();
+    // A head's offset is the corner of its box, a few pixels from its tip.
+    let heads = of_class(svg.root(), "arrow");
+    lines.chain(heads.filter_map(|head| lowered(head, name_at(offset(head)?, 12.0)))).collect()
+}
+
+fn lowered(element: Node<'_, '_>, by: f64) -> Option<Change> {
+    let transform = element.attribute_node("transform")?;
+    Some((transform.range_value(), format!("translate(0, {by}) {}", transform.value())))
 }
 
 /// A block diagram's lines would strike their labels out.

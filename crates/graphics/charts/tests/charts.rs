@@ -199,14 +199,15 @@ fn a_name_that_is_too_long_for_its_bar_stands_clear_of_it() {
 
 #[test]
 fn no_line_of_an_architecture_crosses_a_name() {
-    let project =
-        open("architecture-beta\nservice a(server)[Mill]\nservice b(disk)[Barn]\na:B <--> T:b");
+    let project = open(
+        "architecture-beta\nservice a(server)[The old mill by the far stream]\nservice b(disk)[Barn]\na:B <-[rye]-> T:b",
+    );
     FONTS.with(|fonts| {
-        let (names, others): (Vec<_>, Vec<_>) =
-            objects(&project).into_iter().partition(|it| matches!(it.geometry, Geometry::Text(_)));
-        assert_eq!(names.len(), 2);
+        let is_in_name = |it: &&Object| it.text().is_some_and(|it| !["", "rye"].contains(&it));
+        let (names, others): (Vec<_>, Vec<_>) = objects(&project).into_iter().partition(is_in_name);
+        assert!(names.len() >= 2);
         for name in names.into_iter().map(|it| it.frame(fonts).inset(-3.0)) {
-            assert!(!others.iter().any(|it| it.frame(fonts).overlaps(name)));
+            assert!(!others.iter().any(|it| it.bounds(fonts).overlaps(name)));
         }
     });
 }
