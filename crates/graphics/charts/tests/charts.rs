@@ -66,7 +66,7 @@ fn every_kind_is_one_group_whose_words_are_text() {
         for word in written.filter(|it| it.len() > 1 && it.starts_with(char::is_uppercase)) {
             assert!(keywords.contains(&word) || shown.contains(word), "{word} in\n{mermaid}");
         }
-        assert!(objects.iter().all(|it| it.groups.len() == 1 && it.groups == objects[0].groups));
+        assert!(objects.iter().all(|it| it.groups[0] == objects[0].groups[0]));
         assert!(!objects.iter().any(|it| matches!(it.geometry, Geometry::Image(_))));
     }
 }
@@ -156,6 +156,9 @@ fn c4_has_bound_arrows_that_point_as_they_are_written() {
         Rel(a, b, \"Fills\")\nRel_Back(c, b, \"Feeds\")\nRel_U(d, b, \"Minds\")\nBiRel(e, b, \"Talks\")",
     );
     assert!(words(&project).contains("[Container: C#]"));
+    let name = objects(&project).into_iter().find(|it| it.text() == Some("Barn")).unwrap();
+    let card = objects(&project).into_iter().filter(|it| it.groups == name.groups);
+    assert_eq!(card.count(), 3, "its shape, its name and its kind");
     let targets = |text: &str| {
         let line = objects(&project).into_iter().find(|it| it.text() == Some(text)).unwrap();
         let ends = line.bindings().zip(line.geometry.as_connector().unwrap().heads());
