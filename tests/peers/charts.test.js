@@ -14,6 +14,8 @@ inBrowsers(
       await board.focus(".stage");
       const words = async () => (await agent.call("getState")).objects.map(({ geometry }) => geometry.text);
       const paste = async (text) => {
+        // Firefox lets a script write to the clipboard only just after a key or a click.
+        await hands.press("v");
         await board.evaluate((text) => navigator.clipboard.writeText(text), text);
         await hands.press("Control+v");
       };
