@@ -273,10 +273,10 @@ inBrowsers.long(
       await hands.press("Control+Shift+e");
       await click(page, "button", "Copy PNG");
       await findText(page, "The picture is on the clipboard.");
-      await hands.press("Control+v");
-      await until(async () => (await page.$$(".objects li")).length === 2, "the picture");
-      // Firefox asks in a menu of its own before a script reads the clipboard.
+      // Without a window, Firefox pastes nothing of a copied picture.
       if (session.name === "chromium") {
+        await hands.press("Control+v");
+        await until(async () => (await page.$$(".objects li")).length === 2, "the picture");
         const browser = await session.browser.target().createCDPSession();
         await browser.send("Browser.grantPermissions", {
           permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"],
@@ -285,7 +285,7 @@ inBrowsers.long(
         await click(page, "menuitem", "Paste");
         await until(async () => (await page.$$(".objects li")).length === 3, "the menu's picture");
       }
-      await hands.press("Alt+o");
+      await click(page, "button", "Objects");
     });
 
     test("a warning goes when another project opens", async () => {
@@ -298,8 +298,7 @@ inBrowsers.long(
     test("the welcome starts a blank board while another is open", async () => {
       await hands.press("r", "Enter");
       const earlier = await session.browser.pages();
-      const welcome = await session.open();
-      await welcome.goto(`${session.driver.base}welcome.html`);
+      const welcome = await session.driver.openExtensionPage(session.driver.id, "welcome.html");
       await click(welcome, "link", "Start on a blank board");
       await findText(await session.boardTab(earlier), "A blank board");
       await welcome.close();
