@@ -1,6 +1,8 @@
 //! The library's reading of a C4 diagram, as cards. Its own layout is a grid that ignores the
 //! relationships, whose lines then run through the boxes.
 
+use std::collections::HashSet;
+
 use inkgate_diagram::{Card, CardColors, CardGraph, CardLink, Symbol};
 use inkgate_document::Form;
 use serde_json::Value;
@@ -21,11 +23,26 @@ pub(crate) fn cards(model: &Value, title: Option<&str>) -> CardGraph {
     let boundaries = list("boundaries").filter(|it| it["alias"] != OUTERMOST).map(boundary);
     let is_numbered = model["c4Type"] == "C4Dynamic";
     let links = list("rels").zip(1..).map(|(it, number)| link(it, is_numbered.then_some(number)));
+    let (mut zones, mut boxes) =
+        (Vec::from_iter(boundaries), Vec::from_iter(list("shapes").map(element)));
+    rename_zones_with_ids_of_boxes(&mut zones, &mut boxes);
     CardGraph {
         title: given(model, "title").or(title.map(str::to_owned)).unwrap_or_default(),
-        cards: boundaries.chain(list("shapes").map(element)).collect(),
+        cards: zones.into_iter().chain(boxes).collect(),
         links: links.collect(),
     }
+}
+
+/// A boundary and an element may have the same alias, by which a relationship means the element.
+fn rename_zones_with_ids_of_boxes(zones: &mut [Card], boxes: &mut [Card]) {
+    let taken: HashSet<_> = boxes.iter().map(|it| it.id.clone()).collect();
+    let rename = |id: &mut String| {
+        if taken.contains(id) {
+            id.push_str(", the boundary");
+        }
+    };
+    zones.iter_mut().map(|it| &mut it.id).for_each(rename);
+    zones.iter_mut().chain(boxes).filter_map(|it| it.zone.as_mut()).for_each(rename);
 }
 
 fn boundary(boundary: &Value) -> Card {

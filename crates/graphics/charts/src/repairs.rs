@@ -95,7 +95,10 @@ fn with_escaped_signs(line: &str) -> String {
     let mut text = String::new();
     for (at, character) in line[..end].char_indices() {
         let (before, after) = (&line[..at], &line[at + character.len_utf8()..]);
-        let starts_entity = || after.split_once(';').is_some_and(|(name, _)| is_entity_name(name));
+        let starts_entity = || {
+            let rest = after.trim_start_matches(is_in_entity_name);
+            rest.len() < after.len() && rest.starts_with(';')
+        };
         match character {
             '#' if before.ends_with(' ') && after.starts_with(' ') => return text + &line[at..],
             '#' if !starts_entity() => text.push_str("#35;"),
@@ -112,11 +115,12 @@ fn is_heading(statement: &str) -> bool {
 
 /// Whether a semicolon after `text` would end something like `#quot;`.
 fn ends_in_entity(text: &str) -> bool {
-    text.rsplit_once(['#', '&']).is_some_and(|(_, name)| is_entity_name(name))
+    let rest = text.trim_end_matches(is_in_entity_name);
+    rest.len() < text.len() && rest.ends_with(['#', '&'])
 }
 
-fn is_entity_name(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+fn is_in_entity_name(character: char) -> bool {
+    character.is_ascii_alphanumeric()
 }
 
 /// The library would show the quotes.

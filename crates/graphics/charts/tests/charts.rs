@@ -129,6 +129,7 @@ fn a_hash_or_a_semicolon_does_not_end_a_name() {
         "{journey}"
     );
     assert!(words(&open("timeline\nC# era : Mono")).contains("C# era"));
+    assert!(words(&open("timeline\nA#38;B; C#; D : Mono")).contains("A&B; C#; D"));
 }
 
 #[test]
@@ -169,6 +170,24 @@ fn c4_has_bound_arrows_that_point_as_they_are_written() {
     assert_eq!(["Fills", "Feeds", "Minds"].map(targets), [[barn], [person], [barn]]);
     assert_eq!(targets("Talks"), [person, barn]);
     assert!(refusal("C4Context\nPerson(a, \"A\")\nRel(a, nobody, \"x\")").cause.contains("nobody"));
+}
+
+#[test]
+fn a_c4_boundary_and_an_element_may_share_an_alias() {
+    let file = |boundary: &str| {
+        let project = open(&format!(
+            "C4Container\nPerson(a, Grower)\nBoundary({boundary}, Farm) {{\n\
+            Container(farm, Barn)\n}}\nRel(a, farm, Fills)"
+        ));
+        let frame = |it: &Object| FONTS.with(|fonts| it.frame(fonts));
+        (words(&project), Vec::from_iter(objects(&project).into_iter().map(frame)))
+    };
+    assert_eq!(file("farm"), file("land"));
+}
+
+#[test]
+fn greek_capitals_that_are_shown_are_not_named_as_missing() {
+    assert!(words(&open("block\na[\"ΟΔΟΣ ΕΡΜΟΥ\"]")).contains("ΟΔΟΣ"));
 }
 
 #[test]

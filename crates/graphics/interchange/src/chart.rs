@@ -75,11 +75,10 @@ fn lighten_words_on_dark_fills(objects: &mut [Object], fonts: &Fonts) {
 
 /// A note on those of `words` that no object shows, if there are any.
 fn missing_words(words: &[(usize, String)], objects: &[Object]) -> Option<String> {
-    // A layout may break a word across lines or texts.
-    let letters = objects.iter().flat_map(Object::texts).flat_map(str::chars);
-    let shown = String::from_iter(letters.filter(|it| it.is_alphanumeric())).to_lowercase();
-    let missing =
-        Vec::from_iter(words.iter().filter(|(_, word)| !shown.contains(&word.to_lowercase())));
+    // A layout may break a word across lines or texts. Lower case would depend on what follows a Σ.
+    let letters = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "").to_uppercase();
+    let shown = String::from_iter(objects.iter().flat_map(Object::texts).map(letters));
+    let missing = Vec::from_iter(words.iter().filter(|(_, word)| !shown.contains(&letters(word))));
     let quoted =
         missing.iter().take(MAX_QUOTED).map(|(line, word)| format!("\"{word:.40}\" (line {line})"));
     let mut list = Vec::from_iter(quoted).join(", ");
