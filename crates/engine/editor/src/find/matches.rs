@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use inkgate_board::Board;
 use inkgate_cells::{CELL_HEIGHT, CellRect, Grid, Run};
-use inkgate_document::{Caption, Id, LINE_HEIGHT, Object, Page, PageId, TextPart};
+use inkgate_document::{Caption, Id, LINE_HEIGHT, Object, Page, PageId, TextBlock, TextPart};
 use inkgate_render::{Face, Fonts, is_right_to_left};
 use kurbo::{Affine, Rect};
 
@@ -12,6 +12,10 @@ use super::query::Query;
 
 /// The search stops at this many.
 pub(super) const MAX_MATCHES: usize = 1_000;
+
+/// A line is measured from its start for this many bytes, and then in pieces, so that the work for
+/// each match does not grow with the line.
+const MAX_REMEASURED: usize = 256;
 
 /// One occurrence.
 #[derive(Clone, Debug)]
@@ -78,8 +82,10 @@ fn in_object(query: &Query, page: &Page, object: &Object, fonts: &Fonts) -> Vec<
     for caption in captions.map(|it| it.1).chain(rows.map(|it| it.0)) {
         let height = LINE_HEIGHT * caption.block.size * object.transform.scale;
         let ranges = query.find_in(caption.block.text);
-        let lines = if ranges.is_empty() { Vec::new() } else { lines_of(&caption, fonts) };
-        let boxes = ranges.iter().take(MAX_MATCHES).map(|it| boxes_of(it, &caption, &lines, fonts));
+        let mut lines =
+            if ranges.is_empty() { Vec::new() } else { lines_of(&caption.block, fonts) };
+        let boxes =
+            ranges.iter().take(MAX_MATCHES).map(|it| boxes_of(it, &caption, &mut lines, fonts));
         matches.extend(boxes.map(|boxes| found(boxes, Some(height))));
     }
     if matches.is_empty() {
@@ -88,41 +94,67 @@ fn in_object(query: &Query, page: &Page, object: &Object, fonts: &Fonts) -> Vec<
     matches
 }
 
-/// The bytes of each line of a caption. It is empty if they are not drawn as they are written, as
-/// with a tab.
-fn lines_of(caption: &Caption<'_>, fonts: &Fonts) -> Vec<Range<usize>> {
+/// One line of a caption.
+struct Line {
+    bytes: Range<usize>,
+    width: f64,
+    is_right_to_left: bool,
+    /// The byte from which the next measurement starts, and the width before it.
+    measured: (usize, f64),
+}
+
+impl Line {
+    /// How far from its left the byte `at` is drawn. Ask in rising order.
+    fn distance_to(&mut self, at: usize, block: &TextBlock<'_>, fonts: &Fonts) -> f64 {
+        let (start, before) = self.measured;
+        let at = at.clamp(start, self.bytes.end);
+        let width = before + width_of(start..at, block, fonts);
+        if at - start > MAX_REMEASURED {
+            self.measured = (at, width);
+        }
+        if self.is_right_to_left { self.width - width } else { width }
+    }
+}
+
+fn width_of(bytes: Range<usize>, block: &TextBlock<'_>, fonts: &Fonts) -> f64 {
+    fonts.width(&block.text[bytes], Face::of(block)) * block.size
+}
+
+/// There are none if they are not drawn as they are written, as with a tab.
+fn lines_of(block: &TextBlock<'_>, fonts: &Fonts) -> Vec<Line> {
     let (mut lines, mut end) = (Vec::new(), 0);
-    fonts.lines(&caption.block, |line| {
-        lines.push(caption.block.text[end..].find(line).map(|skipped| {
+    fonts.lines(block, |line| {
+        lines.push(block.text[end..].find(line).map(|skipped| {
             end += skipped + line.len();
             end - line.len()..end
         }));
     });
-    lines.into_iter().collect::<Option<_>>().unwrap_or_default()
+    let lines: Option<Vec<_>> = lines.into_iter().collect();
+    let line = |bytes: Range<usize>| Line {
+        width: width_of(bytes.clone(), block, fonts),
+        is_right_to_left: is_right_to_left(&block.text[bytes.clone()]),
+        measured: (bytes.start, 0.0),
+        bytes,
+    };
+    lines.into_iter().flatten().map(line).collect()
 }
 
 fn boxes_of(
     found: &Range<usize>,
     caption: &Caption<'_>,
-    lines: &[Range<usize>],
+    lines: &mut [Line],
     fonts: &Fonts,
 ) -> Vec<Rect> {
     let Caption { block, align, anchor, frame } = *caption;
-    let width =
-        |bytes: Range<usize>| fonts.width(&block.text[bytes], Face::of(&block)) * block.size;
     let pitch = LINE_HEIGHT * block.size;
-    let touched =
-        (0..).zip(lines).filter(|(_, line)| line.start < found.end && found.start < line.end);
+    let touched = (0..)
+        .zip(lines)
+        .filter(|(_, line)| line.bytes.start < found.end && found.start < line.bytes.end);
     let boxes = touched.map(|(row, line)| {
-        let whole = width(line.clone());
-        let (left, top) = (anchor.x - align.fraction() * whole, frame.y0 + f64::from(row) * pitch);
-        let [from, to] =
-            [found.start, found.end].map(|at| width(line.start..at.clamp(line.start, line.end)));
-        let [from, to] = match is_right_to_left(&block.text[line.clone()]) {
-            true => [whole - to, whole - from],
-            false => [from, to],
-        };
-        Rect::new(left + from, top, left + to, top + pitch)
+        let left = anchor.x - align.fraction() * line.width;
+        let top = frame.y0 + f64::from(row) * pitch;
+        let [from, to] = [found.start, found.end].map(|at| line.distance_to(at, &block, fonts));
+        Rect::new(left + from, top, left + to, top + pitch).abs()
     });
     Some(boxes.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or_else(|| vec![frame])
 }

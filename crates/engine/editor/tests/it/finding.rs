@@ -44,6 +44,17 @@ impl Person {
 }
 
 #[test]
+fn the_last_of_many_matches_in_one_long_line_is_marked_at_its_end() {
+    let mut person = Person::new();
+    let id = person.put_text(0, 300, "and then some rye ".repeat(900).trim_end());
+    let (current, count) = person.find("rye");
+    assert_eq!(person.step_search(-current.cast_signed()), (900, count));
+    let text = person.editor.camera().transform() * person.bounds(&id);
+    let found = person.current_match();
+    assert!((found.x1 - text.x1).abs() < 5.0 && found.width() < 50.0, "{found} in {text}");
+}
+
+#[test]
 fn every_kind_of_text_is_found_from_the_top_and_what_is_hidden_is_not() {
     let mut person = Person::new();
     let frame = |y| json!({ "x": 300, "y": y, "width": 200, "height": 60 });
