@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CellHands, DIAGRAM, clipboard } from "./support/cells.js";
-import { click, find, findText, inBrowsers, query, until } from "./support/index.js";
+import { click, drop, find, findText, inBrowsers, query, until } from "./support/index.js";
 
 /** A new board of this kind, and a client that may write its cells. */
-async function boardWithClient(session, open) {
+async function boardWithClient(session, open, permissions = ["cells"]) {
   const [client, earlier] = [await session.mcp(), await session.browser.pages()];
-  const answer = client.call("request_access", { permissions: ["cells"], open, reason: "To write" });
+  const answer = client.call("request_access", { permissions, open, reason: "To write" });
   const board = await session.boardTab(earlier);
   await session.allow(board);
   assert.equal((await answer).status, "granted");
@@ -136,5 +136,24 @@ inBrowsers.long((session) => {
     assert.equal(await rows(client), "Opening\n");
     await click(board, "button", "Stop presenting");
     await find(board, "button", "Add a slide");
+  });
+
+  test("a deck is drawn in one call or dropped as a file, and the export dialog warns of what leaves a slide", async () => {
+    const { client, board } = await boardWithClient(session, "slides", ["cells", "create"]);
+    const { slides } = await client.call("draw_slides", {
+      markdown: "# Harvest\n***\n## Beans\n- **Early**",
+    });
+    await click(board, "button", "2 Beans");
+    const object = { id: "wide", type: "rect", geometry: { x: 800, y: 200, width: 300, height: 50 } };
+    await client.call("draw_apply_batch", {
+      pageId: slides[1].pageId,
+      operations: [{ op: "create", object }],
+    });
+    await click(board, "button", "Menu");
+    await click(board, "menuitem", "Export…");
+    await findText(board, "Something reaches past the edge of the slide");
+    await board.keyboard.press("Escape");
+    await drop(board, "talk.md", "---\nmarp: true\n---\n# Tools\n***\n## Spades");
+    await find(board, "button", "2 Spades");
   });
 });

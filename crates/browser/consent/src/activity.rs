@@ -36,15 +36,37 @@ pub fn effects(tally: &Tally, longest: usize) -> Vec<(Effect, String)> {
     let counted = counted
         .map(|(effect, number, noun, verb)| (effect, format!("{} {verb}", count(number, noun))))
         .collect::<Vec<_>>();
-    outline_change.iter().map(|change| outline_effect(change, longest)).chain(counted).collect()
+    outline_change.iter().flat_map(|it| outline_effects(it, longest)).chain(counted).collect()
 }
 
-fn outline_effect(change: &OutlineChange, longest: usize) -> (Effect, String) {
+/// Each change, unless there are too many to read. The first of each effect then stands for the rest.
+fn outline_effects(change: &OutlineChange, longest: usize) -> Vec<(Effect, String)> {
+    const MOST_NAMED: usize = 6;
+    let OutlineChange::Several(changes) = change else {
+        return Vec::from_iter(outline_effect(change, longest));
+    };
+    let all = Vec::from_iter(changes.iter().filter_map(|it| outline_effect(it, longest)));
+    if all.len() <= MOST_NAMED {
+        return all;
+    }
+    let summary = |effect: Effect| {
+        let mut alike = all.iter().filter(|(its, _)| *its == effect);
+        let (_, first) = alike.next()?;
+        Some(match alike.count() {
+            0 => (effect, first.clone()),
+            more => (effect, format!("{first}, and {more} more")),
+        })
+    };
+    [Effect::Added, Effect::Changed, Effect::Removed].into_iter().filter_map(summary).collect()
+}
+
+fn outline_effect(change: &OutlineChange, longest: usize) -> Option<(Effect, String)> {
     let quoted = |name: &str| {
         let rest = if name.chars().count() > longest { "…" } else { "" };
         format!("“{}{rest}”", one_line(name, longest))
     };
-    match change {
+    Some(match change {
+        OutlineChange::Several(_) => return None,
         OutlineChange::Renamed(name) => {
             (Effect::Changed, format!("Board renamed to {}", quoted(name)))
         }
@@ -58,7 +80,7 @@ fn outline_effect(change: &OutlineChange, longest: usize) -> (Effect, String) {
         OutlineChange::PageRenamed(old, new) => {
             (Effect::Changed, format!("{} renamed to {}", quoted(old), quoted(new)))
         }
-    }
+    })
 }
 
 /// How a call went.

@@ -135,8 +135,14 @@ fn export(job: &ExportJob, journal: &JsValue, fonts: &Fonts) -> Outcome<Done> {
     let export = job.of(&project).ok_or("the page is gone")?;
     let exported = job.fill(&export, fonts)?;
     let shows_all = job.format.is_none() && export.shows_all(fonts);
-    let report =
-        Report { title: export.title(), shows_all, notes: exported.notes, ..Report::default() };
+    let is_cut_off = job.format.is_none() && export.is_cut_off(fonts);
+    let report = Report {
+        title: export.title(),
+        shows_all,
+        is_cut_off,
+        notes: exported.notes,
+        ..Report::default()
+    };
     Ok((to_json(&report), buffer(&exported.file)))
 }
 

@@ -91,12 +91,14 @@ impl Authors {
     /// Takes in an edit, which is the person's if it has no author.
     pub(crate) fn record(&mut self, applied: &Applied, author: Option<&Author>) {
         let changes = applied.edit.changes();
-        // The objects on a client's copy of a slide may be anyone's work.
-        let is_copy = || changes.iter().any(|change| matches!(change, Change::PutPage(..)));
+        // The objects on a client's copy of a slide may be anyone's work. A copy has no record of how
+        // it was drawn, as each object of a deck has.
+        let sets_page = changes.iter().any(|change| matches!(change, Change::PutPage(..)));
+        let is_own =
+            |it: &&Placed| applied.creates(it) && (!sets_page || it.object.drawn.is_some());
         for record in &mut self.0 {
-            if Some(&record.author) == author && !is_copy() {
-                let new =
-                    changes.iter().filter_map(Change::placed).filter(|it| applied.creates(it));
+            if Some(&record.author) == author {
+                let new = changes.iter().filter_map(Change::placed).filter(is_own);
                 record.drawn.add(&new.map(|placed| placed.serial).collect());
             }
             if let Some(visible) = record.visible.filter(|_| !record.drawn.is_empty()) {

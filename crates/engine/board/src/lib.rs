@@ -36,9 +36,10 @@ pub use board::{Board, Identity, Refusal};
 pub use evidence::{Tie, TiedMarker};
 pub use focus::Focus;
 pub use granted::{
-    CellReader, CellWriter, Elements, Extents, GrantedBoard, GrantedDraft, GrantedEdit,
-    GrantedMarker, GrantedObject, GrantedPage, GrantedStamp, MarkedElements, Outcome, Outline,
-    PageSummary, Proposal, Reading, Rejection, SealedProposal, Seen, Subject, Touched, Visit,
+    CellReader, CellWriter, DeckChanges, DeckTarget, Elements, Extents, GrantedBoard, GrantedDraft,
+    GrantedEdit, GrantedMarker, GrantedObject, GrantedPage, GrantedStamp, MarkedElements, Outcome,
+    Outline, PageSummary, Proposal, Reading, Rejection, SealedProposal, Seen, Subject, Touched,
+    Visit,
 };
 pub use inkgate_document::Invalidation;
 pub use journal::{

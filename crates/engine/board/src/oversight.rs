@@ -101,7 +101,7 @@ impl Board {
 
     /// How much `edit` would change.
     pub(crate) fn tally(&self, edit: &Edit) -> Tally {
-        let mut tally = Tally::default();
+        let (mut tally, mut outline) = (Tally::default(), Vec::new());
         for change in edit.changes() {
             match change {
                 Change::Put(new) if self.project.get(&new.object.id).is_some() => {
@@ -113,10 +113,10 @@ impl Board {
                     tally.written += patch.written().occupied();
                     tally.erased += patch.erased();
                 }
-                _ => tally.outline_change = self.outline_change(change).or(tally.outline_change),
+                _ => outline.extend(self.outline_change(change)),
             }
         }
-        tally
+        Tally { outline_change: OutlineChange::of_all(outline), ..tally }
     }
 
     fn outline_change(&self, change: &Change) -> Option<OutlineChange> {

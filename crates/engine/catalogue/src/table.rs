@@ -68,6 +68,7 @@ tools! {
     Board: draw::ApplyBatch,
     Board: draw::GetPreview,
     Board: draw::DrawDiagram,
+    Board: draw::DrawSlides,
     Board: cells::CanvasWrite,
     Board: cells::CanvasRender,
     Board: cells::CanvasErase,

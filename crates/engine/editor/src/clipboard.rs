@@ -1,7 +1,7 @@
 //! Copying objects, and bringing objects in.
 
 use inkgate_board::Board;
-use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, Grid};
+use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, CellRect, Grid};
 use inkgate_document::{Align, Asset, Draft, FontFamily, Geometry, Id, Marker, Object, Project};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::context::EditorContext;
 use crate::text_diagram::is_text_diagram;
-use crate::{Editor, Tool};
+use crate::{Editor, Tool, slide_fit};
 
 /// How copied objects begin, which tells them from any other text on the clipboard.
 const OPENING: &str = r#"{"inkgateObjects":"#;
@@ -76,6 +76,7 @@ impl Editor {
 
     /// Puts objects in front under new ids, as one undo step, and selects them. Their middle goes
     /// to `at` in the viewport, or else under the pointer. The view moves if it must to show them.
+    /// On a slide they move and shrink as far as they must to fit.
     pub fn insert(
         &mut self,
         board: &mut Board,
@@ -115,16 +116,24 @@ impl Editor {
     fn insert_with_cells(
         &mut self,
         board: &mut Board,
-        objects: Vec<Object>,
+        mut objects: Vec<Object>,
         assets: Vec<Asset>,
         cells: &Grid,
         at: Option<Point>,
     ) {
         self.use_tool(board, Tool::Select);
         let context = self.context(board);
-        let boxes = objects.iter().map(|object| object.bounds(context.fonts()));
-        let Some(bounds) = boxes.reduce(|all, one| all.union(one)) else { return };
+        let slide = board.page().settings().slide_rect().map(CellRect::frame);
+        // Cells have one size.
+        if let Some(slide) = slide.filter(|_| cells.is_empty()) {
+            slide_fit::shrink(&mut objects, slide, context.fonts());
+        }
+        let Some(bounds) = slide_fit::extent(&objects, context.fonts()) else { return };
         let mut by = context.tidy(self.camera.to_page(at.unwrap_or(self.aim())) - bounds.center());
+        if let Some(slide) = slide {
+            let all = cells.bounds().map_or(bounds, |cells| bounds.union(cells.frame()));
+            by += slide_fit::way_inside(all + by, slide);
+        }
         let mut draft = board.draft();
         if !cells.is_empty() {
             // Cells move by whole columns and rows, and the objects keep their places among them.

@@ -33,6 +33,7 @@ mod quoting;
 mod reshape;
 mod saved_view;
 mod shortcuts;
+mod slide_fit;
 mod slides;
 mod snap;
 mod text_diagram;

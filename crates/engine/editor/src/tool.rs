@@ -87,6 +87,7 @@ impl Tool {
                 font_size: Text::default_size(),
                 align: Align::Left,
                 max_width: None,
+                spans: Vec::new(),
             }),
             Self::Marker => Geometry::Marker(Marker { x, y, number: 1, ..Marker::default() }),
             _ => return None,

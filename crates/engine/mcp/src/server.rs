@@ -19,7 +19,7 @@ arrows, from Mermaid or from lists of nodes and edges (draw_diagram).
 - Put a drawing in the repository as an SVG or PNG, or update one, with no browser and no grant \
 (file_open, then draw on its canvasId). Save a board from the browser (file_export).
 - Sketch or wireframe with shapes, arrows and text (draw_apply_batch).
-- Make slides (request_access with open: slides, then canvas_manage), and show Markdown, tables, \
+- Make a slide deck from Markdown (request_access with open: slides, then draw_slides). Show Markdown, tables, \
 code, terminal output or ASCII art (canvas_render, canvas_write).
 - Read what the person drew or selected (draw_get_state, draw_get_preview, canvas_read).
 - Get the notes and feedback that they mark on their app's page, each with its picture and source \

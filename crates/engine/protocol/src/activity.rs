@@ -45,6 +45,15 @@ pub enum OutlineChange {
     SlideMoved(String, usize),
     /// The page of the first name gets the second.
     PageRenamed(String, String),
+    /// More than one of those, in order.
+    Several(Vec<OutlineChange>),
+}
+
+impl OutlineChange {
+    /// What stands for all of `changes`, if there are any.
+    pub fn of_all(mut changes: Vec<Self>) -> Option<Self> {
+        if changes.len() > 1 { Some(Self::Several(changes)) } else { changes.pop() }
+    }
 }
 
 /// One of a client's edits: its grant, and the revision that it led to.

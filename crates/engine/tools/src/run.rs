@@ -22,6 +22,7 @@ pub fn run(
         Tool::ApplyBatch => start::<draw::ApplyBatch>,
         Tool::GetPreview => start::<draw::GetPreview>,
         Tool::DrawDiagram => start::<draw::DrawDiagram>,
+        Tool::DrawSlides => start::<draw::DrawSlides>,
         Tool::CanvasWrite => start::<cells::CanvasWrite>,
         Tool::CanvasRender => start::<cells::CanvasRender>,
         Tool::CanvasErase => start::<cells::CanvasErase>,

@@ -158,7 +158,11 @@ impl Stack {
                 continue;
             }
             let (y, max_width) = (top + ASCENT * font_size, Some(TEXT_WIDTH));
-            let text = Text { x: 0.0, y, text, font_size, align: Align::Center, max_width };
+            let text = Text {
+                align: Align::Center,
+                max_width,
+                ..Text::new((0.0, y).into(), text, font_size)
+            };
             let style = Style { bold, stroke: Paint::NONE, ..Style::default() };
             let object = Object { style, ..Object::new("", Geometry::Text(text)) };
             top += object.frame(fonts).height() + GAP;

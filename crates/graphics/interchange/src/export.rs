@@ -185,6 +185,11 @@ impl<'a> Export<'a> {
         self.unshown(fonts).is_none()
     }
 
+    /// Whether a picture of the slide lacks something that reaches past its edge.
+    pub fn is_cut_off(&self, fonts: &Fonts) -> bool {
+        self.slide().is_some() && self.with_scene(fonts, |scene| self.cut_off(scene).is_some())
+    }
+
     /// Makes the file.
     pub fn write(&self, format: ExportFormat, fonts: &Fonts) -> Result<Exported, ExportError> {
         match format {
@@ -275,14 +280,14 @@ impl<'a> Export<'a> {
     }
 
     pub(crate) fn unshown(&self, fonts: &Fonts) -> Option<Unshown> {
-        let cut_off = self.slide().and_then(|_| self.with_scene(fonts, |it| self.cut_off(it)));
+        let cut_off = self.is_cut_off(fonts).then_some(Unshown::CutOff);
         let objects = Vec::from_iter(self.objects());
         let in_images = || {
             let side = self.with_scene(fonts, |scene| self.frame(scene).size().max_side());
             unshown::in_images(&objects, self.project, self.scale.min(f64::from(MAX_SIDE) / side))
         };
         let in_objects = || unshown::find(&objects, &self.grid(), fonts);
-        cut_off.map(|_| Unshown::CutOff).or_else(in_objects).or_else(in_images)
+        cut_off.or_else(in_objects).or_else(in_images)
     }
 
     /// What a picture has inside. A shared one is not told the project's `name`, which may be the

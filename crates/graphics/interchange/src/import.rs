@@ -1,6 +1,7 @@
 //! Telling what a file is, and reading it.
 
 use inkgate_cells::CellPoint;
+use inkgate_deck::{DeckError, is_marp};
 use inkgate_diagram::{ChartRenderer, ChartSource, Diagram, DiagramError, Pixels, is_mermaid};
 use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project, limits};
 use inkgate_render::{Fonts, ImageError};
@@ -14,8 +15,8 @@ use crate::inflate::MAX_INFLATED_BYTES;
 use crate::sketch::Sketch;
 use crate::unsupported::{self, root_element};
 use crate::{
-    BACKUP_EXTENSION, BoardFormat, WhyImported, drawio, excalidraw, lay_out_chart, read_picture,
-    svg,
+    BACKUP_EXTENSION, BoardFormat, WhyImported, drawio, excalidraw, import_deck, lay_out_chart,
+    read_picture, svg,
 };
 
 /// The largest file that is read, in bytes.
@@ -52,6 +53,8 @@ pub enum Source {
     Svg,
     /// A Mermaid diagram.
     Mermaid,
+    /// Markdown with `marp: true` in its front matter.
+    Deck,
     /// PNG, JPEG or WebP.
     Picture,
     /// Plain text, terminal output or Markdown.
@@ -121,9 +124,12 @@ pub enum ImportError {
     /// It is no Mermaid that is drawn.
     #[error(transparent)]
     Mermaid(#[from] DiagramError),
-    /// It is a chart, and [`import`] was called in place of [`import_with_charts`].
+    /// It is or has a chart, and [`import`] was called in place of [`import_with_charts`].
     #[error("it is a chart, and no renderer for charts is loaded")]
     NoChartRenderer,
+    /// It is Markdown that makes no deck.
+    #[error(transparent)]
+    Deck(#[from] DeckError),
     /// It is no valid picture.
     #[error(transparent)]
     Picture(#[from] ImageError),
@@ -162,6 +168,7 @@ impl Source {
             BACKUP_EXTENSION => Self::Backup,
             "excalidraw" | "excalidrawlib" => Self::Excalidraw,
             "md" | "" if excalidraw::is_obsidian_note(text) => Self::Excalidraw,
+            "md" | "markdown" | "" if is_marp(text) => Self::Deck,
             "svg" => Self::Svg,
             "mmd" | "mermaid" => Self::Mermaid,
             text if TEXT_EXTENSIONS.contains(&text) => Self::Text,
@@ -242,6 +249,7 @@ pub fn import_with_charts(
             return Ok(board(name, source, (BoardFormat::Project, Project::from_file(&text)?)));
         }
         Source::Backup => return Err(ImportError::Backup),
+        Source::Deck => return import_deck(name_of_file(name), &text, fonts, charts, &|_| None),
         Source::Drawio => drawio::read(&text, &mut sketch)?,
         Source::Excalidraw => excalidraw::read(&text, &mut sketch)?,
         Source::Svg => {

@@ -110,6 +110,8 @@ pub struct Report {
     pub format: Option<Result<BoardFormat, WhyImported>>,
     /// Whether a preview [shows all](Export::shows_all) that its objects hold.
     pub shows_all: bool,
+    /// Whether a preview [is cut off](Export::is_cut_off).
+    pub is_cut_off: bool,
     /// What could not be carried over, a sentence each.
     pub notes: Vec<String>,
 }

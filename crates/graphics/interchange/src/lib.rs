@@ -6,6 +6,7 @@
 mod backup;
 mod board_file;
 mod chart;
+mod deck;
 mod drawio;
 mod embedded;
 mod excalidraw;
@@ -29,6 +30,7 @@ pub use backup::{
 };
 pub use board_file::{BoardFormat, CannotHold, WhyImported};
 pub use chart::lay_out_chart;
+pub use deck::import_deck;
 pub use export::{Export, ExportError, ExportFormat, Exported};
 pub use import::{
     ImportError, Imported, MAX_FILE_BYTES, Source, import, import_picture, import_with_charts,

@@ -42,6 +42,9 @@ impl<'a> Portable<'a> {
         let (mut objects, mut groups) =
             (Vec::from_iter(cells_as_text(cells, notes)?), FxHashMap::default());
         for &original in originals {
+            if matches!(&original.geometry, Geometry::Text(text) if !text.spans.is_empty()) {
+                notes.add("Texts whose parts differ in style got one style");
+            }
             let (id, parts) = (&ids[&original.id], parts(original, fonts, notes));
             let rename = |path| {
                 let next = groups.len() + 1;
@@ -111,6 +114,7 @@ pub(crate) fn text(caption: &Caption<'_>, color: Color) -> Object {
         font_size: block.size,
         align,
         max_width: block.max_width,
+        spans: block.spans.to_vec(),
     };
     let style = Style {
         fill: Paint(Some(color)),
@@ -210,14 +214,7 @@ fn cells_as_text(cells: &Grid, notes: &mut Notes) -> Result<Option<Object>, TooS
     notes.add("The cells became a text, without their colours");
     let (text, font_size) =
         (cells.to_text(TextFormat::Unicode, "")?.trim_end().to_owned(), CELL_HEIGHT / LINE_HEIGHT);
-    let text = Text {
-        x: x0,
-        y: y0 + ASCENT * font_size,
-        text,
-        font_size,
-        align: Align::Left,
-        max_width: None,
-    };
+    let text = Text::new(Point::new(x0, y0 + ASCENT * font_size), text, font_size);
     let style = Style { font: FontFamily::Mono, ..Style::default() };
     Ok(Some(Object { style, ..Object::new("cells", Geometry::Text(text)) }))
 }

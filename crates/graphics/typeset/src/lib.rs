@@ -17,6 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::markdown::MAX_DEPTH;
+pub use crate::markdown::{HtmlTranslator, expand_tabs, highlight};
 pub use crate::stream::{Stream, Update};
 
 /// The most columns that a terminal or a line of prose may have.

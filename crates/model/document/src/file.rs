@@ -241,6 +241,7 @@ fn unbind(object: &mut Object, is_left_out: impl Fn(&Id) -> bool) {
 fn fits_format_1(object: &Object) -> bool {
     let geometry = match &object.geometry {
         Geometry::Highlight(_) => false,
+        Geometry::Text(text) => text.spans.is_empty(),
         Geometry::Marker(Marker { side, thread, resolved, evidence, .. }) => {
             side.is_none() && thread.is_empty() && !resolved && evidence.is_none()
         }

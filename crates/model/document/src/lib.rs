@@ -36,8 +36,8 @@ pub use object::{
     Drawn, ElementPicture, End, Evidence, Excerpt, Fingerprint, Fit, FontFamily, Form, Geometry,
     Groups, Head, Highlight, Hold, Image, LINE_HEIGHT, MAX_WORD_WIDTH, Marker, Measure, NoteState,
     Object, Obstacles, PageStamp, Paint, Passage, Path, Phrase, Presence, Reflow, Reply, Room,
-    Route, Row, RowDigest, RowSignals, Rows, Shape, Side, Signals, SourceLocation, Style, Table,
-    Text, TextBlock, TextPart, Transform, VerticalAlign,
+    Route, Row, RowDigest, RowSignals, Rows, Shape, Side, Signals, SourceLocation, Span, Style,
+    Table, Text, TextBlock, TextPart, Transform, VerticalAlign,
 };
 pub use page::{Canvas, Page, PageSettings, Reference};
 pub use project::Project;

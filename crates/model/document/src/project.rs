@@ -163,9 +163,9 @@ impl Project {
         self.next_page
     }
 
-    pub(crate) fn new_page_id(&self) -> PageId {
-        let mut numbered = (self.next_page..).map(|number| format!("page-{number}").into());
-        numbered.find(|id| self.page(id).is_none()).unwrap_or_default()
+    pub(crate) fn new_page_ids(&self) -> impl Iterator<Item = PageId> {
+        let numbered = (self.next_page..).map(|number| format!("page-{number}").into());
+        numbered.filter(|id| self.page(id).is_none())
     }
 
     /// Keeps new pages from getting a number under `next`.

@@ -43,7 +43,7 @@ impl Project {
             make(self, change);
         }
         if self.pages().is_empty() {
-            let stand_in = self.stand_in_page(self.new_page_id());
+            let stand_in = self.stand_in_page(self.new_page_ids().next().unwrap_or_default());
             make(self, stand_in);
         }
         let (edit, mut inverse) = steps;

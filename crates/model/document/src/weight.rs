@@ -49,6 +49,7 @@ impl Object {
             Geometry::Path(path) => path.commands.0.elements().len(),
             Geometry::Connector(connector) => connector.via.len(),
             Geometry::Highlight(highlight) => highlight.lines.len(),
+            Geometry::Text(text) => text.spans.len(),
             _ => 0,
         };
         points + self.texts().map(str::len).sum::<usize>()
@@ -67,6 +68,7 @@ impl Object {
             }
             Geometry::Highlight(highlight) => size_of_val(&*highlight.lines),
             Geometry::Marker(marker) => marker.weight(),
+            Geometry::Text(text) => size_of_val(&*text.spans),
             _ => 0,
         };
         let anchor = self.anchor.as_deref().map_or(0, |Anchor { selector, text, .. }| {

@@ -9,7 +9,8 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use clap::builder::PossibleValuesParser;
 use inkgate_document::Project;
 use inkgate_interchange::{
-    BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, import_with_charts, name_of_file,
+    BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, Source, import_deck,
+    import_with_charts, name_of_file,
 };
 use inkgate_render::Fonts;
 
@@ -97,7 +98,14 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let imported = read(input)
         .and_then(|file| {
             let name = name(input, from.as_deref());
-            import_with_charts(&name, &file, &fonts, Some(charts::render)).map_err(in_one_line)
+            match str::from_utf8(&file) {
+                Ok(text) if Source::of_text(&name, text) == Source::Deck => {
+                    let pictures = |address: &str| picture_beside(input, address);
+                    import_deck(name_of_file(&name), text, &fonts, Some(charts::render), &pictures)
+                }
+                _ => import_with_charts(&name, &file, &fonts, Some(charts::render)),
+            }
+            .map_err(in_one_line)
         })
         .with_context(|| format!("{} could not be opened", describe(input, "input")))?;
     let exported = export(&imported.project, format, options, &fonts)
@@ -154,6 +162,14 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// A deck may be a stranger's, so it reaches only the files in and under its own folder.
+fn picture_beside(deck: &Path, address: &str) -> Option<Vec<u8>> {
+    let deck = deck.canonicalize().ok().filter(|_| deck != STREAM)?;
+    let folder = deck.parent()?;
+    let picture = folder.join(address).canonicalize().ok()?;
+    (picture.starts_with(folder) && picture.is_file()).then(|| read(&picture).ok())?
 }
 
 fn write(path: &Path, file: &[u8]) -> Result<()> {

@@ -16,7 +16,10 @@ use super::save::checkbox;
 use super::transfer::download_blob;
 use super::worker;
 use crate::context::Context;
-use crate::widgets::button;
+use crate::widgets::{button, when};
+
+const CUT_OFF: &str = "Something reaches past the edge of the slide, and a picture cuts it off there. \
+    Move it or make it smaller to keep all of it.";
 
 /// What the person has chosen in the dialog.
 #[derive(Clone, Copy)]
@@ -28,6 +31,7 @@ struct ExportChoices {
     /// Until the person chooses, a picture is editable if it shows all that its objects hold.
     editable: Signal<Option<bool>>,
     shows_all: Signal<bool>,
+    is_cut_off: Signal<bool>,
 }
 
 pub(super) fn open(cx: Context) {
@@ -45,6 +49,7 @@ fn form(cx: Context) -> View {
         scale: create_signal("2".to_owned()),
         editable: create_signal(None),
         shows_all: create_signal(true),
+        is_cut_off: create_signal(false),
     };
     let preview = form.preview();
     let scales = ["1", "2", "4"].map(|scale| {
@@ -56,6 +61,7 @@ fn form(cx: Context) -> View {
         .class("file-form export")
         .children((
             img().class("file-picture").alt("The picture that will be exported").attr("src", move || preview.get_clone()),
+            when(move || form.is_cut_off.get(), || p().class("cut-off").attr("role", "alert").children(CUT_OFF)),
             div().class("file-options").children((
                 (has_selection == Some(true)).then(|| checkbox("Only the selection", form.selection_only)),
                 checkbox("Transparent background", form.transparent),
@@ -136,6 +142,7 @@ impl ExportChoices {
             let Some(work) = self.cx.app.read(work) else { return };
             let (work, cancel) = abortable(work.map_ok(move |(report, picture)| {
                 self.shows_all.set(report.shows_all);
+                self.is_cut_off.set(report.is_cut_off);
                 address.set(Url::create_object_url_with_blob(&picture).ok());
             }));
             spawn_local(work.map(drop));

@@ -59,8 +59,10 @@ pub(crate) fn paste_files(cx: Context, files: Vec<File>) {
 
 /// Inserts text that is a drawing or terminal output, and says whether it was.
 pub(crate) fn paste_text(cx: Context, text: &str) -> bool {
-    let is_drawing =
-        !matches!(Source::of_text("", text), Source::Text | Source::Project | Source::Backup);
+    let is_drawing = !matches!(
+        Source::of_text("", text),
+        Source::Text | Source::Deck | Source::Project | Source::Backup
+    );
     let is_ours = is_drawing || text.contains('\x1b');
     if is_ours && let Ok(file) = blob(text.as_bytes()) {
         let target = paste_target(cx);
@@ -140,7 +142,9 @@ async fn import_file(
     let read_and_insert = async {
         let read = worker::import(name, file).await?;
         match destination {
-            Destination::Page(at) if read.report.source != Some(Source::Project) => {
+            Destination::Page(at)
+                if !matches!(read.report.source, Some(Source::Project | Source::Deck)) =>
+            {
                 if paste_target(cx) != *target {
                     return Err("another page is open now".to_owned());
                 }

@@ -6,6 +6,7 @@
 
 mod anchors;
 mod cells;
+mod deck;
 mod diagram;
 mod draft;
 mod fenced;
@@ -30,6 +31,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use anchors::Elements;
 pub use cells::{CellReader, CellWriter, Visit};
+pub use deck::{DeckChanges, DeckTarget};
 pub use diagram::GrantedStamp;
 pub use draft::{GrantedDraft, Rejection};
 pub use fenced::{GrantedMarker, MarkedElements};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::rig::{Rig, code, fonts};
 
 /// Stands in for the renderer: a bar and a text for each line after the first.
-fn bars(request: &ChartRequest) -> Result<RenderedChart, DiagramError> {
+pub(crate) fn bars(request: &ChartRequest) -> Result<RenderedChart, DiagramError> {
     if request.source.text.contains("fault") {
         return Err(DiagramError {
             place: ErrorLocation::Line(2),

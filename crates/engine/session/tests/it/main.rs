@@ -6,6 +6,7 @@ mod authors;
 mod batches;
 mod cells;
 mod charts;
+mod decks;
 mod diagrams;
 mod elements;
 mod evidence;

@@ -5,4 +5,5 @@ mod diagram;
 mod diagram_list;
 mod operation;
 mod preview;
+mod slides;
 mod state;

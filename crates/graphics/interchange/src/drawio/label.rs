@@ -282,7 +282,7 @@ fn spacing(style: &Style<'_>, vertical_align: VerticalAlign) -> Insets {
 /// A text at the origin, which wraps at `width` but never inside a word.
 fn text(words: String, font: &Font, width: Option<f64>, fonts: &dyn Measure) -> Object {
     let font_size = font.size.clamp(1.0, limits::PEN_SIZE);
-    let text = Text { x: 0.0, y: 0.0, text: words, font_size, align: font.align, max_width: None };
+    let text = Text { align: font.align, ..Text::new(Point::ZERO, words, font_size) };
     let mut object = filled(Geometry::Text(text), font.color.clone());
     (object.style.font, object.style.bold, object.style.italic) =
         (font.family, font.bold, font.italic);

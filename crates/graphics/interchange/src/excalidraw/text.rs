@@ -121,8 +121,8 @@ pub(super) fn with_words(mut object: Object, label: &Element, words: &str, shrin
     object
 }
 
-pub(super) fn at(text: &str, Point { x, y }: Point, font_size: f64) -> Text {
-    Text { x, y, text: text.to_owned(), font_size, align: Align::Left, max_width: None }
+pub(super) fn at(text: &str, anchor: Point, font_size: f64) -> Text {
+    Text::new(anchor, text, font_size)
 }
 
 fn size(element: &Element) -> f64 {

@@ -124,7 +124,7 @@ impl Reader<'_, '_> {
         let anchor = place.transform * (anchor + (0.0, offset));
         let font_size = tidy(size * magnification(place.transform));
         let text =
-            Text { x: tidy(anchor.x), y: tidy(anchor.y), text, font_size, align, max_width: None };
+            Text { align, ..Text::new((tidy(anchor.x), tidy(anchor.y)).into(), text, font_size) };
         let mut object =
             Object { style, opacity: place.opacity, ..self.sketch.object(Geometry::Text(text)) };
         let [a, b, ..] = place.transform.as_coeffs();

@@ -4,6 +4,7 @@
 mod backups;
 mod board_files;
 mod containers;
+mod decks;
 mod drawio;
 mod editor_exports;
 mod excalidraw;

@@ -8,6 +8,7 @@ mod head;
 mod marker;
 mod object;
 mod ribbon;
+mod spans;
 mod table;
 
 use inkgate_color::Color;

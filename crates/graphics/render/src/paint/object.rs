@@ -10,6 +10,7 @@ use super::marker::ink_frame;
 use super::ribbon::ribbon;
 use super::{LEGIBLE_SIZE, Painter};
 use crate::mark::{fade, magnification};
+use crate::text::Spanned;
 use crate::{Face, Figure, Fonts, Lettering, Mark, Stroke, Usage};
 
 /// An object under this many pixels across is painted as a speck of its colour.
@@ -167,8 +168,11 @@ impl Painter<'_, '_> {
     ) {
         let Caption { block, align, mut anchor, .. } = *caption;
         let (face, size, italic) = (Face::of(&block), block.size, block.italic);
-        let color = fade(color.rgba(), object.opacity);
         let is_legible = !self.is_under(size * magnification(transform), LEGIBLE_SIZE);
+        if is_legible && let Some(text) = Spanned::of(&block) {
+            return self.spanned(transform, object, (caption, &text), color);
+        }
+        let color = fade(color.rgba(), object.opacity);
         let shown =
             transform.inverse().transform_rect_bbox(self.view.clip).inflate(0.0, 2.0 * size);
         let fonts = self.fonts;

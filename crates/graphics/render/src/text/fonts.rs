@@ -9,6 +9,7 @@ use kurbo::Size;
 
 use super::face::LoadedFace;
 use super::line::{Line, is_right_to_left};
+use super::spans::Spanned;
 use super::wrap::{is_in_dictionary_script, needs_dictionary, words, wrap};
 use crate::cache::Cache;
 use crate::raster::Stamps;
@@ -77,6 +78,9 @@ impl Fonts {
 
     /// Passes each line of a text to `emit`, from the top.
     pub fn lines(&self, block: &TextBlock<'_>, mut emit: impl FnMut(&str)) {
+        if let Some(text) = Spanned::of(block) {
+            return text.lines(self, emit);
+        }
         for paragraph in printable(block.text).split('\n') {
             self.wrap(paragraph, block, &mut emit);
         }
@@ -95,10 +99,20 @@ impl Fonts {
         }
     }
 
-    fn wrap(&self, paragraph: &str, block: &TextBlock<'_>, mut emit: impl FnMut(&str)) {
+    fn wrap(&self, paragraph: &str, block: &TextBlock<'_>, emit: impl FnMut(&str)) {
+        self.wrap_by(paragraph, block, |text| self.width(text, Face::of(block)), emit);
+    }
+
+    /// `width` is given slices of `paragraph`, and answers in ems.
+    pub(super) fn wrap_by(
+        &self,
+        paragraph: &str,
+        block: &TextBlock<'_>,
+        width: impl Fn(&str) -> f64,
+        mut emit: impl FnMut(&str),
+    ) {
         let Some(max_width) = block.max_width else { return emit(paragraph) };
         let boundaries = self.word_boundaries(paragraph);
-        let width = |text: &str| self.width(text, Face::of(block));
         wrap(
             paragraph,
             boundaries.as_deref().unwrap_or_default(),
@@ -142,21 +156,27 @@ impl Measure for Fonts {
     }
 
     fn measure(&self, block: &TextBlock<'_>) -> Size {
-        let face = Face::of(block);
         let mut ems = Size::ZERO;
-        self.lines(block, |line| {
-            ems.width = ems.width.max(self.width(line, face));
-            ems.height += LINE_HEIGHT;
-        });
+        let mut add_line = |width| ems = Size::new(ems.width.max(width), ems.height + LINE_HEIGHT);
+        match Spanned::of(block) {
+            Some(text) => text.lines(self, |line| add_line(text.width(line, self))),
+            None => self.lines(block, |line| add_line(self.width(line, Face::of(block)))),
+        }
         ems * block.size
     }
 
     fn widest_word(&self, block: &TextBlock<'_>) -> f64 {
-        let mut widest = 0.0;
-        for paragraph in printable(block.text).split('\n') {
+        let (mut widest, spanned) = (0.0, Spanned::of(block));
+        let text =
+            spanned.as_ref().map_or_else(|| printable(block.text), |it| it.text.as_str().into());
+        let width = |word: &str| match &spanned {
+            Some(text) => text.width(word, self),
+            None => self.width(word, Face::of(block)),
+        };
+        for paragraph in text.split('\n') {
             let boundaries = self.word_boundaries(paragraph);
             widest = words(paragraph, boundaries.as_deref().unwrap_or_default())
-                .map(|word| self.width(word.trim_end(), Face::of(block)))
+                .map(|word| width(word.trim_end()))
                 .filter(|width| *width <= MAX_WORD_WIDTH)
                 .fold(widest, f64::max);
         }
@@ -172,7 +192,7 @@ impl fmt::Debug for Fonts {
 
 /// The text with every kind of line end as LF, tabs as spaces, and no other control, since
 /// canvas, SVG and our own shaping would each show those differently.
-fn printable(text: &str) -> Cow<'_, str> {
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
     let is_line_end = |character| matches!(character, '\r' | '\u{2028}' | '\u{2029}');
     let is_unprintable = |character: char| {
         (character.is_control() && character != '\n')

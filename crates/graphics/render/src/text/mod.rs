@@ -4,6 +4,7 @@ mod face;
 mod fallback;
 mod fonts;
 mod line;
+mod spans;
 mod subset;
 mod wrap;
 
@@ -14,4 +15,5 @@ pub use fallback::Placeholders;
 pub use fallback::{Fallback, Snippet, Sprite};
 pub use fonts::Fonts;
 pub use line::is_right_to_left;
+pub(crate) use spans::Spanned;
 pub(crate) use subset::Letters;

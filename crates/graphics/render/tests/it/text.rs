@@ -189,3 +189,21 @@ fn a_wrapped_line_has_the_direction_of_its_paragraph() {
     let svg = scene(&fonts(), &text).svg(Rect::new(0.0, 0.0, 99.0, 50.0).into(), false);
     assert_eq!([svg.matches("<text").count(), svg.matches(r#"direction="rtl""#).count()], [2, 2]);
 }
+
+#[test]
+fn a_span_is_measured_and_painted_as_a_text_of_its_own_style_would_be() {
+    let fonts = fonts();
+    let text = |words: &str, x: f64, spans: serde_json::Value, style: serde_json::Value| {
+        let geometry = json!({ "x": x, "y": 40, "text": words, "fontSize": 30, "spans": spans });
+        object("text", &geometry, &json!({ "style": style }))
+    };
+    let span = json!([{ "start": 4, "end": 99, "bold": true, "color": "red" }]);
+    let whole = [text("für Wichtiges", 0.0, span, json!({}))];
+    let first = text("für ", 0.0, json!([]), json!({}));
+    let red = json!({ "bold": true, "fill": "red" });
+    let second = text("Wichtiges", first.bounds(&fonts).x1, json!([]), red);
+    assert!((whole[0].bounds(&fonts).x1 - second.bounds(&fonts).x1).abs() < 0.01);
+    let look = |objects| pixels(&scene(&fonts, objects), Rect::new(0.0, 0.0, 250.0, 60.0), 1.0);
+    let parts = [first, second];
+    assert!(look(&whole) == look(&parts));
+}

@@ -38,7 +38,7 @@ pub(super) fn typeset(language: &str, code: &str, column: &mut Column) -> Result
 }
 
 /// The code with spaces for tabs, and a line feed after every line.
-fn expand_tabs(code: &str) -> String {
+pub fn expand_tabs(code: &str) -> String {
     const TAB: usize = TAB_COLUMNS as usize;
     let mut expanded = String::with_capacity(code.len() + 1);
     for line in code.lines() {

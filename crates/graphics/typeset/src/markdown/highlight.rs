@@ -55,7 +55,7 @@ const SYNTAXES: [Syntax; 5] = [
 ];
 
 /// The pieces of `code`, in order and with nothing left out. An unknown language is all plain.
-pub(super) fn highlight<'a>(language: &str, code: &'a str) -> Vec<(Kind, &'a str)> {
+pub fn highlight<'a>(language: &str, code: &'a str) -> Vec<(Kind, &'a str)> {
     let is_named = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(language));
     if let Some(language) = Lang::from_slug(language) {
         hl_lite::highlight(language, code).iter().map(|span| (span.kind, span.text)).collect()

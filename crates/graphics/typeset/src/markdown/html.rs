@@ -37,8 +37,9 @@ struct Open {
     is_code: bool,
 }
 
+/// Turns the HTML among Markdown's events into the events that mean the same.
 #[derive(Default)]
-pub(super) struct Translator<'a> {
+pub struct HtmlTranslator<'a> {
     /// The names in the document's closing tags.
     closed: HashSet<&'a str>,
     open: Vec<Open>,
@@ -53,8 +54,9 @@ pub(super) struct Translator<'a> {
     events: Vec<Event<'a>>,
 }
 
-impl<'a> Translator<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
+impl<'a> HtmlTranslator<'a> {
+    /// For the events of `source`.
+    pub fn new(source: &'a str) -> Self {
         let name = |rest: &'a str| rest.split(|it: char| !it.is_ascii_alphanumeric()).next();
         Self { closed: source.split("</").skip(1).filter_map(name).collect(), ..Self::default() }
     }
@@ -67,7 +69,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The events that stand for `event`. Each that starts something is matched by a later one.
-    pub(super) fn translate(&mut self, event: Event<'a>) -> impl Iterator<Item = Event<'a>> {
+    pub fn translate(&mut self, event: Event<'a>) -> impl Iterator<Item = Event<'a>> {
         match (event, &mut self.block) {
             (Event::Start(Tag::HtmlBlock), block) => *block = Some(String::new()),
             (Event::Html(html) | Event::Text(html), Some(block)) => block.push_str(&html),

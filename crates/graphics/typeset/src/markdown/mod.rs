@@ -20,9 +20,11 @@ use pulldown_cmark::{
     BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
 };
 
+pub use self::code::expand_tabs;
 use self::column::{Column, Margin};
 use self::diagram::Picture;
-use self::html::Translator;
+pub use self::highlight::highlight;
+pub use self::html::HtmlTranslator;
 use self::prose::Prose;
 use self::table::Table;
 use self::theme::{BLUE, CODE_BACKGROUND, GREEN, MUTED, ORANGE, PURPLE, RED, RULE, color, colored};
@@ -68,7 +70,7 @@ pub(crate) fn typeset(
     // Elsewhere the parser would take any two rules with text between them for front matter.
     let mut options = EXTENSIONS;
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, source.starts_with("---\n"));
-    let mut html = Translator::new(&source);
+    let mut html = HtmlTranslator::new(&source);
     for (event, bytes) in Parser::new_ext(&source, options).into_offset_iter() {
         writer.offset = bytes.start;
         html.translate(event).try_for_each(|event| writer.event(event))?;

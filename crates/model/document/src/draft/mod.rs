@@ -198,6 +198,11 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn lay_out(&self, page: &PageId, object: &mut Object, earlier: Option<&Object>) {
+        if let (Geometry::Text(text), Some(Geometry::Text(old))) =
+            (&mut object.geometry, earlier.map(|it| &it.geometry))
+        {
+            text.carry_spans(old);
+        }
         object.fit_text_since(earlier, self.fonts);
         let live = |id: &Id| self.get(id).filter(|it| it.page == *page).map(|it| &*it.object);
         if object.bindings().any(|id| live(id).is_none()) {

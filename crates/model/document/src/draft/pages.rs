@@ -9,7 +9,7 @@ use crate::{Change, End, Geometry, Groups, Id, Object, Page, PageId, PageSetting
 impl Draft<'_> {
     /// Adds a page at `index` among the project's pages, or last. A draft adds at most one.
     pub(super) fn add_page(&mut self, settings: PageSettings, index: usize) -> PageId {
-        let id = self.project.new_page_id();
+        let id = self.project.new_page_ids().next().unwrap_or_default();
         let rank = self.page_rank(&id, index);
         self.before.push(Change::PutPage(id.clone(), rank, settings.into()));
         id

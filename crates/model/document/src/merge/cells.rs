@@ -44,6 +44,7 @@ impl Merger<'_> {
                 font_size: Text::default_size(),
                 align: Align::default(),
                 max_width: None,
+                spans: Vec::new(),
             };
             let mut text = Object::new("", Geometry::Text(text));
             text.style.font = FontFamily::Mono;

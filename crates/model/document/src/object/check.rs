@@ -69,6 +69,10 @@ impl Geometry {
                 if let Some(width) = text.max_width {
                     faults.number("/maxWidth", width, 1.0..=*LENGTHS.end());
                 }
+                faults.count("/spans", text.spans.len());
+                if !text.spans.iter().flat_map(|span| [span.start, span.end]).is_sorted() {
+                    faults.add(Invalid, "/spans", "spans must be in order, and must not overlap");
+                }
             }
             Self::Connector(connector) => connector.check(faults),
             Self::Image(image) => faults.frame(image.x, image.y, image.width, image.height),

@@ -1,10 +1,12 @@
 //! The types of object, and the form of each.
 
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use super::{Align, Commands, Connector, Form, Highlight, Marker, Rows, VerticalAlign, is_default};
+use super::{
+    Align, Commands, Connector, Form, Highlight, Marker, Rows, Span, VerticalAlign, is_default,
+};
 use crate::AssetId;
 
 /// An object's type and form, in pixels, with y pointing down.
@@ -201,9 +203,18 @@ pub struct Text {
     /// Longer lines wrap.
     #[serde(skip_serializing_if = "is_default")]
     pub max_width: Option<f64>,
+    /// The parts that look different, in order. They follow their words when only `text` changes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spans: Vec<Span>,
 }
 
 impl Text {
+    /// Lines in one look that start at `anchor`, and do not wrap.
+    pub fn new(Point { x, y }: Point, text: impl Into<String>, font_size: f64) -> Self {
+        let (text, align) = (text.into(), Align::Left);
+        Self { x, y, text, font_size, align, max_width: None, spans: Vec::new() }
+    }
+
     /// The size of text that names none.
     pub const fn default_size() -> f64 {
         16.0

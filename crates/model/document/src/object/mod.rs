@@ -20,6 +20,7 @@ mod passage;
 mod read;
 mod route;
 mod signals;
+mod span;
 mod stamp;
 mod state;
 mod steer;
@@ -28,6 +29,7 @@ mod table;
 mod terse;
 mod text;
 mod text_part;
+mod zoom;
 
 use std::sync::Arc;
 
@@ -48,6 +50,7 @@ pub use head::{Arrowheads, Head};
 pub use marker::{ElementPicture, Evidence, Marker, Reply, Side, SourceLocation};
 pub use passage::{Fit, Highlight, Passage, Reflow};
 pub use signals::{Phrase, RowDigest, RowSignals, Signals};
+pub use span::Span;
 pub use stamp::PageStamp;
 pub use state::NoteState;
 pub use steer::Obstacles;

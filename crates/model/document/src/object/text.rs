@@ -6,7 +6,7 @@ use kurbo::{Insets, Point, Rect, Size};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Card, FontFamily, Form, Geometry, Object, Shape, Text};
+use super::{Card, FontFamily, Form, Geometry, Object, Shape, Span, Text};
 
 /// From one baseline to the next, in font sizes.
 pub const LINE_HEIGHT: f64 = 1.2;
@@ -52,9 +52,17 @@ pub struct TextBlock<'a> {
     pub italic: bool,
     /// Longer lines wrap, inside a word if they must.
     pub max_width: Option<f64>,
+    /// The parts that look different.
+    pub spans: &'a [Span],
 }
 
-impl TextBlock<'_> {
+impl<'a> TextBlock<'a> {
+    /// Text in the default style that does not wrap.
+    pub fn plain(text: &'a str, size: f64) -> Self {
+        let family = FontFamily::default();
+        Self { text, size, family, bold: false, italic: false, max_width: None, spans: &[] }
+    }
+
     /// Whether the two are the same, but for the rounding that moving a shape brings to its width.
     fn breaks_like(&self, other: &TextBlock<'_>) -> bool {
         *self == TextBlock { max_width: self.max_width, ..*other }
@@ -272,6 +280,7 @@ impl Object {
         };
         let style = &self.style;
         let (family, bold, italic) = (style.font, style.bold, style.italic);
-        Some(TextBlock { text, size, family, bold, italic, max_width })
+        let spans = if let Geometry::Text(text) = &self.geometry { &*text.spans } else { &[] };
+        Some(TextBlock { text, size, family, bold, italic, max_width, spans })
     }
 }

@@ -102,7 +102,7 @@ impl Object {
     /// Text in this object's style that does not wrap.
     pub(super) fn block<'a>(&self, text: &'a str, size: f64) -> TextBlock<'a> {
         let (family, bold, italic) = (self.style.font, self.style.bold, self.style.italic);
-        TextBlock { text, size, family, bold, italic, max_width: None }
+        TextBlock { text, size, family, bold, italic, max_width: None, spans: &[] }
     }
 
     /// An end label stands above the line or right of it, unless the line turns that way. Those of

@@ -188,8 +188,13 @@ impl Merge {
             }
             (Geometry::Text(now), Geometry::Text(before), Geometry::Text(after)) => {
                 merge_fields!(self, now, before, after, Text {
-                    text, font_size, align, max_width; x, y
+                    font_size, align, max_width; x, y, text, spans
                 });
+                // Spans count the characters of their own text, so the two are one field.
+                let differs = |it: &Text| (&it.text, &it.spans) != (&after.text, &after.spans);
+                if self.reverts(differs(before), differs(now)) {
+                    (now.text, now.spans) = (before.text.clone(), before.spans.clone());
+                }
             }
             (Geometry::Connector(now), Geometry::Connector(before), Geometry::Connector(after)) => {
                 merge_fields!(self, &mut **now, before, after, Connector {

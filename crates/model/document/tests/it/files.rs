@@ -53,6 +53,15 @@ fn notes_and_marks_on_text_open_whole() {
 }
 
 #[test]
+fn a_text_with_spans_opens_whole_and_needs_format_2() {
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let file = include_str!("../fixtures/format-2-spans.inkgate");
+    assert_eq!(json(&Project::from_file(file).unwrap().to_file(Keep::ALL)), json(file));
+    let overlapping = Project::from_file(&file.replace("\"start\":15", "\"start\":8"));
+    assert!(overlapping.unwrap_err().to_string().contains("must not overlap"));
+}
+
+#[test]
 fn a_resolved_note_opens_with_its_drawing() {
     let project =
         Project::from_file(include_str!("../fixtures/format-2-resolved.inkgate")).unwrap();

@@ -19,6 +19,7 @@ use crate::text_file;
 
 const FIELD: &str = "sourceRef";
 const MERMAID: &str = "mermaid";
+const MARKDOWN: &str = "markdown";
 
 /// The files that a call names, not yet looked for.
 pub(super) enum Reference {
@@ -37,6 +38,7 @@ impl Reference {
             Some(Tool::CanvasWrite) => "content",
             Some(Tool::CanvasRender) => "source",
             Some(Tool::DrawDiagram) => MERMAID,
+            Some(Tool::DrawSlides) => MARKDOWN,
             Some(Tool::PageAct) => {
                 let Value::Array(steps) = arguments.get("steps") else { return Ok(None) };
                 let names_file = steps.iter().any(|step| path_to_upload(step).is_some());
@@ -65,7 +67,7 @@ impl Reference {
         arguments: &Arguments,
     ) -> ToolResult<()> {
         let (tool, kept, field, empty): (_, &[_], _, _) = match self {
-            Self::Text { inline_field: MERMAID, .. } => {
+            Self::Text { inline_field: MERMAID | MARKDOWN, .. } => {
                 (Tool::GetState, &["canvasId", "pageId"], "ids", json!([]))
             }
             Self::Text { .. } => {

@@ -75,3 +75,19 @@ fn the_input_outlasts_an_output_that_is_another_name_for_it() {
     assert!(refusal.contains("is the input"), "{refusal}");
     assert_eq!(fs::read_to_string(&input).unwrap(), FLOW);
 }
+
+#[test]
+fn a_deck_gets_the_pictures_in_its_own_folder_and_no_others() {
+    let home = Home::new();
+    fs::create_dir(home.join("talk")).unwrap();
+    let logo =
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>"#;
+    for name in ["talk/our logo.svg", "outside.svg"] {
+        fs::write(home.join(name), logo).unwrap();
+    }
+    let [input, output] = ["talk/a.md", "a.inkgate"].map(|name| home.join(name));
+    fs::write(&input, "---\nmarp: true\n---\n![](our%20logo.svg)\n![](../outside.svg)").unwrap();
+    home.run(&["convert", input.to_str().unwrap(), "-o", output.to_str().unwrap()]).unwrap();
+    let project = fs::read_to_string(output).unwrap();
+    assert!(project.contains("image/png") && project.contains("Picture: outside.svg"));
+}

@@ -13,6 +13,8 @@ use super::twins::Twins;
 const NEW_IDS: [&str; 5] = ["new-0", "new-1", "new-2", "new-3", "shared-0"];
 /// The ids of secrets, and of nothing.
 const OTHER_IDS: [&str; 4] = ["secret-0", "secret-1", "secret-2", "none"];
+/// Versions of one deck, and another.
+const DECKS: [&str; 4] = ["# A\n***\n## B\nb", "# A\n***\n## B\nc\n***\nd", "# A", "e"];
 
 pub(super) struct Inputs {
     schemas: Value,
@@ -107,7 +109,7 @@ impl Drawing<'_> {
             |name: &str| schema["required"].as_array().is_some_and(|it| it.contains(&name.into()));
         let names_diagram = schema["properties"]["mermaid"].is_object() && !self.dice.one_in(4);
         let is_wanted = |name: &str| {
-            ["content", "source", "mermaid", "maxSize"].contains(&name)
+            ["content", "source", "mermaid", "markdown", "maxSize"].contains(&name)
                 || (name == "id" && names_diagram)
         };
         let mut fields = Map::new();
@@ -156,6 +158,7 @@ impl Drawing<'_> {
             "maxSize" => 32.into(),
             "commands" | "course" => json!([["M", 0, 0], ["L", dice.below(300), 90]]),
             "mermaid" => dice.pick(&["flowchart LR\na --> b", "flowchart TD\na"]).into(),
+            "markdown" => dice.pick(&DECKS).into(),
             "operation" => return Some(self.operation()),
             _ => return None,
         })

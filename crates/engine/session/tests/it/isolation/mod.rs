@@ -83,6 +83,7 @@ fn what_lies_outside_a_grant_neither_shows_nor_changes() {
                         batch,
                         batch,
                         Tool::DrawDiagram,
+                        Tool::DrawSlides,
                         Tool::CanvasUndo,
                         Tool::CanvasManage,
                     ]);

@@ -82,7 +82,8 @@ impl Scope {
                 return Some(format!("the new object {}", new.object.id));
             }
             self.created.insert(new.serial);
-            self.drawn.extend(before.page(&new.page).map(|_| new.serial));
+            let is_own = before.page(&new.page).is_some() || tool == Tool::DrawSlides;
+            self.drawn.extend(is_own.then_some(new.serial));
         }
         let is_changed = |old: &&Page| match after.page(old.id()) {
             Some(new) => {

@@ -12,7 +12,7 @@ use super::shared::ZONE;
 use crate::rig::{Rig, code};
 
 /// What no tool's schema leads to by itself.
-pub(super) const CASES: [&str; 8] = [
+pub(super) const CASES: [&str; 9] = [
     "earlier work is covered",
     "a diagram is updated",
     "a diagram is listed beside a secret one",
@@ -21,6 +21,7 @@ pub(super) const CASES: [&str; 8] = [
     "a batch without a revision conflicts",
     "the board is renamed without cells",
     "a zone carries an object",
+    "a deck is updated",
 ];
 
 pub(super) struct Twins {
@@ -122,7 +123,7 @@ impl Twins {
         };
         let happened = [
             self.scope.inherited && !self.scope.sees_objects(),
-            reply["updated"] == true,
+            tool == Tool::DrawDiagram && reply["updated"] == true,
             self.state["diagrams"][0]["mermaid"].is_string()
                 && self
                     .rich
@@ -136,6 +137,7 @@ impl Twins {
             [ZONE, "shared-1"].iter().all(|id| {
                 reply["changed"].as_array().is_some_and(|changed| changed.contains(&(*id).into()))
             }) && !input.to_string().contains("shared-1"),
+            tool == Tool::DrawSlides && reply["updated"] == true && edited,
         ];
         CASES.into_iter().zip(happened).filter_map(|(case, happened)| happened.then_some(case))
     }
@@ -172,7 +174,7 @@ impl Twins {
     }
 
     /// The exception for pages: one that holds something beyond the grant is not deleted, whether
-    /// by name or by undo. Nor is it copied without the permission for its objects.
+    /// by name, by undo or by the update of a deck. Nor is it copied without the permission for its objects.
     fn is_kept_page(&self, input: &Value, refusal: &Value, [plain, rich]: &[Project; 2]) -> bool {
         let holds_secret = |page: &Page, counts_hidden: bool| {
             let mut secrets = page.objects().filter(|it| plain.get(&it.id).is_none());
@@ -190,6 +192,10 @@ impl Twins {
             }
             (_, "operation_not_undoable") => (rich.pages().iter())
                 .any(|it| self.plain.project().page(it.id()).is_none() && holds_secret(it, true)),
+            (_, "ok") => (refusal["kept"].as_array().into_iter().flatten())
+                .map(|id| PageId::from(id.as_str().unwrap()))
+                .filter(|id| self.plain.project().page(id).is_none())
+                .any(|id| holds_secret(rich.page(&id).unwrap(), true)),
             _ => false,
         };
         is_kept && self.scope.has("cells:all")

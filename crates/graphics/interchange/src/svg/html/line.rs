@@ -49,6 +49,7 @@ impl Line {
             bold: *bold,
             italic: *italic,
             max_width,
+            spans: &[],
         };
         let (mut lines, mut done) = (Vec::<Self>::new(), 0);
         sketch.fonts.lines(&block, |text| {

@@ -1,6 +1,7 @@
 //! `inkgate mcp` on files, with no browser unless a test starts one.
 
 mod charts;
+mod decks;
 mod exports;
 mod faults;
 mod opening;

@@ -61,6 +61,7 @@ impl Inputs {
                 json!({ "view": self.pick(&["canvas", "selection"]), "maxSize": 48 })
             }
             Tool::DrawDiagram => json!({ "id": "one", "mermaid": self.pick(&mermaid) }),
+            Tool::DrawSlides => json!({ "markdown": self.pick(&["# A\n***\nb", "# A"]) }),
             Tool::CanvasWrite => json!({ "at": at, "content": self.pick(&["words", "a\nb"]) }),
             Tool::CanvasRender => json!({ "at": at, "source": "**words**", "format": "markdown" }),
             Tool::CanvasErase => json!({ "at": at, "size": size }),
