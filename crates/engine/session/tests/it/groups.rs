@@ -74,3 +74,31 @@ fn undoing_a_grouping_keeps_the_group_that_was_put_around_it_since() {
     assert_eq!(code(&rig.call("canvas_undo", json!({ "operationId": made["operationId"] }))), "ok");
     assert_eq!(groups(&mut rig), json!(["outer", null]));
 }
+
+#[test]
+fn the_name_of_a_shown_subgroup_does_not_join_an_unseen_group_elsewhere() {
+    for path in [&["row"][..], &["h", "row"]] {
+        let mut rig = Rig::new();
+        let [a, b] = [grouped(rect("a", 0, 0), &["g", "row"]), grouped(rect("b", 0, 0), &["h"])];
+        rig.draw([a, b, grouped(rect("secret", 300, 0), path)]);
+        rig.select(&["a", "b"]);
+        rig.allow("ai", &["editSelected", "create"]);
+        assert_eq!(code(&rig.apply(create([grouped(rect("new", 0, 200), path)]))), "ok");
+        assert_eq!(code(&update(&mut rig, grouped(json!({}), path))), "ok");
+        assert_eq!(groups(&mut rig)[0], path[0]);
+        assert_eq!(rig.object("a").groups, rig.object("new").groups);
+        assert_eq!(
+            rig.object("a").groups.shared_depth(&rig.object("secret").groups),
+            path.len() - 1
+        );
+    }
+}
+
+#[test]
+fn a_client_that_knows_only_group_ids_copies_an_object_out_of_its_groups() {
+    let mut rig = Rig::granting(&["create"]);
+    rig.apply(create([grouped(rect("a", 0, 0), &["outer", "inner"])]));
+    let copy = with(with(rig.state()["objects"][0].take(), "id", "copy"), "groupId", Value::Null);
+    assert_eq!(code(&rig.apply(create([copy]))), "ok");
+    assert!(rig.object("copy").groups.is_empty());
+}

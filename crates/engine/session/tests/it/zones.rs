@@ -92,3 +92,24 @@ fn subgraphs_are_zones_that_grow_where_they_were_carried() {
     assert!(nested[1].contains_rect(bounds(&rig, a)) && nested[0].y0 > 500.0);
     assert!(!nested[2].overlaps(bounds(&rig, a)));
 }
+
+#[test]
+fn what_a_batch_rewords_or_turns_goes_along_with_its_zone() {
+    let mut rig = zoned();
+    let geometry = json!({ "x": 200, "y": 300, "text": "Old", "align": "center" });
+    rig.apply(create([json!({ "id": "title", "type": "text", "geometry": geometry })]));
+    rig.apply(json!([
+        put_at("zone", 1000),
+        { "op": "update", "id": "title", "changes": { "geometry": { "text": "A new title" } } },
+        { "op": "update", "id": "a", "changes": { "transform": { "rotation": 90 } } },
+    ]));
+    assert!(tops(&rig, ["title", "a"]).iter().all(|top| *top > 990));
+}
+
+#[test]
+fn what_is_lined_up_with_its_zone_stays_in_line() {
+    let mut rig = zoned();
+    rig.apply(json!([put_at("a", -10)]));
+    let reply = rig.apply(json!([{ "op": "arrange", "ids": ["zone", "a"], "how": "top" }]));
+    assert_eq!((code(&reply), tops(&rig, ["zone", "a", "b"])), ("ok", [-10, -10, 10]));
+}

@@ -58,8 +58,10 @@ fn add_to_draft(
     let at = |path: &'static str| move |rejection| (path.to_owned(), rejection);
     let mut read = |path, json: &str| faults.within(path, |faults| Object::read(json, faults));
     match operation {
-        Operation { op: Verb::Create, object: Some(json), .. } => read("/object", json.get())
-            .map_or(Ok(()), |object| draft.create(object).map_err(at("/object"))),
+        Operation { op: Verb::Create, object: Some(json), .. } => {
+            read("/object", &without_stray_subgroups(json.get()))
+                .map_or(Ok(()), |object| draft.create(object).map_err(at("/object")))
+        }
         Operation { op: Verb::Replace, object: Some(json), .. } => {
             read("/object", &without_stray_subgroups(json.get()))
                 .map_or(Ok(()), |object| draft.replace(object).map_err(at("/object")))
@@ -87,7 +89,7 @@ fn add_to_draft(
     }
 }
 
-/// A client that knows only `groupId` takes an object out of its groups by leaving that out.
+/// A client that knows only `groupId` takes an object or its copy out of its groups by leaving that out.
 fn without_stray_subgroups(json: &str) -> Cow<'_, str> {
     let fields = json.contains("subgroups").then(|| serde_json::from_str::<Fields>(json).ok());
     match fields.flatten() {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use inkgate_access::Permission;
 use inkgate_document::{
     Anchor, Arrangement, AssetId, Change, Commands, Draft, Drawn, EditError, End, Faults, Geometry,
-    Id, Object, Order, Placed, limits,
+    Groups, Id, Object, Order, Placed, limits,
 };
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
 use rustc_hash::FxHashSet;
@@ -30,6 +30,8 @@ pub struct GrantedDraft<'a> {
     effort: Cell<usize>,
     /// The objects that changes have overwritten and that the client has not read as they are.
     unread: BTreeSet<Id>,
+    /// The objects that changes have lined up, whether those had to move or not.
+    arranged: FxHashSet<Id>,
     has_created: bool,
 }
 
@@ -37,7 +39,7 @@ pub struct GrantedDraft<'a> {
 /// until a change names one.
 #[derive(Default)]
 struct Names<'a> {
-    groups: FxHashSet<&'a Id>,
+    groups: FxHashSet<&'a [Id]>,
     assets: FxHashSet<&'a AssetId>,
 }
 
@@ -84,6 +86,7 @@ impl<'a> GrantedPage<'a> {
             background: OnceCell::new(),
             effort: Cell::new(0),
             unread: BTreeSet::new(),
+            arranged: FxHashSet::default(),
             has_created: false,
         }
     }
@@ -165,6 +168,7 @@ impl<'a> GrantedDraft<'a> {
             target.map_err(|rejection| (index, rejection))?;
         }
         ids.iter().for_each(|id| self.overwrite(id));
+        self.arranged.extend(ids.iter().cloned());
         let mut seen = FxHashSet::default();
         let units = ids.iter().filter(|id| seen.insert(*id)).map(|id| vec![id.clone()]);
         self.draft.arrange(&units.collect::<Vec<_>>(), how);
@@ -261,13 +265,10 @@ impl<'a> GrantedDraft<'a> {
 
     fn resolve_names(&self, object: &mut Object, old: Option<&Placed>) -> Result<(), Rejection> {
         let as_read = old.map(|old| (&*old.object, self.read(&old.object)));
-        let stored = |name: &Id| {
-            let own = as_read.as_ref().and_then(|(old, read)| {
-                read.groups.iter().zip(old.groups.iter()).find(|(read, _)| *read == name)
-            });
-            own.map_or_else(|| self.group(name), |(_, stored)| stored.clone())
-        };
-        object.groups = object.groups.iter().map(stored).collect();
+        let kept = as_read
+            .as_ref()
+            .map_or(&[][..], |(old, read)| &old.groups[..read.groups.shared_depth(&object.groups)]);
+        object.groups = self.stored_path(kept, &object.groups[kept.len()..]);
         match &mut object.geometry {
             Geometry::Marker(_) => Err(Rejection::new(
                 "/type",
@@ -321,11 +322,17 @@ impl<'a> GrantedDraft<'a> {
         Err(Rejection::new(field, ErrorCode::InvalidInput, message))
     }
 
-    fn group(&self, name: &Id) -> Id {
-        if self.names().groups.contains(name) {
-            return name.clone();
-        }
-        self.view().scope.groups.id(&self.view().grant.client, name.as_str())
+    /// The stored path of the groups that the client calls `names`, inside `parent`. An id that the
+    /// grant shows counts only where it shows it, since an unseen group elsewhere may have it too.
+    fn stored_path(&self, parent: &[Id], names: &[Id]) -> Groups {
+        let view = self.view();
+        names.iter().fold(Groups::from(parent), |parent, name| {
+            let path = parent.with_inner(name.clone());
+            if self.names().groups.contains(&*path) {
+                return path;
+            }
+            parent.with_inner(view.scope.groups.id(&view.grant.client, name.as_str()))
+        })
     }
 
     fn names(&self) -> &Names<'a> {
@@ -333,7 +340,7 @@ impl<'a> GrantedDraft<'a> {
             let view = self.view();
             let pages = view.board.project.pages().iter().map(|page| GrantedPage { view, page });
             pages.flat_map(GrantedPage::shown).fold(Names::default(), |mut names, object| {
-                names.groups.extend(object.groups.iter());
+                names.groups.extend(object.groups.paths());
                 names.assets.extend(object.geometry.asset());
                 names
             })

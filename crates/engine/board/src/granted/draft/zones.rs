@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use inkgate_document::{Holders, Id, Measure, Object};
-use kurbo::Vec2;
+use inkgate_document::{Geometry, Holders, Id, Measure, Object};
+use kurbo::{Point, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::{GrantedDraft, GrantedPage, is_new};
@@ -14,7 +14,7 @@ const NOISE: f64 = 1e-6;
 
 impl GrantedDraft<'_> {
     /// Moves what the moved zones held along with them, as far as the client may edit it. What the
-    /// draft has itself moved stays where that put it.
+    /// draft has itself moved or lined up stays where that put it.
     pub fn carry_zones(&mut self) {
         let (view, fonts) = (self.view(), self.view().fonts());
         let mut pages = BTreeMap::<_, FxHashMap<&Id, Vec2>>::new();
@@ -31,9 +31,11 @@ impl GrantedDraft<'_> {
             let objects: Vec<_> = GrantedPage { view, page }.visible().collect();
             let holders = Holders::among(&objects, fonts);
             for (index, object) in objects.iter().enumerate() {
-                let by = holders.around(index).find_map(|zone| moves.get(&objects[zone].id));
+                let by = holders.around(index).map(|zone| &objects[zone].id).find_map(|zone| {
+                    moves.get(zone).copied().or(self.arranged.contains(zone).then_some(Vec2::ZERO))
+                });
                 if let Some(by) = by.filter(|_| self.is_carried(object)) {
-                    self.draft.update(&object.id, |object| object.translate(*by));
+                    self.draft.update(&object.id, |object| object.translate(by));
                 }
             }
         }
@@ -49,11 +51,23 @@ impl GrantedDraft<'_> {
                     Some((old, now)) => {
                         (&old.from, &old.to, &old.via) == (&now.from, &now.to, &now.via)
                     }
-                    None => old.bounds(fonts).origin() == now.object.bounds(fonts).origin(),
+                    None => position(old, fonts) == position(&now.object, fonts),
                 };
-            is_untouched && !is_new(view, now) && old.bindings().count() < 2
+            is_untouched
+                && !self.arranged.contains(&old.id)
+                && !is_new(view, now)
+                && old.bindings().count() < 2
         })
     }
+}
+
+/// Where an object was put. Unlike its bounds, that stays when its words, size or angle change.
+fn position(object: &Object, fonts: &dyn Measure) -> Point {
+    let point = match &object.geometry {
+        Geometry::Text(text) => Point::new(text.x, text.y),
+        _ => object.frame(fonts).origin(),
+    };
+    point + Vec2::new(object.transform.x, object.transform.y)
 }
 
 /// How far an object has moved, if it has, and is neither resized nor turned.
