@@ -51,7 +51,7 @@ pub use find::SearchProgress;
 pub use input::{Button, Device, Input, Modifiers, Pointer};
 pub use key::Key;
 pub use notes::{clearable_markers, listed_marks};
-pub use object_tree::{TreeItem, TreeRow, object_tree};
+pub use object_tree::{ObjectTree, TreeItem, TreeRow};
 pub use preview::{Cursor, Preview};
 pub use property::{Properties, Property};
 pub use saved_view::SavedView;

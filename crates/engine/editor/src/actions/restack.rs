@@ -10,19 +10,37 @@ impl<'a> EditorContext<'a> {
     /// Keeps the selection's own order, and keeps a part of a group among the rest of that.
     pub(super) fn restack(self, draft: &mut Draft<'_>, order: Order) {
         let rises = matches!(order, Order::Front | Order::Forward);
-        let step = if rises { Order::Forward } else { Order::Backward };
-        let (order, stops) = match order {
-            Order::Forward | Order::Backward => (step, self.ends_of_overlapped_units(rises)),
-            _ if self.entered().is_empty() => (order, FxHashSet::default()),
-            _ => (step, self.neighbours(rises).pop().map(|last| &last.id).into_iter().collect()),
+        let stops = match order {
+            Order::Forward | Order::Backward => self.ends_of_overlapped_units(rises),
+            _ if self.entered().is_empty() => return self.stack_at_end(draft, order),
+            _ => self.neighbours(rises).pop().map(|last| &last.id).into_iter().collect(),
         };
-        let mut objects = self.stacked_with_contents();
-        if matches!(order, Order::Forward | Order::Back) {
-            objects.reverse();
+        let mut stack: Vec<_> = self.board.objects().collect();
+        if rises {
+            stack.reverse();
         }
         // Each one stops right beside the object that it passes, so the last to move is nearest.
+        let mut passed = None;
+        for Object { id, locked, .. } in stack {
+            if stops.contains(id) {
+                passed = Some(id);
+            } else if let Some(passed) = passed.filter(|_| !*locked && self.is_carried(id)) {
+                if rises {
+                    draft.stack_over(passed, [id]);
+                } else {
+                    draft.stack_under(passed, [id]);
+                }
+            }
+        }
+    }
+
+    fn stack_at_end(self, draft: &mut Draft<'_>, end: Order) {
+        let mut objects = self.stacked_with_contents();
+        if end == Order::Back {
+            objects.reverse();
+        }
         for object in objects.into_iter().filter(|object| !object.locked) {
-            draft.reorder(&object.id, order, |other| stops.contains(&other.object.id));
+            draft.reorder(&object.id, end, |_| true);
         }
     }
 

@@ -49,8 +49,12 @@ impl Editor {
     }
 
     fn change_item(&mut self, board: &mut Board, item: &TreeItem, change: impl Fn(&mut Object)) {
-        self.edit(board, |context, draft| {
-            item.objects(context.board).iter().for_each(|object| draft.update(&object.id, &change));
+        self.edit(board, |context, draft| match item {
+            TreeItem::Object(id) => draft.update(id, &change),
+            TreeItem::Group(path) => {
+                let members = context.board.objects().filter(|it| it.groups.starts_with(path));
+                members.for_each(|object| draft.update(&object.id, &change));
+            }
         });
     }
 

@@ -1,5 +1,5 @@
-use inkgate_document::{Id, limits};
-use inkgate_editor::{Command, TreeItem, TreeRow, object_tree};
+use inkgate_document::{Id, Object, limits};
+use inkgate_editor::{Command, ObjectTree, TreeItem, TreeRow};
 
 use crate::person::Person;
 
@@ -16,11 +16,11 @@ impl Person {
 
     /// The object list, with `g` for a group, `o` for an object, and each row's depth.
     fn tree(&self) -> String {
-        let row = |TreeRow { item, depth }| match item {
+        let row = |TreeRow { item, depth }: &TreeRow| match item {
             TreeItem::Group(_) => format!("g{depth}"),
             TreeItem::Object(_) => format!("o{depth}"),
         };
-        object_tree(&self.board, |_| false).into_iter().map(row).collect::<Vec<_>>().join(" ")
+        ObjectTree::new(&self.board, |_| false).rows().iter().map(row).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -158,12 +158,49 @@ fn grouping_past_the_greatest_depth_is_refused() {
 #[test]
 fn a_row_of_a_group_folds_hides_and_selects_it() {
     let (mut person, [a, b, ..]) = nested();
-    let rows = object_tree(&person.board, |path| path.len() == 2);
+    let tree = ObjectTree::new(&person.board, |path| path.len() == 2);
+    let rows = tree.rows();
     assert_eq!(
-        (rows.len(), rows[3].item.selection(&person.board)),
+        (rows.len(), tree.selection(&person.board, &rows[3].item)),
         (4, vec![a.clone(), b.clone()])
     );
     person.editor.set_visible(&mut person.board, rows[3].item.clone(), false);
     assert!(!person.get(&a).visible && !person.get(&b).visible);
-    assert_eq!(rows[1].item.selection(&person.board).len(), 1);
+    assert_eq!(tree.selection(&person.board, &rows[1].item).len(), 1);
+}
+
+/// So many boxes, each with the path of groups that its number gives.
+fn crowd(count: usize, group: impl Fn(usize) -> String) -> (Person, Vec<Id>) {
+    let mut person = Person::new();
+    let first = person.rect(100, 100);
+    let (model, page) = (person.get(&first).clone(), person.board.page().id().clone());
+    let ids: Vec<Id> = (0..count).map(|number| format!("box-{number}").into()).collect();
+    person.meanwhile(|draft| {
+        draft.remove(&first);
+        for (number, id) in ids.iter().enumerate() {
+            let groups = group(number).split('/').map(Id::from).collect();
+            draft.insert(&page, Object { id: id.clone(), groups, ..model.clone() });
+        }
+    });
+    (person, ids)
+}
+
+#[test]
+fn a_range_of_rows_selects_folded_groups_whole_and_open_ones_by_their_rows() {
+    let (person, ids) = crowd(3_000, |number| format!("pair-{}", number % 1_500));
+    let folded = ObjectTree::new(&person.board, |_| true);
+    assert_eq!(folded.selection_of_rows(&person.board, 0..=1_499).len(), 3_000);
+    let second = folded.selection_of_rows(&person.board, 1..=1);
+    assert_eq!(second, [ids[1_498].clone(), ids[2_998].clone()]);
+    let open = ObjectTree::new(&person.board, |_| false);
+    assert_eq!(open.selection_of_rows(&person.board, 0..=1), [ids[2_999].clone()]);
+}
+
+#[test]
+fn a_large_part_of_a_group_is_restacked_in_its_order() {
+    let (mut person, ids) = crowd(3_000, |number| format!("all/half-{}", number / 1_500));
+    let (low, high) = ids.split_at(1_500);
+    person.editor.choose(&mut person.board, low.iter().cloned());
+    assert!(person.keys("Ctrl+Shift+]").ids().into_iter().eq(high.iter().chain(low)));
+    assert!(person.keys("Ctrl+[").ids().into_iter().eq(&ids));
 }

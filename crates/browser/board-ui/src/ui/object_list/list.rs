@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use inkgate_document::Groups;
-use inkgate_editor::{TreeItem, TreeRow};
+use inkgate_editor::{ObjectTree, TreeItem, TreeRow};
 use sycamore::prelude::*;
 
 use crate::context::Context;
@@ -13,7 +13,7 @@ pub(super) struct ObjectList {
     pub(super) cx: Context,
     pub(super) scroller: NodeRef,
     /// Every row, whether it exists or not.
-    pub(super) tree: ReadSignal<Vec<TreeRow>>,
+    pub(super) tree: ReadSignal<ObjectTree>,
     /// The index of the first row that exists.
     pub(super) first: Signal<usize>,
     /// The rows that exist.
@@ -27,7 +27,7 @@ pub(super) struct ObjectList {
 
 impl ObjectList {
     pub(super) fn index_of(self, item: &TreeItem) -> Option<usize> {
-        self.tree.with_untracked(|tree| tree.iter().position(|row| row.item == *item))
+        self.tree.with_untracked(|tree| tree.rows().iter().position(|row| row.item == *item))
     }
 
     pub(super) fn set_folded(self, group: &Groups, is_folded: bool) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use inkgate_document::Groups;
-use inkgate_editor::{TreeItem, TreeRow, object_tree};
+use inkgate_editor::{ObjectTree, TreeItem, TreeRow};
 use sycamore::prelude::*;
 use sycamore::web::tags::{div, h2, p, section, span, ul};
 use sycamore::web::{events, queue_microtask};
@@ -49,14 +49,16 @@ impl ObjectList {
     fn new(cx: Context) -> Self {
         let (first, folded) = (create_signal(0), create_signal(HashSet::<Groups>::new()));
         let tree = cx.editor.watch(Each::Revision, move |_, board| {
-            folded.with(|folded| object_tree(board, |group| folded.contains(group)))
+            folded.with(|folded| ObjectTree::new(board, |group| folded.contains(group)))
         });
         let rows = create_selector(move || {
             cx.editor.trigger(Each::Revision).track();
             let most = viewport().height as usize / ROW_HEIGHT + 2 * SPARE_ROWS;
-            tree.with(|tree| tree.iter().skip(first.get()).take(most).cloned().collect::<Vec<_>>())
+            tree.with(|tree| {
+                tree.rows().iter().skip(first.get()).take(most).cloned().collect::<Vec<_>>()
+            })
         });
-        let count = create_selector(move || tree.with(Vec::len));
+        let count = create_selector(move || tree.with(|tree| tree.rows().len()));
         let (scroller, anchor) = (create_node_ref(), create_signal(None));
         Self { cx, scroller, tree, first, rows, count, folded, anchor }
     }

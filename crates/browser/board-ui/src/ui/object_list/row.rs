@@ -2,7 +2,7 @@
 
 use inkgate_board::Board;
 use inkgate_document::{Groups, Id};
-use inkgate_editor::{Editor, TreeItem, TreeRow};
+use inkgate_editor::{Editor, ObjectTree, TreeItem, TreeRow};
 use sycamore::prelude::*;
 use sycamore::web::events;
 use sycamore::web::tags::{bdi, input, li};
@@ -33,8 +33,8 @@ const INDENT: usize = 14;
 const MOST_INDENTS: usize = 6;
 
 impl RowData {
-    fn of(board: &Board, item: &TreeItem) -> Self {
-        let (objects, selection) = (item.objects(board), board.focus().objects());
+    fn of(board: &Board, tree: &ObjectTree, item: &TreeItem) -> Self {
+        let (objects, selection) = (tree.objects(board, item), board.focus().objects());
         let (name, label, (kind, icon)) = match (item, &objects[..]) {
             (_, []) => return Self::default(),
             (TreeItem::Object(_), [object, ..]) => {
@@ -49,7 +49,7 @@ impl RowData {
             label,
             kind,
             icon,
-            is_selected: item.selection(board).iter().all(|id| selection.contains(id)),
+            is_selected: tree.selection(board, item).iter().all(|id| selection.contains(id)),
             is_hidden: objects.iter().all(|object| !object.visible),
             is_locked: objects.iter().all(|object| object.locked),
         }
@@ -58,8 +58,9 @@ impl RowData {
 
 pub(super) fn row(list: ObjectList, TreeRow { item, depth }: TreeRow) -> View {
     let (cx, item) = (list.cx, create_signal(item));
-    let data =
-        cx.editor.watch(Each::Revision, move |_, board| item.with(|it| RowData::of(board, it)));
+    let data = cx.editor.watch(Each::Revision, move |_, board| {
+        list.tree.with(|tree| item.with(|item| RowData::of(board, tree, item)))
+    });
     let (is_renaming, name_button) = (create_signal(false), create_node_ref());
     let text = move || data.with(|data| data.name.clone());
     let name = sycamore::web::tags::button()
@@ -134,34 +135,26 @@ fn choose(list: ObjectList, item: TreeItem, event: &MouseEvent) {
     let toggles = event.ctrl_key() || event.meta_key();
     let anchor = list.anchor.get_clone().filter(|_| event.shift_key());
     let ends = anchor.and_then(|anchor| Some([list.index_of(&anchor)?, list.index_of(&item)?]));
-    let range =
-        ends.map(|[one, other]| list.tree.with(|it| it[one.min(other)..=one.max(other)].to_vec()));
-    if range.is_none() {
-        list.anchor.set(Some(item.clone()));
+    let ids = list.cx.editor.read(|_, board| {
+        list.tree.with_untracked(|tree| match ends {
+            Some([one, other]) => tree.selection_of_rows(board, one.min(other)..=one.max(other)),
+            None => tree.selection(board, &item),
+        })
+    });
+    let Some(ids) = ids else { return };
+    if ends.is_none() {
+        list.anchor.set(Some(item));
     }
     list.cx.editor.update(move |editor, board| {
         let mut chosen = if toggles { board.focus().objects().clone() } else { Default::default() };
-        let own = item.selection(board);
-        match range {
-            Some(rows) => chosen.extend(selection_of_rows(board, &rows)),
-            None if own.iter().all(|id| chosen.contains(id)) => {
-                chosen = &chosen - &own.into_iter().collect();
-            }
-            None => chosen.extend(own),
+        if ends.is_none() && ids.iter().all(|id| chosen.contains(id)) {
+            chosen = &chosen - &ids.into_iter().collect();
+        } else {
+            chosen.extend(ids);
         }
         editor.choose(board, chosen);
         editor.reveal_selection(board);
     });
-}
-
-/// A group counts only through its members, as far as those are among the rows.
-fn selection_of_rows(board: &Board, rows: &[TreeRow]) -> Vec<Id> {
-    let has_members =
-        |index: usize| rows.get(index + 1).is_some_and(|it| it.depth > rows[index].depth);
-    (0..rows.len())
-        .filter(|index| !has_members(*index))
-        .flat_map(|it| rows[it].item.selection(board))
-        .collect()
 }
 
 fn label_field(
