@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
-import { check, click, findText, inBrowsers, until } from "./support/index.js";
+import { check, click, findText, inBrowsers, leaveBy, until } from "./support/index.js";
 import { callTool, grantTools, listed, shareSite, toolPage } from "./support/page-tools.js";
 
 // The MCP-B polyfills refuse to work without this, which only Chromium assumes.
@@ -303,7 +303,7 @@ function declare(session, { native }) {
         await until(async () => (await callTool(client, "ping")).result === "pong");
         await page.goto(session.site.serve(toolPage("")));
         await listed(client, []);
-        await page.evaluate(() => history.back());
+        await leaveBy(page, "history.back()");
         await until(async () => (await callTool(client, "ping")).result === "pong");
       });
 

@@ -15,6 +15,7 @@ import {
   find,
   findText,
   inBrowsers,
+  leaveBy,
   until,
 } from "./support/index.js";
 
@@ -58,7 +59,8 @@ inBrowsers.long(
     }
 
     async function reload() {
-      await page.evaluate(() => ((globalThis.isOld = true), setTimeout(() => location.reload())));
+      await page.evaluate(() => (globalThis.isOld = true));
+      await leaveBy(page, "location.reload()");
       await until(
         () => page.evaluate(() => !globalThis.isOld && !!document.querySelector(".stage")),
         "the reload",

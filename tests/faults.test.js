@@ -13,6 +13,7 @@ import {
   downloaded,
   findText,
   inBrowsers,
+  leaveBy,
   query,
   until,
 } from "./support/index.js";
@@ -61,7 +62,7 @@ inBrowsers.long((session) => {
     await session.driver.inBackground(breakStorage);
     await until(async () => (await typesOn(client)) && !(await says(board, NOT_SAVED)), "the save");
     const { sessionId } = await client.call("draw_get_state");
-    await board.evaluate(() => void setTimeout(() => location.reload()));
+    await leaveBy(board, "location.reload()");
     await until(
       async () => ![sessionId, undefined].includes((await client.call("draw_get_state")).sessionId),
     );

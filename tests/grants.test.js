@@ -10,6 +10,7 @@ import {
   createRect,
   find,
   inBrowsers,
+  leaveBy,
   query,
   until,
 } from "./support/index.js";
@@ -101,11 +102,11 @@ inBrowsers.long((session) => {
     await client.apply([createRect("kept")]);
     const { sessionId } = await stateOf(client);
 
-    await tab.evaluate(() => void setTimeout(() => location.reload()));
+    await leaveBy(tab, "location.reload()");
     await until(async () => (await stateOf(client)).sessionId !== sessionId, "a new session");
     assert.deepEqual(ids(await stateOf(client)), ["kept"]);
     const elsewhere = session.site.serve("<title>Away</title>", { host: OTHER_HOST });
-    await tab.evaluate((url) => void setTimeout(() => location.assign(url)), elsewhere);
+    await leaveBy(tab, `location.assign("${elsewhere}")`);
     await losesAll(client);
   });
 

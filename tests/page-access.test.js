@@ -1,7 +1,7 @@
 // How a client comes to use a page, and what ends a call halfway. The hub's own tests have the rules.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { OTHER_HOST, check, click, findText, inBrowsers, until } from "./support/index.js";
+import { OTHER_HOST, check, click, findText, inBrowsers, leaveBy, until } from "./support/index.js";
 
 const COUNTER = `<!doctype html><title>Counter</title>
   <button onclick="sessionStorage.clicks = Number(sessionStorage.clicks ?? 0) + 1">Add</button>`;
@@ -42,8 +42,7 @@ inBrowsers.long((session) => {
 
   const CUTS = {
     Stop: (page) => session.inPopup(page, (popup) => click(popup, "button", "Stop all AI access")),
-    "another site": (page) =>
-      page.evaluate((url) => void (location.href = url), session.site.origin("localhost")),
+    "another site": (page) => leaveBy(page, `location.assign("${session.site.origin("localhost")}")`),
     "a closed tab": (page) => page.close(),
     "a restart of the background": () => session.stopWorker(),
   };

@@ -15,6 +15,7 @@ import {
   downloaded,
   findText,
   inBrowsers,
+  leaveBy,
   until,
 } from "./support/index.js";
 import { callTool, grantTools, listed, shareSite, toolPage } from "./support/page-tools.js";
@@ -124,7 +125,7 @@ inBrowsers.long((session) => {
     await session.reloadExtension();
     await page.bringToFront();
     await findText(board, STOPPED);
-    await board.evaluate(() => void setTimeout(() => location.replace("about:blank")));
+    await leaveBy(board, `location.replace("about:blank")`);
     await isUsable(page);
   });
 

@@ -5,7 +5,18 @@ import { afterEach, test } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
 import { draw, holds, menu, says, stopsSaying } from "./support/board.js";
 import { NOT_SAVED, breakStorage } from "./support/faults.js";
-import { Hands, click, downloaded, drop, find, findText, inBrowsers, pick, until } from "./support/index.js";
+import {
+  Hands,
+  click,
+  downloaded,
+  drop,
+  find,
+  findText,
+  inBrowsers,
+  leaveBy,
+  pick,
+  until,
+} from "./support/index.js";
 import { asksToLeave } from "./support/leaving.js";
 
 const LEAVE = "Leave this board?";
@@ -156,7 +167,8 @@ inBrowsers.long((session) => {
     await board.bringToFront();
     await stopsSaying(board, NOT_SAVED);
     // Firefox's driver never hears that one of the extension's pages has loaded.
-    await board.evaluate(() => ((window.isOld = true), location.reload()));
+    await board.evaluate(() => (window.isOld = true));
+    await leaveBy(board, "location.reload()");
     await until(() => board.evaluate(() => !window.isOld), "the reload");
     await holds(board, ["Rectangle", "Ellipse"]);
 

@@ -13,6 +13,7 @@ import {
   findEnabled,
   findText,
   inBrowsers,
+  leaveBy,
   query,
   until,
 } from "./support/index.js";
@@ -170,7 +171,7 @@ inBrowsers.long((session) => {
 
   async function reloadTab(board, client) {
     const { sessionId } = await stateOf(client);
-    await board.evaluate(() => void setTimeout(() => location.reload()));
+    await leaveBy(board, "location.reload()");
     await until(async () => (await stateOf(client)).sessionId !== sessionId, "a new session");
   }
 

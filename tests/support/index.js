@@ -6,7 +6,7 @@ export { PageAgent, createRect } from "./agent.js";
 export { Hands } from "./hands.js";
 export { downloaded, drop, pick } from "./files.js";
 export { Home, INKGATE, ROOT } from "./home.js";
-export { asksToLeave, closeTab } from "./leaving.js";
+export { asksToLeave, closeTab, leaveBy } from "./leaving.js";
 export { McpClient, batch } from "./mcp.js";
 export { check, click, clickThrough, find, findEnabled, findText, query } from "./roles.js";
 export { Pixels } from "./pixels.js";

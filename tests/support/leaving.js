@@ -1,4 +1,4 @@
-// The browser's "leave this page?" question, which a board has it ask while work is not stored.
+// Leaving a page, and the browser's question about it, which a board has it ask while work is not stored.
 
 /** @typedef {import("puppeteer-core").Page} Page */
 
@@ -7,6 +7,23 @@ const answerers = new WeakMap();
 
 /** @param {import("puppeteer-core").Dialog} dialog */
 const agree = (dialog) => dialog.accept();
+
+/**
+ * Has the page run a statement that ends it. The page may be gone before it has answered, which is no failure.
+ * @param {Page | import("puppeteer-core").Frame} scope
+ * @param {string} statement
+ */
+export async function leaveBy(scope, statement) {
+  await scope.evaluate(`void setTimeout(() => { ${statement} })`).catch(unlessGone);
+}
+
+/**
+ * What ends its own page or window is not acknowledged, and has worked.
+ * @param {Error} error
+ */
+export function unlessGone(error) {
+  if (!/closed|no such (frame|window)|discarded|destroyed/i.test(error.message)) throw error;
+}
 
 /**
  * From now on the page is left whenever the browser asks, except within `asksToLeave`.

@@ -1,4 +1,5 @@
 // Finds controls as a screen reader does: by role and accessible name.
+import { unlessGone } from "./leaving.js";
 import { until } from "./wait.js";
 
 /** @typedef {import("puppeteer-core").Page | import("puppeteer-core").Frame} Scope */
@@ -63,7 +64,7 @@ export function findEnabled(scope, role, name) {
 export async function click(scope, role, name) {
   const isFramed = "page" in scope && Reflect.get(scope.page().browser(), "protocol") === "cdp";
   const control = await (isFramed ? hover : findEnabled)(scope, role, name);
-  await control.click().catch(unlessClosed);
+  await control.click().catch(unlessGone);
 }
 
 /**
@@ -117,12 +118,4 @@ export async function check(scope, name, wanted = true) {
  */
 export function findText(scope, text) {
   return until(() => scope.evaluate((text) => document.body.innerText.includes(text), text), `"${text}"`);
-}
-
-/**
- * A click that closes its own window is not acknowledged, and has worked.
- * @param {Error} error
- */
-function unlessClosed(error) {
-  if (!/closed|no such (frame|window)|discarded|destroyed/i.test(error.message)) throw error;
 }
