@@ -6,12 +6,25 @@ use anyhow::Result;
 
 use crate::cargo::{self, Profile, Workspace};
 
-pub(crate) const PACKAGE: &str = "inkgate";
+const PACKAGE: &str = "inkgate";
+
+/// Reuses all that `scripts/test native` has built: with the examples come the dev-dependencies,
+/// and so the same features of every crate.
+const EVERY_PROGRAM: [&str; 5] = ["--workspace", "--exclude", "xtask", "--bins", "--examples"];
 
 /// Builds the binary around an extension that is already bundled.
 pub(crate) fn build_with(workspace: &Workspace, profile: Profile, bundle: &Path) -> Result<()> {
     let mut build = workspace.build(profile);
-    cargo::run(build.args(["--package", PACKAGE]).env("INKGATE_BUNDLE", bundle))
+    match profile {
+        Profile::Dev => build.args(EVERY_PROGRAM),
+        _ => build.args(["--package", PACKAGE]),
+    };
+    cargo::run(build.env("INKGATE_BUNDLE", bundle))
+}
+
+/// Builds it unoptimised and with no extension, and with it the program that [`crate::tools`] runs.
+pub(crate) fn build_bare(workspace: &Workspace) -> Result<()> {
+    cargo::run(workspace.build(Profile::Dev).args(EVERY_PROGRAM))
 }
 
 /// Puts the built binary in `dist`.

@@ -9,11 +9,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-/// Whether a build favours its own speed or the product's.
+/// The profiles in `Cargo.toml`, which says what each is for.
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
     Dev,
     Release,
+    Wasm,
 }
 
 impl Profile {
@@ -21,6 +22,7 @@ impl Profile {
         match self {
             Self::Dev => "dev",
             Self::Release => "release",
+            Self::Wasm => "wasm",
         }
     }
 
@@ -28,7 +30,7 @@ impl Profile {
     pub(crate) fn folder(self) -> &'static str {
         match self {
             Self::Dev => "debug",
-            Self::Release => "release",
+            _ => self.name(),
         }
     }
 }

@@ -42,10 +42,15 @@ fn run() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let workspace = Workspace::read()?;
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => release(&workspace, &complete(&workspace)?, Profile::Release),
-        ["--tests"] => release(&workspace, &optimised(&workspace)?, Profile::Dev),
+        [] => package(&workspace, &complete(&workspace)?, Profile::Release),
+        ["--tests"] => {
+            binary::build_bare(&workspace)?;
+            tools::generate(&workspace)?;
+            package(&workspace, &Extension::build(&workspace, Profile::Wasm)?, Profile::Dev)
+        }
         ["--dev"] => {
-            tools::generate(&workspace, &[binary::PACKAGE])?;
+            binary::build_bare(&workspace)?;
+            tools::generate(&workspace)?;
             binary::publish(&workspace, Profile::Dev)?;
             refresh(&workspace)
         }
@@ -63,16 +68,13 @@ fn refresh(workspace: &Workspace) -> Result<()> {
     extension.with_charts(workspace, Profile::Dev)?.write_folders(&workspace.dist())
 }
 
-fn optimised(workspace: &Workspace) -> Result<Extension> {
-    tools::generate(workspace, &[])?;
-    Extension::build(workspace, Profile::Release)
-}
-
 fn complete(workspace: &Workspace) -> Result<Extension> {
-    optimised(workspace)?.with_charts(workspace, Profile::Release)
+    tools::build(workspace)?;
+    tools::generate(workspace)?;
+    Extension::build(workspace, Profile::Wasm)?.with_charts(workspace, Profile::Wasm)
 }
 
-fn release(workspace: &Workspace, extension: &Extension, binary_profile: Profile) -> Result<()> {
+fn package(workspace: &Workspace, extension: &Extension, binary_profile: Profile) -> Result<()> {
     let dist = workspace.dist();
     extension.write_folders(&dist)?;
     for browser in Browser::ALL {

@@ -17,10 +17,12 @@ pub(crate) fn folder(workspace: &Workspace) -> PathBuf {
     workspace.target.join("tools")
 }
 
-/// Writes the files. The packages in `alongside` are built in the same run of cargo, so that
-/// they share its dependencies.
-pub(crate) fn generate(workspace: &Workspace, alongside: &[&str]) -> Result<()> {
-    let packages = [PACKAGE].iter().chain(alongside).flat_map(|package| ["--package", package]);
-    cargo::run(workspace.build(Profile::Dev).args(packages))?;
+/// Builds the program alone.
+pub(crate) fn build(workspace: &Workspace) -> Result<()> {
+    cargo::run(workspace.build(Profile::Dev).args(["--package", PACKAGE]))
+}
+
+/// Has the built program write the files.
+pub(crate) fn generate(workspace: &Workspace) -> Result<()> {
     cargo::run(Command::new(workspace.program(PROGRAM, Profile::Dev)).arg(folder(workspace)))
 }

@@ -44,7 +44,8 @@ fn add(
         let input = artifacts.join(package.replace('-', "_")).with_extension("wasm");
         let binary = format!("{name}_bg.wasm");
         if modified(&bindings.join(&binary)) < modified(&input) {
-            bind(&input, name, &bindings).with_context(|| format!("cannot bind {package}"))?;
+            bind(&input, name, profile, &bindings)
+                .with_context(|| format!("cannot bind {package}"))?;
         }
         for file in [format!("{name}.js"), binary] {
             files.insert(format!("wasm/{file}"), fs::read(bindings.join(file))?);
@@ -61,12 +62,12 @@ fn add(
 /// Compiles the cell engine alone, into `dist/engine`. It is no part of the extension.
 pub(crate) fn build_engine(workspace: &Workspace) -> Result<()> {
     let example = ["--target", TARGET, "--package", "inkgate-typeset", "--example", "engine"];
-    cargo::run(workspace.build(Profile::Release).args(example))?;
-    let input = workspace.target.join(TARGET).join("release/examples/engine.wasm");
-    bind(&input, "engine", &workspace.dist().join("engine"))
+    cargo::run(workspace.build(Profile::Wasm).args(example))?;
+    let input = workspace.target.join(TARGET).join("wasm/examples/engine.wasm");
+    bind(&input, "engine", Profile::Wasm, &workspace.dist().join("engine"))
 }
 
-fn bind(input: &Path, name: &str, output: &Path) -> Result<()> {
+fn bind(input: &Path, name: &str, profile: Profile, output: &Path) -> Result<()> {
     Bindgen::new()
         .input_path(input)
         .out_name(name)
@@ -75,6 +76,7 @@ fn bind(input: &Path, name: &str, output: &Path) -> Result<()> {
         .reset_state_function(name == "background")
         .typescript(true)
         .omit_default_module_path(false)
+        .remove_name_section(matches!(profile, Profile::Wasm))
         .remove_producers_section(true)
         .generate(output)
 }
