@@ -9,8 +9,10 @@ use serde_path_to_error::Segment;
 /// Each fault costs another pass over the value, so only this many are looked for in one.
 const MAX_FAULTS_IN_A_VALUE: usize = 16;
 /// A JSON object takes a hundred times its shortest text once it is built. No valid batch has this
-/// many, and of a value with more only the first fault is looked for.
+/// many, and of a value with more only the first fault is told, by its line and column.
 const MAX_OBJECTS_IN_A_VALUE: usize = 200_000;
+
+type PlacedError = serde_path_to_error::Error<serde_json::Error>;
 
 /// Something wrong at one place in a JSON value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,14 +72,28 @@ impl Faults {
     /// Parses `json`, noting each field at fault. Where the rest makes a value without those
     /// fields, it is returned, so that later checks can report their faults too.
     pub fn read<T: DeserializeOwned>(&mut self, json: &str) -> Option<T> {
-        serde_json::from_str(json).ok().or_else(|| self.salvage(json))
+        let error = match serde_json::from_str(json) {
+            Ok(parsed) => return Some(parsed),
+            Err(error) => error,
+        };
+        // Each kind of deserializer is another copy of every type's code in the wasm, so there are
+        // only these two.
+        let mut parsed = None;
+        self.salvage(json, &error, &mut |value| {
+            serde_path_to_error::deserialize(value).map(|salvaged| parsed = Some(salvaged))
+        });
+        parsed
     }
 
-    fn salvage<T: DeserializeOwned>(&mut self, json: &str) -> Option<T> {
+    /// Notes and drops the fields at fault, until `parse` takes what is left.
+    fn salvage(
+        &mut self,
+        json: &str,
+        first: &serde_json::Error,
+        parse: &mut dyn FnMut(&Value) -> Result<(), PlacedError>,
+    ) -> Option<()> {
         if json.matches('{').nth(MAX_OBJECTS_IN_A_VALUE).is_some() {
-            let mut parser = serde_json::Deserializer::from_str(json);
-            let error = serde_path_to_error::deserialize::<_, T>(&mut parser).err()?;
-            self.drop_field(&mut Value::Null, &error, &[]);
+            self.add(FaultKind::Invalid, "", format_args!("{:.300}", first.to_string()));
             return None;
         }
         let mut value: Value = serde_json::from_str(json)
@@ -85,10 +101,8 @@ impl Faults {
             .ok()?;
         let mut dropped = Vec::new();
         while dropped.len() < MAX_FAULTS_IN_A_VALUE {
-            match serde_path_to_error::deserialize(&value) {
-                Ok(parsed) => return Some(parsed),
-                Err(error) => dropped.push(self.drop_field(&mut value, &error, &dropped)?),
-            }
+            let Err(error) = parse(&value) else { return Some(()) };
+            dropped.push(self.drop_field(&mut value, &error, &dropped)?);
         }
         None
     }
@@ -97,7 +111,7 @@ impl Faults {
     fn drop_field(
         &mut self,
         value: &mut Value,
-        error: &serde_path_to_error::Error<serde_json::Error>,
+        error: &PlacedError,
         dropped: &[String],
     ) -> Option<String> {
         let message = format!("{:.300}", error.inner().to_string());
