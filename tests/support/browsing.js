@@ -20,7 +20,14 @@ export async function switchTo(board, mode) {
 /** @param {Frame} board Goes from browsing to a click on the drawing, and back. */
 export async function drawAndBrowse(board) {
   await switchTo(board, "drawing");
-  await board.page().mouse.click(200, 600);
+  // Chromium picks the frame that gets the mouse by what it last drew.
+  const { mouse } = board.page();
+  await until(async () => {
+    await mouse.move(201, 600);
+    await mouse.move(200, 600);
+    return board.$(".stage:hover");
+  }, "the mouse on the drawing");
+  await mouse.click(200, 600);
   await switchTo(board, "browsing");
 }
 

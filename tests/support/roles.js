@@ -95,7 +95,8 @@ export async function clickThrough(page, x, y) {
     return seen;
   });
   await until(async () => {
-    await page.mouse.click(x, y);
+    // Without a delay, two frames may answer the press and the release out of turn, and Puppeteer then takes the button for held.
+    await page.mouse.click(x, y, { delay: 0 });
     return seen.evaluate(({ click }) => click);
   }, `the page to get a click at ${x}, ${y}`);
 }
