@@ -59,9 +59,7 @@ fn in_lines_from(first: usize, mermaid: &str, change: fn(&str) -> String) -> Str
 /// The library would drop all that follows a semicolon. One in the middle of a name stays.
 fn one_statement_to_a_line(line: &str) -> String {
     let is_statement = |text: &str| {
-        let is_task = text.split_once(':').is_some_and(|(_, data)| {
-            data.contains(|it: char| it.is_ascii_digit()) || data.contains("until ")
-        });
+        let is_task = text.split_once(':').is_some_and(|(_, data)| is_task_data(data));
         is_task || text.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
     };
     let mut text = String::new();
@@ -84,6 +82,19 @@ fn one_statement_to_a_line(line: &str) -> String {
         ]);
     }
     text
+}
+
+/// Whether this has a journey's score, or a gantt task's duration, date or end.
+fn is_task_data(data: &str) -> bool {
+    data.split([',', ':']).map(str::trim).any(|field| {
+        let rest = field.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+        let has_number = rest.len() < field.len();
+        let is_duration = ["ms", "s", "m", "h", "d", "w", "M", "y"].contains(&rest);
+        let is_date = rest.starts_with(['-', '/']) || (rest.is_empty() && data.contains(','));
+        field.parse::<u8>().is_ok()
+            || field.starts_with("until ")
+            || (has_number && (is_duration || is_date))
+    })
 }
 
 /// The library would end a title, a section or a name at the sign in "C#", "#12" or "dig; sow".

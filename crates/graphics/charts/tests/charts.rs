@@ -128,6 +128,8 @@ fn a_hash_or_a_semicolon_does_not_end_a_name() {
         ["C# week", "Dig; sow", "Fix #12 now"].iter().all(|it| journey.contains(it)),
         "{journey}"
     );
+    let gantt = words(&open("gantt\ntitle Roadmap; v2: 2025\nDig : 2025-03-01, 3d"));
+    assert!(gantt.contains("Roadmap; v2: 2025"), "{gantt}");
     assert!(words(&open("timeline\nC# era : Mono")).contains("C# era"));
     assert!(words(&open("timeline\nA#38;B; C#; D : Mono")).contains("A&B; C#; D"));
 }
