@@ -67,7 +67,7 @@ fn words_of_model(model: &Value) -> (HashSet<&str>, HashSet<&str>) {
             }
             Value::Array(items) => left.extend(items.iter().map(|it| (outer, field, it))),
             Value::Object(fields) => {
-                left.extend(fields.iter().map(|(name, it)| (field, &**name, it)))
+                left.extend(fields.iter().map(|(name, it)| (field, &**name, it)));
             }
             _ => {}
         }

@@ -106,7 +106,7 @@ fn subgroups_of_one_name_stay_apart_when_their_groups_are_taken_apart() {
     for path in paths {
         let id = person.rect(100, 100);
         person.meanwhile(|it| {
-            it.update(&id, |it| it.groups = path.split('/').map(Id::from).collect())
+            it.update(&id, |it| it.groups = path.split('/').map(Id::from).collect());
         });
     }
     assert_eq!(person.keys("Ctrl+A Ctrl+Shift+G").tree(), "o0 g0 o1 o1 o0 g0 o1 o1");

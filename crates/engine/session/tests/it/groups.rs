@@ -69,7 +69,7 @@ fn undoing_a_grouping_keeps_the_group_that_was_put_around_it_since() {
     rig.allow("ai", &["editAll"]);
     let made = update(&mut rig, json!({ "groupId": "inner" }));
     rig.edit(|draft, _| {
-        draft.update(&"a".into(), |it| it.groups = it.groups.spliced(0..0, &[Id::from("outer")]))
+        draft.update(&"a".into(), |it| it.groups = it.groups.spliced(0..0, &[Id::from("outer")]));
     });
     assert_eq!(code(&rig.call("canvas_undo", json!({ "operationId": made["operationId"] }))), "ok");
     assert_eq!(groups(&mut rig), json!(["outer", null]));

@@ -129,7 +129,7 @@ impl Blocks {
                     (Role::Link, Some((dest_url.into_string(), String::new())));
             }
             Tag::Image { dest_url, .. } => {
-                self.pictures.push((dest_url.into_string(), String::new()))
+                self.pictures.push((dest_url.into_string(), String::new()));
             }
             _ => {}
         }

@@ -150,8 +150,8 @@ fn children_lie_in_their_containers_and_only_the_rows_of_a_list_move_with_it() {
         ["lane", "task", "class", "field"].map(|it| labelled(&imported, it));
     assert_eq!(task.frame(&fonts()).origin() - lane.frame(&fonts()).origin(), (20.0, 50.0).into());
     assert!(
-        task.groups.first().is_none()
-            && class.groups.first().is_some()
+        task.groups.is_empty()
+            && !class.groups.is_empty()
             && field.groups.first() == class.groups.first()
     );
     assert_eq!(words(&imported), ["lane", "task", "class", "field"]);
@@ -191,7 +191,7 @@ fn a_label_never_grows_its_shape_or_cuts_a_word() {
             && text.height() < 20.0
             && text.center().distance(frame.center()) < 1.0
     );
-    assert!(shape.groups.first().is_some() && shape.groups.first() == label.groups.first());
+    assert!(!shape.groups.is_empty() && shape.groups.first() == label.groups.first());
 }
 
 #[test]

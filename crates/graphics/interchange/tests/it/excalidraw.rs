@@ -75,7 +75,7 @@ fn a_label_that_would_grow_its_shape_is_grouped_with_it() {
     ]));
     let [shape, label] = objects(&imported)[..] else { panic!() };
     assert_eq!((shape.frame(&fonts()).width(), label.text()), (20.0, Some("12")));
-    assert!(shape.groups.first().is_some() && shape.groups.first() == label.groups.first());
+    assert!(!shape.groups.is_empty() && shape.groups.first() == label.groups.first());
 }
 
 #[test]

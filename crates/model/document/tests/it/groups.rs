@@ -70,7 +70,7 @@ fn copies_have_the_same_nesting_under_names_of_their_own() {
     let objects = project.first_page().objects().map(|it| Object::clone(it)).collect();
     let mut names = (0..).map(|number| Id::from(format!("n{number}")));
     edit(&mut project, |draft, page| {
-        _ = draft.insert_copies(page, objects, || names.next().unwrap())
+        _ = draft.insert_copies(page, objects, || names.next().unwrap());
     });
     assert_eq!(paths(&project)[3..], ["n3/n4", "n3/n4", "n5/n6"]);
 }
