@@ -69,6 +69,7 @@ struct Earlier<'a> {
     record: Record,
     members: Vec<(&'a Object, Record)>,
     is_edited: bool,
+    /// A name that someone gave it counts as one.
     has_additions: bool,
 }
 
@@ -140,11 +141,13 @@ impl<'a> Earlier<'a> {
         let members =
             site.editable.iter().filter_map(|object| Some((*object, Record::of(object)?)));
         let members = Vec::from_iter(members);
+        let record = members.first()?.1;
+        let is_renamed = name_hash(site.name) != record.name;
         Some(Self {
             site: index,
-            record: members.first()?.1,
+            record,
             is_edited: !members.iter().all(|(object, _)| is_untouched(object)),
-            has_additions: site.has_more || members.len() < site.editable.len(),
+            has_additions: is_renamed || site.has_more || members.len() < site.editable.len(),
             members,
         })
     }

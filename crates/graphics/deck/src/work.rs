@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use inkgate_diagram::{Chart, ChartSource, DiagramError, ErrorLocation};
 use inkgate_document::{AssetId, Measure};
 use kurbo::Size;
+use rustc_hash::FxHashMap;
 
 use crate::chart::sized_for_a_slide;
 use crate::content::{Block, Content, PicturePlace, Section};
@@ -50,9 +51,10 @@ impl Layout {
         Ok(Self { title, waiting: sections.into(), usual_level, slides: Vec::new(), warnings })
     }
 
-    /// Offers `load` the address of each picture, with the most room that it can have. Those for which
+    /// Offers `load` the address of each picture once, with the most room that it can have. Those for which
     /// it gives an asset and its size are shown.
     pub fn load_pictures(&mut self, mut load: impl FnMut(&str, Size) -> Option<(AssetId, Size)>) {
+        let mut loaded = FxHashMap::default();
         for Section { blocks, .. } in &mut self.waiting {
             let place = |block: &Block| match &block.content {
                 Content::Picture(picture) => Some(picture.place),
@@ -69,7 +71,10 @@ impl Layout {
                 // Words could not be read on just any picture.
                 if let Content::Picture(picture) = &block.content
                     && !(has_words && picture.place == PicturePlace::Background)
-                    && let Some((asset, size)) = load(&picture.address, layout::BODY.size())
+                    && let Some((asset, size)) = loaded
+                        .entry(picture.address.clone())
+                        .or_insert_with(|| load(&picture.address, layout::BODY.size()))
+                        .clone()
                 {
                     block.content =
                         Content::Figure(Figure::of_picture(asset, size, picture.size).into());

@@ -98,7 +98,7 @@ impl Directive<'_> {
     /// Of `headingDivider`: for each level of heading, whether it starts a slide.
     pub(super) fn dividing_levels(&self) -> [bool; 6] {
         let named = |level: usize| self.value().contains(&level.to_string());
-        let deepest = self.value.parse().unwrap_or(0);
+        let deepest = if self.is_open() { 0 } else { self.value().parse().unwrap_or(0) };
         std::array::from_fn(|index| index < deepest || named(index + 1))
     }
 

@@ -1,5 +1,7 @@
 //! The parts of HTML that are not there to be seen.
 
+use inkgate_html::{Token, tokens};
+
 /// A comment, a style sheet or a script.
 pub(super) enum Unseen<'a> {
     Comment(&'a str),
@@ -14,7 +16,14 @@ pub(super) fn take_unseen(html: &str) -> (String, Vec<(usize, Unseen<'_>)>) {
     let lower = html.to_ascii_lowercase();
     let (mut rest, mut parts, mut at) = (String::new(), Vec::new(), 0);
     for (start, _) in lower.match_indices('<') {
-        let kind = KINDS.iter().find(|(open, _)| start >= at && lower[start..].starts_with(open));
+        let is_longer_name =
+            |rest: &str| rest.starts_with(|it: char| it.is_alphanumeric() || it == '-');
+        let opens = |open: &str| {
+            lower[start..]
+                .strip_prefix(open)
+                .is_some_and(|rest| open == "<!--" || !is_longer_name(rest))
+        };
+        let kind = KINDS.iter().find(|(open, _)| start >= at && opens(open));
         let Some(&(open, close)) = kind else { continue };
         let inside = start + open.len();
         let end = lower[inside..].find(close).map_or(html.len(), |length| inside + length);
@@ -31,8 +40,9 @@ pub(super) fn take_unseen(html: &str) -> (String, Vec<(usize, Unseen<'_>)>) {
 
 /// The text between the tags, with single spaces.
 pub(super) fn without_tags(html: &str) -> String {
-    let mut pieces = html.split('<');
-    let first = pieces.next();
-    let texts = pieces.map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
-    Vec::from_iter(first.into_iter().chain(texts).flat_map(str::split_whitespace)).join(" ")
+    let texts = tokens(html).map(|(token, _)| match token {
+        Token::Text(text) => text,
+        _ => " ".to_owned(),
+    });
+    Vec::from_iter(String::from_iter(texts).split_whitespace()).join(" ")
 }

@@ -68,6 +68,7 @@ pub(crate) fn read(markdown: &str) -> Result<Outline, DeckError> {
         blocks: Blocks::default(),
         columns: Columns::default(),
         start: 0,
+        shown: String::new(),
         inherited: Settings::default(),
         spot: Vec::new(),
     };
@@ -128,7 +129,8 @@ struct Reader<'a> {
     html: HtmlTranslator<'a>,
     blocks: Blocks,
     columns: Columns,
-    /// Where the present section starts.
+    /// The present section's Markdown up to `start`, without the parts that are not seen.
+    shown: String,
     start: usize,
     /// What holds from here on.
     inherited: Settings,
@@ -144,11 +146,11 @@ impl<'a> Reader<'a> {
             match event {
                 Event::Rule if depth == 0 => self.end_section(bytes),
                 Event::Start(Tag::Heading { .. }) if depth == 0 && self.ends_in_ruler(&bytes) => {
-                    let words = events.by_ref().map(|(event, _)| event);
-                    let words =
-                        words.take_while(|it| !matches!(it, Event::End(TagEnd::Heading(_))));
+                    let words = events
+                        .by_ref()
+                        .take_while(|it| !matches!(it.0, Event::End(TagEnd::Heading(_))));
                     self.emit(Event::Start(Tag::Paragraph), line);
-                    words.for_each(|event| self.inline(event, bytes.start));
+                    words.for_each(|(event, bytes)| self.inline(event, bytes));
                     self.emit(Event::End(TagEnd::Paragraph), line);
                     let ruler = self.source[..bytes.end].trim_end().trim_end_matches('-').len();
                     self.end_section(ruler..bytes.end);
@@ -158,7 +160,6 @@ impl<'a> Reader<'a> {
                     let html = self.seen_part(bytes);
                     self.html_block(&html, line);
                 }
-                Event::InlineHtml(html) if html.starts_with("<!--") => drop(self.seen_part(bytes)),
                 Event::Start(tag) => {
                     if let (0, Tag::Heading { level, .. }) = (depth, &tag)
                         && self.dividers[*level as usize - 1]
@@ -171,7 +172,7 @@ impl<'a> Reader<'a> {
                 }
                 event => {
                     depth -= usize::from(matches!(event, Event::End(_)));
-                    self.emit(event, line);
+                    self.inline(event, bytes);
                 }
             }
         }
@@ -194,13 +195,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn inline(&mut self, event: Event<'a>, offset: usize) {
-        let line = self.line_at(offset);
+    fn inline(&mut self, event: Event<'a>, bytes: Range<usize>) {
         match event {
-            Event::InlineHtml(html) if html.starts_with("<!--") => {
-                self.outline.warnings.add(WarningKind::NotesLeftOut, line);
-            }
-            event => self.emit(event, line),
+            Event::InlineHtml(html) if html.starts_with("<!--") => drop(self.seen_part(bytes)),
+            event => self.emit(event, self.line_at(bytes.start)),
         }
     }
 
@@ -228,6 +226,8 @@ impl<'a> Reader<'a> {
                 Unseen::Script => self.outline.warnings.add(WarningKind::HtmlSimplified, line),
             }
         }
+        self.shown.extend([source.get(self.start..bytes.start).unwrap_or_default(), &seen]);
+        self.start = bytes.end;
         seen
     }
 
@@ -275,9 +275,7 @@ impl<'a> Reader<'a> {
         self.spot.drain(..).for_each(|directive| directive.apply(&mut settings));
         let blocks = std::mem::take(&mut self.blocks).finish();
         let markdown = self.source.get(self.start..ruler.start).unwrap_or_default();
-        // Code can hold what looks like a comment.
-        let has_code = markdown.contains(['`', '~']) || markdown.contains("    ");
-        let shown = if has_code { markdown.to_owned() } else { take_unseen(markdown).0 };
+        let shown = std::mem::take(&mut self.shown) + markdown;
         let digest = xxh3_64(format!("{}{settings:?}", shown.trim()).as_bytes());
         if !blocks.is_empty() {
             self.outline.sections.push(Section { blocks, settings, digest });

@@ -3,8 +3,9 @@
 
 mod fitting;
 mod reading;
+mod updating;
 
-use inkgate_deck::{DeckError, Layout, Step, WarningKind};
+use inkgate_deck::{Deck, DeckError, Layout, Step, WarningKind};
 use inkgate_document::{Geometry, Object, Text};
 use inkgate_render::{Fonts, Placeholders};
 
@@ -19,15 +20,19 @@ struct Drawn {
     warnings: Vec<(WarningKind, usize)>,
 }
 
-fn try_draw(markdown: &str) -> Result<Drawn, DeckError> {
+fn lay_out(markdown: &str) -> Result<Deck, DeckError> {
     let mut layout = Layout::new(markdown)?;
-    let deck = loop {
+    loop {
         match FONTS.with(|fonts| layout.advance(fonts))? {
             Step::Paused(rest) => layout = rest,
             Step::NeedsChart(..) => panic!("no test here has a chart"),
-            Step::Done(deck) => break deck,
+            Step::Done(deck) => return Ok(deck),
         }
-    };
+    }
+}
+
+fn try_draw(markdown: &str) -> Result<Drawn, DeckError> {
+    let deck = lay_out(markdown)?;
     let (names, slides) =
         deck.draw(&[], 0).slides.into_iter().map(|it| (it.name, it.created)).unzip();
     Ok(Drawn {

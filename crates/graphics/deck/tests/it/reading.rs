@@ -2,7 +2,7 @@ use inkgate_deck::WarningKind::{
     HtmlSimplified, LinkAddressLeftOut, MermaidNotDrawn, NotesLeftOut, PictureMissing,
     RulerIsUnderline, StyleIgnored,
 };
-use inkgate_deck::{DeckError, is_marp};
+use inkgate_deck::{DeckError, Layout, is_marp};
 
 use crate::{draw, try_draw};
 
@@ -35,6 +35,7 @@ fn heading_divider_holds_for_the_whole_deck() {
     let headings = "# a\n## b\n### c\n# d\n";
     for (markdown, expected) in [
         (format!("---\nheadingDivider: 2\n---\n{headings}"), &["a", "b|c", "d"][..]),
+        (format!("---\nheadingDivider: 2 # deep\n---\n{headings}"), &["a", "b|c", "d"]),
         (format!("{headings}<!-- headingDivider: [1, 3] -->"), &["a|b", "c", "d"]),
         (format!("<!--\nheadingDivider:\n  - 3\n-->\n{headings}"), &["a|b", "c|d"]),
         (format!("<!-- headingDivider: false -->\n{headings}"), &["a|b|c|d"]),
@@ -51,6 +52,22 @@ fn a_directive_holds_from_its_slide_on_or_with_an_underscore_for_that_alone() {
     );
     assert_eq!(deck.words(), ["a|Farm news", "b|2", "c|Farm news|3", "d|Farm news|4"]);
     assert_eq!((deck.has_background(), deck.warnings), (vec![false, false, true, false], vec![]));
+}
+
+#[test]
+fn a_directive_is_followed_on_the_line_above_a_ruler() {
+    let deck = draw("# a\nb <!-- _footer: c -->\n---\nd");
+    assert_eq!((deck.words(), deck.warnings), (vec!["a|b|c".into(), "d".into()], vec![]));
+}
+
+#[test]
+fn a_picture_is_loaded_once_however_often_it_is_shown() {
+    let mut asked = Vec::new();
+    Layout::new(&"![](a.png) ![](b.png)\n***\n".repeat(3)).unwrap().load_pictures(|address, _| {
+        asked.push(address.to_owned());
+        None
+    });
+    assert_eq!(asked, ["a.png", "b.png"]);
 }
 
 #[test]
@@ -71,6 +88,8 @@ fn what_is_not_shown_is_reported_with_its_line() {
         ("![bg left:40%](img/barn.png)\n\na", "a", (PictureMissing, 1)),
         ("![bg](img/barn.png?x)", "Picture: barn.png", (PictureMissing, 1)),
         ("<https://a.test>\n\n[b](https://b.test)", "https://a.test|b", (LinkAddressLeftOut, 3)),
+        ("<aside>\n1 < 2 &amp; 3 > 2\n</aside>", "1 < 2 & 3 > 2", (HtmlSimplified, 1)),
+        ("<styled-box>\na\n</styled-box>", "a", (HtmlSimplified, 1)),
         ("<marquee>\na <b>b</b>\n</marquee>", "a b", (HtmlSimplified, 1)),
         ("a\n```mermaid\ngraph TD\nb -->\n```", "a|graph TD\nb -->", (MermaidNotDrawn, 4)),
     ] {
