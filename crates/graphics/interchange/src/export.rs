@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::board_file::{png, svg, write_source};
 use crate::import::extension;
 use crate::notes::Notes;
-use crate::portable::Portable;
+use crate::portable::{Portable, RowsAs};
 use crate::unshown::{self, Unshown};
 use crate::{BoardFormat, CannotHold, drawio, excalidraw};
 
@@ -197,23 +197,25 @@ impl<'a> Export<'a> {
             ExportFormat::Svg => Ok(self.write_svg(fonts)),
             ExportFormat::Text => self.text(TextFormat::Unicode),
             ExportFormat::Ansi => self.text(TextFormat::Ansi),
-            ExportFormat::Drawio => self.write_portable(fonts, |page, _| {
+            ExportFormat::Drawio => self.write_portable(RowsAs::Rows, fonts, |page, _| {
                 drawio::write(page, &self.page.settings().name, self.project)
             }),
-            ExportFormat::Excalidraw => self
-                .write_portable(fonts, |page, notes| excalidraw::write(page, self.project, notes)),
+            ExportFormat::Excalidraw => self.write_portable(RowsAs::Texts, fonts, |page, notes| {
+                excalidraw::write(page, self.project, notes)
+            }),
             ExportFormat::Mermaid => self.write_mermaid(fonts),
         }
     }
 
     fn write_portable(
         &self,
+        rows: RowsAs,
         fonts: &Fonts,
         write: impl FnOnce(&Portable<'_>, &mut Notes) -> String,
     ) -> Result<Exported, ExportError> {
         let mut notes = Notes::default();
         let objects = self.shown_objects(fonts, &mut notes);
-        let page = Portable::new(&objects, &self.grid(), fonts, &mut notes)?;
+        let page = Portable::new(&objects, &self.grid(), rows, fonts, &mut notes)?;
         let file = write(&page, &mut notes).into_bytes();
         Ok(Exported { file, notes: notes.sentences().collect() })
     }

@@ -17,9 +17,17 @@ impl Notes {
     }
 
     pub(crate) fn add_at(&mut self, sentence: &'static str, line: Option<usize>) {
-        match self.0.iter_mut().find(|note| note.sentence == sentence) {
-            Some(note) => note.count += 1,
-            None => self.0.push(Note { sentence, count: 1, first_line: line }),
+        self.count(Note { sentence, count: 1, first_line: line });
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        other.0.into_iter().for_each(|note| self.count(note));
+    }
+
+    fn count(&mut self, more: Note) {
+        match self.0.iter_mut().find(|note| note.sentence == more.sentence) {
+            Some(note) => note.count += more.count,
+            None => self.0.push(more),
         }
     }
 

@@ -60,8 +60,16 @@ pub(crate) fn read_data_url(url: &str, size: Size, sketch: &mut Sketch<'_>) -> O
 }
 
 /// The picture with its left and right exchanged.
-pub(crate) fn mirrored(asset: &Asset) -> Result<Asset, ImageError> {
+fn mirrored(asset: &Asset) -> Result<Asset, ImageError> {
     encode(&decode_image(&asset.data)?.0.fliph(), asset.format)
+}
+
+/// The same, or the picture as it is, with a note, if no file that a board can hold comes of that.
+pub(crate) fn mirrored_or_noted(asset: Asset, sketch: &mut Sketch<'_>) -> Asset {
+    mirrored(&asset).ok().filter(|it| it.data.len() <= limits::IMAGE_BYTES).unwrap_or_else(|| {
+        sketch.note("Pictures that could not be mirrored are shown unmirrored");
+        asset
+    })
 }
 
 /// Whether a picture's file says more than its pixels, such as where a photo was taken.
@@ -92,4 +100,23 @@ pub(crate) fn encode(image: &DynamicImage, was: ImageFormat) -> Result<Asset, Im
         height: image.height(),
         data: file.into_inner().into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use inkgate_render::{Fonts, Placeholders};
+
+    use super::*;
+
+    #[test]
+    fn a_picture_that_cannot_be_mirrored_is_kept_and_counted() {
+        let fonts = Fonts::bundled(Placeholders).unwrap();
+        let mut sketch = Sketch::new("", &fonts);
+        let asset = Asset { format: ImageFormat::Png, width: 1, height: 1, data: vec![0].into() };
+        assert_eq!(mirrored_or_noted(asset.clone(), &mut sketch).id(), asset.id());
+        assert_eq!(
+            sketch.notes(),
+            ["Pictures that could not be mirrored are shown unmirrored (1)."]
+        );
+    }
 }

@@ -19,7 +19,16 @@ use crate::notes::Notes;
 /// The paper of a marker's note.
 const NOTE_YELLOW: u32 = 0xfff3bf;
 
-/// Objects whose transform is at most a rotation, and which have no rows.
+/// What becomes of a shape's rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowsAs {
+    /// They stay rows, unless the shape is turned, scaled down or a zone.
+    Rows,
+    /// Texts and lines in a group with the shape.
+    Texts,
+}
+
+/// Objects whose transform is at most a rotation.
 pub(crate) struct Portable<'a> {
     pub(crate) fonts: &'a Fonts,
     /// From the back to the front.
@@ -33,6 +42,7 @@ impl<'a> Portable<'a> {
     pub(crate) fn new(
         originals: &[&Object],
         cells: &Grid,
+        rows: RowsAs,
         fonts: &'a Fonts,
         notes: &mut Notes,
     ) -> Result<Self, TooSparse> {
@@ -45,7 +55,7 @@ impl<'a> Portable<'a> {
             if matches!(&original.geometry, Geometry::Text(text) if !text.spans.is_empty()) {
                 notes.add("Texts whose parts differ in style got one style");
             }
-            let (id, parts) = (&ids[&original.id], parts(original, fonts, notes));
+            let (id, parts) = (&ids[&original.id], parts(original, rows, fonts, notes));
             let rename = |path| {
                 let next = groups.len() + 1;
                 Id::clone(groups.entry(path).or_insert_with(|| format!("group-{next}").into()))
@@ -128,11 +138,13 @@ pub(crate) fn text(caption: &Caption<'_>, color: Color) -> Object {
 }
 
 /// What stands for an object, before its transform. Connectors are bound to the first.
-fn parts(object: &Object, fonts: &Fonts, notes: &mut Notes) -> Vec<Object> {
+fn parts(object: &Object, rows: RowsAs, fonts: &Fonts, notes: &mut Notes) -> Vec<Object> {
     let style = Style { text_color: Some(object.text_color()), ..object.style.clone() };
     let styled = |geometry, style| Object { style, ..Object::new("", geometry) };
     let path = |path| Geometry::Path(Path { commands: Commands(path), ..Path::default() });
-    match (&object.geometry, object.table(fonts)) {
+    let Transform { scale, rotation, .. } = object.transform;
+    let keeps_rows = rows == RowsAs::Rows && rotation == 0.0 && scale >= 1.0 && !object.is_zone();
+    match (&object.geometry, object.table(fonts).filter(|_| !keeps_rows)) {
         (Geometry::Marker(_), _) => {
             notes.add("Markers became boxes with their notes, and lost their numbers and replies");
             let Some(note) = object.caption(fonts) else { return Vec::new() };

@@ -75,6 +75,10 @@ impl<'a> Sketch<'a> {
         self.notes.add(sentence);
     }
 
+    pub(crate) fn take_notes(&mut self, other: Sketch<'_>) {
+        self.notes.append(other.notes);
+    }
+
     pub(crate) fn note_at_line(&mut self, sentence: &'static str, line: usize) {
         self.notes.add_at(sentence, Some(line));
     }

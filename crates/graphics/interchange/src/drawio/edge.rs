@@ -12,7 +12,26 @@ use super::{Reader, heads, painted};
 #[derive(Clone, Copy)]
 pub(super) enum Target<'a> {
     Point(Point),
-    Vertex { body: &'a Object, frame: Rect, style: &'a Style<'a> },
+    Vertex {
+        body: &'a Object,
+        frame: Rect,
+        style: &'a Style<'a>,
+    },
+    /// A row of `body`, which draw.io had in `frame` and whose middle is now at `y`.
+    Row {
+        body: &'a Object,
+        frame: Rect,
+        y: f64,
+    },
+}
+
+impl Target<'_> {
+    fn frame(self) -> Rect {
+        match self {
+            Self::Point(point) => Rect::from_points(point, point),
+            Self::Vertex { frame, .. } | Self::Row { frame, .. } => frame,
+        }
+    }
 }
 
 /// The keys of a style that pin the start of an edge, and its end.
@@ -30,11 +49,15 @@ impl Reader<'_, '_> {
         origin: Vec2,
     ) -> Object {
         let (style, fonts) = (&cell.style, self.sketch.fonts);
-        let ends = [0, 1].map(|end| self.terminal(targets[end], style, end));
-        let waypoints: Vec<_> =
+        let mut waypoints: Vec<_> =
             cell.geometry.waypoints.iter().map(|point| *point + origin).collect();
+        let beyond = [(waypoints.first(), targets[1]), (waypoints.last(), targets[0])]
+            .map(|(turn, other)| turn.map_or(other, |turn| Target::Point(*turn)).frame());
+        let ends = [0, 1].map(|end| self.terminal(targets[end], style, end, beyond[end]));
+        level_with_row(waypoints.iter_mut(), targets[0]);
+        level_with_row(waypoints.iter_mut().rev(), targets[1]);
         let bodies = targets.map(|target| match target {
-            Target::Vertex { body, .. } => Some(body),
+            Target::Vertex { body, .. } | Target::Row { body, .. } => Some(body),
             Target::Point(_) => None,
         });
         let is_loop = matches!(bodies, [Some(from), Some(to)] if from.id == to.id);
@@ -71,12 +94,19 @@ impl Reader<'_, '_> {
         object
     }
 
-    fn terminal(&self, target: Target<'_>, edge: &Style<'_>, end: usize) -> Terminal {
+    /// `beyond` is the box that the edge goes to from this end.
+    fn terminal(&self, target: Target<'_>, edge: &Style<'_>, end: usize, beyond: Rect) -> Terminal {
+        let fonts = self.sketch.fonts;
         let (body, frame, style) = match target {
             Target::Point(point) => return Terminal::free(point),
             Target::Vertex { body, frame, style } => (body, frame, style),
+            Target::Row { body, y, .. } => {
+                let frame = body.bounds(fonts);
+                let is_left = edge.number(PINS[end][0]).map_or(beyond.x1 < frame.x0, |x| x < 0.5);
+                let pin = Point::new(if is_left { frame.x0 } else { frame.x1 }, y);
+                return Terminal { frame, pin: Some(pin), axis: Some(Axis::Horizontal) };
+            }
         };
-        let fonts = self.sketch.fonts;
         let [x, y, dx, dy, to_outline] = PINS[end].map(|key| edge.number(key));
         let pin = x.zip(y).map(|(x, y)| {
             let (size, placement) = style.orient(frame);
@@ -125,6 +155,14 @@ impl Reader<'_, '_> {
             paint.stroke_width = (style.number("width").unwrap_or(10.0) / 2.0).clamp(1.0, 8.0);
         }
         inkgate_document::Style { fill: Paint::NONE, ..paint }
+    }
+}
+
+/// Moves the first waypoints with the row that they were level with.
+fn level_with_row<'a>(waypoints: impl Iterator<Item = &'a mut Point>, target: Target<'_>) {
+    if let Target::Row { frame, y, .. } = target {
+        let level = waypoints.take_while(|point| (frame.y0..=frame.y1).contains(&point.y));
+        level.for_each(|point| point.y = y);
     }
 }
 

@@ -48,6 +48,15 @@ pub(super) enum Block {
     Rule,
 }
 
+impl Block {
+    pub(super) fn into_lines(self) -> Option<(String, Font)> {
+        match self {
+            Self::Lines(text, font) => Some((text, font)),
+            Self::Rule => None,
+        }
+    }
+}
+
 /// An element that has not ended.
 struct Open {
     name: String,

@@ -46,12 +46,8 @@ impl Label {
         sketch: &mut Sketch<'_>,
     ) -> Option<Self> {
         let style = &cell.style;
-        let font = font(style).filter(|_| !style.is_on("noLabel") && !cell.label.is_empty())?;
-        let blocks = if style.is_on("html") {
-            html::read(&cell.label, &font, sketch)
-        } else {
-            vec![Block::Lines(cell.label.replace('\r', ""), font.clone())]
-        };
+        let font = font(style).filter(|_| !cell.label.is_empty())?;
+        let blocks = blocks(cell, sketch);
         let (mut area, mut rotation) = (area, style.rotation());
         if style.is_off("horizontal") {
             area = Affine::rotate_about(90_f64.to_radians(), pivot).transform_rect_bbox(area);
@@ -80,13 +76,11 @@ impl Label {
     fn lay_out(&mut self, blocks: Vec<Block>, style: &Style<'_>, fonts: &dyn Measure) {
         let fills = matches!(style.get("overflow"), Some("fill" | "width"));
         let (whole, area) = (self.frame, self.frame - spacing(style, self.vertical_align));
-        let is_ours = style.get("fontFamily").is_some_and(|it| it.starts_with(super::FONT));
         let text = |block| match block {
             Block::Rule => None,
             Block::Lines(words, font) => {
-                let scale = if is_ours || font.family == FontFamily::Mono { 1.0 } else { NARROWER };
                 let width = self.wraps.then_some(area.width());
-                Some(text(words, &Font { size: font.size * scale, ..font }, width, fonts))
+                Some(text(words, &Font { size: font_size(&font, style), ..font }, width, fonts))
             }
         };
         let sized = |it: Option<Object>| {
@@ -223,6 +217,22 @@ impl Label {
     }
 }
 
+/// The words and rules that a cell shows.
+pub(super) fn blocks(cell: &Cell<'_>, sketch: &mut Sketch<'_>) -> Vec<Block> {
+    let style = &cell.style;
+    match font(style).filter(|_| !style.is_on("noLabel") && !cell.label.is_empty()) {
+        Some(font) if style.is_on("html") => html::read(&cell.label, &font, sketch),
+        Some(font) => vec![Block::Lines(cell.label.replace('\r', ""), font)],
+        None => Vec::new(),
+    }
+}
+
+/// The size at which our face takes the room that `font` did.
+pub(super) fn font_size(font: &Font, style: &Style<'_>) -> f64 {
+    let is_ours = style.get("fontFamily").is_some_and(|it| it.starts_with(super::FONT));
+    font.size * if is_ours || font.family == FontFamily::Mono { 1.0 } else { NARROWER }
+}
+
 /// Whether a shape holds its text as it is, with no word cut, and with no line cut unless it `wraps`.
 pub(super) fn fits(shape: &Object, wraps: bool, fonts: &dyn Measure) -> bool {
     let Some(block) = shape.caption(fonts).map(|caption| caption.block) else { return true };
@@ -252,7 +262,7 @@ pub(super) fn area(cell: &Cell<'_>, frame: Rect, inside: Rect) -> Rect {
 }
 
 fn font(style: &Style<'_>) -> Option<Font> {
-    let bits = style.number("fontStyle").unwrap_or(0.0) as u8;
+    let bits = style.font_bits();
     let mut font = Font {
         size: style.number("fontSize").unwrap_or(12.0),
         family: FontFamily::Sans,

@@ -8,6 +8,7 @@ mod html;
 mod label;
 mod page;
 mod route;
+mod rows;
 mod shapes;
 mod stencil;
 mod style;
@@ -48,8 +49,15 @@ pub(crate) fn lacks_shapes(sketch: &Sketch<'_>) -> bool {
 struct Reader<'a, 'fonts> {
     sketch: &'a mut Sketch<'fonts>,
     inflater: &'a mut Inflater,
-    /// Each picture's size in pixels and its asset, by its URL and whether it is mirrored.
-    pictures: FxHashMap<(&'a str, bool), Option<(Size, AssetId)>>,
+    /// Each picture, by its URL and whether it is mirrored.
+    pictures: FxHashMap<(&'a str, bool), Option<Picture>>,
+}
+
+#[derive(Clone)]
+struct Picture {
+    /// In pixels.
+    size: Size,
+    asset: AssetId,
 }
 
 fn path(path: BezPath) -> Geometry {

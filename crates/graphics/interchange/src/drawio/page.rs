@@ -7,6 +7,7 @@ use super::cell::{Cell, Kind};
 use super::edge::{Target, label_point};
 use super::file::invalid;
 use super::label::Label;
+use super::rows::{Table, UNDERLINED};
 use super::{Reader, stroked};
 use crate::ImportError;
 
@@ -17,6 +18,8 @@ struct Placed {
     frame: Rect,
     objects: Vec<Object>,
     is_terminal: bool,
+    /// The cell whose shape has this one as a row, and the `y` of the middle of that row.
+    row: Option<(usize, f64)>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -30,10 +33,7 @@ impl<'a> Reader<'a, '_> {
             // Each edge reads the outlines at its ends again, and each label its edge.
             let edge = cells[index].parent.filter(|parent| cells[*parent].kind == Kind::Edge);
             let named = terminals(&cells[index], cells).into_iter().chain([edge]).flatten();
-            effort += named
-                .filter_map(|it| placed[it].objects.first())
-                .map(Object::effort)
-                .sum::<usize>();
+            effort += named.filter_map(|it| body(it, &placed)).map(Object::effort).sum::<usize>();
             if effort > limits::EFFORT {
                 return Err(invalid(
                     "too many of its edges and labels are tied to very long outlines or texts",
@@ -56,17 +56,23 @@ impl<'a> Reader<'a, '_> {
         let cell = &cells[index];
         let origin = cell.parent.map_or(Point::ZERO, |parent| placed[parent].frame.origin());
         placed[index].frame = Rect::from_points(origin, origin);
-        self.note_effects(cell);
+        self.note_effects(cell, placed[index].row.is_some());
         let mut objects = match cell.kind {
             Kind::Layer => Vec::new(),
             Kind::Edge => self.labelled_edge(cell, cells, placed, origin.to_vec2()),
             Kind::Vertex => {
                 let frame = frame(cell, cells, placed);
                 placed[index].frame = frame;
-                if self.put_on_edge(cell, index, placed) {
+                if placed[index].row.is_some() || self.put_on_edge(cell, index, placed) {
                     return Ok(());
                 }
-                let mut objects = self.vertex(cell, frame, placed[index].is_terminal)?;
+                let mut objects =
+                    if let Some(Table { object, parts }) = self.table(index, cells, frame) {
+                        parts.into_iter().for_each(|(part, y)| placed[part].row = Some((index, y)));
+                        vec![object]
+                    } else {
+                        self.vertex(cell, frame, placed[index].is_terminal)?
+                    };
                 objects.extend(table_lines(cell, cells, frame));
                 objects
             }
@@ -88,12 +94,13 @@ impl<'a> Reader<'a, '_> {
         let ends = terminals(cell, cells);
         let target = |end: usize| {
             let bound = ends[end].and_then(|terminal| {
-                let (Placed { frame, objects, .. }, style) =
+                let (Placed { frame, row, .. }, style) =
                     (&placed[terminal], &cells[terminal].style);
-                let body = objects.first()?;
-                Some(match body.geometry.as_connector() {
-                    Some(line) => Target::Point(line.course.at(0.5).0),
-                    None => Target::Vertex { body, frame: *frame, style },
+                let body = body(terminal, placed)?;
+                Some(match (body.geometry.as_connector(), *row) {
+                    (Some(line), _) => Target::Point(line.course.at(0.5).0),
+                    (None, Some((_, y))) => Target::Row { body, frame: *frame, y },
+                    (None, None) => Target::Vertex { body, frame: *frame, style },
                 })
             });
             bound.or(cell.geometry.ends[end].map(|point| Target::Point(point + origin)))
@@ -132,7 +139,7 @@ impl<'a> Reader<'a, '_> {
         true
     }
 
-    fn note_effects(&mut self, cell: &Cell<'_>) {
+    fn note_effects(&mut self, cell: &Cell<'_>, is_row: bool) {
         let style = &cell.style;
         let effects = [
             (cell.has_link, "Links were dropped"),
@@ -143,7 +150,7 @@ impl<'a> Reader<'a, '_> {
                 "Gradients became flat colours",
             ),
             (
-                style.number("fontStyle").is_some_and(|bits| bits >= 4.0) && !cell.label.is_empty(),
+                style.font_bits() >= UNDERLINED && !cell.label.is_empty() && !is_row,
                 "Lines under and through words were left out",
             ),
             (
@@ -200,6 +207,11 @@ fn order(cells: &[Cell<'_>]) -> Vec<usize> {
 fn terminals(cell: &Cell<'_>, cells: &[Cell<'_>]) -> [Option<usize>; 2] {
     let shown = |end: usize| cells[end].folded_into.filter(|_| cell.is_visible).unwrap_or(end);
     cell.terminals.map(|end| end.filter(|_| cell.kind == Kind::Edge).map(shown))
+}
+
+/// The object that an edge to the cell at `index` is bound to.
+fn body(index: usize, placed: &[Placed]) -> Option<&Object> {
+    placed[placed[index].row.map_or(index, |(table, _)| table)].objects.first()
 }
 
 fn connector(placed: &Placed) -> Option<&Connector> {

@@ -114,21 +114,28 @@ impl<'a> Style<'a> {
         (self.number(key).unwrap_or(100.0) / 100.0).clamp(0.0, 1.0)
     }
 
+    /// `color` with the opacity that `key` gives.
+    pub(super) fn faded(&self, color: Option<Color>, key: &str) -> Paint {
+        Paint(color.map(|color| {
+            let [red, green, blue, alpha] = color.rgba();
+            Color::from_rgba([red, green, blue, (f64::from(alpha) * self.opacity(key)) as u8])
+        }))
+    }
+
+    /// From the lowest: bold, italic, underlined and struck through.
+    pub(super) fn font_bits(&self) -> u8 {
+        self.number("fontStyle").unwrap_or(0.0) as u8
+    }
+
     /// The outline and the fill. A gradient gives the colour in its middle.
     pub(super) fn paint(&self) -> inkgate_document::Style {
-        let faded = |color: Option<Color>, key| {
-            Paint(color.map(|color| {
-                let [red, green, blue, alpha] = color.rgba();
-                Color::from_rgba([red, green, blue, (f64::from(alpha) * self.opacity(key)) as u8])
-            }))
-        };
         let fill = self.color("fillColor", WHITE).map(|fill| {
             self.given_color("gradientColor").map_or(fill.clone(), |other| other.over(&fill, 0.5))
         });
         let first_dash = self.get("dashPattern").and_then(|it| number(it.split(' ').next()?));
         inkgate_document::Style {
-            stroke: faded(self.color("strokeColor", BLACK), "strokeOpacity"),
-            fill: faded(fill, "fillOpacity"),
+            stroke: self.faded(self.color("strokeColor", BLACK), "strokeOpacity"),
+            fill: self.faded(fill, "fillOpacity"),
             stroke_width: self.number("strokeWidth").unwrap_or(1.0).clamp(0.0, limits::PEN_SIZE),
             dash: match first_dash {
                 _ if !self.is_on("dashed") => Dash::Solid,

@@ -8,9 +8,9 @@ use super::cell::Cell;
 use super::label::{self, Label};
 use super::shapes::{self, Body, Figure};
 use super::style::Style;
-use super::{LACKING, LINKED, Reader, filled, painted, path, stencil, stroked, turned};
+use super::{LACKING, LINKED, Picture, Reader, filled, painted, path, stencil, stroked, turned};
 use crate::ImportError;
-use crate::picture::{mirrored, read_data_url};
+use crate::picture::{mirrored_or_noted, read_data_url};
 use crate::sketch::SHRINKS;
 
 /// The outline of a box that stands for a shape with no colours of its own.
@@ -204,10 +204,11 @@ impl<'a> Reader<'a, '_> {
         let Self { pictures, sketch, .. } = self;
         let picture = pictures.entry((url, is_mirrored)).or_insert_with(|| {
             let asset = read_data_url(url, size, sketch)?;
-            let asset = if is_mirrored { mirrored(&asset).ok()? } else { asset };
-            Some((Size::new(asset.width.into(), asset.height.into()), sketch.add_asset(asset)))
+            let asset = if is_mirrored { mirrored_or_noted(asset, sketch) } else { asset };
+            let size = Size::new(asset.width.into(), asset.height.into());
+            Some(Picture { size, asset: sketch.add_asset(asset) })
         });
-        let Some((natural, asset)) = picture.clone() else {
+        let Some(Picture { size: natural, asset }) = picture.clone() else {
             return self.stand_in(style, frame, LINKED);
         };
         let fitted = natural * (size.width / natural.width).min(size.height / natural.height);

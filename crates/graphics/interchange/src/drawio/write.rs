@@ -5,19 +5,24 @@ use std::fmt::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use inkgate_color::Color;
 use inkgate_document::{
-    Align, Caption, Connector, Dash, FontFamily, Form, Geometry, Object, Project, Route, Shape,
-    TextPart, VerticalAlign,
+    Align, Caption, Connector, Dash, FontFamily, Form, Geometry, Object, Paint, Project, Route,
+    Row, Shape, Table, TextPart, VerticalAlign,
 };
 use inkgate_render::escape_xml;
 use kurbo::{Point, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::edge::PINS;
-use super::{FONT, heads, shapes, stencil};
+use super::{FONT, heads, rows, shapes, stencil};
 use crate::portable::{Portable, corners};
 
 /// The id of the one layer.
 const LAYER: &str = "1";
+
+/// How much of the outline's colour a header has.
+const HEADER_TINT: f64 = 0.12;
+/// What makes a cell a row of a list, with edges at its sides.
+const ROW: &str = "rotatable=0;points=[[0,0.5],[1,0.5]];portConstraint=eastwest;";
 
 /// The indices of the objects in each zone, and of those in none.
 type Children = FxHashMap<Option<usize>, Vec<usize>>;
@@ -67,6 +72,8 @@ impl Writer<'_> {
                 runs.push((run, depth + 1, id, frame.origin().to_vec2()));
             } else if let Geometry::Connector(connector) = &first.geometry {
                 self.edge(first, connector, &parent, origin);
+            } else if let Some(table) = first.table(page.fonts) {
+                self.list(first, &table, &parent, origin);
             } else {
                 self.vertex(first, &parent, origin);
                 let corner = first.frame(page.fonts).origin().to_vec2();
@@ -136,8 +143,64 @@ impl Writer<'_> {
             style += "container=1;collapsible=0;recursiveResize=0;";
         }
         style += &common(object, object.caption(fonts));
-        let attributes = format!(r#"vertex="1" parent="{parent}""#);
+        let attributes = child_of(parent);
         self.cell(object.id.as_str(), &label(object), &style, &attributes, &rect(frame - origin));
+    }
+
+    /// A shape with rows, as draw.io builds a class: a title bar over a stack of cells.
+    fn list(&mut self, object: &Object, table: &Table<'_>, parent: &str, origin: Vec2) {
+        let (fonts, id) = (self.page.fonts, object.id.as_str());
+        let Some(shape) = object.geometry.as_shape() else { return };
+        let (frame, bands) = (shape.frame(), rows::bands(object, fonts));
+        let (mut bar, body) = (object.clone(), object.style.fill.0.as_ref());
+        let ink = object.style.stroke.0.clone().unwrap_or_else(|| object.text_color());
+        bar.style.fill = Paint(body.map(|body| {
+            let [red, green, blue, _] = ink.over(body, HEADER_TINT).rgba();
+            Color::from_rgba([red, green, blue, body.rgba()[3]])
+        }));
+        let style = format!(
+            "swimlane;childLayout=stackLayout;horizontalStack=0;resizeParent=1;resizeParentMax=1;\
+             collapsible=0;startSize={};marginTop={};swimlaneFillColor={};rounded={};\
+             absoluteArcSize=1;arcSize={};{}{}",
+            round(table.header.height()),
+            round(bands.first().map_or(0.0, |band| band.y0 - table.header.y1)),
+            body.map_or("none".to_owned(), opaque),
+            u8::from(shape.radius > 0.0),
+            round(2.0 * shape.radius),
+            paint(&bar),
+            common(object, object.text_slot(fonts)),
+        );
+        self.cell(id, &shape.text, &style, &child_of(parent), &rect(frame - origin));
+
+        let mut captions = table.cells.iter();
+        for (number, (row, band)) in shape.rows.iter().zip(bands).enumerate() {
+            let (row_id, place) = (format!("{id}-row-{number}"), band - frame.origin().to_vec2());
+            let Row::Text { text, .. } = row else {
+                let style = format!("line;strokeWidth=1;strokeColor=inherit;fillColor=none;{ROW}");
+                self.cell(&row_id, "", &style, &child_of(id), &rect(place));
+                continue;
+            };
+            // The first column is the row's own label. An empty one takes no room.
+            let mut left = 0.0;
+            for (column, words) in text.split('\t').map(str::trim_end).enumerate() {
+                let cell = if words.is_empty() { None } else { captions.next() };
+                let lettering = cell.map_or_else(String::new, |&(caption, is_underlined)| {
+                    left = caption.frame.x0 - frame.x0;
+                    lettered(object, Some(caption), is_underlined)
+                });
+                let style = format!("text;verticalAlign=middle;spacing=0;{lettering}");
+                if column == 0 {
+                    let style = format!("{style}spacingLeft={};{ROW}", round(left));
+                    self.cell(&row_id, words, &style, &child_of(id), &rect(place));
+                } else {
+                    let width = cell.map_or(0.0, |(caption, _)| caption.frame.width());
+                    let place = Rect::from_origin_size((left, 0.0), (width, band.height()));
+                    let (id, style) =
+                        (format!("{row_id}-{column}"), style + "part=1;connectable=0;");
+                    self.cell(&id, words, &style, &child_of(&row_id), &rect(place));
+                }
+            }
+        }
     }
 
     fn edge(&mut self, object: &Object, connector: &Connector, parent: &str, origin: Vec2) {
@@ -247,6 +310,11 @@ fn paint(object: &Object) -> String {
 
 /// The keys that any cell can have.
 fn common(object: &Object, caption: Option<Caption<'_>>) -> String {
+    lettered(object, caption, false)
+}
+
+/// The same, for words that may be underlined.
+fn lettered(object: &Object, caption: Option<Caption<'_>>, is_underlined: bool) -> String {
     let mut keys = caption.map_or_else(String::new, |Caption { block, align, .. }| {
         let family = match block.family {
             FontFamily::Sans => &format!("{FONT},Helvetica,sans-serif"),
@@ -258,7 +326,9 @@ fn common(object: &Object, caption: Option<Caption<'_>>) -> String {
             Align::Right => "right",
         };
         let (size, color) = (round(block.size), opaque(&object.text_color()));
-        let bits = u8::from(block.bold) + 2 * u8::from(block.italic);
+        let bits = u8::from(block.bold)
+            + 2 * u8::from(block.italic)
+            + rows::UNDERLINED * u8::from(is_underlined);
         format!(
             "align={align};fontFamily={family};fontSize={size};fontColor={color};fontStyle={bits};"
         )
@@ -270,6 +340,10 @@ fn common(object: &Object, caption: Option<Caption<'_>>) -> String {
         let _ = write!(keys, "rotation={};", round(object.transform.rotation));
     }
     keys + if object.locked { "locked=1;" } else { "" }
+}
+
+fn child_of(parent: &str) -> String {
+    format!(r#"vertex="1" parent="{parent}""#)
 }
 
 fn opaque(color: &Color) -> String {

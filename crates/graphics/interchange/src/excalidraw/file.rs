@@ -87,6 +87,8 @@ pub(super) struct Element {
     /// An arrow that does not name it has one; an arrow that says `null` has none.
     #[serde(default = "default_arrowhead")]
     pub(super) end_arrowhead: Option<String>,
+    /// Any program may keep anything here.
+    pub(super) custom_data: Option<Box<RawValue>>,
 
     pub(super) file_id: Option<String>,
     /// Negative where a picture is mirrored.

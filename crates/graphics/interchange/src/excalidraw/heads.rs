@@ -1,7 +1,9 @@
 //! Arrowheads, by Excalidraw's names for them.
 
 use inkgate_document::Head;
+use serde::{Deserialize, Serialize};
 
+use super::file::Element;
 use crate::sketch::{NEAREST_HEAD, Sketch};
 
 /// A head is written by its first name. Version 0.18 knows all but those of cardinalities.
@@ -26,22 +28,45 @@ const NAMES: [(&str, Head); 18] = [
     ("cardinality_zero_or_many", Head::ZeroOrMany),
 ];
 
-pub(super) fn read(name: &str, sketch: &mut Sketch<'_>) -> Head {
-    NAMES.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(|| {
-        sketch.note(NEAREST_HEAD);
-        Head::Open
+/// What an export keeps in an arrow's `customData`, if Excalidraw shows a head differently.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ExactHeads {
+    pub(super) inkgate_heads: [Option<Head>; 2],
+}
+
+/// The heads at an arrow's start and end. An exact head counts while its stand-in is unchanged.
+pub(super) fn read(arrow: &Element, sketch: &mut Sketch<'_>) -> [Option<Head>; 2] {
+    let exact = arrow.custom_data.as_ref().and_then(|it| serde_json::from_str(it.get()).ok());
+    let ExactHeads { inkgate_heads: [start, end] } = exact.unwrap_or_default();
+    [(&arrow.start_arrowhead, start), (&arrow.end_arrowhead, end)].map(|(name, exact)| {
+        let name = name.as_deref()?;
+        let shown = NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
+        exact.filter(|exact| name_of(*exact).0 == name).or(shown).or_else(|| {
+            sketch.note(NEAREST_HEAD);
+            Some(Head::Open)
+        })
     })
 }
 
-/// The name that version 0.18 has for a head, or else for the nearest, and whether that is the same.
-pub(super) fn name_of(head: Head) -> (&'static str, bool) {
-    let nearest = match head {
-        Head::Cross | Head::ExactlyOne | Head::ZeroOrOne => Head::One,
-        Head::ZeroOrMany => Head::Many,
-        other => other,
+/// The name that version 0.18 has for a head, or else that of the nearest, with a note.
+pub(super) fn name_of(head: Head) -> (&'static str, Option<&'static str>) {
+    let (nearest, note) = match head {
+        Head::Cross => (
+            Head::One,
+            Some("Arrowheads that Excalidraw does not have became the nearest that it does"),
+        ),
+        Head::ExactlyOne => {
+            (Head::One, Some("Excalidraw shows the cardinality \"exactly one\" as \"one\""))
+        }
+        // A bar alone would say that it is mandatory.
+        Head::ZeroOrOne => {
+            (Head::HollowDot, Some("Excalidraw shows the cardinality \"zero or one\" as a circle"))
+        }
+        Head::ZeroOrMany => {
+            (Head::Many, Some("Excalidraw shows the cardinality \"zero or many\" as \"many\""))
+        }
+        other => (other, None),
     };
-    (
-        NAMES.iter().find(|known| known.1 == nearest).map_or("arrow", |known| known.0),
-        nearest == head,
-    )
+    (NAMES.iter().find(|known| known.1 == nearest).map_or("arrow", |known| known.0), note)
 }

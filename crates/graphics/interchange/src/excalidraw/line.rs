@@ -18,10 +18,8 @@ const MAX_SHIFT: f64 = 24.0;
 
 impl Reader<'_, '_> {
     pub(super) fn arrow(&mut self, element: &Element) -> Geometry {
-        let heads = [&element.start_arrowhead, &element.end_arrowhead];
         let mut connector = connector(element, self.sketch.fonts);
-        connector
-            .set_heads(heads.map(|name| Some(super::heads::read(name.as_ref()?, self.sketch))));
+        connector.set_heads(super::heads::read(element, self.sketch));
         Geometry::Connector(connector.into())
     }
 

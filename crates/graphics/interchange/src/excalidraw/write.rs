@@ -246,10 +246,9 @@ impl Writer<'_> {
         ];
         for ((name, end, tip), head) in ends.into_iter().zip(connector.heads()) {
             let head = head.map(heads::name_of);
-            if head.is_some_and(|(_, is_same)| !is_same) {
-                self.notes.add(
-                    "Arrowheads that Excalidraw does not have became the nearest that it does",
-                );
+            if let Some((_, Some(note))) = head {
+                self.notes.add(note);
+                own["customData"] = json!(heads::ExactHeads { inkgate_heads: connector.heads() });
             }
             own[format!("{name}Arrowhead")] = json!(head.map(|(name, _)| name));
             // Older versions follow `focus` and `gap`, and newer ones `fixedPoint` and `mode`.

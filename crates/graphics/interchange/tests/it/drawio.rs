@@ -34,7 +34,7 @@ pub(crate) fn vertex(
     )
 }
 
-fn edge(from: &str, to: &str, style: &str, waypoints: &[(i32, i32)]) -> String {
+pub(crate) fn edge(from: &str, to: &str, style: &str, waypoints: &[(i32, i32)]) -> String {
     let points: String =
         waypoints.iter().map(|(x, y)| format!(r#"<mxPoint x="{x}" y="{y}"/>"#)).collect();
     format!(
@@ -42,7 +42,7 @@ fn edge(from: &str, to: &str, style: &str, waypoints: &[(i32, i32)]) -> String {
     )
 }
 
-fn page(cells: &[String]) -> Imported {
+pub(crate) fn page(cells: &[String]) -> Imported {
     open("a.drawio", model(&cells.concat()))
 }
 
@@ -60,7 +60,7 @@ fn labelled<'a>(imported: &'a Imported, text: &str) -> &'a Object {
     objects(imported).into_iter().find(|it| it.text() == Some(text)).unwrap()
 }
 
-fn connector(imported: &Imported) -> &Connector {
+pub(crate) fn connector(imported: &Imported) -> &Connector {
     objects(imported).into_iter().find_map(|it| it.geometry.as_connector()).unwrap()
 }
 
@@ -143,7 +143,7 @@ fn children_lie_in_their_containers_and_only_the_rows_of_a_list_move_with_it() {
         vertex("task", "lane", "", [20, 50, 80, 40]),
         vertex("lane", "1", "swimlane;startSize=30", [100, 100, 300, 200]),
         vertex("class", "1", "swimlane;startSize=30;childLayout=stackLayout", [500, 100, 140, 56]),
-        vertex("field", "class", "text", [0, 30, 140, 26]),
+        vertex("field", "class", "fillColor=#fff2cc", [0, 30, 140, 26]),
         edge("task", "field", "", &[]),
     ]);
     let [lane, task, class, field] =
@@ -383,7 +383,7 @@ fn wild_style() -> impl Strategy<Value = String> {
         curved=1 whiteSpace=wrap direction=north labelPosition=left perimeter=centerPerimeter \
         edgeStyle=orthogonalEdgeStyle edgeStyle=elbowEdgeStyle shape=table shape=tableRow shape=step \
         shape=folder shape=module shape=callout shape=cube shape=umlLifeline shape=cylinder shape=endState \
-        shape=doubleArrow shape=umlFrame shape=flexArrow shape=unknown exitY=1 entryY=0";
+        shape=doubleArrow shape=umlFrame shape=flexArrow shape=unknown childLayout=stackLayout exitY=1 entryY=0";
     const KEYS: &str =
         "size startSize arcSize rotation fontSize strokeWidth spacing opacity exitX entryX width";
     let words = |list: &'static str| select(Vec::from_iter(list.split(' ')));

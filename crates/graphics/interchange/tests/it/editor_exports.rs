@@ -1,6 +1,6 @@
 //! Exports to draw.io, Excalidraw and Mermaid.
 
-use inkgate_document::{Draft, Geometry, Object, Project};
+use inkgate_document::{Draft, Geometry, Head, Object, Project};
 use inkgate_interchange::{Export, ExportFormat, Imported};
 use serde_json::{Value, json};
 
@@ -86,8 +86,31 @@ fn rows_end_labels_and_heads_come_back() {
     for format in EDITORS {
         let again = reopened(&project, format);
         let texts: Vec<_> = objects(&again).into_iter().flat_map(Object::texts).collect();
-        assert_eq!(texts, ["Order", "id", "int", "total()", "Item", "1..*"], "{format:?}");
+        let rows: &[&str] = match format {
+            ExportFormat::Drawio => &["id\tint\n---\ntotal()"],
+            _ => &["id", "int", "total()"],
+        };
+        assert_eq!(texts, [&["Order"], rows, &["Item", "1..*"]].concat(), "{format:?}");
         assert_eq!(heads(&again.project), heads(&project));
+    }
+}
+
+#[test]
+fn cardinalities_come_back_from_excalidraw_unless_they_were_changed_there() {
+    let heads = |imported: &Imported| crate::drawio::connector(imported).heads();
+    let original = open("a.mmd", "erDiagram\nA |o--o{ B : has");
+    let export = Export::of(&original.project, original.project.first_page());
+    let exported = export.write(ExportFormat::Excalidraw, &fonts()).unwrap();
+    for note in [r#""zero or one" as a circle"#, r#""zero or many" as "many""#] {
+        assert!(exported.notes.iter().any(|it| it.contains(note)), "{:?}", exported.notes);
+    }
+    let file = String::from_utf8(exported.file).unwrap();
+    for (from, to, expected) in [
+        ("", "", [Head::ZeroOrOne, Head::ZeroOrMany]),
+        ("crowfoot_many", "triangle", [Head::ZeroOrOne, Head::Triangle]),
+        ("zeroOrMany", "unknown", [Head::HollowDot, Head::Many]),
+    ] {
+        assert_eq!(heads(&open("a.excalidraw", file.replace(from, to))), expected.map(Some));
     }
 }
 

@@ -6,6 +6,7 @@ mod board_files;
 mod containers;
 mod decks;
 mod drawio;
+mod drawio_rows;
 mod editor_exports;
 mod excalidraw;
 mod exports;
