@@ -86,6 +86,8 @@ impl Deck {
                 deck,
                 digest: slide.digest,
                 name: name_hash(&slide.name),
+                count: (slide.objects.len() + usize::from(slide.number.is_some())) as u64,
+                layer: 0,
                 is_number: false,
             };
             let stem = format!("slide{}-{:08x}", index + 1, salt as u32);
@@ -143,10 +145,13 @@ impl<'a> Earlier<'a> {
         let members = Vec::from_iter(members);
         let record = members.first()?.1;
         let is_renamed = name_hash(site.name) != record.name;
+        // An object that is deleted, or hidden and so not editable, leaves a gap.
+        let is_stacked_as_drawn = members.iter().map(|(_, its)| its.layer).eq(0..record.count);
         Some(Self {
             site: index,
             record,
-            is_edited: !members.iter().all(|(object, _)| is_untouched(object)),
+            is_edited: !is_stacked_as_drawn
+                || !members.iter().all(|(object, _)| is_untouched(object)),
             has_additions: is_renamed || site.has_more || members.len() < site.editable.len(),
             members,
         })
@@ -204,7 +209,7 @@ impl Slide {
                 let next = ids.len() + 1;
                 ids.entry(id.clone()).or_insert_with(|| format!("{stem}-{next}").into()).clone()
             });
-            Record { is_number, ..record }.attach(object)
+            Record { layer: index as u64, is_number, ..record }.attach(object)
         };
         all.enumerate().map(finish).collect()
     }

@@ -15,6 +15,10 @@ pub(crate) struct Record {
     pub(crate) digest: u64,
     /// The [hash](name_hash) of its name.
     pub(crate) name: u64,
+    /// How many objects the slide was drawn with.
+    pub(crate) count: u64,
+    /// How many of them were behind this one.
+    pub(crate) layer: u64,
     /// Whether the object is the slide's number, which changes without the rest.
     pub(crate) is_number: bool,
 }
@@ -29,14 +33,15 @@ impl Record {
         let drawn = object.drawn.as_deref().filter(|drawn| drawn.seal == seal(&object.id))?;
         let mut fields = drawn.key.strip_prefix(PREFIX)?.split_whitespace();
         let mut next = || u64::from_str_radix(fields.next()?, 16).ok();
-        let (deck, digest, name) = (next()?, next()?, next()?);
-        Some(Self { deck, digest, name, is_number: fields.next() == Some(NUMBER) })
+        let (deck, digest, name, count, layer) = (next()?, next()?, next()?, next()?, next()?);
+        Some(Self { deck, digest, name, count, layer, is_number: fields.next() == Some(NUMBER) })
     }
 
     pub(crate) fn attach(self, object: Object) -> Object {
-        let Self { deck, digest, name, is_number } = self;
+        let Self { deck, digest, name, count, layer, is_number } = self;
         let role = if is_number { NUMBER } else { "" };
-        let key = format!("{PREFIX} {deck:x} {digest:x} {name:x} {role}").trim_end().to_owned();
+        let key = format!("{PREFIX} {deck:x} {digest:x} {name:x} {count:x} {layer:x} {role}");
+        let key = key.trim_end().to_owned();
         let drawn = Drawn::new(seal(&object.id), key, (0.0, 0.0), object.clone());
         Object { drawn: Some(drawn.into()), ..object }
     }

@@ -1,5 +1,5 @@
 use inkgate_board::Board;
-use inkgate_document::{Id, Object};
+use inkgate_document::{Draft, Id, Object, Order};
 use inkgate_interchange::lay_out_chart;
 use inkgate_protocol::activity::OutlineChange;
 use inkgate_protocol::board::{ProjectKind, Storage};
@@ -139,6 +139,42 @@ fn a_slide_that_the_person_has_edited_stays_behind_its_new_version() {
         );
         assert_eq!([words(&rig, 1)[2], words(&rig, 2)[2]], [last, "Last ones"]);
     }
+}
+
+#[test]
+fn deleting_restacking_or_hiding_an_object_keeps_its_slide_also_in_a_later_session() {
+    let edits: [fn(&mut Draft<'_>, &Id); 3] = [
+        |draft, id| draft.remove(id),
+        |draft, id| draft.reorder(id, Order::Forward, |_| true),
+        |draft, id| draft.update(id, |it| it.visible = false),
+    ];
+    for (edit, client) in edits.into_iter().flat_map(|edit| [(edit, "ai"), (edit, "ai@2")]) {
+        let mut rig = slides_board(&DRAWING);
+        draw(&mut rig, &[COVER, BEANS]);
+        let title = saying(&rig, "Beans");
+        rig.edit(|draft, _| edit(draft, &title));
+        let edited = words(&rig, 1).join("|");
+        if client != "ai" {
+            rig.restart("ai", client, &DRAWING);
+        }
+        let reply = rig.call_as(client, "draw_slides", deck(&[COVER, BEANS]));
+        assert_eq!(statuses(&reply), ["unchanged", "unchanged"]);
+        let reply = rig.call_as(client, "draw_slides", deck(&[COVER, "## Beans\nNone"]));
+        assert_eq!((&reply["kept"], words(&rig, 2).join("|")), (&json!(["page-2"]), edited));
+    }
+}
+
+#[test]
+fn redrawing_and_renumbering_a_slide_under_an_addition_is_no_edit() {
+    let mut rig = slides_board(&DRAWING);
+    let slide = |crop: &str| format!("{}\n- {crop}\n- Peas", FLOW.replace("Reap", crop));
+    draw(&mut rig, &[COVER, &slide("Kale")]);
+    rig.person(|board| board.go_to_page(&"page-2".into()));
+    rig.draw([rect("theirs", 0, 0)]);
+    draw(&mut rig, &[COVER, &slide("Corn")]);
+    draw(&mut rig, &[COVER, LEEKS, &slide("Corn")]);
+    let reply = draw(&mut rig, &[COVER, LEEKS, &slide("Rye")]);
+    assert_eq!(statuses(&reply), ["unchanged", "unchanged", "redrawn"]);
 }
 
 #[test]
