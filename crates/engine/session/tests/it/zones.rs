@@ -113,3 +113,22 @@ fn what_is_lined_up_with_its_zone_stays_in_line() {
     let reply = rig.apply(json!([{ "op": "arrange", "ids": ["zone", "a"], "how": "top" }]));
     assert_eq!((code(&reply), tops(&rig, ["zone", "a", "b"])), ("ok", [-10, -10, 10]));
 }
+
+#[test]
+fn an_end_that_is_bound_outside_the_grant_goes_along_as_the_point_that_it_reads_as() {
+    for known in [&["zone", "link"][..], &["zone", "link", "a"]] {
+        let [bound, free] = [true, false].map(|is_bound| {
+            let mut rig = Rig::new();
+            rig.draw([zone("zone", 0, 0), rect("a", 20, 20), rect("b", 250, 20)]);
+            rig.draw([arrow("link", "a", "b")]);
+            let unknown = ["a", "b"].into_iter().filter(|id| !is_bound && !known.contains(id));
+            rig.edit(|draft, _| unknown.for_each(|id| draft.remove(&id.into())));
+            rig.select(known);
+            rig.allow("ai", &["editSelected"]);
+            let reply = rig.apply(json!([put_at("zone", 1000)]));
+            assert_eq!(tops(&rig, ["link"]), [1050]);
+            (reply["changed"].clone(), rig.object("link").clone())
+        });
+        assert_eq!(bound, free);
+    }
+}

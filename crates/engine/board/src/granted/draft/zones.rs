@@ -7,7 +7,7 @@ use inkgate_document::{Geometry, Holders, Id, Measure, Object};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{GrantedDraft, GrantedPage, is_new};
+use super::{GrantedDraft, GrantedPage, is_new, knows};
 
 /// Less than this, in pixels, is what rounding leaves.
 const NOISE: f64 = 1e-6;
@@ -34,15 +34,30 @@ impl GrantedDraft<'_> {
                 let by = holders.around(index).map(|zone| &objects[zone].id).find_map(|zone| {
                     moves.get(zone).copied().or(self.arranged.contains(zone).then_some(Vec2::ZERO))
                 });
-                if let Some(by) = by.filter(|_| self.is_carried(object)) {
-                    self.draft.update(&object.id, |object| object.translate(by));
+                if let Some(by) = by.filter(|by| *by != Vec2::ZERO && self.is_carried(object)) {
+                    self.carry(object, by);
                 }
             }
         }
     }
 
-    /// A connector between two objects only follows those, which also goes for one whose ends the
-    /// client reads as points.
+    /// An end that the client reads as a point moves as one, as it does when the client moves it.
+    /// If it stayed, that would tell that it is bound.
+    fn carry(&mut self, old: &Object, by: Vec2) {
+        let outside = Vec::from_iter(old.bindings().filter(|id| self.is_outside(id)));
+        self.draft.update(&old.id, |object| {
+            if let Geometry::Connector(connector) = &mut object.geometry {
+                connector.unbind(|id| outside.contains(&id));
+            }
+            object.translate(by);
+        });
+    }
+
+    fn is_outside(&self, id: &Id) -> bool {
+        self.draft.get(id).is_some_and(|placed| !knows(self.view(), placed))
+    }
+
+    /// A connector between two objects that the client knows only follows those.
     fn is_carried(&self, old: &Object) -> bool {
         let (view, fonts) = (self.view(), self.view().fonts());
         self.target(&old.id).is_ok_and(|now| {
@@ -56,7 +71,7 @@ impl GrantedDraft<'_> {
             is_untouched
                 && !self.arranged.contains(&old.id)
                 && !is_new(view, now)
-                && old.bindings().count() < 2
+                && old.bindings().filter(|id| !self.is_outside(id)).count() < 2
         })
     }
 }
