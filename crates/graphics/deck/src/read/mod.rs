@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use inkgate_typeset::HtmlTranslator;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::blocks::Blocks;
 use self::columns::Columns;
@@ -69,6 +69,7 @@ pub(crate) fn read(markdown: &str) -> Result<Outline, DeckError> {
         columns: Columns::default(),
         start: 0,
         shown: String::new(),
+        targets: 0,
         inherited: Settings::default(),
         spot: Vec::new(),
     };
@@ -132,6 +133,8 @@ struct Reader<'a> {
     /// The present section's Markdown up to `start`, without the parts that are not seen.
     shown: String,
     start: usize,
+    /// A hash of what its links, pictures and footnotes refer to, which any section may define.
+    targets: u64,
     /// What holds from here on.
     inherited: Settings,
     /// What holds for the present section only.
@@ -263,6 +266,13 @@ impl<'a> Reader<'a> {
     }
 
     fn emit(&mut self, event: Event<'a>, line: usize) {
+        if let Event::Start(
+            Tag::Link { dest_url: target, .. } | Tag::Image { dest_url: target, .. },
+        )
+        | Event::FootnoteReference(target) = &event
+        {
+            self.targets = xxh3_64_with_seed(target.as_bytes(), self.targets);
+        }
         // Marp keeps the line breaks of a paragraph. Those that HTML gives stand for spaces.
         let event = if event == Event::SoftBreak { Event::HardBreak } else { event };
         for event in self.html.translate(event) {
@@ -276,7 +286,8 @@ impl<'a> Reader<'a> {
         let blocks = std::mem::take(&mut self.blocks).finish();
         let markdown = self.source.get(self.start..ruler.start).unwrap_or_default();
         let shown = std::mem::take(&mut self.shown) + markdown;
-        let digest = xxh3_64(format!("{}{settings:?}", shown.trim()).as_bytes());
+        let targets = std::mem::take(&mut self.targets);
+        let digest = xxh3_64_with_seed(format!("{}{settings:?}", shown.trim()).as_bytes(), targets);
         if !blocks.is_empty() {
             self.outline.sections.push(Section { blocks, settings, digest });
         }

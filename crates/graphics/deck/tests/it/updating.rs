@@ -33,3 +33,17 @@ fn a_renamed_slide_is_neither_deleted_nor_given_to_another() {
         assert_eq!(update("# a\n***\n# b", &["a", "Mine"], new).kept, [1], "{new}");
     }
 }
+
+#[test]
+fn a_slide_is_redrawn_when_a_definition_that_it_uses_changes_on_another() {
+    for (body, old, new, expected) in [
+        ("![][it]", "[it]: old.png", "[it]: new.png", Action::Redrawn),
+        ("[words][it]", "", "[it]: https://example.com", Action::Redrawn),
+        ("words[^it]", "[^it]: A note", "", Action::Redrawn),
+        ("![](own.png)", "[it]: old.png", "[it]: new.png", Action::Unchanged),
+    ] {
+        let [old, new] = [old, new].map(|it| format!("# a\n{body}\n***\n# b\n\n{it}\n***\n# c"));
+        let slides = update(&old, &["a", "b", "c"], &new).slides;
+        assert_eq!([slides[0].action, slides[2].action], [expected, Action::Unchanged], "{body}");
+    }
+}
