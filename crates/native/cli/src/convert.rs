@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use clap::builder::PossibleValuesParser;
-use inkgate_document::Project;
+use inkgate_document::{Project, limits};
 use inkgate_interchange::{
     BoardFormat, Export, ExportFormat, Exported, MAX_FILE_BYTES, Source, import_deck,
     import_with_charts, name_of_file,
@@ -166,10 +166,21 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// A deck may be a stranger's, so it reaches only the files in and under its own folder.
 fn picture_beside(deck: &Path, address: &str) -> Option<Vec<u8>> {
+    // Only to resolve `\\host\share` would make Windows contact that host.
+    if !is_relative(address) {
+        return None;
+    }
     let deck = deck.canonicalize().ok().filter(|_| deck != STREAM)?;
     let folder = deck.parent()?;
     let picture = folder.join(address).canonicalize().ok()?;
-    (picture.starts_with(folder) && picture.is_file()).then(|| read(&picture).ok())?
+    let file = picture.metadata().ok()?;
+    let may_be_picture = file.is_file() && file.len() <= limits::IMAGE_BYTES as u64;
+    (picture.starts_with(folder) && may_be_picture).then(|| read(&picture).ok())?
+}
+
+/// Whether a path has no root, host or drive on any system.
+fn is_relative(path: &str) -> bool {
+    !matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..])
 }
 
 fn write(path: &Path, file: &[u8]) -> Result<()> {
@@ -188,4 +199,31 @@ fn name(path: &Path, format: Option<&str>) -> String {
 
 fn describe(path: &Path, stream: &str) -> String {
     if path == STREAM { format!("standard {stream}") } else { path.display().to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_with_a_root_a_host_or_a_drive_is_not_relative() {
+        let hosts = [r"\\host\share\a", "//host/share/a", r"/\host\a", r"\\?\UNC\host\a"];
+        for path in hosts.into_iter().chain([r"\\.\pipe\a", r"\a", "/a", r"C:\a", "c:a"]) {
+            assert!(!is_relative(path), "{path}");
+        }
+        assert!(["a.png", "./a.png", r"art\a.png"].into_iter().all(is_relative));
+    }
+
+    #[test]
+    fn a_picture_is_read_only_by_a_relative_path_inside_the_decks_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let path = |name: &str| root.path().join(name);
+        std::fs::create_dir(path("talk")).unwrap();
+        for name in ["talk/talk.md", "talk/in.png", "out.png"] {
+            std::fs::write(path(name), name).unwrap();
+        }
+        let read = |address: &str| picture_beside(&path("talk/talk.md"), address);
+        assert_eq!(read("./in.png").unwrap(), b"talk/in.png");
+        assert_eq!([read("../out.png"), read(path("talk/in.png").to_str().unwrap())], [None, None]);
+    }
 }

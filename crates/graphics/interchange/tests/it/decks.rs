@@ -1,6 +1,8 @@
+use std::cell::Cell;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use inkgate_document::{Geometry, Keep};
-use inkgate_interchange::{Export, ImportError, Source, import};
+use inkgate_interchange::{Export, ImportError, Source, import, import_deck};
 
 use crate::support::{flag_file, fonts, open, refusal};
 
@@ -51,4 +53,23 @@ fn a_deck_asks_for_the_renderer_of_its_charts_and_an_empty_one_is_refused() {
         refusal("talk.md", "---\nmarp: true\n---\n"),
         "the Markdown has nothing to put on a slide"
     );
+}
+
+#[test]
+fn no_more_files_are_read_once_a_decks_pictures_are_past_the_limit() {
+    for (spellings, is_refused) in [(35, false), (100, true)] {
+        let pictures = (0..spellings).map(|it| format!("![]({}a.png)\n***\n", "./".repeat(it)));
+        let reads = Cell::new(0);
+        let read = |_: &str| {
+            reads.set(reads.get() + 1);
+            let mut file = vec![0; 10_000_000];
+            // Neither a picture nor text, so that no time goes into decoding it.
+            file[0] = 0xff;
+            Some(file)
+        };
+        let outcome = import_deck("talk", &String::from_iter(pictures), &fonts(), None, &read);
+        let refusal = outcome.err().map(|error| error.to_string());
+        assert_eq!(refusal.map(|it| it.contains("MB of pictures")), is_refused.then_some(true));
+        assert_eq!(reads.get(), spellings.min(36));
+    }
 }
