@@ -1,13 +1,14 @@
 //! The library's reading of a C4 diagram, as cards. Its own layout is a grid that ignores the
 //! relationships, whose lines then run through the boxes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkgate_diagram::{Card, CardColors, CardGraph, CardLink, Symbol};
 use inkgate_document::Form;
 use serde_json::Value;
 
 use crate::model::text;
+use crate::relationships::unmarked;
 
 /// The boundary that the library puts around everything.
 const OUTERMOST: &str = "global";
@@ -22,7 +23,12 @@ pub(crate) fn cards(model: &Value, title: Option<&str>) -> CardGraph {
     let list = |name: &str| model[name].as_array().into_iter().flatten();
     let boundaries = list("boundaries").filter(|it| it["alias"] != OUTERMOST).map(boundary);
     let is_numbered = model["c4Type"] == "C4Dynamic";
-    let links = list("rels").zip(1..).map(|(it, number)| link(it, is_numbered.then_some(number)));
+    // `UpdateRelStyle` reaches only the first with its ends, and is meant for them all.
+    let mut firsts = HashMap::new();
+    let links = list("rels").zip(1..).map(|(it, number)| {
+        let ends = [unmarked(&text(&it["from"])).to_owned(), text(&it["to"])];
+        link(it, firsts.entry(ends).or_insert(it), is_numbered.then_some(number))
+    });
     let (mut zones, mut boxes) =
         (Vec::from_iter(boundaries), Vec::from_iter(list("shapes").map(element)));
     rename_zones_with_ids_of_boxes(&mut zones, &mut boxes);
@@ -88,9 +94,10 @@ fn card(part: &Value, symbol: Symbol, kind: &str, [fill, stroke]: [&str; 2]) -> 
     }
 }
 
-fn link(relationship: &Value, number: Option<usize>) -> CardLink {
+fn link(relationship: &Value, style: &Value, number: Option<usize>) -> CardLink {
     let [from, to, label, technology, description] =
         ["from", "to", "label", "techn", "descr"].map(|key| text(&relationship[key]));
+    let from = unmarked(&from).to_owned();
     let (ends, heads) = match relationship["type"].as_str() {
         Some("birel") => ([from, to], [true, true]),
         Some("rel_b") => ([to, from], [false, true]),
@@ -100,7 +107,7 @@ fn link(relationship: &Value, number: Option<usize>) -> CardLink {
     let label = number.map(|number| format!("{number}: ")).unwrap_or_default() + &label;
     let lines = [label, bracketed(&technology), description];
     let text = Vec::from_iter(lines.into_iter().filter(|line| !line.is_empty())).join("\n");
-    let [stroke, color] = ["lineColor", "textColor"].map(|key| given(relationship, key));
+    let [stroke, color] = ["lineColor", "textColor"].map(|key| given(style, key));
     CardLink { ends, heads, text, colors: CardColors { fill: None, stroke, text: color } }
 }
 

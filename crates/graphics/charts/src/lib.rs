@@ -4,13 +4,18 @@
 //! browser has it in a wasm module of its own that is loaded on demand.
 
 mod c4;
+mod gantt;
 mod measure;
 mod model;
+mod note;
+mod pie;
 mod refusal;
+mod relationships;
 mod repairs;
 mod retouch;
 mod theme;
 mod words;
+mod xychart;
 
 use inkgate_diagram::{ChartBody, ChartRequest, DiagramError, RenderedChart};
 use merman::runtime::RuntimePolicy;
@@ -19,6 +24,7 @@ use merman::{
     Engine, OperationControl, ParseOptions, RenderOutput, RenderRequest, Renderer, SvgEnvironment,
     SvgRequest,
 };
+use serde_json::Value;
 
 /// The width that a gantt fills.
 const WIDTH: f64 = 1320.0;
@@ -39,13 +45,21 @@ pub fn render(request: &ChartRequest, now: i64) -> Result<RenderedChart, Diagram
     let model = model.map_err(|error| refusal::of(error, source, &renderer))?;
     let body = match source.header.starts_with("C4") {
         true => ChartBody::Cards(c4::cards(&model, source.title.as_deref())),
-        false => ChartBody::Svg(to_svg(mermaid, request, &renderer)?),
+        false => ChartBody::Svg(to_svg(mermaid, &model, request, &renderer)?),
     };
-    Ok(RenderedChart { body, words: words::to_show(source, mermaid, &model, &renderer) })
+    let mut notes = match &*source.header {
+        "gantt" => gantt::notes(source, &model),
+        "xychart" | "xychart-beta" => xychart::notes(source, &model),
+        _ => Vec::new(),
+    };
+    let (words, unchecked) = words::to_show(source, mermaid, &model, &renderer);
+    notes.extend(unchecked);
+    Ok(RenderedChart { body, words, notes: note::sentences(notes, source) })
 }
 
 fn to_svg(
     mermaid: &str,
+    model: &Value,
     request: &ChartRequest,
     renderer: &Renderer,
 ) -> Result<String, DiagramError> {
@@ -58,7 +72,7 @@ fn to_svg(
     let svg = SvgRequest { environment, layout, pipeline: Some(pipeline), ..SvgRequest::default() };
     match renderer.render(RenderRequest::svg(mermaid, OperationControl::new(), svg)) {
         Ok(RenderOutput::Svg(Some(svg))) => {
-            Ok(retouch::retouched(&request.source.header, svg.into_parts().0))
+            Ok(retouch::retouched(&request.source.header, svg.into_parts().0, model))
         }
         Ok(_) => Err(DiagramError::invalid("the chart is empty")),
         Err(error) => Err(refusal::of(error, &request.source, renderer)),

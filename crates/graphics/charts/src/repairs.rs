@@ -1,6 +1,8 @@
-//! Rewriting the Mermaid from which the library would drop words.
+//! Rewriting the Mermaid from which the library would drop words or data.
 
 use inkgate_diagram::ChartSource;
+
+use crate::{gantt, pie, relationships};
 
 /// The HTML that a chart's labels may have. Any other `<word>` is text, as in `Vec<T>`.
 const TAGS: [&str; 12] =
@@ -29,7 +31,11 @@ pub(crate) fn repaired(source: &ChartSource) -> String {
         in_lines_from(source.preamble_lines, mermaid, change)
     };
     match header {
-        "gantt" => with_escaped_brackets(&in_body(mermaid, one_statement_to_a_line)),
+        "gantt" => {
+            let mermaid = in_body(mermaid, one_statement_to_a_line);
+            with_escaped_brackets(&in_body(&mermaid, with_a_plain_duration))
+        }
+        "pie" => with_escaped_brackets(&pie::with_sums(mermaid)),
         "journey" => {
             let mermaid = in_body(mermaid, one_statement_to_a_line);
             with_a_first_section(&in_body(&mermaid, with_escaped_signs))
@@ -37,7 +43,8 @@ pub(crate) fn repaired(source: &ChartSource) -> String {
         "timeline" => with_escaped_brackets(&in_body(mermaid, with_escaped_signs)),
         "venn-beta" => with_escaped_brackets(&in_body(mermaid, with_a_bare_title)),
         // These keep angle brackets, or have them in their grammar.
-        _ if ["C4", "railroad", "zenuml"].iter().any(|kind| header.starts_with(kind)) => {
+        _ if header.starts_with("C4") => relationships::all_kept(mermaid),
+        _ if ["railroad", "zenuml"].iter().any(|kind| header.starts_with(kind)) => {
             mermaid.to_owned()
         }
         _ => with_escaped_brackets(mermaid),
@@ -59,7 +66,8 @@ fn in_lines_from(first: usize, mermaid: &str, change: fn(&str) -> String) -> Str
 /// The library would drop all that follows a semicolon. One in the middle of a name stays.
 fn one_statement_to_a_line(line: &str) -> String {
     let is_statement = |text: &str| {
-        let is_task = text.split_once(':').is_some_and(|(_, data)| is_task_data(data));
+        let is_task = text.split_once(':').is_some_and(|(_, data)| is_task_data(data))
+            || gantt::with_a_short_unit(text).is_some();
         is_task || text.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
     };
     let mut text = String::new();
@@ -82,6 +90,11 @@ fn one_statement_to_a_line(line: &str) -> String {
         ]);
     }
     text
+}
+
+fn with_a_plain_duration(line: &str) -> String {
+    let is_task = line.split_whitespace().next().is_some_and(|word| !KEYWORDS.contains(&word));
+    gantt::with_a_short_unit(line).filter(|_| is_task).unwrap_or_else(|| line.to_owned())
 }
 
 /// Whether this has a journey's score, or a gantt task's duration, date or end.
@@ -125,7 +138,7 @@ fn is_heading(statement: &str) -> bool {
 }
 
 /// Whether a semicolon after `text` would end something like `#quot;`.
-fn ends_in_entity(text: &str) -> bool {
+pub(crate) fn ends_in_entity(text: &str) -> bool {
     let rest = text.trim_end_matches(is_in_entity_name);
     rest.len() < text.len() && rest.ends_with(['#', '&'])
 }

@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use roxmltree::{Document, Node};
+use serde_json::Value;
+
+use crate::pie;
 
 /// The height of a line of a service's name, and the room between the last and a line.
 const LINE_HEIGHT: f64 = 17.6;
@@ -24,9 +27,9 @@ const ARCHITECTURE: [(&str, &str); 5] = [
 ];
 
 /// The bytes to replace, and their replacement.
-type Change = (Range<usize>, String);
+pub(crate) type Change = (Range<usize>, String);
 
-pub(crate) fn retouched(header: &str, svg: String) -> String {
+pub(crate) fn retouched(header: &str, svg: String, model: &Value) -> String {
     match header {
         "architecture-beta" => {
             let svg = changed(&svg, lines_below_names);
@@ -36,12 +39,14 @@ pub(crate) fn retouched(header: &str, svg: String) -> String {
             let svg = changed(&changed(&svg, paper_behind_labels), pointed_arrows);
             svg.replace(r#"rx="0" ry="0""#, r#"rx="4""#)
         }
-        "gantt" => changed(&svg, names_beside_bars),
+        "gantt" if model["tickInterval"].is_string() => changed(&svg, names_beside_bars),
+        "gantt" => changed(&changed(&svg, names_beside_bars), each_date_once),
+        "pie" => changed(&svg, |svg| pie::every_slice(svg, model)),
         _ => svg,
     }
 }
 
-fn changed(svg: &str, changes: fn(&Document<'_>) -> Vec<Change>) -> String {
+fn changed(svg: &str, changes: impl Fn(&Document<'_>) -> Vec<Change>) -> String {
     let mut changes = Document::parse(svg).map(|it| changes(&it)).unwrap_or_default();
     changes.sort_by_key(|(bytes, _)| bytes.start);
     let mut svg = svg.to_owned();
@@ -134,7 +139,22 @@ fn names_beside_bars(svg: &Document<'_>) -> Vec<Change> {
     svg.descendants().filter_map(aligned).collect()
 }
 
-fn of_class<'a, 'input>(
+/// The library's own ticks may be closer than their format can tell apart, as in a week's chart.
+fn each_date_once(svg: &Document<'_>) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for axis in of_class(svg.root(), "grid") {
+        let mut last = None;
+        for tick in of_class(axis, "tick") {
+            let Some(date) = tick.descendants().find(Node::is_text) else { continue };
+            if last.replace(date.text()) == Some(date.text()) {
+                changes.extend(date.parent().map(|label| (label.range(), String::new())));
+            }
+        }
+    }
+    changes
+}
+
+pub(crate) fn of_class<'a, 'input>(
     around: Node<'a, 'input>,
     class: &'static str,
 ) -> impl Iterator<Item = Node<'a, 'input>> {
@@ -143,7 +163,7 @@ fn of_class<'a, 'input>(
 }
 
 /// How far an element's transform moves it, if that is the first thing that it does.
-fn offset(element: Node<'_, '_>) -> Option<[f64; 2]> {
+pub(crate) fn offset(element: Node<'_, '_>) -> Option<[f64; 2]> {
     numbers(element.attribute("transform")?.strip_prefix("translate(")?.split(')').next()?)
 }
 

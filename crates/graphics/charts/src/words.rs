@@ -10,6 +10,8 @@ use merman::Renderer;
 use serde_json::Value;
 
 use crate::model;
+use crate::note::Note;
+use crate::repairs::ends_in_entity;
 
 /// The fields of the library's models that are meant to be read.
 const LABELS: &str =
@@ -23,28 +25,43 @@ const SETTINGS: &str = "accDescr accTitle class classDef click linkStyle style t
 const MAX_TRIALS: usize = 48;
 
 /// Those of `source`, each with its first line. `model` was read from `mermaid`, which is `source`
-/// with any repairs.
+/// with any repairs. There is a note if the trials ran out.
 pub(crate) fn to_show(
     source: &ChartSource,
     mermaid: &str,
     model: &Value,
     renderer: &Renderer,
-) -> Vec<(usize, String)> {
+) -> (Vec<(usize, String)>, Option<Note>) {
     let (read, labels) = words_of_model(model);
     // Any other spelling of a keyword or an id is a fault, or means something else.
     let is_skipped = |word: &str| {
         model::read(&misspelt(mermaid, word), renderer).is_ok_and(|other| other == *model)
     };
     // A grammar's parser skips only comments, and has several kinds of those.
-    let most = if source.header.starts_with("railroad") { 0 } else { MAX_TRIALS };
-    let (mut seen, mut trials) = (HashSet::new(), 0..most);
-    let written = written_words(source).skip(words(&source.header).count());
+    let may_skip = !source.header.starts_with("railroad");
+    // A repair may have put a word into other terms, as it does the unit of "3 days".
+    let given: HashSet<_> = written_words(source, mermaid).map(|(_, word)| word).collect();
+    let (mut seen, mut trials, mut first_untried) = (HashSet::new(), 0..MAX_TRIALS, None);
+    let written = written_words(source, &source.text).skip(words(&source.header).count());
     let written = written.filter(|(_, word)| seen.insert(*word));
-    let meant = written.filter(|(_, word)| match read.contains(word) {
+    let meant = written.filter(|(line, word)| match read.contains(word) {
         true => labels.contains(word),
-        false => trials.next().is_some() && is_skipped(word),
+        false if !may_skip || !given.contains(word) => false,
+        false if trials.next().is_some() => is_skipped(word),
+        false => {
+            first_untried.get_or_insert(*line);
+            false
+        }
     });
-    meant.map(|(line, word)| (line, word.to_owned())).collect()
+    let meant = meant.map(|(line, word)| (line, word.to_owned())).collect();
+    let note = first_untried.map(|line| Note {
+        line: line - source.skipped_lines - 1,
+        cause: format!(
+            "more words may be missing from here on, since the search for skipped ones ends after \
+            {MAX_TRIALS} words"
+        ),
+    });
+    (meant, note)
 }
 
 /// All of its words, and those of its labels.
@@ -76,8 +93,11 @@ fn words_of_model(model: &Value) -> (HashSet<&str>, HashSet<&str>) {
 }
 
 /// The words from the header on, but for those of comments, settings, tags and entities.
-fn written_words(source: &ChartSource) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (source.skipped_lines + 1..).zip(source.text.lines().map(str::trim));
+fn written_words<'a>(
+    source: &ChartSource,
+    text: &'a str,
+) -> impl Iterator<Item = (usize, &'a str)> {
+    let lines = (source.skipped_lines + 1..).zip(text.lines().map(str::trim));
     // A directive may take several lines.
     let mut is_in_directive = false;
     let body = lines.skip(source.preamble_lines).filter(move |(_, line)| {
@@ -97,9 +117,20 @@ fn written_words(source: &ChartSource) -> impl Iterator<Item = (usize, &str)> {
             before.ends_with('<')
                 || before.ends_with("</")
                 || (before.ends_with(['&', '#']) && after.starts_with(';'))
+ // An entity may be a letter, and this only a part of a word.
+ || ends_with_entity(before) || starts_with_entity(after)
         };
         words(line).filter(move |word| !is_markup(word)).map(move |word| (number, word))
     })
+}
+
+fn starts_with_entity(text: &str) -> bool {
+    let name = text.trim_start_matches(['&', '#']);
+    name.len() < text.len() && name.trim_start_matches(char::is_alphanumeric).starts_with(';')
+}
+
+fn ends_with_entity(text: &str) -> bool {
+    text.strip_suffix(';').is_some_and(ends_in_entity)
 }
 
 /// The runs of letters and digits that start with a letter.

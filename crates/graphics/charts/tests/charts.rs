@@ -139,16 +139,103 @@ fn words_that_do_not_reach_the_picture_are_named() {
     for (mermaid, missing) in [
         // The parser skips the first two, and the layout leaves out the others.
         ("gantt\n%% why\nDig : 2025-03-01, 3d #urgent", r#""urgent" (line 3)"#),
-        (
-            "C4Context\nSystem(a, A)\nSystem(b, B)\nRel(a, b, Fills)\nRel(a, b, Feeds)",
-            r#""Fills" (line 4)"#,
-        ),
+        ("C4Context\nSystem(a, Barn)\nSystem(a, Mill)", r#""Barn" (line 2)"#),
         ("\ngantt\nsection Idle\nsection Beds\nDig : 2025-03-01, 3d", r#""Idle" (line 3)"#),
         ("treemap\n\"Field\": 90000\n\"Pot\": 1", r#""Pot" (line 3)"#),
+        ("treemap\n\"Potato\": 90000\n\"Pot\": 1", r#""Pot" (line 3)"#),
     ] {
         let notes = open_at::<NOW>(mermaid).unwrap().notes;
         assert_eq!(notes, [format!("The chart does not show these words: {missing}.")]);
     }
+}
+
+fn notes(mermaid: &str) -> Vec<String> {
+    open_at::<NOW>(mermaid).unwrap().notes
+}
+
+#[test]
+fn a_word_with_an_entity_in_it_is_not_named_as_missing() {
+    assert!(words(&open("timeline\nSpring : Cr#232;me")).contains("Crème"));
+}
+
+#[test]
+fn the_search_for_skipped_words_says_where_it_ends() {
+    let skipped = Vec::from_iter((0..50).map(|number| format!("w{number}"))).join(" ");
+    let notes = notes(&format!("\ngantt\nDig : 2025-03-01, 3d #{skipped}"));
+    assert!(notes[0].starts_with("Line 3: more words may be missing"), "{notes:?}");
+}
+
+#[test]
+fn c4_draws_every_relationship_between_two_elements() {
+    let project = open(
+        "C4Context\nSystem(a, A)\nSystem(b, B)\nRel(a,b,\"Reads\")\nRel( \"a\", b, \"Writes\")\n\
+        BiRel(a, b, Talks)\nRelIndex(1, a, b, Pings)\nRel(a, b)\nUpdateRelStyle(a, b, $lineColor=\"red\")",
+    );
+    let lines = objects(&project).into_iter().filter(|it| it.geometry.as_connector().is_some());
+    let lines = Vec::from_iter(lines);
+    let texts = Vec::from_iter(lines.iter().map(|it| it.text().unwrap_or_default()));
+    assert_eq!(texts, ["Reads", "Writes", "Talks", "Pings", ""]);
+    assert!(lines.iter().all(|it| it.style.stroke == lines[0].style.stroke));
+}
+
+#[test]
+fn a_duration_may_spell_its_unit_out() {
+    let file = |end: &str| open(&format!("gantt\nDig : 2025-03-01, {end}")).to_file(Keep::ALL);
+    for (long, short) in [("3days", "3d"), ("2 Weeks", "2w"), ("1.5 H;", "1.5h"), ("1 month", "1M")]
+    {
+        assert_eq!(file(long), file(short), "{long}");
+    }
+}
+
+#[test]
+fn a_task_that_cannot_be_placed_has_a_note() {
+    for (data, cause) in [
+        ("after typo, 3d", r#"no task has the id "typo", so this task starts today"#),
+        ("after a typo, 3d", r#"no task has the id "typo", so "after" ignores it"#),
+        ("2025-03-01, until typo", r#"no task has the id "typo", so this task ends today"#),
+        ("after a, 3 sprints", r#"the task has no bar, since "3 sprints" is neither"#),
+        ("after a, 2025-02-01", r#"the task has no bar, since "2025-02-01" is neither"#),
+    ] {
+        let notes = notes(&format!(
+            "\ngantt\ndateFormat YYYY-MM-DD\nDig : a, 2025-03-01, 5d\nSow : {data}"
+        ));
+        assert!(notes.len() == 1 && notes[0].starts_with(&format!("Line 5: {cause}")), "{notes:?}");
+    }
+}
+
+#[test]
+fn the_axis_of_a_week_has_each_date_once() {
+    let dates = Vec::from_iter((1..=8).map(|day| format!("2025-03-0{day}"))).join(" ");
+    assert_eq!(words(&open("gantt\nDig : 2025-03-01, 7d")), dates + " Dig");
+}
+
+#[test]
+fn a_pie_adds_up_a_repeated_label() {
+    let file = |lines: &str| open(&format!("pie showData\n{lines}")).to_file(Keep::ALL);
+    assert_eq!(file("\"a\":0.1 %% why\n\"b\":1\n'a' : 0.2"), file("\"a\":0.3\n\"b\":1"));
+}
+
+#[test]
+fn a_slice_under_one_percent_has_its_share_of_the_pie() {
+    let project = open("pie\n\"a\":0.5\n\"none\":0\n\"b\":49.5\n\"c\":50");
+    let frames = objects(&project).into_iter().filter(|it| it.style.fill.0.is_some());
+    let frames = frames.map(|it| FONTS.with(|fonts| it.frame(fonts)));
+    let slices =
+        Vec::from_iter(frames.filter(|it| it.height() > 100.0).map(|it| it.width().round()));
+    // The radius is 185, and 0.5% of the rim is 5.8.
+    assert_eq!(slices, [185.0, 185.0, 6.0]);
+}
+
+#[test]
+fn values_with_no_place_on_an_axis_have_a_note() {
+    assert_eq!(
+        notes("xychart-beta\nx-axis [a,b]\ny-axis 0 --> 100\nline \"x, y\" [1,2]\nbar [50,150,70]"),
+        [
+            "Line 5: the x-axis has categories for 2 of these 3 values, and the rest are not drawn.",
+            "Line 5: 150 is outside the y-axis, which runs from 0 to 100.",
+        ]
+    );
+    assert!(notes("xychart\nx-axis [a,a]\nbar [1,2]")[0].starts_with("Line 2: the category \"a\""));
 }
 
 #[test]

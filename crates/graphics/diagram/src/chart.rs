@@ -52,6 +52,8 @@ pub struct RenderedChart {
     /// The words of the Mermaid that the picture should show, in their order there, each with its
     /// line. The library drops some in silence.
     pub words: Vec<(usize, String)>,
+    /// What else is not drawn as it is written, a sentence each.
+    pub notes: Vec<String>,
 }
 
 /// A chart before it is objects.

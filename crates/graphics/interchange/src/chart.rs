@@ -30,7 +30,7 @@ pub fn lay_out_chart(
     let advances = characters.into_iter().map(|it| (it, [advance(it, false), advance(it, true)]));
     let request = ChartRequest { advances: advances.collect(), source };
     let mut sketch = Sketch::new("", fonts);
-    let RenderedChart { body, words } = render(&request)?;
+    let RenderedChart { body, words, notes: faults } = render(&request)?;
     match body {
         ChartBody::Svg(svg) => svg::read_flat(&svg, &mut sketch).map_err(DiagramError::invalid)?,
         ChartBody::Cards(cards) => cards.objects(fonts)?.into_iter().for_each(|it| sketch.add(it)),
@@ -40,7 +40,7 @@ pub fn lay_out_chart(
     let (mut notes, mut objects) = (sketch.notes(), sketch.objects);
     // Shadows, blends and the like are the renderer's own decoration, which no author asked for.
     notes.retain(|note| note.contains("left out"));
-    notes.extend(missing_words(&words, &objects));
+    notes.extend(faults.into_iter().chain(missing_words(&words, &objects)));
     lighten_words_on_dark_fills(&mut objects, fonts);
     // Without a blend mode, a sankey's bands would cover its words.
     objects.sort_by_key(|object| matches!(object.geometry, Geometry::Text(_)));
@@ -76,9 +76,19 @@ fn lighten_words_on_dark_fills(objects: &mut [Object], fonts: &Fonts) {
 /// A note on those of `words` that no object shows, if there are any.
 fn missing_words(words: &[(usize, String)], objects: &[Object]) -> Option<String> {
     // A layout may break a word across lines or texts. Lower case would depend on what follows a Σ.
-    let letters = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "").to_uppercase();
-    let shown = String::from_iter(objects.iter().flat_map(Object::texts).map(letters));
-    let missing = Vec::from_iter(words.iter().filter(|(_, word)| !shown.contains(&letters(word))));
+    let (mut shown, mut breaks) = (String::new(), BTreeSet::from([0]));
+    for text in objects.iter().flat_map(Object::texts) {
+        for piece in text.split(|it: char| !it.is_alphanumeric()) {
+            shown += &piece.to_uppercase();
+            breaks.insert(shown.len());
+        }
+    }
+    let is_shown = |word: &str| {
+        breaks
+            .iter()
+            .any(|at| shown[*at..].starts_with(word) && breaks.contains(&(at + word.len())))
+    };
+    let missing = Vec::from_iter(words.iter().filter(|(_, word)| !is_shown(&word.to_uppercase())));
     let quoted =
         missing.iter().take(MAX_QUOTED).map(|(line, word)| format!("\"{word:.40}\" (line {line})"));
     let mut list = Vec::from_iter(quoted).join(", ");

@@ -25,7 +25,7 @@ pub(crate) fn bars(request: &ChartRequest) -> Result<RenderedChart, DiagramError
     let bars: String = request.source.text.lines().skip(1).enumerate().map(bar).collect();
     let svg =
         format!("<svg xmlns='http://www.w3.org/2000/svg' width='99' height='99'>{bars}</svg>");
-    Ok(RenderedChart { body: ChartBody::Svg(svg), words: Vec::new() })
+    Ok(RenderedChart { body: ChartBody::Svg(svg), words: Vec::new(), notes: Vec::new() })
 }
 
 fn draw(rig: &mut Rig, mermaid: &str) -> Value {
