@@ -23,7 +23,7 @@ const UNITS: [(&str, &[&str]); 8] = [
 /// Writes a task's duration such as `3 days` as `3d`.
 pub(crate) fn with_a_short_unit(task: &str) -> Option<String> {
     let data = task.find(':')?;
-    let end = task[data..].find(['#', ';', '%']).map_or(task.len(), |at| data + at);
+    let end = task[data..].find(['#', ';']).map_or(task.len(), |at| data + at);
     let start = task[..end].rfind([':', ','])? + 1;
     let (number, name) = split_number(task[start..end].trim())?;
     let lower = name.to_lowercase();

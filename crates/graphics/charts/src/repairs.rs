@@ -33,7 +33,7 @@ pub(crate) fn repaired(source: &ChartSource) -> String {
     match header {
         "gantt" => {
             let mermaid = in_body(mermaid, one_statement_to_a_line);
-            with_escaped_brackets(&in_body(&mermaid, with_a_plain_duration))
+            with_escaped_brackets(&in_body(&mermaid, with_a_plain_end))
         }
         "pie" => with_escaped_brackets(&pie::with_sums(mermaid)),
         "journey" => {
@@ -92,9 +92,12 @@ fn one_statement_to_a_line(line: &str) -> String {
     text
 }
 
-fn with_a_plain_duration(line: &str) -> String {
+/// The library would take a comment for a part of a task's end.
+fn with_a_plain_end(line: &str) -> String {
     let is_task = line.split_whitespace().next().is_some_and(|word| !KEYWORDS.contains(&word));
-    gantt::with_a_short_unit(line).filter(|_| is_task).unwrap_or_else(|| line.to_owned())
+    let Some(data) = line.find(':').filter(|_| is_task) else { return line.to_owned() };
+    let task = line[data..].find("%%").map_or(line, |comment| &line[..data + comment]);
+    gantt::with_a_short_unit(task).unwrap_or_else(|| task.to_owned())
 }
 
 /// Whether this has a journey's score, or a gantt task's duration, date or end.

@@ -84,7 +84,11 @@ fn words_of_model(model: &Value) -> (HashSet<&str>, HashSet<&str>) {
             }
             Value::Array(items) => left.extend(items.iter().map(|it| (outer, field, it))),
             Value::Object(fields) => {
-                left.extend(fields.iter().map(|(name, it)| (field, &**name, it)));
+                // A name beside a label is an id.
+                let has_label = !model::text(&value["label"]).is_empty();
+                left.extend(fields.iter().map(|(name, it)| {
+                    (field, if has_label && name == "name" { "id" } else { &**name }, it)
+                }));
             }
             _ => {}
         }

@@ -159,6 +159,13 @@ fn a_word_with_an_entity_in_it_is_not_named_as_missing() {
 }
 
 #[test]
+fn an_id_that_has_a_label_is_not_named_as_missing() {
+    let radar = "radar-beta\naxis m[\"Math\"], a[\"Art\"], g[\"Gym\"]\ncurve b[\"Bob\"]{1, 2, 3}";
+    assert_eq!(notes(radar), [""; 0]);
+    assert_eq!(notes("zenuml\nA as Alice\nJ as John\nA->J: Hello"), [""; 0]);
+}
+
+#[test]
 fn the_search_for_skipped_words_says_where_it_ends() {
     let skipped = Vec::from_iter((0..50).map(|number| format!("w{number}"))).join(" ");
     let notes = notes(&format!("\ngantt\nDig : 2025-03-01, 3d #{skipped}"));
@@ -181,8 +188,13 @@ fn c4_draws_every_relationship_between_two_elements() {
 #[test]
 fn a_duration_may_spell_its_unit_out() {
     let file = |end: &str| open(&format!("gantt\nDig : 2025-03-01, {end}")).to_file(Keep::ALL);
-    for (long, short) in [("3days", "3d"), ("2 Weeks", "2w"), ("1.5 H;", "1.5h"), ("1 month", "1M")]
-    {
+    for (long, short) in [
+        ("3days", "3d"),
+        ("3d %% why", "3d"),
+        ("2 Weeks", "2w"),
+        ("1.5 H;", "1.5h"),
+        ("1 month", "1M"),
+    ] {
         assert_eq!(file(long), file(short), "{long}");
     }
 }
