@@ -2,6 +2,7 @@
 
 use inkgate_board::Board;
 use inkgate_cells::{CELL_HEIGHT, CELL_WIDTH, CellRect, Grid};
+use inkgate_diagram::records_of_copies;
 use inkgate_document::{Align, Asset, Draft, FontFamily, Geometry, Id, Marker, Object, Project};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
@@ -84,7 +85,7 @@ impl Editor {
         assets: Vec<Asset>,
         at: Option<Point>,
     ) {
-        self.insert_with_cells(board, objects, assets, &Grid::default(), at);
+        self.insert_from(board, objects, assets, None, at);
     }
 
     /// Inserts the first page of a file that was read, likewise. A blank board with no name takes the
@@ -101,7 +102,7 @@ impl Editor {
         }
         let assets = page.objects().filter_map(|object| file.asset(object.geometry.asset()?));
         let objects = page.objects().map(|object| Object::clone(object)).collect();
-        self.insert_with_cells(board, objects, assets.cloned().collect(), page.cells(), at);
+        self.insert_from(board, objects, assets.cloned().collect(), Some(file), at);
     }
 
     /// Gives the board another name, unless that is blank.
@@ -113,14 +114,17 @@ impl Editor {
         }
     }
 
-    fn insert_with_cells(
+    /// If the objects are those of a `file`, its cells come along, and its diagrams stay diagrams.
+    fn insert_from(
         &mut self,
         board: &mut Board,
         mut objects: Vec<Object>,
         assets: Vec<Asset>,
-        cells: &Grid,
+        file: Option<&Project>,
         at: Option<Point>,
     ) {
+        let no_cells = Grid::default();
+        let cells = file.map_or(&no_cells, |file| file.first_page().cells());
         self.use_tool(board, Tool::Select);
         let context = self.context(board);
         let slide = board.page().settings().slide_rect().map(CellRect::frame);
@@ -143,6 +147,9 @@ impl Editor {
         }
         assets.into_iter().for_each(|asset| drop(draft.add_asset(asset)));
         let ids = context.insert_moved(&mut draft, objects, by);
+        if let Some(file) = file {
+            keep_diagrams(&mut draft, file, &ids);
+        }
         let edit = draft.finish();
         if self.commit(board, edit) {
             self.select(board, ids);
@@ -155,6 +162,16 @@ impl Editor {
         let viewport = self.camera.viewport().to_rect();
         let pointer = self.pointing.last.map(|pointer| pointer.at);
         pointer.filter(|at| viewport.contains(*at)).unwrap_or(viewport.center())
+    }
+}
+
+/// Gives the records of a file's diagrams to the copies of its first page, which have these `ids`.
+fn keep_diagrams(draft: &mut Draft<'_>, file: &Project, ids: &[Id]) {
+    let pairs = file.first_page().objects().zip(ids);
+    let pairs = pairs.filter_map(|(original, id)| Some((&**original, &*draft.get(id)?.object)));
+    let records = records_of_copies(file.name(), &Vec::from_iter(pairs));
+    for (id, record) in records {
+        draft.update(&id, |copy| copy.drawn = Some(record.into()));
     }
 }
 

@@ -4,8 +4,8 @@
 use std::fs;
 
 use inkgate_diagram::{ChartRequest, DiagramError, ErrorLocation, is_mermaid};
-use inkgate_document::{Form, Geometry, Keep, Object, Project};
-use inkgate_interchange::{ImportError, Imported, import_with_charts};
+use inkgate_document::{Draft, Form, Geometry, Keep, Object, Project};
+use inkgate_interchange::{Export, ExportFormat, ImportError, Imported, import_with_charts};
 use inkgate_render::{Fonts, Placeholders};
 use proptest::prelude::*;
 
@@ -369,4 +369,35 @@ proptest! {
             Err(error) => prop_assert!((1..400).contains(&error.to_string().len()), "{error}"),
         }
     }
+}
+
+#[test]
+fn c4_is_exported_with_its_title_and_with_each_card_apart() {
+    let project = open(
+        "C4Context\ntitle Shop\nPerson(u,\"Customer\")\nSystem(s,\"Store\")\nSystem(b,\"Bank\")\nRel(u,s,\"Uses\")",
+    );
+    let export = Export::of(&project, project.first_page());
+    let exported = FONTS.with(|fonts| export.write(ExportFormat::Mermaid, fonts)).unwrap();
+    let file = String::from_utf8(exported.file).unwrap();
+    assert!(file.starts_with("---\ntitle: \"Shop\"\n---\n"), "{file}");
+    assert!(file.contains("\"Customer<br>[Person]\"") && file.contains("(\"Bank<br>"), "{file}");
+    assert_eq!(exported.notes, [""; 0]);
+}
+
+#[test]
+fn a_chart_hides_nothing_until_a_piece_is_moved_over_another() {
+    let mut project = open(
+        "architecture-beta\ngroup g(cloud)[Shop]\nservice a(server)[API] in g\nservice b(database)[Orders] in g\na:R --> L:b",
+    );
+    FONTS.with(|fonts| {
+        let shows_all = |it: &Project| Export::of(it, it.first_page()).shows_all(fonts);
+        assert!(shows_all(&project));
+        let mut draft = Draft::new(&project, fonts);
+        let pieces = objects(&project).into_iter().filter(|it| it.texts().next().is_none());
+        for (piece, step) in pieces.zip(0..) {
+            draft.update(&piece.id, |it| it.translate((f64::from(step % 2), 0.0).into()));
+        }
+        project.apply(draft.finish()).unwrap();
+        assert!(!shows_all(&project));
+    });
 }

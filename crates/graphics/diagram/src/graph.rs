@@ -64,6 +64,18 @@ impl Edge {
     pub(crate) fn new(from: usize, to: usize, label: Label, tips: Tips) -> Self {
         Self { from, to, label, tips, length: 1, is_hidden: false }
     }
+
+    /// Whether its only head is at its start.
+    pub(crate) fn points_back(&self) -> bool {
+        matches!(self.tips.heads(), [Some(_), None])
+    }
+
+    /// Makes it run the other way, and look the same.
+    pub(crate) fn reverse(&mut self) {
+        let [from, to] = self.tips.heads();
+        (self.from, self.to, self.tips) = (self.to, self.from, Tips::new([to, from]));
+        self.label.ends.reverse();
+    }
 }
 
 #[derive(Clone, Debug, Default)]

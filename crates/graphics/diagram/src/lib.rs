@@ -30,11 +30,13 @@ pub use error::{DiagramError, ErrorLocation};
 pub use graph::{Direction, Packing};
 pub use look::{Label, Look, Symbol, Tips};
 pub use mermaid::is_mermaid;
-pub use objects::{DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp};
+pub use objects::{
+    DiagramId, Drawing, FreePlace, Member, Pixels, Site, Stamp, id_of_file, records_of_copies,
+};
 pub use outline::{EdgeOutline, GroupOutline, NodeOutline};
 pub use pace::Work;
 pub use plan::{Block, EndRoom, Key, Medium, Plan, Spacing, Wire};
-pub use present::{Addition, MermaidExport, Present};
+pub use present::{Addition, LeftOut, MermaidExport, Present};
 
 use graph::Graph;
 use kurbo::Size;

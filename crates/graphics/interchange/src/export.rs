@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use inkgate_cells::{CellRect, Grid, TextFormat, TooSparse};
-use inkgate_diagram::{DiagramError, MermaidExport};
+use inkgate_cells::{CellPoint, CellRect, Grid, TextFormat, TooSparse};
+use inkgate_diagram::{DiagramError, LeftOut, MermaidExport, Present};
 use inkgate_document::{AssetId, Id, Object, Page, Project};
 use inkgate_render::{Fonts, Frame, ImageError, Picture, PictureOptions, Scene};
+use inkgate_typeset::{Format, TypesetError, render_with_dictionary};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +29,7 @@ pub enum ExportFormat {
     Png,
     /// Shapes and real text.
     Svg,
-    /// The cells' characters.
+    /// The cells' characters, or with no cells, a diagram in characters.
     Text,
     /// The cells' characters, with escapes for their styles.
     Ansi,
@@ -142,6 +143,9 @@ pub enum ExportError {
     /// The cells lie too far apart to be written as lines.
     #[error(transparent)]
     TooSparse(#[from] TooSparse),
+    /// A diagram could not be set in cells.
+    #[error(transparent)]
+    Typeset(#[from] TypesetError),
     /// The picture could not be made.
     #[error(transparent)]
     Picture(#[from] ImageError),
@@ -195,8 +199,8 @@ impl<'a> Export<'a> {
         match format {
             ExportFormat::Png => self.write_png(fonts),
             ExportFormat::Svg => Ok(self.write_svg(fonts)),
-            ExportFormat::Text => self.text(TextFormat::Unicode),
-            ExportFormat::Ansi => self.text(TextFormat::Ansi),
+            ExportFormat::Text => self.text(TextFormat::Unicode, fonts),
+            ExportFormat::Ansi => self.text(TextFormat::Ansi, fonts),
             ExportFormat::Drawio => self.write_portable(RowsAs::Rows, fonts, |page, _| {
                 drawio::write(page, &self.page.settings().name, self.project)
             }),
@@ -224,13 +228,22 @@ impl<'a> Export<'a> {
         let mut notes = Notes::default();
         let objects = self.shown_objects(fonts, &mut notes);
         let MermaidExport { text, left_out, other_heads } = MermaidExport::of(&objects, fonts)?;
-        for _ in 0..left_out + usize::from(self.has_cells()) {
-            notes.add("Mermaid holds one diagram, so what is no part of it was left out");
+        for kind in left_out {
+            notes.add(match kind {
+                LeftOut::LooseArrow => "Arrows and lines with a loose end were left out",
+                LeftOut::Picture => "Pictures were left out",
+                LeftOut::Stroke => "Strokes were left out",
+                LeftOut::Mark => "Notes and highlights were left out",
+                LeftOut::BlankShape => "Shapes with no words and no arrow were left out",
+                LeftOut::Outside => "Objects that are no part of the largest diagram were left out",
+            });
         }
         for _ in 0..other_heads {
             notes.add("The heads of class and ER diagrams became those of a flowchart");
         }
-        Ok(Exported { file: (text + "\n").into_bytes(), notes: notes.sentences().collect() })
+        let cells = self.has_cells().then(|| "The cells were left out.".to_owned());
+        let notes = notes.sentences().chain(cells).collect();
+        Ok(Exported { file: (text + "\n").into_bytes(), notes })
     }
 
     /// The objects of which a picture would show something.
@@ -355,7 +368,20 @@ impl<'a> Export<'a> {
         })
     }
 
-    fn text(&self, format: TextFormat) -> Result<Exported, ExportError> {
+    /// The diagram as a fence in Markdown draws it.
+    fn diagram_text(&self, format: TextFormat, fonts: &Fonts) -> Result<Exported, ExportError> {
+        let Exported { file, mut notes } = self.write_mermaid(fonts)?;
+        let fence = format!("```mermaid\n{}```", String::from_utf8_lossy(&file));
+        let origin = CellPoint::default();
+        let typeset = render_with_dictionary(&fence, Format::Markdown, origin, None, Some(fonts))?;
+        notes.extend(typeset.diagnostics.iter().map(|it| it.message.to_owned()));
+        Ok(Exported { file: typeset.cells.to_text(format, "")?.into_bytes(), notes })
+    }
+
+    fn text(&self, format: TextFormat, fonts: &Fonts) -> Result<Exported, ExportError> {
+        if !self.has_cells() && !Present::all(self.objects()).is_empty() {
+            return self.diagram_text(format, fonts);
+        }
         let cells = Some(self.grid()).filter(|it| !it.is_empty()).ok_or(ExportError::NoCells)?;
         let text = cells.to_text(format, "")?;
         let notes = match self.objects().count() {

@@ -2,8 +2,10 @@
 
 use inkgate_cells::CellPoint;
 use inkgate_deck::{DeckError, is_marp};
-use inkgate_diagram::{ChartRenderer, ChartSource, Diagram, DiagramError, Pixels, is_mermaid};
-use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project, limits};
+use inkgate_diagram::{
+    ChartRenderer, ChartSource, Diagram, DiagramError, Pixels, id_of_file, is_mermaid,
+};
+use inkgate_document::{Canvas, EditError, FileError, Geometry, Image, Project};
 use inkgate_render::{Fonts, ImageError};
 use inkgate_typeset::{Format, TypesetError, render_with_dictionary};
 use kurbo::Size;
@@ -323,9 +325,7 @@ fn read_chart(
 
 /// Gives a diagram's id, which is the name of its file. Pasted text takes its name from its `title`.
 fn name_diagram(sketch: &mut Sketch<'_>, title: Option<String>) -> String {
-    let name = sketch.name.to_lowercase();
-    let stem = &name[..name.floor_char_boundary(limits::ID_LENGTH)];
-    let id = if stem.is_empty() { "diagram" } else { stem }.to_owned();
+    let id = id_of_file(&sketch.name);
     if sketch.name.is_empty() {
         sketch.name = title.unwrap_or_default();
     }

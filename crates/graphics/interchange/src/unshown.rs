@@ -6,7 +6,7 @@
 use inkgate_cells::Grid;
 use inkgate_document::{Geometry, Object, Project};
 use inkgate_render::{Fonts, ink_bounds};
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 use rustc_hash::FxHashSet;
@@ -19,6 +19,8 @@ const FAINT: f64 = 0.05;
 const BROAD_STROKE: f64 = 6.0;
 /// A path with more commands can be a scribble.
 const PLAIN_PATH: usize = 8;
+/// Points that are closer than this differ only by rounding.
+const SAME_PLACE: f64 = 0.5;
 /// An image with more pixels than this for each one shown, along a side, has words that were illegible.
 const MOST_REDUCTION: f64 = 2.0;
 
@@ -62,7 +64,8 @@ pub(crate) fn find(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> Option<U
     if markers.any(|marker| marker.resolved || !marker.thread.is_empty()) {
         return Some(Unshown::Replies);
     }
-    let is_covered = objects.iter().any(|it| it.opacity <= FAINT) || overlap(objects, cells, fonts);
+    let is_faint = |it: &&Object| it.opacity <= FAINT && drawn_at(it, fonts).is_none();
+    let is_covered = objects.iter().any(is_faint) || overlap(objects, cells, fonts);
     is_covered.then_some(Unshown::Covered)
 }
 
@@ -102,9 +105,24 @@ fn overlap(objects: &[&Object], cells: &Grid, fonts: &Fonts) -> bool {
         let near = parts.locate_in_envelope_intersecting(rectangle(cover).envelope());
         near.filter(|part| part.data.layer < layer).any(|part| {
             let ([x0, y0], [x1, y1]) = (part.geom().lower(), part.geom().upper());
-            part.data.is_detailed || cover.contains_rect(Rect::new(x0, y0, x1, y1))
+            // The pieces of a chart's icon lie on one another, and hide nothing of anyone's.
+            let is_by_design = || {
+                let pieces = [*object, objects[part.data.layer - 1]].map(|it| drawn_at(it, fonts));
+                matches!(pieces, [Some(one), Some(other)] if one.distance(other) < SAME_PLACE)
+            };
+            part.data.is_detailed
+                || (cover.contains_rect(Rect::new(x0, y0, x1, y1)) && !is_by_design())
         })
     })
+}
+
+/// Where the corner of its diagram is, if this is a piece with no words that looks as it was drawn.
+fn drawn_at(object: &Object, fonts: &Fonts) -> Option<Point> {
+    let record = object.drawn.as_deref().filter(|_| object.texts().next().is_none())?;
+    let [now, was] = [object, &record.object].map(|it| it.bounds(fonts));
+    let is_same = (&object.style, object.opacity) == (&record.object.style, record.object.opacity)
+        && (now.size() - was.size()).to_vec2().hypot() < SAME_PLACE;
+    is_same.then(|| Point::from(record.origin) + (now.origin() - was.origin()))
 }
 
 fn can_cover(object: &Object) -> bool {

@@ -1,5 +1,9 @@
-use inkgate_document::{Asset, FontFamily, Geometry, Image, ImageFormat, Object, Project};
+use inkgate_diagram::{Diagram, Pixels, Present};
+use inkgate_document::{
+    Asset, Draft, FontFamily, Geometry, Image, ImageFormat, Object, Project, TextPart,
+};
 use inkgate_editor::{Editor, Setting};
+use inkgate_render::{Fonts, Placeholders};
 use kurbo::Point;
 
 use crate::person::{Person, board};
@@ -110,5 +114,37 @@ fn prose_and_lists_paste_as_text() {
         let mut person = Person::new();
         person.editor.insert_text(&mut person.board, words);
         assert_eq!(person.front().text(), Some(words));
+    }
+}
+
+#[test]
+fn a_dropped_diagram_stays_one_and_each_drop_is_its_own() {
+    let fonts = Fonts::bundled(Placeholders).unwrap();
+    for mermaid in
+        ["sequenceDiagram\nAl->>Bo: hi\nBo-->>Al: bye", "classDiagram\nPet <|-- Dog\nPet : +name"]
+    {
+        let plan =
+            Diagram::from_mermaid(mermaid).unwrap().lay_out(&Pixels(&fonts)).finish().unwrap();
+        let objects = plan.recorded_objects("pets", &fonts);
+        let expected = Present::all(objects.iter())[0].to_mermaid();
+        let mut file = Project::freeform("Pets");
+        let mut draft = Draft::new(&file, &fonts);
+        objects.into_iter().for_each(|object| draft.insert(file.first_page().id(), object));
+        file.apply(draft.finish()).unwrap();
+
+        let mut person = Person::new();
+        for x in [300.0, 900.0] {
+            person.editor.insert_page(&mut person.board, &file, Some(Point::new(x, 300.0)));
+        }
+        let diagrams = Present::all(person.board.objects());
+        assert_eq!(diagrams.len(), 2);
+        for diagram in diagrams {
+            assert_eq!((&*diagram.id, &diagram.to_mermaid()), ("pets", &expected));
+            for member in diagram.members() {
+                let record = member.drawn.as_ref().unwrap();
+                assert!(record.had_text(TextPart::Main, member.text()));
+                assert!(record.object.bindings().eq(member.bindings()));
+            }
+        }
     }
 }

@@ -441,3 +441,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_arrow_that_points_back_reads_back_reversed_and_is_not_redrawn() {
+    let mut rig = board();
+    let first = "flowchart LR\na <-.-|x| b\nb --> a\nb <--- c";
+    draw(&mut rig, first);
+    let text = present(&mut rig).unwrap();
+    assert!(text.ends_with("b -.->|x| a\n  b --> a\n  c --> b"), "{text}");
+    for again in [&*text, first] {
+        assert_eq!(draw(&mut rig, again)["operationId"], Value::Null, "{again}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod chart;
+mod copies;
 mod declarations;
 mod free_place;
 mod merge;
@@ -21,6 +22,7 @@ use kurbo::{Point, Rect};
 use rustc_hash::FxHashMap;
 
 use crate::{Key, Plan};
+pub use copies::{id_of_file, records_of_copies};
 pub use free_place::FreePlace;
 use names::{Ids, Name};
 pub use pixels::Pixels;

@@ -1,10 +1,12 @@
 //! The Mermaid of any objects, for a file that is passed on.
 
-use inkgate_document::{Dash, Geometry, Head, Id, Measure, Object};
-use kurbo::{Rect, Vec2};
+use inkgate_document::{Dash, Geometry, Head, Measure, Object};
+use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Present, tips, wording, words};
+use super::left_out::is_loose;
+use super::nodes::{Node, holds, nodes_and_labels};
+use super::{LeftOut, Present, tips, wording, words};
 use crate::error::Result;
 use crate::graph::{Edge, Graph};
 use crate::mermaid::{self, Kind};
@@ -16,17 +18,10 @@ use crate::{Body, Diagram, DiagramError, Direction, Label, Look, Symbol, limits}
 pub struct MermaidExport {
     /// One diagram.
     pub text: String,
-    /// How many of the objects it does not have.
-    pub left_out: usize,
+    /// The objects that it does not have.
+    pub left_out: Vec<LeftOut>,
     /// How many connectors have heads that a flowchart does not.
     pub other_heads: usize,
-}
-
-/// An object that is a node, or a zone.
-struct Node<'a> {
-    object: &'a Object,
-    bounds: Rect,
-    is_zone: bool,
 }
 
 impl MermaidExport {
@@ -37,10 +32,10 @@ impl MermaidExport {
         let Some((diagram, text)) = largest.and_then(|it| Some((it, it.to_mermaid()?))) else {
             return flowchart(objects, fonts);
         };
-        let mut written: FxHashSet<_> = diagram.members().map(|it| &it.id).collect();
-        let mut reached = Vec::from_iter(
-            written.iter().copied().filter(|_| diagram.header().0 != Kind::Sequence),
-        );
+        let is_sequence = diagram.header().0 == Kind::Sequence;
+        let members = diagram.members().filter(|it| is_sequence || !is_loose(it));
+        let mut written: FxHashSet<_> = members.map(|it| &it.id).collect();
+        let mut reached = Vec::from_iter(written.iter().copied().filter(|_| !is_sequence));
         while let Some(id) = reached.pop() {
             for (_, connector) in diagram.others.connectors.get(id).into_iter().flatten() {
                 if connector.bindings().count() == 2 && written.insert(&connector.id) {
@@ -52,7 +47,7 @@ impl MermaidExport {
         }
         Ok(Self {
             text: without_unshown_ids(&text)?,
-            left_out: objects.len() - written.len(),
+            left_out: LeftOut::all(objects, &written, fonts),
             other_heads: 0,
         })
     }
@@ -94,13 +89,21 @@ fn flowchart(objects: &[&Object], fonts: &dyn Measure) -> Result<MermaidExport> 
         return Err(DiagramError::invalid("a board does not keep the Mermaid of a chart"));
     }
     let bound: FxHashSet<_> = lines.iter().flat_map(|line| line.bindings()).collect();
+    // A chart with a graph has no other shape that is only words.
+    let title = things.iter().copied().find(|it| {
+        let is_of_chart = is_undeclared(it) && !it.groups.is_empty() && !bound.contains(&it.id);
+        let is_only_words = it.geometry.as_shape().is_some()
+            && it.style.fill.0.is_none()
+            && it.style.stroke.0.is_none();
+        is_of_chart && is_only_words && !words(it).is_empty()
+    });
+    let things = things.into_iter().filter(|it| title.is_none_or(|title| title.id != it.id));
     let counts = |it: &&Object| {
         bound.contains(&it.id)
             || it.geometry.as_shape().is_some()
             || matches!(it.geometry, Geometry::Text(_))
     };
-    let candidates: Vec<_> =
-        things.into_iter().filter(counts).map(|it| (it, it.bounds(fonts))).collect();
+    let candidates: Vec<_> = things.filter(counts).map(|it| (it, it.bounds(fonts))).collect();
     DiagramError::check(candidates.len(), limits::NODES, "shapes and texts")?;
     let (nodes, labels) = nodes_and_labels(&candidates, &lines, &bound);
     let label_of = |object: &Object| {
@@ -122,7 +125,8 @@ fn flowchart(objects: &[&Object], fonts: &dyn Measure) -> Result<MermaidExport> 
         };
         let index = graph.node(&format!("n{number}"), symbol)?;
         graph.nodes[index].label = label_of(object);
-        places.insert(&object.id, index);
+        let texts = labels.get(&object.id).into_iter().flatten();
+        places.extend(texts.chain([object]).map(|it| (&it.id, index)));
     }
     for (index, node) in nodes.iter().enumerate() {
         let around = nodes
@@ -135,7 +139,7 @@ fn flowchart(objects: &[&Object], fonts: &dyn Measure) -> Result<MermaidExport> 
             graph.adopt(zone, index);
         }
     }
-    let (mut flow, mut written) = (Vec2::ZERO, Vec::from_iter(places.keys().copied()));
+    let (mut flow, mut written) = (Vec2::ZERO, FxHashSet::from_iter(places.keys().copied()));
     let mut other_heads = 0;
     for line in lines {
         let Some(connector) = line.geometry.as_connector() else { continue };
@@ -148,68 +152,15 @@ fn flowchart(objects: &[&Object], fonts: &dyn Measure) -> Result<MermaidExport> 
         let label = Label { look: Look { dash, ..Look::default() }, ..label_of(line) };
         graph.connect(Edge::new(from, to, label, tips(connector)))?;
         flow += nodes[to].bounds.center() - nodes[from].bounds.center();
-        written.push(&line.id);
+        written.extend(labels.get(&line.id).into_iter().flatten().chain([&line]).map(|it| &it.id));
         other_heads += usize::from(connector.heads().into_iter().flatten().any(Head::is_notation));
     }
     graph.direction = if flow.x.abs() > flow.y.abs() { Direction::Right } else { Direction::Down };
-    let written =
-        written.len() + written.iter().filter_map(|id| labels.get(id)).map(Vec::len).sum::<usize>();
-    let diagram =
-        Diagram { title: None, kind: Kind::Flowchart, body: Body::Graph(graph.checked()?) };
+    written.extend(title.map(|it| &it.id));
+    let title = title.map(wording);
+    let diagram = Diagram { title, kind: Kind::Flowchart, body: Body::Graph(graph.checked()?) };
     let text = mermaid::write(&diagram);
     // Boxes with such heads are written as a class or an ER diagram, where that can say it all.
     let other_heads = if text.starts_with("flowchart") { other_heads } else { 0 };
-    Ok(MermaidExport { text, left_out: objects.len() - written, other_heads })
-}
-
-/// A node has a connector, holds others or has words. Words that are grouped with a node or a
-/// connector are its label, and are returned by its id.
-fn nodes_and_labels<'a>(
-    candidates: &[(&'a Object, Rect)],
-    lines: &[&'a Object],
-    bound: &FxHashSet<&Id>,
-) -> (Vec<Node<'a>>, FxHashMap<&'a Id, Vec<&'a Object>>) {
-    let has_words = |object: &Object| object.texts().next().is_some();
-    let are_grouped = |one: &Object, other: &Object| one.groups.shared_depth(&other.groups) > 0;
-    let node = |&(object, bounds): &(&'a Object, Rect)| {
-        let is_inside = |(other, at): &(&Object, Rect)| {
-            holds(bounds, *at)
-                && (bound.contains(&other.id)
-                    || (has_words(other)
-                        && other.geometry.as_shape().is_some()
-                        && !are_grouped(object, other)))
-        };
-        let is_zone =
-            matches!(object.geometry, Geometry::Rect(_)) && candidates.iter().any(is_inside);
-        Node { object, bounds, is_zone }
-    };
-    let (mut nodes, loose): (Vec<_>, Vec<_>) =
-        candidates.iter().map(node).partition(|it| it.is_zone || bound.contains(&it.object.id));
-    let (mut labels, mut alone) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-    let lines_by_group: FxHashMap<_, _> =
-        lines.iter().filter_map(|it| Some((it.groups.first()?, *it))).collect();
-    for part in loose.into_iter().filter(|it| has_words(it.object)) {
-        let centre = part.bounds.center();
-        let distance = |node: &&Node<'_>| {
-            let outside = if node.bounds.contains(centre) {
-                0.0
-            } else {
-                node.bounds.center().distance(centre)
-            };
-            (outside as u64, node.bounds.area() as u64)
-        };
-        let nearest =
-            nodes.iter().filter(|it| are_grouped(it.object, part.object)).min_by_key(distance);
-        let line = || lines_by_group.get(part.object.groups.first()?).copied();
-        match nearest.map(|node| node.object).or_else(line) {
-            Some(owner) => labels.entry(&owner.id).or_default().push(part.object),
-            None => alone.push(part),
-        }
-    }
-    nodes.append(&mut alone);
-    (nodes, labels)
-}
-
-fn holds(outer: Rect, inner: Rect) -> bool {
-    outer.contains_rect(inner) && outer.area() > inner.area()
+    Ok(MermaidExport { text, left_out: LeftOut::all(objects, &written, fonts), other_heads })
 }

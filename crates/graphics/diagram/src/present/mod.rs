@@ -2,6 +2,8 @@
 
 mod export;
 mod graph;
+mod left_out;
+mod nodes;
 mod sequence;
 mod update;
 
@@ -16,6 +18,7 @@ use crate::mermaid::{self, Kind};
 use crate::objects::palette;
 use crate::{Body, Diagram, DiagramId, Direction, Label, Stamp, Symbol, Tips, limits};
 pub use export::MermaidExport;
+pub use left_out::LeftOut;
 pub use update::Addition;
 
 /// What a page has of one diagram.

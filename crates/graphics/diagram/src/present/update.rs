@@ -38,7 +38,8 @@ impl Diagram {
         };
         let written = mermaid::write_graph(&old.graph, kind);
         graph.rename(&written.aliases);
-        if let Some(written) = written.read() {
+        if let (Some(mut written), reversed) = (written.read(), &written.reversed) {
+            restore_ways(graph, &mut written, reversed);
             if !graph.is_from_lists && (kind == Kind::Mindmap || old.graph.has_notation()) {
                 restore_unsaid(graph, &written, &old.graph);
             }
@@ -110,6 +111,20 @@ fn take_shapes(graph: &mut Graph, present: &Present<'_>) -> Vec<Addition> {
         graph.keep_nodes(&kept);
     }
     found.into_iter().map(|(_, addition)| addition).collect()
+}
+
+/// Turns back the edges that were `reversed` to be `written`, there and where `graph` still has them.
+fn restore_ways(graph: &mut Graph, written: &mut Graph, reversed: &[usize]) {
+    let places: FxHashMap<_, _> = edge_names(graph).into_iter().zip(0_usize..).collect();
+    // Text that has such edges of its own is not what was written.
+    let is_written = !graph.is_from_lists && !graph.edges.iter().any(Edge::points_back);
+    let names = edge_names(written);
+    for (index, name) in reversed.iter().filter_map(|it| Some((*it, names.get(*it)?))) {
+        written.edges[index].reverse();
+        if let Some(&place) = places.get(name).filter(|_| is_written) {
+            graph.edges[place].reverse();
+        }
+    }
 }
 
 /// Mermaid cannot say all that rows and the ends of lines can. What is still as it was `written`

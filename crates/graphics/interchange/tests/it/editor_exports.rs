@@ -200,10 +200,7 @@ fn a_diagram_is_exported_as_its_own_mermaid_and_the_rest_is_counted() {
         words(&open("a.mmd", &exported.file)),
         words(&open("a.mmd", "sequenceDiagram\nA->>B: hello"))
     );
-    assert_eq!(
-        exported.notes,
-        ["Mermaid holds one diagram, so what is no part of it was left out (1)."]
-    );
+    assert_eq!(exported.notes, ["Shapes with no words and no arrow were left out (1)."]);
 }
 
 #[test]
@@ -235,4 +232,51 @@ fn mermaid_takes_no_words_for_an_icon_or_a_formula() {
     let typed = "fa:fa-user costs $$5$$";
     let project = board(json!([shape("a", typed, 0)]));
     assert_eq!(words(&reopened(&project, ExportFormat::Mermaid)), [typed]);
+}
+
+#[test]
+fn an_arrow_that_points_back_is_written_the_other_way_round() {
+    let project = open("a.mmd", "flowchart LR\na <-.-|x| b\nb <--- c\nc <--> a").project;
+    let file = text(&project, ExportFormat::Mermaid);
+    assert!(file.ends_with("  b -.->|x| a\n  c --> b\n  c <--> a\n"), "{file}");
+}
+
+#[test]
+fn words_in_a_blank_box_are_its_label_and_what_is_left_out_is_named() {
+    let rect = |id: &str, x: i32, y: i32, width: i32, height: i32| json!({ "id": id, "type": "rectangle", "x": x, "y": y, "width": width, "height": height });
+    let words = |text: &str, x: i32, y: i32| json!({ "id": text, "type": "text", "x": x, "y": y, "width": 40, "height": 25, "fontSize": 20, "text": text });
+    let line = |kind: &str, y: i32| json!({ "id": kind, "type": kind, "x": 0, "y": y, "width": 90, "height": 9, "points": [[0, 0], [40, 9], [90, 0]] });
+    let elements = [
+        rect("zone", -50, -60, 400, 200),
+        rect("box", 0, 0, 200, 80),
+        rect("blank", 900, 0, 50, 50),
+        words("v2", 80, 45),
+        words("API", 80, 10),
+        words("Cloud", -40, -50),
+        line("arrow", 500),
+        line("freedraw", 600),
+    ];
+    let scene = json!({ "type": "excalidraw", "elements": elements });
+    let project = open("a.excalidraw", scene.to_string()).project;
+    let exported =
+        Export::of(&project, project.first_page()).write(ExportFormat::Mermaid, &fonts()).unwrap();
+    assert_eq!(
+        String::from_utf8(exported.file).unwrap(),
+        "flowchart TB\n  subgraph n1[Cloud]\n    n2[\"API<br>v2\"]\n  end\n"
+    );
+    let notes = [
+        "Shapes with no words and no arrow were left out (1).",
+        "Arrows and lines with a loose end were left out (1).",
+        "Strokes were left out (1).",
+    ];
+    assert_eq!(exported.notes, notes);
+}
+
+#[test]
+fn a_diagram_as_text_is_what_its_fence_draws() {
+    let mermaid = "erDiagram\nCUSTOMER ||--o{ ORDER : places";
+    let fenced = open("a.md", format!("```mermaid\n{mermaid}\n```")).project;
+    let file = text(&open("a.mmd", mermaid).project, ExportFormat::Text);
+    assert!(file.contains('│') && file.contains("places"), "{file}");
+    assert_eq!(file, text(&fenced, ExportFormat::Text));
 }

@@ -61,6 +61,16 @@ impl Drawn {
         hash(text, self.seal) == self.hashes[part as usize]
     }
 
+    /// This record of `owner` under another seal. Words that the person replaced still count as theirs.
+    #[must_use]
+    pub fn resealed(&self, seal: u32, owner: &Object) -> Self {
+        let hashes = TextPart::ALL.map(|part| match owner.text_part(part) {
+            text if self.had_text(part, text) => hash(text, seal),
+            _ => self.hashes[part as usize],
+        });
+        Self { seal, hashes, ..self.clone() }
+    }
+
     /// `is_whole` is for a project file. Someone who moves an object there in a text editor must not
     /// move its record with it.
     pub(super) fn stored(

@@ -17,15 +17,19 @@ pub(super) fn write(graph: &Graph) -> Written {
     let (ids, mut text) =
         (ids(graph, is_readable), format!("flowchart {}\n", direction(graph.direction)));
     nodes(&mut text, graph, &ids, &children(graph), graph.nodes.len());
-    let links: Vec<_> = graph.edges.iter().map(link).collect();
-    for (edge, (link, _)) in graph.edges.iter().zip(&links) {
+    // Mermaid draws a head at a link's start only if its end has one too.
+    let mut edges = graph.edges.clone();
+    let reversed = Vec::from_iter((0..edges.len()).filter(|index| edges[*index].points_back()));
+    reversed.iter().for_each(|index| edges[*index].reverse());
+    let links: Vec<_> = edges.iter().map(link).collect();
+    for (edge, (link, _)) in edges.iter().zip(&links) {
         line(&mut text, 1, format_args!("{} {link} {}", ids[edge.from], ids[edge.to]));
     }
     style_nodes(&mut text, ids.iter().zip(graph.nodes.iter().map(|it| it.label.look.clone())));
     for (css, numbers) in by_look(links.into_iter().map(|(_, look)| look).enumerate()) {
         line(&mut text, 1, format_args!("linkStyle {numbers} {css}"));
     }
-    Written::new(text, ids, graph)
+    Written { reversed, ..Written::new(text, ids, graph) }
 }
 
 fn is_readable(id: &str) -> bool {
@@ -87,7 +91,7 @@ fn link(Edge { label, tips, length, is_hidden, .. }: &Edge) -> (String, Look) {
         Head::Cross => ["x", "x"],
         _ => ["<", ">"],
     };
-    let tail = if matches!(tips.at, Arrowheads::Start | Arrowheads::Both) { tail } else { "" };
+    let tail = if tips.at == Arrowheads::Both { tail } else { "" };
     let head = if matches!(tips.at, Arrowheads::End | Arrowheads::Both) { head } else { "" };
     let shaft = if look.dash.take_if(|dash| *dash == Dash::Dashed).is_some() {
         format!("-{}-", ".".repeat(length))

@@ -24,6 +24,8 @@ pub(crate) struct Written {
     text: String,
     /// Each id in the text that is not its node's own, and the node's.
     pub(crate) aliases: Vec<(String, String)>,
+    /// The edges that run the other way in the text.
+    pub(crate) reversed: Vec<usize>,
 }
 
 pub(crate) fn write(diagram: &Diagram) -> String {
@@ -64,7 +66,8 @@ impl Written {
     /// `ids` are those that the nodes of `graph` have in the text.
     fn new(text: String, ids: Vec<String>, graph: &Graph) -> Self {
         let aliases = ids.into_iter().zip(&graph.nodes).filter(|(id, node)| *id != node.key);
-        Self { text, aliases: aliases.map(|(id, node)| (id, node.key.clone())).collect() }
+        let aliases = aliases.map(|(id, node)| (id, node.key.clone())).collect();
+        Self { text, aliases, reversed: Vec::new() }
     }
 
     /// The graph that the text gives, with the nodes' own ids.
