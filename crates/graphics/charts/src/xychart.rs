@@ -62,7 +62,7 @@ fn statements(source: &ChartSource) -> Vec<Statement> {
         for part in bare.split("%%").take(1).flat_map(|it| it.split(';')) {
             match statements.last_mut() {
                 Some(open) if open.text.contains('[') && !open.text.contains(']') => {
-                    open.text += part
+                    open.text += part;
                 }
                 _ => statements.push(Statement { line, text: part.trim().to_lowercase() }),
             }

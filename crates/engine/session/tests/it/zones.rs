@@ -132,3 +132,20 @@ fn an_end_that_is_bound_outside_the_grant_goes_along_as_the_point_that_it_reads_
         assert_eq!(bound, free);
     }
 }
+
+#[test]
+fn arranging_does_not_tell_that_an_end_is_bound_outside_the_grant() {
+    let [bound, free] = [true, false].map(|is_bound| {
+        let mut rig = Rig::new();
+        rig.draw([rect("own", 0, -500), rect("a", 20, 20), rect("b", 250, 20)]);
+        rig.draw([arrow("link", "a", "b")]);
+        let unknown = ["a", "b"].into_iter().filter(|_| !is_bound);
+        rig.edit(|draft, _| unknown.for_each(|id| draft.remove(&id.into())));
+        rig.select(&["own", "link"]);
+        rig.allow("ai", &["editSelected"]);
+        let reply = rig.apply(json!([{ "op": "arrange", "ids": ["own", "link"], "how": "top" }]));
+        assert_eq!(tops(&rig, ["link"]), [-500]);
+        (reply["changed"].clone(), rig.object("link").clone())
+    });
+    assert_eq!(bound, free);
+}

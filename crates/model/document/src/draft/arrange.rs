@@ -39,15 +39,26 @@ struct Unit<'a> {
 impl Draft<'_> {
     /// Lines up `units`, each of which is objects that move together.
     pub fn arrange(&mut self, units: &[Vec<Id>], how: Arrangement) {
+        for (id, by) in self.arrangement(units, how) {
+            self.update(id, |object| object.translate(by));
+        }
+    }
+
+    /// How far [`Self::arrange`] would move each object.
+    pub fn arrangement<'ids>(
+        &self,
+        units: &'ids [Vec<Id>],
+        how: Arrangement,
+    ) -> Vec<(&'ids Id, Vec2)> {
         use Arrangement::{Bottom, Center, DistributeX, DistributeY, Left, Middle, Right, Top};
         let across = matches!(how, Left | Center | Right | DistributeX);
         let mut units: Vec<_> = units.iter().filter_map(|ids| self.unit(ids, across)).collect();
         units.sort_by(|one, other| one.start.total_cmp(&other.start));
-        let Some(start) = units.first().map(|unit| unit.start) else { return };
+        let Some(start) = units.first().map(|unit| unit.start) else { return Vec::new() };
         let span = units.iter().map(|unit| unit.start + unit.length - start).fold(0.0, f64::max);
         let taken: f64 = units.iter().map(|unit| unit.length).sum();
         let gap = (span - taken) / (units.len() - 1).max(1) as f64;
-        let mut next = start;
+        let (mut next, mut moves) = (start, Vec::new());
         for unit in units {
             let target = match how {
                 Left | Top => start,
@@ -58,10 +69,9 @@ impl Draft<'_> {
             next += unit.length + gap;
             let shift = target - unit.start;
             let by = if across { Vec2::new(shift, 0.0) } else { Vec2::new(0.0, shift) };
-            for id in unit.ids {
-                self.update(id, |object| object.translate(by));
-            }
+            moves.extend(unit.ids.iter().map(|id| (id, by)));
         }
+        moves
     }
 
     fn unit<'ids>(&self, ids: &'ids [Id], across: bool) -> Option<Unit<'ids>> {

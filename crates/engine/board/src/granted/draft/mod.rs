@@ -13,6 +13,7 @@ use inkgate_document::{
     Groups, Id, Object, Order, Placed, limits,
 };
 use inkgate_protocol::{ErrorCode, ToolError, ToolResult};
+use kurbo::Vec2;
 use rustc_hash::FxHashSet;
 
 use super::{Elements, GrantedBoard, GrantedEdit, GrantedPage};
@@ -171,8 +172,29 @@ impl<'a> GrantedDraft<'a> {
         self.arranged.extend(ids.iter().cloned());
         let mut seen = FxHashSet::default();
         let units = ids.iter().filter(|id| seen.insert(*id)).map(|id| vec![id.clone()]);
-        self.draft.arrange(&units.collect::<Vec<_>>(), how);
+        let units = Vec::from_iter(units);
+        for (id, by) in self.draft.arrangement(&units, how) {
+            self.translate(id, by);
+        }
         Ok(())
+    }
+
+    /// An end that the client reads as a point moves as one, as it does when the client moves it.
+    /// If it stayed, that would tell that it is bound.
+    fn translate(&mut self, id: &Id, by: Vec2) {
+        let Some(placed) = self.draft.get(id).filter(|_| by != Vec2::ZERO) else { return };
+        let outside = placed.object.bindings().filter(|id| self.is_outside(id));
+        let outside = Vec::from_iter(outside.cloned());
+        self.draft.update(id, |object| {
+            if let Geometry::Connector(connector) = &mut object.geometry {
+                connector.unbind(|id| outside.contains(id));
+            }
+            object.translate(by);
+        });
+    }
+
+    fn is_outside(&self, id: &Id) -> bool {
+        self.draft.get(id).is_some_and(|placed| !knows(self.view(), placed))
     }
 
     /// The objects that it replaces, moves or deletes although someone else has changed them since

@@ -7,7 +7,7 @@ use inkgate_document::{Geometry, Holders, Id, Measure, Object};
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{GrantedDraft, GrantedPage, is_new, knows};
+use super::{GrantedDraft, GrantedPage, is_new};
 
 /// Less than this, in pixels, is what rounding leaves.
 const NOISE: f64 = 1e-6;
@@ -35,26 +35,10 @@ impl GrantedDraft<'_> {
                     moves.get(zone).copied().or(self.arranged.contains(zone).then_some(Vec2::ZERO))
                 });
                 if let Some(by) = by.filter(|by| *by != Vec2::ZERO && self.is_carried(object)) {
-                    self.carry(object, by);
+                    self.translate(&object.id, by);
                 }
             }
         }
-    }
-
-    /// An end that the client reads as a point moves as one, as it does when the client moves it.
-    /// If it stayed, that would tell that it is bound.
-    fn carry(&mut self, old: &Object, by: Vec2) {
-        let outside = Vec::from_iter(old.bindings().filter(|id| self.is_outside(id)));
-        self.draft.update(&old.id, |object| {
-            if let Geometry::Connector(connector) = &mut object.geometry {
-                connector.unbind(|id| outside.contains(&id));
-            }
-            object.translate(by);
-        });
-    }
-
-    fn is_outside(&self, id: &Id) -> bool {
-        self.draft.get(id).is_some_and(|placed| !knows(self.view(), placed))
     }
 
     /// A connector between two objects that the client knows only follows those.
