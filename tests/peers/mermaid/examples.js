@@ -41,10 +41,12 @@ export function variants({ name, source }) {
   const [, frontMatter, header, body] = source.match(/^(\s*---[^]*?\n---\s*\n|)(\s*.*\n?)([^]*)$/);
   const lines = body.trimEnd().split("\n");
   const label = () => LABELS[below(LABELS.length)];
+  // Of a pie's repeated label Mermaid shows the first value, and Inkgate the sum.
+  const distinct = (at) => (header.trim().startsWith("pie") ? ` ${at}` : "");
   // Without quotes, Mermaid takes each further word of a relationship's label for an entity.
   const afterColon = /erDiagram/.test(header) ? () => `"${label()}"` : label;
   const bodies = {
-    "quoted labels": body.replace(/"[^"\n]+"/g, () => `"${label()}"`),
+    "quoted labels": body.replace(/"[^"\n]+"/g, (_, at) => `"${label()}${distinct(at)}"`),
     "bracketed labels": body.replace(/(?<=\w\[)[\w ]+(?=\])/g, () => `"${label()}"`),
     "labels after colons": body.replace(/(?<=-[^:\n]*: ?)[\w ?!,.]+$/gm, afterColon),
     // In other kinds, Mermaid takes a semicolon for part of a name.
